@@ -1,0 +1,189 @@
+#include "base/atomic.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+#define TEMPORARY_SUFFIX "tmp-XXXXXX"
+
+static char *hidden_sibling(const char *target, const char *suffix)
+{
+	const char *name = path_name(target);
+
+	return text_format("%.*s.%s.%s", (int)(name - target), target, name, suffix);
+}
+
+static int cannot_write(const struct context *ctx, int error, const char *target)
+{
+	return log_error(ctx, error, "%s: cannot write: %s", target, error_text(error));
+}
+
+static int remove_temporaries(const char *target)
+{
+	_cleanup_free_ char *directory = path_directory(target);
+	_cleanup_free_ char *template = hidden_sibling(target, TEMPORARY_SUFFIX);
+	_cleanup_strings_ struct strings names = { 0 };
+	size_t length;
+	int r;
+
+	if (!directory || !template)
+		return -ENOMEM;
+
+	length = strlen(path_name(template));
+	r = directory_list(directory, &names);
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		_cleanup_free_ char *path = NULL;
+
+		if (strlen(names.items[i]) != length ||
+		    strncmp(names.items[i], path_name(template), length - strlen("XXXXXX")) != 0)
+			continue;
+		path = path_join(directory, names.items[i]);
+		r = path ? tree_remove(path) : -ENOMEM;
+	}
+	return r;
+}
+
+/*
+ * Returns a descriptor. The lock is a private file and not the directory, which any reader could
+ * lock to hold up an install for ever.
+ */
+static int lock_file(const char *path)
+{
+	for (;;) {
+		_cleanup_close_ int fd =
+			open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+		struct stat held;
+		struct stat named;
+
+		if (fd < 0 || flock(fd, LOCK_EX) < 0 || fstat(fd, &held) < 0)
+			return last_error();
+		/* The last holder unlinks the file, and those who waited on it start again. */
+		if (lstat(path, &named) == 0 && named.st_dev == held.st_dev &&
+		    named.st_ino == held.st_ino)
+			return take_fd(&fd);
+	}
+}
+
+int lock_acquire(const struct context *ctx, const char *target, struct lock *lock)
+{
+	_cleanup_free_ char *path = hidden_sibling(target, "lock");
+	_cleanup_free_ char *copy = strdup(target);
+	int r;
+
+	if (!path || !copy)
+		return -ENOMEM;
+
+	r = lock_file(path);
+	if (r < 0)
+		return cannot_write(ctx, r, target);
+	*lock = (struct lock){ .target = TAKE_PTR(copy), .path = TAKE_PTR(path), .fd = r };
+
+	r = remove_temporaries(target);
+	return r < 0 ? cannot_write(ctx, r, target) : 0;
+}
+
+void lock_release(struct lock *lock)
+{
+	if (!lock->path)
+		return;
+	unlink(lock->path);
+	close(lock->fd);
+	free(lock->path);
+	free(lock->target);
+	*lock = (struct lock){ 0 };
+}
+
+bool lock_exists(const char *target)
+{
+	_cleanup_free_ char *path = hidden_sibling(target, "lock");
+
+	return !path || file_exists(path);
+}
+
+int atomic_open(const struct context *ctx, const struct lock *lock, mode_t mode,
+		struct atomic_file *file)
+{
+	_cleanup_free_ char *temporary = hidden_sibling(lock->target, TEMPORARY_SUFFIX);
+	int fd;
+
+	if (!temporary)
+		return -ENOMEM;
+	fd = mkostemp(temporary, O_CLOEXEC);
+	if (fd < 0)
+		return cannot_write(ctx, last_error(), lock->target);
+
+	*file = (struct atomic_file){
+		.target = lock->target,
+		.temporary = TAKE_PTR(temporary),
+		.output.fd = fd,
+	};
+	return fchmod(fd, mode) < 0 ? cannot_write(ctx, last_error(), lock->target) : 0;
+}
+
+static int rename_durably(const char *from, const char *to)
+{
+	_cleanup_free_ char *directory = path_directory(to);
+	_cleanup_close_ int fd = -1;
+
+	if (!directory)
+		return -ENOMEM;
+	fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return fd < 0 || rename(from, to) < 0 || fsync(fd) < 0 ? last_error() : 0;
+}
+
+int atomic_commit(const struct context *ctx, struct atomic_file *file)
+{
+	int r = output_flush(&file->output);
+
+	if (r >= 0 && fsync(file->output.fd) < 0)
+		r = last_error();
+	if (r >= 0)
+		r = rename_durably(file->temporary, file->target);
+	if (r < 0)
+		return cannot_write(ctx, r, file->target);
+
+	close(file->output.fd);
+	free(TAKE_PTR(file->temporary));
+	return 0;
+}
+
+void atomic_release(struct atomic_file *file)
+{
+	if (!file->temporary)
+		return;
+	unlink(file->temporary);
+	close(file->output.fd);
+	buffer_release(&file->output.pending);
+	free(TAKE_PTR(file->temporary));
+}
+
+static bool has_content(const char *path, struct span content)
+{
+	_cleanup_mapping_ struct mapping old = { 0 };
+
+	return !is_symlink(path) && mapping_open(path, &old) >= 0 && span_equal(old.bytes, content);
+}
+
+int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode,
+		 struct span content)
+{
+	_cleanup_atomic_ struct atomic_file file = { 0 };
+	int r;
+
+	if (has_content(lock->target, content))
+		return 0;
+
+	r = atomic_open(ctx, lock, mode, &file);
+	if (r < 0)
+		return r;
+
+	output_write(&file.output, content);
+	r = atomic_commit(ctx, &file);
+	return r < 0 ? r : 1;
+}

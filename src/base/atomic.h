@@ -1,0 +1,46 @@
+/*
+ * Replacing a file so that readers, a second writer and a crash all see the old one or the new one.
+ *
+ * A writer of NAME holds .NAME.lock and works in .NAME.tmp-XXXXXX. Both exist only while it runs,
+ * or after it was killed; taking the lock clears what a killed writer left.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/context.h"
+#include "base/output.h"
+
+/* A zeroed lock is not held. */
+struct lock {
+	char *target;
+	char *path;
+	int fd;
+};
+
+#define _cleanup_lock_ _cleanup_(lock_release)
+
+/* Waits for the right to write TARGET. */
+int lock_acquire(const struct context *ctx, const char *target, struct lock *lock);
+void lock_release(struct lock *lock);
+/* Whether a writer of TARGET is at work, or was killed. */
+bool lock_exists(const char *target);
+
+/* A zeroed one is not open. Releasing it before the commit leaves the target as it was. */
+struct atomic_file {
+	const char *target;
+	char *temporary;
+	struct output output;
+};
+
+#define _cleanup_atomic_ _cleanup_(atomic_release)
+
+/* The file gets MODE whatever the umask. LOCK must outlive it. */
+int atomic_open(const struct context *ctx, const struct lock *lock, mode_t mode,
+		struct atomic_file *file);
+int atomic_commit(const struct context *ctx, struct atomic_file *file);
+void atomic_release(struct atomic_file *file);
+
+/* Gives the locked file this content. Returns 0 if it had it already and was not touched, or 1. */
+int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode,
+		 struct span content);

@@ -1,0 +1,97 @@
+/* Byte strings: a borrowed span, and a growable buffer that owns its bytes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/cleanup.h"
+
+struct span {
+	const uint8_t *data;
+	size_t size;
+};
+
+/* For printf's "%.*s". */
+#define SPAN_ARGS(span) (int)(span).size, (const char *)(span).data
+
+static inline struct span span_of(const char *text)
+{
+	return (struct span){ (const uint8_t *)text, strlen(text) };
+}
+
+/* The bytes from START up to END, which the caller knows to be inside. */
+static inline struct span span_slice(struct span span, size_t start, size_t end)
+{
+	return (struct span){ span.data + start, end - start };
+}
+
+static inline bool span_equal(struct span a, struct span b)
+{
+	return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool span_is(struct span span, const char *text)
+{
+	return span_equal(span, span_of(text));
+}
+
+static inline bool span_starts_with(struct span span, const char *prefix)
+{
+	size_t size = strlen(prefix);
+
+	return span.size >= size && memcmp(span.data, prefix, size) == 0;
+}
+
+static inline bool span_ends_with(struct span span, const char *suffix)
+{
+	size_t size = strlen(suffix);
+
+	return span.size >= size && memcmp(span.data + span.size - size, suffix, size) == 0;
+}
+
+static inline bool span_contains(struct span span, char byte)
+{
+	return span.size > 0 && memchr(span.data, byte, span.size);
+}
+
+/* Takes from REST what precedes the first SEPARATOR, or all of it, and drops the separator. */
+struct span span_split(struct span *rest, char separator);
+struct span span_trim(struct span span);
+/* A string for the caller to free, or NULL. */
+char *span_dup(struct span span);
+
+/*
+ * A zeroed buffer is empty. A failed allocation is remembered and turns later appends into no-ops,
+ * so one buffer_status() after a run of appends is enough. The bytes are followed by a NUL.
+ */
+struct buffer {
+	uint8_t *data;
+	size_t size;
+	size_t capacity;
+	bool failed;
+};
+
+#define _cleanup_buffer_ _cleanup_(buffer_release)
+
+/* Adds SIZE uninitialised bytes and returns the first, or NULL. */
+uint8_t *buffer_extend(struct buffer *buffer, size_t size);
+void buffer_append(struct buffer *buffer, struct span bytes);
+void buffer_append_byte(struct buffer *buffer, uint8_t byte);
+void buffer_append_le(struct buffer *buffer, uint64_t value, size_t width);
+void buffer_append_be(struct buffer *buffer, uint64_t value, size_t width);
+void buffer_printf(struct buffer *buffer, const char *format, ...) _printf_(2, 3);
+void buffer_truncate(struct buffer *buffer, size_t size);
+void buffer_release(struct buffer *buffer);
+/* 0 or -ENOMEM. */
+int buffer_status(const struct buffer *buffer);
+
+static inline const char *buffer_text(const struct buffer *buffer)
+{
+	return buffer->data ? (const char *)buffer->data : "";
+}
+
+static inline struct span buffer_span(const struct buffer *buffer)
+{
+	return (struct span){ (const uint8_t *)buffer_text(buffer), buffer->size };
+}

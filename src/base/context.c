@@ -1,0 +1,36 @@
+#include "base/context.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void log_message(const struct context *ctx, enum log_level level, const char *format, ...)
+{
+	char message[2 * PATH_MAX];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	ctx->log(ctx->data, level, message);
+}
+
+void cause_format(struct cause *cause, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(cause->text, sizeof(cause->text), format, arguments);
+	va_end(arguments);
+}
+
+const char *error_text(int error)
+{
+	/* What base/file means by the two codes that it raises itself. */
+	if (error == -EBADFD)
+		return "not a regular file";
+	if (error == -ENODATA)
+		return "the file ends too soon";
+	return strerror(-error);
+}

@@ -1,0 +1,74 @@
+#include "base/digest.h"
+
+#include <errno.h>
+#include <nettle/base16.h>
+#include <nettle/md5.h>
+#include <xxhash.h>
+#include <zlib.h>
+
+DEFINE_CLEANUP(XXH3_state_t *, XXH3_freeState)
+
+static struct digest canonical(XXH128_hash_t hash)
+{
+	XXH128_canonical_t bytes;
+	struct digest digest;
+
+	XXH128_canonicalFromHash(&bytes, hash);
+	memcpy(digest.bytes, bytes.digest, sizeof(digest.bytes));
+	return digest;
+}
+
+struct digest digest_of(struct span bytes)
+{
+	return canonical(XXH3_128bits(bytes.data, bytes.size));
+}
+
+struct digest digest_chain(struct digest first, struct digest second)
+{
+	const struct digest both[] = { first, second };
+
+	return canonical(XXH3_128bits(both, sizeof(both)));
+}
+
+int digest_file(const struct file *file, struct digest *digest)
+{
+	_cleanup_(XXH3_freeStatep) XXH3_state_t *state = XXH3_createState();
+	uint8_t block[64 * 1024];
+
+	if (!state)
+		return -ENOMEM;
+
+	XXH3_128bits_reset(state);
+	for (uint64_t offset = 0; offset < file->size; offset += sizeof(block)) {
+		size_t size = (size_t)MIN(sizeof(block), file->size - offset);
+		int r = file_read(file, offset, block, size);
+
+		if (r < 0)
+			return r;
+		XXH3_128bits_update(state, block, size);
+	}
+	*digest = canonical(XXH3_128bits_digest(state));
+	return 0;
+}
+
+struct md5 md5_of(struct span bytes)
+{
+	struct md5_ctx state;
+	struct md5 md5;
+
+	md5_init(&state);
+	md5_update(&state, bytes.size, bytes.data);
+	md5_digest(&state, sizeof(md5.bytes), md5.bytes);
+	return md5;
+}
+
+uint32_t crc32_of(struct span bytes)
+{
+	return (uint32_t)crc32_z(0, bytes.data, bytes.size);
+}
+
+void hex_encode(struct span bytes, char *text)
+{
+	base16_encode_update(text, bytes.size, bytes.data);
+	text[BASE16_ENCODE_LENGTH(bytes.size)] = '\0';
+}

@@ -1,0 +1,146 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "base/context.h"
+#include "base/text.h"
+
+DEFINE_CLEANUP(DIR *, closedir)
+
+int file_open_at(int directory, const char *path, struct file *file)
+{
+	_cleanup_close_ int fd =
+		openat(directory, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	struct stat status;
+
+	if (fd < 0 || fstat(fd, &status) < 0)
+		return last_error();
+	if (!S_ISREG(status.st_mode))
+		return S_ISDIR(status.st_mode) ? -EISDIR : -EBADFD;
+
+	*file = (struct file){ .fd = take_fd(&fd), .size = (uint64_t)status.st_size };
+	return 0;
+}
+
+int file_open(const char *path, struct file *file)
+{
+	return file_open_at(AT_FDCWD, path, file);
+}
+
+void file_close(struct file *file)
+{
+	closep(&file->fd);
+	*file = FILE_CLOSED;
+}
+
+int file_read(const struct file *file, uint64_t offset, void *target, size_t size)
+{
+	if (offset > file->size || size > file->size - offset)
+		return -ENODATA;
+
+	for (size_t done = 0; done < size;) {
+		ssize_t count =
+			pread(file->fd, (char *)target + done, size - done, (off_t)(offset + done));
+
+		if (count <= 0)
+			return count < 0 ? last_error() : -ENODATA;
+		done += (size_t)count;
+	}
+	return 0;
+}
+
+int file_append_to(const struct file *file, uint64_t offset, uint64_t size, struct buffer *out)
+{
+	uint8_t *target;
+
+	if (size > file->size)
+		return -ENODATA;
+	target = size <= SIZE_MAX / 2 ? buffer_extend(out, (size_t)size) : NULL;
+	return target ? file_read(file, offset, target, (size_t)size) : -ENOMEM;
+}
+
+int file_load(const char *path, size_t limit, struct buffer *out)
+{
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	int r;
+
+	r = file_open(path, &file);
+	if (r < 0)
+		return r;
+	return file.size > limit ? -EFBIG : file_append_to(&file, 0, file.size, out);
+}
+
+int mapping_open(const char *path, struct mapping *mapping)
+{
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	const void *data = "";
+	int r;
+
+	r = file_open(path, &file);
+	if (r < 0)
+		return r;
+	if (file.size > SIZE_MAX / 2)
+		return -EFBIG;
+
+	if (file.size > 0)
+		data = mmap(NULL, (size_t)file.size, PROT_READ, MAP_PRIVATE, file.fd, 0);
+	if (data == MAP_FAILED)
+		return last_error();
+	mapping->bytes = (struct span){ data, (size_t)file.size };
+	return 0;
+}
+
+void mapping_close(struct mapping *mapping)
+{
+	if (mapping->bytes.size > 0)
+		munmap((void *)mapping->bytes.data, mapping->bytes.size);
+	*mapping = (struct mapping){ 0 };
+}
+
+bool file_exists(const char *path)
+{
+	struct stat status;
+
+	return lstat(path, &status) == 0;
+}
+
+bool is_directory(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_symlink(const char *path)
+{
+	struct stat status;
+
+	return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+int directory_list(const char *path, struct strings *names)
+{
+	_cleanup_(closedirp) DIR *directory = opendir(path);
+
+	if (!directory)
+		return last_error();
+
+	for (;;) {
+		const struct dirent *entry;
+
+		errno = 0;
+		entry = readdir(directory);
+		if (!entry && errno != 0)
+			return last_error();
+		if (!entry)
+			break;
+		if (!streq(entry->d_name, ".") && !streq(entry->d_name, "..") &&
+		    strings_add(names, entry->d_name) < 0)
+			return -ENOMEM;
+	}
+	strings_sort(names);
+	return 0;
+}

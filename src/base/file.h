@@ -1,0 +1,42 @@
+/* Reading files and directories. Nothing here logs; -EBADFD means "not a regular file". */
+#pragma once
+
+#include "base/array.h"
+#include "base/buffer.h"
+
+struct file {
+	int fd;
+	uint64_t size;
+};
+
+#define FILE_CLOSED ((struct file){ .fd = -1 })
+#define _cleanup_file_ _cleanup_(file_close)
+
+/* Follows links, and never blocks on a FIFO. DIRECTORY is a descriptor or AT_FDCWD. */
+int file_open_at(int directory, const char *path, struct file *file);
+int file_open(const char *path, struct file *file);
+void file_close(struct file *file);
+
+/* Reads exactly SIZE bytes, or gives -ENODATA. Threads may share FILE. */
+int file_read(const struct file *file, uint64_t offset, void *target, size_t size);
+/* Appends SIZE bytes to OUT. */
+int file_append_to(const struct file *file, uint64_t offset, uint64_t size, struct buffer *out);
+/* Appends a whole file to OUT, or gives -EFBIG for one of more than LIMIT bytes. */
+int file_load(const char *path, size_t limit, struct buffer *out);
+
+/* A read-only mapping of a whole file. A zeroed one is empty. */
+struct mapping {
+	struct span bytes;
+};
+
+#define _cleanup_mapping_ _cleanup_(mapping_close)
+
+int mapping_open(const char *path, struct mapping *mapping);
+void mapping_close(struct mapping *mapping);
+
+/* Whether the name is taken, even by a dangling link. */
+bool file_exists(const char *path);
+bool is_directory(const char *path);
+bool is_symlink(const char *path);
+/* Adds the names in a directory to NAMES, and sorts them. */
+int directory_list(const char *path, struct strings *names);

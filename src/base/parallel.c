@@ -1,0 +1,78 @@
+#include "base/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+/* Each thread holds one file's worth of memory, so this also bounds the peak. */
+enum {
+	MAX_THREADS = 8
+};
+
+struct loop {
+	const struct context *ctx;
+	const char *task;
+	int (*work)(void *data, size_t index);
+	void *data;
+	size_t count;
+	pthread_mutex_t mutex; /* guards what follows */
+	size_t started;
+	size_t done;
+	int error;
+};
+
+static void report(const struct loop *loop, size_t done)
+{
+	if (loop->task && loop->ctx->progress)
+		loop->ctx->progress(loop->ctx->data, loop->task, done, loop->count);
+}
+
+static void *run(void *data)
+{
+	struct loop *loop = data;
+
+	pthread_mutex_lock(&loop->mutex);
+	while (loop->error == 0 && loop->started < loop->count) {
+		size_t index = loop->started++;
+		int r;
+
+		pthread_mutex_unlock(&loop->mutex);
+		r = loop->work(loop->data, index);
+		pthread_mutex_lock(&loop->mutex);
+
+		if (r < 0 && loop->error == 0)
+			loop->error = r;
+		if (++loop->done < loop->count)
+			report(loop, loop->done);
+	}
+	pthread_mutex_unlock(&loop->mutex);
+	return NULL;
+}
+
+int parallel_for(const struct context *ctx, const char *task, size_t count,
+		 int (*work)(void *data, size_t index), void *data)
+{
+	struct loop loop = {
+		.ctx = ctx,
+		.task = task,
+		.work = work,
+		.data = data,
+		.count = count,
+		.mutex = PTHREAD_MUTEX_INITIALIZER,
+	};
+	pthread_t helpers[MAX_THREADS - 1];
+	size_t threads = 1;
+	size_t running = 0;
+	cpu_set_t processors;
+
+	if (sched_getaffinity(0, sizeof(processors), &processors) == 0)
+		threads = MIN((size_t)CPU_COUNT(&processors), MAX_THREADS);
+	while (running + 1 < MIN(threads, count) &&
+	       pthread_create(&helpers[running], NULL, run, &loop) == 0)
+		running++;
+
+	run(&loop);
+	while (running > 0)
+		pthread_join(helpers[--running], NULL);
+	report(&loop, count);
+	return loop.error;
+}

@@ -1,0 +1,73 @@
+#include "base/path.h"
+
+#include "base/context.h"
+#include "base/text.h"
+
+char *path_join(const char *directory, const char *name)
+{
+	return text_format("%s%s%s", directory, ends_with(directory, "/") ? "" : "/", name);
+}
+
+const char *path_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+char *path_directory(const char *path)
+{
+	size_t length = (size_t)(path_name(path) - path);
+
+	return length == 0 ? strdup(".") : strndup(path, length > 1 ? length - 1 : 1);
+}
+
+int path_locate(const char *path, char **out)
+{
+	_cleanup_free_ char *directory = path_directory(path);
+	_cleanup_free_ char *real = NULL;
+
+	if (!directory)
+		return -ENOMEM;
+	real = realpath(directory, NULL);
+	if (!real)
+		return last_error();
+	*out = path_join(real, path_name(path));
+	return *out ? 0 : -ENOMEM;
+}
+
+char *path_relative(const char *directory, const char *path)
+{
+	struct span from = span_of(directory + 1);
+	struct span to = span_of(path + 1);
+	struct buffer way = { 0 };
+
+	while (from.size > 0) {
+		struct span next_from = from;
+		struct span next_to = to;
+
+		if (!span_equal(span_split(&next_from, '/'), span_split(&next_to, '/')))
+			break;
+		from = next_from;
+		to = next_to;
+	}
+	for (; from.size > 0; span_split(&from, '/'))
+		buffer_append(&way, span_of("../"));
+	buffer_append(&way, to);
+	if (way.failed)
+		buffer_release(&way);
+	return (char *)way.data;
+}
+
+char *path_absolute(const char *directory, const char *path)
+{
+	size_t length = streq(directory, "/") ? 0 : strlen(directory);
+
+	if (path[0] == '/')
+		return strdup(path);
+
+	for (; starts_with(path, "../"); path += 3)
+		while (length > 0 && directory[--length] != '/')
+			;
+	return text_format("%.*s/%s", (int)length, directory, path);
+}

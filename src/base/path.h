@@ -1,0 +1,15 @@
+/* Path names. A function that returns char * allocates, and returns NULL if it cannot. */
+#pragma once
+
+char *path_join(const char *directory, const char *name);
+/* What follows the last slash. */
+const char *path_name(const char *path);
+/* What precedes the last slash: "." if there is none. */
+char *path_directory(const char *path);
+
+/* PATH made absolute, with the links of its directory resolved but not a link in its last part. */
+int path_locate(const char *path, char **out);
+/* The way from DIRECTORY to PATH. Both are absolute and hold no "." or "..". */
+char *path_relative(const char *directory, const char *path);
+/* The inverse of path_relative(). An absolute PATH is returned as it is. */
+char *path_absolute(const char *directory, const char *path);

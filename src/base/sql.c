@@ -1,0 +1,226 @@
+#include "base/sql.h"
+
+#include "base/cursor.h"
+#include "base/digest.h"
+
+/*
+ * The seal is the only row of the first table. SQLite fills a page from its end, which puts the
+ * row's 16 bytes at the end of page 2.
+ */
+#define SEAL_SCHEMA "CREATE TABLE seal(digest BLOB); INSERT INTO seal VALUES(zeroblob(16));"
+
+enum {
+	PAGE_BYTES = 4096,
+	SEAL_END = 2 * PAGE_BYTES,
+	SEAL_START = SEAL_END - sizeof(struct digest),
+	HEADER_USER_VERSION = 60,
+	HEADER_APPLICATION_ID = 68,
+};
+
+/* Evaluates to the handle's status, after making this its error if it has none. */
+#define fail(sql, code, ...)             \
+	((sql)->error < 0 ? (sql)->error \
+			  : ((sql)->error = cause_set(&(sql)->cause, code, __VA_ARGS__)))
+
+int sql_damaged(struct sql *sql, const char *what)
+{
+	return fail(sql, -EBADMSG, "damaged: %s", what);
+}
+
+static void check(struct sql *sql, int code)
+{
+	if (code == SQLITE_NOMEM)
+		(void)fail(sql, -ENOMEM, "out of memory");
+	else if (code == SQLITE_TOOBIG || code == SQLITE_FULL)
+		(void)fail(sql, -EFBIG, "too large for a database");
+	else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
+		sql_damaged(sql, sqlite3_errmsg(sql->db));
+}
+
+static int connect_memory(struct sql *sql)
+{
+	check(sql, sqlite3_open_v2(":memory:", &sql->db,
+				   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+	return sql->error;
+}
+
+static int check_header(struct sql *sql, const struct sql_format *format)
+{
+	struct cursor header = cursor_be(sql->file.bytes);
+	uint32_t version;
+	uint32_t id;
+
+	if (!span_starts_with(sql->file.bytes, "SQLite format 3"))
+		return fail(sql, -ENOEXEC, "damaged, or not %s", format->name);
+
+	cursor_seek(&header, HEADER_USER_VERSION);
+	version = cursor_u32(&header);
+	cursor_seek(&header, HEADER_APPLICATION_ID);
+	id = cursor_u32(&header);
+	if (header.overrun || sql->file.bytes.size % 512 != 0)
+		return sql_damaged(sql, "the file is truncated");
+	if (id != format->application_id)
+		return fail(sql, -EMEDIUMTYPE, "an SQLite file, but not %s", format->name);
+	if (version > format->version)
+		return fail(sql, -EPROTONOSUPPORT,
+			    "has format version %u, and this jvmdb reads up to %u; upgrade jvmdb",
+			    version, format->version);
+	return 0;
+}
+
+int sql_open(struct sql *sql, const char *path, const struct sql_format *format)
+{
+	sqlite3_int64 size;
+	int r;
+
+	r = mapping_open(path, &sql->file);
+	if (r < 0)
+		return fail(sql, r, "%s", error_text(r));
+	if (check_header(sql, format) < 0 || connect_memory(sql) < 0)
+		return sql->error;
+
+	size = (sqlite3_int64)sql->file.bytes.size;
+	check(sql, sqlite3_deserialize(sql->db, "main", (uint8_t *)sql->file.bytes.data, size, size,
+				       SQLITE_DESERIALIZE_READONLY));
+	/* A view could make a query run code of the file's choosing, or never end. */
+	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+	/* Copying a page out of the mapping also keeps a damaged one from being read past. */
+	sql_exec(sql, "PRAGMA cell_size_check = ON");
+	return sql->error;
+}
+
+static struct digest seal_of(struct span file)
+{
+	return digest_chain(digest_of(span_slice(file, 0, SEAL_START)),
+			    digest_of(span_slice(file, SEAL_END, file.size)));
+}
+
+int sql_verify(struct sql *sql)
+{
+	struct span file = sql->file.bytes;
+	struct digest seal;
+
+	if (file.size < SEAL_END)
+		return sql_damaged(sql, "the file is truncated");
+	seal = seal_of(file);
+	if (!span_equal(HASH_SPAN(seal), span_slice(file, SEAL_START, SEAL_END)))
+		return sql_damaged(sql, "its checksum does not match");
+	return sql->error;
+}
+
+int sql_create(struct sql *sql, const struct sql_format *format)
+{
+	char settings[256];
+
+	sqlite3_snprintf(
+		sizeof(settings), settings,
+		"PRAGMA page_size = %d; PRAGMA auto_vacuum = NONE; PRAGMA journal_mode = OFF;"
+		"BEGIN; PRAGMA application_id = %u; PRAGMA user_version = %u;",
+		PAGE_BYTES, format->application_id, format->version);
+	connect_memory(sql);
+	sql_exec(sql, settings);
+	sql_exec(sql, SEAL_SCHEMA);
+	sql_exec(sql, format->schema);
+	return sql->error;
+}
+
+int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock)
+{
+	struct digest seal;
+	sqlite3_int64 size;
+	uint8_t *bytes;
+	int r;
+
+	sql_exec(sql, "COMMIT");
+	if (sql->error < 0)
+		return log_cause(ctx, sql->error, lock->target, &sql->cause);
+
+	bytes = sqlite3_serialize(sql->db, "main", &size, 0);
+	if (!bytes)
+		return -ENOMEM;
+
+	seal = seal_of((struct span){ bytes, (size_t)size });
+	memcpy(bytes + SEAL_START, seal.bytes, sizeof(seal.bytes));
+	r = atomic_write(ctx, lock, 0644, (struct span){ bytes, (size_t)size });
+	sqlite3_free(bytes);
+	return r;
+}
+
+void sql_close(struct sql *sql)
+{
+	sqlite3_close(sql->db);
+	mapping_close(&sql->file);
+	*sql = (struct sql){ 0 };
+}
+
+void sql_exec(struct sql *sql, const char *text)
+{
+	if (sql->error == 0)
+		check(sql, sqlite3_exec(sql->db, text, NULL, NULL, NULL));
+}
+
+sqlite3_stmt *sql_prepare(struct sql *sql, const char *text)
+{
+	sqlite3_stmt *statement = NULL;
+
+	if (sql->error == 0)
+		check(sql, sqlite3_prepare_v2(sql->db, text, -1, &statement, NULL));
+	return statement;
+}
+
+bool sql_step(struct sql *sql, sqlite3_stmt *statement)
+{
+	int code;
+
+	if (sql->error < 0)
+		return false;
+	code = sqlite3_step(statement);
+	if (code == SQLITE_ROW)
+		return true;
+	check(sql, code);
+	sqlite3_reset(statement);
+	return false;
+}
+
+void sql_bind_text(sqlite3_stmt *statement, int parameter, const char *text)
+{
+	sqlite3_bind_text(statement, parameter, text, -1, SQLITE_STATIC);
+}
+
+void sql_bind_blob(sqlite3_stmt *statement, int parameter, struct span bytes)
+{
+	sqlite3_bind_blob64(statement, parameter, bytes.size > 0 ? (const void *)bytes.data : "",
+			    bytes.size, SQLITE_STATIC);
+}
+
+/* SQLite gives NULL both for a NULL value and for lack of memory. */
+static const void *column_bytes(struct sql *sql, const void *bytes)
+{
+	if (!bytes && sqlite3_errcode(sql->db) == SQLITE_NOMEM)
+		check(sql, SQLITE_NOMEM);
+	return bytes ? bytes : "";
+}
+
+const char *sql_text(struct sql *sql, sqlite3_stmt *statement, int column)
+{
+	return column_bytes(sql, sqlite3_column_text(statement, column));
+}
+
+struct span sql_blob(struct sql *sql, sqlite3_stmt *statement, int column)
+{
+	const void *bytes = sqlite3_column_blob(statement, column);
+
+	return (struct span){ column_bytes(sql, bytes),
+			      bytes ? (size_t)sqlite3_column_bytes(statement, column) : 0 };
+}
+
+void sql_fixed(struct sql *sql, sqlite3_stmt *statement, int column, uint8_t *target, size_t size)
+{
+	struct span bytes = sql_blob(sql, statement, column);
+
+	if (bytes.size == size)
+		memcpy(target, bytes.data, size);
+	else
+		sql_damaged(sql, "a digest has the wrong length");
+}

@@ -1,0 +1,67 @@
+/*
+ * SQLite files that are built in memory, written whole, and never changed in place.
+ *
+ * SQLite sees only bytes, never a path: so there are no journals or locks, and a reader needs no
+ * write permission. A handle remembers its first error and ignores later calls; check
+ * sql_status() after a run of them. A handle serves one thread at a time.
+ */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "base/atomic.h"
+#include "base/file.h"
+
+struct sql_format {
+	const char *name; /* "a class database", for messages */
+	uint32_t application_id;
+	uint32_t version;
+	const char *schema;
+};
+
+/* A zeroed handle is closed. */
+struct sql {
+	sqlite3 *db;
+	struct mapping file;
+	int error;
+	struct cause cause;
+};
+
+#define _cleanup_sql_ _cleanup_(sql_close)
+#define _cleanup_statement_ _cleanup_(sqlite3_finalizep)
+DEFINE_CLEANUP(sqlite3_stmt *, sqlite3_finalize)
+
+/*
+ * Failures, with the text in SQL->cause: -ENOEXEC not SQLite at all, -EMEDIUMTYPE another
+ * application's, -EPROTONOSUPPORT a newer version, -EBADMSG damaged, or one from base/file.
+ */
+int sql_open(struct sql *sql, const char *path, const struct sql_format *format);
+/* Compares the whole file with the digest that sql_save() put in it. */
+int sql_verify(struct sql *sql);
+int sql_create(struct sql *sql, const struct sql_format *format);
+/* Returns as atomic_write() does. */
+int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock);
+void sql_close(struct sql *sql);
+
+static inline int sql_status(const struct sql *sql)
+{
+	return sql->error;
+}
+
+/* Records that a row makes no sense, unless there is an error already. Returns the status. */
+int sql_damaged(struct sql *sql, const char *what);
+
+void sql_exec(struct sql *sql, const char *text);
+sqlite3_stmt *sql_prepare(struct sql *sql, const char *text);
+/* Whether there is another row. After the last the statement is ready to run again. */
+bool sql_step(struct sql *sql, sqlite3_stmt *statement);
+
+/* Parameters count from 1. The bytes are borrowed until the statement has run. */
+void sql_bind_text(sqlite3_stmt *statement, int parameter, const char *text);
+void sql_bind_blob(sqlite3_stmt *statement, int parameter, struct span bytes);
+
+/* Columns count from 0. The bytes last until the next step, and NULL reads as empty. */
+const char *sql_text(struct sql *sql, sqlite3_stmt *statement, int column);
+struct span sql_blob(struct sql *sql, sqlite3_stmt *statement, int column);
+/* Copies a blob that must have exactly SIZE bytes. */
+void sql_fixed(struct sql *sql, sqlite3_stmt *statement, int column, uint8_t *target, size_t size);

@@ -1,0 +1,110 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+char *text_format(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	if (vasprintf(&text, format, arguments) < 0)
+		text = NULL;
+	va_end(arguments);
+	return text;
+}
+
+size_t utf8_length(struct span bytes)
+{
+	static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	size_t length;
+	uint32_t code;
+
+	if (bytes.size == 0)
+		return 0;
+	if (bytes.data[0] < 0x80)
+		return 1;
+
+	length = bytes.data[0] >= 0xf0 ? 4 : bytes.data[0] >= 0xe0 ? 3 : 2;
+	if (bytes.data[0] < 0xc0 || bytes.data[0] > 0xf4 || length > bytes.size)
+		return 0;
+
+	code = bytes.data[0] & (0x7fU >> length);
+	for (size_t i = 1; i < length; i++) {
+		if ((bytes.data[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (bytes.data[i] & 0x3fU);
+	}
+	if (code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+		return 0;
+	return length;
+}
+
+bool utf8_valid(struct span bytes)
+{
+	/* Nearly every name is ASCII, which can be told eight bytes at a time. */
+	for (uint64_t word; bytes.size >= sizeof(word);) {
+		memcpy(&word, bytes.data, sizeof(word));
+		if (word & 0x8080808080808080)
+			break;
+		bytes = span_slice(bytes, sizeof(word), bytes.size);
+	}
+	while (bytes.size > 0) {
+		size_t length = utf8_length(bytes);
+
+		if (length == 0)
+			return false;
+		bytes = span_slice(bytes, length, bytes.size);
+	}
+	return true;
+}
+
+void utf8_append(struct buffer *buffer, uint32_t code)
+{
+	static const uint8_t lead[] = { 0, 0xc0, 0xe0, 0xf0 };
+	unsigned more;
+
+	if (code >= 0xdc00 && code <= 0xdfff && buffer->size >= 3) {
+		const uint8_t *last = buffer->data + buffer->size - 3;
+
+		if (last[0] == 0xed && (last[1] & 0xf0) == 0xa0) {
+			code = 0x10000 +
+			       ((last[1] & 0x0fU) << 16 | (last[2] & 0x3fU) << 10 | (code & 0x3ff));
+			buffer_truncate(buffer, buffer->size - 3);
+		}
+	}
+
+	more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+	buffer_append_byte(buffer, (uint8_t)(lead[more] | code >> (6 * more)));
+	while (more-- > 0)
+		buffer_append_byte(buffer, (uint8_t)(0x80 | (code >> (6 * more) & 0x3f)));
+}
+
+struct lines lines_of(struct span text)
+{
+	if (span_starts_with(text, "\xef\xbb\xbf"))
+		text = span_slice(text, 3, text.size);
+	return (struct lines){ .rest = text };
+}
+
+bool lines_next(struct lines *lines, struct span *line)
+{
+	while (lines->rest.size > 0) {
+		struct span rest = lines->rest;
+		size_t end = 0;
+		size_t next;
+
+		while (end < rest.size && rest.data[end] != '\n' && rest.data[end] != '\r')
+			end++;
+		next = end + (span_starts_with(span_slice(rest, end, rest.size), "\r\n") ? 2 : 1);
+		lines->rest = span_slice(rest, MIN(next, rest.size), rest.size);
+		lines->number++;
+
+		rest.size = end;
+		*line = span_trim(span_split(&rest, '#'));
+		if (line->size > 0)
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,40 @@
+/* Strings, UTF-8, and text files as people save them. */
+#pragma once
+
+#include "base/buffer.h"
+
+static inline bool streq(const char *a, const char *b)
+{
+	return strcmp(a, b) == 0;
+}
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool ends_with(const char *text, const char *suffix)
+{
+	return span_ends_with(span_of(text), suffix);
+}
+
+/* A string for the caller to free, or NULL. */
+char *text_format(const char *format, ...) _printf_(1, 2);
+
+/* The length of the well-formed character that BYTES starts with, or 0. */
+size_t utf8_length(struct span bytes);
+bool utf8_valid(struct span bytes);
+/*
+ * Appends a UTF-16 unit or a code point. A surrogate is written as Java's class files write it, and
+ * is joined with its partner when that arrives, so utf8_valid() tells whether one was left alone.
+ */
+void utf8_append(struct buffer *buffer, uint32_t code);
+
+/* Walks the lines of a list: no BOM, no space around a line, no blank lines, no # comments. */
+struct lines {
+	struct span rest;
+	size_t number; /* of the line last returned, from 1 */
+};
+
+struct lines lines_of(struct span text);
+bool lines_next(struct lines *lines, struct span *line);
