@@ -1,0 +1,133 @@
+#include "format/classfile.h"
+
+#include "base/text.h"
+
+#define CLASS_MAGIC 0xcafebabe
+
+size_t pool_constant_size(uint8_t tag)
+{
+	static const uint8_t sizes[] = {
+		[3] = 4,  [4] = 4,  [5] = 8,  [6] = 8,  [7] = 2,  [8] = 2,  [9] = 4,  [10] = 4,
+		[11] = 4, [12] = 4, [15] = 3, [16] = 2, [17] = 4, [18] = 4, [19] = 2, [20] = 2,
+	};
+
+	return tag < ARRAY_SIZE(sizes) ? sizes[tag] : 0;
+}
+
+static int corrupt(struct cause *cause)
+{
+	return cause_set(cause, -EBADMSG, "the class file is truncated or corrupt");
+}
+
+int classfile_open(struct classfile *class, struct span bytes, struct cause *cause)
+{
+	struct cursor cursor = cursor_be(bytes);
+
+	if (cursor_u32(&cursor) != CLASS_MAGIC || bytes.size > CLASS_MAX_SIZE)
+		return cause_set(cause, -EBADMSG, "not a class file");
+
+	cursor_take(&cursor, 4); /* version */
+	class->bytes = bytes;
+	class->pool_count = cursor_u16(&cursor);
+	class->pool = calloc(class->pool_count + 1U, sizeof(*class->pool));
+	if (!class->pool)
+		return -ENOMEM;
+
+	for (size_t i = 1; i < class->pool_count; i++) {
+		uint8_t tag;
+
+		class->pool[i] = (uint32_t)cursor.position;
+		tag = cursor_u8(&cursor);
+		if (tag != POOL_UTF8 && pool_constant_size(tag) == 0)
+			return corrupt(cause);
+		cursor_take(&cursor,
+			    tag == POOL_UTF8 ? cursor_u16(&cursor) : pool_constant_size(tag));
+		if (tag == POOL_LONG || tag == POOL_DOUBLE)
+			i++;
+	}
+	class->body = cursor.position;
+	return cursor.overrun ? corrupt(cause) : 0;
+}
+
+void classfile_close(struct classfile *class)
+{
+	free(TAKE_PTR(class->pool));
+}
+
+/* A cursor just past the constant's tag, or one that has overrun if there is no such constant. */
+static struct cursor constant(const struct classfile *class, uint16_t index, enum pool_tag tag)
+{
+	struct cursor cursor = cursor_be(class->bytes);
+
+	cursor_seek(&cursor, index<class->pool_count &&class->pool[index]> 0 ? class->pool[index]
+									     : UINT64_MAX);
+	if (cursor_u8(&cursor) != tag)
+		cursor_seek(&cursor, UINT64_MAX);
+	return cursor;
+}
+
+static struct span pool_text(const struct classfile *class, uint16_t index)
+{
+	struct cursor cursor = constant(class, index, POOL_UTF8);
+
+	return cursor_take(&cursor, cursor_u16(&cursor));
+}
+
+/* The name that a class or module constant stands for, or nothing. */
+static struct span pool_name(const struct classfile *class, uint16_t index, enum pool_tag tag)
+{
+	struct cursor cursor = constant(class, index, tag);
+
+	return pool_text(class, cursor_u16(&cursor));
+}
+
+int classfile_name(const struct classfile *class, struct buffer *name, struct cause *cause)
+{
+	struct cursor cursor = cursor_be(class->bytes);
+
+	cursor_seek(&cursor, class->body + 2); /* past the access flags */
+	cursor = cursor_be(pool_name(class, cursor_u16(&cursor), POOL_CLASS));
+	if (!class_name_valid(cursor.bytes, '/'))
+		return corrupt(cause);
+
+	buffer_truncate(name, 0);
+	while (cursor_left(&cursor) > 0) {
+		uint8_t byte = cursor_u8(&cursor);
+
+		/* Class files write a character past U+FFFF as two surrogates. */
+		if (byte == 0xed) {
+			uint16_t rest = cursor_u16(&cursor);
+
+			utf8_append(name, 0xd000U | (rest & 0x3f00U) >> 2 | (rest & 0x3fU));
+		} else {
+			buffer_append_byte(name, byte == '/' ? '.' : byte);
+		}
+	}
+	return buffer_status(name);
+}
+
+bool class_name_valid(struct span name, char separator)
+{
+	/* A backslash is legal, but in a jar it is a Windows path, from which no class loads. */
+	static const bool special[256] = {
+		[0] = true, ['.'] = true, ['/'] = true, [';'] = true, ['['] = true, ['\\'] = true,
+	};
+	size_t part = 0;
+
+	for (size_t i = 0; i < name.size; i++) {
+		if (!special[name.data[i]])
+			continue;
+		if (name.data[i] != (uint8_t)separator || i == part)
+			return false;
+		part = i + 1;
+	}
+	return part < name.size;
+}
+
+void class_name_append(struct buffer *out, struct span name)
+{
+	uint8_t *target = buffer_extend(out, name.size);
+
+	for (size_t i = 0; target && i < name.size; i++)
+		target[i] = name.data[i] == '/' ? '.' : name.data[i];
+}

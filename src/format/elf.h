@@ -1,0 +1,38 @@
+/* The exports of an ELF shared library of any class, byte order and machine. It is never loaded. */
+#pragma once
+
+#include <gelf.h>
+
+#include "base/context.h"
+#include "base/file.h"
+
+struct elf_library {
+	const struct file *file; /* borrowed */
+	Elf *elf;
+	bool big_endian;
+	size_t segment_count;
+	Elf_Data *symbols;
+	size_t symbol_count;
+	struct span names;
+};
+
+struct elf_export {
+	const char *name; /* borrowed from the library */
+	uint64_t address;
+	bool is_data;
+};
+
+#define _cleanup_elf_ _cleanup_(elf_library_close)
+
+bool elf_has_magic(struct span start);
+
+/* Returns 1, or 0 for a sound ELF file that is not a shared library. */
+int elf_library_open(struct elf_library *library, const struct file *file, struct cause *cause);
+void elf_library_close(struct elf_library *library);
+
+/* Finds the next export from *POSITION, which starts at 0. Returns 1, or 0 at the end. */
+int elf_next_export(const struct elf_library *library, size_t *position, struct elf_export *export,
+		    struct cause *cause);
+/* Reads the 32-bit word that the library would have at ADDRESS. */
+int elf_read_word(const struct elf_library *library, uint64_t address, uint32_t *word,
+		  struct cause *cause);

@@ -1,0 +1,14 @@
+/* JAR manifests, read as the JDK reads them. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum {
+	MANIFEST_MAX_SIZE = 16 << 20
+};
+
+/* Whether a zip entry of this name is the manifest. */
+bool manifest_is_entry(struct span name);
+
+/* Puts the value of a main attribute in VALUE. Returns 1, 0 if there is none, or -ENOMEM. */
+int manifest_attribute(struct span manifest, const char *name, struct buffer *value);

@@ -1,0 +1,268 @@
+#include "format/zip.h"
+
+#include "base/cursor.h"
+#include "base/digest.h"
+#include "base/text.h"
+#include "format/deflate.h"
+
+enum {
+	LOCAL_HEADER_SIZE = 30,
+	END_SIZE = 22,
+	END64_SIZE = 56,
+	LOCATOR_SIZE = 20,
+	/* The JDK searches in blocks, and so a little further than the longest comment. */
+	END_SEARCH = UINT16_MAX + 128,
+	EXTRA_ZIP64 = 1,
+	FLAG_ENCRYPTED = 1,
+};
+
+struct end_record {
+	uint64_t position; /* where the central directory ends */
+	uint64_t count;
+	uint64_t directory_size;
+	uint64_t directory_offset;
+};
+
+/* Returns 1 if the signature stands at OFFSET, or 0. */
+static int has_signature(const struct file *file, uint64_t offset, enum zip_signature signature)
+{
+	uint8_t bytes[4];
+	struct cursor cursor = cursor_le((struct span){ bytes, sizeof(bytes) });
+	int r = file_read(file, offset, bytes, sizeof(bytes));
+
+	if (r < 0)
+		return r == -ENODATA ? 0 : r;
+	return cursor_u32(&cursor) == signature;
+}
+
+static bool directory_fits(const struct end_record *end)
+{
+	return end->directory_size <= end->position &&
+	       end->directory_offset <= end->position - end->directory_size;
+}
+
+/* A record that does not reach exactly to the file's end counts if it points at an archive. */
+static int points_at_archive(const struct file *file, const struct end_record *end)
+{
+	uint64_t directory = end->position - end->directory_size;
+	int r;
+
+	if (!directory_fits(end))
+		return 0;
+	r = has_signature(file, directory, ZIP_DIRECTORY_HEADER);
+	return r <= 0 ? r
+		      : has_signature(file, directory - end->directory_offset, ZIP_LOCAL_HEADER);
+}
+
+/* Looks for the last end record in the file's last WINDOW bytes. */
+static int search_end(const struct file *file, size_t window, struct end_record *end)
+{
+	_cleanup_buffer_ struct buffer tail = { 0 };
+	uint64_t start = file->size - MIN(file->size, window);
+	size_t limit;
+	int r;
+
+	r = file_append_to(file, start, file->size - start, &tail);
+	if (r < 0 || tail.size < END_SIZE)
+		return r;
+
+	limit = tail.size - END_SIZE + 1;
+	for (const uint8_t *found; (found = memrchr(tail.data, 'P', limit));) {
+		struct cursor cursor = cursor_le(buffer_span(&tail));
+		size_t comment_size;
+
+		limit = (size_t)(found - tail.data);
+		cursor_seek(&cursor, limit);
+		if (cursor_u32(&cursor) != ZIP_END)
+			continue;
+
+		cursor_take(&cursor, 6); /* disks */
+		end->position = start + limit;
+		end->count = cursor_u16(&cursor);
+		end->directory_size = cursor_u32(&cursor);
+		end->directory_offset = cursor_u32(&cursor);
+		comment_size = cursor_u16(&cursor);
+		r = comment_size == cursor_left(&cursor) ? 1 : points_at_archive(file, end);
+		if (r != 0)
+			return r;
+	}
+	return 0;
+}
+
+/* Replaces END with the zip64 record, if there is one that agrees with it. */
+static int read_end64(const struct file *file, struct end_record *end)
+{
+	uint8_t bytes[END64_SIZE];
+	struct cursor cursor = cursor_le((struct span){ bytes, LOCATOR_SIZE });
+	struct end_record wide;
+	int r;
+
+	if (end->position < LOCATOR_SIZE)
+		return 0;
+	r = file_read(file, end->position - LOCATOR_SIZE, bytes, LOCATOR_SIZE);
+	if (r < 0 || cursor_u32(&cursor) != ZIP_END64_LOCATOR)
+		return r;
+	cursor_take(&cursor, 4); /* disk */
+	wide.position = cursor_u64(&cursor);
+
+	r = file_read(file, wide.position, bytes, END64_SIZE);
+	cursor = cursor_le((struct span){ bytes, END64_SIZE });
+	if (r < 0 || cursor_u32(&cursor) != ZIP_END64)
+		return r == -ENODATA ? 0 : r;
+	cursor_seek(&cursor, 32);
+	wide.count = cursor_u64(&cursor);
+	wide.directory_size = cursor_u64(&cursor);
+	wide.directory_offset = cursor_u64(&cursor);
+
+	if ((end->count == UINT16_MAX || end->count == wide.count) &&
+	    (end->directory_size == UINT32_MAX || end->directory_size == wide.directory_size) &&
+	    (end->directory_offset == UINT32_MAX || end->directory_offset == wide.directory_offset))
+		*end = wide;
+	return 0;
+}
+
+int zip_open(struct zip *zip, const struct file *file, struct cause *cause)
+{
+	struct end_record end = { 0 };
+	int r;
+
+	/* Most archives have no comment, and need not have 64 kB read to show it. */
+	r = search_end(file, END_SIZE, &end);
+	if (r == 0)
+		r = search_end(file, END_SEARCH, &end);
+	if (r == 0)
+		return 0;
+	if (r > 0)
+		r = read_end64(file, &end);
+	if (r < 0)
+		return cause_errno(cause, r);
+
+	if (!directory_fits(&end))
+		return cause_set(cause, -EBADMSG,
+				 "the zip's central directory lies outside the file");
+	if (end.directory_size > ZIP_MAX_DIRECTORY)
+		return cause_set(cause, -EFBIG,
+				 "the zip's central directory is over the limit of %d MB",
+				 ZIP_MAX_DIRECTORY >> 20);
+
+	zip->file = file;
+	zip->start = end.position - end.directory_size - end.directory_offset;
+	r = file_append_to(file, end.position - end.directory_size, end.directory_size,
+			   &zip->directory);
+	return r < 0 ? cause_errno(cause, r) : 1;
+}
+
+void zip_close(struct zip *zip)
+{
+	buffer_release(&zip->directory);
+}
+
+/* Those of the three fields that are all ones have their real value in the zip64 extra field. */
+static void widen(struct zip_entry *entry, struct span extra_fields)
+{
+	uint64_t *fields[] = { &entry->size, &entry->stored_size, &entry->offset };
+	struct cursor extra = cursor_le(extra_fields);
+
+	while (cursor_left(&extra) >= 4) {
+		uint16_t tag = cursor_u16(&extra);
+		struct cursor field = cursor_le(cursor_take(&extra, cursor_u16(&extra)));
+
+		for (size_t i = 0; tag == EXTRA_ZIP64 && i < ARRAY_SIZE(fields); i++)
+			if (*fields[i] == UINT32_MAX && cursor_left(&field) >= 8)
+				*fields[i] = cursor_u64(&field);
+	}
+}
+
+int zip_next(const struct zip *zip, size_t *position, struct zip_entry *entry, struct cause *cause)
+{
+	struct cursor cursor = cursor_le(buffer_span(&zip->directory));
+	uint16_t flags, name_size, extra_size, comment_size;
+	uint32_t signature;
+
+	cursor_seek(&cursor, *position);
+	if (cursor_left(&cursor) == 0)
+		return 0;
+
+	signature = cursor_u32(&cursor);
+	cursor_take(&cursor, 4); /* versions */
+	flags = cursor_u16(&cursor);
+	entry->method = cursor_u16(&cursor);
+	entry->time = cursor_u32(&cursor);
+	entry->crc = cursor_u32(&cursor);
+	entry->stored_size = cursor_u32(&cursor);
+	entry->size = cursor_u32(&cursor);
+	name_size = cursor_u16(&cursor);
+	extra_size = cursor_u16(&cursor);
+	comment_size = cursor_u16(&cursor);
+	cursor_take(&cursor, 8); /* disk and attributes */
+	entry->offset = cursor_u32(&cursor);
+	entry->name = cursor_take(&cursor, name_size);
+	widen(entry, cursor_take(&cursor, extra_size));
+	cursor_take(&cursor, comment_size);
+
+	if (cursor.overrun || signature != ZIP_DIRECTORY_HEADER)
+		return cause_set(cause, -EBADMSG, "the zip's central directory is corrupt");
+	if (!utf8_valid(entry->name))
+		return cause_set(cause, -EBADMSG, "the name of entry %.*s is not UTF-8",
+				 SPAN_ARGS(entry->name));
+	if (flags & FLAG_ENCRYPTED)
+		return cause_set(cause, -EBADMSG, "entry %.*s is encrypted",
+				 SPAN_ARGS(entry->name));
+	if (entry->method != ZIP_STORED && entry->method != ZIP_DEFLATED)
+		return cause_set(cause, -EBADMSG,
+				 "entry %.*s has compression method %u, which Java cannot read",
+				 SPAN_ARGS(entry->name), entry->method);
+
+	*position = cursor.position;
+	return 1;
+}
+
+static int corrupt_entry(const struct zip_entry *entry, struct cause *cause)
+{
+	return cause_set(cause, -EBADMSG, "entry %.*s is corrupt", SPAN_ARGS(entry->name));
+}
+
+int zip_read_stored(const struct zip *zip, const struct zip_entry *entry, struct buffer *out,
+		    struct cause *cause)
+{
+	uint8_t bytes[LOCAL_HEADER_SIZE];
+	struct cursor header = cursor_le((struct span){ bytes, sizeof(bytes) });
+	uint64_t offset = zip->start + MIN(entry->offset, zip->file->size);
+	int r;
+
+	buffer_truncate(out, 0);
+	r = file_read(zip->file, offset, bytes, sizeof(bytes));
+	if (r >= 0 && cursor_u32(&header) != ZIP_LOCAL_HEADER)
+		return corrupt_entry(entry, cause);
+	if (r >= 0) {
+		cursor_seek(&header, LOCAL_HEADER_SIZE - 4);
+		offset += LOCAL_HEADER_SIZE + cursor_u16(&header);
+		offset += cursor_u16(&header);
+		r = file_append_to(zip->file, offset, entry->stored_size, out);
+	}
+	if (r == -ENODATA)
+		return corrupt_entry(entry, cause);
+	return r < 0 ? cause_errno(cause, r) : 0;
+}
+
+int zip_read(const struct zip *zip, const struct zip_entry *entry, size_t limit, struct buffer *out,
+	     struct cause *cause)
+{
+	_cleanup_buffer_ struct buffer stored = { 0 };
+	int r;
+
+	if (entry->size > limit || entry->stored_size / 2 > limit)
+		return cause_set(cause, -EFBIG, "entry %.*s is over the limit of %zu MB",
+				 SPAN_ARGS(entry->name), limit >> 20);
+
+	r = zip_read_stored(zip, entry, entry->method == ZIP_STORED ? out : &stored, cause);
+	if (r < 0)
+		return r;
+	if (entry->method == ZIP_DEFLATED)
+		r = deflate_expand(buffer_span(&stored), DEFLATE_RAW, (size_t)entry->size, out);
+	if (r == -ENOMEM)
+		return r;
+	if (r < 0 || out->size != entry->size || crc32_of(buffer_span(out)) != entry->crc)
+		return corrupt_entry(entry, cause);
+	return 0;
+}

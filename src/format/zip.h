@@ -1,0 +1,59 @@
+/*
+ * Reads zip files, accepting and refusing what java.util.zip.ZipFile does: only the central
+ * directory says what is inside, and anything may precede or follow the archive.
+ */
+#pragma once
+
+#include "base/context.h"
+#include "base/file.h"
+
+enum zip_signature {
+	ZIP_LOCAL_HEADER = 0x04034b50,
+	ZIP_DATA_DESCRIPTOR = 0x08074b50,
+	ZIP_DIRECTORY_HEADER = 0x02014b50,
+	ZIP_END = 0x06054b50,
+	ZIP_END64 = 0x06064b50,
+	ZIP_END64_LOCATOR = 0x07064b50,
+};
+
+enum zip_method {
+	ZIP_STORED = 0,
+	ZIP_DEFLATED = 8,
+};
+
+enum {
+	ZIP_MAX_DIRECTORY = 256 << 20, /* some two million entries */
+	ZIP_MAX_ENTRY = 1 << 30,
+};
+
+struct zip {
+	const struct file *file; /* borrowed */
+	uint64_t start;          /* where the archive's offsets count from */
+	struct buffer directory;
+};
+
+struct zip_entry {
+	struct span name; /* valid UTF-8, borrowed from the zip */
+	uint16_t method;
+	uint32_t time; /* in DOS form, with the date in the upper half */
+	uint32_t crc;
+	uint64_t stored_size;
+	uint64_t size;
+	uint64_t offset; /* of the local header, from the archive's start */
+};
+
+#define _cleanup_zip_ _cleanup_(zip_close)
+
+/* Loads the central directory. Returns 1, or 0 if FILE has no end record. */
+int zip_open(struct zip *zip, const struct file *file, struct cause *cause);
+void zip_close(struct zip *zip);
+
+/* Reads the entry at *POSITION, which starts at 0, and advances. Returns 1, or 0 at the end. */
+int zip_next(const struct zip *zip, size_t *position, struct zip_entry *entry, struct cause *cause);
+
+/* These replace the content of OUT. Threads may share the zip. */
+int zip_read_stored(const struct zip *zip, const struct zip_entry *entry, struct buffer *out,
+		    struct cause *cause);
+/* Inflates an entry of at most LIMIT bytes and checks its CRC. */
+int zip_read(const struct zip *zip, const struct zip_entry *entry, size_t limit, struct buffer *out,
+	     struct cause *cause);
