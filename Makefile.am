@@ -1,0 +1,90 @@
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+AM_CPPFLAGS = -include config.h -iquote $(srcdir)/src $(CORE_CFLAGS) \
+	-DJVMDB_BINDIR='"$(bindir)"' -DJVMDB_LIBDIR='"$(libdir)"' \
+	-DJVMDB_LIBEXECDIR='"$(pkglibexecdir)"' -DJVMDB_DATADIR='"$(pkgdatadir)"' \
+	-DJVMDB_LOCALSTATEDIR='"$(localstatedir)"'
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef
+AM_LDFLAGS = -Wl,--as-needed
+LDADD = libcore.a $(CORE_LIBS)
+
+# Each job's local.mk adds to these.
+bin_PROGRAMS = jvmdb
+pkglibexec_PROGRAMS =
+check_PROGRAMS =
+dist_man_MANS = docs/man/jvmdb.1
+dist_pkgdata_DATA =
+dist_doc_DATA = README.md docs/building.md docs/performance.md
+FRAGMENTS = mk/common.mk
+INSTALL_HOOKS =
+UNINSTALL_HOOKS =
+EXTRA_DIST = README bootstrap bench demo $(FRAGMENTS) share/jvmdb.pc.in \
+	tests/run tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
+	tests/unit/unit.h
+CLEANFILES = jvmdb.pc
+
+# Everything below cli/.
+noinst_LIBRARIES = libcore.a
+libcore_a_SOURCES = \
+	src/base/array.c src/base/array.h \
+	src/base/atomic.c src/base/atomic.h \
+	src/base/buffer.c src/base/buffer.h \
+	src/base/cleanup.h \
+	src/base/context.c src/base/context.h \
+	src/base/cursor.h \
+	src/base/digest.c src/base/digest.h \
+	src/base/file.c src/base/file.h \
+	src/base/output.c src/base/output.h \
+	src/base/parallel.c src/base/parallel.h \
+	src/base/path.c src/base/path.h \
+	src/base/sql.c src/base/sql.h \
+	src/base/text.c src/base/text.h \
+	src/base/tree.c src/base/tree.h \
+	src/format/classfile.c src/format/classfile.h \
+	src/format/deflate.c src/format/deflate.h \
+	src/format/elf.c src/format/elf.h \
+	src/format/mangle.c src/format/mangle.h \
+	src/format/manifest.c src/format/manifest.h \
+	src/format/zip.c src/format/zip.h
+
+jvmdb_SOURCES = \
+	src/cli/cli.h \
+	src/cli/help.c \
+	src/cli/main.c \
+	src/cli/options.c \
+	src/cli/print.c src/cli/print.h \
+	src/cli/report.c
+
+include src/classdb/local.mk
+include src/jmods/local.mk
+include src/cds/local.mk
+
+# It describes no library, so it is the same on every architecture.
+pkgconfigdir = $(datadir)/pkgconfig
+pkgconfig_DATA = jvmdb.pc
+
+jvmdb.pc: share/jvmdb.pc.in Makefile
+	$(AM_V_GEN)$(SED) -e 's|@prefix[@]|$(prefix)|' -e 's|@bindir[@]|$(bindir)|' \
+		-e 's|@pkgdatadir[@]|$(pkgdatadir)|' -e 's|@VERSION[@]|$(VERSION)|' \
+		$(srcdir)/share/jvmdb.pc.in >$@
+
+# An installed fragment finds the program even when $(bindir) is not on PATH.
+install-data-local: $(INSTALL_HOOKS)
+	$(MKDIR_P) '$(DESTDIR)$(pkgdatadir)'
+	for fragment in $(FRAGMENTS); do \
+		target='$(DESTDIR)$(pkgdatadir)'/$${fragment##*/}; \
+		$(SED) 's|^JVMDB ?= jvmdb$$|JVMDB ?= PATH="$$$$PATH:$(bindir)" jvmdb|' \
+			$(srcdir)/$$fragment >"$$target" && chmod 644 "$$target" || exit; \
+	done
+
+uninstall-local: $(UNINSTALL_HOOKS)
+	for fragment in $(FRAGMENTS); do rm -f '$(DESTDIR)$(pkgdatadir)'/$${fragment##*/}; done
+
+check-local: all $(check_PROGRAMS)
+	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/tests/run $(SUITES)
+
+bench: all
+	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/bench/run $(BENCHMARKS)
+
+.PHONY: bench $(INSTALL_HOOKS) $(UNINSTALL_HOOKS)

@@ -1,0 +1,31 @@
+AC_PREREQ([2.69])
+AC_INIT([jvmdb], [0.1.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux/m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar no-dist-gzip dist-xz -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AC_PROG_LN_S
+AC_PROG_SED
+AM_PROG_AR
+LT_INIT([disable-static])
+
+PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libzstd libxxhash >= 0.8 nettle])
+PKG_CHECK_MODULES([ARCHIVE], [libarchive])
+
+AC_ARG_WITH([ext-path],
+	[AS_HELP_STRING([--with-ext-path=DIR:...],
+		[directories searched when there is no --path or JVMDB_PATH])],
+	[ext_path=$withval],
+	[ext_path=/usr/share/java:/usr/lib/java:/usr/lib/jni
+	 multiarch=`$CC -print-multiarch 2>/dev/null`
+	 AS_IF([test -n "$multiarch"], [ext_path=$ext_path:/usr/lib/$multiarch/jni])])
+AC_DEFINE_UNQUOTED([JVMDB_EXT_PATH], ["$ext_path"], [The default search path.])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,2 @@
+# CDS archives and the launcher.
+jvmdb_SOURCES += src/cli/cds-commands.c

@@ -1,0 +1,2 @@
+# Class databases.
+jvmdb_SOURCES += src/cli/classdb-commands.c

@@ -1,0 +1,5 @@
+#include "cli/cli.h"
+
+const struct command *const cds_commands[] = {
+	NULL,
+};

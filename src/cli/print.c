@@ -1,0 +1,119 @@
+#include "cli/print.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+#include "base/text.h"
+
+/* The length of the character that TEXT starts with, or 0 if a terminal must not see it. */
+static size_t printable_length(struct span text)
+{
+	size_t length = utf8_length(text);
+	bool control = text.data[0] < 0x20 || text.data[0] == 0x7f ||
+		       (length == 2 && text.data[0] == 0xc2 && text.data[1] < 0xa0);
+
+	return control ? 0 : length;
+}
+
+void print_text(FILE *stream, const char *text)
+{
+	struct span rest = span_of(text);
+	const uint8_t *unwritten = rest.data;
+
+	while (rest.size > 0) {
+		size_t length = span_starts_with(rest, "\\x") ? 0 : printable_length(rest);
+
+		if (length == 0) {
+			fwrite(unwritten, 1, (size_t)(rest.data - unwritten), stream);
+			fprintf(stream, "\\x%02x", rest.data[0]);
+			unwritten = rest.data + 1;
+		}
+		rest = span_slice(rest, MAX(length, 1), rest.size);
+	}
+	fputs((const char *)unwritten, stream);
+}
+
+void print_row(const char *first, ...)
+{
+	va_list columns;
+
+	print_text(stdout, first);
+	va_start(columns, first);
+	for (const char *column; (column = va_arg(columns, const char *));) {
+		putchar('\t');
+		print_text(stdout, column);
+	}
+	va_end(columns);
+	putchar('\n');
+}
+
+static void print_quoted(const char *text)
+{
+	putchar('"');
+	for (struct span rest = span_of(text); rest.size > 0;) {
+		size_t length = utf8_length(rest);
+
+		if (length == 0)
+			printf("\\udc%02x", rest.data[0]);
+		else if (printable_length(rest) == 0)
+			printf("\\u%04x", rest.data[length - 1]);
+		else if (rest.data[0] == '"' || rest.data[0] == '\\')
+			printf("\\%c", rest.data[0]);
+		else
+			fwrite(rest.data, 1, length, stdout);
+		rest = span_slice(rest, MAX(length, 1), rest.size);
+	}
+	putchar('"');
+}
+
+/* Each item of the outermost array or object gets a line of its own. */
+static void start_value(struct json *json, const char *key)
+{
+	if (json->need_comma)
+		fputs(json->depth == 1 ? "," : ", ", stdout);
+	if (json->depth == 1)
+		fputs("\n  ", stdout);
+	if (key) {
+		print_quoted(key);
+		fputs(": ", stdout);
+	}
+	json->need_comma = true;
+}
+
+void json_open(struct json *json, const char *key, char bracket)
+{
+	start_value(json, key);
+	putchar(bracket);
+	json->depth++;
+	json->need_comma = false;
+}
+
+void json_close(struct json *json, char bracket)
+{
+	if (--json->depth == 0)
+		printf("%s%c\n", json->need_comma ? "\n" : "", bracket);
+	else
+		putchar(bracket);
+	json->need_comma = true;
+}
+
+void json_string(struct json *json, const char *key, const char *value)
+{
+	start_value(json, key);
+	if (value)
+		print_quoted(value);
+	else
+		fputs("null", stdout);
+}
+
+void json_number(struct json *json, const char *key, int64_t value)
+{
+	start_value(json, key);
+	printf("%" PRId64, value);
+}
+
+void json_bool(struct json *json, const char *key, bool value)
+{
+	start_value(json, key);
+	fputs(value ? "true" : "false", stdout);
+}

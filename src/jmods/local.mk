@@ -1,0 +1,2 @@
+# JDKs without jmods.
+jvmdb_SOURCES += src/cli/jmods-commands.c

@@ -1,0 +1,82 @@
+# What every suite loads. tests/run puts the staged install's bin/ on PATH, and sets JVMDB_BUILD,
+# JVMDB_STAGE (the DESTDIR) and JVMDB_PREFIX (the prefix inside it).
+#
+# JVMDB_TEST_QUICK=1, as in the run under sanitizers, leaves out tests that follow the line
+# "# bats test_tags=slow". JVMDB_SANITIZED=1 says that the build has them.
+# shellcheck shell=bash
+
+bats_require_minimum_version 1.8.0
+
+# Set by bats's run.
+status=0 output='' stderr=''
+
+fail() {
+	printf '%s\n' "$@" >&2
+	return 1
+}
+
+# Skips the test, or fails it under CI, which installs all that the tests need.
+missing() {
+	[[ -z ${CI:-} ]] || fail "CI lacks $1"
+	skip "needs $1"
+}
+
+need_command() {
+	local name
+	for name; do
+		command -v "$name" >/dev/null || missing "the command $name"
+	done
+}
+
+need_file() {
+	local name
+	for name; do
+		[[ -e $name ]] || missing "the file $name"
+	done
+}
+
+# expect STATUS COMMAND...: leaves stdout in $output and stderr in $stderr.
+expect() {
+	local wanted=$1
+	shift
+	run --separate-stderr "$@"
+	((status == wanted)) || fail "$*: exit $status, not $wanted" "$output" "$stderr"
+}
+
+assert_equal() {
+	[[ $1 == "$2" ]] || fail "got:" "$1" "expected:" "$2"
+}
+
+assert_contains() {
+	[[ $1 == *"$2"* ]] || fail "got:" "$1" "which lacks:" "$2"
+}
+
+assert_lacks() {
+	[[ $1 != *"$2"* ]] || fail "got:" "$1" "which should not have:" "$2"
+}
+
+# The JDKs under /usr/lib/jvm and in the colon-separated JVMDB_TEST_JDKS, one a line.
+test_jdks() {
+	local home extra
+	IFS=: read -ra extra <<<"${JVMDB_TEST_JDKS:-}"
+	for home in /usr/lib/jvm/* "${extra[@]}"; do
+		if [[ -x $home/bin/javac ]]; then
+			realpath "$home"
+		fi
+	done | sort -u
+}
+
+# The feature version of the JDK at $1: 17, say.
+jdk_version() {
+	"$1/bin/java" -Xinternalversion | sed -E 's/.* JRE \(([0-9]+).*/\1/;q'
+}
+
+# Runs a command with no privileges. The test's directory is made reachable for it.
+unprivileged() {
+	if ((EUID == 0)); then
+		chmod a+x "$BATS_RUN_TMPDIR"
+		setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
+	else
+		"$@"
+	fi
+}
