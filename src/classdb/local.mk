@@ -1,2 +1,34 @@
 # Class databases.
-jvmdb_SOURCES += src/cli/classdb-commands.c
+libcore_a_SOURCES += \
+	src/classdb/catalog-load.c src/classdb/catalog-save.c \
+	src/classdb/catalog.c src/classdb/catalog.h \
+	src/classdb/conflicts.c src/classdb/conflicts.h \
+	src/classdb/dbtool.c src/classdb/dbtool.h \
+	src/classdb/find.c src/classdb/find.h \
+	src/classdb/identity.c src/classdb/identity.h \
+	src/classdb/index.c src/classdb/index.h \
+	src/classdb/jar-names.c src/classdb/jar-names.h \
+	src/classdb/library.c src/classdb/library.h \
+	src/classdb/merge.c src/classdb/merge.h \
+	src/classdb/native-names.c src/classdb/native-names.h \
+	src/classdb/reader.c src/classdb/reader.h \
+	src/classdb/scan.c src/classdb/scan.h \
+	src/classdb/schema.c src/classdb/schema.h
+
+jvmdb_SOURCES += \
+	src/cli/classdb-commands.c src/cli/classdb-commands.h \
+	src/cli/conflicts.c \
+	src/cli/dbtool.c \
+	src/cli/find.c \
+	src/cli/index.c
+
+INSTALL_HOOKS += install-gcj-dbtool
+UNINSTALL_HOOKS += uninstall-gcj-dbtool
+
+install-gcj-dbtool:
+	$(MKDIR_P) '$(DESTDIR)$(bindir)'
+	rm -f '$(DESTDIR)$(bindir)/gcj-dbtool'
+	$(LN_S) jvmdb '$(DESTDIR)$(bindir)/gcj-dbtool'
+
+uninstall-gcj-dbtool:
+	rm -f '$(DESTDIR)$(bindir)/gcj-dbtool'

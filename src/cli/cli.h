@@ -45,7 +45,7 @@ enum command_style {
 struct invocation;
 
 struct command {
-	const char *name; /* one word or two: "find", "jmods strip" */
+	const char *name; /* one word or two, or a choice: "find", "jmods strip", "-a|-f" */
 	const char
 		*alias; /* started under this name, the program is this command, with no options */
 	const char *synopsis; /* what follows the name */

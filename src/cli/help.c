@@ -1,7 +1,10 @@
 /* --help and --version, from the commands' own descriptions. */
+#include <string.h>
+
 #include "cli/cli.h"
 
 enum {
+	NAME_COLUMN = 16,
 	FLAG_COLUMN = 26
 };
 
@@ -34,7 +37,10 @@ void help_command(FILE *stream, const struct command *command)
 
 void help_summary(FILE *stream, const struct command *command)
 {
-	fprintf(stream, "  %-15s %s\n", command->name, command->summary);
+	bool fits = strlen(command->name) < NAME_COLUMN;
+
+	fprintf(stream, "  %-*s%s%*s%s\n", NAME_COLUMN, command->name, fits ? "" : "\n",
+		fits ? 0 : NAME_COLUMN + 2, "", command->summary);
 }
 
 void help_version(void)

@@ -19,13 +19,21 @@ static const struct command *command_at(size_t index)
 	return NULL;
 }
 
+static bool is_one_of(const char *word, struct span choices)
+{
+	while (choices.size > 0)
+		if (span_is(span_split(&choices, '|'), word))
+			return true;
+	return false;
+}
+
 /* How many words of ARGV spell the command's name, or 0. */
 static int match_name(const struct command *command, char **argv)
 {
 	int words = 0;
 
 	for (struct span rest = span_of(command->name); rest.size > 0; words++)
-		if (!argv[words] || !span_is(span_split(&rest, ' '), argv[words]))
+		if (!argv[words] || !is_one_of(argv[words], span_split(&rest, ' ')))
 			return 0;
 	return words;
 }

@@ -172,6 +172,7 @@ int elf_library_open(struct elf_library *library, const struct file *file, struc
 	/* libelf takes section headers that are cut off for none at all. */
 	if (!inside_file(library, header.e_shoff, (uint64_t)header.e_shnum * header.e_shentsize))
 		return corrupt(cause, "section headers");
+	library->end = header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
 
 	for (size_t i = 0; i < library->segment_count; i++) {
 		GElf_Phdr segment;

@@ -10,6 +10,7 @@ struct elf_library {
 	const struct file *file; /* borrowed */
 	Elf *elf;
 	bool big_endian;
+	uint64_t end; /* of the section headers, which a linker puts last */
 	size_t segment_count;
 	Elf_Data *symbols;
 	size_t symbol_count;

@@ -1,0 +1,273 @@
+#include "classdb/reader.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#define SELECT_ENTRIES "SELECT name, kind, file, release, crc, size FROM entry "
+
+static void database_close(struct database *database)
+{
+	for (size_t i = 0; database->files && i < database->file_count; i++)
+		free(database->files[i].path);
+	free(database->files);
+	sqlite3_finalize(database->probe);
+	sqlite3_finalize(database->file_by_id);
+	sql_close(&database->sql);
+	free(database->directory);
+	free(database->path);
+}
+
+static int database_open(struct database *database)
+{
+	_cleanup_statement_ sqlite3_stmt *count = NULL;
+	struct sql *sql = &database->sql;
+
+	sql_open(sql, database->path, &classdb_format);
+	database->probe = sql_prepare(sql, SELECT_ENTRIES "WHERE name = ?");
+	database->file_by_id =
+		sql_prepare(sql, "SELECT path, contents, size, digest FROM file WHERE id = ?");
+	count = sql_prepare(sql, "SELECT max(id) FROM file");
+	while (sql_step(sql, count))
+		database->file_count = (size_t)sqlite3_column_int64(count, 0);
+	/* A row takes more bytes than this. */
+	if (database->file_count > sql->file.bytes.size / sizeof(struct digest))
+		sql_damaged(sql, "it counts more files than it can hold");
+	if (sql_status(sql) < 0)
+		return sql_status(sql);
+
+	database->directory = path_directory(database->path);
+	database->files = calloc(database->file_count + 1, sizeof(*database->files));
+	return database->directory && database->files ? 0 : -ENOMEM;
+}
+
+/* The file that PLACE stands for, which need not exist. */
+static char *database_at(const char *place)
+{
+	_cleanup_free_ char *usual = NULL;
+	_cleanup_free_ char *classic = NULL;
+
+	if (!is_directory(place))
+		return strdup(place);
+
+	usual = path_join(place, CLASSDB_NAME);
+	classic = path_join(place, CLASSDB_GCJ_NAME);
+	if (!usual || !classic)
+		return NULL;
+	return !file_exists(usual) && file_exists(classic) ? TAKE_PTR(classic) : TAKE_PTR(usual);
+}
+
+bool place_has_database(const char *place)
+{
+	_cleanup_free_ char *file = database_at(place);
+
+	return !file || file_exists(file);
+}
+
+int search_path_add(const struct context *ctx, struct search_path *path, const char *place)
+{
+	_cleanup_(database_close) struct database database = { .position = path->count };
+	_cleanup_free_ char *file = database_at(place);
+	struct database *added;
+	int r;
+
+	if (!file)
+		return -ENOMEM;
+
+	database.path = realpath(file, NULL);
+	r = database.path ? 0 : last_error();
+	if (r == -ENOENT && is_directory(place))
+		return log_error(ctx, r,
+				 "%s: has no " CLASSDB_NAME "; run make or 'jvmdb index' there",
+				 place);
+	if (!database.path)
+		return log_errno(ctx, r, file);
+
+	for (size_t i = 0; i < path->count; i++)
+		if (streq(path->items[i].path, database.path))
+			return 0;
+
+	r = database_open(&database);
+	if (r < 0)
+		return r == -ENOMEM ? r : classdb_failed(ctx, file, &database.sql);
+
+	added = ARRAY_ADD(path);
+	if (!added)
+		return -ENOMEM;
+	*added = database;
+	database = (struct database){ 0 };
+	return 0;
+}
+
+int search_path_verify(const struct context *ctx, struct search_path *path)
+{
+	for (size_t i = 0; i < path->count; i++)
+		if (sql_verify(&path->items[i].sql) < 0)
+			return classdb_failed(ctx, path->items[i].path, &path->items[i].sql);
+	return 0;
+}
+
+void search_path_close(struct search_path *path)
+{
+	for (size_t i = 0; i < path->count; i++)
+		database_close(&path->items[i]);
+	free(path->items);
+	*path = (struct search_path){ 0 };
+}
+
+static int file_by_id(struct database *database, int64_t id, const struct recorded_file **out)
+{
+	struct sql *sql = &database->sql;
+	struct recorded_file *file;
+
+	if (id < 1 || (uint64_t)id > database->file_count)
+		return sql_damaged(sql, "an entry names no file");
+
+	*out = file = &database->files[id - 1];
+	if (file->path)
+		return 0;
+
+	sqlite3_bind_int64(database->file_by_id, 1, id);
+	if (!sql_step(sql, database->file_by_id))
+		return sql_damaged(sql, "an entry names no file");
+
+	file->path = path_absolute(database->directory, sql_text(sql, database->file_by_id, 0));
+	file->rank = (uint64_t)database->position << 32 | (uint64_t)id;
+	identity_from_row(sql, database->file_by_id, 1, &file->identity);
+	sqlite3_reset(database->file_by_id);
+	return file->path ? sql_status(sql) : -ENOMEM;
+}
+
+static int add_provider(struct database *database, sqlite3_stmt *row, struct providers *out)
+{
+	const struct recorded_file *file = NULL;
+	int kind = sqlite3_column_int(row, 1);
+	struct provider *provider;
+	int r;
+
+	if (kind < 0 || kind >= KIND_COUNT)
+		return sql_damaged(&database->sql, "an entry is of no known kind");
+	r = file_by_id(database, sqlite3_column_int64(row, 2), &file);
+	if (r < 0)
+		return r;
+
+	provider = ARRAY_ADD(out);
+	if (!provider)
+		return -ENOMEM;
+	*provider = (struct provider){
+		.name = strdup(sql_text(&database->sql, row, 0)),
+		.file = file,
+		.kind = (enum kind)kind,
+		.release = (uint16_t)sqlite3_column_int(row, 3),
+		.crc = (uint32_t)sqlite3_column_int64(row, 4),
+		.size = (uint64_t)sqlite3_column_int64(row, 5),
+	};
+	return provider->name ? 0 : -ENOMEM;
+}
+
+static int collect(const struct context *ctx, struct database *database, sqlite3_stmt *query,
+		   struct providers *out)
+{
+	int r = 0;
+
+	while (r >= 0 && sql_step(&database->sql, query))
+		r = add_provider(database, query, out);
+	sqlite3_reset(query);
+	return sql_status(&database->sql) < 0 ? classdb_failed(ctx, database->path, &database->sql)
+					      : r;
+}
+
+int search_name(const struct context *ctx, struct search_path *path, const char *name,
+		struct providers *out)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < path->count; i++) {
+		sql_bind_text(path->items[i].probe, 1, name);
+		r = collect(ctx, &path->items[i], path->items[i].probe, out);
+	}
+	return r;
+}
+
+int search_glob(const struct context *ctx, struct search_path *path, const char *pattern,
+		struct providers *out)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < path->count; i++) {
+		/* SQLite turns what precedes the first wildcard into a range of the key. */
+		_cleanup_statement_ sqlite3_stmt *query =
+			sql_prepare(&path->items[i].sql, SELECT_ENTRIES "WHERE name GLOB ?");
+
+		if (query)
+			sql_bind_text(query, 1, pattern);
+		r = collect(ctx, &path->items[i], query, out);
+	}
+	return r;
+}
+
+int search_binding(const struct context *ctx, struct search_path *path, struct md5 md5,
+		   struct providers *out)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < path->count; i++) {
+		_cleanup_statement_ sqlite3_stmt *query = sql_prepare(
+			&path->items[i].sql,
+			"SELECT name, ?, file, 0, crc, size FROM binding WHERE md5 = ?");
+
+		if (query) {
+			sqlite3_bind_int(query, 1, KIND_GCJ);
+			sql_bind_blob(query, 2, HASH_SPAN(md5));
+		}
+		r = collect(ctx, &path->items[i], query, out);
+	}
+	return r;
+}
+
+static int compare_providers(const void *left, const void *right)
+{
+	const struct provider *a = left;
+	const struct provider *b = right;
+	int order = strcmp(a->name, b->name);
+
+	if (order != 0)
+		return order;
+	if (a->kind != b->kind)
+		return COMPARE(a->kind, b->kind);
+	return a->file != b->file ? COMPARE(a->file->rank, b->file->rank)
+				  : COMPARE(a->release, b->release);
+}
+
+void providers_sort(struct providers *providers)
+{
+	ARRAY_SORT(providers, compare_providers);
+}
+
+void providers_filter(struct providers *providers,
+		      bool (*keep)(const struct provider *provider, const struct provider *previous,
+				   const void *data),
+		      const void *data)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < providers->count; i++) {
+		if (keep(&providers->items[i], kept > 0 ? &providers->items[kept - 1] : NULL, data))
+			providers->items[kept++] = providers->items[i];
+		else
+			free(providers->items[i].name);
+	}
+	providers->count = kept;
+}
+
+bool providers_compete(const struct provider *a, const struct provider *b)
+{
+	return a->kind == b->kind && streq(a->name, b->name);
+}
+
+void providers_release(struct providers *providers)
+{
+	for (size_t i = 0; i < providers->count; i++)
+		free(providers->items[i].name);
+	free(providers->items);
+	*providers = (struct providers){ 0 };
+}
