@@ -1,0 +1,153 @@
+#include "base/process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "base/context.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#define SELF "/proc/self/exe"
+
+int process_exec(char *const *argv)
+{
+	execv(argv[0], argv);
+	return last_error();
+}
+
+/* OUTPUT is a descriptor, or -1. The child starts with the signals of MASK blocked. */
+static int spawn(const struct process *process, int output, const sigset_t *mask, pid_t *child)
+{
+	_cleanup_(posix_spawn_file_actions_destroy) posix_spawn_file_actions_t actions;
+	_cleanup_(posix_spawnattr_destroy) posix_spawnattr_t attributes;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, mask);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	if (output >= 0 &&
+	    (posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) != 0 ||
+	     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO) != 0 ||
+	     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)))
+		return -ENOMEM;
+	return -posix_spawn(child, process->argv[0], &actions, &attributes, process->argv,
+			    process->environment ? process->environment : environ);
+}
+
+static time_t seconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec;
+}
+
+/* SIGNALS, which holds SIGCHLD, is blocked. */
+static int supervise(pid_t child, const sigset_t *signals, unsigned time_limit)
+{
+	const struct timespec tick = { .tv_sec = 1 };
+	time_t start = seconds_now();
+	bool late = false;
+	int status = 0;
+	pid_t ended;
+
+	while ((ended = waitpid(child, &status, WNOHANG)) == 0) {
+		siginfo_t info;
+		int number = sigtimedwait(signals, &info, &tick);
+
+		/* What the terminal sends has reached the child already. */
+		if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
+			kill(child, number);
+		late = time_limit > 0 && seconds_now() - start > (time_t)time_limit;
+		if (late)
+			kill(child, SIGKILL);
+	}
+	if (ended < 0)
+		return last_error();
+	if (WIFEXITED(status))
+		return WEXITSTATUS(status);
+	return late ? -ETIME : 128 + WTERMSIG(status);
+}
+
+static int spawn_and_wait(const struct process *process, int output)
+{
+	static const int handled[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	const struct sigaction usual = { .sa_handler = SIG_DFL };
+	struct sigaction old_action;
+	sigset_t old_mask;
+	sigset_t signals;
+	pid_t child;
+	int r;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < ARRAY_SIZE(handled); i++)
+		sigaddset(&signals, handled[i]);
+	/* An inherited SIG_IGN would discard the child's status. */
+	sigaction(SIGCHLD, &usual, &old_action);
+	sigprocmask(SIG_BLOCK, &signals, &old_mask);
+
+	r = spawn(process, output, &old_mask, &child);
+	if (r == 0)
+		r = supervise(child, &signals, process->time_limit);
+
+	sigprocmask(SIG_SETMASK, &old_mask, NULL);
+	sigaction(SIGCHLD, &old_action, NULL);
+	return r;
+}
+
+int process_run(const struct process *process)
+{
+	_cleanup_file_ struct file output = FILE_CLOSED;
+	struct stat written;
+	int status;
+	int r;
+
+	if (!process->output)
+		return spawn_and_wait(process, -1);
+
+	/* Unlike a pipe, a file needs no reader while the child runs. */
+	output.fd = memfd_create("output", MFD_CLOEXEC);
+	if (output.fd < 0)
+		return last_error();
+	status = spawn_and_wait(process, output.fd);
+	if (fstat(output.fd, &written) < 0)
+		return last_error();
+	output.size = (uint64_t)written.st_size;
+	r = file_append_to(&output, 0, output.size, process->output);
+	return r < 0 ? r : status;
+}
+
+int process_installed_path(const char *directory, const char *name, char **out)
+{
+	_cleanup_free_ char *program = realpath(SELF, NULL);
+	_cleanup_free_ char *wanted = NULL;
+	_cleanup_free_ char *bin = NULL;
+	_cleanup_free_ char *way = NULL;
+
+	if (!program)
+		return last_error();
+	bin = path_directory(program);
+	wanted = path_join(directory, name);
+	way = wanted ? path_relative(JVMDB_BINDIR, wanted) : NULL;
+	*out = bin && way ? path_absolute(bin, way) : NULL;
+	return *out ? 0 : -ENOMEM;
+}
+
+bool process_is_self(const char *path)
+{
+	_cleanup_free_ char *real = realpath(path, NULL);
+	struct stat other;
+	struct stat self;
+
+	if (!real)
+		return false;
+	return streq(path_name(real), PACKAGE_NAME) ||
+	       (stat(real, &other) == 0 && stat(SELF, &self) == 0 && other.st_dev == self.st_dev &&
+		other.st_ino == self.st_ino);
+}

@@ -1,0 +1,33 @@
+/* Starting other programs, and finding our own installed files. Nothing here logs. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Becomes the program at ARGV[0], which is a path. It returns only a failure. */
+int process_exec(char *const *argv);
+
+/* A child inherits whatever is left zero. */
+struct process {
+	char *const *argv; /* ARGV[0] is a path */
+	char *const *environment;
+	/* Gets the child's stdout and stderr appended. Its stdin is then empty. */
+	struct buffer *output;
+	unsigned time_limit; /* in seconds */
+};
+
+/*
+ * Runs a child to its end, and passes on to it the signals that ask a process to stop, so that the
+ * caller lives to clean up. Returns its exit status, or 128 plus the signal that killed it, or
+ * -ETIME if it was killed at its time limit. No other thread may be running.
+ */
+int process_run(const struct process *process);
+
+/*
+ * Where DIRECTORY (JVMDB_LIBEXECDIR, JVMDB_DATADIR or JVMDB_LIBDIR) is, with NAME appended. It is
+ * taken relative to the running program, which must be the one in JVMDB_BINDIR, so an install works
+ * wherever it is staged or moved.
+ */
+int process_installed_path(const char *directory, const char *name, char **out);
+
+/* Whether PATH leads to this program, or to another copy of jvmdb. */
+bool process_is_self(const char *path);

@@ -1,0 +1,30 @@
+/* Finding a JDK and telling it from others. No JVM is started, so any architecture will do. */
+#pragma once
+
+#include "base/context.h"
+#include "base/digest.h"
+
+/* A zeroed one is closed. */
+struct jdk {
+	char *home;       /* absolute, with no links */
+	unsigned feature; /* 17, say */
+	/*
+	 * Of lib/modules' size and index, and of libjvm.so's size and start, where its build ID is.
+	 * Moving or touching the JDK keeps it, and so does any change to jmods/ or bin/.
+	 */
+	struct digest fingerprint;
+};
+
+#define _cleanup_jdk_ _cleanup_(jdk_close)
+
+/* Opens the JDK at DIRECTORY, or if that is NULL the one that jdk_find_java() finds. */
+int jdk_open(const struct context *ctx, const char *directory, struct jdk *jdk);
+void jdk_close(struct jdk *jdk);
+
+/*
+ * The path of DIRECTORY/bin/java, or if DIRECTORY is NULL of the first java that is not jvmdb
+ * itself: under $JVMDB_JDK, under $JAVA_HOME, on PATH. It may be a script, or too old to open.
+ */
+int jdk_find_java(const struct context *ctx, const char *directory, char **java);
+/* Opens the JDK whose bin/java JAVA leads to. */
+int jdk_open_java(const char *java, struct jdk *jdk, struct cause *cause);
