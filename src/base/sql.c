@@ -111,14 +111,21 @@ int sql_verify(struct sql *sql)
 
 int sql_create(struct sql *sql, const struct sql_format *format)
 {
+	sqlite3_int64 limit = INT32_MAX;
 	char settings[256];
 
 	sqlite3_snprintf(
 		sizeof(settings), settings,
 		"PRAGMA page_size = %d; PRAGMA auto_vacuum = NONE; PRAGMA journal_mode = OFF;"
-		"BEGIN; PRAGMA application_id = %u; PRAGMA user_version = %u;",
+		"PRAGMA cache_size = 64; BEGIN; PRAGMA application_id = %u; PRAGMA user_version = %u;",
 		PAGE_BYTES, format->application_id, format->version);
-	connect_memory(sql);
+	if (connect_memory(sql) < 0)
+		return sql->error;
+
+	/* The pages spill into one buffer, which is the file, and need not be copied to save it. */
+	check(sql, sqlite3_deserialize(sql->db, "main", NULL, 0, 0,
+				       SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE));
+	sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_SIZE_LIMIT, &limit);
 	sql_exec(sql, settings);
 	sql_exec(sql, SEAL_SCHEMA);
 	sql_exec(sql, format->schema);
@@ -130,21 +137,18 @@ int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock
 	struct digest seal;
 	sqlite3_int64 size;
 	uint8_t *bytes;
-	int r;
 
 	sql_exec(sql, "COMMIT");
 	if (sql->error < 0)
 		return log_cause(ctx, sql->error, lock->target, &sql->cause);
 
-	bytes = sqlite3_serialize(sql->db, "main", &size, 0);
+	bytes = sqlite3_serialize(sql->db, "main", &size, SQLITE_SERIALIZE_NOCOPY);
 	if (!bytes)
 		return -ENOMEM;
 
 	seal = seal_of((struct span){ bytes, (size_t)size });
 	memcpy(bytes + SEAL_START, seal.bytes, sizeof(seal.bytes));
-	r = atomic_write(ctx, lock, 0644, (struct span){ bytes, (size_t)size });
-	sqlite3_free(bytes);
-	return r;
+	return atomic_write(ctx, lock, 0644, (struct span){ bytes, (size_t)size });
 }
 
 void sql_close(struct sql *sql)

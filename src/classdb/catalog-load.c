@@ -1,5 +1,6 @@
 /* Reads a class database into a catalog. */
 #include "base/path.h"
+#include "classdb/block.h"
 #include "classdb/catalog.h"
 
 /* Makes a failure of our own the handle's status, as one of SQLite's would be. */
@@ -24,25 +25,36 @@ static int load_library(struct catalog *catalog, const char *directory, struct s
 }
 
 /* The libraries have the ids from 1 on, and are in the catalog from FIRST on. */
-static void load_entries(struct catalog *catalog, size_t first, struct sql *sql)
+static int load_block(struct catalog *catalog, size_t first, struct span block)
 {
-	_cleanup_statement_ sqlite3_stmt *row =
-		sql_prepare(sql, "SELECT name, kind, file, release, crc, size FROM entry");
+	_cleanup_block_reader_ struct block_reader reader = block_reader_of(block);
+	struct block_item item;
+	int r;
 
-	while (sql_step(sql, row)) {
-		uint64_t index = (uint64_t)sqlite3_column_int64(row, 2) - 1;
+	while ((r = block_next(&reader, &item)) > 0) {
+		size_t index = (size_t)item.file - 1;
 		struct entry entry = {
-			.kind = (uint8_t)sqlite3_column_int(row, 1),
-			.release = (uint16_t)sqlite3_column_int(row, 3),
-			.crc = (uint32_t)sqlite3_column_int64(row, 4),
-			.size = (uint64_t)sqlite3_column_int64(row, 5),
+			.kind = (uint8_t)item.kind,
+			.release = item.release,
+			.crc = item.crc,
+			.size = item.size,
 		};
 
 		/* The others come from bindings, and are derived again on saving. */
-		if (index < catalog->libraries.count - first)
-			keep_error(sql, library_add(&catalog->libraries.items[first + index],
-						    span_of(sql_text(sql, row, 0)), entry));
+		if (index < catalog->libraries.count - first &&
+		    library_add(&catalog->libraries.items[first + index], item.name, entry) < 0)
+			return -ENOMEM;
 	}
+	return r;
+}
+
+static void load_entries(struct catalog *catalog, size_t first, struct sql *sql)
+{
+	_cleanup_statement_ sqlite3_stmt *row =
+		sql_prepare(sql, "SELECT items FROM block ORDER BY last");
+
+	while (sql_step(sql, row))
+		keep_error(sql, load_block(catalog, first, sql_blob(sql, row, 0)));
 }
 
 static void load_bindings(struct catalog *catalog, struct sql *sql)

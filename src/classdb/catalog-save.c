@@ -1,13 +1,8 @@
-/* Writes a catalog as a class database. Rows go in in key order, so equal catalogs give equal
- * bytes. */
+/* Writes a catalog as a class database. Rows go in sorted, so equal catalogs give equal bytes. */
 #include "base/text.h"
+#include "classdb/block.h"
 #include "classdb/catalog.h"
 #include "classdb/merge.h"
-
-enum {
-	ENTRY_COLUMNS = 6,
-	ROWS_PER_INSERT = 128
-};
 
 static int compare_bound_paths(const void *left, const void *right)
 {
@@ -89,49 +84,48 @@ static void save_bindings(struct sql *sql, const struct catalog *catalog)
 	}
 }
 
-/* Inserts COUNT entries, ROWS to a statement: one each would take twice as long. */
-static int insert_entries(struct sql *sql, struct merge *merge, size_t count, size_t rows)
+static void save_block(struct sql *sql, sqlite3_stmt *insert, struct span last,
+		       struct buffer *block)
 {
-	_cleanup_statement_ sqlite3_stmt *insert = NULL;
-	_cleanup_buffer_ struct buffer text = { 0 };
-	struct merge_item item;
-
-	/* OR FAIL spares SQLite a journal for undoing half a statement. */
-	for (size_t i = 0; i < rows; i++)
-		buffer_printf(&text, "%s(?,?,?,?,?,?)",
-			      i == 0 ? "INSERT OR FAIL INTO entry VALUES" : ",");
-	if (text.failed)
-		return -ENOMEM;
-	insert = sql_prepare(sql, buffer_text(&text));
-
-	for (size_t i = 0; insert && i < count && merge_next(merge, &item); i++) {
-		int first = (int)(i % rows) * ENTRY_COLUMNS;
-
-		sql_bind_text(insert, first + 1, item.name);
-		sqlite3_bind_int64(insert, first + 2, item.entry->kind);
-		sqlite3_bind_int64(insert, first + 3, (int64_t)item.library + 1);
-		sqlite3_bind_int64(insert, first + 4, item.entry->release);
-		sqlite3_bind_int64(insert, first + 5, item.entry->crc);
-		sqlite3_bind_int64(insert, first + 6, (int64_t)item.entry->size);
-		if ((i + 1) % rows == 0)
-			sql_step(sql, insert);
-	}
-	return 0;
+	sql_bind_text(insert, 1, (const char *)last.data);
+	sql_bind_blob(insert, 2, buffer_span(block));
+	sql_step(sql, insert);
+	buffer_truncate(block, 0);
 }
 
 static int save_entries(struct sql *sql, const struct catalog *catalog)
 {
+	_cleanup_statement_ sqlite3_stmt *insert =
+		sql_prepare(sql, "INSERT INTO block VALUES(?, ?)");
+	_cleanup_buffer_ struct buffer block = { 0 };
 	_cleanup_merge_ struct merge merge = { 0 };
-	size_t count = 0;
+	struct span last = span_of("");
+	struct merge_item next;
 	int r;
 
-	for (size_t i = 0; i < catalog->libraries.count; i++)
-		count += catalog->libraries.items[i].entries.count;
-
 	r = merge_start(&merge, catalog->libraries.items, catalog->libraries.count);
-	if (r >= 0)
-		r = insert_entries(sql, &merge, count - count % ROWS_PER_INSERT, ROWS_PER_INSERT);
-	return r < 0 ? r : insert_entries(sql, &merge, count % ROWS_PER_INSERT, 1);
+	if (r < 0 || !insert)
+		return r;
+
+	while (merge_next(&merge, &next)) {
+		const struct block_item item = {
+			.name = span_of(next.name),
+			.kind = next.entry->kind,
+			.file = (uint32_t)next.library + 1,
+			.release = next.entry->release,
+			.crc = next.entry->crc,
+			.size = next.entry->size,
+		};
+
+		/* All the providers of a name share a block, so that one probe finds them. */
+		if (block.size >= BLOCK_TARGET_SIZE && !span_equal(item.name, last))
+			save_block(sql, insert, last, &block);
+		block_append(&block, last, &item);
+		last = item.name;
+	}
+	if (block.size > 0)
+		save_block(sql, insert, last, &block);
+	return buffer_status(&block);
 }
 
 int catalog_save(const struct context *ctx, struct catalog *catalog, const struct lock *lock)

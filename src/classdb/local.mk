@@ -1,5 +1,6 @@
 # Class databases.
 libcore_a_SOURCES += \
+	src/classdb/block.c src/classdb/block.h \
 	src/classdb/catalog-load.c src/classdb/catalog-save.c \
 	src/classdb/catalog.c src/classdb/catalog.h \
 	src/classdb/conflicts.c src/classdb/conflicts.h \

@@ -2,8 +2,13 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "classdb/block.h"
 
-#define SELECT_ENTRIES "SELECT name, kind, file, release, crc, size FROM entry "
+/* The names that start with PREFIX and match PATTERN, or without one the name PREFIX itself. */
+struct query {
+	struct span prefix;
+	const char *pattern;
+};
 
 static void database_close(struct database *database)
 {
@@ -23,7 +28,7 @@ static int database_open(struct database *database)
 	struct sql *sql = &database->sql;
 
 	sql_open(sql, database->path, &classdb_format);
-	database->probe = sql_prepare(sql, SELECT_ENTRIES "WHERE name = ?");
+	database->probe = sql_prepare(sql, "SELECT items, last FROM block WHERE last >= ? ORDER BY last");
 	database->file_by_id =
 		sql_prepare(sql, "SELECT path, contents, size, digest FROM file WHERE id = ?");
 	count = sql_prepare(sql, "SELECT max(id) FROM file");
@@ -137,16 +142,14 @@ static int file_by_id(struct database *database, int64_t id, const struct record
 	return file->path ? sql_status(sql) : -ENOMEM;
 }
 
-static int add_provider(struct database *database, sqlite3_stmt *row, struct providers *out)
+static int add_provider(struct database *database, const struct block_item *item,
+			struct providers *out)
 {
 	const struct recorded_file *file = NULL;
-	int kind = sqlite3_column_int(row, 1);
 	struct provider *provider;
 	int r;
 
-	if (kind < 0 || kind >= KIND_COUNT)
-		return sql_damaged(&database->sql, "an entry is of no known kind");
-	r = file_by_id(database, sqlite3_column_int64(row, 2), &file);
+	r = file_by_id(database, item->file, &file);
 	if (r < 0)
 		return r;
 
@@ -154,55 +157,101 @@ static int add_provider(struct database *database, sqlite3_stmt *row, struct pro
 	if (!provider)
 		return -ENOMEM;
 	*provider = (struct provider){
-		.name = strdup(sql_text(&database->sql, row, 0)),
+		.name = span_dup(item->name),
 		.file = file,
-		.kind = (enum kind)kind,
-		.release = (uint16_t)sqlite3_column_int(row, 3),
-		.crc = (uint32_t)sqlite3_column_int64(row, 4),
-		.size = (uint64_t)sqlite3_column_int64(row, 5),
+		.kind = item->kind,
+		.release = item->release,
+		.crc = item->crc,
+		.size = item->size,
 	};
 	return provider->name ? 0 : -ENOMEM;
 }
 
-static int collect(const struct context *ctx, struct database *database, sqlite3_stmt *query,
-		   struct providers *out)
+static int search_block(struct database *database, struct span block, const struct query *query,
+			struct providers *out)
+{
+	_cleanup_block_reader_ struct block_reader reader = block_reader_of(block);
+	struct block_item item;
+	int r;
+
+	while ((r = block_next(&reader, &item)) > 0) {
+		if (query->pattern ? sqlite3_strglob(query->pattern, buffer_text(&reader.name)) != 0
+				   : !span_equal(item.name, query->prefix))
+			continue;
+		r = add_provider(database, &item, out);
+		if (r < 0)
+			return r;
+	}
+	return r == -EBADMSG ? sql_damaged(&database->sql, "a block of names is corrupt") : r;
+}
+
+static int search_database(struct database *database, const struct query *query,
+			   struct providers *out)
+{
+	sqlite3_stmt *row = database->probe;
+	bool more = true;
+	int r = 0;
+
+	sqlite3_bind_text64(row, 1, (const char *)query->prefix.data, query->prefix.size,
+			    SQLITE_STATIC, SQLITE_UTF8);
+	while (r >= 0 && more && sql_step(&database->sql, row)) {
+		r = search_block(database, sql_blob(&database->sql, row, 0), query, out);
+		more = query->pattern &&
+		       strncmp(sql_text(&database->sql, row, 1), (const char *)query->prefix.data,
+			       query->prefix.size) == 0;
+	}
+	sqlite3_reset(row);
+	return r;
+}
+
+static int conclude(const struct context *ctx, const struct database *database, int r)
+{
+	return sql_status(&database->sql) < 0 ? classdb_failed(ctx, database->path, &database->sql)
+					      : r;
+}
+
+static int search(const struct context *ctx, struct search_path *path, struct query query,
+		  struct providers *out)
 {
 	int r = 0;
 
-	while (r >= 0 && sql_step(&database->sql, query))
-		r = add_provider(database, query, out);
-	sqlite3_reset(query);
-	return sql_status(&database->sql) < 0 ? classdb_failed(ctx, database->path, &database->sql)
-					      : r;
+	for (size_t i = 0; r >= 0 && i < path->count; i++)
+		r = conclude(ctx, &path->items[i], search_database(&path->items[i], &query, out));
+	return r;
 }
 
 int search_name(const struct context *ctx, struct search_path *path, const char *name,
 		struct providers *out)
 {
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && i < path->count; i++) {
-		sql_bind_text(path->items[i].probe, 1, name);
-		r = collect(ctx, &path->items[i], path->items[i].probe, out);
-	}
-	return r;
+	return search(ctx, path, (struct query){ span_of(name), NULL }, out);
 }
 
 int search_glob(const struct context *ctx, struct search_path *path, const char *pattern,
 		struct providers *out)
 {
-	int r = 0;
+	struct span prefix = span_slice(span_of(pattern), 0, strcspn(pattern, "*?["));
 
-	for (size_t i = 0; r >= 0 && i < path->count; i++) {
-		/* SQLite turns what precedes the first wildcard into a range of the key. */
-		_cleanup_statement_ sqlite3_stmt *query =
-			sql_prepare(&path->items[i].sql, SELECT_ENTRIES "WHERE name GLOB ?");
+	return search(ctx, path, (struct query){ prefix, pattern }, out);
+}
 
-		if (query)
-			sql_bind_text(query, 1, pattern);
-		r = collect(ctx, &path->items[i], query, out);
-	}
-	return r;
+static int search_bindings(struct database *database, struct md5 md5, struct providers *out)
+{
+	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
+		&database->sql, "SELECT name, file, crc, size FROM binding WHERE md5 = ?");
+
+	if (row)
+		sql_bind_blob(row, 1, HASH_SPAN(md5));
+	if (!sql_step(&database->sql, row))
+		return 0;
+	return add_provider(database,
+			    &(struct block_item){
+				    .name = span_of(sql_text(&database->sql, row, 0)),
+				    .kind = KIND_GCJ,
+				    .file = (uint32_t)sqlite3_column_int64(row, 1),
+				    .crc = (uint32_t)sqlite3_column_int64(row, 2),
+				    .size = (uint64_t)sqlite3_column_int64(row, 3),
+			    },
+			    out);
 }
 
 int search_binding(const struct context *ctx, struct search_path *path, struct md5 md5,
@@ -210,17 +259,8 @@ int search_binding(const struct context *ctx, struct search_path *path, struct m
 {
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < path->count; i++) {
-		_cleanup_statement_ sqlite3_stmt *query = sql_prepare(
-			&path->items[i].sql,
-			"SELECT name, ?, file, 0, crc, size FROM binding WHERE md5 = ?");
-
-		if (query) {
-			sqlite3_bind_int(query, 1, KIND_GCJ);
-			sql_bind_blob(query, 2, HASH_SPAN(md5));
-		}
-		r = collect(ctx, &path->items[i], query, out);
-	}
+	for (size_t i = 0; r >= 0 && i < path->count; i++)
+		r = conclude(ctx, &path->items[i], search_bindings(&path->items[i], md5, out));
 	return r;
 }
 

@@ -7,8 +7,7 @@ const struct sql_format classdb_format = {
 	.schema =
 		"CREATE TABLE file(id INTEGER PRIMARY KEY, path TEXT, contents INT, size INT,"
 		" digest BLOB, list_digest BLOB);"
-		"CREATE TABLE entry(name TEXT, kind INT, file INT, release INT, crc INT, size INT,"
-		" PRIMARY KEY(name, kind, file, release)) WITHOUT ROWID;"
+		"CREATE TABLE block(last TEXT UNIQUE, items BLOB);"
 		"CREATE TABLE binding(md5 BLOB PRIMARY KEY, name TEXT, file INT, crc INT, size INT)"
 		" WITHOUT ROWID;"
 		"CREATE TABLE gcj(capacity INT);",

@@ -112,16 +112,17 @@ bool class_name_valid(struct span name, char separator)
 	static const bool special[256] = {
 		[0] = true, ['.'] = true, ['/'] = true, [';'] = true, ['['] = true, ['\\'] = true,
 	};
-	size_t part = 0;
+	bool at_start = true;
+	bool bad = false;
 
+	/* Indexing spends its time here, and a branch at each separator would be mispredicted. */
 	for (size_t i = 0; i < name.size; i++) {
-		if (!special[name.data[i]])
-			continue;
-		if (name.data[i] != (uint8_t)separator || i == part)
-			return false;
-		part = i + 1;
+		bool separates = name.data[i] == (uint8_t)separator;
+
+		bad |= special[name.data[i]] & (at_start | !separates);
+		at_start = separates;
 	}
-	return part < name.size;
+	return !bad && !at_start;
 }
 
 void class_name_append(struct buffer *out, struct span name)
@@ -129,5 +130,5 @@ void class_name_append(struct buffer *out, struct span name)
 	uint8_t *target = buffer_extend(out, name.size);
 
 	for (size_t i = 0; target && i < name.size; i++)
-		target[i] = name.data[i] == '/' ? '.' : name.data[i];
+		target[i] = (uint8_t)(name.data[i] - (name.data[i] == '/') * ('/' - '.'));
 }

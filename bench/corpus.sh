@@ -1,0 +1,27 @@
+# The corpus: every jar and JNI library of the Debian packages in corpus-packages.txt.
+# shellcheck shell=bash
+
+# Prints the path of an ext directory that holds each distinct file once. The first call downloads
+# the packages and unpacks them, and installs nothing.
+corpus() {
+	local top=$JVMDB_BENCH/corpus list package sum file name
+	local -A seen=()
+
+	if [[ ! -d $top/ext ]]; then
+		list=$(realpath "$(dirname "${BASH_SOURCE[0]}")/corpus-packages.txt")
+		mkdir -p "$top"/{debs,root,new}
+		(cd "$top/debs" && xargs apt-get download -qq <"$list") >&2 || return
+		for package in "$top"/debs/*.deb; do
+			dpkg-deb -x "$package" "$top/root"
+		done
+		while read -r sum file; do
+			[[ -z ${seen[$sum]:-} ]] || continue
+			seen[$sum]=1 name=${file##*/}
+			[[ ! -e $top/new/$name ]] || name=${sum:0:8}-$name
+			ln -f "$file" "$top/new/$name"
+		done < <(find "$top/root" -type f \( -name '*.jar' -o -name '*.so' -o -name '*.so.*' \) \
+			-exec md5sum {} + | LC_ALL=C sort -k 2)
+		mv "$top/new" "$top/ext"
+	fi
+	echo "$top/ext"
+}
