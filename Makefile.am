@@ -5,7 +5,7 @@ AM_CPPFLAGS = -include config.h -iquote $(srcdir)/src $(CORE_CFLAGS) \
 	-DJVMDB_LIBEXECDIR='"$(pkglibexecdir)"' -DJVMDB_DATADIR='"$(pkgdatadir)"' \
 	-DJVMDB_LOCALSTATEDIR='"$(localstatedir)"'
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla \
-	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
 LDADD = libcore.a $(CORE_LIBS)
 
@@ -19,7 +19,7 @@ dist_doc_DATA = README.md docs/building.md docs/performance.md
 FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =
 UNINSTALL_HOOKS =
-EXTRA_DIST = README bootstrap bench demo $(FRAGMENTS) share/jvmdb.pc.in \
+EXTRA_DIST = README bootstrap dependencies.txt bench demo $(FRAGMENTS) share/jvmdb.pc.in \
 	tests/run tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
 	tests/unit/unit.h
 CLEANFILES = jvmdb.pc

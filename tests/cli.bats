@@ -1,0 +1,40 @@
+#!/usr/bin/env bats
+# What every command has in common.
+
+load helpers
+
+# The commands that --help lists, but for gcj-dbtool's flags.
+commands() {
+	jvmdb --help | sed -nE 's/^  ([a-z]+( [a-z|]+)?)  .*/\1/p'
+}
+
+@test "--version and --help" {
+	expect 0 jvmdb --version
+	[[ $output =~ ^jvmdb\ [0-9]+\.[0-9]+ ]]
+	expect 0 jvmdb --help
+	assert_contains "$output" conflicts
+}
+
+@test "every command has --help and a man page" {
+	assert_contains "$(commands)" index
+	while read -ra words; do
+		expect 0 jvmdb "${words[@]}" --help
+		assert_contains "$output" "Usage: jvmdb ${words[*]}"
+		grep -qrE "jvmdb[ \\-]+${words[0]}" "$JVMDB_PREFIX/share/man/man1" ||
+			fail "no man page for ${words[*]}"
+	done < <(commands)
+}
+
+@test "bad usage exits 2 with a message, and prints no result" {
+	for arguments in '' frobnicate index 'index --frobnicate .' 'find --path' 'list a b'; do
+		# shellcheck disable=SC2086
+		expect 2 jvmdb $arguments
+		assert_equal "$output" ""
+		assert_contains "$stderr" --help
+	done
+}
+
+@test "a result that cannot be written is a failure" {
+	expect 2 bash -c 'jvmdb --help >/dev/full'
+	assert_contains "$stderr" "standard output: No space left"
+}

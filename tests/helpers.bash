@@ -7,9 +7,6 @@
 
 bats_require_minimum_version 1.8.0
 
-# Set by bats's run.
-status=0 output='' stderr=''
-
 fail() {
 	printf '%s\n' "$@" >&2
 	return 1

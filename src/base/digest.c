@@ -33,7 +33,7 @@ struct digest digest_chain(struct digest first, struct digest second)
 int digest_file(const struct file *file, struct digest *digest)
 {
 	_cleanup_(XXH3_freeStatep) XXH3_state_t *state = XXH3_createState();
-	uint8_t block[64 * 1024];
+	_Alignas(64) uint8_t block[64 * 1024];
 
 	if (!state)
 		return -ENOMEM;

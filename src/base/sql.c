@@ -123,8 +123,9 @@ int sql_create(struct sql *sql, const struct sql_format *format)
 		return sql->error;
 
 	/* The pages spill into one buffer, which is the file, and need not be copied to save it. */
-	check(sql, sqlite3_deserialize(sql->db, "main", NULL, 0, 0,
-				       SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE));
+	check(sql,
+	      sqlite3_deserialize(sql->db, "main", NULL, 0, 0,
+				  SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE));
 	sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_SIZE_LIMIT, &limit);
 	sql_exec(sql, settings);
 	sql_exec(sql, SEAL_SCHEMA);

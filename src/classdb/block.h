@@ -34,8 +34,8 @@ struct block_reader {
 
 struct block_reader block_reader_of(struct span block);
 /*
- * Returns 1, 0 at the end, -EBADMSG or -ENOMEM. The item's name ends with a NUL, and lasts until the
- * next call.
+ * Returns 1, 0 at the end, -EBADMSG or -ENOMEM. The item's name ends with a NUL, and lasts until
+ * the next call.
  */
 int block_next(struct block_reader *reader, struct block_item *item);
 void block_reader_release(struct block_reader *reader);

@@ -47,7 +47,7 @@ static int add_bound_libraries(struct catalog *catalog)
 static void save_files(struct sql *sql, const struct catalog *catalog)
 {
 	_cleanup_statement_ sqlite3_stmt *insert =
-		sql_prepare(sql, "INSERT INTO file VALUES(NULL, ?, ?, ?, ?, ?)");
+		sql_prepare(sql, "INSERT INTO file VALUES(NULL, ?, ?, ?, ?, ?, ?)");
 
 	for (size_t i = 0; insert && i < catalog->libraries.count; i++) {
 		const struct library *library = &catalog->libraries.items[i];
@@ -57,6 +57,7 @@ static void save_files(struct sql *sql, const struct catalog *catalog)
 		sqlite3_bind_int64(insert, 3, (int64_t)library->identity.size);
 		sql_bind_blob(insert, 4, HASH_SPAN(library->identity.digest));
 		sql_bind_blob(insert, 5, HASH_SPAN(library->list_digest));
+		sqlite3_bind_int64(insert, 6, crc32_of(span_of(library->path)));
 		sql_step(sql, insert);
 	}
 }
@@ -89,6 +90,7 @@ static void save_block(struct sql *sql, sqlite3_stmt *insert, struct span last,
 {
 	sql_bind_text(insert, 1, (const char *)last.data);
 	sql_bind_blob(insert, 2, buffer_span(block));
+	sqlite3_bind_int64(insert, 3, crc32_of(buffer_span(block)));
 	sql_step(sql, insert);
 	buffer_truncate(block, 0);
 }
@@ -96,7 +98,7 @@ static void save_block(struct sql *sql, sqlite3_stmt *insert, struct span last,
 static int save_entries(struct sql *sql, const struct catalog *catalog)
 {
 	_cleanup_statement_ sqlite3_stmt *insert =
-		sql_prepare(sql, "INSERT INTO block VALUES(?, ?)");
+		sql_prepare(sql, "INSERT INTO block VALUES(?, ?, ?)");
 	_cleanup_buffer_ struct buffer block = { 0 };
 	_cleanup_merge_ struct merge merge = { 0 };
 	struct span last = span_of("");

@@ -25,7 +25,11 @@ static bool is_ignored(const char *name)
 		".dpkg-tmp", ".dpkg-dist", ".dpkg-bak", ".distrib",  ".rpmnew",
 		".rpmsave",  ".rpmorig",   ".pacnew",   ".pacsave",  ".apk-new",
 	};
+	const char *tail = strrchr(name, ';');
 
+	/* rpm unpacks NAME as NAME;XXXXXXXX. */
+	if (tail && strlen(tail) == 9 && strspn(tail + 1, "0123456789abcdef") == 8)
+		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++)
 		if (ends_with(name, suffixes[i]))
 			return true;
@@ -92,6 +96,27 @@ static int load_old(const struct context *ctx, const char *database, struct surv
 	return r < 0 ? r : catalog_init(ctx, &survey->old, database);
 }
 
+/* Whatever a ruined database looks like, it is no library of its own. */
+static int drop_database(const char *database, struct strings *paths)
+{
+	_cleanup_free_ char *own = NULL;
+	size_t kept = 0;
+	int r = path_locate(database, &own);
+
+	if (r < 0)
+		return r;
+	for (size_t i = 0; i < paths->count; i++) {
+		char *path = TAKE_PTR(paths->items[i]);
+
+		if (streq(path, own))
+			free(path);
+		else
+			paths->items[kept++] = path;
+	}
+	paths->count = kept;
+	return 0;
+}
+
 /* A QUICK survey parses only the libraries that have changed, and so cannot be saved. */
 static int survey_take(const struct context *ctx, const struct index_request *request, bool quick,
 		       struct survey *survey)
@@ -102,8 +127,10 @@ static int survey_take(const struct context *ctx, const struct index_request *re
 	r = load_old(ctx, request->database, survey);
 	if (r < 0)
 		return r;
-	r = request->directory ? list_directory(ctx, request->directory, &paths)
-			       : list_files(ctx, request->files, &survey->old, &paths);
+	r = request->files ? list_files(ctx, request->files, &survey->old, &paths)
+			   : list_directory(ctx, request->directory, &paths);
+	if (r >= 0)
+		r = drop_database(request->database, &paths);
 	if (r < 0)
 		return r;
 	r = catalog_init(ctx, &survey->scan.catalog, request->database);

@@ -8,7 +8,7 @@
 
 #define VERSIONS "META-INF/versions/"
 
-/* The specification says 9, but every JDK from 11 also looks in versions/8. */
+/* The specification says 9, but JDKs from 17 also look in versions/8. */
 enum {
 	FIRST_RELEASE = 8
 };

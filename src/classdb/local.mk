@@ -23,6 +23,15 @@ jvmdb_SOURCES += \
 	src/cli/find.c \
 	src/cli/index.c
 
+check_PROGRAMS += tests/unit/test-block tests/unit/test-mangle tests/unit/test-parsers
+dist_doc_DATA += docs/classdb.md
+dist_man_MANS += docs/man/classes.db.5 docs/man/gcj-dbtool.1 docs/man/jvmdb-conflicts.1 \
+	docs/man/jvmdb-find.1 docs/man/jvmdb-index.1 docs/man/jvmdb-list.1
+FRAGMENTS += mk/extdir.mk
+EXTRA_DIST += tests/libraries.bash tests/classdb-dbtool.bats tests/classdb-find.bats \
+	tests/classdb-index.bats tests/classdb-jars.bats tests/classdb-make.bats \
+	tests/classdb-native.bats
+
 INSTALL_HOOKS += install-gcj-dbtool
 UNINSTALL_HOOKS += uninstall-gcj-dbtool
 

@@ -28,9 +28,10 @@ static int database_open(struct database *database)
 	struct sql *sql = &database->sql;
 
 	sql_open(sql, database->path, &classdb_format);
-	database->probe = sql_prepare(sql, "SELECT items, last FROM block WHERE last >= ? ORDER BY last");
-	database->file_by_id =
-		sql_prepare(sql, "SELECT path, contents, size, digest FROM file WHERE id = ?");
+	database->probe = sql_prepare(
+		sql, "SELECT items, last, items_crc FROM block WHERE last >= ? ORDER BY last");
+	database->file_by_id = sql_prepare(
+		sql, "SELECT path, contents, size, digest, path_crc FROM file WHERE id = ?");
 	count = sql_prepare(sql, "SELECT max(id) FROM file");
 	while (sql_step(sql, count))
 		database->file_count = (size_t)sqlite3_column_int64(count, 0);
@@ -119,6 +120,14 @@ void search_path_close(struct search_path *path)
 	*path = (struct search_path){ 0 };
 }
 
+/* A probe does not read the whole file, so what it does read carries a checksum of its own. */
+static int check_row(struct sql *sql, sqlite3_stmt *row, int column, int crc_column)
+{
+	if (crc32_of(sql_blob(sql, row, column)) != sqlite3_column_int64(row, crc_column))
+		return sql_damaged(sql, "a row does not match its checksum");
+	return 0;
+}
+
 static int file_by_id(struct database *database, int64_t id, const struct recorded_file **out)
 {
 	struct sql *sql = &database->sql;
@@ -138,6 +147,7 @@ static int file_by_id(struct database *database, int64_t id, const struct record
 	file->path = path_absolute(database->directory, sql_text(sql, database->file_by_id, 0));
 	file->rank = (uint64_t)database->position << 32 | (uint64_t)id;
 	identity_from_row(sql, database->file_by_id, 1, &file->identity);
+	check_row(sql, database->file_by_id, 0, 4);
 	sqlite3_reset(database->file_by_id);
 	return file->path ? sql_status(sql) : -ENOMEM;
 }
@@ -195,7 +205,9 @@ static int search_database(struct database *database, const struct query *query,
 	sqlite3_bind_text64(row, 1, (const char *)query->prefix.data, query->prefix.size,
 			    SQLITE_STATIC, SQLITE_UTF8);
 	while (r >= 0 && more && sql_step(&database->sql, row)) {
-		r = search_block(database, sql_blob(&database->sql, row, 0), query, out);
+		r = check_row(&database->sql, row, 0, 2);
+		if (r >= 0)
+			r = search_block(database, sql_blob(&database->sql, row, 0), query, out);
 		more = query->pattern &&
 		       strncmp(sql_text(&database->sql, row, 1), (const char *)query->prefix.data,
 			       query->prefix.size) == 0;

@@ -6,8 +6,8 @@ const struct sql_format classdb_format = {
 	.version = 1,
 	.schema =
 		"CREATE TABLE file(id INTEGER PRIMARY KEY, path TEXT, contents INT, size INT,"
-		" digest BLOB, list_digest BLOB);"
-		"CREATE TABLE block(last TEXT UNIQUE, items BLOB);"
+		" digest BLOB, list_digest BLOB, path_crc INT);"
+		"CREATE TABLE block(last TEXT UNIQUE, items BLOB, items_crc INT);"
 		"CREATE TABLE binding(md5 BLOB PRIMARY KEY, name TEXT, file INT, crc INT, size INT)"
 		" WITHOUT ROWID;"
 		"CREATE TABLE gcj(capacity INT);",
