@@ -34,6 +34,7 @@ libcore_a_SOURCES = \
 	src/base/context.c src/base/context.h \
 	src/base/cursor.h \
 	src/base/digest.c src/base/digest.h \
+	src/base/escape.c src/base/escape.h \
 	src/base/file.c src/base/file.h \
 	src/base/output.c src/base/output.h \
 	src/base/parallel.c src/base/parallel.h \
@@ -44,6 +45,7 @@ libcore_a_SOURCES = \
 	src/format/classfile.c src/format/classfile.h \
 	src/format/deflate.c src/format/deflate.h \
 	src/format/elf.c src/format/elf.h \
+	src/format/jar-path.c src/format/jar-path.h \
 	src/format/mangle.c src/format/mangle.h \
 	src/format/manifest.c src/format/manifest.h \
 	src/format/zip.c src/format/zip.h
@@ -57,6 +59,7 @@ jvmdb_SOURCES = \
 	src/cli/report.c
 
 include src/classdb/local.mk
+include src/lib/local.mk
 include src/jmods/local.mk
 include src/cds/local.mk
 
@@ -64,10 +67,12 @@ include src/cds/local.mk
 pkgconfigdir = $(datadir)/pkgconfig
 pkgconfig_DATA = jvmdb.pc
 
+SUBSTITUTE = $(SED) -e 's|@prefix[@]|$(prefix)|g' -e 's|@bindir[@]|$(bindir)|g' \
+	-e 's|@libdir[@]|$(libdir)|g' -e 's|@includedir[@]|$(includedir)|g' \
+	-e 's|@pkgdatadir[@]|$(pkgdatadir)|g' -e 's|@VERSION[@]|$(VERSION)|g'
+
 jvmdb.pc: share/jvmdb.pc.in Makefile
-	$(AM_V_GEN)$(SED) -e 's|@prefix[@]|$(prefix)|' -e 's|@bindir[@]|$(bindir)|' \
-		-e 's|@pkgdatadir[@]|$(pkgdatadir)|' -e 's|@VERSION[@]|$(VERSION)|' \
-		$(srcdir)/share/jvmdb.pc.in >$@
+	$(AM_V_GEN)$(SUBSTITUTE) $(srcdir)/share/jvmdb.pc.in >$@
 
 # An installed fragment finds the program even when $(bindir) is not on PATH.
 install-data-local: $(INSTALL_HOOKS)
@@ -81,10 +86,14 @@ install-data-local: $(INSTALL_HOOKS)
 uninstall-local: $(UNINSTALL_HOOKS)
 	for fragment in $(FRAGMENTS); do rm -f '$(DESTDIR)$(pkgdatadir)'/$${fragment##*/}; done
 
+# An install that is silent unless it fails: libtool has advice for any under DESTDIR.
+stage:
+	@log=$$($(MAKE) $(AM_MAKEFLAGS) install 2>&1) || { printf '%s\n' "$$log" >&2; exit 1; }
+
 check-local: all $(check_PROGRAMS)
 	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/tests/run $(SUITES)
 
 bench: all
 	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/bench/run $(BENCHMARKS)
 
-.PHONY: bench $(INSTALL_HOOKS) $(UNINSTALL_HOOKS)
+.PHONY: bench stage $(INSTALL_HOOKS) $(UNINSTALL_HOOKS)

@@ -20,6 +20,24 @@ LT_INIT([disable-static])
 PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libzstd libxxhash >= 0.8 nettle])
 PKG_CHECK_MODULES([ARCHIVE], [libarchive])
 
+AC_ARG_WITH([jdk],
+	[AS_HELP_STRING([--with-jdk=DIR],
+		[the JDK whose headers build the agent; by default JAVA_HOME or that of javac, if any])],
+	[], [with_jdk=check])
+AC_MSG_CHECKING([for a JDK to build the agent with])
+AS_CASE([$with_jdk],
+	[check|yes], [javac=`command -v javac` && javac=`readlink -f "$javac"`
+		      JDK_HOME=${JAVA_HOME:-${javac%/bin/javac}}],
+	[no], [JDK_HOME=],
+	[JDK_HOME=$with_jdk])
+AS_IF([test -z "$JDK_HOME" || test ! -f "$JDK_HOME/include/jvmti.h"], [JDK_HOME=])
+AC_MSG_RESULT([${JDK_HOME:-none}])
+AS_IF([test -n "$JDK_HOME"], [PKG_CHECK_MODULES([FFI], [libffi])],
+	[test "$with_jdk" != check && test "$with_jdk" != no],
+	[AC_MSG_ERROR([no include/jvmti.h found; name a JDK with --with-jdk=DIR])])
+AC_SUBST([JDK_HOME])
+AM_CONDITIONAL([AGENT], [test -n "$JDK_HOME"])
+
 AC_ARG_WITH([ext-path],
 	[AS_HELP_STRING([--with-ext-path=DIR:...],
 		[directories searched when there is no --path or JVMDB_PATH])],

@@ -6,6 +6,10 @@
 #include <xxhash.h>
 #include <zlib.h>
 
+enum {
+	BLOCK_SIZE = 64 * 1024
+};
+
 DEFINE_CLEANUP(XXH3_state_t *, XXH3_freeState)
 
 static struct digest canonical(XXH128_hash_t hash)
@@ -33,14 +37,15 @@ struct digest digest_chain(struct digest first, struct digest second)
 int digest_file(const struct file *file, struct digest *digest)
 {
 	_cleanup_(XXH3_freeStatep) XXH3_state_t *state = XXH3_createState();
-	_Alignas(64) uint8_t block[64 * 1024];
+	/* Not on the stack, which in the agent is a Java thread's. */
+	_cleanup_free_ uint8_t *block = aligned_alloc(64, BLOCK_SIZE);
 
-	if (!state)
+	if (!state || !block)
 		return -ENOMEM;
 
 	XXH3_128bits_reset(state);
-	for (uint64_t offset = 0; offset < file->size; offset += sizeof(block)) {
-		size_t size = (size_t)MIN(sizeof(block), file->size - offset);
+	for (uint64_t offset = 0; offset < file->size; offset += BLOCK_SIZE) {
+		size_t size = (size_t)MIN(BLOCK_SIZE, file->size - offset);
 		int r = file_read(file, offset, block, size);
 
 		if (r < 0)

@@ -81,6 +81,22 @@ void utf8_append(struct buffer *buffer, uint32_t code)
 		buffer_append_byte(buffer, (uint8_t)(0x80 | (code >> (6 * more) & 0x3f)));
 }
 
+void utf8_append_modified(struct buffer *buffer, struct span text)
+{
+	while (text.size > 0) {
+		const uint8_t *lead = memchr(text.data, 0xed, text.size);
+		size_t plain = lead ? (size_t)(lead - text.data) : text.size;
+
+		if (!lead || text.size - plain < 3) {
+			buffer_append(buffer, text);
+			return;
+		}
+		buffer_append(buffer, span_slice(text, 0, plain));
+		utf8_append(buffer, 0xd000U | (lead[1] & 0x3fU) << 6 | (lead[2] & 0x3fU));
+		text = span_slice(text, plain + 3, text.size);
+	}
+}
+
 struct lines lines_of(struct span text)
 {
 	if (span_starts_with(text, "\xef\xbb\xbf"))

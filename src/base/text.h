@@ -29,6 +29,8 @@ bool utf8_valid(struct span bytes);
  * is joined with its partner when that arrives, so utf8_valid() tells whether one was left alone.
  */
 void utf8_append(struct buffer *buffer, uint32_t code);
+/* Appends text in the JVM's own UTF-8, which has a character past U+FFFF as two surrogates. */
+void utf8_append_modified(struct buffer *buffer, struct span text);
 
 /* Walks the lines of a list: no BOM, no space around a line, no blank lines, no # comments. */
 struct lines {

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "classdb/jar-names.h"
 #include "format/classfile.h"
+#include "format/jar-path.h"
 
 static int begin(const struct context *ctx, const char *database, struct lock *lock,
 		 struct catalog *catalog)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "classdb/listing.h"
 #include "classdb/scan.h"
 
 /* The database as it is, and the libraries as they are. */
@@ -17,34 +18,10 @@ static void survey_release(struct survey *survey)
 	scan_release(&survey->scan);
 }
 
-/* Hidden files, and the copies that editors and package managers leave: their classes are stale. */
-static bool is_ignored(const char *name)
-{
-	static const char *const suffixes[] = {
-		"~",         ".bak",       ".orig",     ".dpkg-new", ".dpkg-old",
-		".dpkg-tmp", ".dpkg-dist", ".dpkg-bak", ".distrib",  ".rpmnew",
-		".rpmsave",  ".rpmorig",   ".pacnew",   ".pacsave",  ".apk-new",
-	};
-	const char *tail = strrchr(name, ';');
-
-	/* rpm unpacks NAME as NAME;XXXXXXXX. */
-	if (tail && strlen(tail) == 9 && strspn(tail + 1, "0123456789abcdef") == 8)
-		return true;
-	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++)
-		if (ends_with(name, suffixes[i]))
-			return true;
-	return name[0] == '.';
-}
-
 static int list_directory(const struct context *ctx, const char *directory, struct strings *paths)
 {
-	_cleanup_free_ char *real = realpath(directory, NULL);
-	_cleanup_strings_ struct strings names = { 0 };
-	int r = real ? directory_list(real, &names) : last_error();
+	int r = listing_read(directory, paths);
 
-	for (size_t i = 0; r >= 0 && i < names.count; i++)
-		if (!is_ignored(names.items[i]))
-			r = strings_take(paths, path_join(real, names.items[i]));
 	return r < 0 ? log_errno(ctx, r, directory) : 0;
 }
 

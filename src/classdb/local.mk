@@ -10,11 +10,13 @@ libcore_a_SOURCES += \
 	src/classdb/index.c src/classdb/index.h \
 	src/classdb/jar-names.c src/classdb/jar-names.h \
 	src/classdb/library.c src/classdb/library.h \
+	src/classdb/listing.c src/classdb/listing.h \
 	src/classdb/merge.c src/classdb/merge.h \
 	src/classdb/native-names.c src/classdb/native-names.h \
 	src/classdb/reader.c src/classdb/reader.h \
 	src/classdb/scan.c src/classdb/scan.h \
-	src/classdb/schema.c src/classdb/schema.h
+	src/classdb/schema.c src/classdb/schema.h \
+	src/classdb/stale.c src/classdb/stale.h
 
 jvmdb_SOURCES += \
 	src/cli/classdb-commands.c src/cli/classdb-commands.h \

@@ -4,9 +4,10 @@
 #include "base/text.h"
 #include "classdb/block.h"
 
-/* The names that start with PREFIX and match PATTERN, or without one the name PREFIX itself. */
+/* The name PREFIX itself; or those that start with it, and match PATTERN if there is one. */
 struct query {
 	struct span prefix;
+	bool exact;
 	const char *pattern;
 };
 
@@ -177,6 +178,15 @@ static int add_provider(struct database *database, const struct block_item *item
 	return provider->name ? 0 : -ENOMEM;
 }
 
+/* NAME ends with a NUL. */
+static bool matches(const struct query *query, struct span name)
+{
+	size_t length = query->exact ? name.size : MIN(name.size, query->prefix.size);
+
+	return span_equal(span_slice(name, 0, length), query->prefix) &&
+	       (!query->pattern || sqlite3_strglob(query->pattern, (const char *)name.data) == 0);
+}
+
 static int search_block(struct database *database, struct span block, const struct query *query,
 			struct providers *out)
 {
@@ -185,8 +195,7 @@ static int search_block(struct database *database, struct span block, const stru
 	int r;
 
 	while ((r = block_next(&reader, &item)) > 0) {
-		if (query->pattern ? sqlite3_strglob(query->pattern, buffer_text(&reader.name)) != 0
-				   : !span_equal(item.name, query->prefix))
+		if (!matches(query, item.name))
 			continue;
 		r = add_provider(database, &item, out);
 		if (r < 0)
@@ -208,7 +217,7 @@ static int search_database(struct database *database, const struct query *query,
 		r = check_row(&database->sql, row, 0, 2);
 		if (r >= 0)
 			r = search_block(database, sql_blob(&database->sql, row, 0), query, out);
-		more = query->pattern &&
+		more = !query->exact &&
 		       strncmp(sql_text(&database->sql, row, 1), (const char *)query->prefix.data,
 			       query->prefix.size) == 0;
 	}
@@ -235,7 +244,13 @@ static int search(const struct context *ctx, struct search_path *path, struct qu
 int search_name(const struct context *ctx, struct search_path *path, const char *name,
 		struct providers *out)
 {
-	return search(ctx, path, (struct query){ span_of(name), NULL }, out);
+	return search(ctx, path, (struct query){ span_of(name), .exact = true }, out);
+}
+
+int search_prefix(const struct context *ctx, struct search_path *path, const char *prefix,
+		  struct providers *out)
+{
+	return search(ctx, path, (struct query){ .prefix = span_of(prefix) }, out);
 }
 
 int search_glob(const struct context *ctx, struct search_path *path, const char *pattern,
@@ -243,7 +258,7 @@ int search_glob(const struct context *ctx, struct search_path *path, const char 
 {
 	struct span prefix = span_slice(span_of(pattern), 0, strcspn(pattern, "*?["));
 
-	return search(ctx, path, (struct query){ prefix, pattern }, out);
+	return search(ctx, path, (struct query){ prefix, .pattern = pattern }, out);
 }
 
 static int search_bindings(struct database *database, struct md5 md5, struct providers *out)

@@ -58,6 +58,8 @@ void search_path_close(struct search_path *path);
 /* These add to OUT. NAME and PATTERN are as stored: a.b.C for a class, a path for a resource. */
 int search_name(const struct context *ctx, struct search_path *path, const char *name,
 		struct providers *out);
+int search_prefix(const struct context *ctx, struct search_path *path, const char *prefix,
+		  struct providers *out);
 /* PATTERN is for SQLite's GLOB. */
 int search_glob(const struct context *ctx, struct search_path *path, const char *pattern,
 		struct providers *out);

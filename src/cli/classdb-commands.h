@@ -1,6 +1,7 @@
 /* The class database commands, and what they share. */
 #pragma once
 
+#include "classdb/listing.h"
 #include "classdb/reader.h"
 #include "cli/cli.h"
 #include "cli/print.h"
@@ -9,7 +10,6 @@
 	{                                                                       \
 		"path", 0, "P", "databases or directories, with colons between" \
 	}
-#define GCJ_DEFAULT_DATABASE "jvmdb/classmap.db" /* under the library directory */
 
 extern const struct command index_command, addlibs_command, find_command, list_command,
 	conflicts_command, dbtool_command;

@@ -5,34 +5,6 @@
 
 #include "base/text.h"
 
-/* The length of the character that TEXT starts with, or 0 if a terminal must not see it. */
-static size_t printable_length(struct span text)
-{
-	size_t length = utf8_length(text);
-	bool control = text.data[0] < 0x20 || text.data[0] == 0x7f ||
-		       (length == 2 && text.data[0] == 0xc2 && text.data[1] < 0xa0);
-
-	return control ? 0 : length;
-}
-
-void print_text(FILE *stream, const char *text)
-{
-	struct span rest = span_of(text);
-	const uint8_t *unwritten = rest.data;
-
-	while (rest.size > 0) {
-		size_t length = span_starts_with(rest, "\\x") ? 0 : printable_length(rest);
-
-		if (length == 0) {
-			fwrite(unwritten, 1, (size_t)(rest.data - unwritten), stream);
-			fprintf(stream, "\\x%02x", rest.data[0]);
-			unwritten = rest.data + 1;
-		}
-		rest = span_slice(rest, MAX(length, 1), rest.size);
-	}
-	fputs((const char *)unwritten, stream);
-}
-
 void print_row(const char *first, ...)
 {
 	va_list columns;

@@ -5,11 +5,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/*
- * Prints a name so that it cannot garble a line: a control character, a byte that is not UTF-8,
- * and a backslash before an x, become \xNN.
- */
-void print_text(FILE *stream, const char *text);
+#include "base/escape.h"
+
 /* Prints one line of tab-separated names. The list ends with NULL. */
 void print_row(const char *first, ...) __attribute__((sentinel));
 

@@ -71,6 +71,43 @@ bool demangle_jni(const char *symbol, struct buffer *name)
 	return is_class_name(name);
 }
 
+/* TEXT is in the JVM's UTF-8, where each sequence is one UTF-16 unit. */
+static void append_escaped(struct buffer *symbol, struct span text)
+{
+	static const char specials[] = "_;[";
+
+	for (struct cursor cursor = cursor_le(text); cursor_left(&cursor) > 0;) {
+		uint32_t unit = cursor_u8(&cursor);
+		const char *special = memchr(specials, (int)unit, strlen(specials));
+
+		if (unit >= 0x80) {
+			unit &= unit >= 0xe0 ? 0x0f : 0x1f;
+			while ((peek(cursor, 0) & 0xc0) == 0x80)
+				unit = unit << 6 | (cursor_u8(&cursor) & 0x3fU);
+		}
+		if (unit < 0x80 && (isalnum((int)unit) || unit == '/'))
+			buffer_append_byte(symbol, unit == '/' ? '_' : (uint8_t)unit);
+		else if (special)
+			buffer_printf(symbol, "_%d", (int)(special - specials) + 1);
+		else
+			buffer_printf(symbol, "_0%04x", unit);
+	}
+}
+
+void mangle_jni(struct buffer *symbol, const char *class, const char *method,
+		const char *descriptor)
+{
+	buffer_printf(symbol, "Java_");
+	append_escaped(symbol, span_slice(span_of(class), 1, strlen(class) - 1));
+	buffer_append_byte(symbol, '_');
+	append_escaped(symbol, span_of(method));
+	if (descriptor) {
+		buffer_printf(symbol, "__");
+		append_escaped(symbol,
+			       span_slice(span_of(descriptor), 1, strcspn(descriptor, ")")));
+	}
+}
+
 /* Only the words that Java allows in a name: its own keywords never get this far. */
 static bool is_cxx_keyword(struct span word)
 {

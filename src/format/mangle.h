@@ -9,6 +9,12 @@
 
 /* Java_<class>_<method>[__<signature>] */
 bool demangle_jni(const char *symbol, struct buffer *name);
+/*
+ * The inverse: appends the symbol of a method of the class Lp/C;. DESCRIPTOR is NULL for the short
+ * form. All three are as the JVM gives them.
+ */
+void mangle_jni(struct buffer *symbol, const char *class, const char *method,
+		const char *descriptor);
 /* _ZN<length><part>...6class$E */
 bool demangle_gcj(const char *symbol, struct buffer *name);
 /* Lp/Foo; */

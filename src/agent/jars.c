@@ -1,0 +1,142 @@
+#include "agent/jars.h"
+
+#include <search.h>
+
+#include "base/path.h"
+
+struct jar {
+	char *path;
+	jobject reader;
+};
+
+static jobject empty_class_path(struct binder *binder, jclass class)
+{
+	jmethodID constructor = bind_method(binder, class, "<init>", "(" JAVA_STRING "Z)V");
+	JNIEnv *env = binder->env;
+
+	if (binder->missing)
+		return NULL;
+	return (*env)->NewGlobalRef(env, java_new(env, class, constructor, NULL, JNI_FALSE));
+}
+
+bool jars_init(struct jars *jars, struct binder *binder, const struct lookup *lookup)
+{
+	jclass class = bind_class(binder, CLASS_PATH_CLASS);
+
+	*jars = (struct jars){
+		.lookup = lookup,
+		.class_path_class = class,
+		.exception_class = bind_class(binder, "java/lang/Exception"),
+		.to_url = bind_static(binder, class, "toFileURL", "(" JAVA_STRING ")" JAVA_URL),
+		.open = bind_method(binder, class, "getLoader",
+				    "(" JAVA_URL ")L" CLASS_PATH_CLASS "$Loader;"),
+		.references = bind_method(binder, bind_class(binder, CLASS_PATH_CLASS "$Loader"),
+					  "getClassPath", "()[" JAVA_URL),
+		.add_url = bind_method(binder, class, "addURL", "(" JAVA_URL ")V"),
+		.url_path = bind_method(binder, bind_class(binder, "java/net/URL"), "getPath",
+					"()" JAVA_STRING),
+	};
+	jars->opener = empty_class_path(binder, class);
+	jars->beyond = empty_class_path(binder, class);
+	return jars->opener && jars->beyond;
+}
+
+/* It is canonical, as that of an entry of the class path is. */
+static jobject url_of(const struct jars *jars, JNIEnv *env, const char *path)
+{
+	return java_call_static(env, jars->class_path_class, jars->to_url,
+				java_file_name(env, path));
+}
+
+static void add_reference(const struct jars *jars, JNIEnv *env, jobject url)
+{
+	_cleanup_buffer_ struct buffer path = { 0 };
+	_cleanup_free_ char *directory = NULL;
+
+	if (!java_text(env, java_call(env, url, jars->url_path), &path))
+		return;
+	directory = path_directory(buffer_text(&path));
+	if (!directory || strings_contain(&jars->lookup->directories, directory))
+		return;
+
+	/* If it leads to an ext jar after all, the same URL will show that. */
+	if (is_symlink(buffer_text(&path)))
+		url = url_of(jars, env, buffer_text(&path));
+	if (url)
+		(*env)->CallVoidMethod(env, jars->beyond, jars->add_url, url);
+}
+
+static jobject open_reader(const struct jars *jars, JNIEnv *env, const char *path)
+{
+	jobject url = url_of(jars, env, path);
+	jobject reader = url ? java_call(env, jars->opener, jars->open, url) : NULL;
+	jobjectArray references = reader ? java_call(env, reader, jars->references) : NULL;
+	jsize count = references ? (*env)->GetArrayLength(env, references) : 0;
+
+	for (jsize i = 0; i < count && !java_threw(env) && (*env)->PushLocalFrame(env, 8) == 0;
+	     i++) {
+		jobject reference = (*env)->GetObjectArrayElement(env, references, i);
+
+		if (reference)
+			add_reference(jars, env, reference);
+		(*env)->PopLocalFrame(env, NULL);
+	}
+	return java_threw(env) ? NULL : reader;
+}
+
+/* An Exception only means that this is no jar for the JDK. An Error is the program's to see. */
+static bool pass_over_exception(const struct jars *jars, JNIEnv *env)
+{
+	jthrowable thrown = (*env)->ExceptionOccurred(env);
+
+	(*env)->ExceptionClear(env);
+	if (!thrown || (*env)->IsInstanceOf(env, thrown, jars->exception_class))
+		return true;
+	(*env)->Throw(env, thrown);
+	return false;
+}
+
+static int compare_jars(const void *a, const void *b)
+{
+	return strcmp(((const struct jar *)a)->path, ((const struct jar *)b)->path);
+}
+
+static jobject find_or_open(struct jars *jars, JNIEnv *env, const char *path)
+{
+	struct jar **known =
+		tfind(&(struct jar){ .path = (char *)path }, &jars->tree, compare_jars);
+	_cleanup_free_ struct jar *jar = NULL;
+	_cleanup_free_ char *copy = NULL;
+	jobject reader;
+
+	if (known)
+		return (*known)->reader;
+
+	reader = open_reader(jars, env, path);
+	if (!pass_over_exception(jars, env))
+		return NULL;
+	if (!reader)
+		log_warning(jars->lookup->ctx, "%s: the JDK cannot open it", path);
+
+	jar = malloc(sizeof(*jar));
+	copy = strdup(path);
+	if (!jar || !copy)
+		return reader;
+	*jar = (struct jar){ copy, (*env)->NewGlobalRef(env, reader) };
+	if (tsearch(jar, &jars->tree, compare_jars)) {
+		jar = NULL;
+		copy = NULL;
+	}
+	return reader;
+}
+
+jobject jars_open(struct jars *jars, JNIEnv *env, const char *path)
+{
+	jobject reader;
+
+	if (java_threw(env) || (*env)->MonitorEnter(env, jars->opener) != JNI_OK)
+		return NULL;
+	reader = find_or_open(jars, env, path);
+	(*env)->MonitorExit(env, jars->opener);
+	return reader;
+}

@@ -1,0 +1,11 @@
+/* What the path of a jar's entry means to the JDK. */
+#pragma once
+
+#include "base/buffer.h"
+
+#define JAR_VERSIONS "META-INF/versions/"
+
+/* Whether a class loads from PATH. If so, NAME is PATH less ".class". */
+bool jar_path_is_class(struct span path, struct span *name);
+/* The release of an entry under JAR_VERSIONS, with the rest of its path in REST; or 0. */
+uint16_t jar_path_release(struct span path, struct span *rest);

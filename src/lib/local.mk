@@ -1,0 +1,47 @@
+# Class databases at run time: libjvmdb, the agent, and what both are made from.
+noinst_LTLIBRARIES = libreader.la
+libreader_la_SOURCES = \
+	src/base/array.c src/base/atomic.c src/base/buffer.c src/base/context.c \
+	src/base/digest.c src/base/escape.c src/base/file.c src/base/mutex.h src/base/output.c \
+	src/base/path.c src/base/sql.c src/base/text.c src/base/tree.c \
+	src/classdb/block.c src/classdb/identity.c \
+	src/classdb/listing.c src/classdb/reader.c src/classdb/schema.c src/classdb/stale.c \
+	src/format/classfile.c src/format/deflate.c src/format/elf.c src/format/mangle.c \
+	src/format/jar-path.c src/format/zip.c
+# The linker drops what only a writer needs.
+libreader_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -ffunction-sections
+READER_LDFLAGS = $(AM_LDFLAGS) -Wl,--gc-sections
+
+lib_LTLIBRARIES = libjvmdb.la
+include_HEADERS = src/jvmdb.h
+libjvmdb_la_SOURCES = src/lib/jvmdb.c src/lib/loaded.c src/lib/loaded.h
+libjvmdb_la_LIBADD = libreader.la $(CORE_LIBS)
+libjvmdb_la_LDFLAGS = $(READER_LDFLAGS) -version-info 1:0:0 \
+	-Wl,--version-script=$(srcdir)/src/lib/libjvmdb.map
+
+if AGENT
+pkglib_LTLIBRARIES = libjvmdb-agent.la
+libjvmdb_agent_la_SOURCES = \
+	src/agent/class-path.c src/agent/class-path.h \
+	src/agent/jars.c src/agent/jars.h \
+	src/agent/java.c src/agent/java.h \
+	src/agent/lookup.c src/agent/lookup.h \
+	src/agent/main.c \
+	src/agent/natives.c src/agent/natives.h \
+	src/agent/stub.c src/agent/stub.h \
+	src/agent/subclass.c src/agent/subclass.h
+libjvmdb_agent_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(FFI_CFLAGS) \
+	-isystem $(JDK_HOME)/include -isystem $(JDK_HOME)/include/linux
+libjvmdb_agent_la_LIBADD = libreader.la $(CORE_LIBS) $(FFI_LIBS)
+libjvmdb_agent_la_LDFLAGS = $(READER_LDFLAGS) -module -avoid-version
+endif
+
+libpkgconfigdir = $(libdir)/pkgconfig
+libpkgconfig_DATA = libjvmdb.pc
+CLEANFILES += libjvmdb.pc
+
+libjvmdb.pc: share/libjvmdb.pc.in Makefile
+	$(AM_V_GEN)$(SUBSTITUTE) $(srcdir)/share/libjvmdb.pc.in >$@
+
+EXTRA_DIST += share/libjvmdb.pc.in src/lib/libjvmdb.map tests/agent.bash tests/agent-jars.bats \
+	tests/agent-natives.bats tests/libjvmdb.bats tests/programs
