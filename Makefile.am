@@ -42,9 +42,11 @@ libcore_a_SOURCES = \
 	src/base/sql.c src/base/sql.h \
 	src/base/text.c src/base/text.h \
 	src/base/tree.c src/base/tree.h \
+	src/format/class-refs.c src/format/class-refs.h \
 	src/format/classfile.c src/format/classfile.h \
 	src/format/deflate.c src/format/deflate.h \
 	src/format/elf.c src/format/elf.h \
+	src/format/jar.c src/format/jar.h \
 	src/format/jar-path.c src/format/jar-path.h \
 	src/format/mangle.c src/format/mangle.h \
 	src/format/manifest.c src/format/manifest.h \

@@ -44,9 +44,7 @@ static int add_place(struct lookup *lookup, const char *place)
 		return -ENOMEM;
 
 	r = search_path_add(&lookup->quiet_ctx, &lookup->path, real);
-	/* A database of another name need not cover its directory. */
-	if (r >= 0 && lookup->path.count > count &&
-	    streq(path_name(lookup->path.items[count].path), CLASSDB_NAME))
+	if (r >= 0 && lookup->path.count > count)
 		r = stale_check_directory(&lookup->quiet_ctx, &lookup->path.items[count]);
 	lookup->stale |= r < 0;
 	return strings_contain(&lookup->directories, directory)

@@ -1,9 +1,7 @@
 #include "classdb/jar-names.h"
 
-#include <strings.h>
-
 #include "format/jar-path.h"
-#include "format/manifest.h"
+#include "format/jar.h"
 
 static int add_path(struct library *library, struct span path, const struct zip_entry *from,
 		    uint16_t release)
@@ -17,21 +15,6 @@ static int add_path(struct library *library, struct span path, const struct zip_
 
 	entry.kind = jar_path_is_class(path, &name) ? KIND_CLASS : KIND_RESOURCE;
 	return library_add(library, entry.kind == KIND_CLASS ? name : path, entry);
-}
-
-/* Returns 1 or 0. */
-static int is_multi_release(const struct zip *zip, const struct zip_entry *manifest,
-			    struct cause *cause)
-{
-	_cleanup_buffer_ struct buffer text = { 0 };
-	_cleanup_buffer_ struct buffer value = { 0 };
-	int r;
-
-	r = zip_read(zip, manifest, MANIFEST_MAX_SIZE, &text, cause);
-	if (r < 0)
-		return r;
-	r = manifest_attribute(buffer_span(&text), "Multi-Release", &value);
-	return r <= 0 ? r : strcasecmp(buffer_text(&value), "true") == 0;
 }
 
 static int add_versioned(struct library *library, const struct zip *zip, struct cause *cause)
@@ -52,22 +35,19 @@ static int add_versioned(struct library *library, const struct zip *zip, struct 
 
 int jar_add_names(struct library *library, const struct zip *zip, struct cause *cause)
 {
-	struct zip_entry manifest = { 0 };
 	struct zip_entry entry;
 	bool has_versions = false;
 	size_t position = 0;
 	int r;
 
 	while ((r = zip_next(zip, &position, &entry, cause)) > 0) {
-		if (manifest_is_entry(entry.name))
-			manifest = entry;
 		has_versions |= span_starts_with(entry.name, JAR_VERSIONS);
 		if (add_path(library, entry.name, &entry, 0) < 0)
 			return -ENOMEM;
 	}
-	if (r < 0 || !has_versions || manifest.name.size == 0)
+	if (r < 0 || !has_versions)
 		return r;
 
-	r = is_multi_release(zip, &manifest, cause);
+	r = jar_is_multi_release(zip, cause);
 	return r <= 0 ? r : add_versioned(library, zip, cause);
 }

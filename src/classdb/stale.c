@@ -129,6 +129,9 @@ int stale_check_directory(const struct context *ctx, struct database *database)
 	_cleanup_strings_ struct strings names = { 0 };
 	int r;
 
+	/* A database of another name need not cover its directory. */
+	if (!streq(path_name(database->path), CLASSDB_NAME))
+		return 0;
 	r = directory_list(database->directory, &names);
 	if (r < 0)
 		return log_errno(ctx, r, database->directory);

@@ -66,19 +66,18 @@ static struct cursor constant(const struct classfile *class, uint16_t index, enu
 	return cursor;
 }
 
-static struct span pool_text(const struct classfile *class, uint16_t index)
+struct span classfile_text(const struct classfile *class, uint16_t index)
 {
 	struct cursor cursor = constant(class, index, POOL_UTF8);
 
 	return cursor_take(&cursor, cursor_u16(&cursor));
 }
 
-/* The name that a class or module constant stands for, or nothing. */
-static struct span pool_name(const struct classfile *class, uint16_t index, enum pool_tag tag)
+struct span classfile_named(const struct classfile *class, uint16_t index, enum pool_tag tag)
 {
 	struct cursor cursor = constant(class, index, tag);
 
-	return pool_text(class, cursor_u16(&cursor));
+	return classfile_text(class, cursor_u16(&cursor));
 }
 
 int classfile_name(const struct classfile *class, struct buffer *name, struct cause *cause)
@@ -86,7 +85,7 @@ int classfile_name(const struct classfile *class, struct buffer *name, struct ca
 	struct cursor cursor = cursor_be(class->bytes);
 
 	cursor_seek(&cursor, class->body + 2); /* past the access flags */
-	cursor = cursor_be(pool_name(class, cursor_u16(&cursor), POOL_CLASS));
+	cursor = cursor_be(classfile_named(class, cursor_u16(&cursor), POOL_CLASS));
 	if (!class_name_valid(cursor.bytes, '/'))
 		return corrupt(cause);
 

@@ -29,6 +29,11 @@ struct classfile {
 int classfile_open(struct classfile *class, struct span bytes, struct cause *cause);
 void classfile_close(struct classfile *class);
 
+/* The bytes of a POOL_UTF8 constant, or nothing. */
+struct span classfile_text(const struct classfile *class, uint16_t index);
+/* The name that a class or module constant stands for, or nothing. */
+struct span classfile_named(const struct classfile *class, uint16_t index, enum pool_tag tag);
+
 /* Puts the class's own name in NAME, as a.b.C in UTF-8. */
 int classfile_name(const struct classfile *class, struct buffer *name, struct cause *cause);
 

@@ -1,0 +1,13 @@
+/* The classes that a class file can need at run time. */
+#pragma once
+
+#include "format/classfile.h"
+
+/* NAME is a/b/C, in the JVM's UTF-8. A negative result ends the walk. */
+typedef int class_ref_fn(void *data, struct span name);
+
+/*
+ * Calls VISIT, perhaps more than once, for each class of the constant pool, of the descriptors, and
+ * of the annotations that are kept at run time. Debug information and generics do not count.
+ */
+int class_refs(const struct classfile *class, class_ref_fn *visit, void *data, struct cause *cause);
