@@ -126,7 +126,7 @@ int atomic_open(const struct context *ctx, const struct lock *lock, mode_t mode,
 	return fchmod(fd, mode) < 0 ? cannot_write(ctx, last_error(), lock->target) : 0;
 }
 
-static int rename_durably(const char *from, const char *to)
+int atomic_rename(const char *from, const char *to)
 {
 	_cleanup_free_ char *directory = path_directory(to);
 	_cleanup_close_ int fd = -1;
@@ -144,7 +144,7 @@ int atomic_commit(const struct context *ctx, struct atomic_file *file)
 	if (r >= 0 && fsync(file->output.fd) < 0)
 		r = last_error();
 	if (r >= 0)
-		r = rename_durably(file->temporary, file->target);
+		r = atomic_rename(file->temporary, file->target);
 	if (r < 0)
 		return cannot_write(ctx, r, file->target);
 
@@ -186,4 +186,54 @@ int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode
 	output_write(&file.output, content);
 	r = atomic_commit(ctx, &file);
 	return r < 0 ? r : 1;
+}
+
+int atomic_link(const struct context *ctx, const struct lock *lock, const char *existing)
+{
+	/* Taking the lock has cleared this name. */
+	_cleanup_free_ char *temporary = hidden_sibling(lock->target, TEMPORARY_SUFFIX);
+	int r;
+
+	if (!temporary)
+		return -ENOMEM;
+	r = linkat(AT_FDCWD, existing, AT_FDCWD, temporary, 0) < 0
+		    ? last_error()
+		    : atomic_rename(temporary, lock->target);
+	/* A rename between two names of one file leaves both. */
+	unlink(temporary);
+	return r < 0 ? cannot_write(ctx, r, lock->target) : 0;
+}
+
+int atomic_directory_open(const struct context *ctx, const struct lock *lock,
+			  struct atomic_directory *directory)
+{
+	_cleanup_free_ char *path = hidden_sibling(lock->target, TEMPORARY_SUFFIX);
+
+	if (!path)
+		return -ENOMEM;
+	if (!mkdtemp(path))
+		return cannot_write(ctx, last_error(), lock->target);
+	*directory = (struct atomic_directory){ lock->target, TAKE_PTR(path) };
+	return chmod(directory->path, 0755) < 0 ? cannot_write(ctx, last_error(), lock->target) : 0;
+}
+
+int atomic_directory_commit(const struct context *ctx, struct atomic_directory *directory)
+{
+	_cleanup_close_ int fd = open(directory->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int r = fd < 0 || fsync(fd) < 0 ? last_error()
+					: atomic_rename(directory->path, directory->target);
+
+	if (r == -ENOTEMPTY || r == -EEXIST)
+		r = renameat2(AT_FDCWD, directory->path, AT_FDCWD, directory->target,
+			      RENAME_EXCHANGE) < 0
+			    ? last_error()
+			    : 0;
+	return r < 0 ? cannot_write(ctx, r, directory->target) : 0;
+}
+
+void atomic_directory_release(struct atomic_directory *directory)
+{
+	if (directory->path)
+		tree_remove(directory->path);
+	free(TAKE_PTR(directory->path));
 }

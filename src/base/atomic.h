@@ -44,3 +44,22 @@ void atomic_release(struct atomic_file *file);
 /* Gives the locked file this content. Returns 0 if it had it already and was not touched, or 1. */
 int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode,
 		 struct span content);
+
+/* Gives the locked name to the file or link at EXISTING as well, in place of what had it. */
+int atomic_link(const struct context *ctx, const struct lock *lock, const char *existing);
+/* Moves FROM over TO, and waits until the disk has the change. It does not log. */
+int atomic_rename(const char *from, const char *to);
+
+/* A directory to fill beside the locked name. Releasing it removes whatever is then at PATH. */
+struct atomic_directory {
+	const char *target;
+	char *path;
+};
+
+#define _cleanup_atomic_directory_ _cleanup_(atomic_directory_release)
+
+int atomic_directory_open(const struct context *ctx, const struct lock *lock,
+			  struct atomic_directory *directory);
+/* Puts it in the target's place. The caller must be content to lose what the target holds. */
+int atomic_directory_commit(const struct context *ctx, struct atomic_directory *directory);
+void atomic_directory_release(struct atomic_directory *directory);

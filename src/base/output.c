@@ -1,5 +1,8 @@
 #include "base/output.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "base/context.h"
 
 enum {
@@ -38,4 +41,22 @@ int output_flush(struct output *output)
 	write_through(output, buffer_span(&output->pending));
 	buffer_release(&output->pending);
 	return output->error;
+}
+
+struct output output_create(const char *path, mode_t mode)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode);
+
+	return (struct output){ fd, .error = fd < 0 || fchmod(fd, mode) < 0 ? last_error() : 0 };
+}
+
+int output_close(struct output *output, bool durable)
+{
+	int r = output_flush(output);
+
+	if (r >= 0 && durable && fsync(output->fd) < 0)
+		r = last_error();
+	if (output->fd >= 0 && close(take_fd(&output->fd)) < 0 && r >= 0)
+		r = last_error();
+	return r;
 }

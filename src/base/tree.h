@@ -3,3 +3,9 @@
 
 /* Removes a file or a tree without following any link. One that is not there is no error. */
 int tree_remove(const char *path);
+
+/*
+ * PATH made absolute and free of links, where its last part need not exist yet and may be followed
+ * by slashes.
+ */
+int tree_locate(const char *path, char **out);

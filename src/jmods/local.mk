@@ -1,2 +1,51 @@
 # JDKs without jmods.
-jvmdb_SOURCES += src/cli/jmods-commands.c
+libcore_a_SOURCES += \
+	src/base/scratch.c src/base/scratch.h \
+	src/base/sha2.h \
+	src/format/argfile.c src/format/argfile.h \
+	src/format/compact-cp.c src/format/compact-cp.h \
+	src/format/delta.c src/format/delta.h \
+	src/format/jimage.c src/format/jimage.h \
+	src/format/jmod.c src/format/jmod.h \
+	src/format/module-info.c src/format/module-info.h \
+	src/format/runtime-link.c src/format/runtime-link.h \
+	src/jdk/files.c src/jdk/files.h \
+	src/jmods/hashes.c src/jmods/hashes.h \
+	src/jmods/install.c src/jmods/install.h \
+	src/jmods/launcher.c src/jmods/launcher.h \
+	src/jmods/layout.c src/jmods/layout.h \
+	src/jmods/link-args.c src/jmods/link-args.h \
+	src/jmods/link-modules.c src/jmods/link-modules.h \
+	src/jmods/link.c src/jmods/link.h \
+	src/jmods/module-path.c src/jmods/module-path.h \
+	src/jmods/module.c src/jmods/module.h \
+	src/jmods/packaged.c src/jmods/packaged.h \
+	src/jmods/prove.c src/jmods/prove.h \
+	src/jmods/rebuild.c src/jmods/rebuild.h \
+	src/jmods/record-load.c \
+	src/jmods/record-save.c \
+	src/jmods/record-schema.h \
+	src/jmods/record.h \
+	src/jmods/restore.c src/jmods/restore.h \
+	src/jmods/rules.c src/jmods/rules.h \
+	src/jmods/schedule.c src/jmods/schedule.h \
+	src/jmods/source-bare.c \
+	src/jmods/source-record.c \
+	src/jmods/source-runtime-link.c \
+	src/jmods/source.c src/jmods/source.h \
+	src/jmods/stamp.c src/jmods/stamp.h \
+	src/jmods/strip.c src/jmods/strip.h \
+	src/jmods/survey.c src/jmods/survey.h \
+	src/jmods/view.c src/jmods/view.h \
+	src/jmods/wrap.c src/jmods/wrap.h
+
+jvmdb_SOURCES += \
+	src/cli/jlink.c \
+	src/cli/jmods-commands.c src/cli/jmods-commands.h \
+	src/cli/jmods-query.c \
+	src/cli/jmods-repack.c \
+	src/cli/jmods-restore.c \
+	src/cli/jmods-strip.c \
+	src/cli/jmods-wrap.c
+
+dist_pkgdata_DATA += share/jmods-files.list

@@ -1,0 +1,54 @@
+/* jvmdb jlink and jvmdb jpackage */
+#include "cli/jmods-commands.h"
+#include "jmods/link.h"
+
+static int run(const struct invocation *call)
+{
+	const struct link_request request = {
+		.tool = call->command == &jlink_command ? LAUNCHER_JLINK : LAUNCHER_JPACKAGE,
+		.jdk = flag_value(call, "jdk"),
+		.target = flag_value(call, "target"),
+		.root = flag_value(call, "root"),
+		.installed = flag_set(call, "installed"),
+		.arguments = &call->operands,
+	};
+	_cleanup_buffer_ struct buffer output = { 0 };
+	int r;
+
+	if (request.root && !request.target)
+		return usage_error(call, "--root goes with --target");
+	r = jmods_link(call->ctx, &request, &output);
+	fwrite(buffer_text(&output), 1, output.size, stdout);
+	return r;
+}
+
+#define FLAG_JDK { "jdk", 0, "JDK", "the JDK to use, in place of $JAVA_HOME or the java on PATH" }
+
+const struct command jlink_command = {
+	.name = "jlink",
+	.synopsis = "[--jdk JDK] [--target JDK [--root DIR]] [--installed] ARG...",
+	.summary = "Run jlink, whether or not the JDK has jmods",
+	.details = "ARG... are jlink's own. The options below count only before them.",
+	.flags =
+		(const struct flag[]){
+			FLAG_JDK,
+			{ "target", 0, "JDK", "link this JDK's modules, of any architecture" },
+			FLAG_ROOT,
+			FLAG_INSTALLED,
+			{ 0 },
+		},
+	.max_operands = MANY_OPERANDS,
+	.style = STYLE_WRAPPER,
+	.run = run,
+};
+
+const struct command jpackage_command = {
+	.name = "jpackage",
+	.synopsis = "[--jdk JDK] [--installed] ARG...",
+	.summary = "Run jpackage, whether or not the JDK has jmods",
+	.details = "ARG... are jpackage's own. The options below count only before them.",
+	.flags = (const struct flag[]){ FLAG_JDK, FLAG_INSTALLED, { 0 } },
+	.max_operands = MANY_OPERANDS,
+	.style = STYLE_WRAPPER,
+	.run = run,
+};

@@ -1,0 +1,30 @@
+/* The commands for JDKs without jmods, and what they share. */
+#pragma once
+
+#include "cli/cli.h"
+#include "jmods/install.h"
+
+#define FLAG_ROOT { "root", 0, "DIR", "resolve absolute links inside DIR, not on the host" }
+#define FLAG_TREE { "tree", 0, "DIR", "a staging root that is installed along with the JDK" }
+#define FLAG_LEAN { "lean", 0, NULL, "record names and digests only" }
+#define FLAG_WHOLE { "whole", 0, "PATTERN", "also record these files whole, such as 'lib/libfoo*'" }
+#define FLAG_STORED { "stored", 0, NULL, "write uncompressed jmods, which is faster" }
+#define FLAG_INSTALLED { "installed", 0, NULL, "take the JDK's files as they are now" }
+
+extern const struct command record_command;
+extern const struct command strip_command;
+extern const struct command restore_command;
+extern const struct command view_command;
+extern const struct command verify_command;
+extern const struct command jmods_list_command;
+extern const struct command repack_command;
+extern const struct command wrap_command;
+extern const struct command unwrap_command;
+extern const struct command jlink_command;
+extern const struct command jpackage_command;
+
+/* The JDK that the first operand, --root and --tree name. */
+struct jdk_place place_of(const struct invocation *call);
+int open_install(const struct invocation *call, struct install *install);
+/* The path by which a script in the JDK will find this program. */
+int program_path(const struct invocation *call, char **path);

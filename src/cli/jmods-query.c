@@ -1,0 +1,187 @@
+/* jvmdb jmods verify and jvmdb jmods list */
+#include "cli/jmods-commands.h"
+#include "cli/print.h"
+#include "jmods/packaged.h"
+#include "jmods/source.h"
+
+static const char *const state_names[] = {
+	[PACKAGED_ABSENT] = "absent",
+	[PACKAGED_ORIGINAL] = "original",
+	[PACKAGED_RESTORED] = "restored",
+	[PACKAGED_STALE] = "stale",
+};
+
+static const char *const form_names[] = {
+	[FORM_INSTALLED] = "installed",
+	[FORM_WHOLE] = "whole",
+	[FORM_PACKED] = "whole",
+	[FORM_DELTA] = "delta",
+};
+
+/* A context that also keeps the errors and warnings, for the JSON. */
+struct listener {
+	const struct context *next;
+	struct strings messages[LEVEL_INFO];
+};
+
+static void listener_release(struct listener *listener)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(listener->messages); i++)
+		strings_release(&listener->messages[i]);
+}
+
+static void listen_and_log(void *data, enum log_level level, const char *message)
+{
+	struct listener *listener = data;
+
+	flockfile(stderr);
+	if (level < LEVEL_INFO)
+		strings_add(&listener->messages[level], message);
+	funlockfile(stderr);
+	listener->next->log(listener->next->data, level, message);
+}
+
+static void print_messages(struct json *json, const char *key, struct strings *messages)
+{
+	strings_sort(messages);
+	json_open(json, key, '[');
+	for (size_t i = 0; i < messages->count; i++)
+		json_string(json, NULL, messages->items[i]);
+	json_close(json, ']');
+}
+
+static int verify(const struct install *install, struct source *source)
+{
+	int r = source_open(install, false, source);
+
+	if (r >= 0 && source->kind == SOURCE_BARE)
+		return log_error(install->ctx, -ESTALE,
+				 "%s: missing, so the jmods could be rebuilt only in part",
+				 install->record_path);
+	return r < 0 ? r : source_verify(source);
+}
+
+static int run_verify(const struct invocation *call)
+{
+	_cleanup_(listener_release) struct listener listener = { .next = call->ctx };
+	const struct context listening = { listen_and_log, NULL, &listener };
+	_cleanup_install_ struct install install = { 0 };
+	_cleanup_packaged_ struct packaged packaged = { 0 };
+	_cleanup_source_ struct source source = { 0 };
+	struct json json = { 0 };
+	int r = open_install(call, &install);
+
+	if (r >= 0)
+		r = packaged_scan(&install, NULL, &packaged);
+	if (r < 0)
+		return r;
+
+	install.ctx = &listening;
+	if (packaged.state == PACKAGED_STALE)
+		log_warning(install.ctx, "%s: restored before the JDK last changed", packaged.path);
+	r = verify(&install, &source);
+	if (r < 0 && r != -ESTALE && r != -EBADMSG && r != -ENOEXEC)
+		return r;
+
+	if (flag_set(call, "json")) {
+		json_open(&json, NULL, '{');
+		json_string(&json, "jdk", install.files.home);
+		json_bool(&json, "ok", r == 0);
+		json_string(&json, "source", source_name(source.kind));
+		json_string(&json, "jmods", state_names[packaged.state]);
+		json_number(&json, "modules", (int64_t)install.image.modules.count);
+		print_messages(&json, "errors", &listener.messages[LEVEL_ERROR]);
+		print_messages(&json, "warnings", &listener.messages[LEVEL_WARNING]);
+		json_close(&json, '}');
+	}
+	return r == 0 ? EXIT_YES : EXIT_NO;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+	return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
+}
+
+/* JSON is an open array, or NULL. */
+static int list_module(const struct source *source, const char *name, struct json *json)
+{
+	_cleanup_module_ struct module module = { 0 };
+	int r = source_describe(source, name, &module);
+
+	ARRAY_SORT(&module.entries, compare_entries);
+	for (size_t i = 0; r >= 0 && i < module.entries.count; i++) {
+		const struct entry *entry = &module.entries.items[i];
+		const char *path = entry->path ? entry->path : entry->name;
+
+		if (entry_is_class(entry))
+			continue;
+		if (!json) {
+			print_row(name, form_names[entry->form], path, NULL);
+			continue;
+		}
+		json_open(json, NULL, '{');
+		json_string(json, "module", name);
+		json_string(json, "kept", form_names[entry->form]);
+		json_string(json, "path", path);
+		json_string(json, "entry", entry->name);
+		json_close(json, '}');
+	}
+	return r;
+}
+
+static int run_list(const struct invocation *call)
+{
+	const struct strings wanted = { call->operands.items + 1, call->operands.count - 1, 0 };
+	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
+	_cleanup_install_ struct install install = { 0 };
+	_cleanup_source_ struct source source = { 0 };
+	int answer = EXIT_YES;
+	int r = open_install(call, &install);
+
+	if (r >= 0)
+		r = source_open(&install, false, &source);
+	if (r < 0)
+		return r;
+	if (source.kind == SOURCE_BARE)
+		log_warning(call->ctx, "%s: missing, so each file's module is taken from a table",
+			    install.record_path);
+	for (size_t i = 0; i < wanted.count; i++)
+		if (!jimage_module(&install.image, wanted.items[i]))
+			answer = log_error(call->ctx, EXIT_NO, "%s: no module %s",
+					   call->operands.items[0], wanted.items[i]);
+
+	if (json)
+		json_open(json, NULL, '[');
+	for (size_t i = 0; r >= 0 && i < install.image.modules.count; i++) {
+		const char *name = install.image.modules.items[i].name;
+
+		if (wanted.count == 0 || strings_contain(&wanted, name))
+			r = list_module(&source, name, json);
+	}
+	if (json)
+		json_close(json, ']');
+	return r < 0 ? r : answer;
+}
+
+static const struct flag flags[] = { FLAG_TREE, FLAG_ROOT, FLAG_JSON, { 0 } };
+
+const struct command verify_command = {
+	.name = "jmods verify",
+	.synopsis = "[--tree DIR]... [--root DIR] JDK",
+	.summary = "Tell whether every module can still be rebuilt",
+	.flags = flags,
+	.min_operands = 1,
+	.max_operands = 1,
+	.run = run_verify,
+};
+
+const struct command jmods_list_command = {
+	.name = "jmods list",
+	.synopsis = "[--tree DIR]... [--root DIR] JDK [MODULE...]",
+	.summary = "List each module's files outside the jimage",
+	.details = "A line has the module, how the file is kept (installed, delta or whole), and its path.",
+	.flags = flags,
+	.min_operands = 1,
+	.max_operands = MANY_OPERANDS,
+	.run = run_list,
+};

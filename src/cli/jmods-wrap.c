@@ -1,0 +1,41 @@
+/* jvmdb jmods wrap and jvmdb jmods unwrap */
+#include "cli/jmods-commands.h"
+#include "jmods/wrap.h"
+
+static int run_wrap(const struct invocation *call)
+{
+	const struct jdk_place place = place_of(call);
+	_cleanup_free_ char *program = NULL;
+	int r = program_path(call, &program);
+
+	return r < 0 ? r : jmods_wrap(call->ctx, &place, program);
+}
+
+static int run_unwrap(const struct invocation *call)
+{
+	const struct jdk_place place = place_of(call);
+
+	return jmods_unwrap(call->ctx, &place);
+}
+
+static const struct flag flags[] = { FLAG_ROOT, { 0 } };
+
+const struct command wrap_command = {
+	.name = "jmods wrap",
+	.synopsis = "[--root DIR] JDK",
+	.summary = "Make JDK/bin/jlink and jpackage go through jvmdb",
+	.flags = flags,
+	.min_operands = 1,
+	.max_operands = 1,
+	.run = run_wrap,
+};
+
+const struct command unwrap_command = {
+	.name = "jmods unwrap",
+	.synopsis = "[--root DIR] JDK",
+	.summary = "Put the stock jlink and jpackage back",
+	.flags = flags,
+	.min_operands = 1,
+	.max_operands = 1,
+	.run = run_unwrap,
+};

@@ -1,0 +1,250 @@
+#include "format/jimage.h"
+
+#include "base/cursor.h"
+#include "base/text.h"
+#include "format/compact-cp.h"
+#include "format/deflate.h"
+
+#define IMAGE_MAGIC 0xcafedadaU
+#define COMPRESSED_MAGIC 0xcafefafaU
+
+enum {
+	KNOWN_VERSION = 1 << 16,
+	MAX_LAYERS = 4,
+};
+
+enum attribute {
+	ATTRIBUTE_END,
+	ATTRIBUTE_MODULE,
+	ATTRIBUTE_PARENT,
+	ATTRIBUTE_BASE,
+	ATTRIBUTE_EXTENSION,
+	ATTRIBUTE_OFFSET,
+	ATTRIBUTE_STORED_SIZE,
+	ATTRIBUTE_SIZE,
+	ATTRIBUTE_COUNT,
+};
+
+static int corrupt(struct cause *cause)
+{
+	return cause_set(cause, -EBADMSG, "the module image is truncated or corrupt");
+}
+
+static const char *string_at(struct cursor *strings, uint64_t offset)
+{
+	cursor_seek(strings, offset);
+	return cursor_string(strings);
+}
+
+static bool read_attributes(struct cursor location, uint64_t values[ATTRIBUTE_COUNT])
+{
+	for (uint8_t byte; (byte = cursor_u8(&location)) >> 3 != ATTRIBUTE_END;) {
+		if (byte >> 3 >= ATTRIBUTE_COUNT)
+			return false;
+		values[byte >> 3] = cursor_uint(&location, (byte & 7U) + 1);
+	}
+	return !location.overrun;
+}
+
+/* The resource's name goes to the end of IMAGE->names, which may still move. */
+static int add_resource(struct jimage *image, struct cursor location, struct cursor data,
+			struct cause *cause)
+{
+	struct cursor strings = cursor_be(image->strings);
+	uint64_t values[ATTRIBUTE_COUNT] = { 0 };
+	struct jimage_resource *resource;
+	const char *module, *parent, *extension;
+	uint64_t stored_size;
+
+	if (!read_attributes(location, values))
+		return corrupt(cause);
+	module = string_at(&strings, values[ATTRIBUTE_MODULE]);
+	if (strings.overrun)
+		return corrupt(cause);
+	/* These are the directories of the jrt file system. */
+	if (!*module || streq(module, "modules") || streq(module, "packages"))
+		return 0;
+
+	parent = string_at(&strings, values[ATTRIBUTE_PARENT]);
+	extension = string_at(&strings, values[ATTRIBUTE_EXTENSION]);
+	buffer_append(&image->names, span_of(parent));
+	buffer_append(&image->names, span_of(*parent ? "/" : ""));
+	buffer_append(&image->names, span_of(string_at(&strings, values[ATTRIBUTE_BASE])));
+	buffer_append(&image->names, span_of(*extension ? "." : ""));
+	buffer_append(&image->names, span_of(extension));
+	buffer_append_byte(&image->names, '\0');
+
+	resource = ARRAY_ADD(&image->resources);
+	if (!resource)
+		return -ENOMEM;
+	stored_size = values[ATTRIBUTE_STORED_SIZE];
+	cursor_seek(&data, values[ATTRIBUTE_OFFSET]);
+	*resource = (struct jimage_resource){
+		.module = module,
+		.stored = cursor_take(&data, stored_size ? stored_size : values[ATTRIBUTE_SIZE]),
+		.size = (size_t)values[ATTRIBUTE_SIZE],
+		.compressed = stored_size > 0,
+	};
+	if (strings.overrun || data.overrun || values[ATTRIBUTE_SIZE] > JIMAGE_MAX_RESOURCE ||
+	    image->names.size > JIMAGE_MAX_NAMES)
+		return corrupt(cause);
+	return buffer_status(&image->names);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(((const struct jimage_resource *)a)->name,
+		      ((const struct jimage_resource *)b)->name);
+}
+
+static int compare_resources(const void *a, const void *b)
+{
+	int order = strcmp(((const struct jimage_resource *)a)->module,
+			   ((const struct jimage_resource *)b)->module);
+
+	return order != 0 ? order : compare_names(a, b);
+}
+
+static int group_by_module(struct jimage *image)
+{
+	struct cursor names = cursor_be(buffer_span(&image->names));
+	struct jimage_module *module = NULL;
+
+	for (size_t i = 0; i < image->resources.count; i++)
+		image->resources.items[i].name = cursor_string(&names);
+	ARRAY_SORT(&image->resources, compare_resources);
+
+	for (size_t i = 0; i < image->resources.count; i++) {
+		const struct jimage_resource *resource = &image->resources.items[i];
+
+		if (!module || !streq(module->name, resource->module)) {
+			module = ARRAY_ADD(&image->modules);
+			if (!module)
+				return -ENOMEM;
+			*module = (struct jimage_module){ resource->module, resource, 0 };
+		}
+		module->count++;
+	}
+	return 0;
+}
+
+int jimage_open(struct jimage *image, struct span bytes, struct cause *cause)
+{
+	struct cursor file = cursor_le(bytes);
+	struct cursor offsets, locations, data;
+	uint32_t version, slots, locations_size, strings_size;
+
+	file.big_endian = image->big_endian = cursor_u32(&file) != IMAGE_MAGIC;
+	cursor_seek(&file, 0);
+	if (cursor_u32(&file) != IMAGE_MAGIC)
+		return cause_set(cause, -EBADMSG, "not a module image");
+	version = cursor_u32(&file);
+	if (version != KNOWN_VERSION && !file.overrun)
+		return cause_set(cause, -EPROTONOSUPPORT,
+				 "the module image has version %u.%u, and this jvmdb reads 1.0",
+				 version >> 16, version & 0xffff);
+
+	cursor_take(&file, 8); /* flags and count */
+	slots = cursor_u32(&file);
+	locations_size = cursor_u32(&file);
+	strings_size = cursor_u32(&file);
+	cursor_take(&file, 4 * (uint64_t)slots); /* the hash table */
+	offsets = cursor_le(cursor_take(&file, 4 * (uint64_t)slots));
+	offsets.big_endian = image->big_endian;
+	locations = cursor_be(cursor_take(&file, locations_size));
+	image->strings = cursor_take(&file, strings_size);
+	data = cursor_be(cursor_take(&file, cursor_left(&file)));
+	if (file.overrun)
+		return corrupt(cause);
+
+	while (cursor_left(&offsets) > 0) {
+		int r;
+
+		cursor_seek(&locations, cursor_u32(&offsets));
+		r = add_resource(image, locations, data, cause);
+		if (r < 0)
+			return r;
+	}
+	return group_by_module(image);
+}
+
+void jimage_close(struct jimage *image)
+{
+	buffer_release(&image->names);
+	free(image->resources.items);
+	free(image->modules.items);
+	*image = (struct jimage){ 0 };
+}
+
+static int compare_modules(const void *a, const void *b)
+{
+	return strcmp(((const struct jimage_module *)a)->name,
+		      ((const struct jimage_module *)b)->name);
+}
+
+const struct jimage_module *jimage_module(const struct jimage *image, const char *name)
+{
+	const struct jimage_module key = { .name = name };
+
+	return ARRAY_FIND(&image->modules, &key, compare_modules);
+}
+
+const struct jimage_resource *jimage_find(const struct jimage_module *module, const char *name)
+{
+	const struct jimage_resource key = { .name = name };
+
+	return module ? ARRAY_FIND(module, &key, compare_names) : NULL;
+}
+
+/* Undoes the outermost compression. Returns 1, or 0 if there is none left. */
+static int expand_layer(const struct jimage *image, struct span input, struct buffer *out)
+{
+	struct cursor cursor = { .bytes = input, .big_endian = image->big_endian };
+	struct cursor strings = cursor_be(image->strings);
+	uint64_t stored_size, size;
+	struct span payload;
+	const char *codec;
+	int r;
+
+	if (cursor_u32(&cursor) != COMPRESSED_MAGIC)
+		return 0;
+	stored_size = cursor_u64(&cursor);
+	size = cursor_u64(&cursor);
+	codec = string_at(&strings, cursor_u32(&cursor));
+	cursor_take(&cursor, 5); /* the codec's settings, and whether this is the last layer */
+	payload = cursor_take(&cursor, stored_size);
+	if (cursor.overrun || strings.overrun || size > JIMAGE_MAX_RESOURCE)
+		return -EBADMSG;
+
+	if (streq(codec, "zip"))
+		r = deflate_expand(payload, DEFLATE_ZLIB, (size_t)size, out);
+	else if (streq(codec, "compact-cp"))
+		r = compact_cp_expand(payload, image->strings, out);
+	else
+		r = -EPROTONOSUPPORT;
+	return r < 0 ? r : 1;
+}
+
+int jimage_read(const struct jimage *image, const struct jimage_resource *resource,
+		struct buffer *scratch, struct span *content, struct cause *cause)
+{
+	int r = resource->compressed;
+
+	*content = resource->stored;
+	for (size_t layer = 0; r > 0 && layer < MAX_LAYERS; layer++) {
+		_cleanup_buffer_ struct buffer next = { 0 };
+
+		r = expand_layer(image, *content, &next);
+		if (r > 0) {
+			struct buffer previous = *scratch;
+
+			*scratch = next;
+			next = previous;
+			*content = buffer_span(scratch);
+		}
+	}
+	if (r == -ENOMEM || (r == 0 && content->size == resource->size))
+		return r;
+	return cause_set(cause, -EBADMSG, "/%s/%s %s", resource->module, resource->name,
+			 r == -EPROTONOSUPPORT ? "has an unknown compression" : "is corrupt");
+}

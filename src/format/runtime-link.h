@@ -1,0 +1,32 @@
+/* The two lists that a JDK built with JEP 493 keeps in its image for each module. */
+#pragma once
+
+#include "base/cursor.h"
+
+/* Under jdk.jlink. The lists are fs_<module>_files and diff_<module>. */
+#define RUNTIME_LINK_DIRECTORY "jdk/tools/jlink/internal/runtimelink/"
+
+struct linked_file {
+	struct span path;   /* from the JDK's home */
+	struct span sha512; /* in hex, or empty for a link */
+	struct span target; /* where a link leads, from the JDK's home; otherwise PATH */
+};
+
+/* Takes the next file from REST. Returns 1, 0 at the end, or -EBADMSG. */
+int runtime_link_next_file(struct span *rest, struct linked_file *file);
+
+/* What linking did to a resource. */
+enum link_change_kind {
+	LINK_ADDED = 1,
+	LINK_REMOVED = 2,
+	LINK_MODIFIED = 3,
+};
+
+struct link_change {
+	enum link_change_kind kind;
+	struct span name; /* within the module */
+	struct span original;
+};
+
+/* CURSOR starts as cursor_be() of the whole list. Returns 1, 0 at the end, or -EBADMSG. */
+int runtime_link_next_change(struct cursor *cursor, struct link_change *change);

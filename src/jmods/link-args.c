@@ -1,0 +1,151 @@
+#include "jmods/link-args.h"
+
+#include <errno.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "format/argfile.h"
+
+enum meaning {
+	MEANS_NOTHING, /* but its value may look like an option */
+	MEANS_ROOTS,
+	MEANS_MODULE_PATH,
+	MEANS_OUTPUT,
+	MEANS_ANY_MODULE,
+	MEANS_KEEP_JMODS,
+	MEANS_VERBOSE,
+	MEANS_ENDIAN,
+	MEANS_COMPRESS,
+	MEANS_NO_LINK,
+};
+
+static const struct option {
+	const char *name;
+	enum meaning meaning;
+	bool has_value;
+} options[] = {
+	{ "--add-modules", MEANS_ROOTS, true },
+	{ "--module-path", MEANS_MODULE_PATH, true },
+	{ "-p", MEANS_MODULE_PATH, true },
+	{ "--output", MEANS_OUTPUT, true },
+	{ "--bind-services", MEANS_ANY_MODULE, false },
+	{ "--limit-modules", MEANS_ANY_MODULE, true },
+	{ "--suggest-providers", MEANS_ANY_MODULE, false },
+	{ "--keep-packaged-modules", MEANS_KEEP_JMODS, true },
+	{ "--verbose", MEANS_VERBOSE, false },
+	{ "-v", MEANS_VERBOSE, false },
+	{ "--endian", MEANS_ENDIAN, true },
+	{ "--compress", MEANS_COMPRESS, true },
+	{ "-c", MEANS_COMPRESS, true },
+	{ "--runtime-image", MEANS_NO_LINK, true },
+	{ "--app-image", MEANS_NO_LINK, true },
+	{ "--help", MEANS_NO_LINK, false },
+	{ "-h", MEANS_NO_LINK, false },
+	{ "--version", MEANS_NO_LINK, false },
+	{ "--arguments", MEANS_NOTHING, true },
+	{ "--description", MEANS_NOTHING, true },
+	{ "--java-options", MEANS_NOTHING, true },
+	{ "--jlink-options", MEANS_NOTHING, true },
+};
+
+static int expand(struct link_args *args, const char *word)
+{
+	_cleanup_buffer_ struct buffer text = { 0 };
+	int r;
+
+	if (word[0] != '@' || word[1] == '@' || word[1] == '\0')
+		return strings_add(&args->words, starts_with(word, "@@") ? word + 1 : word);
+	r = file_load(word + 1, ARGFILE_MAX_SIZE, &text);
+	if (r >= 0)
+		r = argfile_split(buffer_span(&text), &args->words);
+	if (r < 0)
+		args->unread = word;
+	return r == -ENOMEM ? r : 0;
+}
+
+static const struct option *find_option(const char *word)
+{
+	struct span rest = span_of(word);
+	struct span name = starts_with(word, "--") ? span_split(&rest, '=') : rest;
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
+		if (span_is(name, options[i].name))
+			return &options[i];
+	return NULL;
+}
+
+static int take(struct link_args *args, enum meaning meaning, struct word_part part)
+{
+	const char *value = args->words.items[part.word] + part.start;
+	struct word_part *path;
+
+	switch (meaning) {
+	case MEANS_ROOTS:
+		return strings_add_split(&args->roots, value, ',');
+	case MEANS_MODULE_PATH:
+		path = ARRAY_ADD(&args->module_paths);
+		if (path)
+			*path = part;
+		return path ? 0 : -ENOMEM;
+	case MEANS_OUTPUT:
+		args->output = value;
+		return 0;
+	default:
+		args->beyond_roots |= meaning == MEANS_ANY_MODULE;
+		args->keeps_jmods |= meaning == MEANS_KEEP_JMODS;
+		args->verbose |= meaning == MEANS_VERBOSE;
+		args->has_endian |= meaning == MEANS_ENDIAN;
+		args->shares_strings |= meaning == MEANS_COMPRESS && value[0] == '1';
+		return 0;
+	}
+}
+
+int link_args_parse(struct link_args *args, enum launcher_kind tool, const struct strings *given)
+{
+	bool no_link = given->count == 0;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < given->count; i++)
+		r = expand(args, given->items[i]);
+
+	for (size_t i = 0; r >= 0 && i < args->words.count; i++) {
+		const char *word = args->words.items[i];
+		const struct option *option = find_option(word);
+		struct word_part part = { i, 0 };
+
+		args->tunes_vm |= starts_with(word, "-J-XX:") || starts_with(word, "-J-Xint");
+		if (!option)
+			continue;
+		if (strchr(word, '='))
+			part.start = strlen(option->name) + 1;
+		else if (option->has_value && i + 1 < args->words.count)
+			part.word = ++i;
+		else if (option->has_value)
+			break;
+		no_link |= option->meaning == MEANS_NO_LINK;
+		r = take(args, option->meaning, part);
+	}
+
+	args->needs_modules = args->unread || (tool == LAUNCHER_JPACKAGE
+						       ? !no_link
+						       : args->roots.count > 0 || args->beyond_roots);
+	args->beyond_roots |= args->unread || tool == LAUNCHER_JPACKAGE;
+	return r;
+}
+
+void link_args_release(struct link_args *args)
+{
+	strings_release(&args->words);
+	strings_release(&args->roots);
+	free(args->module_paths.items);
+}
+
+const char *link_args_module_path(const struct link_args *args)
+{
+	const struct word_part *last;
+
+	if (args->module_paths.count == 0)
+		return "";
+	last = &args->module_paths.items[args->module_paths.count - 1];
+	return args->words.items[last->word] + last->start;
+}

@@ -1,0 +1,21 @@
+/* The modules that a module path offers. What cannot be read is left for jlink to complain of. */
+#pragma once
+
+#include "base/array.h"
+
+struct path_module {
+	char *name;
+	char *jmod; /* its file, or NULL for a jar or a directory */
+};
+
+struct module_path {
+	ARRAY(struct path_module) modules; /* in the order of the search */
+};
+
+#define _cleanup_module_path_ _cleanup_(module_path_release)
+
+/* ELEMENT is a module, or a directory of them. */
+int module_path_add(struct module_path *path, const char *element);
+/* The first of that name, or NULL. */
+const struct path_module *module_path_find(const struct module_path *path, const char *name);
+void module_path_release(struct module_path *path);

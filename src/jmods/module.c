@@ -1,0 +1,122 @@
+#include "jmods/module.h"
+
+#include "base/text.h"
+#include "format/jmod.h"
+
+#define LEGAL "legal/"
+
+void module_release(struct module *module)
+{
+	free(module->entries.items);
+	strings_release(&module->owned);
+	*module = (struct module){ 0 };
+}
+
+/* Whether a name in a jmod is also the path of the installed file. */
+static bool keeps_its_path(struct span name)
+{
+	static const char *const sections[] = { "bin/", "conf/", "include/", "lib/", "man/" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
+		if (span_starts_with(name, sections[i]))
+			return true;
+	return false;
+}
+
+/* Takes NAME over. */
+static struct entry *add_named(struct module *module, char *name)
+{
+	struct entry *entry =
+		strings_take(&module->owned, name) < 0 ? NULL : ARRAY_ADD(&module->entries);
+
+	if (entry)
+		*entry = (struct entry){
+			.name = name,
+			.time = ENTRY_DEFAULT_TIME,
+			.settings = DEFLATE_USUAL,
+		};
+	return entry;
+}
+
+struct entry *module_add(struct module *module, const struct install *install, struct span name)
+{
+	struct entry *entry = add_named(module, span_dup(name));
+
+	if (!entry)
+		return NULL;
+
+	if (entry_is_class(entry)) {
+		entry->resource = jimage_find(jimage_module(&install->image, module->name),
+					      entry->name + strlen(JMOD_CLASSES));
+	} else if (starts_with(entry->name, LEGAL)) {
+		char *path = text_format(LEGAL "%s/%s", module->name, entry->name + strlen(LEGAL));
+
+		if (strings_take(&module->owned, path) < 0)
+			return NULL;
+		entry->path = path;
+	} else if (keeps_its_path(name)) {
+		entry->path = entry->name;
+	}
+	entry->editable = entry->path && rules_match(&install->rules, RULE_EDITABLE, entry->path);
+	return entry;
+}
+
+struct entry *module_add_resource(struct module *module, const struct jimage_resource *resource)
+{
+	struct entry *entry = add_named(module, text_format(JMOD_CLASSES "%s", resource->name));
+
+	if (entry)
+		entry->resource = resource;
+	return entry;
+}
+
+struct entry *module_add_file(struct module *module, const struct install *install,
+			      struct span path)
+{
+	_cleanup_free_ char *name = NULL;
+
+	if (!span_starts_with(path, LEGAL))
+		return module_add(module, install, path);
+
+	span_split(&path, '/');
+	span_split(&path, '/'); /* the module */
+	name = text_format(LEGAL "%.*s", SPAN_ARGS(path));
+	return name ? module_add(module, install, span_of(name)) : NULL;
+}
+
+int module_add_image(struct module *module, const struct install *install)
+{
+	const struct jimage_module *classes = jimage_module(&install->image, module->name);
+
+	for (size_t i = 0; classes && i < classes->count; i++)
+		if (!install_resource_is(install, &classes->items[i], RULE_GENERATED) &&
+		    !module_add_resource(module, &classes->items[i]))
+			return -ENOMEM;
+	return 0;
+}
+
+bool module_can_hold(const char *module, struct span path)
+{
+	if (!jmod_name_valid(path) || !utf8_valid(path))
+		return false;
+	return keeps_its_path(path) ||
+	       (span_is(span_split(&path, '/'), "legal") &&
+		span_is(span_split(&path, '/'), module) && path.size > 0);
+}
+
+bool entry_is_class(const struct entry *entry)
+{
+	return starts_with(entry->name, JMOD_CLASSES);
+}
+
+int module_keep(struct module *module, struct entry *entry, struct buffer *data)
+{
+	/* A buffer that was used for something larger gives that room back. */
+	uint8_t *bytes = data->failed ? NULL : realloc(data->data, data->size + 1);
+
+	if (!bytes)
+		return -ENOMEM;
+	entry->data = (struct span){ bytes, data->size };
+	*data = (struct buffer){ 0 };
+	return strings_take(&module->owned, (char *)bytes);
+}

@@ -1,0 +1,61 @@
+/* A module as a list of a jmod's entries, each of which knows where its content is to be had. */
+#pragma once
+
+#include "format/deflate.h"
+#include "jmods/install.h"
+
+/* For an entry whose time is not known: the first of February 1980, which every zone can show. */
+#define ENTRY_DEFAULT_TIME 0x00410000U
+
+enum entry_form {
+	FORM_INSTALLED, /* the installed resource or file, as it is */
+	FORM_WHOLE,     /* DATA */
+	FORM_PACKED,    /* DATA, a zstd frame */
+	FORM_DELTA,     /* DATA, a zstd frame against what is installed */
+};
+
+/* It owns nothing. */
+struct entry {
+	const char *name; /* in the jmod */
+	const char *path; /* of the installed file, from the JDK's home; NULL for a class */
+	const struct jimage_resource *resource;
+	enum entry_form form;
+	struct span data;
+	bool editable; /* a change to the installed file is a warning */
+	bool has_digest;
+	struct digest digest;    /* of the content */
+	struct digest installed; /* of a delta's base */
+	struct span sha512;      /* of the content in hex, or empty */
+	uint32_t time;
+	struct deflate_settings settings;
+};
+
+struct module {
+	const char *name;
+	ARRAY(struct entry) entries;
+	bool ordered;  /* the entries are in the jmod's order and have its times */
+	bool original; /* they are the jmod's own, so far as their checks pass */
+	bool has_file_digest;
+	struct digest file_digest; /* of the original jmod */
+	struct strings owned;      /* what the entries point to, unless it outlives the module */
+};
+
+#define _cleanup_module_ _cleanup_(module_release)
+
+void module_release(struct module *module);
+
+/* These add an entry of FORM_INSTALLED and return it, or NULL. Earlier entries may move. */
+struct entry *module_add(struct module *module, const struct install *install, struct span name);
+struct entry *module_add_resource(struct module *module, const struct jimage_resource *resource);
+/* PATH, from the JDK's home, must be one that a jmod of this module can hold. */
+struct entry *module_add_file(struct module *module, const struct install *install,
+			      struct span path);
+/* Adds the module's resources, apart from those that linking the image made. */
+int module_add_image(struct module *module, const struct install *install);
+
+/* Makes the bytes of DATA the entry's, for as long as the module lives. DATA is left empty. */
+int module_keep(struct module *module, struct entry *entry, struct buffer *data);
+
+/* Whether a file at PATH can come from a jmod. */
+bool module_can_hold(const char *module, struct span path);
+bool entry_is_class(const struct entry *entry);

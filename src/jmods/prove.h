@@ -1,0 +1,14 @@
+/* The proof that a record gives a jmod back. */
+#pragma once
+
+#include "jmods/source.h"
+
+/*
+ * Rebuilds every entry of each module and compares it with the jmod. PATHS is as for a survey. A
+ * lean record has only to be of these very files, and to rebuild.
+ */
+int prove_jmods(const struct source *source, const struct strings *paths);
+
+/* Whether the record was made from exactly these files: 1 or 0. */
+int record_is_of(const struct install *install, const struct record *record,
+		 const struct strings *paths);

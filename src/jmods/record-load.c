@@ -1,0 +1,193 @@
+#include "base/cursor.h"
+#include "base/text.h"
+#include "format/delta.h"
+#include "format/jmod.h"
+#include "jmods/record-schema.h"
+#include "jmods/record.h"
+
+static bool is_null(sqlite3_stmt *row, int column)
+{
+	return sqlite3_column_type(row, column) == SQLITE_NULL;
+}
+
+static void read_digest(struct sql *sql, sqlite3_stmt *row, int column, struct digest *digest)
+{
+	sql_fixed(sql, row, column, digest->bytes, sizeof(digest->bytes));
+}
+
+/* Rows refer to each other by an id that counts from 1 with no gaps. */
+static uint64_t read_index(sqlite3_stmt *row, int column)
+{
+	return (uint64_t)sqlite3_column_int64(row, column) - 1;
+}
+
+static int load_packs(struct sql *sql, struct record *record)
+{
+	_cleanup_statement_ sqlite3_stmt *row =
+		sql_prepare(sql, "SELECT id, frame FROM pack ORDER BY id");
+	size_t total = 0;
+
+	while (sql_step(sql, row)) {
+		struct buffer *pack = ARRAY_ADD(&record->packs);
+		int r = pack ? delta_decode(span_of(""), sql_blob(sql, row, 1), PACK_MAX_SIZE, pack)
+			     : -ENOMEM;
+
+		if (r == -ENOMEM)
+			return r;
+		total += pack->size;
+		if (r < 0 || read_index(row, 0) != record->packs.count - 1 ||
+		    total > PACKS_MAX_SIZE)
+			return sql_damaged(sql, "a pack cannot be read");
+	}
+	return sql_status(sql);
+}
+
+static int load_modules(struct sql *sql, struct record *record)
+{
+	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
+		sql,
+		"SELECT id, name, image_digest, jmod_digest, original, layout FROM module ORDER BY id");
+	const char *previous = "";
+
+	while (sql_step(sql, row)) {
+		struct recorded_module *module = ARRAY_ADD(&record->modules);
+
+		if (!module || strings_add(&module->rows.owned, sql_text(sql, row, 1)) < 0)
+			return -ENOMEM;
+		module->rows.name = module->rows.owned.items[0];
+		if (read_index(row, 0) != record->modules.count - 1 ||
+		    strcmp(previous, module->rows.name) >= 0)
+			return sql_damaged(sql, "the modules are out of order");
+		previous = module->rows.name;
+
+		read_digest(sql, row, 2, &module->image_digest);
+		module->rows.has_file_digest = !is_null(row, 3);
+		if (module->rows.has_file_digest)
+			read_digest(sql, row, 3, &module->rows.file_digest);
+		module->rows.original = sqlite3_column_int(row, 4) != 0;
+		buffer_append(&module->layout, sql_blob(sql, row, 5));
+		module->rows.ordered = module->layout.size > 0;
+		if (module->layout.failed)
+			return -ENOMEM;
+	}
+	return sql_status(sql);
+}
+
+enum entry_column {
+	COLUMN_MODULE,
+	COLUMN_NAME,
+	COLUMN_DIGEST,
+	COLUMN_BASE_DIGEST,
+	COLUMN_PACK,
+	COLUMN_START,
+	COLUMN_SIZE,
+	COLUMN_FRAME,
+};
+
+static int load_from_pack(struct sql *sql, sqlite3_stmt *row, const struct record *record,
+			  struct entry *entry)
+{
+	uint64_t pack = read_index(row, COLUMN_PACK);
+	struct cursor cursor;
+
+	if (pack >= record->packs.count)
+		return sql_damaged(sql, "an entry is in no pack");
+	cursor = cursor_le(buffer_span(&record->packs.items[pack]));
+	cursor_seek(&cursor, (uint64_t)sqlite3_column_int64(row, COLUMN_START));
+	entry->form = FORM_WHOLE;
+	entry->data = cursor_take(&cursor, (uint64_t)sqlite3_column_int64(row, COLUMN_SIZE));
+	return cursor.overrun ? sql_damaged(sql, "an entry lies outside its pack") : 0;
+}
+
+static int load_frame(struct sql *sql, sqlite3_stmt *row, struct module *module,
+		      struct entry *entry)
+{
+	_cleanup_buffer_ struct buffer frame = { 0 };
+
+	buffer_append(&frame, sql_blob(sql, row, COLUMN_FRAME));
+	entry->form = is_null(row, COLUMN_BASE_DIGEST) ? FORM_PACKED : FORM_DELTA;
+	if (entry->form == FORM_DELTA)
+		read_digest(sql, row, COLUMN_BASE_DIGEST, &entry->installed);
+	return module_keep(module, entry, &frame);
+}
+
+static int load_entries(struct sql *sql, const struct install *install, struct record *record)
+{
+	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
+		sql,
+		"SELECT module, name, digest, base_digest, pack, start, size, frame FROM entry ORDER BY id");
+
+	while (sql_step(sql, row)) {
+		uint64_t index = read_index(row, COLUMN_MODULE);
+		struct span name = sql_blob(sql, row, COLUMN_NAME);
+		struct module *module;
+		struct entry *entry;
+		int r = 0;
+
+		if (index >= record->modules.count || !jmod_name_valid(name))
+			return sql_damaged(sql, "an entry has no module, or an unsafe name");
+		module = &record->modules.items[index].rows;
+		entry = module_add(module, install, name);
+		if (!entry)
+			return -ENOMEM;
+
+		entry->has_digest = !is_null(row, COLUMN_DIGEST);
+		if (entry->has_digest)
+			read_digest(sql, row, COLUMN_DIGEST, &entry->digest);
+		if (!is_null(row, COLUMN_PACK))
+			r = load_from_pack(sql, row, record, entry);
+		else if (!is_null(row, COLUMN_FRAME))
+			r = load_frame(sql, row, module, entry);
+		else if (!entry->path)
+			r = sql_damaged(sql, "an entry has no content");
+		if (r < 0)
+			return r;
+	}
+	return sql_status(sql);
+}
+
+int record_load(const struct install *install, struct record *record, struct cause *cause)
+{
+	_cleanup_free_ char *path = install_path(install, "lib/" RECORD_NAME);
+	_cleanup_sql_ struct sql sql = { 0 };
+	int r = path ? sql_open(&sql, path, &record_format) : -ENOMEM;
+
+	if (r >= 0)
+		r = sql_verify(&sql);
+	if (r >= 0)
+		r = load_packs(&sql, record);
+	if (r >= 0)
+		r = load_modules(&sql, record);
+	if (r >= 0)
+		r = load_entries(&sql, install, record);
+	if (r >= 0 && !record_find(record, JAVA_BASE))
+		r = sql_damaged(&sql, "it has no " JAVA_BASE);
+	*cause = sql.cause;
+	return r;
+}
+
+void record_release(struct record *record)
+{
+	for (size_t i = 0; i < record->modules.count; i++) {
+		module_release(&record->modules.items[i].rows);
+		buffer_release(&record->modules.items[i].layout);
+	}
+	for (size_t i = 0; i < record->packs.count; i++)
+		buffer_release(&record->packs.items[i]);
+	free(record->modules.items);
+	free(record->packs.items);
+	*record = (struct record){ 0 };
+}
+
+const struct recorded_module *record_find(const struct record *record, const char *name)
+{
+	for (size_t i = 0; i < record->modules.count; i++)
+		if (streq(record->modules.items[i].rows.name, name))
+			return &record->modules.items[i];
+	return NULL;
+}
+
+bool record_is_lean(const struct record *record)
+{
+	return !record_find(record, JAVA_BASE)->rows.ordered;
+}

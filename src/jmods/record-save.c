@@ -1,0 +1,170 @@
+#include "base/parallel.h"
+#include "format/delta.h"
+#include "format/elf.h"
+#include "jmods/record-schema.h"
+#include "jmods/record.h"
+
+enum {
+	/* With more than this to pack, the smallest result would take minutes. */
+	THOROUGH_MAX_SIZE = 16 << 20
+};
+
+struct pack {
+	bool programs; /* they compress best among themselves */
+	struct buffer content;
+	struct buffer frame;
+};
+
+/* Where one content is, for all the entries that have it. */
+struct slot {
+	struct digest digest;
+	size_t pack;
+	size_t start;
+};
+
+struct packer {
+	ARRAY(struct pack) packs;
+	ARRAY(struct slot) slots;
+	size_t total;
+};
+
+static void packer_release(struct packer *packer)
+{
+	for (size_t i = 0; i < packer->packs.count; i++) {
+		buffer_release(&packer->packs.items[i].content);
+		buffer_release(&packer->packs.items[i].frame);
+	}
+	free(packer->packs.items);
+	free(packer->slots.items);
+}
+
+static struct pack *pack_with_room(struct packer *packer, struct span content)
+{
+	bool programs = elf_has_magic(content);
+	struct pack *pack;
+
+	for (size_t i = 0; i < packer->packs.count; i++) {
+		pack = &packer->packs.items[i];
+		if (pack->programs == programs &&
+		    pack->content.size + content.size <= PACK_MAX_SIZE)
+			return pack;
+	}
+	pack = ARRAY_ADD(&packer->packs);
+	if (pack)
+		pack->programs = programs;
+	return pack;
+}
+
+static const struct slot *place(struct packer *packer, const struct entry *entry)
+{
+	struct pack *pack;
+	struct slot *slot;
+
+	for (size_t i = 0; i < packer->slots.count; i++)
+		if (digest_equal(packer->slots.items[i].digest, entry->digest))
+			return &packer->slots.items[i];
+
+	pack = pack_with_room(packer, entry->data);
+	slot = pack ? ARRAY_ADD(&packer->slots) : NULL;
+	if (!slot)
+		return NULL;
+	*slot = (struct slot){ entry->digest, (size_t)(pack - packer->packs.items),
+			       pack->content.size };
+	buffer_append(&pack->content, entry->data);
+	packer->total += entry->data.size;
+	return pack->content.failed ? NULL : slot;
+}
+
+static void bind_size(sqlite3_stmt *statement, int parameter, size_t value)
+{
+	sqlite3_bind_int64(statement, parameter, (sqlite3_int64)value);
+}
+
+static int insert_entries(struct sql *sql, const struct module *module, size_t id,
+			  struct packer *packer)
+{
+	_cleanup_statement_ sqlite3_stmt *insert =
+		sql_prepare(sql, "INSERT INTO entry VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?)");
+
+	for (size_t i = 0; insert && i < module->entries.count; i++) {
+		const struct entry *entry = &module->entries.items[i];
+
+		sqlite3_clear_bindings(insert);
+		bind_size(insert, 1, id);
+		sql_bind_text(insert, 2, entry->name);
+		if (entry->has_digest)
+			sql_bind_blob(insert, 3, HASH_SPAN(entry->digest));
+		if (entry->form == FORM_DELTA)
+			sql_bind_blob(insert, 4, HASH_SPAN(entry->installed));
+		if (entry->form == FORM_WHOLE) {
+			const struct slot *slot = place(packer, entry);
+
+			if (!slot)
+				return -ENOMEM;
+			bind_size(insert, 5, slot->pack + 1);
+			bind_size(insert, 6, slot->start);
+			bind_size(insert, 7, entry->data.size);
+		} else if (entry->form != FORM_INSTALLED) {
+			sql_bind_blob(insert, 8, entry->data);
+		}
+		sql_step(sql, insert);
+	}
+	return 0;
+}
+
+static void insert_module(struct sql *sql, const struct recorded_module *module)
+{
+	_cleanup_statement_ sqlite3_stmt *insert =
+		sql_prepare(sql, "INSERT INTO module VALUES(NULL, ?, ?, ?, ?, ?)");
+
+	sql_bind_text(insert, 1, module->rows.name);
+	sql_bind_blob(insert, 2, HASH_SPAN(module->image_digest));
+	if (module->rows.has_file_digest)
+		sql_bind_blob(insert, 3, HASH_SPAN(module->rows.file_digest));
+	bind_size(insert, 4, module->rows.original);
+	if (module->layout.size > 0)
+		sql_bind_blob(insert, 5, buffer_span(&module->layout));
+	sql_step(sql, insert);
+}
+
+static int compress_pack(void *data, size_t index)
+{
+	struct packer *packer = data;
+	struct pack *pack = &packer->packs.items[index];
+
+	return delta_encode(span_of(""), buffer_span(&pack->content),
+			    packer->total > THOROUGH_MAX_SIZE ? DELTA_QUICK : DELTA_THOROUGH,
+			    &pack->frame);
+}
+
+static int insert_packs(const struct context *ctx, struct sql *sql, struct packer *packer)
+{
+	_cleanup_statement_ sqlite3_stmt *insert =
+		sql_prepare(sql, "INSERT INTO pack VALUES(NULL, ?)");
+	int r = parallel_for(ctx, NULL, packer->packs.count, compress_pack, packer);
+
+	for (size_t i = 0; r >= 0 && i < packer->packs.count; i++) {
+		sql_bind_blob(insert, 1, buffer_span(&packer->packs.items[i].frame));
+		sql_step(sql, insert);
+	}
+	return r;
+}
+
+int record_save(const struct context *ctx, const struct record *record, const struct lock *lock)
+{
+	_cleanup_(packer_release) struct packer packer = { 0 };
+	_cleanup_sql_ struct sql sql = { 0 };
+	int r = 0;
+
+	sql_create(&sql, &record_format);
+	for (size_t i = 0; r >= 0 && i < record->modules.count; i++) {
+		insert_module(&sql, &record->modules.items[i]);
+		r = insert_entries(&sql, &record->modules.items[i].rows, i + 1, &packer);
+	}
+	if (r >= 0 && packer.total > PACKS_MAX_SIZE)
+		return log_error(ctx, -EFBIG, "%s: would hold over %d MB of whole files",
+				 lock->target, PACKS_MAX_SIZE >> 20);
+	if (r >= 0)
+		r = insert_packs(ctx, &sql, &packer);
+	return r < 0 ? r : sql_save(ctx, &sql, lock);
+}

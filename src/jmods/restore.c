@@ -1,0 +1,189 @@
+#include "jmods/restore.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "jmods/packaged.h"
+#include "jmods/rebuild.h"
+#include "jmods/survey.h"
+
+static unsigned option_flags(struct restore_options options)
+{
+	return (options.stored ? STAMP_STORED : 0U) | (options.installed ? STAMP_INSTALLED : 0U);
+}
+
+/* Returns 1, as rebuild_run() does for the original bytes. */
+static int copy_jmods(const struct context *ctx, const struct strings *paths,
+		      const struct jimage *image, const char *directory)
+{
+	for (size_t i = 0; i < paths->count; i++) {
+		_cleanup_free_ char *path =
+			text_format("%s/%s" JMOD_SUFFIX, directory, image->modules.items[i].name);
+		_cleanup_mapping_ struct mapping original = { 0 };
+		struct output output;
+		int r = path ? mapping_open(paths->items[i], &original) : -ENOMEM;
+
+		if (r < 0)
+			return log_errno(ctx, r, paths->items[i]);
+		output = output_create(path, 0644);
+		output_write(&output, original.bytes);
+		r = output_close(&output, true);
+		if (r < 0)
+			return log_errno(ctx, r, path);
+	}
+	return 1;
+}
+
+/* Real jmods win over any record, which may be older than they are. */
+static int from_real_jmods(const struct packaged *own, const struct rebuild *rebuild,
+			   struct source *source)
+{
+	_cleanup_strings_ struct strings paths = { 0 };
+	const struct survey survey = { source->install, SURVEY_FULL, &paths, true };
+	int r = packaged_paths(source->install, own, &paths);
+
+	if (r >= 0 && rebuild->form == REBUILD_ORIGINAL && !source->installed)
+		return copy_jmods(source->install->ctx, &paths, &source->install->image,
+				  rebuild->directory);
+	if (r >= 0)
+		r = survey_run(&survey, &source->record);
+	return r < 0 ? r : rebuild_run(rebuild);
+}
+
+int restore_fill(const struct install *install, const char *directory,
+		 const struct strings *modules, struct restore_options options)
+{
+	_cleanup_source_ struct source source = { install, SOURCE_RECORD,
+						  .installed = options.installed };
+	_cleanup_packaged_ struct packaged own = { 0 };
+	const struct rebuild rebuild = { &source, directory,
+					 options.stored ? REBUILD_STORED : REBUILD_ORIGINAL, modules,
+					 .durable = true };
+	unsigned flags = option_flags(options);
+	struct digest fingerprint;
+	int r = install_fingerprint(install, &fingerprint);
+
+	if (r >= 0)
+		r = packaged_scan(install, NULL, &own);
+	if (r < 0)
+		return r;
+
+	if (own.state == PACKAGED_ORIGINAL && !own.lacking) {
+		r = from_real_jmods(&own, &rebuild, &source);
+	} else {
+		r = source_open(install, options.installed, &source);
+		if (r >= 0)
+			r = rebuild_run(&rebuild);
+	}
+	if (r < 0)
+		return r;
+	flags |= r > 0 ? STAMP_ORIGINAL : 0U;
+	flags |= source.kind == SOURCE_RECORD ? STAMP_FROM_RECORD : 0U;
+	return stamp_write(install->ctx, directory, fingerprint, flags);
+}
+
+static int move(const struct context *ctx, const char *from, const char *to, const char *name)
+{
+	_cleanup_free_ char *old = path_join(from, name);
+	_cleanup_free_ char *new = path_join(to, name);
+	int r = old && new ? atomic_rename(old, new) : -ENOMEM;
+
+	return r < 0 ? log_errno(ctx, r, new) : 0;
+}
+
+/* The stamp goes first and java.base last, so that at no moment does a part count as the whole. */
+static int move_in(const struct context *ctx, const char *from, const struct packaged *target)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = directory_list(from, &names);
+
+	if (r < 0)
+		return log_errno(ctx, r, from);
+	r = packaged_remove_restored(ctx, target);
+	if (r < 0)
+		return r;
+
+	r = move(ctx, from, target->path, STAMP_NAME);
+	for (size_t i = 0; r >= 0 && i < names.count; i++)
+		if (!streq(names.items[i], STAMP_NAME) && !streq(names.items[i], BASE_JMOD))
+			r = move(ctx, from, target->path, names.items[i]);
+	if (r >= 0 && strings_search(&names, BASE_JMOD))
+		r = move(ctx, from, target->path, BASE_JMOD);
+	if (r < 0)
+		packaged_remove(ctx, target->path, &names);
+	return r;
+}
+
+static int list_wanted(const struct install *install, const struct packaged *target,
+		       struct strings *modules)
+{
+	for (size_t i = 0; i < install->image.modules.count; i++) {
+		const char *module = install->image.modules.items[i].name;
+		_cleanup_free_ char *name = text_format("%s" JMOD_SUFFIX, module);
+
+		if (!name ||
+		    (!strings_search(&target->real, name) && strings_add(modules, module) < 0))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* DIRECTORY is absolute, and not a link. */
+static int restore_locked(const struct install *install, const char *directory, bool own,
+			  const struct lock *lock, struct restore_options options)
+{
+	const struct context *ctx = install->ctx;
+	_cleanup_atomic_directory_ struct atomic_directory temporary = { 0 };
+	_cleanup_packaged_ struct packaged target = { 0 };
+	_cleanup_strings_ struct strings modules = { 0 };
+	int r = packaged_scan(install, directory, &target);
+
+	if (r >= 0)
+		r = list_wanted(install, &target, &modules);
+	if (r < 0)
+		return r;
+	if (!own && target.real.count > 0)
+		return log_error(ctx, -EEXIST, "%s/%s: in the way, and not of jvmdb's making",
+				 directory, target.real.items[0]);
+	/* What is taken as installed may have changed with no change to the fingerprint. */
+	if (modules.count == 0 ||
+	    (target.state == PACKAGED_RESTORED && !target.lacking && !options.installed &&
+	     (target.stamp.flags & (STAMP_STORED | STAMP_INSTALLED)) == option_flags(options))) {
+		log_info(ctx, "%s: the jmods are there already", directory);
+		return 0;
+	}
+
+	r = atomic_directory_open(ctx, lock, &temporary);
+	if (r >= 0)
+		r = restore_fill(install, temporary.path, &modules, options);
+	if (r < 0)
+		return r;
+	return file_exists(directory) ? move_in(ctx, temporary.path, &target)
+				      : atomic_directory_commit(ctx, &temporary);
+}
+
+int jmods_restore(const struct install *install, const char *directory,
+		  struct restore_options options)
+{
+	_cleanup_free_ char *usual = path_join(install->files.home, "jmods");
+	_cleanup_free_ char *path = NULL;
+	_cleanup_free_ char *locked = NULL;
+	_cleanup_lock_ struct lock lock = { 0 };
+	bool own;
+	int r = usual ? 0 : -ENOMEM;
+
+	if (r >= 0 && directory)
+		r = tree_locate(directory, &path);
+	else if (r >= 0 && !(path = install_path(install, "jmods")))
+		r = -ENOMEM;
+	if (r < 0)
+		return log_errno(install->ctx, r, directory);
+	if (file_exists(directory ? path : usual) && !is_directory(path))
+		return log_errno(install->ctx, -ENOTDIR, directory ? directory : usual);
+
+	/* Of a directory that exists, the caller may have no right to write the parent. */
+	own = !directory || streq(path, usual);
+	locked = own || !is_directory(path) ? strdup(path) : path_join(path, "jmods");
+	r = locked ? lock_acquire(install->ctx, locked, &lock) : -ENOMEM;
+	return r < 0 ? r : restore_locked(install, path, own, &lock, options);
+}

@@ -1,0 +1,219 @@
+#include "jmods/view.h"
+
+#include <sys/stat.h>
+
+#include "base/atomic.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "jmods/launcher.h"
+
+static int make_link(const struct context *ctx, const char *target, const char *directory,
+		     const char *name)
+{
+	_cleanup_free_ char *path = path_join(directory, name);
+
+	if (!path || !target)
+		return -ENOMEM;
+	return symlink(target, path) < 0 ? log_errno(ctx, last_error(), path) : 0;
+}
+
+static int make_directory(const struct context *ctx, const char *path)
+{
+	if (!path)
+		return -ENOMEM;
+	return mkdir(path, 0755) < 0 || chmod(path, 0755) < 0 ? log_errno(ctx, last_error(), path)
+							      : 0;
+}
+
+/* Links to each of NAMES in FROM, apart from hidden ones and SKIPPED. */
+static int link_all(const struct context *ctx, const char *from, const struct strings *names,
+		    const char *directory, const char *skipped)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < names->count; i++) {
+		const char *name = names->items[i];
+		_cleanup_free_ char *target = path_join(from, name);
+
+		if (name[0] != '.' && !streq(name, skipped))
+			r = make_link(ctx, target, directory, name);
+	}
+	return r;
+}
+
+static int link_entries(const struct install *install, const char *directory)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = directory_list(install->files.home, &names);
+
+	return r < 0 ? log_errno(install->ctx, r, install->files.home)
+		     : link_all(install->ctx, install->files.home, &names, directory, "jmods");
+}
+
+int view_link_home(const struct install *install, const struct packaged *own, const char *directory)
+{
+	_cleanup_free_ char *jmods = path_join(directory, "jmods");
+	int r = link_entries(install, directory);
+
+	if (r >= 0)
+		r = make_directory(install->ctx, jmods);
+	return r < 0 ? r : link_all(install->ctx, own->path, &own->extra, jmods, "");
+}
+
+static int write_script(const struct context *ctx, const char *directory, const char *name,
+			struct buffer *script)
+{
+	_cleanup_free_ char *path = path_join(directory, name);
+	struct output output;
+	int r;
+
+	if (!path || script->failed)
+		return -ENOMEM;
+	output = output_create(path, 0755);
+	output_write(&output, buffer_span(script));
+	buffer_truncate(script, 0);
+	r = output_close(&output, true);
+	return r < 0 ? log_errno(ctx, r, path) : 0;
+}
+
+/* A launcher finds its home by its real path, so a link to it would not show the view. */
+static int add_command(const struct install *install, const char *directory, const char *name,
+		       const char *program)
+{
+	static const char sign[] = "JLI_Launch";
+	_cleanup_free_ char *path = path_join("bin", name);
+	_cleanup_free_ char *target = path ? path_join(install->files.home, path) : NULL;
+	_cleanup_mapping_ struct mapping file = { 0 };
+	_cleanup_buffer_ struct buffer script = { 0 };
+	const struct launcher *launcher;
+	int r = target ? install_map(install, path, &file, NULL) : -ENOMEM;
+
+	if (r == -ENOMEM)
+		return r;
+	if (r < 0 || !memmem(file.bytes.data, file.bytes.size, sign, strlen(sign)))
+		return make_link(install->ctx, target, directory, path);
+
+	launcher = launcher_at(path);
+	launcher_write_relay(&script, name, VIEW_LINK);
+	r = write_script(install->ctx, directory, launcher ? launcher->stock : path, &script);
+	if (r < 0 || !launcher)
+		return r;
+	/* Through jvmdb, these notice when the view has gone stale. */
+	launcher_write_wrapper(&script, launcher, program);
+	return write_script(install->ctx, directory, path, &script);
+}
+
+static int add_commands(const struct install *install, const char *directory, const char *program)
+{
+	_cleanup_free_ char *bin = path_join(directory, "bin");
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = bin ? jdk_files_list(&install->files, "bin", &names) : -ENOMEM;
+
+	if (r < 0)
+		return r == -ENOENT ? 0 : log_errno(install->ctx, r, install->files.home);
+	unlink(bin);
+	r = make_directory(install->ctx, bin);
+	for (size_t i = 0; r >= 0 && i < names.count; i++)
+		if (names.items[i][0] != '.')
+			r = add_command(install, directory, names.items[i], program);
+	return r;
+}
+
+static int add_jmods(const struct install *install, const char *directory,
+		     struct restore_options options)
+{
+	_cleanup_free_ char *jmods = path_join(directory, "jmods");
+	_cleanup_packaged_ struct packaged own = { 0 };
+	int r = packaged_scan(install, NULL, &own);
+
+	if (r >= 0)
+		r = make_directory(install->ctx, jmods);
+	if (r >= 0)
+		r = restore_fill(install, jmods, NULL, options);
+	return r < 0 ? r : link_all(install->ctx, own.path, &own.extra, jmods, "");
+}
+
+/* Returns 1 if PATH is what making a view would have put there, or 0. */
+static int is_ours(const struct stamp *stamp, const char *directory, const char *name)
+{
+	_cleanup_free_ char *path = path_join(directory, name);
+	_cleanup_mapping_ struct mapping file = { 0 };
+
+	if (!path)
+		return -ENOMEM;
+	if (is_symlink(path) || streq(name, STAMP_NAME))
+		return 1;
+	if (mapping_open(path, &file) >= 0 && launcher_is_script(file.bytes))
+		return 1;
+	return stamp_covers(stamp, directory, name);
+}
+
+/* A view is replaced whole, so nothing in it may be anybody else's. */
+static int refuse_strangers(const struct context *ctx, const char *directory, bool top)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	struct stamp stamp = { 0 };
+	int r = directory_list(directory, &names);
+
+	if (r < 0)
+		return r == -ENOENT ? 0 : log_errno(ctx, r, directory);
+	if (top && names.count > 0 && !strings_search(&names, VIEW_LINK))
+		return log_error(ctx, -EEXIST, "%s: not empty, and not a view", directory);
+
+	r = stamp_load(ctx, directory, &stamp);
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		const char *name = names.items[i];
+		_cleanup_free_ char *path = path_join(directory, name);
+
+		r = path ? is_ours(&stamp, directory, name) : -ENOMEM;
+		if (r == 0 && top && (streq(name, "bin") || streq(name, "jmods")))
+			r = refuse_strangers(ctx, path, false);
+		else if (r == 0)
+			r = log_error(ctx, -EEXIST, "%s: not part of the view; move it away", path);
+	}
+	strings_release(&stamp.files);
+	return MIN(r, 0);
+}
+
+int jmods_view(const struct install *install, const char *directory, const char *program,
+	       struct restore_options options)
+{
+	const struct context *ctx = install->ctx;
+	_cleanup_free_ char *path = NULL;
+	_cleanup_free_ char *parent = NULL;
+	_cleanup_lock_ struct lock lock = { 0 };
+	_cleanup_atomic_directory_ struct atomic_directory view = { 0 };
+	int r = tree_locate(directory, &path);
+
+	if (r < 0)
+		return log_errno(ctx, r, directory);
+	parent = path_directory(path);
+	if (parent && streq(parent, install->files.home))
+		return log_error(ctx, -EINVAL, "%s: a view cannot be inside its JDK", directory);
+
+	r = parent ? lock_acquire(ctx, path, &lock) : -ENOMEM;
+	if (r >= 0)
+		r = refuse_strangers(ctx, path, true);
+	if (r >= 0)
+		r = atomic_directory_open(ctx, &lock, &view);
+	if (r >= 0)
+		r = make_link(ctx, install->files.home, view.path, VIEW_LINK);
+	if (r >= 0)
+		r = link_entries(install, view.path);
+	if (r >= 0)
+		r = add_commands(install, view.path, program);
+	if (r >= 0)
+		r = add_jmods(install, view.path, options);
+	return r < 0 ? r : atomic_directory_commit(ctx, &view);
+}
+
+int view_target(const struct context *ctx, const char *home, char **jdk)
+{
+	_cleanup_free_ char *link = path_join(home, VIEW_LINK);
+
+	if (!link || !is_symlink(link))
+		return link ? 0 : -ENOMEM;
+	*jdk = realpath(link, NULL);
+	return *jdk ? 1 : log_errno(ctx, last_error(), link);
+}

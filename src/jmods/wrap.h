@@ -1,0 +1,11 @@
+/* Sending a JDK's own jlink and jpackage through jvmdb, and undoing that. */
+#pragma once
+
+#include "jdk/files.h"
+
+/* PROGRAM is where the wrappers will find jvmdb. */
+int jmods_wrap(const struct context *ctx, const struct jdk_place *place, const char *program);
+int jmods_unwrap(const struct context *ctx, const struct jdk_place *place);
+
+/* Whether the file at PATH is a wrapper. */
+bool is_wrapper(const char *path);
