@@ -33,7 +33,7 @@ libcore_a_SOURCES = \
 	src/base/cleanup.h \
 	src/base/context.c src/base/context.h \
 	src/base/cursor.h \
-	src/base/digest.c src/base/digest.h \
+	src/base/digest-nettle.c src/base/digest.c src/base/digest.h \
 	src/base/escape.c src/base/escape.h \
 	src/base/file.c src/base/file.h \
 	src/base/output.c src/base/output.h \

@@ -13,6 +13,21 @@ seconds() {
 	jq '.results[0].median' "$JVMDB_BENCH/last.json"
 }
 
+# cpu_seconds RUNS COMMAND...: the mean user and system time of each, in turns so that all meet the
+# same load.
+cpu_seconds() {
+	local runs=$1 command
+	shift
+	for ((; runs > 0; runs -= 3)); do
+		for command; do
+			seconds 3 "$command" >/dev/null || return
+			jq -j '.results[0] | .user + .system, " "' "$JVMDB_BENCH/last.json"
+		done
+		echo
+	done | awk '{ for (i = 1; i <= NF; i++) sum[i] += $i }
+		END { for (i = 1; i <= NF; i++) printf "%s ", sum[i] / NR; print "" }'
+}
+
 # peak_megabytes COMMAND...: the largest resident set, mapped files included.
 peak_megabytes() {
 	command time -f %M -o "$JVMDB_BENCH/last.time" "$@" >/dev/null

@@ -83,6 +83,16 @@ as_on_a_class_path() {
 	each_jdk as_on_a_class_path
 }
 
+@test "a superclass that only another jar's Class-Path leads to is found" {
+	compile_java classes 'Sub=public class Sub extends Base {}' 'Base=public class Base {}'
+	zip -qj base.jar classes/Base.class
+	zip -qj ext/sub.jar classes/Sub.class
+	make_jar ext/z.jar "META-INF/MANIFEST.MF=Class-Path: $PWD/base.jar\n"
+	jvmdb index ext
+	questions=(class:Sub) wanted=/sub.jar
+	each_jdk as_on_a_class_path
+}
+
 opens_only_the_winner() {
 	expect 0 strace -f -o trace -e trace=openat "$jdk/bin/java" -cp "$app" \
 		"-agentpath:$JVMDB_PREFIX/lib/jvmdb/libjvmdb-agent.so=path=ext" -Xlog:class+load:file=loaded \

@@ -14,10 +14,12 @@ enum question {
 
 /* A JVM has one application class loader, and a native method has no other way to find this. */
 static struct {
+	jvmtiEnv *jvmti;
 	struct lookup *lookup;
 	struct jars jars;
 	jmethodID of_class_path[QUESTION_COUNT];
 	jmethodID of_jar[ALL_URLS];
+	jmethodID find_class; /* the loader's method that asks, and then defines the class */
 	jclass map_class, collections_class;
 	jmethodID new_map, put, values, enumerate, has_more, next, to_string;
 } state;
@@ -66,6 +68,19 @@ static jobject ask_class_path(JNIEnv *env, jobject class_path, enum question que
 			       state.of_class_path[question], name, check);
 }
 
+/* Whether the loader asks from within the definition of another class, which needs the answer. */
+static bool is_defining(void)
+{
+	jvmtiFrameInfo frames[24];
+	unsigned found = 0;
+	jint count = 0;
+
+	(*state.jvmti)->GetStackTrace(state.jvmti, NULL, 0, ARRAY_SIZE(frames), frames, &count);
+	for (jint i = 0; i < count; i++)
+		found += frames[i].method == state.find_class;
+	return found > 1;
+}
+
 static jobject first_answer(JNIEnv *env, jobject self, enum question question, jstring name,
 			    jboolean check)
 {
@@ -73,7 +88,14 @@ static jobject first_answer(JNIEnv *env, jobject self, enum question question, j
 
 	if (!found)
 		found = ask_class_path(env, self, question, name, check);
-	return found ? found : ask_class_path(env, state.jars.beyond, question, name, check);
+	if (!found)
+		found = ask_class_path(env, state.jars.beyond, question, name, check);
+	if (found || java_threw(env) || !is_defining())
+		return found;
+
+	/* On a class path, a superclass may be there thanks to some other jar's Class-Path. */
+	jars_extend(&state.jars, env);
+	return ask_class_path(env, state.jars.beyond, question, name, check);
 }
 
 /* A jar that is reached in two ways counts once, as on a class path. */
@@ -188,15 +210,17 @@ const char *class_path_install(jvmtiEnv *jvmti, JNIEnv *env, struct lookup *look
 	struct binder binder = { .env = env };
 	jclass loaders = bind_class(&binder, "jdk/internal/loader/ClassLoaders");
 	jmethodID get_loader = bind_static(&binder, loaders, "appClassLoader", "()" JAVA_LOADER);
-	jfieldID field =
-		bind_field(&binder, bind_class(&binder, "jdk/internal/loader/BuiltinClassLoader"),
-			   "ucp", "L" CLASS_PATH_CLASS ";");
+	jclass builtin = bind_class(&binder, "jdk/internal/loader/BuiltinClassLoader");
+	jfieldID field = bind_field(&binder, builtin, "ucp", "L" CLASS_PATH_CLASS ";");
 	jobject loader, original, replacement = NULL;
 	jclass subclass = NULL;
 
 	while (dialect->since > lookup->release)
 		dialect++;
+	state.jvmti = jvmti;
 	state.lookup = lookup;
+	state.find_class = bind_method(&binder, builtin, "findClassOnClassPathOrNull",
+				       "(" JAVA_STRING ")" JAVA_CLASS);
 	bind_collections(&binder);
 	if (jars_init(&state.jars, &binder, lookup))
 		bind_questions(&binder, dialect->methods);

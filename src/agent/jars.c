@@ -3,6 +3,7 @@
 #include <search.h>
 
 #include "base/path.h"
+#include "format/jar.h"
 
 struct jar {
 	char *path;
@@ -139,4 +140,45 @@ jobject jars_open(struct jars *jars, JNIEnv *env, const char *path)
 	reader = find_or_open(jars, env, path);
 	(*env)->MonitorExit(env, jars->opener);
 	return reader;
+}
+
+static bool leads_outside(const struct lookup *lookup, const char *jar)
+{
+	_cleanup_strings_ struct strings references = { 0 };
+	_cleanup_buffer_ struct buffer value = { 0 };
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_zip_ struct zip zip = { 0 };
+	struct cause cause;
+
+	if (file_open(jar, &file) < 0 || zip_open(&zip, &file, &cause) <= 0 ||
+	    jar_attribute(&zip, "Class-Path", &value, &cause) <= 0)
+		return false;
+
+	strings_add_split(&references, buffer_text(&value), ' ');
+	for (size_t i = 0; i < references.count; i++) {
+		const char *reference = references.items[i];
+		_cleanup_free_ char *directory = path_directory(reference);
+
+		if (strchr(reference, '/')
+			    ? directory && !strings_contain(&lookup->directories, directory)
+			    : is_symlink(jar))
+			return true;
+	}
+	return false;
+}
+
+void jars_extend(struct jars *jars, JNIEnv *env)
+{
+	_cleanup_strings_ struct strings all = { 0 };
+
+	if (jars->extended || !java_succeeded(env, lookup_all_jars(jars->lookup, &all)))
+		return;
+	for (size_t i = 0; i < all.count && !java_threw(env); i++) {
+		if (leads_outside(jars->lookup, all.items[i]) &&
+		    (*env)->PushLocalFrame(env, 16) == 0) {
+			jars_open(jars, env, all.items[i]);
+			(*env)->PopLocalFrame(env, NULL);
+		}
+	}
+	jars->extended = !java_threw(env);
 }

@@ -1,8 +1,6 @@
 #include "base/digest.h"
 
 #include <errno.h>
-#include <nettle/base16.h>
-#include <nettle/md5.h>
 #include <xxhash.h>
 #include <zlib.h>
 
@@ -56,24 +54,7 @@ int digest_file(const struct file *file, struct digest *digest)
 	return 0;
 }
 
-struct md5 md5_of(struct span bytes)
-{
-	struct md5_ctx state;
-	struct md5 md5;
-
-	md5_init(&state);
-	md5_update(&state, bytes.size, bytes.data);
-	md5_digest(&state, sizeof(md5.bytes), md5.bytes);
-	return md5;
-}
-
 uint32_t crc32_of(struct span bytes)
 {
 	return (uint32_t)crc32_z(0, bytes.data, bytes.size);
-}
-
-void hex_encode(struct span bytes, char *text)
-{
-	base16_encode_update(text, bytes.size, bytes.data);
-	text[BASE16_ENCODE_LENGTH(bytes.size)] = '\0';
 }

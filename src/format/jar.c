@@ -5,10 +5,10 @@
 #include "format/jar-path.h"
 #include "format/manifest.h"
 
-int jar_is_multi_release(const struct zip *zip, struct cause *cause)
+int jar_attribute(const struct zip *zip, const char *name, struct buffer *value,
+		  struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
-	_cleanup_buffer_ struct buffer value = { 0 };
 	struct zip_entry manifest = { 0 };
 	struct zip_entry entry;
 	size_t position = 0;
@@ -21,9 +21,14 @@ int jar_is_multi_release(const struct zip *zip, struct cause *cause)
 		return r;
 
 	r = zip_read(zip, &manifest, MANIFEST_MAX_SIZE, &text, cause);
-	if (r < 0)
-		return r;
-	r = manifest_attribute(buffer_span(&text), "Multi-Release", &value);
+	return r < 0 ? r : manifest_attribute(buffer_span(&text), name, value);
+}
+
+int jar_is_multi_release(const struct zip *zip, struct cause *cause)
+{
+	_cleanup_buffer_ struct buffer value = { 0 };
+	int r = jar_attribute(zip, "Multi-Release", &value, cause);
+
 	return r <= 0 ? r : strcasecmp(buffer_text(&value), "true") == 0;
 }
 

@@ -16,6 +16,9 @@ struct jar_entries {
 	size_t capacity;
 };
 
+/* Puts a main attribute of the manifest in VALUE. Returns 1, or 0 if there is none. */
+int jar_attribute(const struct zip *zip, const char *name, struct buffer *value,
+		  struct cause *cause);
 /* Returns 1 or 0. */
 int jar_is_multi_release(const struct zip *zip, struct cause *cause);
 

@@ -7,7 +7,7 @@ libreader_la_SOURCES = \
 	src/classdb/block.c src/classdb/identity.c \
 	src/classdb/listing.c src/classdb/reader.c src/classdb/schema.c src/classdb/stale.c \
 	src/format/classfile.c src/format/deflate.c src/format/elf.c src/format/mangle.c \
-	src/format/jar-path.c src/format/zip.c
+	src/format/jar.c src/format/jar-path.c src/format/manifest.c src/format/zip.c
 # The linker drops what only a writer needs.
 libreader_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -ffunction-sections
 READER_LDFLAGS = $(AM_LDFLAGS) -Wl,--gc-sections
@@ -43,5 +43,7 @@ CLEANFILES += libjvmdb.pc
 libjvmdb.pc: share/libjvmdb.pc.in Makefile
 	$(AM_V_GEN)$(SUBSTITUTE) $(srcdir)/share/libjvmdb.pc.in >$@
 
+dist_doc_DATA += docs/runtime.md
+dist_man_MANS += docs/man/libjvmdb.3
 EXTRA_DIST += share/libjvmdb.pc.in src/lib/libjvmdb.map tests/agent.bash tests/agent-jars.bats \
 	tests/agent-natives.bats tests/libjvmdb.bats tests/programs
