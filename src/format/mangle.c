@@ -78,7 +78,7 @@ static void append_escaped(struct buffer *symbol, struct span text)
 
 	for (struct cursor cursor = cursor_le(text); cursor_left(&cursor) > 0;) {
 		uint32_t unit = cursor_u8(&cursor);
-		const char *special = memchr(specials, (int)unit, strlen(specials));
+		const char *special = unit < 0x80 ? strchr(specials, (int)unit) : NULL;
 
 		if (unit >= 0x80) {
 			unit &= unit >= 0xe0 ? 0x0f : 0x1f;
