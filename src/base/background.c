@@ -1,0 +1,103 @@
+#include "base/background.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "base/context.h"
+#include "base/file.h"
+#include "base/text.h"
+
+enum {
+	LOWEST_PRIORITY = 19,
+	/* For ioprio_set(2), which the C library does not declare: best effort, last in line. */
+	IO_PROCESS = 1,
+	IO_LOWEST = 2 << 13 | 7,
+	POLLS_PER_SECOND = 20,
+};
+
+static int drop_descriptors(int *keep)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r;
+
+	*keep = fcntl(*keep, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	r = *keep < 0 ? last_error() : directory_list("/proc/self/fd", &names);
+	if (r < 0)
+		return r;
+	for (size_t i = 0; i < names.count; i++) {
+		int fd = (int)strtol(names.items[i], NULL, 10);
+
+		if (fd != *keep)
+			close(fd);
+	}
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (open("/dev/null", O_RDWR) != fd)
+			return last_error();
+	return 0;
+}
+
+static int detach(int *keep)
+{
+	sigset_t none;
+
+	for (int number = 1; number < NSIG; number++)
+		signal(number, SIG_DFL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	setsid();
+	return drop_descriptors(keep);
+}
+
+int background_start(void (*work)(void *data), void *data, int *keep)
+{
+	pid_t child = fork();
+	int status = 0;
+
+	if (child < 0)
+		return last_error();
+	if (child == 0) {
+		/* The caller waits for this much, so no pipe of its own is held once it goes on. */
+		child = detach(keep) < 0 ? -1 : fork();
+		if (child == 0) {
+			setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+			syscall(SYS_ioprio_set, IO_PROCESS, 0, IO_LOWEST);
+			work(data);
+		}
+		_exit(child < 0);
+	}
+	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+		;
+	return status == 0 ? 0 : -EAGAIN;
+}
+
+/* A process whose parent has yet to collect it has ended too. */
+static bool has_ended(const char *stat_path)
+{
+	_cleanup_close_ int fd = open(stat_path, O_RDONLY | O_CLOEXEC);
+	char text[128] = "";
+	const char *name_end;
+
+	if (fd < 0 || read(fd, text, sizeof(text) - 1) <= 0)
+		return true;
+	name_end = strrchr(text, ')');
+	return name_end && starts_with(name_end, ") Z");
+}
+
+int background_await(pid_t process, unsigned seconds)
+{
+	const struct timespec pause = { .tv_nsec = 1000000000 / POLLS_PER_SECOND };
+	_cleanup_free_ char *stat_path = text_format("/proc/%ld/stat", (long)process);
+
+	if (!stat_path)
+		return -ENOMEM;
+	for (unsigned polls = 0; polls < seconds * POLLS_PER_SECOND; polls++) {
+		if (has_ended(stat_path))
+			return 1;
+		nanosleep(&pause, NULL);
+	}
+	return 0;
+}

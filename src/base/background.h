@@ -1,0 +1,14 @@
+/* Work that outlives its starter without anyone having to notice. */
+#pragma once
+
+#include <sys/types.h>
+
+/*
+ * Calls WORK in an orphan that has its own session, the lowest priority, default signal handling,
+ * and none of the caller's descriptors but *KEEP, which it may renumber. Its standard streams are
+ * /dev/null. No other thread may be running.
+ */
+int background_start(void (*work)(void *data), void *data, int *keep);
+
+/* Waits for a process that is not a child. Returns 1 once it has ended, or 0 after SECONDS. */
+int background_await(pid_t process, unsigned seconds);

@@ -1,0 +1,56 @@
+/* An application: all that an archive depends on, read from a java command. */
+#pragma once
+
+#include "cds/closure.h"
+#include "cds/flags.h"
+#include "format/jsa.h"
+#include "jdk/jdk.h"
+
+/* It borrows the JDK and the command. A zeroed one is closed. */
+struct app {
+	const struct jdk *jdk;
+	const struct release *release;
+	const struct java_command *command;
+	struct flags flags;
+	char *class_path;        /* java.class.path */
+	const char *module_path; /* or NULL */
+	char *main_class;        /* or NULL, as when only a module's descriptor names it */
+	struct closure closure;
+};
+
+#define _cleanup_app_ _cleanup_(app_close)
+
+/*
+ * Gives -EINVAL if no archive can serve the command. The user's own CDS flags are only noted. Of
+ * JDK, only the feature version is needed so far.
+ */
+int app_open(struct app *app, const struct jdk *jdk, const struct java_command *command,
+	     struct cause *cause);
+void app_close(struct app *app);
+
+/* The identity of the archive of this kind: it holds no path, unless the JDK pins one. */
+int app_identity(const struct app *app, enum jsa_kind kind, struct digest *digest);
+/* Of where the jars are, and with WITH_TIMES also of their mtimes and of how they are spelled. */
+int app_place(const struct app *app, bool with_times, struct digest *digest);
+/* Of the stamps that the jars had when the application was opened. */
+struct digest app_stamp(const struct app *app);
+/* Whether the command still leads to those very files. Returns 1, 0 or -ENOMEM. */
+int app_unchanged(const struct app *app);
+
+/* The class path's jars and their Class-Path closure, as a class path to free. NULL is -ENOMEM. */
+char *app_spelled_out(const struct app *app);
+/*
+ * Whether HotSpot misses some jars unless they are spelled out, and the program would notice
+ * nothing of that but a longer java.class.path. JVMDB_CDS_CLASSPATH=keep makes it false.
+ */
+bool app_gains_by_spelling(const struct app *app);
+bool app_has_absolute_entries(const struct app *app);
+
+/*
+ * An archived class's CodeSource has its links resolved, and that of a Class-Path entry has not.
+ * So a jar behind a link is not archived, unless the entry is absolute, as distributions write
+ * them. Even then it stays out if it is sealed, or under JVMDB_CDS_CLASSPATH=keep.
+ */
+bool jar_stays_out(const struct jar *jar);
+/* Whether a dump that followed the manifests by itself would reach a jar that it must not. */
+bool app_needs_aliases(const struct app *app);

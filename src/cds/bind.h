@@ -1,0 +1,35 @@
+/*
+ * Binding an archive to where an application's jars are.
+ *
+ * A dump is given every jar on its class path, since HotSpot archives nothing from an absolute
+ * Class-Path entry. Binding then marks the jars that the real command does not list as coming from
+ * a manifest, so the archive serves that command as it stands.
+ */
+#pragma once
+
+#include "base/atomic.h"
+#include "cds/record.h"
+
+struct cds_archive {
+	struct buffer bytes;
+	struct cds_record record;
+};
+
+#define _cleanup_archive_ _cleanup_(cds_archive_release)
+
+/* Fills in RECORD's slots from an archive that was just dumped for APP, and has not moved. */
+int bind_find_slots(const struct jsa *jsa, const struct app *app, struct cds_record *record,
+		    struct cause *cause);
+/*
+ * Puts the bound archive in ARCHIVE, whose record must match APP, and updates its digest. With
+ * ANY_MTIME, HotSpot is to check only the sizes of the jars.
+ */
+int bind_archive(const struct jsa *jsa, const struct app *app, bool any_mtime,
+		 struct cds_archive *archive, struct cause *cause);
+
+/* Refuses to replace what cannot be an archive, such as a device or one of the jars. */
+int cds_archive_check_target(const struct context *ctx, const char *path);
+/* Writes the record and then the archive, whose lock is held. Returns as atomic_write() does. */
+int cds_archive_save(const struct context *ctx, const struct cds_archive *archive,
+		     const struct lock *lock);
+void cds_archive_release(struct cds_archive *archive);

@@ -1,0 +1,63 @@
+/*
+ * The directories where `jvmdb java` keeps archives. Archives are code, so a directory or a file
+ * is used only if nobody but the user or root could have written it.
+ *
+ * A file's name starts with its application's identity in hex. Anything else there is left alone.
+ */
+#pragma once
+
+#include "base/context.h"
+#include "base/digest.h"
+
+#define SUFFIX_ARCHIVE ".jsa"
+#define SUFFIX_JOB ".job"       /* locked while a run is recorded or an archive is dumped */
+#define SUFFIX_FAILED ".failed" /* says why the last dump failed; empty if it was cut short */
+
+enum cache_scope {
+	CACHE_USER,
+	CACHE_SYSTEM,
+};
+
+/* A zeroed one is closed. */
+struct cache {
+	char *directory; /* absolute, with no links */
+};
+
+#define _cleanup_cache_ _cleanup_(cache_close)
+
+/* Gives -ENOENT if there is none and CREATE is false, and -EPERM if it cannot be trusted. */
+int cache_open(struct cache *cache, enum cache_scope scope, bool create, struct cause *cause);
+/* The same for any directory, such as the system's cache under another root. */
+int cache_open_at(struct cache *cache, const char *directory, mode_t create_mode,
+		  struct cause *cause);
+void cache_close(struct cache *cache);
+
+bool cache_trusts(const char *file);
+/* Whether an archive could be written now. */
+bool cache_has_room(const struct cache *cache);
+/* The path of IDENTITY[-VARIANT]SUFFIX, to free. VARIANT may be NULL. NULL is -ENOMEM. */
+char *cache_path(const struct cache *cache, struct digest identity, const struct digest *variant,
+		 const char *suffix);
+/* Adds the paths of the files that end with SUFFIX, and have IDENTITY unless that is NULL. */
+int cache_list(const struct cache *cache, const struct digest *identity, const char *suffix,
+	       struct strings *paths);
+
+/* The bound on a cache in bytes, which JVMDB_CDS_LIMIT can set. */
+uint64_t cache_limit(void);
+/* Removes what was used longest ago until at most LIMIT bytes are left. Work in hand stays. */
+int cache_trim(const struct context *ctx, const struct cache *cache, uint64_t limit);
+
+/* The right to prepare one application's archive. It passes to a forked child. */
+struct claim {
+	char *path;
+	int fd;
+};
+
+/* Gives -EBUSY if another process has it. */
+int claim_take(const struct cache *cache, struct digest identity, struct claim *claim);
+/* Ends the claim for every process that shares it. */
+void claim_finish(struct claim *claim);
+/* Lets go of this process's share. A zeroed claim is not held. */
+void claim_release(struct claim *claim);
+/* Whether someone holds the claim at PATH. With WAIT, it returns once nobody does. */
+bool claim_is_held(const char *path, bool wait);

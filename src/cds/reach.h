@@ -1,0 +1,8 @@
+/* A class list with no run: the classes that the main class names, those that they name, and so on.
+ */
+#pragma once
+
+#include "cds/app.h"
+
+/* Appends it to LIST. With no main class known, it has every class of the jars. */
+int reach_classes(const struct context *ctx, const struct app *app, struct buffer *list);

@@ -1,0 +1,28 @@
+#include "cds/release.h"
+
+#include "format/classlist.h"
+
+#define OLD_LISTS CLASSLIST_LOADERS
+#define NEWER_LISTS (OLD_LISTS | CLASSLIST_LAMBDAS)
+#define FULL_LISTS (NEWER_LISTS | CLASSLIST_CONSTANTS)
+#define QUIET "-Xlog:cds*=off"
+
+/* clang-format off */
+static const struct release releases[] = {
+	/* since, lists, by log, text, layers, aot, jar index, pins modules, quiet */
+	{ 25, FULL_LISTS,  false, false, true,  true,  false, true,  QUIET ",aot*=off" },
+	{ 24, FULL_LISTS,  false, false, true,  false, false, true,  QUIET },
+	{ 18, NEWER_LISTS, false, false, true,  false, false, false, QUIET },
+	{ 16, NEWER_LISTS, false, false, true,  false, true,  false, QUIET },
+	{ 13, OLD_LISTS,   true,  false, true,  false, true,  false, QUIET },
+	{ 11, OLD_LISTS,   true,  true,  false, false, true,  false, QUIET },
+};
+/* clang-format on */
+
+const struct release *release_of(unsigned feature)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(releases); i++)
+		if (feature >= releases[i].since)
+			return &releases[i];
+	return NULL;
+}

@@ -1,0 +1,23 @@
+/* What each JDK release can do with archives, and how it has to be asked. */
+#pragma once
+
+#include <stdbool.h>
+
+struct release {
+	unsigned since;
+	unsigned list_features; /* of enum classlist_feature */
+	/* -XX:DumpLoadedClassList writes to stdout too, so a class log stands in for it. */
+	bool records_by_log;
+	/* It compares the text of the class path with that of the dump, and not the files. */
+	bool compares_text;
+	bool has_layers;
+	bool has_aot;
+	bool reads_jar_index;
+	/* An archive holds the module graph, with the places of the module path's jars. */
+	bool pins_modules;
+	/* Turns off the warnings about archives, which go to stdout. An unknown tag is fatal. */
+	const char *quiet;
+};
+
+/* NULL for a JDK older than 11. */
+const struct release *release_of(unsigned feature);

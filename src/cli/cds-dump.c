@@ -1,0 +1,109 @@
+/* jvmdb cds dump and jvmdb cds classlist */
+#include "cds/make.h"
+#include "cli/cds-commands.h"
+
+typedef int (*make_fn)(const struct context *ctx, const struct make_request *request);
+
+static int make(const struct invocation *call, enum jsa_kind kind, make_fn function)
+{
+	_cleanup_command_ struct java_command command = { 0 };
+	_cleanup_cache_ struct cache cache = { 0 };
+	_cleanup_jdk_ struct jdk jdk = { 0 };
+	const struct make_request request = {
+		.jdk = &jdk,
+		.command = &command,
+		.kind = kind,
+		.class_list = flag_value(call, "class-list"),
+		.no_run = flag_set(call, "no-run"),
+		.any_status = flag_set(call, "any-status"),
+		.output = flag_value(call, "output"),
+		.cache = &cache,
+		.any_mtime = flag_set(call, "any-mtime"),
+		.update = flag_set(call, "update"),
+	};
+	struct cause cause;
+	int r = read_java_command(call, 0, &command);
+
+	if (r >= 0)
+		r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+	if (r < 0)
+		return r;
+	if (!request.output)
+		r = cache_open(&cache, flag_set(call, "system") ? CACHE_SYSTEM : CACHE_USER, true,
+			       &cause);
+	return r < 0 ? log_cause(call->ctx, r, "the cache", &cause) : function(call->ctx, &request);
+}
+
+static int run_dump(const struct invocation *call)
+{
+	enum jsa_kind kind = JSA_STATIC;
+	int kinds = 0;
+
+	for (enum jsa_kind each = JSA_STATIC; each <= JSA_AOT; each++) {
+		if (flag_set(call, jsa_kind_name(each))) {
+			kind = each;
+			kinds++;
+		}
+	}
+	if (kinds > 1)
+		return usage_error(call, "--static, --dynamic and --aot exclude each other");
+	if (flag_set(call, "output") + flag_set(call, "cache") + flag_set(call, "system") != 1)
+		return usage_error(call, "give one of -o, --cache and --system");
+	return make(call, kind, cds_make_archive);
+}
+
+static int run_classlist(const struct invocation *call)
+{
+	if (!flag_set(call, "output"))
+		return usage_error(call, "-o is needed");
+	return make(call, JSA_STATIC, cds_make_class_list);
+}
+
+/* clang-format off */
+#define FLAG_NO_RUN { "no-run", 0, NULL, "run nothing, and take the classes reachable from main" }
+#define FLAG_ANY_STATUS { "any-status", 0, NULL, "accept a training run that exits with a failure" }
+/* clang-format on */
+
+const struct command cds_dump_command = {
+	.name = "cds dump",
+	.synopsis =
+		"[--jdk JDK] [--static|--dynamic|--aot] [--class-list F|--no-run] -o ARCHIVE -- ARG...",
+	.summary = "Make an archive, and a record of its jars beside it",
+	.details = "ARG... are java's own. If they name a program, it is run once for training.",
+	.flags =
+		(const struct flag[]){
+			FLAG_CDS_JDK,
+			{ "static", 0, NULL, "an archive that needs no base (the default)" },
+			{ "dynamic", 0, NULL, "a layer over the JDK's base archive" },
+			{ "aot", 0, NULL, "an AOT cache, on JDK 25" },
+			{ "class-list", 0, "F", "run nothing, and take the classes in F" },
+			FLAG_NO_RUN,
+			FLAG_ANY_STATUS,
+			FLAG_ANY_MTIME,
+			{ "update", 0, NULL, "keep an archive that still suits, and rebind it" },
+			{ "output", 'o', "ARCHIVE", "write ARCHIVE, for plain java" },
+			{ "cache", 0, NULL, "put it in the user's cache, for 'jvmdb java'" },
+			{ "system", 0, NULL, "put it in the system's cache" },
+			{ 0 },
+		},
+	.min_operands = 1,
+	.max_operands = MANY_OPERANDS,
+	.run = run_dump,
+};
+
+const struct command cds_classlist_command = {
+	.name = "cds classlist",
+	.synopsis = "[--jdk JDK] [--no-run] -o LIST -- ARG...",
+	.summary = "Make a class list that a package can ship",
+	.flags =
+		(const struct flag[]){
+			FLAG_CDS_JDK,
+			FLAG_NO_RUN,
+			FLAG_ANY_STATUS,
+			{ "output", 'o', "LIST", "the file to write" },
+			{ 0 },
+		},
+	.min_operands = 1,
+	.max_operands = MANY_OPERANDS,
+	.run = run_classlist,
+};

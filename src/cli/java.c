@@ -1,0 +1,45 @@
+/* jvmdb java and jvmdb cds shim */
+#include "launch/java.h"
+
+#include "base/process.h"
+#include "cli/cds-commands.h"
+
+static int run_java(const struct invocation *call)
+{
+	return launch_java(call->ctx, flag_value(call, "jdk"), &call->operands);
+}
+
+static int run_shim(const struct invocation *call)
+{
+	_cleanup_free_ char *path = NULL;
+	int r = process_installed_path(JVMDB_LIBEXECDIR, "shim", &path);
+
+	if (r < 0)
+		return r;
+	if (flag_set(call, "json"))
+		json_string(&(struct json){ 0 }, NULL, path);
+	puts(flag_set(call, "json") ? "" : path);
+	return EXIT_YES;
+}
+
+const struct command java_command = {
+	.name = "java",
+	.alias = "java",
+	.synopsis = "[--jdk JDK] ARG...",
+	.summary = "Run java, with a CDS archive that makes itself",
+	.details = "ARG... are java's own. JVMDB_CDS is auto, dynamic, aot or off, and\n"
+		   "JVMDB_CDS_VERBOSE=1 tells what is done.",
+	.flags = (const struct flag[]){ FLAG_CDS_JDK, { 0 } },
+	.max_operands = MANY_OPERANDS,
+	.style = STYLE_WRAPPER,
+	.run = run_java,
+};
+
+const struct command cds_shim_command = {
+	.name = "cds shim",
+	.synopsis = "[--json]",
+	.summary = "Print the directory whose bin/java is 'jvmdb java'",
+	.details = "It serves as JAVA_HOME, and its bin/ serves on PATH.",
+	.flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+	.run = run_shim,
+};

@@ -1,0 +1,26 @@
+/* Class lists, as -XX:DumpLoadedClassList writes them and as people keep them. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum {
+	CLASSLIST_MAX_SIZE = 64 << 20
+};
+
+/* What a list may hold besides the names of classes. */
+enum classlist_feature {
+	CLASSLIST_LOADERS = 1,   /* ids, and the classes of custom loaders with their sources */
+	CLASSLIST_LAMBDAS = 2,   /* @lambda-proxy and @lambda-form-invoker */
+	CLASSLIST_CONSTANTS = 4, /* @cp, which holds only for the very same classes */
+};
+
+/*
+ * Appends to OUT the lines of TEXT that need no more than FEATURES, in the form that HotSpot reads.
+ * A class may be written a.b.C or a/b/C.class. Returns the number of the first line that makes no
+ * sense, which is left out, or 0.
+ */
+size_t classlist_filter(struct span text, unsigned features, struct buffer *out);
+/* Appends the list of the classes in an undecorated -Xlog:class+load. */
+void classlist_from_log(struct span log, struct buffer *out);
+/* NAME is written a.b.C or a/b/C. */
+bool classlist_has(struct span list, const char *name);

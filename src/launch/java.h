@@ -1,0 +1,9 @@
+/* `jvmdb java`. */
+#pragma once
+
+#include "base/array.h"
+#include "base/context.h"
+
+/* Becomes java, with WORDS for arguments. DIRECTORY is the JDK, or NULL. It returns only a failure.
+ */
+int launch_java(const struct context *ctx, const char *directory, const struct strings *words);
