@@ -207,7 +207,7 @@ int closure_add_class_path(struct closure *closure, const struct release *releas
 		size_t before = closure->jars.count;
 
 		r = visit_listed(&walk, entry);
-		closure->split = walk.blocked && closure->jars.count > before;
+		closure->split |= closure->stop && closure->jars.count > before;
 		if (closure->jars.count > before)
 			closure->text_length = (size_t)(entry - copy) + strlen(entry);
 	}

@@ -19,7 +19,7 @@ struct closure {
 	 */
 	char *stop;
 	bool dropped;       /* some jar is left out for that reason */
-	bool split;         /* and a manifest among JARS leads to it */
+	bool split;         /* one of JARS leads to the stop */
 	size_t text_length; /* how much of the class path's text JARS covers */
 	struct buffer first_manifest;
 };

@@ -2,52 +2,13 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cds/stage.h"
 #include "format/classlist.h"
 
 /* The class path that the application runs with, as far as it is archived. NULL is -ENOMEM. */
 static char *run_class_path(const struct app *app, bool spelled)
 {
 	return spelled ? app_spelled_out(app) : strndup(app->class_path, app->closure.text_length);
-}
-
-/* HotSpot looks for Class-Path entries beside the name that it is given, and Java beside the file.
- */
-static int append_alias(const struct workshop *shop, const struct jar *jar, size_t number,
-			struct buffer *out)
-{
-	_cleanup_free_ char *directory = text_format("%s/%zu", shop->directory, number);
-	_cleanup_free_ char *alias = directory ? path_join(directory, "alias.jar") : NULL;
-
-	if (!alias)
-		return -ENOMEM;
-	if (mkdir(directory, 0700) < 0 || symlink(jar->real, alias) < 0)
-		return log_errno(shop->ctx, last_error(), alias);
-	buffer_append(out, span_of(alias));
-	return 0;
-}
-
-/* The class path under which HotSpot archives just the jars that it should. */
-static int dump_class_path(const struct workshop *shop, char **out)
-{
-	const struct closure *closure = &shop->app->closure;
-	_cleanup_buffer_ struct buffer text = { 0 };
-	bool aliases = app_needs_aliases(shop->app);
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && i < closure->jars.count; i++) {
-		const struct jar *jar = &closure->jars.items[i];
-
-		if (jar->id.is_module || jar_stays_out(jar))
-			continue;
-		if (text.size > 0)
-			buffer_append_byte(&text, ':');
-		if (aliases)
-			r = append_alias(shop, jar, i, &text);
-		else
-			buffer_append(&text, span_of(jar->path));
-	}
-	*out = text.failed ? NULL : strdup(buffer_text(&text));
-	return *out ? r : -ENOMEM;
 }
 
 /* An archive replaces the JDK's own, so it must have the JDK's usual classes too. */
@@ -183,13 +144,15 @@ int dump_from_list(const struct workshop *shop, enum jsa_kind kind, struct span 
 	bool spelled = use == FOR_CACHE && app_gains_by_spelling(shop->app);
 	_cleanup_free_ char *everything = NULL;
 	_cleanup_free_ char *as_run = run_class_path(shop->app, spelled);
-	_cleanup_free_ char *path = path_join(shop->directory, "archive");
-	int r = as_run && path ? dump_class_path(shop, &everything) : -ENOMEM;
+	_cleanup_free_ char *path = path_join(shop->directory.path, "archive");
+	int r = as_run && path ? stage_jars(shop, &everything) : -ENOMEM;
 
 	if (r >= 0)
 		r = cds_record_describe(&archive->record, shop->app, kind);
 	if (r >= 0)
 		r = dump_file(shop, kind, list, everything, path);
+	if (r >= 0)
+		r = stage_finish(shop);
 	if (r >= 0)
 		r = bind_file(shop, path, use, archive);
 	if (r != -EPROTONOSUPPORT)

@@ -18,6 +18,7 @@ libcore_a_SOURCES += \
 	src/cds/record.c src/cds/record.h \
 	src/cds/record-file.c \
 	src/cds/release.c src/cds/release.h \
+	src/cds/stage.c src/cds/stage.h \
 	src/cds/store.c src/cds/store.h \
 	src/cds/train.c src/cds/train.h \
 	src/cds/workshop.c src/cds/workshop.h \
@@ -39,6 +40,10 @@ jvmdb_SOURCES += \
 	src/cli/cds-info.c \
 	src/cli/cds-rebind.c \
 	src/cli/java.c
+
+FRAGMENTS += mk/cds.mk
+EXTRA_DIST += tests/cds.bash tests/cds-archive.bats tests/cds-cache.bats tests/cds-launch.bats \
+	tests/cds-make.bats
 
 INSTALL_HOOKS += install-shim
 UNINSTALL_HOOKS += uninstall-shim

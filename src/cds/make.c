@@ -98,7 +98,7 @@ static int maker_open(struct maker *maker)
 
 	if (closure->dropped)
 		log_warning(maker->ctx,
-			    "%s is not a plain jar, so the jars after it are not archived",
+			    "%s cannot be archived, and so neither can the jars after it",
 			    closure->stop);
 	else if (closure->jars.count == 0 && request->command->kind != MAIN_MODULE)
 		log_warning(maker->ctx,
@@ -107,7 +107,7 @@ static int maker_open(struct maker *maker)
 	r = cds_archive_check_target(maker->ctx, target);
 	if (r >= 0 && request->class_list)
 		r = load_list(maker, request->class_list);
-	return r < 0 ? r : lock_acquire(maker->ctx, target, &maker->lock);
+	return r < 0 || request->check ? r : lock_acquire(maker->ctx, target, &maker->lock);
 }
 
 /* Opens the workshop, and leaves the class list in the maker. */
@@ -191,7 +191,7 @@ static int dump_by_run(struct maker *maker, enum dump_use use, struct cds_archiv
 		log_warning(
 			maker->ctx,
 			"the jars of absolute Class-Path entries are not archived; --static archives them");
-	path = path_join(maker->shop.directory, "archive");
+	path = path_join(maker->shop.directory.path, "archive");
 	r = path ? train_archive(&maker->shop, request->any_status, request->kind, spelled, path)
 		 : -ENOMEM;
 	return r < 0 ? r : dump_adopt(&maker->shop, request->kind, path, spelled, use, archive);
@@ -237,28 +237,65 @@ int cds_make_archive(const struct context *ctx, const struct make_request *reque
 	return MIN(r, 0);
 }
 
-int cds_make_class_list(const struct context *ctx, const struct make_request *request)
+/* A list's first line tells what it was made from. */
+static void append_heading(const struct maker *maker, struct buffer *out)
 {
-	_cleanup_(maker_release) struct maker maker = { .ctx = ctx, .request = request };
+	const struct closure *closure = &maker->app.closure;
+	struct digest source = recipe_of(maker);
+	char text[2 * sizeof(source) + 1];
+
+	for (size_t i = 0; i < closure->jars.count; i++)
+		source = digest_chain(source, closure->jars.items[i].id.digest);
+	hex_encode(HASH_SPAN(source), text);
+	buffer_printf(out, "# made by jvmdb from %s\n", text);
+}
+
+/* Threads load classes in another order on each run, so the list is sorted. */
+static int append_portable(struct span list, struct buffer *out)
+{
 	_cleanup_buffer_ struct buffer portable = { 0 };
-	_cleanup_buffer_ struct buffer sorted = { 0 };
 	_cleanup_strings_ struct strings lines = { 0 };
-	int r = maker_open(&maker);
 
-	if (r >= 0)
-		r = find_classes(&maker);
-	if (r < 0)
-		return r;
-
-	/* Threads load classes in a different order on each run. */
-	classlist_filter(buffer_span(&maker.list), CLASSLIST_LAMBDAS, &portable);
+	classlist_filter(list, CLASSLIST_LAMBDAS, &portable);
 	if (portable.failed || strings_add_split(&lines, buffer_text(&portable), '\n') < 0)
 		return -ENOMEM;
 	strings_sort(&lines);
 	for (int directives = 0; directives <= 1; directives++)
 		for (size_t i = 0; i < lines.count; i++)
 			if ((lines.items[i][0] == '@') == directives)
-				buffer_printf(&sorted, "%s\n", lines.items[i]);
-	r = sorted.failed ? -ENOMEM : atomic_write(ctx, &maker.lock, 0644, buffer_span(&sorted));
+				buffer_printf(out, "%s\n", lines.items[i]);
+	return buffer_status(out);
+}
+
+static bool has_heading(const char *path, struct span heading)
+{
+	_cleanup_mapping_ struct mapping old = { 0 };
+
+	return mapping_open(path, &old) >= 0 &&
+	       memmem(old.bytes.data, old.bytes.size, heading.data, span_trim(heading).size);
+}
+
+int cds_make_class_list(const struct context *ctx, const struct make_request *request)
+{
+	_cleanup_(maker_release) struct maker maker = { .ctx = ctx, .request = request };
+	_cleanup_buffer_ struct buffer text = { 0 };
+	int r = maker_open(&maker);
+
+	if (r < 0)
+		return r;
+	append_heading(&maker, &text);
+	if (text.failed)
+		return -ENOMEM;
+	if ((request->update || request->check) && has_heading(request->output, buffer_span(&text)))
+		return 0;
+	if (request->check)
+		return log_error(ctx, 1, "%s: stale: it was not made from these jars and arguments",
+				 request->output);
+
+	r = find_classes(&maker);
+	if (r >= 0)
+		r = append_portable(buffer_span(&maker.list), &text);
+	if (r >= 0)
+		r = atomic_write(ctx, &maker.lock, 0644, buffer_span(&text));
 	return MIN(r, 0);
 }

@@ -18,10 +18,12 @@ struct make_request {
 	const char *output;
 	const struct cache *cache;
 	bool any_mtime;
-	/* Keep an archive that still suits, and only rebind it if the jars moved. */
+	/* Keep a file that still suits, and only rebind an archive if the jars moved. */
 	bool update;
+	/* For a class list: write nothing. */
+	bool check;
 };
 
 int cds_make_archive(const struct context *ctx, const struct make_request *request);
-/* Writes to OUTPUT a list that suits any JDK and any place. */
+/* Writes to OUTPUT a list that suits any JDK and any place. Returns 1 if CHECK finds it stale. */
 int cds_make_class_list(const struct context *ctx, const struct make_request *request);

@@ -72,7 +72,7 @@ static int start_argv(const struct app *app, struct strings *argv)
 
 int train_list(const struct workshop *shop, bool any_status, struct buffer *list)
 {
-	_cleanup_free_ char *path = path_join(shop->directory, "recording");
+	_cleanup_free_ char *path = path_join(shop->directory.path, "recording");
 	_cleanup_strings_ struct strings argv = { 0 };
 	int r = path ? start_argv(shop->app, &argv) : -ENOMEM;
 
@@ -92,7 +92,7 @@ static int train_aot(const struct workshop *shop, struct strings *argv, bool any
 {
 	const struct app *app = shop->app;
 	_cleanup_free_ char *profile =
-		text_format("-XX:AOTConfiguration=%s/profile", shop->directory);
+		text_format("-XX:AOTConfiguration=%s/profile", shop->directory.path);
 	_cleanup_free_ char *class_path = spelled ? app_spelled_out(app) : strdup(app->class_path);
 	_cleanup_free_ char *output = archive_option(JSA_AOT, path);
 	struct cause cause;

@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "format/argfile.h"
 
 enum {
@@ -27,33 +26,23 @@ char *archive_option(enum jsa_kind kind, const char *path)
 int workshop_open(const struct context *ctx, const struct app *app, const struct lock *lock,
 		  struct workshop *shop)
 {
-	_cleanup_free_ char *target = NULL;
-	_cleanup_free_ char *directory = NULL;
-	int r = path_locate(lock->target, &target);
+	int r;
 
-	if (r < 0)
-		return log_errno(ctx, r, lock->target);
-	if (!option_can_name(target))
-		return log_error(ctx, -EINVAL,
-				 "%s: java cannot name an archive whose path has a "
-				 "colon, a percent sign or a double quote",
-				 target);
-
-	directory = text_format("%.*s.%s.tmp-XXXXXX", (int)(path_name(target) - target), target,
-				path_name(target));
-	if (!directory)
-		return -ENOMEM;
-	if (!mkdtemp(directory))
-		return log_errno(ctx, last_error(), lock->target);
-	*shop = (struct workshop){ ctx, app, TAKE_PTR(directory) };
-	return 0;
+	if (!option_can_name(lock->target))
+		return log_error(
+			ctx, -EINVAL,
+			"%s: java cannot name a file whose path has a colon, a percent sign or a double quote",
+			lock->target);
+	*shop = (struct workshop){ .ctx = ctx, .app = app };
+	r = atomic_directory_open(ctx, lock, &shop->directory);
+	if (r >= 0 && chmod(shop->directory.path, 0700) < 0)
+		return log_errno(ctx, last_error(), shop->directory.path);
+	return r;
 }
 
 void workshop_close(struct workshop *shop)
 {
-	if (shop->directory)
-		tree_remove(shop->directory);
-	free(TAKE_PTR(shop->directory));
+	atomic_directory_release(&shop->directory);
 }
 
 int workshop_write(const struct workshop *shop, const char *name, struct span content, char **path)
@@ -62,7 +51,7 @@ int workshop_write(const struct workshop *shop, const char *name, struct span co
 	struct output output = { 0 };
 	int r;
 
-	*path = path_join(shop->directory, name);
+	*path = path_join(shop->directory.path, name);
 	if (!*path)
 		return -ENOMEM;
 	output.fd = fd = open(*path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);

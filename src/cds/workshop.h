@@ -8,12 +8,12 @@
 struct workshop {
 	const struct context *ctx;
 	const struct app *app;
-	char *directory;
+	struct atomic_directory directory;
 };
 
 #define _cleanup_workshop_ _cleanup_(workshop_close)
 
-/* It is named as a temporary of LOCK's target, so the next holder clears what a killed one left. */
+/* It is beside the target of LOCK, which must outlive it. */
 int workshop_open(const struct context *ctx, const struct app *app, const struct lock *lock,
 		  struct workshop *shop);
 void workshop_close(struct workshop *shop);

@@ -20,6 +20,7 @@ static int make(const struct invocation *call, enum jsa_kind kind, make_fn funct
 		.cache = &cache,
 		.any_mtime = flag_set(call, "any-mtime"),
 		.update = flag_set(call, "update"),
+		.check = flag_set(call, "check"),
 	};
 	struct cause cause;
 	int r = read_java_command(call, 0, &command);
@@ -93,13 +94,15 @@ const struct command cds_dump_command = {
 
 const struct command cds_classlist_command = {
 	.name = "cds classlist",
-	.synopsis = "[--jdk JDK] [--no-run] -o LIST -- ARG...",
+	.synopsis = "[--jdk JDK] [--no-run] [--update|--check] -o LIST -- ARG...",
 	.summary = "Make a class list that a package can ship",
 	.flags =
 		(const struct flag[]){
 			FLAG_CDS_JDK,
 			FLAG_NO_RUN,
 			FLAG_ANY_STATUS,
+			{ "update", 0, NULL, "keep a list that was made from the same jars" },
+			{ "check", 0, NULL, "write nothing, and exit 1 if it was not" },
 			{ "output", 'o', "LIST", "the file to write" },
 			{ 0 },
 		},

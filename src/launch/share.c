@@ -37,7 +37,7 @@ static void log_if_asked(void *data, enum log_level level, const char *message)
 
 	(void)level;
 	if (verbose && *verbose && !streq(verbose, "0"))
-		outer->log(outer->data, LEVEL_WARNING, message);
+		outer->log(outer->data, LEVEL_ERROR, message);
 }
 
 /* A kind of archive, or MODE_OFF. */

@@ -1,0 +1,212 @@
+#!/usr/bin/env bats
+# The cache of `jvmdb java`, when things go wrong. Every run must still be correct.
+
+load helpers
+load cds
+
+@test "sixteen first runs at once are all correct, and make one archive" {
+	"$jdk/bin/java" -cp "$both" Foo >plain
+	crowd() {
+		local pids=() i
+		for i in {1..16}; do
+			jvmdb java "-Xlog:class+load:file=log$i:none:filecount=0" -cp "$both" Foo >"out$i" 2>&1 &
+			pids+=($!)
+		done
+		for i in {1..16}; do
+			wait "${pids[i - 1]}"
+			cmp plain "out$i"
+		done
+		jvmdb cds wait
+	}
+	crowd
+	assert_equal "$(find cache/jvmdb -type f | wc -l)" 2
+
+	mkdir moved
+	mv dir1 dir2 moved
+	cd moved
+	"$jdk/bin/java" -cp "$both" Foo >plain
+	crowd
+	assert_equal "$(cat log* | grep -c '^Foo source: shared')" 16
+	assert_equal "$(archives | wc -l)" 2
+}
+
+@test "a damaged archive or record is not used, and is replaced" {
+	prepare -cp "$both" Foo
+	archive=$(archives)
+	cp -p "$archive" good.jsa
+	cp -p "$archive.jvmdb" good.jvmdb
+	unused() {
+		JVMDB_CDS_LIMIT=0 launch -cp "$both" Foo
+		assert_not_shared Foo
+		cp good.jsa "$archive"
+		cp good.jvmdb "$archive.jvmdb"
+	}
+	truncate -s 3M "$archive"
+	unused
+	overwrite "$archive.jvmdb" 9000 damage
+	unused
+	rm "$archive.jvmdb"
+	unused
+	launch -cp "$both" Foo
+	assert_shared Foo
+
+	touch -r "$archive" stamp
+	dd if=/dev/zero of="$archive" bs=4096 seek=200 count=100 conv=notrunc status=none
+	touch -r stamp "$archive"
+	prepare -cp "$both" Foo
+	assert_not_shared Foo
+	launch -cp "$both" Foo
+	assert_shared Foo
+}
+
+@test "an archive that others could have written is not used" {
+	prepare -cp "$both" Foo
+	export JVMDB_CDS_LIMIT=0
+	for path in "$(archives)" "$(archives).jvmdb" cache/jvmdb cache .; do
+		for who in g o; do
+			chmod "$who+w" "$path"
+			launch -cp "$both" Foo
+			assert_not_shared Foo
+			chmod "$who-w" "$path"
+		done
+	done
+	chmod 1777 cache
+	launch -cp "$both" Foo
+	assert_shared Foo
+	chmod 1777 cache/jvmdb
+	expect 2 jvmdb cds list
+	assert_contains "$stderr" "others can write it"
+}
+
+@test "root neither uses nor makes a cache in another user's directory" {
+	((EUID == 0)) || skip "needs root, to give a directory away"
+	mkdir home
+	chown 65534 home
+	unset XDG_CACHE_HOME
+	HOME=$PWD/home launch -cp "$both" Foo
+	assert_equal "$(ls -A home)" ""
+}
+
+@test "with no HOME, or a read-only or full cache, the program just runs" {
+	expect 0 env -u HOME -u XDG_CACHE_HOME jvmdb java -cp "$both" Foo
+	assert_equal "$stderr" ""
+	HOME=$PWD/nonexistent XDG_CACHE_HOME='' launch -cp "$both" Foo
+	[[ ! -e nonexistent ]]
+
+	mkdir -p cache/jvmdb
+	chmod 555 cache/jvmdb
+	for mode in auto dynamic; do
+		export JVMDB_CDS=$mode
+		expect 0 unprivileged jvmdb java -cp "$both" Foo
+		assert_equal "${lines[0]}$stderr" "value one"
+		XDG_CACHE_HOME=$PWD/full expect 0 prlimit --fsize=100000 jvmdb java -cp "$both" Foo
+		assert_equal "${lines[0]}$stderr" "value one"
+	done
+	assert_equal "$(find cache full -type f)" ""
+}
+
+@test "the system's cache serves a user who has none, and is rebound into one who has" {
+	expect 0 jvmdb cds dump --system -- -cp "$both" Foo
+	touch dir1/Foo.jar
+	expect 0 unprivileged env -u HOME -u XDG_CACHE_HOME jvmdb java -Xlog:class+load::none -cp "$both" Foo
+	assert_contains "$output" "Foo source: shared objects file"
+
+	cp dir1/Foo.jar dir2/Bar.jar .
+	launch -cp Foo.jar:Bar.jar Foo
+	assert_shared Foo
+	assert_equal "$(jvmdb cds list --json | jq -r '.[].file' | xargs dirname)" "$PWD/cache/jvmdb"$'\n'"$PWD/system"
+	expect 0 jvmdb cds clean --system
+	assert_equal "$(ls -A system)" ""
+}
+
+@test "a dump that fails is not tried again at each start" {
+	wrapped_jdk <<'EOF'
+if [[ $1 == @* ]] && grep -q Xshare:dump "${1#@}"; then
+	echo >>"$here/dumps"
+	echo "no room"
+	exit 1
+fi
+exec "$real" "$@"
+EOF
+	counts=()
+	for age in now now '2 days ago'; do
+		find cache -name '*.failed' -exec touch -d "$age" {} + 2>/dev/null || :
+		launch -cp "$both" Foo
+		jvmdb cds wait
+		counts+=("$(wc -l <dumps)")
+	done
+	((counts[0] > 0 && counts[1] == counts[0] && counts[2] == 2 * counts[0]))
+	assert_contains "$(jvmdb cds list --json | jq -r '.[] | .kind, .cause')" $'failed\nFoo: the dump failed'
+	assert_contains "$(jvmdb cds list)" "no room"
+}
+
+@test "the cache is bounded, drops what was used longest ago, and can be emptied" {
+	prepare -cp "$both" Foo
+	first=$(archives)
+	export JVMDB_CDS_LIMIT=$(($(stat -c %s "$first") * 5 / 2048))K
+	mkdir a b
+	cp dir?/*.jar a
+	cp dir?/*.jar b
+	launch -cp a/Foo.jar:a/Bar.jar Foo
+	second=$(archives | grep -vF "$first")
+	touch -d '2 hours ago' "$first.jvmdb"
+	touch -d '1 hour ago' "$second.jvmdb"
+	launch -cp "$both" Foo
+	# A rebind reads the first archive by name, which counts as a use.
+	[[ $first < $second ]] || touch -d '1 hour ago' "$second.jvmdb"
+	launch -cp b/Foo.jar:b/Bar.jar Foo
+	assert_shared Foo
+	assert_equal "$(archives | wc -l)" 2
+	[[ -f $first && ! -e $second && ! -e $second.jvmdb ]]
+
+	touch cache/jvmdb/{notes.jsa,.dump.lock}
+	mkdir cache/jvmdb/.dump.tmp-killed
+	expect 0 jvmdb cds clean
+	assert_equal "$(ls -A cache/jvmdb)" notes.jsa
+	assert_equal "$(jvmdb cds list --json | jq length)" 0
+}
+
+# bats test_tags=slow
+@test "an archive of unknown layout is used where it was made, and dumped again after a move" {
+	# This java writes its archives with another format number, and reads them so too.
+	wrapped_jdk <<'EOF'
+[[ $1 != @* ]] || eval "set -- $(tr '\n' ' ' <"${1#@}")"
+words=()
+for word; do
+	if [[ $word == -XX:SharedArchiveFile=* ]]; then
+		archive=${word#*=}
+		if [[ $* != *Xshare:dump* ]]; then
+			cp "$archive" "$here/decoded.jsa"
+			dd if="$here/format" of="$here/decoded.jsa" bs=1 seek=8 conv=notrunc status=none
+			word=-XX:SharedArchiveFile=$here/decoded.jsa
+		fi
+	fi
+	words+=("$word")
+done
+"$real" "${words[@]}" || exit
+if [[ $* == *Xshare:dump* ]]; then
+	chmod u+w "$archive"
+	dd if="$archive" of="$here/format" bs=1 skip=8 count=1 status=none
+	printf c | dd of="$archive" bs=1 seek=8 conv=notrunc status=none
+fi
+EOF
+	expect 0 jvmdb cds dump -o app.jsa -- -cp "$both" Foo
+	expect 0 jvmdb cds check app.jsa -- -cp "$both" Foo
+	assert_contains "$(jvmdb cds info app.jsa)" $'format\t99'
+	prepare -cp "$both" Foo
+	launch -cp "$both" Foo
+	assert_shared Foo Bar
+
+	cp dir1/Foo.jar dir2/Bar.jar .
+	prepare -cp Foo.jar:Bar.jar Foo
+	assert_not_shared Foo
+	launch -cp Foo.jar:Bar.jar Foo
+	assert_shared Foo Bar
+
+	expect 1 jvmdb cds check app.jsa -- -cp Foo.jar:Bar.jar Foo
+	assert_contains "$stderr" "format 99 cannot be rebound"
+	cp app.jsa before.jsa
+	expect 2 jvmdb cds rebind app.jsa -cp Foo.jar:Bar.jar
+	assert_contains "$stderr" "does not know the layout"
+	cmp app.jsa before.jsa
+}

@@ -1,0 +1,193 @@
+# What the CDS suites share. A test starts in a directory with dir1/Foo.jar and dir2/Bar.jar, an
+# empty cache, and JAVA_HOME set to $jdk, whose feature version is $version.
+# shellcheck shell=bash
+
+both=dir1/Foo.jar:dir2/Bar.jar
+
+# pack JAR FROM MANIFEST CLASS-FILE...: uncompressed, so that classes of one size give jars of one size.
+pack() {
+	local jar from=$fixtures/$2 manifest=$3 staging
+	jar=$(realpath -m "$1")
+	staging=$(mktemp -d "$BATS_FILE_TMPDIR/pack.XXXXXX")
+	shift 3
+	mkdir -p "$staging/META-INF" "${jar%/*}"
+	printf 'Manifest-Version: 1.0\n%b\n' "$manifest" | sed -E 's/(.{70})(.)/\1\n \2/g' >"$staging/META-INF/MANIFEST.MF"
+	(cd "$from" && cp --parents "$@" "$staging")
+	rm -f "$jar"
+	(cd "$staging" && zip -q0X "$jar" META-INF/MANIFEST.MF "$@")
+}
+
+# swap JAR CLASS-FILE...: gives it the classes that say "two", and keeps its size and mtime.
+swap() {
+	local jar=$1 before
+	shift
+	before=$(stat -c '%s %y' "$jar")
+	pack swapped.jar two '' "$@"
+	touch -r "$jar" swapped.jar
+	cp -p swapped.jar "$jar"
+	assert_equal "$(stat -c '%s %y' "$jar")" "$before"
+}
+
+setup_file() {
+	need_command zip jq
+	export fixtures=$BATS_RUN_TMPDIR/cds-fixtures
+	[[ ! -d $fixtures ]] || return 0
+	local home sources=$BATS_TEST_DIRNAME/programs/cds class
+	home=$(test_jdks | head -n 1)
+	[[ -n $home ]] || missing "a JDK"
+	"$home/bin/javac" --release 11 -d "$fixtures/one" "$sources"/*.java "$sources"/m/*.java
+	cp -r "$fixtures/one" "$fixtures/two"
+	for class in Bar Plugin m/Main; do
+		LC_ALL=C sed -i s/one/two/ "$fixtures/two/$class.class"
+	done
+	for home in $(test_jdks); do
+		echo "$(jdk_version "$home") $home"
+	done >"$fixtures/jdks"
+}
+
+# enter NAME VERSION JDK: starts afresh.
+enter() {
+	version=$2 jdk=$3
+	echo "on $jdk"
+	mkdir -m 755 "$BATS_TEST_TMPDIR/$1"
+	cd "$BATS_TEST_TMPDIR/$1" || return
+	export JAVA_HOME=$jdk XDG_CACHE_HOME=$PWD/cache JVMDB_SYSTEM_CACHE=$PWD/system
+	unset CLASSPATH JVMDB_CDS JVMDB_JDK JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+	pack dir1/Foo.jar one 'Main-Class: Foo' Foo.class
+	pack dir2/Bar.jar one '' Bar.class
+}
+
+# The usual JDK is the oldest that has a base archive.
+setup() {
+	local number home
+	umask 022
+	while read -r number home; do
+		if [[ -f $home/lib/server/classes.jsa ]]; then
+			enter usual "$number" "$home"
+			return
+		fi
+	done < <(sort -n "$fixtures/jdks")
+	missing "a JDK with a base archive"
+}
+
+teardown() {
+	jvmdb cds wait 2>/dev/null || :
+}
+
+# on_other_jdks OLDEST FUNCTION [ARG...]: runs it with each JDK but the usual one, from version OLDEST.
+on_other_jdks() {
+	local oldest=$1 usual=$jdk line lines count=0
+	shift
+	mapfile -t lines <"$fixtures/jdks"
+	for line in "${lines[@]}"; do
+		if [[ ${line#* } != "$usual" ]] && ((${line%% *} >= oldest)); then
+			count=$((count + 1))
+			enter "other$count" "${line%% *}" "${line#* }"
+			"$@"
+			jvmdb cds wait
+		fi
+	done
+	((count > 0)) || missing "another JDK of version $oldest or later, in JVMDB_TEST_JDKS"
+}
+
+# logged JAVA... -- ARG...: runs it, which must succeed, with the classes that it loads in ./loaded.
+logged() {
+	local java=()
+	while [[ $1 != -- ]]; do
+		java+=("$1")
+		shift
+	done
+	rm -f loaded
+	expect 0 "${java[@]}" -Xlog:class+load:file=loaded:none "${@:2}"
+}
+
+# Runs `jvmdb java`, which must print just what plain java prints.
+launch() {
+	local plain
+	expect 0 "$jdk/bin/java" "$@"
+	plain=$output$'\n--\n'$stderr
+	logged jvmdb java -- "$@"
+	assert_equal "$output"$'\n--\n'"$stderr" "$plain"
+}
+
+# A first run, and the dump that follows it.
+prepare() {
+	launch "$@"
+	jvmdb cds wait
+	assert_lacks "$(jvmdb cds list)" failed
+}
+
+# with_archive ARCHIVE ARG...: plain java, made to check the archive and to insist on it.
+with_archive() {
+	local options=(-Xshare:on "-XX:SharedArchiveFile=$1")
+	[[ $(jvmdb cds info --json "$1" | jq -r .kind) != aot ]] || options=(-XX:AOTMode=on "-XX:AOTCache=$1")
+	logged "$jdk/bin/java" "${options[@]}" -XX:+VerifySharedSpaces -- "${@:2}"
+}
+
+source_of() {
+	awk -v class="$1" '$1 == class { sub(/^[^ ]* source: /, ""); print; exit }' loaded
+}
+
+assert_shared() {
+	local class
+	for class; do
+		assert_contains "$class: $(source_of "$class")" "$class: shared objects file"
+	done
+}
+
+assert_not_shared() {
+	local class
+	for class; do
+		assert_contains "$class: $(source_of "$class")" "$class: file:"
+	done
+}
+
+archives() {
+	find "$XDG_CACHE_HOME" -name '*.jsa' 2>/dev/null | sort
+}
+
+# overwrite FILE OFFSET BYTES, which printf expands.
+overwrite() {
+	chmod u+w "$1"
+	printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
+
+# A path that is longer than the free space at the end of any region.
+long_directory() {
+	local part path=. i
+	printf -v part '%0230d' 0
+	for ((i = 0; i < 12; i++)); do
+		path+=/$part
+	done
+	echo "${path#./}"
+}
+
+# wrapped_jdk: makes ./wrapped, the JDK with stdin's script for its java. $real is the real one.
+wrapped_jdk() {
+	mkdir -p wrapped/bin
+	ln -s "$jdk/lib" wrapped/lib
+	{
+		printf '#!/usr/bin/env bash\nreal=%q here=%q\n' "$jdk/bin/java" "$PWD"
+		cat
+	} >wrapped/bin/java
+	chmod +x wrapped/bin/java
+	export JAVA_HOME=$PWD/wrapped
+}
+
+# copied_jdk: makes ./jdk, of links but for the files by which a JDK finds itself, and its base.
+copied_jdk() {
+	mkdir jdk
+	cp -rs "$jdk"/{bin,conf,lib} jdk
+	local file
+	for file in bin/java lib/libjli.so lib/server/{libjvm.so,classes.jsa}; do
+		cp --remove-destination "$jdk/$file" "jdk/$file"
+	done
+	jdk=$PWD/jdk
+	export JAVA_HOME=$jdk
+}
+
+change_base() {
+	echo java/lang/Object >base.list
+	"$jdk/bin/java" -Xshare:dump -XX:SharedClassListFile=base.list -XX:SharedArchiveFile=base.jsa >/dev/null
+	mv -f base.jsa jdk/lib/server/classes.jsa
+}

@@ -1,0 +1,5 @@
+public class Bar {
+	static String value() {
+		return "one";
+	}
+}

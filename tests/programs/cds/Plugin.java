@@ -1,0 +1,6 @@
+public class Plugin {
+	@Override
+	public String toString() {
+		return "plugin one";
+	}
+}
