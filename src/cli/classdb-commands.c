@@ -1,8 +1,8 @@
 #include "cli/classdb-commands.h"
 
 const struct command *const classdb_commands[] = {
-	&index_command,   &find_command,   &list_command, &conflicts_command,
-	&addlibs_command, &dbtool_command, NULL,
+	&index_command,     &find_command,    &list_command,   &conflicts_command,
+	&classpath_command, &addlibs_command, &dbtool_command, NULL,
 };
 
 int open_search_path(const struct invocation *call, struct search_path *path)

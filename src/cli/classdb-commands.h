@@ -12,7 +12,7 @@
 	}
 
 extern const struct command index_command, addlibs_command, find_command, list_command,
-	conflicts_command, dbtool_command;
+	conflicts_command, classpath_command, dbtool_command;
 
 /* Opens --path, or else $JVMDB_PATH, or else those default directories that have a database. */
 int open_search_path(const struct invocation *call, struct search_path *path);

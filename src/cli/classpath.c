@@ -1,0 +1,216 @@
+/* jvmdb classpath */
+#include "classdb/classpath.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "classdb/stale.h"
+#include "cli/classdb-commands.h"
+#include "format/classfile.h"
+#include "jdk/packages.h"
+
+/* This is for a shell to pass to java, so nothing in it is escaped. */
+static int print_path(const struct context *ctx, const struct classpath *classpath)
+{
+	for (size_t i = 0; i < classpath->jars.count; i++)
+		if (strchr(classpath->jars.items[i]->path, ':'))
+			return log_error(ctx, -EINVAL,
+					 "%s: a class path cannot hold a colon; rename it",
+					 classpath->jars.items[i]->path);
+	for (size_t i = 0; i < classpath->jars.count; i++)
+		printf("%s%s", i > 0 ? ":" : "", classpath->jars.items[i]->path);
+	putchar('\n');
+	return EXIT_YES;
+}
+
+static int print_why(const struct context *ctx, const struct classpath *classpath)
+{
+	(void)ctx;
+	for (size_t i = 0; i < classpath->jars.count; i++) {
+		const struct classpath_jar *jar = classpath->jars.items[i];
+
+		print_row(jar->path, jar->reason ? jar->reason : "-",
+			  jar->needed_by ? jar->needed_by : "-", NULL);
+	}
+	return EXIT_YES;
+}
+
+static int print_missing(const struct context *ctx, const struct classpath *classpath)
+{
+	int code = EXIT_YES;
+
+	(void)ctx;
+	for (size_t i = 0; i < classpath->needs.count; i++) {
+		const struct need *need = classpath->needs.items[i];
+
+		if (need->missing) {
+			print_row(need->name, need->cause->name, NULL);
+			code = EXIT_NO;
+		}
+	}
+	return code;
+}
+
+static void print_quoted(const char *text)
+{
+	putchar('"');
+	for (; *text; text++)
+		printf("%s%c", strchr("\"\\", *text) ? "\\" : "",
+		       (uint8_t)*text < ' ' ? '?' : *text);
+	putchar('"');
+}
+
+static int print_dot(const struct context *ctx, const struct classpath *classpath)
+{
+	(void)ctx;
+	puts("digraph classpath {");
+	for (size_t i = 0; i < classpath->jars.count; i++) {
+		const struct classpath_jar *jar = classpath->jars.items[i];
+
+		putchar('\t');
+		print_quoted(jar->path);
+		fputs(" [label=", stdout);
+		print_quoted(path_name(jar->path));
+		puts("];");
+		for (size_t j = 0; j < jar->uses.count; j++) {
+			putchar('\t');
+			print_quoted(jar->path);
+			fputs(" -> ", stdout);
+			print_quoted(jar->uses.items[j]->path);
+			puts(";");
+		}
+	}
+	puts("}");
+	return EXIT_YES;
+}
+
+static void print_jar_json(struct json *json, const struct classpath_jar *jar)
+{
+	json_open(json, NULL, '{');
+	json_string(json, "file", jar->path);
+	json_string(json, "reason", jar->reason);
+	json_string(json, "needed_by", jar->needed_by);
+	json_open(json, "uses", '[');
+	for (size_t i = 0; i < jar->uses.count; i++)
+		json_string(json, NULL, jar->uses.items[i]->path);
+	json_close(json, ']');
+	json_close(json, '}');
+}
+
+static int print_json(const struct context *ctx, const struct classpath *classpath)
+{
+	struct json json = { 0 };
+
+	(void)ctx;
+	json_open(&json, NULL, '{');
+	json_open(&json, "jars", '[');
+	for (size_t i = 0; i < classpath->jars.count; i++)
+		print_jar_json(&json, classpath->jars.items[i]);
+	json_close(&json, ']');
+	json_open(&json, "missing", '[');
+	for (size_t i = 0; i < classpath->needs.count; i++) {
+		const struct need *need = classpath->needs.items[i];
+
+		if (!need->missing)
+			continue;
+		json_open(&json, NULL, '{');
+		json_string(&json, "class", need->name);
+		json_string(&json, "needed_by", need->cause->name);
+		json_close(&json, '}');
+	}
+	json_close(&json, ']');
+	json_close(&json, '}');
+	return EXIT_YES;
+}
+
+static const struct form {
+	const char *flag;
+	int (*print)(const struct context *ctx, const struct classpath *classpath);
+} forms[] = {
+	{ "json", print_json }, { "why", print_why }, { "missing", print_missing },
+	{ "dot", print_dot },   { NULL, print_path },
+};
+
+static bool is_jar_operand(const char *operand)
+{
+	return ends_with(operand, ".jar") ||
+	       (file_exists(operand) && !is_directory(operand) && !ends_with(operand, ".class"));
+}
+
+/* Returns 1, or 0 if a class was not found. */
+static int add_operands(const struct invocation *call, struct classpath *classpath)
+{
+	const struct strings *operands = &call->operands;
+	int r = 1;
+
+	for (size_t i = 0; r >= 0 && i < operands->count; i++)
+		if (is_jar_operand(operands->items[i]))
+			r = classpath_add_jar(call->ctx, classpath, operands->items[i]);
+
+	for (size_t i = 0; r >= 0 && i < operands->count; i++) {
+		_cleanup_buffer_ struct buffer name = { 0 };
+		struct span stem = span_of(operands->items[i]);
+
+		if (is_jar_operand(operands->items[i]))
+			continue;
+		if (span_ends_with(stem, ".class"))
+			stem.size -= strlen(".class");
+		class_name_append(&name, stem);
+		r = name.failed ? -ENOMEM
+				: classpath_add_class(call->ctx, classpath, buffer_text(&name));
+		if (r == 0)
+			return log_error(call->ctx, 0, "%s: not found", operands->items[i]);
+	}
+	return r < 0 ? r : 1;
+}
+
+static int run_classpath(const struct invocation *call)
+{
+	_cleanup_search_path_ struct search_path path = { 0 };
+	_cleanup_strings_ struct strings packages = { 0 };
+	_cleanup_classpath_ struct classpath classpath = { .path = &path, .packages = &packages };
+	_cleanup_jdk_ struct jdk jdk = { 0 };
+	const struct form *form = forms;
+	int r;
+
+	if (flag_set(call, "why") + flag_set(call, "missing") + flag_set(call, "dot") > 1)
+		return usage_error(call, "--why, --missing and --dot exclude each other");
+	while (form->flag && !flag_set(call, form->flag))
+		form++;
+
+	r = open_search_path(call, &path);
+	for (size_t i = 0; r >= 0 && i < path.count; i++)
+		r = stale_check_directory(call->ctx, &path.items[i]);
+	if (r >= 0)
+		r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+	if (r >= 0)
+		r = jdk_packages(call->ctx, &jdk, &packages);
+	if (r < 0)
+		return r;
+
+	classpath.release = jdk.feature;
+	classpath.services = !flag_set(call, "no-services");
+	r = add_operands(call, &classpath);
+	if (r <= 0)
+		return r < 0 ? r : EXIT_NO;
+	r = classpath_complete(call->ctx, &classpath);
+	return r < 0 ? r : form->print(call->ctx, &classpath);
+}
+
+const struct command classpath_command = {
+	.name = "classpath",
+	.synopsis = "[--path P] [--why|--missing|--dot] MAIN|JAR...",
+	.summary = "Print the jars that a main class or a jar needs",
+	.flags =
+		(const struct flag[]){
+			FLAG_PATH,
+			{ "jdk", 0, "DIR", "the JDK that will run it" },
+			{ "no-services", 0, NULL, "leave out the providers of services" },
+			{ "why", 0, NULL, "each jar, what it gives, and which class needs that" },
+			{ "missing", 0, NULL, "the classes that nothing provides; exit 1 if any" },
+			{ "dot", 0, NULL, "the graph of the jars, for Graphviz" },
+			FLAG_JSON,
+			{ 0 },
+		},
+	.min_operands = 1,
+	.max_operands = MANY_OPERANDS,
+	.run = run_classpath,
+};
