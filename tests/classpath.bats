@@ -78,7 +78,7 @@ brief() {
 	mv ext/Base.jar 'ext/"B\.jar'
 	jvmdb index ext
 	expect 0 jvmdb classpath --dot Provider
-	assert_equal "$(dot -Tjson <<<"$output" | jq -c '[(.objects | length), (.edges | length)]')" '[3,2]'
+	assert_equal "$(dot -Tjson <<<"$output" | jq -c '[(.objects | length), (.edges | length)]')" '[3,3]'
 }
 
 @test "an unknown class exits 1; a bad jar or a stale database exits 2" {
