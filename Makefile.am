@@ -19,7 +19,7 @@ dist_doc_DATA = README.md docs/building.md docs/performance.md
 FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =
 UNINSTALL_HOOKS =
-EXTRA_DIST = README bootstrap dependencies.txt bench demo $(FRAGMENTS) share/jvmdb.pc.in \
+EXTRA_DIST = README bootstrap dependencies.txt demo $(FRAGMENTS) share/jvmdb.pc.in \
 	tests/run tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
 	tests/unit/unit.h
 CLEANFILES = jvmdb.pc
@@ -64,6 +64,7 @@ include src/classdb/local.mk
 include src/lib/local.mk
 include src/jmods/local.mk
 include src/cds/local.mk
+include src/system/local.mk
 
 # It describes no library, so it is the same on every architecture.
 pkgconfigdir = $(datadir)/pkgconfig
@@ -87,6 +88,10 @@ install-data-local: $(INSTALL_HOOKS)
 
 uninstall-local: $(UNINSTALL_HOOKS)
 	for fragment in $(FRAGMENTS); do rm -f '$(DESTDIR)$(pkgdatadir)'/$${fragment##*/}; done
+
+# In EXTRA_DIST, the directory would be taken for the target.
+dist-hook:
+	cp -pR $(srcdir)/bench $(distdir)
 
 # An install that is silent unless it fails: libtool has advice for any under DESTDIR.
 stage:

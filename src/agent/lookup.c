@@ -62,36 +62,13 @@ int lookup_add(struct lookup *lookup, const char *text)
 	return r;
 }
 
-static bool is_zip(const char *path)
-{
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_zip_ struct zip zip = { 0 };
-	struct cause cause;
-
-	return file_open(path, &file) >= 0 && zip_open(&zip, &file, &cause) > 0;
-}
-
-/* As in a database, a link does not count if the file is here under its own name. */
-static bool is_link_within(const char *path, const struct strings *paths)
-{
-	_cleanup_free_ char *real = is_symlink(path) ? realpath(path, NULL) : NULL;
-
-	return real && strings_search(paths, real);
-}
-
 int lookup_all_jars(const struct lookup *lookup, struct strings *jars)
 {
-	for (size_t i = 0; i < lookup->directories.count; i++) {
-		_cleanup_strings_ struct strings paths = { 0 };
+	int r = 0;
 
-		if (listing_read(lookup->directories.items[i], &paths) == -ENOMEM)
-			return -ENOMEM;
-		for (size_t j = 0; j < paths.count; j++)
-			if (!is_link_within(paths.items[j], &paths) && is_zip(paths.items[j]) &&
-			    strings_add(jars, paths.items[j]) < 0)
-				return -ENOMEM;
-	}
-	return 0;
+	for (size_t i = 0; r >= 0 && i < lookup->directories.count; i++)
+		r = listing_jars(lookup->directories.items[i], jars);
+	return r;
 }
 
 static int compare_addresses(const void *a, const void *b)

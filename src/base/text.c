@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -97,6 +98,14 @@ void utf8_append_modified(struct buffer *buffer, struct span text)
 	}
 }
 
+struct span span_uncomment(struct span line, char mark)
+{
+	for (size_t i = 0; i < line.size; i++)
+		if (line.data[i] == (uint8_t)mark && (i == 0 || isblank(line.data[i - 1])))
+			line.size = i;
+	return span_trim(line);
+}
+
 struct lines lines_of(struct span text)
 {
 	if (span_starts_with(text, "\xef\xbb\xbf"))
@@ -118,7 +127,7 @@ bool lines_next(struct lines *lines, struct span *line)
 		lines->number++;
 
 		rest.size = end;
-		*line = span_trim(span_split(&rest, '#'));
+		*line = span_uncomment(rest, '#');
 		if (line->size > 0)
 			return true;
 	}

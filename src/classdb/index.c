@@ -56,12 +56,14 @@ static int load_old(const struct context *ctx, const char *database, struct surv
 	if (r < 0)
 		return r;
 
+	/* Its paths count from another directory, so it is replaced by a file. */
+	if (is_symlink(database)) {
+		cause_format(&survey->unusable, "a symbolic link");
+		return 0;
+	}
 	r = catalog_load(&survey->old, database, LOAD_FILES, &sql);
 	if (r >= 0) {
 		catalog_sort(&survey->old);
-		/* Its paths count from another directory, so it is replaced by a file. */
-		if (is_symlink(database))
-			cause_format(&survey->unusable, "a symbolic link");
 		return 0;
 	}
 	if (r == -ENOMEM)
@@ -110,6 +112,7 @@ static int survey_take(const struct context *ctx, const struct index_request *re
 		r = drop_database(request->database, &paths);
 	if (r < 0)
 		return r;
+	survey->scan.root = request->root;
 	r = catalog_init(ctx, &survey->scan.catalog, request->database);
 	return r < 0 ? r : scan_files(ctx, &survey->scan, &paths, quick ? &survey->old : NULL);
 }

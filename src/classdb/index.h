@@ -1,16 +1,16 @@
 /* Keeps a class database current. */
 #pragma once
 
-#include "base/array.h"
-#include "base/context.h"
+#include "jdk/root.h"
 
 struct index_request {
 	const char *database;
 	/* Either all the libraries of a directory, or these files and those that it has already. */
 	const char *directory;
 	const struct strings *files;
-	bool force;  /* read every library again, even if none has changed */
-	bool strict; /* a bad library is an error */
+	const struct root *root; /* if given, links among the libraries resolve inside it */
+	bool force;              /* read every library again, even if none has changed */
+	bool strict;             /* a bad library is an error */
 	/* If given, nothing is written, and each difference is added here as a line of text. */
 	struct strings *changes;
 };

@@ -4,6 +4,10 @@
 #include "base/text.h"
 #include "classdb/reader.h"
 
+enum {
+	MAX_PATH_FILE = 1 << 20
+};
+
 bool listing_ignores(const char *name)
 {
 	static const char *const suffixes[] = {
@@ -34,12 +38,47 @@ int listing_read(const char *directory, struct strings *paths)
 	return r;
 }
 
+static bool is_zip(const char *path)
+{
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_zip_ struct zip zip = { 0 };
+	struct cause cause;
+
+	return file_open(path, &file) >= 0 && zip_open(&zip, &file, &cause) > 0;
+}
+
+/* As in a database, a link does not count if the file is here under its own name. */
+static bool is_link_within(const char *path, const struct strings *paths)
+{
+	_cleanup_free_ char *real = is_symlink(path) ? realpath(path, NULL) : NULL;
+
+	return real && strings_search(paths, real);
+}
+
+int listing_jars(const char *directory, struct strings *jars)
+{
+	_cleanup_strings_ struct strings paths = { 0 };
+
+	if (listing_read(directory, &paths) == -ENOMEM)
+		return -ENOMEM;
+	for (size_t i = 0; i < paths.count; i++)
+		if (!is_link_within(paths.items[i], &paths) && is_zip(paths.items[i]) &&
+		    strings_add(jars, paths.items[i]) < 0)
+			return -ENOMEM;
+	return 0;
+}
+
 static int system_places(struct strings *places)
 {
+	_cleanup_buffer_ struct buffer configured = { 0 };
 	_cleanup_strings_ struct strings all = { 0 };
-	int r = strings_add_split(&all, JVMDB_EXT_PATH ":" JVMDB_LIBDIR "/" GCJ_DEFAULT_DATABASE,
-				  ':');
+	int r = file_load(SYSTEM_PATH_FILE, MAX_PATH_FILE, &configured);
 
+	if (r != -ENOMEM)
+		r = r >= 0 ? strings_add_split(&all, buffer_text(&configured), '\n')
+			   : strings_add_split(&all, JVMDB_EXT_PATH, ':');
+	if (r >= 0)
+		r = strings_add(&all, JVMDB_LIBDIR "/" GCJ_DEFAULT_DATABASE);
 	for (size_t i = 0; r >= 0 && i < all.count; i++)
 		if (place_has_database(all.items[i]))
 			r = strings_add(places, all.items[i]);

@@ -102,14 +102,10 @@ static int parse_list(struct library *library, const char *file_name, struct spa
 	return 0;
 }
 
-int native_add_list(struct library *library, const char *path, struct cause *cause)
+int native_add_list(struct library *library, const char *list, struct cause *cause)
 {
-	_cleanup_free_ char *list = text_format("%s" CLASS_LIST_SUFFIX, path);
 	_cleanup_buffer_ struct buffer text = { 0 };
 	int r;
-
-	if (!list)
-		return -ENOMEM;
 
 	r = file_load(list, MAX_CLASS_LIST, &text);
 	if (r == -ENOENT || r == -ENAMETOOLONG)

@@ -7,5 +7,5 @@
 #define CLASS_LIST_SUFFIX ".classes"
 
 int native_add_exports(struct library *library, const struct elf_library *elf, struct cause *cause);
-/* Adds the classes of the list beside PATH, if there is one, and folds it into list_digest. */
-int native_add_list(struct library *library, const char *path, struct cause *cause);
+/* Adds the classes of the file LIST, if there is one, and folds it into list_digest. */
+int native_add_list(struct library *library, const char *list, struct cause *cause);

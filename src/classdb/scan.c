@@ -10,6 +10,7 @@
 
 struct candidate {
 	const char *path;
+	char *target; /* of a link under a root */
 	bool is_link;
 	bool is_alias; /* a link that another candidate stands for */
 	dev_t device;
@@ -24,32 +25,47 @@ struct candidate {
 struct job {
 	ARRAY(struct candidate) candidates;
 	const struct catalog *known;
+	const struct root *root; /* NULL where the host may follow links */
 };
 
 static void job_release(struct job *job)
 {
-	for (size_t i = 0; i < job->candidates.count; i++)
+	for (size_t i = 0; i < job->candidates.count; i++) {
 		library_release(&job->candidates.items[i].library);
+		free(job->candidates.items[i].target);
+	}
 	free(job->candidates.items);
+}
+
+/* Leaves *TARGET NULL if PATH can be opened as it is. */
+static int follow(const struct job *job, const char *path, char **target)
+{
+	return job->root && is_symlink(path)
+		       ? root_resolve(job->root, root_inside(job->root, path), target)
+		       : 0;
 }
 
 static int add_candidate(struct job *job, const char *directory, const char *path)
 {
+	_cleanup_free_ char *target = NULL;
 	struct candidate *candidate;
 	struct stat status = { 0 };
 	int r = lstat(path, &status) < 0 ? last_error() : 0;
 	bool is_link = S_ISLNK(status.st_mode);
 
-	if (is_link && stat(path, &status) < 0)
+	if (is_link)
+		r = follow(job, path, &target);
+	if (is_link && r == 0 && stat(target ? target : path, &status) < 0)
 		r = last_error();
 	if (r == -ENOENT || r == -ELOOP || r == -ENOTDIR || (r == 0 && !S_ISREG(status.st_mode)))
 		return 0;
 
-	/* After any other failure, opening the file will give the cause. */
-	candidate = ARRAY_ADD(&job->candidates);
+	candidate = r == -ENOMEM ? NULL : ARRAY_ADD(&job->candidates);
 	if (!candidate)
 		return -ENOMEM;
 	candidate->path = path;
+	candidate->target = TAKE_PTR(target);
+	candidate->error = r < 0 ? cause_errno(&candidate->cause, r) : 0;
 	candidate->is_link = is_link && r == 0;
 	candidate->device = status.st_dev;
 	candidate->inode = status.st_ino;
@@ -139,17 +155,29 @@ static int add_exports(struct library *library, const struct file *file, struct 
 	return native_add_exports(library, &elf, cause);
 }
 
-static int read_library(struct candidate *candidate, const struct catalog *known)
+static int add_list(const struct job *job, struct library *library, const char *path,
+		    struct cause *cause)
+{
+	_cleanup_free_ char *list = text_format("%s" CLASS_LIST_SUFFIX, path);
+	_cleanup_free_ char *target = NULL;
+	int r = list ? follow(job, list, &target) : -ENOMEM;
+
+	if (r < 0)
+		return r == -ENOENT ? 0 : cause_errno(cause, r);
+	return native_add_list(library, target ? target : list, cause);
+}
+
+static int read_library(const struct job *job, struct candidate *candidate)
 {
 	_cleanup_file_ struct file file = FILE_CLOSED;
 	_cleanup_zip_ struct zip zip = { 0 };
 	struct library *library = &candidate->library;
-	const struct library *old = known ? catalog_find(known, library->path) : NULL;
+	const struct library *old = job->known ? catalog_find(job->known, library->path) : NULL;
 	struct cause *cause = &candidate->cause;
 	bool elf;
 	int r;
 
-	r = file_open(candidate->path, &file);
+	r = file_open(candidate->target ? candidate->target : candidate->path, &file);
 	if (r < 0)
 		return r == -ENOENT ? 0 : cause_errno(cause, r);
 	r = identity_read(&file, &zip, &library->identity, cause);
@@ -161,7 +189,7 @@ static int read_library(struct candidate *candidate, const struct catalog *known
 	elf = library->identity.contents & CONTENTS_ELF;
 	for (const struct candidate *name = candidate; elf && name && r >= 0;
 	     name = name->next_alias)
-		r = native_add_list(library, name->path, cause);
+		r = add_list(job, library, name->path, cause);
 	if (r < 0 || (old && library_same(old, library)))
 		return r;
 
@@ -178,8 +206,8 @@ static int read_candidate(void *data, size_t index)
 	struct job *job = data;
 	struct candidate *candidate = &job->candidates.items[index];
 
-	if (!candidate->is_alias)
-		candidate->error = read_library(candidate, job->known);
+	if (!candidate->is_alias && candidate->error == 0)
+		candidate->error = read_library(job, candidate);
 	return candidate->error == -ENOMEM ? -ENOMEM : 0;
 }
 
@@ -210,6 +238,8 @@ int scan_files(const struct context *ctx, struct scan *scan, const struct string
 	_cleanup_(job_release) struct job job = { .known = known };
 	int r = 0;
 
+	if (scan->root && scan->root->directory)
+		job.root = scan->root;
 	for (size_t i = 0; r >= 0 && i < paths->count; i++)
 		r = add_candidate(&job, scan->catalog.directory, paths->items[i]);
 	if (r < 0)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "classdb/catalog.h"
+#include "jdk/root.h"
 
 /* A file that was left out, and why. */
 struct reject {
@@ -11,6 +12,7 @@ struct reject {
 
 /* A zeroed scan is empty. */
 struct scan {
+	const struct root *root; /* or NULL */
 	struct catalog catalog;
 	ARRAY(struct reject) rejects; /* by path */
 };

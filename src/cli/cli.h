@@ -70,6 +70,7 @@ struct invocation {
 extern const struct command *const classdb_commands[];
 extern const struct command *const jmods_commands[];
 extern const struct command *const cds_commands[];
+extern const struct command *const system_commands[];
 
 /* options.c. A flag that the command does not have counts as not given. */
 

@@ -7,6 +7,7 @@ static const struct command *const *const jobs[] = {
 	classdb_commands,
 	jmods_commands,
 	cds_commands,
+	system_commands,
 };
 
 /* All the jobs' commands in turn, then NULL. */

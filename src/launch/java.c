@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/process.h"
+#include "launch/ext.h"
 #include "launch/share.h"
 
 /* The shim has only bin/java, and a program may look for the rest of a JDK under JAVA_HOME. */
@@ -17,6 +18,18 @@ static int restore_java_home(const struct jdk *jdk)
 											 : 0;
 }
 
+static int add_steps(const struct context *ctx, const struct jdk *jdk, struct java_command *command,
+		     struct strings *argv)
+{
+	int r = ext_apply(ctx, command);
+
+	if (r <= 0)
+		return r < 0 ? r : share_classes(ctx, jdk, command, argv);
+	/* The JVM takes an archived class without asking its loader who wins. */
+	share_decline(ctx, &(struct cause){ "an archive could hide a class of java.ext.dirs" });
+	return 0;
+}
+
 /* ARGV holds java. A JDK or a command that is not understood gets the original words. */
 static int build_argv(const struct context *ctx, const struct strings *words, struct strings *argv)
 {
@@ -30,7 +43,7 @@ static int build_argv(const struct context *ctx, const struct strings *words, st
 	if (r >= 0 && opened >= 0)
 		r = restore_java_home(&jdk);
 	if (r >= 0 && opened >= 0 && parsed >= 0)
-		r = share_classes(ctx, &jdk, &command, argv);
+		r = add_steps(ctx, &jdk, &command, argv);
 	else if (r >= 0)
 		share_decline(ctx, &cause);
 	return r < 0 ? r : java_command_words(&command, argv);

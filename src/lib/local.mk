@@ -12,6 +12,8 @@ libreader_la_SOURCES = \
 libreader_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -ffunction-sections
 READER_LDFLAGS = $(AM_LDFLAGS) -Wl,--gc-sections
 
+libcore_a_SOURCES += src/launch/ext.c src/launch/ext.h
+
 lib_LTLIBRARIES = libjvmdb.la
 include_HEADERS = src/jvmdb.h
 libjvmdb_la_SOURCES = src/lib/jvmdb.c src/lib/loaded.c src/lib/loaded.h

@@ -1,0 +1,21 @@
+/* Paths of a system that is mounted under a root, whose absolute links must not reach the host. */
+#pragma once
+
+#include "jdk/files.h"
+
+/* A zeroed one is closed. Threads may share it. */
+struct root {
+	const char *directory; /* absolute, or NULL for the running system */
+	struct jdk_files files;
+};
+
+/* DIRECTORY may be NULL. */
+int root_open(const struct context *ctx, const char *directory, struct root *root);
+void root_close(struct root *root);
+
+/* Sets *HOST to the host's path, with no links, of what PATH leads to. It does not log. */
+int root_resolve(const struct root *root, const char *path, char **host);
+/* The same, after making the directory and those above it. */
+int root_make_directory(const struct root *root, const char *path, char **host);
+/* The system's own path of a host path that is under the root. */
+const char *root_inside(const struct root *root, const char *host);

@@ -1,0 +1,256 @@
+#include "system/config.h"
+
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "system/ini.h"
+
+#define MAIN_FILE "/etc/jvmdb/jvmdb.conf"
+#define LOCAL_DROP_INS "/etc/jvmdb/conf.d"
+#define PACKAGED_DROP_INS "/usr/share/jvmdb/conf.d"
+#define APPLICATION "application"
+
+enum {
+	DEFAULT_TIME_LIMIT = 120,
+	MAX_TIME_LIMIT = 24 * 60 * 60,
+};
+
+enum type {
+	TYPE_OFF, /* a yes or no, stored as its opposite */
+	TYPE_SECONDS,
+	TYPE_TEXT,
+	TYPE_PATH,
+	TYPE_TEXTS, /* a list, which an empty value empties */
+	TYPE_PATHS,
+	TYPE_CLASS_PATH,
+};
+
+#define GLOBAL(field) offsetof(struct config, field)
+#define OWN(field) offsetof(struct application, field)
+
+static const struct key {
+	const char *section;
+	const char *name;
+	enum type type;
+	size_t offset;
+} keys[] = {
+	{ "jvmdb", "enabled", TYPE_OFF, GLOBAL(disabled) },
+	{ "classdb", "directory", TYPE_PATHS, GLOBAL(directories) },
+	{ "jmods", "record", TYPE_OFF, GLOBAL(no_record) },
+	{ "jmods", "jdk", TYPE_PATHS, GLOBAL(jdks) },
+	{ "jmods", "strip", TYPE_PATHS, GLOBAL(strip) },
+	{ "jmods", "wrap", TYPE_PATHS, GLOBAL(wrap) },
+	{ "cds", "user", TYPE_TEXT, GLOBAL(user) },
+	{ "cds", "time-limit", TYPE_SECONDS, GLOBAL(time_limit) },
+	{ APPLICATION, "enabled", TYPE_OFF, OWN(disabled) },
+	{ APPLICATION, "class-path", TYPE_CLASS_PATH, OWN(class_path) },
+	{ APPLICATION, "main-class", TYPE_TEXT, OWN(main_class) },
+	{ APPLICATION, "jar", TYPE_PATH, OWN(jar) },
+	{ APPLICATION, "class-list", TYPE_PATH, OWN(class_list) },
+	{ APPLICATION, "option", TYPE_TEXTS, OWN(options) },
+	{ APPLICATION, "jdk", TYPE_PATH, OWN(jdk) },
+};
+
+static int set_off(bool *off, const char *value, struct cause *cause)
+{
+	static const char *const words[] = { "yes", "no", "true", "false", "on", "off", "1", "0" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+		if (strcasecmp(value, words[i]) == 0) {
+			*off = i % 2;
+			return 0;
+		}
+	}
+	return cause_set(cause, -EINVAL, "expected yes or no, not '%s'", value);
+}
+
+static int set_seconds(unsigned *seconds, const char *value, struct cause *cause)
+{
+	char *end;
+	long number = strtol(value, &end, 10);
+
+	if (*end || number < 1 || number > MAX_TIME_LIMIT)
+		return cause_set(cause, -EINVAL, "expected seconds from 1 to %d, not '%s'",
+				 MAX_TIME_LIMIT, value);
+	*seconds = (unsigned)number;
+	return 0;
+}
+
+static int check_path(const char *path, struct cause *cause)
+{
+	return path[0] == '/'
+		       ? 0
+		       : cause_set(cause, -EINVAL,
+				   "expected an absolute path with no quotes, not '%s'", path);
+}
+
+static int add_paths(struct strings *list, const char *value, char separator, struct cause *cause)
+{
+	for (struct span rest = span_of(value); rest.size > 0;) {
+		struct span path = span_trim(span_split(&rest, separator));
+		int r;
+
+		while (path.size > 1 && span_ends_with(path, "/"))
+			path.size--;
+		if (path.size == 0)
+			continue;
+		r = strings_take(list, span_dup(path));
+		if (r >= 0)
+			r = check_path(list->items[list->count - 1], cause);
+		if (r < 0)
+			return r;
+	}
+	return 0;
+}
+
+static int set_value(void *field, enum type type, const char *value, struct cause *cause)
+{
+	char **text = field;
+
+	switch (type) {
+	case TYPE_OFF:
+		return set_off(field, value, cause);
+	case TYPE_SECONDS:
+		return set_seconds(field, value, cause);
+	case TYPE_TEXT:
+	case TYPE_PATH:
+		free(*text);
+		*text = value[0] ? strdup(value) : NULL;
+		if (!*text)
+			return value[0] ? -ENOMEM : 0;
+		return type == TYPE_PATH ? check_path(value, cause) : 0;
+	default:
+		if (!value[0])
+			strings_release(field);
+		if (type == TYPE_TEXTS && value[0])
+			return strings_add(field, value);
+		return add_paths(field, value, type == TYPE_CLASS_PATH ? ':' : '\0', cause);
+	}
+}
+
+static struct application *application_named(struct config *config, struct span name)
+{
+	struct application *added;
+
+	for (size_t i = 0; i < config->applications.count; i++)
+		if (span_is(name, config->applications.items[i].name))
+			return &config->applications.items[i];
+	added = ARRAY_ADD(&config->applications);
+	if (added)
+		added->name = span_dup(name);
+	return added && added->name ? added : NULL;
+}
+
+static int take_setting(void *config, const struct setting *setting, struct cause *cause)
+{
+	struct span name = span_trim(span_of(setting->section));
+	struct span section = span_split(&name, ' ');
+	bool named = span_is(section, APPLICATION);
+
+	name = span_trim(name);
+	if (named && name.size == 0)
+		return cause_set(cause, -EINVAL, "an application needs a name: [application NAME]");
+	if (section.size == 0)
+		return cause_set(cause, -EINVAL, "%s comes before any [SECTION]", setting->key);
+
+	for (const struct key *key = keys; key < keys + ARRAY_SIZE(keys); key++) {
+		char *owner;
+
+		if (!span_is(section, key->section) || !streq(setting->key, key->name) ||
+		    named != (name.size > 0))
+			continue;
+		owner = named ? (void *)application_named(config, name) : config;
+		return owner ? set_value(owner + key->offset, key->type, setting->value, cause)
+			     : -ENOMEM;
+	}
+	return cause_set(cause, -EINVAL, "[%s] has no key '%s'; see jvmdb.conf(5)",
+			 setting->section, setting->key);
+}
+
+/* A file with an error changes nothing. One that is missing, or a link to /dev/null, is empty. */
+static int read_file(const struct context *ctx, const struct root *root, const char *path,
+		     struct config *config)
+{
+	_cleanup_(config_release) struct config trial = { 0 };
+	_cleanup_free_ char *host = NULL;
+	int r = root_resolve(root, path, &host);
+
+	if (r == -ENOENT || (r >= 0 && streq(root_inside(root, host), "/dev/null")))
+		return 0;
+	if (r < 0)
+		return log_errno(ctx, r, path);
+	r = ini_read(ctx, host, take_setting, &trial);
+	return r < 0 ? r : ini_read(ctx, host, take_setting, config);
+}
+
+static int list_drop_ins(const struct context *ctx, const struct root *root, const char *directory,
+			 struct strings *names)
+{
+	_cleanup_free_ char *host = NULL;
+	int r = root_resolve(root, directory, &host);
+
+	if (r >= 0)
+		r = directory_list(host, names);
+	return r < 0 && r != -ENOENT ? log_errno(ctx, r, directory) : 0;
+}
+
+static int read_drop_ins(const struct context *ctx, const struct root *root, struct config *config)
+{
+	_cleanup_strings_ struct strings local = { 0 };
+	_cleanup_strings_ struct strings all = { 0 };
+	int r = list_drop_ins(ctx, root, LOCAL_DROP_INS, &local);
+
+	if (r >= 0)
+		r = list_drop_ins(ctx, root, LOCAL_DROP_INS, &all);
+	if (r >= 0)
+		r = list_drop_ins(ctx, root, PACKAGED_DROP_INS, &all);
+
+	for (size_t i = 0; r >= 0 && i < all.count; i++) {
+		const char *name = all.items[i];
+		_cleanup_free_ char *path = path_join(
+			strings_search(&local, name) ? LOCAL_DROP_INS : PACKAGED_DROP_INS, name);
+
+		if (!ends_with(name, ".conf") || name[0] == '.')
+			continue;
+		r = path ? read_file(ctx, root, path, config) : -ENOMEM;
+		if (r < 0 && r != -ENOMEM) {
+			config->incomplete = true;
+			r = 0;
+		}
+	}
+	return r;
+}
+
+int config_load(const struct context *ctx, const struct root *root, struct config *config)
+{
+	int r = strings_add_split(&config->directories, JVMDB_EXT_PATH, ':');
+
+	config->time_limit = DEFAULT_TIME_LIMIT;
+	if (r >= 0)
+		r = read_drop_ins(ctx, root, config);
+	return r < 0 ? r : read_file(ctx, root, MAIN_FILE, config);
+}
+
+void config_release(struct config *config)
+{
+	for (size_t i = 0; i < config->applications.count; i++) {
+		struct application *application = &config->applications.items[i];
+
+		strings_release(&application->class_path);
+		strings_release(&application->options);
+		free(application->main_class);
+		free(application->class_list);
+		free(application->name);
+		free(application->jar);
+		free(application->jdk);
+	}
+	free(config->applications.items);
+	strings_release(&config->directories);
+	strings_release(&config->jdks);
+	strings_release(&config->strip);
+	strings_release(&config->wrap);
+	free(config->user);
+	*config = (struct config){ 0 };
+}

@@ -1,0 +1,33 @@
+/* The system's configuration. See jvmdb.conf(5). */
+#pragma once
+
+#include "jdk/root.h"
+
+struct application {
+	char *name;
+	struct strings class_path;
+	struct strings options;
+	char *main_class;
+	char *jar;
+	char *class_list;
+	char *jdk;
+	bool disabled;
+};
+
+/* A zeroed one is empty. A NULL text is not set, and each path is the system's own. */
+struct config {
+	bool disabled;
+	struct strings directories;
+	bool no_record;
+	struct strings jdks;  /* besides those in /usr/lib/jvm */
+	struct strings strip; /* patterns of JDKs */
+	struct strings wrap;
+	char *user;
+	unsigned time_limit;
+	ARRAY(struct application) applications;
+	bool incomplete; /* a drop-in had an error, and none of it counts */
+};
+
+/* Only an error in the main file fails it. */
+int config_load(const struct context *ctx, const struct root *root, struct config *config);
+void config_release(struct config *config);

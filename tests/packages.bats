@@ -1,0 +1,177 @@
+#!/usr/bin/env bats
+# jvmdb's own packages, and JDK packages that are built with them, in a throw-away system.
+# bats file_tags=slow
+
+load helpers
+load libraries
+load roots
+
+setup_file() {
+	need_command dpkg-buildpackage dh lintian rpmbuild
+	cd "$BATS_FILE_TMPDIR" || return
+	make -s -C "$JVMDB_BUILD" distdir distdir="$PWD/jvmdb-0.1.0" top_distdir="$PWD/jvmdb-0.1.0"
+	tar -I 'xz -0' -cf jvmdb-0.1.0.tar.xz jvmdb-0.1.0
+	build_debs debs &
+	build_rpms rpms
+	wait $!
+}
+
+# These do not optimise, to be quick, and run at other paths each time.
+build_debs() {
+	mkdir "$1"
+	cp -a "$BATS_FILE_TMPDIR/jvmdb-0.1.0" "$1/source-$1"
+	(cd "$1/source-$1" && env -u WERROR DEB_BUILD_OPTIONS='noopt nocheck' \
+		dpkg-buildpackage -b -uc -Zgzip -Pnocheck"${2:+,$2}" >../log 2>&1) || fail "$(tail -n 40 "$1/log")"
+}
+
+# It is not run on a system whose packages rpm knows.
+rpmbuild_in() {
+	mkdir -p "$1"
+	env -u WERROR HOME="$PWD/$1" rpmbuild -bb --nodeps -D "_topdir $PWD/$1" -D "_rpmdir $PWD/$1" \
+		-D '_rpmfilename %%{NAME}.rpm' -D '_binary_payload w1.gzdio' "${@:2}" >"$1/log" 2>&1 ||
+		fail "$(tail -n 40 "$1/log")"
+}
+
+build_rpms() {
+	rpmbuild_in "$1" -D "_sourcedir $BATS_FILE_TMPDIR" -D 'optflags -O0' \
+		"$BATS_FILE_TMPDIR/jvmdb-0.1.0/rpm/jvmdb.spec"
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	debs=$BATS_FILE_TMPDIR/debs rpms=$BATS_FILE_TMPDIR/rpms jdk=/usr/lib/jvm/small
+}
+
+teardown() {
+	stop_system
+}
+
+links_an_image() {
+	in_system test ! -e "$1/jmods/java.base.jmod"
+	in_system "$1/bin/jlink" --add-modules java.base --output /image
+	assert_contains "$(in_system /image/bin/java --list-modules)" java.base@
+	in_system rm -r /image
+}
+
+@test "the Debian packages are clean under lintian" {
+	run -0 lintian --fail-on error,warning "$debs"/*.changes
+	assert_equal "$(cd "$debs" && printf '%s\n' *.deb | cut -d _ -f 1 | grep -v dbgsym | LC_ALL=C sort | paste -sd ' ')" \
+		'dh-jvmdb jvmdb libjvmdb-agent libjvmdb-dev libjvmdb1'
+}
+
+@test "a second build gives the same packages, and one without Java all but the agent" {
+	build_rpms rpms &
+	build_debs again nojava
+	wait $!
+	for package in again/*.deb; do
+		cmp "$package" "$debs/${package##*/}"
+	done
+	assert_lacks "$(ls again)" agent
+	for package in "$rpms"/*.rpm; do
+		cmp "$package" "rpms/${package##*/}"
+	done
+}
+
+@test "the spec has the triggers of the recipe" {
+	assert_contains "$(cat "$BATS_TEST_DIRNAME/../rpm/jvmdb.spec")" "$(cat "$BATS_TEST_DIRNAME/../share/rpm/triggers")"
+}
+
+@test "dh_jvmdb strips a split JDK and registers a directory; the packages install and link" {
+	start_system
+	in_system dpkg --install "$debs"/{jvmdb,dh-jvmdb}_*.deb
+	mkdir -p source/debian
+	cd source
+	small_jdk "debian/tmp$jdk"
+	mv debian/tmp files
+	make_jar plugin.jar p/Plugin.class
+	cat >debian/control <<-'EOF'
+		Source: small
+		Maintainer: none <none@example.org>
+		Build-Depends: debhelper-compat (= 13), dh-sequence-jvmdb
+		Rules-Requires-Root: no
+
+		Package: small-jre
+		Architecture: any
+		Description: test
+
+		Package: small-jdk
+		Architecture: any
+		Depends: small-jre, ${jvmdb:Depends}
+		Description: test
+
+		Package: small-plugin
+		Architecture: all
+		Recommends: ${jvmdb:Recommends}
+		Description: test
+	EOF
+	sed '1s/jvmdb (.*)/small (1)/' "$BATS_TEST_DIRNAME/../debian/changelog" >debian/changelog
+	printf '%%:\n\tdh $@\noverride_dh_shlibdeps override_dh_dwz override_dh_makeshlibs override_dh_strip_nondeterminism:\n' |
+		sed '1i #!/usr/bin/make -f' | install /dev/stdin debian/rules
+	printf "files$jdk/%s $jdk\n" lib conf legal release >debian/small-jre.install
+	printf "files$jdk/%s $jdk\n" bin include jmods >debian/small-jdk.install
+	echo 'plugin.jar usr/share/small' >debian/small-plugin.install
+	printf '[classdb]\ndirectory = /usr/share/small\n' >debian/small-plugin.jvmdb
+	in_system DEB_BUILD_OPTIONS=noautodbgsym DPKG_DEB_COMPRESSOR_TYPE=none dpkg-buildpackage -b -uc
+
+	assert_equal "$(dpkg-deb -f ../small-jdk_*.deb Depends)" 'small-jre, jvmdb'
+	assert_equal "$(dpkg-deb -f ../small-plugin_*.deb Recommends)" jvmdb
+	assert_contains "$(dpkg-deb -I ../small-plugin_*.deb triggers)" 'activate-noawait jvmdb-refresh'
+	in_system dpkg --install ../small-*.deb
+	assert_equal "$(in_system dpkg --verify small-jdk small-jre)" ""
+	links_an_image "$jdk"
+	in_system jvmdb find p.Plugin
+	assert_contains "$(in_system jvmdb status)" "stripped and wrapped, which saves"
+}
+
+@test "the rpm macros strip a JDK and register a directory; the package installs and links" {
+	start_system
+	in_system sh -c 'echo "%_dbpath /var/lib/rpm" >/root/.rpmmacros'
+	in_system rpm --install --nodeps "$rpms"/jvmdb{,-rpm-macros}.rpm
+	small_jdk "files$jdk"
+	mkdir -p files/usr/share/small
+	make_jar files/usr/share/small/plugin.jar p/Plugin.class
+	cat >small.spec <<-EOF
+		%jvmdb_strip_jmods
+		Name: small
+		Version: 1
+		Release: 1
+		Summary: test
+		License: MIT
+		AutoReqProv: no
+		%description
+		%install
+		cp -a $PWD/files/. %{buildroot}
+		%jvmdb_ext_dir /usr/share/small
+		%files
+		$jdk
+		/usr/share/small
+		%{_jvmdb_confdir}/small.conf
+	EOF
+	in_system rpmbuild -bb -D "_rpmdir $PWD" -D '_rpmfilename small.rpm' -D '_binary_payload w0.ufdio' small.spec
+	in_system rpm --install small.rpm
+	in_system rpm --verify small
+	links_an_image "$jdk"
+	in_system jvmdb find p.Plugin
+}
+
+@test "Debian's own JDK goes through install, the autopkgtest, opt-in strip, reinstall and link" {
+	need_file /usr/lib/jvm/default-java
+	home=$(realpath /usr/lib/jvm/default-java)
+	package=$(dpkg-query --search "$home/jmods" | cut -d : -f 1)
+	apt-get download -qq "$package" "${package/jdk-headless/jre-headless}" || missing "a package mirror"
+	start_system whole
+	# Packages that want the version that is installed now are no part of this.
+	in_system dpkg --force-depends --install "$debs"/{jvmdb,libjvmdb-agent}_*.deb ./*.deb
+	in_system test -f "$home/lib/jmod_resources" -a -f "$home/jmods/java.base.jmod"
+	cp "$BATS_TEST_DIRNAME/../debian/tests/smoke" .
+	in_system AUTOPKGTEST_TMP="$PWD" ./smoke
+
+	in_system sed -i 's/^#\(strip\|wrap\) = .*/\1 = \/usr\/lib\/jvm\/default-java/' /etc/jvmdb/jvmdb.conf
+	run -0 in_system dpkg --force-depends --install "$package"_*.deb
+	assert_lacks "$output" 'jvmdb: '
+	links_an_image "$home"
+
+	in_system dpkg --purge jvmdb
+	assert_equal "$(in_system dpkg --verify "$package" | grep -v /usr/share/)" ""
+	in_system test ! -e "$home/lib/jmod_resources"
+}
