@@ -48,4 +48,17 @@ jvmdb_SOURCES += \
 	src/cli/jmods-strip.c \
 	src/cli/jmods-wrap.c
 
+# Only this program links libarchive.
+pkglibexec_PROGRAMS += jvmdb-repack
+jvmdb_repack_SOURCES = \
+	src/cli/print.c \
+	src/cli/repack-helper.c \
+	src/cli/report.c \
+	src/jmods/repack/deb.c src/jmods/repack/deb.h \
+	src/jmods/repack/repack.c src/jmods/repack/repack.h \
+	src/jmods/repack/stream.c src/jmods/repack/stream.h \
+	src/jmods/repack/tarball.c src/jmods/repack/tarball.h
+jvmdb_repack_CFLAGS = $(AM_CFLAGS) $(ARCHIVE_CFLAGS)
+jvmdb_repack_LDADD = $(LDADD) $(ARCHIVE_LIBS)
+
 dist_pkgdata_DATA += share/jmods-files.list

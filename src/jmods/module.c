@@ -120,3 +120,14 @@ int module_keep(struct module *module, struct entry *entry, struct buffer *data)
 	*data = (struct buffer){ 0 };
 	return strings_take(&module->owned, (char *)bytes);
 }
+
+int module_move(struct module *module, struct entry *entry, char *path)
+{
+	int r = strings_take(&module->owned, path);
+
+	if (r >= 0) {
+		entry->path = path;
+		entry->moved = true;
+	}
+	return r;
+}

@@ -21,6 +21,7 @@ struct entry {
 	const struct jimage_resource *resource;
 	enum entry_form form;
 	struct span data;
+	bool moved;    /* PATH is not the one that NAME implies */
 	bool editable; /* a change to the installed file is a warning */
 	bool has_digest;
 	struct digest digest;    /* of the content */
@@ -53,6 +54,8 @@ struct entry *module_add_file(struct module *module, const struct install *insta
 /* Adds the module's resources, apart from those that linking the image made. */
 int module_add_image(struct module *module, const struct install *install);
 
+/* Gives the entry another path, and takes that over. */
+int module_move(struct module *module, struct entry *entry, char *path);
 /* Makes the bytes of DATA the entry's, for as long as the module lives. DATA is left empty. */
 int module_keep(struct module *module, struct entry *entry, struct buffer *data);
 

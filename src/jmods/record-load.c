@@ -42,11 +42,26 @@ static int load_packs(struct sql *sql, struct record *record)
 	return sql_status(sql);
 }
 
+/* Reads the three columns from FIRST on: pack, start and size. */
+static struct span read_packed(struct sql *sql, sqlite3_stmt *row, int first, const struct record *record)
+{
+	uint64_t pack = read_index(row, first);
+	bool exists = pack < record->packs.count;
+	struct cursor cursor = cursor_le(exists ? buffer_span(&record->packs.items[pack]) : span_of(""));
+	struct span bytes;
+
+	cursor_seek(&cursor, (uint64_t)sqlite3_column_int64(row, first + 1));
+	bytes = cursor_take(&cursor, (uint64_t)sqlite3_column_int64(row, first + 2));
+	if (!exists || cursor.overrun)
+		sql_damaged(sql, "a row points outside the packs");
+	return bytes;
+}
+
 static int load_modules(struct sql *sql, struct record *record)
 {
 	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
 		sql,
-		"SELECT id, name, image_digest, jmod_digest, original, layout FROM module ORDER BY id");
+		"SELECT id, name, image_digest, jmod_digest, original, pack, start, size FROM module ORDER BY id");
 	const char *previous = "";
 
 	while (sql_step(sql, row)) {
@@ -65,8 +80,9 @@ static int load_modules(struct sql *sql, struct record *record)
 		if (module->rows.has_file_digest)
 			read_digest(sql, row, 3, &module->rows.file_digest);
 		module->rows.original = sqlite3_column_int(row, 4) != 0;
-		buffer_append(&module->layout, sql_blob(sql, row, 5));
-		module->rows.ordered = module->layout.size > 0;
+		module->rows.ordered = !is_null(row, 5);
+		if (module->rows.ordered)
+			buffer_append(&module->layout, read_packed(sql, row, 5, record));
 		if (module->layout.failed)
 			return -ENOMEM;
 	}
@@ -76,6 +92,7 @@ static int load_modules(struct sql *sql, struct record *record)
 enum entry_column {
 	COLUMN_MODULE,
 	COLUMN_NAME,
+	COLUMN_PATH,
 	COLUMN_DIGEST,
 	COLUMN_BASE_DIGEST,
 	COLUMN_PACK,
@@ -83,21 +100,6 @@ enum entry_column {
 	COLUMN_SIZE,
 	COLUMN_FRAME,
 };
-
-static int load_from_pack(struct sql *sql, sqlite3_stmt *row, const struct record *record,
-			  struct entry *entry)
-{
-	uint64_t pack = read_index(row, COLUMN_PACK);
-	struct cursor cursor;
-
-	if (pack >= record->packs.count)
-		return sql_damaged(sql, "an entry is in no pack");
-	cursor = cursor_le(buffer_span(&record->packs.items[pack]));
-	cursor_seek(&cursor, (uint64_t)sqlite3_column_int64(row, COLUMN_START));
-	entry->form = FORM_WHOLE;
-	entry->data = cursor_take(&cursor, (uint64_t)sqlite3_column_int64(row, COLUMN_SIZE));
-	return cursor.overrun ? sql_damaged(sql, "an entry lies outside its pack") : 0;
-}
 
 static int load_frame(struct sql *sql, sqlite3_stmt *row, struct module *module,
 		      struct entry *entry)
@@ -115,7 +117,7 @@ static int load_entries(struct sql *sql, const struct install *install, struct r
 {
 	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
 		sql,
-		"SELECT module, name, digest, base_digest, pack, start, size, frame FROM entry ORDER BY id");
+		"SELECT module, name, path, digest, base_digest, pack, start, size, frame FROM entry ORDER BY id");
 
 	while (sql_step(sql, row)) {
 		uint64_t index = read_index(row, COLUMN_MODULE);
@@ -131,15 +133,25 @@ static int load_entries(struct sql *sql, const struct install *install, struct r
 		if (!entry)
 			return -ENOMEM;
 
+		if (!is_null(row, COLUMN_PATH)) {
+			struct span path = sql_blob(sql, row, COLUMN_PATH);
+
+			if (!jmod_name_valid(path) || entry_is_class(entry))
+				return sql_damaged(sql, "an entry has an unsafe path");
+			if (module_move(module, entry, span_dup(path)) < 0)
+				return -ENOMEM;
+		}
 		entry->has_digest = !is_null(row, COLUMN_DIGEST);
 		if (entry->has_digest)
 			read_digest(sql, row, COLUMN_DIGEST, &entry->digest);
-		if (!is_null(row, COLUMN_PACK))
-			r = load_from_pack(sql, row, record, entry);
-		else if (!is_null(row, COLUMN_FRAME))
+		if (!is_null(row, COLUMN_PACK)) {
+			entry->form = FORM_WHOLE;
+			entry->data = read_packed(sql, row, COLUMN_PACK, record);
+		} else if (!is_null(row, COLUMN_FRAME)) {
 			r = load_frame(sql, row, module, entry);
-		else if (!entry->path)
+		} else if (!entry->path) {
 			r = sql_damaged(sql, "an entry has no content");
+		}
 		if (r < 0)
 			return r;
 	}

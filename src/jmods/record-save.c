@@ -9,8 +9,15 @@ enum {
 	THOROUGH_MAX_SIZE = 16 << 20
 };
 
+/* Each compresses best among its own kind. */
+enum pack_kind {
+	PACK_LAYOUTS,
+	PACK_PROGRAMS,
+	PACK_OTHER,
+};
+
 struct pack {
-	bool programs; /* they compress best among themselves */
+	enum pack_kind kind;
 	struct buffer content;
 	struct buffer frame;
 };
@@ -38,40 +45,40 @@ static void packer_release(struct packer *packer)
 	free(packer->slots.items);
 }
 
-static struct pack *pack_with_room(struct packer *packer, struct span content)
+static struct pack *pack_with_room(struct packer *packer, enum pack_kind kind, struct span content)
 {
-	bool programs = elf_has_magic(content);
 	struct pack *pack;
 
 	for (size_t i = 0; i < packer->packs.count; i++) {
 		pack = &packer->packs.items[i];
-		if (pack->programs == programs &&
+		if (pack->kind == kind &&
 		    pack->content.size + content.size <= PACK_MAX_SIZE)
 			return pack;
 	}
 	pack = ARRAY_ADD(&packer->packs);
 	if (pack)
-		pack->programs = programs;
+		pack->kind = kind;
 	return pack;
 }
 
-static const struct slot *place(struct packer *packer, const struct entry *entry)
+static const struct slot *place(struct packer *packer, enum pack_kind kind, struct span content)
 {
+	struct digest digest = digest_of(content);
 	struct pack *pack;
 	struct slot *slot;
 
 	for (size_t i = 0; i < packer->slots.count; i++)
-		if (digest_equal(packer->slots.items[i].digest, entry->digest))
+		if (digest_equal(packer->slots.items[i].digest, digest))
 			return &packer->slots.items[i];
 
-	pack = pack_with_room(packer, entry->data);
+	pack = pack_with_room(packer, kind, content);
 	slot = pack ? ARRAY_ADD(&packer->slots) : NULL;
 	if (!slot)
 		return NULL;
-	*slot = (struct slot){ entry->digest, (size_t)(pack - packer->packs.items),
+	*slot = (struct slot){ digest, (size_t)(pack - packer->packs.items),
 			       pack->content.size };
-	buffer_append(&pack->content, entry->data);
-	packer->total += entry->data.size;
+	buffer_append(&pack->content, content);
+	packer->total += content.size;
 	return pack->content.failed ? NULL : slot;
 }
 
@@ -80,11 +87,24 @@ static void bind_size(sqlite3_stmt *statement, int parameter, size_t value)
 	sqlite3_bind_int64(statement, parameter, (sqlite3_int64)value);
 }
 
+/* Binds the three parameters from FIRST on: pack, start and size. */
+static int bind_packed(sqlite3_stmt *statement, int first, struct packer *packer, enum pack_kind kind, struct span content)
+{
+	const struct slot *slot = place(packer, kind, content);
+
+	if (!slot)
+		return -ENOMEM;
+	bind_size(statement, first, slot->pack + 1);
+	bind_size(statement, first + 1, slot->start);
+	bind_size(statement, first + 2, content.size);
+	return 0;
+}
+
 static int insert_entries(struct sql *sql, const struct module *module, size_t id,
 			  struct packer *packer)
 {
 	_cleanup_statement_ sqlite3_stmt *insert =
-		sql_prepare(sql, "INSERT INTO entry VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?)");
+		sql_prepare(sql, "INSERT INTO entry VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
 
 	for (size_t i = 0; insert && i < module->entries.count; i++) {
 		const struct entry *entry = &module->entries.items[i];
@@ -92,39 +112,40 @@ static int insert_entries(struct sql *sql, const struct module *module, size_t i
 		sqlite3_clear_bindings(insert);
 		bind_size(insert, 1, id);
 		sql_bind_text(insert, 2, entry->name);
-		if (entry->has_digest)
-			sql_bind_blob(insert, 3, HASH_SPAN(entry->digest));
+		if (entry->moved)
+			sql_bind_text(insert, 3, entry->path);
+		/* The seal vouches for what is in a pack. */
+		if (entry->has_digest && entry->form != FORM_WHOLE)
+			sql_bind_blob(insert, 4, HASH_SPAN(entry->digest));
 		if (entry->form == FORM_DELTA)
-			sql_bind_blob(insert, 4, HASH_SPAN(entry->installed));
+			sql_bind_blob(insert, 5, HASH_SPAN(entry->installed));
 		if (entry->form == FORM_WHOLE) {
-			const struct slot *slot = place(packer, entry);
+			enum pack_kind kind = elf_has_magic(entry->data) ? PACK_PROGRAMS : PACK_OTHER;
 
-			if (!slot)
+			if (bind_packed(insert, 6, packer, kind, entry->data) < 0)
 				return -ENOMEM;
-			bind_size(insert, 5, slot->pack + 1);
-			bind_size(insert, 6, slot->start);
-			bind_size(insert, 7, entry->data.size);
 		} else if (entry->form != FORM_INSTALLED) {
-			sql_bind_blob(insert, 8, entry->data);
+			sql_bind_blob(insert, 9, entry->data);
 		}
 		sql_step(sql, insert);
 	}
 	return 0;
 }
 
-static void insert_module(struct sql *sql, const struct recorded_module *module)
+static int insert_module(struct sql *sql, const struct recorded_module *module, struct packer *packer)
 {
 	_cleanup_statement_ sqlite3_stmt *insert =
-		sql_prepare(sql, "INSERT INTO module VALUES(NULL, ?, ?, ?, ?, ?)");
+		sql_prepare(sql, "INSERT INTO module VALUES(NULL, ?, ?, ?, ?, ?, ?, ?)");
 
 	sql_bind_text(insert, 1, module->rows.name);
 	sql_bind_blob(insert, 2, HASH_SPAN(module->image_digest));
 	if (module->rows.has_file_digest)
 		sql_bind_blob(insert, 3, HASH_SPAN(module->rows.file_digest));
 	bind_size(insert, 4, module->rows.original);
-	if (module->layout.size > 0)
-		sql_bind_blob(insert, 5, buffer_span(&module->layout));
+	if (module->rows.ordered && bind_packed(insert, 5, packer, PACK_LAYOUTS, buffer_span(&module->layout)) < 0)
+		return -ENOMEM;
 	sql_step(sql, insert);
+	return 0;
 }
 
 static int compress_pack(void *data, size_t index)
@@ -158,8 +179,9 @@ int record_save(const struct context *ctx, const struct record *record, const st
 
 	sql_create(&sql, &record_format);
 	for (size_t i = 0; r >= 0 && i < record->modules.count; i++) {
-		insert_module(&sql, &record->modules.items[i]);
-		r = insert_entries(&sql, &record->modules.items[i].rows, i + 1, &packer);
+		r = insert_module(&sql, &record->modules.items[i], &packer);
+		if (r >= 0)
+			r = insert_entries(&sql, &record->modules.items[i].rows, i + 1, &packer);
 	}
 	if (r >= 0 && packer.total > PACKS_MAX_SIZE)
 		return log_error(ctx, -EFBIG, "%s: would hold over %d MB of whole files",

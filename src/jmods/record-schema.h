@@ -9,9 +9,9 @@ static const struct sql_format record_format = {
 	.version = 1,
 	.schema = "CREATE TABLE module(id INTEGER PRIMARY KEY, name TEXT NOT NULL,"
 		  " image_digest BLOB NOT NULL, jmod_digest BLOB, original INTEGER NOT NULL,"
-		  " layout BLOB);"
+		  " pack INTEGER, start INTEGER, size INTEGER);"
 		  "CREATE TABLE entry(id INTEGER PRIMARY KEY, module INTEGER NOT NULL,"
-		  " name TEXT NOT NULL, digest BLOB, base_digest BLOB,"
+		  " name TEXT NOT NULL, path TEXT, digest BLOB, base_digest BLOB,"
 		  " pack INTEGER, start INTEGER, size INTEGER, frame BLOB);"
 		  "CREATE TABLE pack(id INTEGER PRIMARY KEY, frame BLOB NOT NULL);",
 };

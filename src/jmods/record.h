@@ -15,7 +15,7 @@ struct recorded_module {
 	/* Its entries are only those that are not simply resources of the image. */
 	struct module rows;
 	struct digest image_digest;
-	struct buffer layout; /* a zstd frame, or empty if the order is not kept */
+	struct buffer layout; /* if the rows are ordered */
 };
 
 /* A zeroed one is empty. */

@@ -1,11 +1,6 @@
 /* Modules as lib/jmod_resources describes them. */
-#include "format/delta.h"
 #include "jmods/layout.h"
 #include "jmods/source.h"
-
-enum {
-	LAYOUT_MAX_SIZE = 16 << 20
-};
 
 /* Returns 1 if the image holds the module that was recorded, or 0. */
 static int image_matches(const struct install *install, const struct recorded_module *recorded)
@@ -41,18 +36,12 @@ static int follow_layout(const struct install *install, const struct recorded_mo
 			 struct module *module)
 {
 	const struct jimage_module *classes = jimage_module(&install->image, module->name);
-	_cleanup_buffer_ struct buffer layout = { 0 };
 	struct layout_state state = LAYOUT_START;
 	struct layout_item item;
-	struct cursor cursor;
+	struct cursor cursor = cursor_le(buffer_span(&recorded->layout));
 	size_t row = 0;
 	int r;
 
-	r = delta_decode(span_of(""), buffer_span(&recorded->layout), LAYOUT_MAX_SIZE, &layout);
-	if (r < 0)
-		return r;
-
-	cursor = cursor_le(buffer_span(&layout));
 	while ((r = layout_next(&state, &cursor, &item)) > 0) {
 		struct entry *entry;
 

@@ -106,15 +106,12 @@ static int add_files(const struct install *install, struct module *module)
 
 	while (r >= 0 && (r = runtime_link_next_file(&list, &file)) > 0) {
 		struct entry *entry;
-		char *target;
 
 		if (!module_can_hold(module->name, file.path) || !jmod_name_valid(file.target))
 			return -EBADMSG;
 		entry = module_add_file(module, install, file.path);
-		target = span_dup(file.target);
-		if (strings_take(&module->owned, target) < 0 || !entry)
+		if (!entry || module_move(module, entry, span_dup(file.target)) < 0)
 			return -ENOMEM;
-		entry->path = target;
 		entry->sha512 = file.sha512;
 	}
 	return r;

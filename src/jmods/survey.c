@@ -1,5 +1,6 @@
 #include "jmods/survey.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "format/delta.h"
 #include "format/jmod.h"
@@ -106,6 +107,20 @@ static int survey_class(struct surveyor *work, const char *name)
 	return r < 0 ? r : 1;
 }
 
+/* Some packagers move lib/jli/libjli.so up into lib/. */
+static int map_installed(struct surveyor *work, struct entry *entry, struct mapping *file,
+			 bool *outside)
+{
+	_cleanup_free_ char *moved = NULL;
+	int r = entry->path ? install_map(work->install, entry->path, file, outside) : -ENOENT;
+
+	if (r != -ENOENT || !starts_with(entry->name, "lib/"))
+		return r;
+	moved = path_join("lib", path_name(entry->name));
+	r = moved ? install_map(work->install, moved, file, outside) : -ENOMEM;
+	return r < 0 ? r : module_move(work->rows, entry, TAKE_PTR(moved));
+}
+
 static int survey_file(struct surveyor *work, const char *name);
 
 /* Distributions compress manual pages. */
@@ -126,7 +141,7 @@ static int survey_file(struct surveyor *work, const char *name)
 
 	if (!entry)
 		return -ENOMEM;
-	r = entry->path ? install_map(work->install, entry->path, &installed, &outside) : -ENOENT;
+	r = map_installed(work, entry, &installed, &outside);
 	if (r == -ENOMEM)
 		return r;
 	same = r >= 0 && span_equal(installed.bytes, buffer_span(&work->content));
@@ -243,10 +258,10 @@ static int survey_module(void *data, size_t index)
 
 	module->rows.original = work.mode != SURVEY_LEAN;
 	r = survey_entries(&work, &jmod.zip, path);
-	if (r < 0 || work.mode == SURVEY_LEAN)
-		return r;
-	return delta_encode(span_of(""), buffer_span(&work.layout), DELTA_THOROUGH,
-			    &module->layout);
+	module->rows.ordered = work.mode != SURVEY_LEAN;
+	if (module->rows.ordered)
+		buffer_append(&module->layout, buffer_span(&work.layout));
+	return r < 0 ? r : buffer_status(&module->layout);
 }
 
 int survey_run(const struct survey *survey, struct record *record)

@@ -1,0 +1,109 @@
+#include "jmods/repack/stream.h"
+
+#include "base/scratch.h"
+
+enum {
+	BLOCK_SIZE = 128 * 1024
+};
+
+int stream_failure(const struct stream *stream, struct archive *archive)
+{
+	const char *text = archive_error_string(archive);
+	int number = archive_errno(archive);
+
+	if (number == ENOSPC || number == EDQUOT || number == EFBIG)
+		return log_error(stream->ctx, -number, "%s: cannot unpack: %s; set TMPDIR",
+				 stream->label, error_text(-number));
+	return log_error(stream->ctx, -EBADMSG, "%s: %s", stream->label,
+			 text ? text : "the archive is truncated or corrupt");
+}
+
+int stream_open_reader(const struct stream *stream, int format, struct archive **reader)
+{
+	/* The others would start programs. */
+	static const int filters[] = {
+		ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ, ARCHIVE_FILTER_LZMA,
+		ARCHIVE_FILTER_LZIP, ARCHIVE_FILTER_ZSTD,  ARCHIVE_FILTER_LZ4,
+	};
+
+	*reader = archive_read_new();
+	if (!*reader)
+		return -ENOMEM;
+	archive_read_support_format_by_code(*reader, format);
+	for (size_t i = 0; i < ARRAY_SIZE(filters); i++)
+		archive_read_support_filter_by_code(*reader, filters[i]);
+	if (archive_read_open_filename(*reader, stream->path, BLOCK_SIZE) == ARCHIVE_OK)
+		return 0;
+	return log_error(stream->ctx, -EBADMSG, "%s: not a sound .deb or tarball: %s", stream->label,
+			 archive_error_string(*reader) ? archive_error_string(*reader) : "truncated");
+}
+
+int stream_next(const struct stream *stream, struct archive *reader, struct archive_entry **entry)
+{
+	int code = archive_read_next_header(reader, entry);
+
+	if (scratch_interrupted())
+		return -EINTR;
+	if (code == ARCHIVE_EOF)
+		return 0;
+	/* A warning is for a name in another encoding, whose bytes are kept. */
+	if ((code != ARCHIVE_OK && code != ARCHIVE_WARN) || !archive_entry_pathname(*entry))
+		return stream_failure(stream, reader);
+	return 1;
+}
+
+int stream_copy(const struct stream *stream, struct archive *reader, struct archive *writer,
+		struct output *output)
+{
+	uint8_t block[BLOCK_SIZE];
+	la_ssize_t size;
+
+	while ((size = archive_read_data(reader, block, sizeof(block))) > 0) {
+		if (!writer)
+			output_write(output, (struct span){ block, (size_t)size });
+		else if (archive_write_data(writer, block, (size_t)size) != size)
+			return stream_failure(stream, writer);
+	}
+	return size < 0 ? stream_failure(stream, reader) : 0;
+}
+
+static la_ssize_t write_block(struct archive *writer, void *output, const void *bytes, size_t size)
+{
+	(void)writer;
+	output_write(output, (struct span){ bytes, size });
+	return (la_ssize_t)size;
+}
+
+int stream_open_writer(const struct stream *stream, int format, struct archive *like,
+		       struct output *output, struct archive **writer)
+{
+	int code;
+
+	*writer = archive_write_new();
+	if (!*writer)
+		return -ENOMEM;
+	code = format == ARCHIVE_FORMAT_AR ? archive_write_set_format_ar_bsd(*writer)
+					   : archive_write_set_format(*writer, format);
+
+	/* The last of a reader's filters is the file itself. */
+	for (int i = 0; like && code == ARCHIVE_OK && i + 1 < archive_filter_count(like); i++) {
+		code = archive_write_add_filter(*writer, archive_filter_code(like, i));
+		if (archive_filter_code(like, i) == ARCHIVE_FILTER_GZIP)
+			archive_write_set_filter_option(*writer, "gzip", "timestamp", NULL);
+	}
+	archive_write_set_bytes_in_last_block(*writer, 1);
+	if (code == ARCHIVE_OK)
+		code = archive_write_open(*writer, output, NULL, write_block, NULL);
+	return code == ARCHIVE_OK ? 0 : stream_failure(stream, *writer);
+}
+
+int stream_put(const struct stream *stream, struct archive *writer, struct archive_entry *entry,
+	       struct span content)
+{
+	archive_entry_set_size(entry, (la_int64_t)content.size);
+	if (archive_write_header(writer, entry) < ARCHIVE_WARN ||
+	    (content.size > 0 &&
+	     archive_write_data(writer, content.data, content.size) != (la_ssize_t)content.size))
+		return stream_failure(stream, writer);
+	return 0;
+}
