@@ -33,7 +33,7 @@ static int load_block(struct catalog *catalog, size_t first, struct span block)
 
 	while ((r = block_next(&reader, &item)) > 0) {
 		size_t index = (size_t)item.file - 1;
-		struct entry entry = {
+		struct library_entry entry = {
 			.kind = (uint8_t)item.kind,
 			.release = item.release,
 			.crc = item.crc,

@@ -24,9 +24,9 @@ static int add_bound_libraries(struct catalog *catalog)
 	ARRAY_SORT(&catalog->bindings, compare_bound_paths);
 	for (size_t i = 0; i < catalog->bindings.count; i++) {
 		struct binding *binding = &catalog->bindings.items[i];
-		struct entry entry = { .kind = KIND_GCJ,
-				       .crc = binding->crc,
-				       .size = binding->size };
+		struct library_entry entry = { .kind = KIND_GCJ,
+					       .crc = binding->crc,
+					       .size = binding->size };
 
 		if (!library || !streq(library->path, binding->library)) {
 			library = ARRAY_ADD(&catalog->libraries);

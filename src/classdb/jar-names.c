@@ -6,7 +6,7 @@
 static int add_path(struct library *library, struct span path, const struct zip_entry *from,
 		    uint16_t release)
 {
-	struct entry entry = { .crc = from->crc, .size = from->size, .release = release };
+	struct library_entry entry = { .crc = from->crc, .size = from->size, .release = release };
 	struct span name;
 
 	/* A name with a NUL in it can be neither asked for nor printed. */

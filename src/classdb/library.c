@@ -2,9 +2,9 @@
 
 #include "format/classfile.h"
 
-int library_add(struct library *library, struct span name, struct entry entry)
+int library_add(struct library *library, struct span name, struct library_entry entry)
 {
-	struct entry *added;
+	struct library_entry *added;
 
 	if (library->names.size > UINT32_MAX / 2)
 		return -ENOMEM;
@@ -23,7 +23,8 @@ int library_add(struct library *library, struct span name, struct entry entry)
 	return 0;
 }
 
-static int compare_keys(const struct library *library, const struct entry *a, const struct entry *b)
+static int compare_keys(const struct library *library, const struct library_entry *a,
+			const struct library_entry *b)
 {
 	int order = strcmp(entry_name(library, a), entry_name(library, b));
 
@@ -34,8 +35,8 @@ static int compare_keys(const struct library *library, const struct entry *a, co
 
 static int compare_entries(const void *left, const void *right, void *library)
 {
-	const struct entry *a = left;
-	const struct entry *b = right;
+	const struct library_entry *a = left;
+	const struct library_entry *b = right;
 	int order = compare_keys(library, a, b);
 
 	return order != 0 ? order : COMPARE(a->name, b->name);
@@ -43,7 +44,7 @@ static int compare_entries(const void *left, const void *right, void *library)
 
 void library_sort(struct library *library)
 {
-	struct entry *entries = library->entries.items;
+	struct library_entry *entries = library->entries.items;
 	size_t count = library->entries.count;
 
 	if (count == 0)

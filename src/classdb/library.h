@@ -3,7 +3,7 @@
 
 #include "classdb/identity.h"
 
-struct entry {
+struct library_entry {
 	uint32_t name; /* an offset into the library's names */
 	uint32_t crc;  /* this and the size are 0 where there is no class file */
 	uint64_t size;
@@ -17,19 +17,20 @@ struct library {
 	struct identity identity;
 	struct digest list_digest; /* of its .classes files, or zeros */
 	struct buffer names;
-	ARRAY(struct entry) entries;
+	ARRAY(struct library_entry) entries;
 	size_t order; /* among libraries of one path, the highest is kept */
 };
 
 #define _cleanup_library_ _cleanup_(library_release)
 
-static inline const char *entry_name(const struct library *library, const struct entry *entry)
+static inline const char *entry_name(const struct library *library,
+				     const struct library_entry *entry)
 {
 	return buffer_text(&library->names) + entry->name;
 }
 
 /* Adds a copy of ENTRY under NAME. In the name of a class, slashes become dots. */
-int library_add(struct library *library, struct span name, struct entry entry);
+int library_add(struct library *library, struct span name, struct library_entry entry);
 /* Sorts the entries by name, kind and release. Of equal ones the last added stays. */
 void library_sort(struct library *library);
 /* Whether two libraries of one path were read from the same bytes. */

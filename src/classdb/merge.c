@@ -33,7 +33,7 @@ int merge_start(struct merge *merge, const struct library *libraries, size_t cou
 		return -ENOMEM;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct entry *first = libraries[i].entries.items;
+		const struct library_entry *first = libraries[i].entries.items;
 
 		if (libraries[i].entries.count > 0)
 			merge->heap[merge->count++] =

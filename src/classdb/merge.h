@@ -5,7 +5,7 @@
 
 struct merge_item {
 	const char *name;
-	const struct entry *entry;
+	const struct library_entry *entry;
 	size_t library; /* its index */
 };
 

@@ -63,8 +63,9 @@ int native_add_exports(struct library *library, const struct elf_library *elf, s
 
 		if (kind < 0 || name.failed)
 			return kind < 0 ? kind : -ENOMEM;
-		if (kind != KIND_COUNT && library_add(library, buffer_span(&name),
-						      (struct entry){ .kind = (uint8_t)kind }) < 0)
+		if (kind != KIND_COUNT &&
+		    library_add(library, buffer_span(&name),
+				(struct library_entry){ .kind = (uint8_t)kind }) < 0)
 			return -ENOMEM;
 	}
 	return r;
@@ -96,7 +97,7 @@ static int parse_list(struct library *library, const char *file_name, struct spa
 			return cause_set(cause, -EBADMSG,
 					 "%s:%zu: expected one class name in UTF-8, not '%.*s'",
 					 file_name, lines.number, SPAN_ARGS(line));
-		if (library_add(library, line, (struct entry){ .kind = KIND_JNI }) < 0)
+		if (library_add(library, line, (struct library_entry){ .kind = KIND_JNI }) < 0)
 			return -ENOMEM;
 	}
 	return 0;

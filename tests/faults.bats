@@ -1,0 +1,167 @@
+#!/usr/bin/env bats
+# Every writer, with each write, fsync, rename and unlink failed and killed in turn, and with failed
+# allocations: one in JVMDB_FAULT_STRIDE, which 1 makes all.
+# bats file_tags=slow
+
+load helpers
+load libraries
+load jmods
+
+setup_file() {
+	cc -D_GNU_SOURCE -shared -fPIC -o "$BATS_FILE_TMPDIR/faults.so" "$BATS_TEST_DIRNAME/programs/faults.c"
+}
+
+setup() {
+	[[ -z ${JVMDB_SANITIZED:-} ]] || skip "a sanitizer must be the first library, and own malloc"
+	cd "$BATS_TEST_TMPDIR" || return
+	mkdir old tmp
+	export TMPDIR=$PWD/tmp
+}
+
+afresh() {
+	rm -rf work
+	cp -a old work
+}
+
+# try 'KIND N EFFECT' COMMAND...: returns 1 if there is no such call, and exits if all is not well.
+try() {
+	local status=0
+	afresh
+	{ JVMDB_FAULT=$1 LD_PRELOAD=$BATS_FILE_TMPDIR/faults.so "${@:2}" >said 2>&1 9>hit || status=$?; } 2>/dev/null
+	[[ -s hit ]] || return 1
+
+	case $1/$status in
+	*kill/137 | */0) ;;
+	*/2) [[ -s said ]] || die "$1: it failed in silence" ;;
+	*) die "$1: exit $status" ;;
+	esac
+	is_whole || die "$1: neither the old state nor the new is whole"
+	((status > 0)) || diff -r --no-dereference -x '.*.lock' -x '.*.tmp-*' -x jmods new work ||
+		die "$1: it claimed success"
+	"${@:2}" || die "$1: the next run failed"
+	diff -r --no-dereference new work || die "$1: the next run left another state"
+	[[ -z $(ls -A tmp) ]] || die "$1: the next run left temporary files"
+}
+
+die() {
+	echo "$1"
+	cat said
+	exit 1
+}
+
+# sweep COMMAND...: it works on ./work, a copy of ./old. is_whole judges what a fault has left.
+sweep() {
+	afresh
+	"$@"
+	mv work new
+	run ! diff -rq old new
+	# bats traces each command of a test, which takes longer than the commands do.
+	(
+		trap - DEBUG
+		points=0
+		for fault in {write,fsync,rename,unlink}/{fail,kill}/1 "allocate/fail/${JVMDB_FAULT_STRIDE:-61}"; do
+			IFS=/ read -r kind effect stride <<<"$fault"
+			for ((n = 1; ; n += stride, points++)); do
+				try "$kind $n $effect" "$@" 2>&1 || break
+			done
+		done
+		echo "# $points fault points" >&3
+		((points > 8))
+	)
+}
+
+is_old_or_new() {
+	local file
+	for file; do
+		cmp -s "work/$file" "new/$file" || cmp -s "work/$file" "old/$file" ||
+			[[ ! -e work/$file && ! -e old/$file ]] || return
+	done
+}
+
+# has_all_jmods JDK: each is there or can be restored, and java.base is there only with the rest.
+has_all_jmods() {
+	if [[ -e $1/jmods/java.base.jmod ]]; then
+		same_jmods "$1/jmods" "$tiny_jmods"
+	else
+		rm -rf restored && jvmdb jmods restore -o restored "$1" && same_jmods restored "$tiny_jmods"
+	fi
+}
+
+@test "index" {
+	make_jar old/a.jar p/A.class
+	jvmdb index old
+	make_jar old/b.jar p/B.class 'META-INF/MANIFEST.MF=Multi-Release: true\n' META-INF/versions/9/c
+	make_library old/liba.so Java_p_A_f
+	echo p.Listed >old/liba.so.classes
+	is_whole() { is_old_or_new classes.db; }
+	sweep jvmdb index --strict work
+}
+
+@test "jmods strip" {
+	tiny_jdk old/jdk
+	is_whole() { has_all_jmods work/jdk; }
+	sweep jvmdb jmods strip work/jdk
+}
+
+@test "jmods restore" {
+	tiny_jdk old/jdk
+	jvmdb jmods strip old/jdk
+	is_whole() { has_all_jmods work/jdk; }
+	sweep jvmdb jmods restore work/jdk
+}
+
+@test "jmods restore, among other modules" {
+	tiny_jdk old/jdk
+	echo other >old/jdk/jmods/javafx.base.jmod
+	jvmdb jmods strip old/jdk
+	is_whole() {
+		[[ ! -e work/jdk/jmods/java.base.jmod ]] || diff -r work/jdk/jmods new/jdk/jmods -x '.*'
+	}
+	sweep jvmdb jmods restore work/jdk
+}
+
+@test "jmods wrap" {
+	tiny_jdk old/jdk
+	jvmdb jmods strip old/jdk
+	is_whole() { is_old_or_new jdk/bin/jlink && has_all_jmods work/jdk; }
+	sweep jvmdb jmods wrap work/jdk
+}
+
+@test "jmods repack" {
+	tiny_jdk jdk
+	tar -czf old/in.tar.gz jdk
+	echo previous >old/out.tar.gz
+	is_whole() { is_old_or_new in.tar.gz out.tar.gz; }
+	sweep jvmdb jmods repack work/in.tar.gz work/out.tar.gz
+}
+
+@test "cds rebind" {
+	compile_java . 'A=class A { public static void main(String[] a) {} }'
+	mkdir first moved
+	zip -q first/a.jar A.class
+	cp first/a.jar moved
+	jdk=$(test_jdks | while read -r jdk; do [[ ! -e $jdk/lib/server/classes.jsa ]] || echo "$jdk"; done | head -n 1)
+	[[ -n $jdk ]] || missing "a JDK with a base archive"
+	jvmdb cds dump --jdk "$jdk" --dynamic -o old/a.jsa -- -cp first/a.jar A
+	is_whole() { is_old_or_new a.jsa && jvmdb cds info work/a.jsa >/dev/null; }
+	sweep jvmdb cds rebind --jdk "$jdk" work/a.jsa -cp "$PWD/moved/a.jar"
+}
+
+make_system() {
+	mkdir -p old/{etc/jvmdb,usr/share/java,var/lib}
+	tiny_jdk old/usr/lib/jvm/tiny
+	make_jar old/usr/share/java/a.jar p/A.class
+	printf '[jmods]\nstrip = /usr/lib/jvm/*\nwrap = /usr/lib/jvm/*\n' >old/etc/jvmdb/jvmdb.conf
+	is_whole() { has_all_jmods work/usr/lib/jvm/tiny; }
+}
+
+@test "refresh" {
+	make_system
+	sweep jvmdb refresh --root work
+}
+
+@test "refresh --remove" {
+	make_system
+	jvmdb refresh --root old
+	sweep jvmdb refresh --root work --remove
+}

@@ -1,0 +1,168 @@
+#!/usr/bin/env bats
+# Runs each libFuzzer target from seeds that it makes, and on the inputs in fuzz/found that once
+# broke it. The pass is short and seeded unless JVMDB_FUZZ_SECONDS is set.
+# bats file_tags=slow
+
+load helpers
+load libraries
+load jmods
+
+setup_file() {
+	local top=$BATS_TEST_DIRNAME/.. libraries
+	need_command clang
+	cd "$BATS_FILE_TMPDIR" || return
+	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libzstd libxxhash nettle inih)
+	mkdir objects
+	# shellcheck disable=SC2016
+	find "$top"/src/{base,format,jdk,classdb,jmods,cds,system} "$top/tests/fuzz" -maxdepth 1 -name '*.c' |
+		awk '{ print; print "objects/" NR ".o" }' | tr '\n' '\0' |
+		xargs -0 -n 2 -P "$(nproc)" sh -c '
+			clang -std=c11 -g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
+				-include "$JVMDB_BUILD/config.h" -iquote "$0/src" -c "$1" -o "$2" \
+				$(printf -- "-DJVMDB_%sDIR=\"/\" " BIN LIB LIBEXEC DATA LOCALSTATE)' "$top"
+	clang -fsanitize=fuzzer,address,undefined -o fuzz objects/*.o "${libraries[@]}"
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	mkdir seeds
+}
+
+# fuzz TARGET RUNS
+fuzz() {
+	local found=$BATS_TEST_DIRNAME/fuzz/found/$1 budget=(-seed=1 "-runs=$2")
+	[[ -z ${JVMDB_FUZZ_SECONDS:-} ]] || budget=("-max_total_time=$JVMDB_FUZZ_SECONDS")
+	[[ ! -d $found ]] || cp "$found"/* seeds
+	JVMDB_FUZZ=$1 "$BATS_FILE_TMPDIR/fuzz" "${budget[@]}" -timeout=20 -rss_limit_mb=3000 \
+		"-artifact_prefix=$JVMDB_BUILD/$1-" seeds >log 2>&1 || fail "$(grep -v '^#[0-9]' log | tail -n 60)"
+	echo "# $1: $(grep DONE log)" >&3
+}
+
+@test "zip" {
+	make_jar seeds/plain p/A.class=aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa 'META-INF/MANIFEST.MF=Multi-Release: true\n' \
+		META-INF/versions/11/p/A.class
+	touch A.class
+	zip -q -fz seeds/wide.zip A.class
+	{ printf 'JM\1\0' && cat seeds/plain; } >seeds/jmod
+	fuzz zip 30000
+}
+
+@test "elf" {
+	for tools in s390x-linux-gnu- powerpc-linux-gnu-; do
+		need_command "${tools}as"
+		# shellcheck disable=SC2016
+		make_library "$tools" "seeds/$tools" Java_p_A_f '_ZN1p1A6class$E' A.header 'Lp/A;'
+		cp "seeds/$tools" "seeds/$tools-bare"
+	done
+	overwrite seeds/s390x-linux-gnu--bare 40 '\0\0\0\0\0\0\0\0'
+	overwrite seeds/s390x-linux-gnu--bare 60 '\0\0\0\0'
+	fuzz elf 10000
+}
+
+@test "manifest" {
+	printf 'Manifest-Version: 1.0\r\nClass-Path: a.jar\r\n  b.jar\r\n\r\nName: x\r\n' >seeds/a
+	fuzz manifest 50000
+}
+
+@test "class" {
+	tiny_jdk jdk
+	jmod_cat jdk/jmods/java.base.jmod classes/module-info.class >seeds/module-info
+	compile_java seeds 'A=@Deprecated(since = "1") class A { long n = 1L << 40; Runnable r = () -> {};
+		void f(@Deprecated A[] a) {} @interface B { Class<?>[] c() default { A.class }; } }'
+	fuzz class 30000
+}
+
+@test "symbol" {
+	printf %s Java_p_Gr_000fc_1x_f__I >seeds/jni
+	# shellcheck disable=SC2016
+	printf %s '_ZN1p7delete$8Gr__Ufc_6class$E' >seeds/gcj
+	printf %s 'Lp/Foo;' >seeds/aot
+	fuzz symbol 50000
+}
+
+@test "jimage" {
+	for option in --compress={0,1,2} --endian=big; do
+		tiny_jdk "jdk$option" "$option"
+		cp "jdk$option/lib/modules" "seeds/$option"
+	done
+	fuzz jimage 20000
+}
+
+@test "runtime-link" {
+	printf '6|0|%0128d|lib/libjava.so\n3|1|legal/java.base/LICENSE|legal/x/LICENSE\n' 0 >seeds/files
+	printf '\0\0\xab\xba\0\0\0\1\0\3\0\0\0\6/m/a.x\0\0\0\2hi' >seeds/diff
+	fuzz runtime-link 50000
+}
+
+@test "command" {
+	printf '%s\n' '-cp "a b:*" # comment' "-Xmx1g --add-opens 'm/p=ALL\\" "  -UNNAMED' -p mods" \
+		'-XX:+UseZGC -javaagent:a.jar -Xshare:off Main @input' >seeds/class
+	echo '--disable-@files -Djava.class.path=x -jar a.jar @@b' >seeds/jar
+	echo '@input --module=m/p.Main' >seeds/module
+	fuzz command 20000
+}
+
+@test "class-list" {
+	printf '%s\n' 'p/Main id: 1' 'q.B id: 2 super: 1 source: a.jar' '@lambda-proxy p/Main run ()V' \
+		'@cp p/Main 1 2' 'p.C source: file:/a.jar' '# comment' >seeds/a
+	fuzz class-list 20000
+}
+
+@test "class-database" {
+	mkdir ext
+	make_jar ext/a.jar p/A.class=a p/b.txt
+	make_jar ext/b.jar p/A.class=b
+	make_library ext/liba.so Java_p_A_f
+	jvmdb index -o seeds/a.db ext
+	gcj-dbtool -f seeds/a.db ext/a.jar /a.so
+	fuzz class-database 3000
+}
+
+@test "jmod-record" {
+	tiny_jdk jdk
+	cp "$JVMDB_PREFIX/share/jvmdb/jmods-files.list" rules
+	for option in --lean --verbose; do
+		jvmdb jmods record "$option" jdk
+		mv jdk/lib/jmod_resources "seeds/$option"
+	done
+	ln -s ../../input jdk/lib/jmod_resources
+	fuzz jmod-record 3000
+}
+
+# dump JDK ARCHIVE OPTION...
+dump() {
+	[[ -f a.jar ]] || { compile_java . 'A=class A { public static void main(String[] a) {} }' && zip -q a.jar A.class; }
+	jvmdb cds dump --jdk "$1" -o "$2" "${@:3}" -- -cp a.jar A
+}
+
+@test "cds-record" {
+	echo A >list
+	dump "$(test_jdks | head -n 1)" a.jsa --class-list list
+	mv a.jsa.jvmdb seeds
+	ln -s input archive.jvmdb
+	fuzz cds-record 3000
+}
+
+@test "archive" {
+	mkdir archives
+	echo A >list
+	for jdk in $(test_jdks); do
+		version=$(jdk_version "$jdk") options=(--dynamic)
+		[[ ! -e archives/$version ]] || continue
+		((version > 11)) && [[ -e $jdk/lib/server/classes.jsa ]] || options=(--class-list list)
+		dump "$jdk" "archives/$version" "${options[@]}"
+		rm "archives/$version.jvmdb"
+	done
+	for i in {0..3}; do
+		printf "\\$i%b" '\40\10\21\7' >"seeds/$i"
+	done
+	fuzz archive 500
+}
+
+@test "config" {
+	mkdir -p etc/jvmdb
+	ln -s /input etc/jvmdb/jvmdb.conf
+	printf '%s\n' '[cds]' 'time-limit = 5 ; x' '[application a]' 'class-path = /a:/b/' 'option = -x' \
+		'jdk = /j' 'enabled = no' '[classdb]' 'directory =' >seeds/a
+	fuzz config 10000
+}

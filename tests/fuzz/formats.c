@@ -1,0 +1,197 @@
+/* Other people's formats. */
+#include "base/text.h"
+#include "cds/flags.h"
+#include "classdb/jar-names.h"
+#include "classdb/native-names.h"
+#include "format/argfile.h"
+#include "format/class-refs.h"
+#include "format/classlist.h"
+#include "format/compact-cp.h"
+#include "format/jar.h"
+#include "format/jimage.h"
+#include "format/jmod.h"
+#include "format/mangle.h"
+#include "format/manifest.h"
+#include "format/module-info.h"
+#include "format/runtime-link.h"
+#include "fuzz.h"
+
+static struct cause cause;
+
+static void fuzz_zip(struct span input)
+{
+	_cleanup_(jar_entries_release) struct jar_entries entries = { 0 };
+	_cleanup_library_ struct library library = { 0 };
+	_cleanup_buffer_ struct buffer content = { 0 };
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_jmod_ struct jmod jmod = JMOD_CLOSED;
+	_cleanup_zip_ struct zip zip = { 0 };
+	const char *path = input_file(input);
+
+	jmod_open(&jmod, path, &cause);
+	if (file_open(path, &file) < 0 || zip_open(&zip, &file, &cause) <= 0)
+		return;
+	jar_add_names(&library, &zip, &cause);
+	library_sort(&library);
+	jar_entries_read(&entries, &zip, 17, &cause);
+	for (size_t i = 0; i < entries.count; i++) {
+		jmod_name_valid(entries.items[i].name);
+		zip_read(&zip, &entries.items[i].stored, 1 << 20, &content, &cause);
+	}
+}
+
+static void fuzz_elf(struct span input)
+{
+	_cleanup_library_ struct library library = { 0 };
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_elf_ struct elf_library elf = { 0 };
+
+	if (file_open(input_file(input), &file) >= 0 && elf_library_open(&elf, &file, &cause) > 0)
+		native_add_exports(&library, &elf, &cause);
+}
+
+static void fuzz_manifest(struct span input)
+{
+	_cleanup_buffer_ struct buffer value = { 0 };
+
+	manifest_is_entry(input);
+	if (manifest_attribute(input, "Class-Path", &value) > 0 && value.size >= input.size)
+		abort();
+}
+
+static int touch_name(void *data, struct span name)
+{
+	(void)data;
+	touch(name);
+	return 0;
+}
+
+static void fuzz_class(struct span input)
+{
+	_cleanup_module_info_ struct module_info info = { 0 };
+	_cleanup_classfile_ struct classfile class = { 0 };
+	_cleanup_buffer_ struct buffer name = { 0 };
+
+	if (module_info_parse(&info, input, &cause) >= 0)
+		for (size_t i = 0; i < info.hashes.count; i++)
+			touch(info.hashes.items[i].hash);
+	if (classfile_open(&class, input, &cause) < 0)
+		return;
+	classfile_name(&class, &name, &cause);
+	class_refs(&class, touch_name, NULL, &cause);
+}
+
+static void fuzz_symbol(struct span input)
+{
+	bool (*const demanglers[])(const char *, struct buffer *) = { demangle_jni, demangle_gcj,
+								      demangle_aot };
+	_cleanup_buffer_ struct buffer name = { 0 };
+	_cleanup_free_ char *symbol = span_dup(input);
+
+	for (size_t i = 0; i < ARRAY_SIZE(demanglers); i++)
+		if (demanglers[i](symbol, &name) && !utf8_valid(buffer_span(&name)))
+			abort();
+	utf8_append_modified(&name, input);
+	mangle_jni(&name, "Lp/C;", symbol, "(I)V");
+}
+
+static void fuzz_jimage(struct span input)
+{
+	_cleanup_buffer_ struct buffer scratch = { 0 };
+	_cleanup_jimage_ struct jimage image = { 0 };
+
+	if (jimage_open(&image, input, &cause) < 0)
+		return;
+	for (size_t i = 0; i < image.resources.count; i++) {
+		const struct jimage_resource *resource = &image.resources.items[i];
+		struct span content;
+
+		jimage_find(jimage_module(&image, resource->module), resource->name);
+		if (jimage_read(&image, resource, &scratch, &content, &cause) >= 0)
+			touch(content);
+		compact_cp_expand(resource->stored, image.strings, &scratch);
+	}
+}
+
+static void fuzz_runtime_link(struct span input)
+{
+	struct cursor cursor = cursor_be(input);
+	struct link_change change;
+	struct linked_file file;
+
+	while (runtime_link_next_change(&cursor, &change) > 0) {
+		touch(change.name);
+		touch(change.original);
+	}
+	while (runtime_link_next_file(&input, &file) > 0) {
+		touch(file.path);
+		touch(file.target);
+		touch(file.sha512);
+	}
+}
+
+/* A word that is written to an argfile reads back as itself. */
+static void check_round_trip(const char *word)
+{
+	_cleanup_strings_ struct strings again = { 0 };
+	_cleanup_buffer_ struct buffer text = { 0 };
+
+	argfile_append(&text, word);
+	if (argfile_split(buffer_span(&text), &again) < 0 || again.count != 1 ||
+	    !streq(again.items[0], word))
+		abort();
+}
+
+static void fuzz_command(struct span input)
+{
+	_cleanup_command_ struct java_command command = { 0 };
+	_cleanup_(flags_release) struct flags flags = { 0 };
+	_cleanup_strings_ struct strings variable = { 0 };
+	_cleanup_strings_ struct strings words = { 0 };
+	_cleanup_strings_ struct strings argv = { 0 };
+	_cleanup_free_ char *class_path = NULL;
+
+	argfile_split_variable(input, &variable);
+	if (argfile_split(input, &words) < 0)
+		return;
+	for (size_t i = 0; i < words.count; i++) {
+		if (words.items[i][0])
+			check_round_trip(words.items[i]);
+		/* No file is read but the input itself, and no directory but the scratch one. */
+		if (strpbrk(words.items[i], "@*") && strchr(words.items[i], '/'))
+			return;
+	}
+
+	input_file(input);
+	if (java_command_parse(&words, &command, &cause) < 0)
+		return;
+	flags_read(&command, &flags);
+	java_command_class_path(&command, &class_path);
+	command.edited = true;
+	java_command_words(&command, &argv);
+}
+
+static void fuzz_class_list(struct span input)
+{
+	_cleanup_library_ struct library library = { 0 };
+	_cleanup_buffer_ struct buffer out = { 0 };
+
+	classlist_filter(input, 0, &out);
+	classlist_filter(input, ~0U, &out);
+	classlist_from_log(input, &out);
+	classlist_has(input, "p.Main");
+	native_add_list(&library, input_file(input), &cause);
+}
+
+const struct target format_targets[] = {
+	{ "zip", fuzz_zip },
+	{ "elf", fuzz_elf },
+	{ "manifest", fuzz_manifest },
+	{ "class", fuzz_class },
+	{ "symbol", fuzz_symbol },
+	{ "jimage", fuzz_jimage },
+	{ "runtime-link", fuzz_runtime_link },
+	{ "command", fuzz_command },
+	{ "class-list", fuzz_class_list },
+	{ 0 },
+};

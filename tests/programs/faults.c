@@ -1,0 +1,77 @@
+/*
+ * A preloaded library that makes one call go wrong. JVMDB_FAULT is "KIND N EFFECT": the Nth call of
+ * that kind fails, or with the effect "kill" ends the process. It then writes to descriptor 9.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+	REPORT = 9
+};
+
+static const char *plan = "";
+static long victim;
+static atomic_long calls;
+
+__attribute__((constructor)) static void read_plan(void)
+{
+	const char *text = getenv("JVMDB_FAULT");
+
+	if (text && strchr(text, ' ')) {
+		victim = strtol(strchr(text, ' '), NULL, 10);
+		plan = text;
+	}
+}
+
+static bool fails(const char *kind, int error)
+{
+	if (strncmp(plan, kind, strlen(kind)) != 0 || ++calls != victim)
+		return false;
+	syscall(SYS_write, REPORT, "hit\n", 4);
+	if (strstr(plan, "kill"))
+		kill(getpid(), SIGKILL);
+	errno = error;
+	return true;
+}
+
+/* clang-format off */
+#define WRAP(kind, error, type, name, parameters, arguments)                    \
+	type wrapped_##name parameters __asm__(#name);                          \
+	type wrapped_##name parameters                                          \
+	{                                                                       \
+		type (*real) parameters = dlsym(RTLD_NEXT, #name);              \
+                                                                                \
+		return fails(kind, error) ? -1 : real arguments;                \
+	}
+
+/* dlsym() allocates, so these go to the C library's other names for them. */
+#define WRAP_ALLOCATOR(name, parameters, arguments)                             \
+	void *real_##name parameters __asm__("__libc_" #name);                  \
+	void *wrapped_##name parameters __asm__(#name);                         \
+	void *wrapped_##name parameters                                         \
+	{                                                                       \
+		return fails("allocate", ENOMEM) ? NULL : real_##name arguments; \
+	}
+
+WRAP("write", ENOSPC, ssize_t, write, (int a, const void *b, size_t c), (a, b, c))
+WRAP("fsync", EIO, int, fsync, (int a), (a))
+WRAP("fsync", EIO, int, syncfs, (int a), (a))
+WRAP("rename", EIO, int, rename, (const char *a, const char *b), (a, b))
+WRAP("rename", EIO, int, renameat2, (int a, const char *b, int c, const char *d, unsigned e), (a, b, c, d, e))
+WRAP("rename", EIO, int, link, (const char *a, const char *b), (a, b))
+WRAP("rename", EIO, int, linkat, (int a, const char *b, int c, const char *d, int e), (a, b, c, d, e))
+WRAP("unlink", EIO, int, unlink, (const char *a), (a))
+WRAP("unlink", EIO, int, unlinkat, (int a, const char *b, int c), (a, b, c))
+WRAP("unlink", EIO, int, remove, (const char *a), (a))
+WRAP("unlink", EIO, int, rmdir, (const char *a), (a))
+WRAP_ALLOCATOR(malloc, (size_t a), (a))
+WRAP_ALLOCATOR(calloc, (size_t a, size_t b), (a, b))
+WRAP_ALLOCATOR(realloc, (void *a, size_t b), (a, b))
+/* clang-format on */
