@@ -12,15 +12,16 @@ LDADD = libcore.a $(CORE_LIBS)
 # Each job's local.mk adds to these.
 bin_PROGRAMS = jvmdb
 pkglibexec_PROGRAMS =
-check_PROGRAMS =
+check_PROGRAMS = tests/programs/reseal
 dist_man_MANS = docs/man/jvmdb.1
 dist_pkgdata_DATA =
-dist_doc_DATA = README.md docs/building.md docs/performance.md
+dist_doc_DATA = README.md docs/building.md docs/goals.svg docs/performance.md docs/source.md
 FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =
 UNINSTALL_HOOKS =
 EXTRA_DIST = README bootstrap dependencies.txt demo $(FRAGMENTS) share/jvmdb.pc.in \
 	tests/run tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
+	tests/formats.bats tests/hostile.bats tests/data \
 	tests/unit/unit.h
 CLEANFILES = jvmdb.pc
 

@@ -20,7 +20,7 @@ commands() {
 	while read -ra words; do
 		expect 0 jvmdb "${words[@]}" --help
 		assert_contains "$output" "Usage: jvmdb ${words[*]}"
-		grep -qrE "jvmdb[ \\-]+${words[0]}" "$JVMDB_PREFIX/share/man/man1" ||
+		grep -qrE "jvmdb[ \\-]+${words[0]}" "$JVMDB_PREFIX/share/man" ||
 			fail "no man page for ${words[*]}"
 	done < <(commands)
 }
@@ -37,4 +37,21 @@ commands() {
 @test "a result that cannot be written is a failure" {
 	expect 2 bash -c 'jvmdb --help >/dev/full'
 	assert_contains "$stderr" "standard output: No space left"
+}
+
+# completions WORD...: what bash offers for the last.
+completions() {
+	# shellcheck source=../share/completions/jvmdb
+	source "$JVMDB_PREFIX/share/bash-completion/completions/jvmdb"
+	COMP_WORDS=(jvmdb "$@") COMP_CWORD=$#
+	_jvmdb
+	echo "${COMPREPLY[*]}"
+}
+
+@test "bash completes commands and options" {
+	assert_equal "$(completions ref)" refresh
+	assert_equal "$(completions jmods re)" 'record repack restore'
+	assert_equal "$(completions index . --st)" --strict
+	assert_equal "$(completions jmods strip --le)" --lean
+	assert_equal "$(completions index '')" ''
 }

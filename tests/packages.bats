@@ -24,17 +24,11 @@ build_debs() {
 		dpkg-buildpackage -b -uc -Zgzip -Pnocheck"${2:+,$2}" >../log 2>&1) || fail "$(tail -n 40 "$1/log")"
 }
 
-# It is not run on a system whose packages rpm knows.
-rpmbuild_in() {
-	mkdir -p "$1"
-	env -u WERROR HOME="$PWD/$1" rpmbuild -bb --nodeps -D "_topdir $PWD/$1" -D "_rpmdir $PWD/$1" \
-		-D '_rpmfilename %%{NAME}.rpm' -D '_binary_payload w1.gzdio' "${@:2}" >"$1/log" 2>&1 ||
-		fail "$(tail -n 40 "$1/log")"
-}
-
 build_rpms() {
-	rpmbuild_in "$1" -D "_sourcedir $BATS_FILE_TMPDIR" -D 'optflags -O0' \
-		"$BATS_FILE_TMPDIR/jvmdb-0.1.0/rpm/jvmdb.spec"
+	mkdir "$1"
+	env -u WERROR HOME="$PWD/$1" rpmbuild -tb --nodeps -D "_rpmdir $PWD/$1" -D 'optflags -O0' \
+		-D '_rpmfilename %%{NAME}.rpm' -D '_binary_payload w1.gzdio' \
+		"$BATS_FILE_TMPDIR/jvmdb-0.1.0.tar.xz" >"$1/log" 2>&1 || fail "$(tail -n 40 "$1/log")"
 }
 
 setup() {
@@ -76,51 +70,86 @@ links_an_image() {
 	assert_contains "$(cat "$BATS_TEST_DIRNAME/../rpm/jvmdb.spec")" "$(cat "$BATS_TEST_DIRNAME/../share/rpm/triggers")"
 }
 
-@test "dh_jvmdb strips a split JDK and registers a directory; the packages install and link" {
-	start_system
-	in_system dpkg --install "$debs"/{jvmdb,dh-jvmdb}_*.deb
+# Prints the first script under a heading of the packager's guide.
+walk_through() {
+	awk -v heading="## $1" '$0 == heading { under = 1 } on && /^```/ { exit } on; under && /^```sh/ { on = 1 }' \
+		"$BATS_TEST_DIRNAME/../docs/packaging.md"
+}
+
+make_source_package() {
 	mkdir -p source/debian
-	cd source
-	small_jdk "debian/tmp$jdk"
-	mv debian/tmp files
+	cd source || return
+	small_jdk "files$jdk"
 	make_jar plugin.jar p/Plugin.class
+	compile_java . 'Hello=class Hello { public static void main(String[] a) {} }'
+	zip -q hello.jar Hello.class
 	cat >debian/control <<-'EOF'
-		Source: small
+		Source: hello
 		Maintainer: none <none@example.org>
 		Build-Depends: debhelper-compat (= 13), dh-sequence-jvmdb
 		Rules-Requires-Root: no
 
-		Package: small-jre
+		Package: hello-jre
 		Architecture: any
 		Description: test
 
-		Package: small-jdk
+		Package: hello-jdk
 		Architecture: any
-		Depends: small-jre, ${jvmdb:Depends}
+		Depends: hello-jre
 		Description: test
 
-		Package: small-plugin
+		Package: hello-plugins
+		Architecture: all
+		Description: test
+
+		Package: hello
 		Architecture: all
 		Recommends: ${jvmdb:Recommends}
 		Description: test
 	EOF
-	sed '1s/jvmdb (.*)/small (1)/' "$BATS_TEST_DIRNAME/../debian/changelog" >debian/changelog
-	printf '%%:\n\tdh $@\noverride_dh_shlibdeps override_dh_dwz override_dh_makeshlibs override_dh_strip_nondeterminism:\n' |
-		sed '1i #!/usr/bin/make -f' | install /dev/stdin debian/rules
-	printf "files$jdk/%s $jdk\n" lib conf legal release >debian/small-jre.install
-	printf "files$jdk/%s $jdk\n" bin include jmods >debian/small-jdk.install
-	echo 'plugin.jar usr/share/small' >debian/small-plugin.install
-	printf '[classdb]\ndirectory = /usr/share/small\n' >debian/small-plugin.jvmdb
+	sed '1s/jvmdb (.*)/hello (1)/' "$BATS_TEST_DIRNAME/../debian/changelog" >debian/changelog
+	printf '%s\n' '#!/usr/bin/make -f' %: $'\tdh $@' override_dh_{shlibdeps,dwz,makeshlibs,strip_nondeterminism}: |
+		install /dev/stdin debian/rules
+	printf "files$jdk/%s $jdk\n" lib conf legal release bin/java | sed '$s,$,/bin,' >debian/hello-jre.install
+	printf "files$jdk/%s $jdk\n" include jmods bin/jlink | sed '$s,$,/bin,' >debian/hello-jdk.install
+	echo 'plugin.jar usr/share/hello/plugins' >debian/hello-plugins.install
+	echo 'hello.jar usr/share/java' >debian/hello.install
+}
+
+@test "the guide's library, application and split JDK go through dh_jvmdb, install and work" {
+	start_system
+	in_system dpkg --install "$debs"/{jvmdb,dh-jvmdb}_*.deb
+	make_source_package
+	for heading in 'A library' 'An application' 'A JDK'; do
+		in_system JAVA_HOME="$PWD/files$jdk" sh -ec "$(walk_through "$heading")"
+	done
 	in_system DEB_BUILD_OPTIONS=noautodbgsym DPKG_DEB_COMPRESSOR_TYPE=none dpkg-buildpackage -b -uc
 
-	assert_equal "$(dpkg-deb -f ../small-jdk_*.deb Depends)" 'small-jre, jvmdb'
-	assert_equal "$(dpkg-deb -f ../small-plugin_*.deb Recommends)" jvmdb
-	assert_contains "$(dpkg-deb -I ../small-plugin_*.deb triggers)" 'activate-noawait jvmdb-refresh'
-	in_system dpkg --install ../small-*.deb
-	assert_equal "$(in_system dpkg --verify small-jdk small-jre)" ""
+	assert_equal "$(dpkg-deb -f ../hello-jdk_*.deb Depends)" 'hello-jre, jvmdb'
+	assert_equal "$(dpkg-deb -f ../hello_*.deb Recommends)" jvmdb
+	assert_contains "$(dpkg-deb -I ../hello-plugins_*.deb triggers)" 'activate-noawait jvmdb-refresh'
+	in_system ln -sf "$jdk/bin/java" /usr/bin/java
+	in_system dpkg --install ../hello*.deb
+	assert_equal "$(in_system dpkg --verify hello-jdk hello-jre)" ""
 	links_an_image "$jdk"
 	in_system jvmdb find p.Plugin
+	assert_contains "$(in_system jvmdb java -Xlog:class+load -cp /usr/share/java/hello.jar Hello)" \
+		'Hello source: shared objects file'
 	assert_contains "$(in_system jvmdb status)" "stripped and wrapped, which saves"
+}
+
+@test "the container recipe strips the JDK, and leaves an archive that plain java takes" {
+	small_jdk jdk
+	compile_java . 'Hello=class Hello { public static void main(String[] a) {} }'
+	mkdir app
+	zip -q hello.jar Hello.class
+	jvmdb cds dump --jdk jdk -o app/app.jsa -- -cp hello.jar Hello
+	mv hello.jar app
+	"$BATS_TEST_DIRNAME/../share/containers/prepare-image" jdk app/app.jsa "$PWD/app/hello.jar"
+	touch -d @1 app/hello.jar
+	[[ ! -e jdk/jmods ]]
+	assert_contains "$(jdk/bin/java -Xshare:on -XX:SharedArchiveFile=app/app.jsa -Xlog:class+load \
+		-cp "$PWD/app/hello.jar" Hello)" 'Hello source: shared objects file'
 }
 
 @test "the rpm macros strip a JDK and register a directory; the package installs and links" {

@@ -96,6 +96,13 @@ static struct digest seal_of(struct span file)
 			    digest_of(span_slice(file, SEAL_END, file.size)));
 }
 
+void sql_seal(uint8_t *bytes, size_t size)
+{
+	if (size >= SEAL_END)
+		memcpy(bytes + SEAL_START, seal_of((struct span){ bytes, size }).bytes,
+		       sizeof(struct digest));
+}
+
 int sql_verify(struct sql *sql)
 {
 	struct span file = sql->file.bytes;
@@ -135,7 +142,6 @@ int sql_create(struct sql *sql, const struct sql_format *format)
 
 int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock)
 {
-	struct digest seal;
 	sqlite3_int64 size;
 	uint8_t *bytes;
 
@@ -147,8 +153,7 @@ int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock
 	if (!bytes)
 		return -ENOMEM;
 
-	seal = seal_of((struct span){ bytes, (size_t)size });
-	memcpy(bytes + SEAL_START, seal.bytes, sizeof(seal.bytes));
+	sql_seal(bytes, (size_t)size);
 	return atomic_write(ctx, lock, 0644, (struct span){ bytes, (size_t)size });
 }
 

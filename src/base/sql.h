@@ -38,6 +38,8 @@ DEFINE_CLEANUP(sqlite3_stmt *, sqlite3_finalize)
 int sql_open(struct sql *sql, const char *path, const struct sql_format *format);
 /* Compares the whole file with the digest that sql_save() put in it. */
 int sql_verify(struct sql *sql);
+/* Puts that digest in the bytes of a whole file. */
+void sql_seal(uint8_t *bytes, size_t size);
 int sql_create(struct sql *sql, const struct sql_format *format);
 /* Returns as atomic_write() does. */
 int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock);

@@ -48,4 +48,4 @@ libjvmdb.pc: share/libjvmdb.pc.in Makefile
 dist_doc_DATA += docs/runtime.md
 dist_man_MANS += docs/man/libjvmdb.3
 EXTRA_DIST += share/libjvmdb.pc.in src/lib/libjvmdb.map tests/agent.bash tests/agent-jars.bats \
-	tests/agent-natives.bats tests/libjvmdb.bats tests/programs
+	tests/agent-launch.bats tests/agent-natives.bats tests/libjvmdb.bats tests/programs

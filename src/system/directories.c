@@ -101,7 +101,9 @@ static int remove_database(const struct context *ctx, const char *database)
 
 	if (r >= 0 && unlink(database) < 0 && errno != ENOENT)
 		return log_errno(ctx, last_error(), database);
-	return r;
+	lock_release(&lock);
+	/* No later pass would look here again. */
+	return r >= 0 && lock_exists(database) ? log_errno(ctx, -EBUSY, database) : r;
 }
 
 int directories_undo(struct pass *pass, const struct deed *deed)
@@ -117,7 +119,7 @@ int directories_undo(struct pass *pass, const struct deed *deed)
 		return 0;
 
 	database = path_join(host, CLASSDB_NAME);
-	r = database ? is_disposable(pass, database) : -ENOMEM;
+	r = !database ? -ENOMEM : file_exists(database) ? is_disposable(pass, database) : 1;
 	if (r <= 0)
 		return r;
 	r = pass_note(pass, JOB, deed->path, HEALTH_STALE, "its database is no longer wanted");

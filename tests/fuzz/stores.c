@@ -9,23 +9,12 @@
 #include "jmods/source.h"
 #include "system/config.h"
 
-enum {
-	SEAL_END = 8192,
-	SEAL_START = SEAL_END - sizeof(struct digest),
-};
-
 static const char *sealed_file(struct span input)
 {
 	_cleanup_buffer_ struct buffer copy = { 0 };
 
 	buffer_append(&copy, input);
-	if (input.size >= SEAL_END) {
-		struct digest seal =
-			digest_chain(digest_of(span_slice(input, 0, SEAL_START)),
-				     digest_of(span_slice(input, SEAL_END, input.size)));
-
-		memcpy(copy.data + SEAL_START, seal.bytes, sizeof(seal.bytes));
-	}
+	sql_seal(copy.data, copy.size);
 	return input_file(buffer_span(&copy));
 }
 

@@ -1,0 +1,24 @@
+# jvmdb refresh on a scratch root with the corpus and a copy of a JDK, against one grep over the jars.
+# shellcheck shell=bash
+source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/corpus.sh"
+
+ext=$(corpus)
+root=$JVMDB_BENCH/system
+jdk=$(dirname "$(dirname "$(realpath "$(command -v javac)")")")
+rm -rf "$root"
+mkdir -p "$root"/usr/{share,lib/jvm}
+cp -al "$ext" "$root/usr/share/java"
+# Distributions leave some links dangling.
+cp -RL "$jdk" "$root/usr/lib/jvm/jdk" 2>/dev/null || :
+cd "$root/usr/share/java"
+rm -f classes.db
+jvmdb refresh --root "$root"
+[[ -f $root/usr/lib/jvm/jdk/lib/jmod_resources ]]
+jars=(*.jar)
+echo "  ${#jars[@]} jars and a JDK with its jmods; wall seconds"
+
+grep=$(seconds 15 "grep -lF com/google/gson/Gson ${jars[*]}")
+ratio "refresh when nothing changed / grep" "$(seconds 20 "jvmdb refresh --root $root")" "$grep" 0.5
+ratio "refresh after one new jar / grep" "$(seconds 15 "jvmdb refresh --root $root" \
+	--prepare "sh -c 'rm -f new.jar && jvmdb index . && cp gson.jar new.jar'")" "$grep" 1.5
