@@ -62,3 +62,4 @@ jvmdb_repack_CFLAGS = $(AM_CFLAGS) $(ARCHIVE_CFLAGS)
 jvmdb_repack_LDADD = $(LDADD) $(ARCHIVE_LIBS)
 
 dist_pkgdata_DATA += share/jmods-files.list
+FRAGMENTS += mk/jmods.mk
