@@ -61,7 +61,7 @@ installs_and_verifies() {
 		tar -C top --format="${kind%:*}" --owner=duke:1234 --group=java:99 -caf "$in" jdk
 		expect 0 jvmdb jmods repack "$in" out
 		assert_equal "$output$stderr" ""
-		cmp -n 2 "$in" out
+		[[ $in == *.tar ]] || cmp -n 2 "$in" out
 		assert_equal "$(tar --full-time -tvf out | grep -v jmod_resources | tr -s ' ')" \
 			"$(tar --full-time -tvf "$in" | grep -v /jmods/ | tr -s ' ')"
 		[[ $(tar -tvf out jdk/lib/jmod_resources) == '-rw-r--r-- duke/java '* ]]

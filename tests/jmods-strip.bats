@@ -232,7 +232,7 @@ rezip() {
 @test "jmods from another deflater keep their entries, and that is said" {
 	need_command zip
 	mkdir lib
-	seq 1 3 900000 | rev >lib/extra.dat
+	head -c 2000000 "$stock/lib/modules" >lib/extra.dat
 	rezip jdk/jmods/tiny.tool.jmod lib/extra.dat
 	cp -r jdk/jmods original
 	expect 0 jvmdb jmods strip jdk

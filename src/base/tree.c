@@ -1,10 +1,13 @@
 #include "base/tree.h"
 
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/context.h"
+#include "base/file.h"
+#include "base/output.h"
 #include "base/path.h"
 
 static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -35,4 +38,45 @@ int tree_locate(const char *path, char **out)
 		length--;
 	trimmed = strndup(path, length);
 	return trimmed ? path_locate(trimmed, out) : -ENOMEM;
+}
+
+static int copy_file(const char *from, const char *to, mode_t mode)
+{
+	_cleanup_mapping_ struct mapping file = { 0 };
+	struct output output;
+	int r = mapping_open(from, &file);
+
+	if (r < 0)
+		return r;
+	output = output_create(to, mode & 0777);
+	output_write(&output, file.bytes);
+	return output_close(&output, false);
+}
+
+int tree_copy(const char *from, const char *to)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	struct stat status;
+	int r;
+
+	if (lstat(from, &status) < 0)
+		return last_error();
+	if (S_ISLNK(status.st_mode)) {
+		char target[PATH_MAX] = "";
+
+		return readlink(from, target, sizeof(target) - 1) < 0 || symlink(target, to) < 0
+			       ? last_error()
+			       : 0;
+	}
+	if (!S_ISDIR(status.st_mode))
+		return copy_file(from, to, status.st_mode);
+
+	r = mkdir(to, 0755) < 0 ? last_error() : directory_list(from, &names);
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		_cleanup_free_ char *source = path_join(from, names.items[i]);
+		_cleanup_free_ char *target = path_join(to, names.items[i]);
+
+		r = source && target ? tree_copy(source, target) : -ENOMEM;
+	}
+	return r;
 }

@@ -129,6 +129,20 @@ static int list_module(const struct source *source, const char *name, struct jso
 	return r;
 }
 
+/* Without a record, real jmods still tell exactly. */
+static int open_for_list(const struct install *install, struct source *source)
+{
+	_cleanup_packaged_ struct packaged packaged = { 0 };
+	_cleanup_strings_ struct strings paths = { 0 };
+	int r = file_exists(install->record_path) ? 0 : packaged_scan(install, NULL, &packaged);
+
+	if (r >= 0 && (packaged.state != PACKAGED_ORIGINAL || packaged.lacking))
+		return source_open(install, false, source);
+	if (r >= 0)
+		r = packaged_paths(install, &packaged, &paths);
+	return r < 0 ? r : source_open_jmods(install, &paths, false, source);
+}
+
 static int run_list(const struct invocation *call)
 {
 	const struct strings wanted = { call->operands.items + 1, call->operands.count - 1, 0 };
@@ -139,7 +153,7 @@ static int run_list(const struct invocation *call)
 	int r = open_install(call, &install);
 
 	if (r >= 0)
-		r = source_open(&install, false, &source);
+		r = open_for_list(&install, &source);
 	if (r < 0)
 		return r;
 	if (source.kind == SOURCE_BARE)

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "format/argfile.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 enum meaning {
 	MEANS_NOTHING, /* but its value may look like an option */
 	MEANS_ROOTS,
@@ -17,6 +19,7 @@ enum meaning {
 	MEANS_ENDIAN,
 	MEANS_COMPRESS,
 	MEANS_NO_LINK,
+	MEANS_RUNTIME_IMAGE,
 };
 
 static const struct option {
@@ -37,7 +40,7 @@ static const struct option {
 	{ "--endian", MEANS_ENDIAN, true },
 	{ "--compress", MEANS_COMPRESS, true },
 	{ "-c", MEANS_COMPRESS, true },
-	{ "--runtime-image", MEANS_NO_LINK, true },
+	{ "--runtime-image", MEANS_RUNTIME_IMAGE, true },
 	{ "--app-image", MEANS_NO_LINK, true },
 	{ "--help", MEANS_NO_LINK, false },
 	{ "-h", MEANS_NO_LINK, false },
@@ -51,13 +54,20 @@ static const struct option {
 static int expand(struct link_args *args, const char *word)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
+	struct span rest;
 	int r;
 
 	if (word[0] != '@' || word[1] == '@' || word[1] == '\0')
 		return strings_add(&args->words, starts_with(word, "@@") ? word + 1 : word);
 	r = file_load(word + 1, ARGFILE_MAX_SIZE, &text);
+	rest = buffer_span(&text);
+	/* The tools would take it for part of the first word. */
+	if (span_starts_with(rest, BYTE_ORDER_MARK)) {
+		rest = span_slice(rest, strlen(BYTE_ORDER_MARK), rest.size);
+		args->edited = true;
+	}
 	if (r >= 0)
-		r = argfile_split(buffer_span(&text), &args->words);
+		r = argfile_split(rest, &args->words);
 	if (r < 0)
 		args->unread = word;
 	return r == -ENOMEM ? r : 0;
@@ -76,7 +86,7 @@ static const struct option *find_option(const char *word)
 
 static int take(struct link_args *args, enum meaning meaning, struct word_part part)
 {
-	const char *value = args->words.items[part.word] + part.start;
+	const char *value = link_args_value(args, part);
 	struct word_part *path;
 
 	switch (meaning) {
@@ -87,6 +97,9 @@ static int take(struct link_args *args, enum meaning meaning, struct word_part p
 		if (path)
 			*path = part;
 		return path ? 0 : -ENOMEM;
+	case MEANS_RUNTIME_IMAGE:
+		args->runtime_image = part;
+		return 0;
 	case MEANS_OUTPUT:
 		args->output = value;
 		return 0;
@@ -122,7 +135,7 @@ int link_args_parse(struct link_args *args, enum launcher_kind tool, const struc
 			part.word = ++i;
 		else if (option->has_value)
 			break;
-		no_link |= option->meaning == MEANS_NO_LINK;
+		no_link |= option->meaning == MEANS_NO_LINK || option->meaning == MEANS_RUNTIME_IMAGE;
 		r = take(args, option->meaning, part);
 	}
 
@@ -140,12 +153,27 @@ void link_args_release(struct link_args *args)
 	free(args->module_paths.items);
 }
 
+const char *link_args_value(const struct link_args *args, struct word_part part)
+{
+	return args->words.items[part.word] + part.start;
+}
+
+int link_args_replace(struct link_args *args, struct word_part part, const char *value)
+{
+	char **word = &args->words.items[part.word];
+	char *replaced = text_format("%.*s%s", (int)part.start, *word, value);
+
+	if (!replaced)
+		return -ENOMEM;
+	free(*word);
+	*word = replaced;
+	args->edited = true;
+	return 0;
+}
+
 const char *link_args_module_path(const struct link_args *args)
 {
-	const struct word_part *last;
+	size_t count = args->module_paths.count;
 
-	if (args->module_paths.count == 0)
-		return "";
-	last = &args->module_paths.items[args->module_paths.count - 1];
-	return args->words.items[last->word] + last->start;
+	return count > 0 ? link_args_value(args, args->module_paths.items[count - 1]) : "";
 }

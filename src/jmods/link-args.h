@@ -4,12 +4,19 @@
 #include "base/array.h"
 #include "jmods/launcher.h"
 
+/* An option's value: a word, from some byte on. */
+struct word_part {
+	size_t word;
+	size_t start;
+};
+
 struct link_args {
 	struct strings words; /* with the @argfiles expanded */
 	const char *unread;   /* an @argfile that could not be, or NULL */
+	bool edited; /* the tool must get WORDS, and not what was given */
 	struct strings roots; /* from --add-modules */
-	/* The module paths: each is a word, from some byte on. */
-	ARRAY(struct word_part { size_t word; size_t start; }) module_paths;
+	ARRAY(struct word_part) module_paths;
+	struct word_part runtime_image; /* all zero if there is none */
 	const char *output;
 	bool needs_modules;
 	bool beyond_roots;  /* what the roots require may not be all that is used */
@@ -25,5 +32,7 @@ struct link_args {
 int link_args_parse(struct link_args *args, enum launcher_kind tool, const struct strings *given);
 void link_args_release(struct link_args *args);
 
+const char *link_args_value(const struct link_args *args, struct word_part part);
+int link_args_replace(struct link_args *args, struct word_part part, const char *value);
 /* The module path that counts, or "". */
 const char *link_args_module_path(const struct link_args *args);

@@ -59,7 +59,7 @@ static char *find_jmod(const struct module_path *path, const char *jmods, const 
 
 	if (found)
 		return strdup(found->jmod ? found->jmod : "");
-	file = text_format("%s/%s" JMOD_SUFFIX, jmods, name);
+	file = jmods ? text_format("%s/%s" JMOD_SUFFIX, jmods, name) : strdup("");
 	if (file && !file_exists(file))
 		file[0] = '\0';
 	return file;

@@ -83,15 +83,20 @@ static const char *within_alias(const struct link *link, const char *element)
 	return is_alias(link, directory) ? path_name(element) : NULL;
 }
 
+/* Returns 1 if the path has a java.base of its own and names none of the JDK's jmods, or 0. */
 static int scan_module_path(struct link *link)
 {
 	_cleanup_strings_ struct strings elements = { 0 };
+	bool named = link->request->target || link->args.unread || link->request->tool != LAUNCHER_JLINK;
 	int r = strings_add_split(&elements, link_args_module_path(&link->args), ':');
 
-	for (size_t i = 0; r >= 0 && i < elements.count; i++)
-		if (!within_alias(link, elements.items[i]))
+	for (size_t i = 0; r >= 0 && i < elements.count; i++) {
+		if (within_alias(link, elements.items[i]))
+			named = true;
+		else
 			r = module_path_add(&link->path, elements.items[i]);
-	return r;
+	}
+	return r < 0 ? r : !named && module_path_find(&link->path, JAVA_BASE);
 }
 
 static int rebuild_jmods(struct link *link)
@@ -135,6 +140,8 @@ static int try_directory(struct link *link)
 
 	if (r < 0)
 		return r;
+	if (packaged.state == PACKAGED_STALE && link->args.unread)
+		return log_error(link->ctx, -ESTALE, "%s: stale, and %s, which cannot be read, may name it; restore it again", directory, link->args.unread);
 	if (packaged.state == PACKAGED_STALE)
 		log_warning(link->ctx, "%s: restored before the JDK last changed, so not used",
 			    directory);
@@ -145,25 +152,6 @@ static int try_directory(struct link *link)
 		return 0;
 	link->jmods = TAKE_PTR(packaged.path);
 	return 1;
-}
-
-static int find_jmods(struct link *link)
-{
-	int r = scan_module_path(link);
-
-	if (r >= 0)
-		r = try_directory(link);
-	/* A view may have gone stale because an upgrade brought real jmods. */
-	if (r == 0 && link->java_home) {
-		char **last = &link->aliases.items[link->aliases.count - 1];
-		char *own = last[-1];
-
-		last[-1] = *last;
-		*last = own;
-		free(TAKE_PTR(link->java_home));
-		r = try_directory(link);
-	}
-	return r == 0 ? rebuild_jmods(link) : MIN(r, 0);
 }
 
 /* Appends the module path TEXT with the aliases replaced. Returns whether there were any. */
@@ -187,31 +175,78 @@ static bool redirect(const struct link *link, const char *text, struct buffer *o
 	return changed;
 }
 
-/* The arguments go as they came, unless a module path names jmods that are not the ones to use. */
-static int add_arguments(struct link *link)
+static int redirect_module_paths(struct link *link)
 {
 	struct link_args *args = &link->args;
-	const struct strings *words = link->request->arguments;
-	int r = 0;
 
-	for (size_t i = 0; link->jmods && !args->unread && i < args->module_paths.count; i++) {
-		const struct word_part *part = &args->module_paths.items[i];
-		char **word = &args->words.items[part->word];
+	for (size_t i = 0; i < args->module_paths.count; i++) {
 		_cleanup_buffer_ struct buffer text = { 0 };
+		struct word_part part = args->module_paths.items[i];
+		bool changed = redirect(link, link_args_value(args, part), &text);
 
-		buffer_append(&text, span_slice(span_of(*word), 0, part->start));
-		if (redirect(link, *word + part->start, &text) && !text.failed) {
-			free(*word);
-			*word = (char *)TAKE_PTR(text.data);
-			words = &args->words;
-		}
-		if (text.failed)
+		if (text.failed || (changed && link_args_replace(args, part, buffer_text(&text)) < 0))
 			return -ENOMEM;
 	}
-	for (size_t i = 0; r >= 0 && i < words->count; i++) {
-		bool escape = words == &args->words && words->items[i][0] == '@';
+	return 0;
+}
 
-		r = strings_take(&link->argv, text_format("%s%s", escape ? "@" : "", words->items[i]));
+static int find_jmods(struct link *link)
+{
+	int r = scan_module_path(link);
+
+	/* jlink then looks nowhere else. */
+	if (r > 0)
+		return 0;
+	if (r == 0)
+		r = try_directory(link);
+	/* A view may have gone stale because an upgrade brought real jmods. */
+	if (r == 0 && link->java_home) {
+		char **last = &link->aliases.items[link->aliases.count - 1];
+		char *own = last[-1];
+
+		last[-1] = *last;
+		*last = own;
+		free(TAKE_PTR(link->java_home));
+		r = try_directory(link);
+	}
+	if (r == 0)
+		r = rebuild_jmods(link);
+	return r < 0 ? r : redirect_module_paths(link);
+}
+
+/* jpackage copies a runtime as it finds it, so a wrapped one is replaced by an unwrapped copy. */
+static int unwrap_runtime(struct link *link)
+{
+	struct word_part part = link->args.runtime_image;
+	_cleanup_free_ char *runtime = NULL;
+	_cleanup_free_ char *copy = NULL;
+	int r;
+
+	if (part.word + part.start == 0 || link->args.unread ||
+	    !(runtime = realpath(link_args_value(&link->args, part), NULL)) || !is_wrapped(runtime))
+		return 0;
+
+	r = scratch_open(link->ctx, &link->scratch);
+	if (r < 0)
+		return r;
+	copy = path_join(link->scratch.path, path_name(runtime));
+	r = copy ? tree_copy(runtime, copy) : -ENOMEM;
+	if (r < 0)
+		return log_error(link->ctx, r, "%s: cannot copy: %s", runtime, error_text(r));
+	r = jmods_unwrap(link->ctx, &(struct jdk_place){ .home = copy });
+	return r < 0 ? r : link_args_replace(&link->args, part, copy);
+}
+
+static int add_arguments(struct link *link)
+{
+	bool edited = link->args.edited && !link->args.unread;
+	const struct strings *words = edited ? &link->args.words : link->request->arguments;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < words->count; i++) {
+		const char *escape = edited && words->items[i][0] == '@' ? "@" : "";
+
+		r = strings_take(&link->argv, text_format("%s%s", escape, words->items[i]));
 	}
 	return r;
 }
@@ -313,17 +348,19 @@ int jmods_link(const struct context *ctx, const struct link_request *request, st
 
 	if (r >= 0)
 		r = open_jdks(&link);
-	if (r >= 0 && link.args.needs_modules)
-		r = find_jmods(&link);
+	if (r >= 0)
+		r = link.args.needs_modules ? find_jmods(&link) : unwrap_runtime(&link);
 	if (r >= 0)
 		r = build_command(&link);
 	if (r < 0)
 		return r;
 
-	image = link.jmods && request->tool == LAUNCHER_JLINK ? link.args.output : NULL;
+	image = link.args.needs_modules && request->tool == LAUNCHER_JLINK ? link.args.output : NULL;
 	if (image && file_exists(image))
 		image = NULL;
 	r = run_tool(&link, output);
+	if (r == 0 && link.args.unread && request->tool == LAUNCHER_JLINK && !image)
+		log_warning(ctx, "%s: jvmdb cannot read it, so an image that it names gets no record", link.args.unread);
 	if (r != 0 || !image || !is_directory(image))
 		return r;
 	return link_record_image(ctx, image, &link.path, link.jmods);

@@ -63,3 +63,7 @@ jvmdb_repack_LDADD = $(LDADD) $(ARCHIVE_LIBS)
 
 dist_pkgdata_DATA += share/jmods-files.list
 FRAGMENTS += mk/jmods.mk
+
+check_PROGRAMS += tests/unit/test-jmods
+EXTRA_DIST += tests/data/jmods-format-1.tar.gz tests/jmods.bash tests/jmods-jdks.bats \
+	tests/jmods-repack.bats tests/jmods-restore.bats tests/jmods-strip.bats

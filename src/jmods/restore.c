@@ -5,7 +5,6 @@
 #include "base/tree.h"
 #include "jmods/packaged.h"
 #include "jmods/rebuild.h"
-#include "jmods/survey.h"
 
 static unsigned option_flags(struct restore_options options)
 {
@@ -39,14 +38,13 @@ static int from_real_jmods(const struct packaged *own, const struct rebuild *reb
 			   struct source *source)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	const struct survey survey = { source->install, SURVEY_FULL, &paths, true };
 	int r = packaged_paths(source->install, own, &paths);
 
 	if (r >= 0 && rebuild->form == REBUILD_ORIGINAL && !source->installed)
 		return copy_jmods(source->install->ctx, &paths, &source->install->image,
 				  rebuild->directory);
 	if (r >= 0)
-		r = survey_run(&survey, &source->record);
+		r = source_open_jmods(source->install, &paths, source->installed, source);
 	return r < 0 ? r : rebuild_run(rebuild);
 }
 

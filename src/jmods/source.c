@@ -3,6 +3,7 @@
 #include "base/sha2.h"
 #include "format/delta.h"
 #include "jmods/schedule.h"
+#include "jmods/survey.h"
 
 static const struct {
 	const char *name;
@@ -45,6 +46,14 @@ int source_open(const struct install *install, bool installed, struct source *so
 		return MIN(r, 0);
 	source->kind = runtime_link_present(install) ? SOURCE_RUNTIME_LINK : SOURCE_BARE;
 	return source->kind == SOURCE_BARE ? bare_open(source) : 0;
+}
+
+int source_open_jmods(const struct install *install, const struct strings *paths, bool installed, struct source *source)
+{
+	const struct survey survey = { install, SURVEY_FULL, paths, .entries_only = true };
+
+	*source = (struct source){ install, SOURCE_RECORD, .installed = installed };
+	return survey_run(&survey, &source->record);
 }
 
 void source_close(struct source *source)

@@ -18,7 +18,6 @@ struct job {
 	const struct install *install;
 	bool lean;
 	struct lock jmods_lock;
-	struct lock record_lock;
 	struct packaged packaged;
 	struct strings paths;      /* as for a survey */
 	ARRAY(struct stat) before; /* of each path, when the work began */
@@ -26,7 +25,6 @@ struct job {
 
 static void job_release(struct job *job)
 {
-	lock_release(&job->record_lock);
 	lock_release(&job->jmods_lock);
 	packaged_release(&job->packaged);
 	strings_release(&job->paths);
@@ -43,8 +41,12 @@ static int lock_jmods(const struct install *install, struct lock *lock)
 static int job_open(struct job *job)
 {
 	const struct install *install = job->install;
+	_cleanup_lock_ struct lock abandoned = { 0 };
 	int r = lock_jmods(install, &job->jmods_lock);
 
+	/* Taking the lock of a run that was killed clears what that left. */
+	if (r >= 0 && lock_exists(install->record_path))
+		r = lock_acquire(install->ctx, install->record_path, &abandoned);
 	if (r >= 0)
 		r = packaged_scan(install, NULL, &job->packaged);
 	if (r >= 0)
@@ -145,15 +147,16 @@ static int make_record(struct job *job)
 				       .jmods = &job->paths };
 	_cleanup_free_ char *lib = path_directory(install->record_path);
 	_cleanup_record_ struct record record = { 0 };
+	_cleanup_lock_ struct lock lock = { 0 };
 	int r = lib ? survey_run(&survey, &record) : -ENOMEM;
 
 	/* The JDK's own tree may hold nothing but the jmods. */
 	if (r >= 0 && mkdir(lib, 0755) == 0)
 		chmod(lib, 0755);
 	if (r >= 0)
-		r = lock_acquire(install->ctx, install->record_path, &job->record_lock);
+		r = lock_acquire(install->ctx, install->record_path, &lock);
 	if (r >= 0)
-		r = record_save(install->ctx, &record, &job->record_lock);
+		r = record_save(install->ctx, &record, &lock);
 	if (r >= 0)
 		warn_if_large(job, &record);
 	return r;
@@ -190,6 +193,8 @@ static int prove(struct job *job, bool recorded, bool stripping)
 	     (derived && (packaged->stamp.flags & STAMP_FROM_RECORD)) ||
 	     (source.kind == SOURCE_BARE && !(derived && stripping))))
 		return explain_no_record(job);
+	if (source.kind == SOURCE_RUNTIME_LINK)
+		log_info(job->install->ctx, "%s: built with JEP 493, so it needs no record", job->install->files.home);
 
 	for (size_t i = 0; derived && i < job->paths.count; i++)
 		if (strings_search(&packaged->restored, path_name(job->paths.items[i])))

@@ -258,6 +258,8 @@ static int survey_module(void *data, size_t index)
 
 	module->rows.original = work.mode != SURVEY_LEAN;
 	r = survey_entries(&work, &jmod.zip, path);
+	if (work.mode == SURVEY_IMAGE)
+		module->rows.has_file_digest = work.matching;
 	module->rows.ordered = work.mode != SURVEY_LEAN;
 	if (module->rows.ordered)
 		buffer_append(&module->layout, buffer_span(&work.layout));

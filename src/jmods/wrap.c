@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "jmods/launcher.h"
 
 bool is_wrapper(const char *path)
@@ -11,6 +12,19 @@ bool is_wrapper(const char *path)
 
 	return !is_symlink(path) && mapping_open(path, &file) >= 0 &&
 	       launcher_is_wrapper(file.bytes);
+}
+
+bool is_wrapped(const char *home)
+{
+	for (size_t i = 0; i < LAUNCHER_COUNT; i++) {
+		_cleanup_free_ char *path = path_join(home, launchers[i].path);
+		_cleanup_free_ char *real = path ? realpath(path, NULL) : NULL;
+
+		/* Through a link, it would be another JDK's. */
+		if (real && streq(real, path) && is_wrapper(path))
+			return true;
+	}
+	return false;
 }
 
 /* A launcher that is not a wrapper is the newest there is: an upgrade may have put it there. */

@@ -1,0 +1,107 @@
+# Records, rebuilding and linking, against the jmods and the stock jlink.
+# shellcheck shell=bash
+source "$(dirname "$0")/lib.sh"
+
+work=$JVMDB_BENCH/jmods
+rm -rf "$work"
+mkdir "$work"
+cd "$work"
+trap 'rm -rf "$work"' EXIT
+
+copy_jdk() {
+	local part
+	rm -rf "$2"
+	mkdir "$2"
+	for part in bin conf include jmods legal lib man release; do
+		[[ ! -e $1/$part ]] || cp -a "$1/$part" "$2"
+	done
+}
+
+version() {
+	"$1/bin/java" -Xinternalversion | sed -E 's/.* JRE \(([0-9.]+).*/\1/;q'
+}
+
+# record_percent JDK [OPTION]: the record's size, for each hundred bytes of jmods.
+record_percent() {
+	jvmdb jmods record "${@:2}" "$1"
+	stat -c %s "$1"/lib/jmod_resources "$1"/jmods/*.jmod |
+		awk 'NR == 1 { record = $1; next } { jmods += $1 } END { print 100 * record / jmods }'
+}
+
+# own_megabytes COMMAND...: the most memory seen in the process, apart from mapped files.
+own_megabytes() {
+	local peak=0 key value
+	"$@" >/dev/null &
+	while [[ -e /proc/$! ]]; do
+		while read -r key value _; do
+			[[ $key != RssAnon: ]] || ((value <= peak)) || peak=$value
+		done 2>/dev/null <"/proc/$!/status" || :
+		sleep 0.005
+	done
+	wait $!
+	echo $((peak / 1024))
+}
+
+# link_seconds RUNS COMMAND
+link_seconds() {
+	seconds "$1" "$2 --output image" --prepare "rm -rf image"
+}
+
+stock='' linkable=''
+IFS=: read -ra extra <<<"${JVMDB_TEST_JDKS:-}"
+echo "  the record, in percent of the jmods"
+while read -r home; do
+	if [[ ! -f $home/jmods/java.base.jmod ]]; then
+		! "$home/bin/jlink" --help 2>&1 | grep -q 'run-time image enabled' || linkable=$home
+		continue
+	fi
+	stock=${stock:-$home}
+	# A distribution's JDK has more that differs from its jmods.
+	goal=0.6
+	[[ $home != /usr/lib/jvm/* ]] || goal=1.5
+	copy_jdk "$home" jdk
+	ratio "JDK $(version "$home"), --lean" "$(record_percent jdk --lean)" 1 0.06
+	ratio "JDK $(version "$home")" "$(record_percent jdk)" 1 $goal
+done < <(realpath -eq /usr/lib/jvm/*/bin/jlink "${extra[@]/%//bin/jlink}" |
+	sed 's|/bin/jlink$||' | awk '!seen[$0]++')
+[[ -n $stock ]] || { echo "  needs a JDK with jmods" >&2 && exit 1; }
+
+echo "  JDK $(version "$stock"); wall seconds"
+copy_jdk "$stock" jdk
+ln -s "$stock" stock
+all=$(link_seconds 2 "stock/bin/jlink -p stock/jmods --add-modules ALL-MODULE-PATH")
+again="sh -c 'rm -f jdk/lib/jmod_resources; cp -a stock/jmods/. jdk/jmods; sync'"
+ratio "strip / stock jlink of all modules" \
+	"$(seconds 2 "jvmdb jmods strip jdk" --prepare "$again")" "$all" 1.2
+ratio "restore / stock jlink of all modules" \
+	"$(seconds 2 "jvmdb jmods restore -o out jdk" --prepare "rm -rf out")" "$all" 1.2
+
+flags='-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1'
+for row in 'java.se 0.9 3' 'java.base 0.85 5'; do
+	read -r module goal runs <<<"$row"
+	ours=$(link_seconds "$runs" "jvmdb jlink --jdk jdk --add-modules $module")
+	theirs=$(link_seconds "$runs" "stock/bin/jlink --add-modules $module")
+	ratio "jvmdb jlink $module / stock jlink" "$ours" "$theirs" "$goal"
+	ratio "jvmdb jlink $module / stock jlink, same JVM flags" "$ours" \
+		"$(link_seconds "$runs" "stock/bin/jlink $flags --add-modules $module")"
+done
+ratio "restore --stored / stock jlink of java.base" \
+	"$(seconds 7 "jvmdb jmods restore --stored -o out jdk" --prepare "sh -c 'rm -rf out; sync'")" \
+	"$theirs" 0.25
+
+rm -rf out image jdk/lib/jmod_resources
+cp -a stock/jmods/. jdk/jmods
+ratio "peak megabytes of strip / 256" "$(own_megabytes jvmdb jmods strip jdk)" 256 1
+ratio "peak megabytes of restore / 256" "$(own_megabytes jvmdb jmods restore -o out jdk)" 256 1
+ratio "peak megabytes of jvmdb jlink / 256" \
+	"$(own_megabytes jvmdb jlink --jdk jdk --add-modules java.se --output image)" 256 1
+
+if [[ -n $linkable ]]; then
+	echo "  JDK $(version "$linkable"), built with JEP 493; wall seconds"
+	ln -s "$linkable" linkable
+	ratio "jvmdb jlink java.base / its own jlink" \
+		"$(link_seconds 3 "jvmdb jlink --jdk linkable --add-modules java.base")" \
+		"$(link_seconds 3 "linkable/bin/jlink --add-modules java.base")"
+else
+	echo "  no JDK built with JEP 493 is installed, so there is no comparison with one"
+fi
