@@ -109,8 +109,7 @@ modules_of() {
 
 @test "--bind-services, application modules and @argfiles link as with jmods" {
 	stripped_copy "$stock" jdk
-	links_alike "$stock" jdk --add-modules java.base --bind-services \
-		--limit-modules java.sql,jdk.charsets,jdk.zipfs
+	links_alike "$stock" jdk --add-modules java.base --bind-services
 	assert_contains "$(modules_of ours)" jdk.zipfs
 
 	make_app "$stock"
@@ -118,6 +117,13 @@ modules_of() {
 		'--launcher run=app' >arguments
 	links_alike "$stock" jdk @arguments
 	assert_equal "$(ours/bin/run)" "app 4"
+
+	# A jmod that is not in the image, as JavaFX is not.
+	mkdir jdk/jmods
+	"$stock/bin/jmod" create --class-path mods/app.jar jdk/jmods/app.jmod
+	expect 0 jvmdb jlink --jdk jdk --add-modules app --output extra --verbose
+	assert_lacks "$output" "app jrt:"
+	assert_equal "$(extra/bin/java -m app/app.Main)" "app 4"
 }
 
 @test "an image keeps what its options did to it" {
@@ -151,6 +157,10 @@ modules_of() {
 	assert_equal "$(modules_of out/image)" "java.base java.logging"
 	expect 0 unprivileged jdk/bin/jpackage --type app-image -p mods -m app --name app --dest out
 	assert_equal "$(out/app/bin/app)" "app 4"
+
+	expect 0 jdk/bin/jpackage --type app-image -p mods -m app --name whole --runtime-image jdk
+	cmp whole/lib/runtime/bin/jlink "$stock/bin/jlink"
+	[[ ! -e whole/lib/runtime/bin/.jlink.stock ]]
 }
 
 @test "with a view as JAVA_HOME, ToolProvider and jmod work" {

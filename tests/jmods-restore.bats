@@ -276,3 +276,15 @@ upgrade() {
 	assert_equal "$(od -An -tx1 -N4 image/lib/modules)" " ca fe da da"
 	diff -r image "$tiny_jmods/../image--endian=big"
 }
+
+@test "an @argfile may start with a byte order mark" {
+	printf '\xef\xbb\xbf--add-modules java.base \r\n\r\n"@a b"\r\n' >arguments
+	expect 0 jvmdb jlink --jdk jdk @arguments
+	[[ $output == *'-J-Djava.home='*' --add-modules java.base @@a b' ]]
+}
+
+@test "nothing is rebuilt for a module path that has its own java.base" {
+	rm jdk/lib/libjava.so
+	expect 0 jvmdb jlink --jdk jdk -p "$tiny_jmods" --add-modules tiny.tool
+	assert_lacks "$output" java.home
+}

@@ -66,6 +66,8 @@ rezip() {
 
 @test "list tells how each file is kept" {
 	need_command jq
+	expect 0 jvmdb jmods list jdk tiny.tool
+	assert_contains "$output" $'installed\tlib/libtool.so'
 	jvmdb jmods strip --whole 'lib/libt*' jdk
 	expect 0 jvmdb jmods list jdk java.base
 	assert_contains "$output" $'java.base\tdelta\tlib/server/libjvm.so'

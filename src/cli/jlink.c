@@ -22,7 +22,10 @@ static int run(const struct invocation *call)
 	return r;
 }
 
-#define FLAG_JDK { "jdk", 0, "JDK", "the JDK to use, in place of $JAVA_HOME or the java on PATH" }
+#define FLAG_JDK                                                                              \
+	{                                                                                     \
+		"jdk", 0, "JDK", "the JDK to use, in place of $JAVA_HOME or the java on PATH" \
+	}
 
 const struct command jlink_command = {
 	.name = "jlink",

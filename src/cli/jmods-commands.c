@@ -4,9 +4,9 @@
 #include "base/process.h"
 
 const struct command *const jmods_commands[] = {
-	&record_command, &strip_command,  &restore_command, &verify_command,
-	&jmods_list_command, &repack_command, &wrap_command, &unwrap_command,
-	&view_command, &jlink_command, &jpackage_command, NULL,
+	&record_command,     &strip_command,  &restore_command,  &verify_command,
+	&jmods_list_command, &repack_command, &wrap_command,     &unwrap_command,
+	&view_command,       &jlink_command,  &jpackage_command, NULL,
 };
 
 struct jdk_place place_of(const struct invocation *call)

@@ -4,12 +4,30 @@
 #include "cli/cli.h"
 #include "jmods/install.h"
 
-#define FLAG_ROOT { "root", 0, "DIR", "resolve absolute links inside DIR, not on the host" }
-#define FLAG_TREE { "tree", 0, "DIR", "a staging root that is installed along with the JDK" }
-#define FLAG_LEAN { "lean", 0, NULL, "record names and digests only" }
-#define FLAG_WHOLE { "whole", 0, "PATTERN", "also record these files whole, such as 'lib/libfoo*'" }
-#define FLAG_STORED { "stored", 0, NULL, "write uncompressed jmods, which is faster" }
-#define FLAG_INSTALLED { "installed", 0, NULL, "take the JDK's files as they are now" }
+#define FLAG_ROOT                                                                      \
+	{                                                                              \
+		"root", 0, "DIR", "resolve absolute links inside DIR, not on the host" \
+	}
+#define FLAG_TREE                                                                       \
+	{                                                                               \
+		"tree", 0, "DIR", "a staging root that is installed along with the JDK" \
+	}
+#define FLAG_LEAN                                                \
+	{                                                        \
+		"lean", 0, NULL, "record names and digests only" \
+	}
+#define FLAG_WHOLE                                                                            \
+	{                                                                                     \
+		"whole", 0, "PATTERN", "also record these files whole, such as 'lib/libfoo*'" \
+	}
+#define FLAG_STORED                                                            \
+	{                                                                      \
+		"stored", 0, NULL, "write uncompressed jmods, which is faster" \
+	}
+#define FLAG_INSTALLED                                                       \
+	{                                                                    \
+		"installed", 0, NULL, "take the JDK's files as they are now" \
+	}
 
 extern const struct command record_command;
 extern const struct command strip_command;

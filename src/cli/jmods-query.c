@@ -193,7 +193,8 @@ const struct command jmods_list_command = {
 	.name = "jmods list",
 	.synopsis = "[--tree DIR]... [--root DIR] JDK [MODULE...]",
 	.summary = "List each module's files outside the jimage",
-	.details = "A line has the module, how the file is kept (installed, delta or whole), and its path.",
+	.details =
+		"A line has the module, how the file is kept (installed, delta or whole), and its path.",
 	.flags = flags,
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,

@@ -7,7 +7,8 @@
 #include "base/cursor.h"
 
 enum {
-	/* The format cannot do better, so a larger claim is refused before memory is spent on it. */
+	/* The format cannot do better, so a larger claim is refused before memory is spent on it.
+	 */
 	MAX_RATIO = 1032,
 	BLOCK_SIZE = 16 * 1024,
 };

@@ -233,9 +233,10 @@ static int place_home(const struct context *ctx, const struct jdk_place *place,
 		return log_errno(ctx, last_error(), place->home);
 	files->inside = guess_inside(files->home, layers);
 	if (!files->inside)
-		return log_error(ctx, -EINVAL,
-				 "%s: cannot tell where it will be installed; name its own staging root with --tree",
-				 place->home);
+		return log_error(
+			ctx, -EINVAL,
+			"%s: cannot tell where it will be installed; name its own staging root with --tree",
+			place->home);
 	return 0;
 }
 

@@ -46,10 +46,11 @@ void launcher_write_wrapper(struct buffer *script, const struct launcher *launch
 {
 	buffer_append(script, span_of(WRAPPER_START FIND_HOME "jvmdb="));
 	append_word(script, program);
-	buffer_printf(script,
-		      "\n[ -x \"$jvmdb\" ] || jvmdb=$(command -v jvmdb) || exec \"$home/%s\" \"$@\"\n"
-		      "exec \"$jvmdb\" %s --jdk \"$home\" \"$@\"\n",
-		      launcher->stock, launcher->name);
+	buffer_printf(
+		script,
+		"\n[ -x \"$jvmdb\" ] || jvmdb=$(command -v jvmdb) || exec \"$home/%s\" \"$@\"\n"
+		"exec \"$jvmdb\" %s --jdk \"$home\" \"$@\"\n",
+		launcher->stock, launcher->name);
 }
 
 void launcher_write_relay(struct buffer *script, const char *name, const char *view_link)

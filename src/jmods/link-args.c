@@ -135,13 +135,15 @@ int link_args_parse(struct link_args *args, enum launcher_kind tool, const struc
 			part.word = ++i;
 		else if (option->has_value)
 			break;
-		no_link |= option->meaning == MEANS_NO_LINK || option->meaning == MEANS_RUNTIME_IMAGE;
+		no_link |=
+			option->meaning == MEANS_NO_LINK || option->meaning == MEANS_RUNTIME_IMAGE;
 		r = take(args, option->meaning, part);
 	}
 
-	args->needs_modules = args->unread || (tool == LAUNCHER_JPACKAGE
-						       ? !no_link
-						       : args->roots.count > 0 || args->beyond_roots);
+	args->needs_modules =
+		args->unread ||
+		(tool == LAUNCHER_JPACKAGE ? !no_link
+					   : args->roots.count > 0 || args->beyond_roots);
 	args->beyond_roots |= args->unread || tool == LAUNCHER_JPACKAGE;
 	return r;
 }

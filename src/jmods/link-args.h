@@ -13,14 +13,14 @@ struct word_part {
 struct link_args {
 	struct strings words; /* with the @argfiles expanded */
 	const char *unread;   /* an @argfile that could not be, or NULL */
-	bool edited; /* the tool must get WORDS, and not what was given */
+	bool edited;          /* the tool must get WORDS, and not what was given */
 	struct strings roots; /* from --add-modules */
 	ARRAY(struct word_part) module_paths;
 	struct word_part runtime_image; /* all zero if there is none */
 	const char *output;
 	bool needs_modules;
-	bool beyond_roots;  /* what the roots require may not be all that is used */
-	bool keeps_jmods;   /* they are copied to where the user sees them */
+	bool beyond_roots; /* what the roots require may not be all that is used */
+	bool keeps_jmods;  /* they are copied to where the user sees them */
 	bool verbose;
 	bool has_endian;
 	bool shares_strings; /* --compress=1, which is slow without the optimising compiler */

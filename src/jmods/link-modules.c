@@ -78,7 +78,8 @@ int link_record_image(const struct context *ctx, const char *image, const struct
 	if (r < 0 || !jimage_module(&install.image, "jdk.jlink"))
 		return r;
 	for (size_t i = 0; r >= 0 && i < install.image.modules.count; i++)
-		r = strings_take(&paths, find_jmod(path, jmods, install.image.modules.items[i].name));
+		r = strings_take(&paths,
+				 find_jmod(path, jmods, install.image.modules.items[i].name));
 	if (r >= 0)
 		r = survey_run(&survey, &record);
 	if (r >= 0)

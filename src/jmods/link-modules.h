@@ -11,6 +11,7 @@
 int link_select(const struct install *install, const struct module_path *path,
 		const struct strings *roots, struct strings *modules);
 
-/* Gives a new image a record if it has jdk.jlink. It was linked from PATH, and then from the directory JMODS, unless that is NULL. */
+/* Gives a new image a record if it has jdk.jlink. It was linked from PATH, and then from the
+ * directory JMODS, unless that is NULL. */
 int link_record_image(const struct context *ctx, const char *image, const struct module_path *path,
 		      const char *jmods);

@@ -87,7 +87,8 @@ static const char *within_alias(const struct link *link, const char *element)
 static int scan_module_path(struct link *link)
 {
 	_cleanup_strings_ struct strings elements = { 0 };
-	bool named = link->request->target || link->args.unread || link->request->tool != LAUNCHER_JLINK;
+	bool named =
+		link->request->target || link->args.unread || link->request->tool != LAUNCHER_JLINK;
 	int r = strings_add_split(&elements, link_args_module_path(&link->args), ':');
 
 	for (size_t i = 0; r >= 0 && i < elements.count; i++) {
@@ -141,7 +142,10 @@ static int try_directory(struct link *link)
 	if (r < 0)
 		return r;
 	if (packaged.state == PACKAGED_STALE && link->args.unread)
-		return log_error(link->ctx, -ESTALE, "%s: stale, and %s, which cannot be read, may name it; restore it again", directory, link->args.unread);
+		return log_error(
+			link->ctx, -ESTALE,
+			"%s: stale, and %s, which cannot be read, may name it; restore it again",
+			directory, link->args.unread);
 	if (packaged.state == PACKAGED_STALE)
 		log_warning(link->ctx, "%s: restored before the JDK last changed, so not used",
 			    directory);
@@ -184,7 +188,8 @@ static int redirect_module_paths(struct link *link)
 		struct word_part part = args->module_paths.items[i];
 		bool changed = redirect(link, link_args_value(args, part), &text);
 
-		if (text.failed || (changed && link_args_replace(args, part, buffer_text(&text)) < 0))
+		if (text.failed ||
+		    (changed && link_args_replace(args, part, buffer_text(&text)) < 0))
 			return -ENOMEM;
 	}
 	return 0;
@@ -291,9 +296,9 @@ static int build_command(struct link *link)
 {
 	const struct launcher *launcher = &launchers[link->request->tool];
 	_cleanup_free_ char *usual = path_join(link->home, launcher->path);
-	int r = usual ? strings_take(&link->argv,
-				     is_wrapper(usual) ? path_join(link->home, launcher->stock)
-						       : TAKE_PTR(usual))
+	int r = usual ? strings_take(&link->argv, is_wrapper(usual)
+							  ? path_join(link->home, launcher->stock)
+							  : TAKE_PTR(usual))
 		      : -ENOMEM;
 
 	if (r >= 0 && access(link->argv.items[0], X_OK) < 0)
@@ -332,7 +337,8 @@ static int mark_rebuilt(const struct link *link, struct span text, struct buffer
 static int run_tool(struct link *link, struct buffer *output)
 {
 	_cleanup_buffer_ struct buffer raw = { 0 };
-	bool edit = link->scratch.path && link->args.verbose && link->request->tool == LAUNCHER_JLINK;
+	bool edit =
+		link->scratch.path && link->args.verbose && link->request->tool == LAUNCHER_JLINK;
 	int status = scratch_run(&link->scratch, link->argv.items, edit ? &raw : NULL);
 
 	if (status < 0)
@@ -355,12 +361,15 @@ int jmods_link(const struct context *ctx, const struct link_request *request, st
 	if (r < 0)
 		return r;
 
-	image = link.args.needs_modules && request->tool == LAUNCHER_JLINK ? link.args.output : NULL;
+	image = link.args.needs_modules && request->tool == LAUNCHER_JLINK ? link.args.output
+									   : NULL;
 	if (image && file_exists(image))
 		image = NULL;
 	r = run_tool(&link, output);
 	if (r == 0 && link.args.unread && request->tool == LAUNCHER_JLINK && !image)
-		log_warning(ctx, "%s: jvmdb cannot read it, so an image that it names gets no record", link.args.unread);
+		log_warning(ctx,
+			    "%s: jvmdb cannot read it, so an image that it names gets no record",
+			    link.args.unread);
 	if (r != 0 || !image || !is_directory(image))
 		return r;
 	return link_record_image(ctx, image, &link.path, link.jmods);

@@ -99,9 +99,8 @@ bool module_can_hold(const char *module, struct span path)
 {
 	if (!jmod_name_valid(path) || !utf8_valid(path))
 		return false;
-	return keeps_its_path(path) ||
-	       (span_is(span_split(&path, '/'), "legal") &&
-		span_is(span_split(&path, '/'), module) && path.size > 0);
+	return keeps_its_path(path) || (span_is(span_split(&path, '/'), "legal") &&
+					span_is(span_split(&path, '/'), module) && path.size > 0);
 }
 
 bool entry_is_class(const struct entry *entry)

@@ -20,7 +20,8 @@ static int sort_names(const struct install *install, struct packaged *packaged)
 	int r = directory_list(packaged->path, &names);
 
 	if (r < 0)
-		return r == -ENOENT || r == -ENOTDIR ? 0 : log_errno(install->ctx, r, packaged->path);
+		return r == -ENOENT || r == -ENOTDIR ? 0
+						     : log_errno(install->ctx, r, packaged->path);
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
 		int restored, in_image;

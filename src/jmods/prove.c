@@ -31,9 +31,10 @@ int record_is_of(const struct install *install, const struct record *record,
 	int r = record->modules.count == paths->count;
 
 	for (size_t i = 0; r > 0 && i < paths->count; i++)
-		r = *paths->items[i] ? is_recorded_file(install->ctx, &record->modules.items[i].rows,
-							paths->items[i])
-				     : 0;
+		r = *paths->items[i]
+			    ? is_recorded_file(install->ctx, &record->modules.items[i].rows,
+					       paths->items[i])
+			    : 0;
 	return r;
 }
 
@@ -149,8 +150,9 @@ int prove_jmods(const struct source *source, const struct strings *paths)
 	int r = schedule_modules(source->install, "proving", prove_module, &job);
 
 	if (r >= 0 && job.unusual > 0)
-		log_warning(source->install->ctx,
-			    "%s: the zip headers of %zu jmods will not come back the same; their entries will",
-			    source->install->files.home, (size_t)job.unusual);
+		log_warning(
+			source->install->ctx,
+			"%s: the zip headers of %zu jmods will not come back the same; their entries will",
+			source->install->files.home, (size_t)job.unusual);
 	return r;
 }

@@ -144,8 +144,8 @@ static int rebuild_module(void *data, size_t index)
 		return r;
 	job->inexact += !identical;
 
-	hash->known = !streq(name, JAVA_BASE) &&
-		      (job->whole_file_hashes ? !identical : !module.original);
+	hash->known =
+		!streq(name, JAVA_BASE) && (job->whole_file_hashes ? !identical : !module.original);
 	if (!hash->known)
 		return 0;
 	return job->whole_file_hashes ? hash_file(ctx, path, &hash->value)
@@ -163,7 +163,8 @@ static int update_hashes(struct job *job)
 		return r;
 	log_info(job->install->ctx, JAVA_BASE " gets the hashes of the rebuilt modules");
 	job->inexact++;
-	return rebuild_module(job, (size_t)(jimage_module(image, JAVA_BASE) - image->modules.items));
+	return rebuild_module(job,
+			      (size_t)(jimage_module(image, JAVA_BASE) - image->modules.items));
 }
 
 int rebuild_run(const struct rebuild *rebuild)
@@ -183,9 +184,10 @@ int rebuild_run(const struct rebuild *rebuild)
 	source_state_limits(rebuild->source);
 	r = schedule_modules(install, "rebuilding", rebuild_module, &job);
 	if (r >= 0 && job.other_bytes > 0)
-		log_warning(install->ctx,
-			    "this machine's zlib cannot give the original bytes of %zu jmods; their entries are exact",
-			    (size_t)job.other_bytes);
+		log_warning(
+			install->ctx,
+			"this machine's zlib cannot give the original bytes of %zu jmods; their entries are exact",
+			(size_t)job.other_bytes);
 	if (r >= 0)
 		r = update_hashes(&job);
 	return r < 0 ? source_advise(rebuild->source, r) : job.inexact == 0;

@@ -43,11 +43,13 @@ static int load_packs(struct sql *sql, struct record *record)
 }
 
 /* Reads the three columns from FIRST on: pack, start and size. */
-static struct span read_packed(struct sql *sql, sqlite3_stmt *row, int first, const struct record *record)
+static struct span read_packed(struct sql *sql, sqlite3_stmt *row, int first,
+			       const struct record *record)
 {
 	uint64_t pack = read_index(row, first);
 	bool exists = pack < record->packs.count;
-	struct cursor cursor = cursor_le(exists ? buffer_span(&record->packs.items[pack]) : span_of(""));
+	struct cursor cursor =
+		cursor_le(exists ? buffer_span(&record->packs.items[pack]) : span_of(""));
 	struct span bytes;
 
 	cursor_seek(&cursor, (uint64_t)sqlite3_column_int64(row, first + 1));

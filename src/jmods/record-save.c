@@ -51,8 +51,7 @@ static struct pack *pack_with_room(struct packer *packer, enum pack_kind kind, s
 
 	for (size_t i = 0; i < packer->packs.count; i++) {
 		pack = &packer->packs.items[i];
-		if (pack->kind == kind &&
-		    pack->content.size + content.size <= PACK_MAX_SIZE)
+		if (pack->kind == kind && pack->content.size + content.size <= PACK_MAX_SIZE)
 			return pack;
 	}
 	pack = ARRAY_ADD(&packer->packs);
@@ -75,8 +74,7 @@ static const struct slot *place(struct packer *packer, enum pack_kind kind, stru
 	slot = pack ? ARRAY_ADD(&packer->slots) : NULL;
 	if (!slot)
 		return NULL;
-	*slot = (struct slot){ digest, (size_t)(pack - packer->packs.items),
-			       pack->content.size };
+	*slot = (struct slot){ digest, (size_t)(pack - packer->packs.items), pack->content.size };
 	buffer_append(&pack->content, content);
 	packer->total += content.size;
 	return pack->content.failed ? NULL : slot;
@@ -88,7 +86,8 @@ static void bind_size(sqlite3_stmt *statement, int parameter, size_t value)
 }
 
 /* Binds the three parameters from FIRST on: pack, start and size. */
-static int bind_packed(sqlite3_stmt *statement, int first, struct packer *packer, enum pack_kind kind, struct span content)
+static int bind_packed(sqlite3_stmt *statement, int first, struct packer *packer,
+		       enum pack_kind kind, struct span content)
 {
 	const struct slot *slot = place(packer, kind, content);
 
@@ -120,7 +119,8 @@ static int insert_entries(struct sql *sql, const struct module *module, size_t i
 		if (entry->form == FORM_DELTA)
 			sql_bind_blob(insert, 5, HASH_SPAN(entry->installed));
 		if (entry->form == FORM_WHOLE) {
-			enum pack_kind kind = elf_has_magic(entry->data) ? PACK_PROGRAMS : PACK_OTHER;
+			enum pack_kind kind =
+				elf_has_magic(entry->data) ? PACK_PROGRAMS : PACK_OTHER;
 
 			if (bind_packed(insert, 6, packer, kind, entry->data) < 0)
 				return -ENOMEM;
@@ -132,7 +132,8 @@ static int insert_entries(struct sql *sql, const struct module *module, size_t i
 	return 0;
 }
 
-static int insert_module(struct sql *sql, const struct recorded_module *module, struct packer *packer)
+static int insert_module(struct sql *sql, const struct recorded_module *module,
+			 struct packer *packer)
 {
 	_cleanup_statement_ sqlite3_stmt *insert =
 		sql_prepare(sql, "INSERT INTO module VALUES(NULL, ?, ?, ?, ?, ?, ?, ?)");
@@ -142,7 +143,8 @@ static int insert_module(struct sql *sql, const struct recorded_module *module, 
 	if (module->rows.has_file_digest)
 		sql_bind_blob(insert, 3, HASH_SPAN(module->rows.file_digest));
 	bind_size(insert, 4, module->rows.original);
-	if (module->rows.ordered && bind_packed(insert, 5, packer, PACK_LAYOUTS, buffer_span(&module->layout)) < 0)
+	if (module->rows.ordered &&
+	    bind_packed(insert, 5, packer, PACK_LAYOUTS, buffer_span(&module->layout)) < 0)
 		return -ENOMEM;
 	sql_step(sql, insert);
 	return 0;

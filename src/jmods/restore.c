@@ -55,8 +55,8 @@ int restore_fill(const struct install *install, const char *directory,
 						  .installed = options.installed };
 	_cleanup_packaged_ struct packaged own = { 0 };
 	const struct rebuild rebuild = { &source, directory,
-					 options.stored ? REBUILD_STORED : REBUILD_ORIGINAL, modules,
-					 .durable = true };
+					 options.stored ? REBUILD_STORED : REBUILD_ORIGINAL,
+					 modules, .durable = true };
 	unsigned flags = option_flags(options);
 	struct digest fingerprint;
 	int r = install_fingerprint(install, &fingerprint);

@@ -29,8 +29,9 @@ static int read_list(const struct install *install, struct module *module, const
 	if (!resource)
 		return -EBADMSG;
 	r = jimage_read(&install->image, resource, &scratch, list, &cause);
-	return r < 0 || !scratch.data ? r
-				      : strings_take(&module->owned, (char *)TAKE_PTR(scratch.data));
+	return r < 0 || !scratch.data
+		       ? r
+		       : strings_take(&module->owned, (char *)TAKE_PTR(scratch.data));
 }
 
 static int add_classes(const struct install *install, struct module *module)
@@ -42,7 +43,8 @@ static int add_classes(const struct install *install, struct module *module)
 	int r = read_list(install, module, "diff_", "", &cursor.bytes);
 
 	while (r >= 0 && (r = runtime_link_next_change(&cursor, &change)) > 0) {
-		_cleanup_free_ char *name = text_format(JMOD_CLASSES "%.*s", SPAN_ARGS(change.name));
+		_cleanup_free_ char *name =
+			text_format(JMOD_CLASSES "%.*s", SPAN_ARGS(change.name));
 		struct entry *entry;
 
 		if (!name || strings_take(&changed, span_dup(change.name)) < 0)

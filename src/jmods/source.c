@@ -48,7 +48,8 @@ int source_open(const struct install *install, bool installed, struct source *so
 	return source->kind == SOURCE_BARE ? bare_open(source) : 0;
 }
 
-int source_open_jmods(const struct install *install, const struct strings *paths, bool installed, struct source *source)
+int source_open_jmods(const struct install *install, const struct strings *paths, bool installed,
+		      struct source *source)
 {
 	const struct survey survey = { install, SURVEY_FULL, paths, .entries_only = true };
 
@@ -71,11 +72,13 @@ void source_state_limits(const struct source *source)
 {
 	if (source->kind != SOURCE_BARE)
 		return;
-	log_warning(source->install->ctx,
-		    "%s: no record of its jmods, so they are made from the files as installed, unchecked",
-		    source->install->files.home);
-	log_warning(source->install->ctx,
-		    "the original bytes cannot be had, nor what was edited, deleted, stripped or left out by jlink");
+	log_warning(
+		source->install->ctx,
+		"%s: no record of its jmods, so they are made from the files as installed, unchecked",
+		source->install->files.home);
+	log_warning(
+		source->install->ctx,
+		"the original bytes cannot be had, nor what was edited, deleted, stripped or left out by jlink");
 }
 
 int source_describe(const struct source *source, const char *name, struct module *module)

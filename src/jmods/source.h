@@ -23,7 +23,8 @@ struct source {
 /* Picks the best source that the JDK has. */
 int source_open(const struct install *install, bool installed, struct source *source);
 /* As if a record had just been made from PATHS, which are as for a survey. */
-int source_open_jmods(const struct install *install, const struct strings *paths, bool installed, struct source *source);
+int source_open_jmods(const struct install *install, const struct strings *paths, bool installed,
+		      struct source *source);
 void source_close(struct source *source);
 /* One word, for stamps and JSON. */
 const char *source_name(enum source_kind kind);

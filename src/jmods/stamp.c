@@ -49,9 +49,10 @@ int stamp_load(const struct context *ctx, const char *directory, struct stamp *s
 	if (r >= 0)
 		r = parse(buffer_span(&text), stamp);
 	if (r == -EBADMSG)
-		return log_error(ctx, r,
-				 "%s: damaged, so the jmods beside it may be stale; remove them and it",
-				 path);
+		return log_error(
+			ctx, r,
+			"%s: damaged, so the jmods beside it may be stale; remove them and it",
+			path);
 	return r < 0 ? log_errno(ctx, r, path) : 0;
 }
 

@@ -133,11 +133,13 @@ static void warn_if_large(const struct job *job, const struct record *record)
 	if (job->lean || status.st_size < LARGE_RECORD_SIZE ||
 	    status.st_size < total / 100 * LARGE_RECORD_PERCENT)
 		return;
-	log_warning(job->install->ctx,
-		    "%s: large, at %jd kB: the jmods hold much that is not installed, above all in %s",
-		    job->install->record_path, (intmax_t)status.st_size / 1000, largest->name);
-	log_warning(job->install->ctx,
-		    "if that is debug information you can do without, pass --lean; if it is in another tree, --tree");
+	log_warning(
+		job->install->ctx,
+		"%s: large, at %jd kB: the jmods hold much that is not installed, above all in %s",
+		job->install->record_path, (intmax_t)status.st_size / 1000, largest->name);
+	log_warning(
+		job->install->ctx,
+		"if that is debug information you can do without, pass --lean; if it is in another tree, --tree");
 }
 
 static int make_record(struct job *job)
@@ -168,13 +170,16 @@ static int explain_no_record(const struct job *job)
 	const struct context *ctx = job->install->ctx;
 
 	if (packaged->restored.count > 0)
-		return log_error(ctx, -ENOENT,
-				 "%s: restored jmods, not the originals, and there is no " RECORD_NAME,
-				 packaged->path);
+		return log_error(
+			ctx, -ENOENT,
+			"%s: restored jmods, not the originals, and there is no " RECORD_NAME,
+			packaged->path);
 	if (packaged->real.count > 0)
-		return log_error(ctx, -ENOENT,
-				 "%s: %s" JMOD_SUFFIX " is missing, and a record needs every module of the image; reinstall the JDK",
-				 packaged->path, packaged->lacking);
+		return log_error(
+			ctx, -ENOENT,
+			"%s: %s" JMOD_SUFFIX
+			" is missing, and a record needs every module of the image; reinstall the JDK",
+			packaged->path, packaged->lacking);
 	return log_error(ctx, -ENOENT, "%s: no jmods to record", job->install->files.home);
 }
 
@@ -189,12 +194,12 @@ static int prove(struct job *job, bool recorded, bool stripping)
 	if (r < 0)
 		return r;
 	if (source.kind != SOURCE_RECORD &&
-	    (packaged->real.count > 0 ||
-	     (derived && (packaged->stamp.flags & STAMP_FROM_RECORD)) ||
+	    (packaged->real.count > 0 || (derived && (packaged->stamp.flags & STAMP_FROM_RECORD)) ||
 	     (source.kind == SOURCE_BARE && !(derived && stripping))))
 		return explain_no_record(job);
 	if (source.kind == SOURCE_RUNTIME_LINK)
-		log_info(job->install->ctx, "%s: built with JEP 493, so it needs no record", job->install->files.home);
+		log_info(job->install->ctx, "%s: built with JEP 493, so it needs no record",
+			 job->install->files.home);
 
 	for (size_t i = 0; derived && i < job->paths.count; i++)
 		if (strings_search(&packaged->restored, path_name(job->paths.items[i])))
@@ -237,9 +242,10 @@ static int refuse_links(const struct job *job)
 		if (!path)
 			return -ENOMEM;
 		if (is_symlink(path))
-			return log_error(job->install->ctx, -ELOOP,
-					 "%s: a symbolic link, which strip does not follow; 'jvmdb jmods record' does",
-					 path);
+			return log_error(
+				job->install->ctx, -ELOOP,
+				"%s: a symbolic link, which strip does not follow; 'jvmdb jmods record' does",
+				path);
 	}
 	return 0;
 }
@@ -251,10 +257,10 @@ static int refuse_changed(const struct job *job)
 		const char *path = job->paths.items[i];
 		struct stat now;
 
-		if (*path && (lstat(path, &now) < 0 || now.st_ino != then->st_ino ||
-			      now.st_size != then->st_size ||
-			      now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
-			      now.st_mtim.tv_nsec != then->st_mtim.tv_nsec))
+		if (*path &&
+		    (lstat(path, &now) < 0 || now.st_ino != then->st_ino ||
+		     now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+		     now.st_mtim.tv_nsec != then->st_mtim.tv_nsec))
 			return log_error(job->install->ctx, -EAGAIN,
 					 "%s: changed while it was being recorded; run this again",
 					 path);

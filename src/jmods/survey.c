@@ -284,13 +284,15 @@ int survey_run(const struct survey *survey, struct record *record)
 		return r;
 
 	if (survey->mode == SURVEY_FULL && job.totals.other_deflate > 0)
-		log_warning(install->ctx,
-			    "%s: this machine's zlib cannot give the bytes of %zu jmods; their entries are recorded exactly",
-			    install->files.home, (size_t)job.totals.other_deflate);
+		log_warning(
+			install->ctx,
+			"%s: this machine's zlib cannot give the bytes of %zu jmods; their entries are recorded exactly",
+			install->files.home, (size_t)job.totals.other_deflate);
 	if (survey->mode == SURVEY_LEAN)
-		log_info(install->ctx,
-			 "%s: a lean record leaves out %zu entries that are not installed, and takes %zu that differ as they are installed",
-			 install->files.home, (size_t)job.totals.missing,
-			 (size_t)job.totals.changed);
+		log_info(
+			install->ctx,
+			"%s: a lean record leaves out %zu entries that are not installed, and takes %zu that differ as they are installed",
+			install->files.home, (size_t)job.totals.missing,
+			(size_t)job.totals.changed);
 	return 0;
 }

@@ -60,13 +60,24 @@ static void make_image(struct buffer *out, bool big_endian)
 	void (*append)(struct buffer *, uint64_t, size_t) =
 		big_endian ? buffer_append_be : buffer_append_le;
 	const uint8_t locations[] = {
-		1 << 3, 1, 2 << 3, 3, 3 << 3, 7, 4 << 3, 9, 5 << 3, 2,
-		6 << 3, 29 + sizeof(compact_class) - 1, 7 << 3, sizeof(plain_class) - 1, 0,
-		1 << 3, 1, 3 << 3, 7, 7 << 3 | 1, 0, 2, 0,
-		1 << 3, 32, 3 << 3, 1, 0,
+		1 << 3, 1,
+		2 << 3, 3,
+		3 << 3, 7,
+		4 << 3, 9,
+		5 << 3, 2,
+		6 << 3, 29 + sizeof(compact_class) - 1,
+		7 << 3, sizeof(plain_class) - 1,
+		0,      1 << 3,
+		1,      3 << 3,
+		7,      7 << 3 | 1,
+		0,      2,
+		0,      1 << 3,
+		32,     3 << 3,
+		1,      0,
 	};
 	const uint32_t header[] = {
-		0xcafedada, 0x10000, 0, 3, 3, sizeof(locations), sizeof(image_strings), 0, 0, 0, 0, 15, 23,
+		0xcafedada, 0x10000, 0, 3,  3,  sizeof(locations), sizeof(image_strings), 0,
+		0,          0,       0, 15, 23,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(header); i++)
@@ -117,7 +128,8 @@ static void test_image(bool big_endian)
 	CHECK(module && module->count == 2 && !jimage_find(module, "B"));
 	CHECK(jimage_read(&image, jimage_find(module, "A"), &scratch, &content, &cause) == 0);
 	CHECK(span_is(content, "hi"));
-	CHECK(jimage_read(&image, jimage_find(module, "p/q/A.class"), &scratch, &content, &cause) == 0);
+	CHECK(jimage_read(&image, jimage_find(module, "p/q/A.class"), &scratch, &content, &cause) ==
+	      0);
 	CHECK(span_equal(content, BYTES(plain_class)));
 	damage(buffer_span(&bytes), parse_image);
 }
@@ -140,12 +152,13 @@ static void parse_module_info(struct span bytes)
 static void test_module_info(void)
 {
 	/* Module m requires n, and itself statically, and has a hash of n. */
-	static const char class[] = "\xca\xfe\xba\xbe\0\0\0\x37\0\x07"
-				    "\x01\0\x06Module\x01\0\x0cModuleHashes"
-				    "\x01\0\x01m\x13\0\x03\x01\0\x01n\x13\0\x05"
-				    "\x80\0\0\0\0\0\0\0\0\0\0\0\0\x02"
-				    "\0\x01\0\0\0\x14\0\x04\0\0\0\0\0\x02\0\x06\0\0\0\0\0\x04\0\x40\0\0"
-				    "\0\x02\0\0\0\x0b\0\0\0\x01\0\x06\0\x03xyz";
+	static const char class[] =
+		"\xca\xfe\xba\xbe\0\0\0\x37\0\x07"
+		"\x01\0\x06Module\x01\0\x0cModuleHashes"
+		"\x01\0\x01m\x13\0\x03\x01\0\x01n\x13\0\x05"
+		"\x80\0\0\0\0\0\0\0\0\0\0\0\0\x02"
+		"\0\x01\0\0\0\x14\0\x04\0\0\0\0\0\x02\0\x06\0\0\0\0\0\x04\0\x40\0\0"
+		"\0\x02\0\0\0\x0b\0\0\0\x01\0\x06\0\x03xyz";
 	_cleanup_module_info_ struct module_info info = { 0 };
 	struct cause cause;
 
@@ -241,12 +254,15 @@ static void test_delta(void)
 		buffer_truncate(&content, 0);
 		buffer_append(&content, buffer_span(&base));
 		mutate(content.data, content.size);
-		CHECK(delta_encode(buffer_span(&base), buffer_span(&content), DELTA_QUICK, &frame) == 0);
+		CHECK(delta_encode(buffer_span(&base), buffer_span(&content), DELTA_QUICK,
+				   &frame) == 0);
 		CHECK(frame.size < 300);
-		CHECK(delta_decode(buffer_span(&base), buffer_span(&frame), content.size, &back) == 0);
+		CHECK(delta_decode(buffer_span(&base), buffer_span(&frame), content.size, &back) ==
+		      0);
 		CHECK(span_equal(buffer_span(&back), buffer_span(&content)));
 	}
-	CHECK(delta_decode(buffer_span(&base), buffer_span(&frame), content.size - 1, &back) == -EBADMSG);
+	CHECK(delta_decode(buffer_span(&base), buffer_span(&frame), content.size - 1, &back) ==
+	      -EBADMSG);
 	CHECK(delta_decode(span_of(""), buffer_span(&frame), content.size, &back) == -EBADMSG);
 }
 
@@ -263,7 +279,8 @@ static void test_deflate_match(void)
 		const struct deflate_settings used = { level, 9 };
 
 		CHECK(deflate_compress(&deflater, used, buffer_span(&content), &wanted) == 0);
-		CHECK(deflate_match(&deflater, buffer_span(&content), buffer_span(&wanted), &found) == 1);
+		CHECK(deflate_match(&deflater, buffer_span(&content), buffer_span(&wanted),
+				    &found) == 1);
 		CHECK(deflate_compress(&deflater, found, buffer_span(&content), &again) == 0);
 		CHECK(span_equal(buffer_span(&again), buffer_span(&wanted)));
 	}
@@ -292,7 +309,8 @@ static void test_jmod(void)
 		_cleanup_free_ char *name = text_format("classes/%u", i);
 		struct span text = span_of(name);
 
-		entry = (struct zip_entry){ text, ZIP_STORED, i, crc32_of(text), text.size, text.size, 0 };
+		entry = (struct zip_entry){ text,      ZIP_STORED, i, crc32_of(text),
+					    text.size, text.size,  0 };
 		jmod_write_entry(&writer, &entry, text);
 	}
 	CHECK(jmod_write_end(&writer) == 0 && output_close(&output, false) == 0);

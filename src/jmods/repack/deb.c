@@ -118,8 +118,8 @@ static int edit_md5sums(const struct tarball *data, struct span text, struct buf
 
 	while (text.size > 0) {
 		struct span line = span_split(&text, '\n');
-		_cleanup_free_ char *path =
-			span_dup(span_trim(span_slice(line, MIN(name_start, line.size), line.size)));
+		_cleanup_free_ char *path = span_dup(
+			span_trim(span_slice(line, MIN(name_start, line.size), line.size)));
 		_cleanup_free_ char *name = path ? tarball_name(path) : NULL;
 
 		if (!name)

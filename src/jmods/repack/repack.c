@@ -107,7 +107,8 @@ static int strip_one(struct job *job, const char *prefix)
 		if (!path)
 			return -ENOMEM;
 		if (starts_with(name, jmods) && !file_exists(path) &&
-		    (streq(name, jmods) || ends_with(name, JMOD_SUFFIX) || ends_with(name, STAMP_NAME)))
+		    (streq(name, jmods) || ends_with(name, JMOD_SUFFIX) ||
+		     ends_with(name, STAMP_NAME)))
 			r = strings_add(&data->dropped, name);
 	}
 	return r;
@@ -140,7 +141,8 @@ static int strip_all(struct job *job)
 	}
 	strings_sort(&data->dropped);
 	strings_sort(&data->changed);
-	return found ? r : log_error(job->ctx, -ENOENT, "%s: holds no %s", job->request->input, base);
+	return found ? r
+		     : log_error(job->ctx, -ENOENT, "%s: holds no %s", job->request->input, base);
 }
 
 int jmods_repack(const struct context *ctx, const struct repack_request *request)

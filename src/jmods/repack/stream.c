@@ -22,7 +22,7 @@ int stream_open_reader(const struct stream *stream, int format, struct archive *
 {
 	/* The others would start programs. */
 	static const int filters[] = {
-		ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ, ARCHIVE_FILTER_LZMA,
+		ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ,  ARCHIVE_FILTER_LZMA,
 		ARCHIVE_FILTER_LZIP, ARCHIVE_FILTER_ZSTD,  ARCHIVE_FILTER_LZ4,
 	};
 
@@ -34,8 +34,9 @@ int stream_open_reader(const struct stream *stream, int format, struct archive *
 		archive_read_support_filter_by_code(*reader, filters[i]);
 	if (archive_read_open_filename(*reader, stream->path, BLOCK_SIZE) == ARCHIVE_OK)
 		return 0;
-	return log_error(stream->ctx, -EBADMSG, "%s: not a sound .deb or tarball: %s", stream->label,
-			 archive_error_string(*reader) ? archive_error_string(*reader) : "truncated");
+	return log_error(
+		stream->ctx, -EBADMSG, "%s: not a sound .deb or tarball: %s", stream->label,
+		archive_error_string(*reader) ? archive_error_string(*reader) : "truncated");
 }
 
 int stream_next(const struct stream *stream, struct archive *reader, struct archive_entry **entry)

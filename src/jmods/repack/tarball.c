@@ -86,8 +86,9 @@ int tarball_unpack(struct tarball *tarball, struct stream stream, const char *tr
 		     tarball->format == ARCHIVE_FORMAT_TAR_USTAR))
 			tarball->format = archive_format(reader);
 		if (archive_entry_size(entry) < 0 || archive_entry_size(entry) > room)
-			return log_error(stream.ctx, -EFBIG, "%s: unpacks to over the limit of %d GB",
-					 stream.label, (int)(TARBALL_MAX_SIZE >> 30));
+			return log_error(stream.ctx, -EFBIG,
+					 "%s: unpacks to over the limit of %d GB", stream.label,
+					 (int)(TARBALL_MAX_SIZE >> 30));
 		room -= archive_entry_size(entry);
 		r = unpack_entry(tarball, reader, disk, entry);
 	}
@@ -115,8 +116,9 @@ static void count_size(struct tarball *tarball, struct archive_entry *entry)
 	uint64_t size = target ? strlen(target) : (uint64_t)archive_entry_size(entry);
 
 	if (!archive_entry_hardlink(entry))
-		tarball->kibibytes +=
-			target || archive_entry_filetype(entry) == AE_IFREG ? (size + 1023) / 1024 : 1;
+		tarball->kibibytes += target || archive_entry_filetype(entry) == AE_IFREG
+					      ? (size + 1023) / 1024
+					      : 1;
 }
 
 static int put_from_tree(struct copy *copy, struct archive_entry *entry, const char *name)
@@ -138,11 +140,8 @@ static int put_from_tree(struct copy *copy, struct archive_entry *entry, const c
 static int put_new(struct copy *copy, struct archive_entry *model, const char *name, mode_t mode)
 {
 	_cleanup_entry_ struct archive_entry *entry = archive_entry_new();
-	_cleanup_free_ char *path =
-		text_format("%s%s", starts_with(archive_entry_pathname(model), "./")
-					    ? "./"
-					    : "",
-			    name);
+	_cleanup_free_ char *path = text_format(
+		"%s%s", starts_with(archive_entry_pathname(model), "./") ? "./" : "", name);
 
 	if (!entry || !path || strings_add(&copy->added, name) < 0)
 		return -ENOMEM;
