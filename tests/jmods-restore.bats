@@ -208,6 +208,7 @@ upgrade() {
 	ln -s "it's moved/bin/jlink" alternative
 	# shellcheck disable=SC2016
 	expect 0 ./alternative --add-modules java.base '$(a) b'
+	# shellcheck disable=SC2016
 	[[ $output == 'stock '*'-J-Djava.home='*' --add-modules java.base $(a) b' ]]
 	mv "it's moved" jdk
 
@@ -287,4 +288,15 @@ upgrade() {
 	rm jdk/lib/libjava.so
 	expect 0 jvmdb jlink --jdk jdk -p "$tiny_jmods" --add-modules tiny.tool
 	assert_lacks "$output" java.home
+}
+
+@test "missing jmods are filled in, but not from the record of an older JDK" {
+	install -D "$tiny_jmods/java.base.jmod" jdk/jmods/java.base.jmod
+	expect 0 jvmdb jmods restore jdk
+	same_jmods jdk/jmods "$tiny_jmods"
+
+	rm jdk/jmods/tiny.tool.jmod
+	LC_ALL=C sed -i 's/Object\.java/Abject.java/' jdk/lib/modules
+	expect 2 jvmdb jmods restore jdk
+	assert_contains "$stderr" "module java.base changed"
 }

@@ -9,10 +9,11 @@ jmod_jdks() {
 	done < <(test_jdks)
 }
 
-# Sets $stock to the first JDK that has jmods, and jpackage if any has.
+# Sets $stock to JVMDB_TEST_STOCK, or to the first JDK that has jmods, and jpackage if any has.
 need_stock() {
 	local home
-	stock=
+	stock=${JVMDB_TEST_STOCK:-}
+	[[ -z $stock ]] || return 0
 	while read -r home; do
 		if [[ -z $stock || (! -x $stock/bin/jpackage && -x $home/bin/jpackage) ]]; then
 			stock=$home

@@ -74,8 +74,8 @@ int layout_next(struct layout_state *state, struct cursor *cursor, struct layout
 			state->settings = (struct deflate_settings){ (uint8_t)(value / 16),
 								     (uint8_t)(value % 16) };
 		} else {
-			*item = (struct layout_item){ operation == OPERATION_RESOURCE, 0,
-						      state->time, state->settings };
+			*item = (struct layout_item){ 0, state->time, state->settings,
+						      operation == OPERATION_RESOURCE };
 			if (item->in_image) {
 				item->index = value % 2 == 0
 						      ? state->next_index + (size_t)(value / 2)

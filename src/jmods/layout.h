@@ -9,10 +9,10 @@
 #include "format/deflate.h"
 
 struct layout_item {
-	bool in_image; /* otherwise it is the module's next row in the record */
-	size_t index;  /* among the module's resources, if it is in the image */
+	size_t index; /* among the module's resources, for an entry that is in the image */
 	uint32_t time;
 	struct deflate_settings settings;
+	bool in_image; /* otherwise it is the module's next row in the record */
 };
 
 /* What the items so far have left in force. */

@@ -1,29 +1,14 @@
 #include "jmods/link.h"
 
 #include "base/path.h"
-#include "base/scratch.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "jdk/jdk.h"
-#include "jmods/link-args.h"
+#include "jmods/link-command.h"
 #include "jmods/link-modules.h"
 #include "jmods/rebuild.h"
 #include "jmods/view.h"
 #include "jmods/wrap.h"
-
-struct link {
-	const struct context *ctx;
-	const struct link_request *request;
-	struct link_args args;
-	char *home;             /* of the JDK whose tool runs */
-	struct strings aliases; /* where the user may think that the jmods are; the last is tried */
-	struct install install; /* of the JDK whose modules are linked */
-	struct module_path path; /* the user's, without the aliases */
-	struct scratch scratch;  /* open if the jmods were rebuilt */
-	char *jmods;             /* the directory to link from */
-	char *java_home;         /* what makes the tool look there, or NULL */
-	struct strings argv;
-};
 
 static void link_release(struct link *link)
 {
@@ -242,110 +227,6 @@ static int unwrap_runtime(struct link *link)
 	return r < 0 ? r : link_args_replace(&link->args, part, copy);
 }
 
-static int add_arguments(struct link *link)
-{
-	bool edited = link->args.edited && !link->args.unread;
-	const struct strings *words = edited ? &link->args.words : link->request->arguments;
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && i < words->count; i++) {
-		const char *escape = edited && words->items[i][0] == '@' ? "@" : "";
-
-		r = strings_take(&link->argv, text_format("%s%s", escape, words->items[i]));
-	}
-	return r;
-}
-
-/* From JDK 22, jlink takes whatever is under its own home to be for its own platform. */
-static int add_target(struct link *link)
-{
-	const char *path = link_args_module_path(&link->args);
-	int r = strings_take(&link->argv, text_format("--module-path=%s%s%s", path,
-						      *path ? ":" : "", link->jmods));
-
-	if (link->args.unread)
-		return log_error(link->ctx, -EINVAL, "%s: cannot be read, which --target needs",
-				 link->args.unread);
-	if (r < 0 || link->args.has_endian)
-		return r;
-	return strings_add(&link->argv,
-			   link->install.image.big_endian ? "--endian=big" : "--endian=little");
-}
-
-/* A link is over in seconds, before the optimising compiler or a concurrent collector pays. */
-static int add_vm_flags(struct link *link)
-{
-	static const char *const variables[] = { "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS" };
-	int r;
-
-	if (link->args.tunes_vm || link->args.unread)
-		return 0;
-	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
-		const char *value = getenv(variables[i]);
-
-		if (value && strstr(value, "-XX:"))
-			return 0;
-	}
-	r = strings_add(&link->argv, "-J-XX:+UseSerialGC");
-	return r < 0 || link->args.shares_strings
-		       ? r
-		       : strings_add(&link->argv, "-J-XX:TieredStopAtLevel=1");
-}
-
-static int build_command(struct link *link)
-{
-	const struct launcher *launcher = &launchers[link->request->tool];
-	_cleanup_free_ char *usual = path_join(link->home, launcher->path);
-	int r = usual ? strings_take(&link->argv, is_wrapper(usual)
-							  ? path_join(link->home, launcher->stock)
-							  : TAKE_PTR(usual))
-		      : -ENOMEM;
-
-	if (r >= 0 && access(link->argv.items[0], X_OK) < 0)
-		return log_errno(link->ctx, last_error(), link->argv.items[0]);
-	if (r >= 0)
-		r = add_vm_flags(link);
-	if (r >= 0 && link->java_home && !link->request->target)
-		r = strings_take(&link->argv, text_format("-J-Djava.home=%s", link->java_home));
-	if (r >= 0)
-		r = add_arguments(link);
-	return r >= 0 && link->jmods && link->request->target ? add_target(link) : r;
-}
-
-/* jlink --verbose has a line "MODULE URL" for each, and the URL of a rebuilt one is soon void. */
-static int mark_rebuilt(const struct link *link, struct span text, struct buffer *output)
-{
-	while (text.size > 0) {
-		struct span line = span_split(&text, '\n');
-		struct span url = line;
-		_cleanup_free_ char *name = span_dup(span_split(&url, ' '));
-		_cleanup_free_ char *end = name ? text_format("/%s/jmods/%s" JMOD_SUFFIX,
-							      path_name(link->scratch.path), name)
-						: NULL;
-
-		if (!end)
-			return -ENOMEM;
-		if (span_ends_with(url, end) && jimage_module(&link->install.image, name))
-			buffer_printf(output, "%s jrt:/%s (jmod-less)", name, name);
-		else
-			buffer_append(output, line);
-		buffer_append_byte(output, '\n');
-	}
-	return buffer_status(output);
-}
-
-static int run_tool(struct link *link, struct buffer *output)
-{
-	_cleanup_buffer_ struct buffer raw = { 0 };
-	bool edit =
-		link->scratch.path && link->args.verbose && link->request->tool == LAUNCHER_JLINK;
-	int status = scratch_run(&link->scratch, link->argv.items, edit ? &raw : NULL);
-
-	if (status < 0)
-		return log_errno(link->ctx, status, link->argv.items[0]);
-	return mark_rebuilt(link, buffer_span(&raw), output) < 0 ? -ENOMEM : status;
-}
-
 int jmods_link(const struct context *ctx, const struct link_request *request, struct buffer *output)
 {
 	_cleanup_(link_release) struct link link = { ctx, .request = request };
@@ -357,7 +238,7 @@ int jmods_link(const struct context *ctx, const struct link_request *request, st
 	if (r >= 0)
 		r = link.args.needs_modules ? find_jmods(&link) : unwrap_runtime(&link);
 	if (r >= 0)
-		r = build_command(&link);
+		r = link_build_command(&link);
 	if (r < 0)
 		return r;
 
@@ -365,7 +246,7 @@ int jmods_link(const struct context *ctx, const struct link_request *request, st
 									   : NULL;
 	if (image && file_exists(image))
 		image = NULL;
-	r = run_tool(&link, output);
+	r = link_run_tool(&link, output);
 	if (r == 0 && link.args.unread && request->tool == LAUNCHER_JLINK && !image)
 		log_warning(ctx,
 			    "%s: jvmdb cannot read it, so an image that it names gets no record",

@@ -15,6 +15,7 @@ libcore_a_SOURCES += \
 	src/jmods/launcher.c src/jmods/launcher.h \
 	src/jmods/layout.c src/jmods/layout.h \
 	src/jmods/link-args.c src/jmods/link-args.h \
+	src/jmods/link-command.c src/jmods/link-command.h \
 	src/jmods/link-modules.c src/jmods/link-modules.h \
 	src/jmods/link.c src/jmods/link.h \
 	src/jmods/module-path.c src/jmods/module-path.h \

@@ -167,6 +167,15 @@ static int update_hashes(struct job *job)
 			      (size_t)(jimage_module(image, JAVA_BASE) - image->modules.items));
 }
 
+/* Of all modules, only java.base is certain to show that the JDK has been upgraded. */
+static int check_base(const struct rebuild *rebuild)
+{
+	_cleanup_module_ struct module base = { 0 };
+
+	return is_wanted(rebuild, JAVA_BASE) ? 0
+					     : source_describe(rebuild->source, JAVA_BASE, &base);
+}
+
 int rebuild_run(const struct rebuild *rebuild)
 {
 	const struct install *install = rebuild->source->install;
@@ -182,7 +191,9 @@ int rebuild_run(const struct rebuild *rebuild)
 	job.whole_file_hashes = r > 0;
 
 	source_state_limits(rebuild->source);
-	r = schedule_modules(install, "rebuilding", rebuild_module, &job);
+	r = check_base(rebuild);
+	if (r >= 0)
+		r = schedule_modules(install, "rebuilding", rebuild_module, &job);
 	if (r >= 0 && job.other_bytes > 0)
 		log_warning(
 			install->ctx,

@@ -222,10 +222,10 @@ static void test_layout(void)
 		bool in_image = random_below(4) > 0;
 
 		items[i] = (struct layout_item){
-			in_image,
 			in_image ? random_below(100000) : 0,
 			random_below(2) ? UINT32_MAX : random_below(3),
 			{ (uint8_t)(1 + random_below(9)), (uint8_t)(8 + random_below(2)) },
+			in_image,
 		};
 		layout_append(&state, &bytes, &items[i]);
 	}
