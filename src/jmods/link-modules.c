@@ -59,7 +59,7 @@ static char *find_jmod(const struct module_path *path, const char *jmods, const 
 
 	if (found)
 		return strdup(found->jmod ? found->jmod : "");
-	file = text_format("%s/%s" JMOD_SUFFIX, jmods, name);
+	file = jmods ? text_format("%s/%s" JMOD_SUFFIX, jmods, name) : strdup("");
 	if (file && !file_exists(file))
 		file[0] = '\0';
 	return file;
@@ -78,7 +78,8 @@ int link_record_image(const struct context *ctx, const char *image, const struct
 	if (r < 0 || !jimage_module(&install.image, "jdk.jlink"))
 		return r;
 	for (size_t i = 0; r >= 0 && i < install.image.modules.count; i++)
-		r = strings_take(&paths, find_jmod(path, jmods, install.image.modules.items[i].name));
+		r = strings_take(&paths,
+				 find_jmod(path, jmods, install.image.modules.items[i].name));
 	if (r >= 0)
 		r = survey_run(&survey, &record);
 	if (r >= 0)

@@ -1,29 +1,14 @@
 #include "jmods/link.h"
 
 #include "base/path.h"
-#include "base/scratch.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "jdk/jdk.h"
-#include "jmods/link-args.h"
+#include "jmods/link-command.h"
 #include "jmods/link-modules.h"
 #include "jmods/rebuild.h"
 #include "jmods/view.h"
 #include "jmods/wrap.h"
-
-struct link {
-	const struct context *ctx;
-	const struct link_request *request;
-	struct link_args args;
-	char *home;             /* of the JDK whose tool runs */
-	struct strings aliases; /* where the user may think that the jmods are; the last is tried */
-	struct install install; /* of the JDK whose modules are linked */
-	struct module_path path; /* the user's, without the aliases */
-	struct scratch scratch;  /* open if the jmods were rebuilt */
-	char *jmods;             /* the directory to link from */
-	char *java_home;         /* what makes the tool look there, or NULL */
-	struct strings argv;
-};
 
 static void link_release(struct link *link)
 {
@@ -83,15 +68,21 @@ static const char *within_alias(const struct link *link, const char *element)
 	return is_alias(link, directory) ? path_name(element) : NULL;
 }
 
+/* Returns 1 if the path has a java.base of its own and names none of the JDK's jmods, or 0. */
 static int scan_module_path(struct link *link)
 {
 	_cleanup_strings_ struct strings elements = { 0 };
+	bool named =
+		link->request->target || link->args.unread || link->request->tool != LAUNCHER_JLINK;
 	int r = strings_add_split(&elements, link_args_module_path(&link->args), ':');
 
-	for (size_t i = 0; r >= 0 && i < elements.count; i++)
-		if (!within_alias(link, elements.items[i]))
+	for (size_t i = 0; r >= 0 && i < elements.count; i++) {
+		if (within_alias(link, elements.items[i]))
+			named = true;
+		else
 			r = module_path_add(&link->path, elements.items[i]);
-	return r;
+	}
+	return r < 0 ? r : !named && module_path_find(&link->path, JAVA_BASE);
 }
 
 static int rebuild_jmods(struct link *link)
@@ -135,6 +126,11 @@ static int try_directory(struct link *link)
 
 	if (r < 0)
 		return r;
+	if (packaged.state == PACKAGED_STALE && link->args.unread)
+		return log_error(
+			link->ctx, -ESTALE,
+			"%s: stale, and %s, which cannot be read, may name it; restore it again",
+			directory, link->args.unread);
 	if (packaged.state == PACKAGED_STALE)
 		log_warning(link->ctx, "%s: restored before the JDK last changed, so not used",
 			    directory);
@@ -145,25 +141,6 @@ static int try_directory(struct link *link)
 		return 0;
 	link->jmods = TAKE_PTR(packaged.path);
 	return 1;
-}
-
-static int find_jmods(struct link *link)
-{
-	int r = scan_module_path(link);
-
-	if (r >= 0)
-		r = try_directory(link);
-	/* A view may have gone stale because an upgrade brought real jmods. */
-	if (r == 0 && link->java_home) {
-		char **last = &link->aliases.items[link->aliases.count - 1];
-		char *own = last[-1];
-
-		last[-1] = *last;
-		*last = own;
-		free(TAKE_PTR(link->java_home));
-		r = try_directory(link);
-	}
-	return r == 0 ? rebuild_jmods(link) : MIN(r, 0);
 }
 
 /* Appends the module path TEXT with the aliases replaced. Returns whether there were any. */
@@ -187,122 +164,67 @@ static bool redirect(const struct link *link, const char *text, struct buffer *o
 	return changed;
 }
 
-/* The arguments go as they came, unless a module path names jmods that are not the ones to use. */
-static int add_arguments(struct link *link)
+static int redirect_module_paths(struct link *link)
 {
 	struct link_args *args = &link->args;
-	const struct strings *words = link->request->arguments;
-	int r = 0;
 
-	for (size_t i = 0; link->jmods && !args->unread && i < args->module_paths.count; i++) {
-		const struct word_part *part = &args->module_paths.items[i];
-		char **word = &args->words.items[part->word];
+	for (size_t i = 0; i < args->module_paths.count; i++) {
 		_cleanup_buffer_ struct buffer text = { 0 };
+		struct word_part part = args->module_paths.items[i];
+		bool changed = redirect(link, link_args_value(args, part), &text);
 
-		buffer_append(&text, span_slice(span_of(*word), 0, part->start));
-		if (redirect(link, *word + part->start, &text) && !text.failed) {
-			free(*word);
-			*word = (char *)TAKE_PTR(text.data);
-			words = &args->words;
-		}
-		if (text.failed)
+		if (text.failed ||
+		    (changed && link_args_replace(args, part, buffer_text(&text)) < 0))
 			return -ENOMEM;
 	}
-	for (size_t i = 0; r >= 0 && i < words->count; i++) {
-		bool escape = words == &args->words && words->items[i][0] == '@';
+	return 0;
+}
 
-		r = strings_take(&link->argv, text_format("%s%s", escape ? "@" : "", words->items[i]));
+static int find_jmods(struct link *link)
+{
+	int r = scan_module_path(link);
+
+	/* jlink then looks nowhere else. */
+	if (r > 0)
+		return 0;
+	if (r == 0)
+		r = try_directory(link);
+	/* A view may have gone stale because an upgrade brought real jmods. */
+	if (r == 0 && link->java_home) {
+		char **last = &link->aliases.items[link->aliases.count - 1];
+		char *own = last[-1];
+
+		last[-1] = *last;
+		*last = own;
+		free(TAKE_PTR(link->java_home));
+		r = try_directory(link);
 	}
-	return r;
+	if (r == 0)
+		r = rebuild_jmods(link);
+	return r < 0 ? r : redirect_module_paths(link);
 }
 
-/* From JDK 22, jlink takes whatever is under its own home to be for its own platform. */
-static int add_target(struct link *link)
+/* jpackage copies a runtime as it finds it, so a wrapped one is replaced by an unwrapped copy. */
+static int unwrap_runtime(struct link *link)
 {
-	const char *path = link_args_module_path(&link->args);
-	int r = strings_take(&link->argv, text_format("--module-path=%s%s%s", path,
-						      *path ? ":" : "", link->jmods));
-
-	if (link->args.unread)
-		return log_error(link->ctx, -EINVAL, "%s: cannot be read, which --target needs",
-				 link->args.unread);
-	if (r < 0 || link->args.has_endian)
-		return r;
-	return strings_add(&link->argv,
-			   link->install.image.big_endian ? "--endian=big" : "--endian=little");
-}
-
-/* A link is over in seconds, before the optimising compiler or a concurrent collector pays. */
-static int add_vm_flags(struct link *link)
-{
-	static const char *const variables[] = { "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS" };
+	struct word_part part = link->args.runtime_image;
+	_cleanup_free_ char *runtime = NULL;
+	_cleanup_free_ char *copy = NULL;
 	int r;
 
-	if (link->args.tunes_vm || link->args.unread)
+	if (part.word + part.start == 0 || link->args.unread ||
+	    !(runtime = realpath(link_args_value(&link->args, part), NULL)) || !is_wrapped(runtime))
 		return 0;
-	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
-		const char *value = getenv(variables[i]);
 
-		if (value && strstr(value, "-XX:"))
-			return 0;
-	}
-	r = strings_add(&link->argv, "-J-XX:+UseSerialGC");
-	return r < 0 || link->args.shares_strings
-		       ? r
-		       : strings_add(&link->argv, "-J-XX:TieredStopAtLevel=1");
-}
-
-static int build_command(struct link *link)
-{
-	const struct launcher *launcher = &launchers[link->request->tool];
-	_cleanup_free_ char *usual = path_join(link->home, launcher->path);
-	int r = usual ? strings_take(&link->argv,
-				     is_wrapper(usual) ? path_join(link->home, launcher->stock)
-						       : TAKE_PTR(usual))
-		      : -ENOMEM;
-
-	if (r >= 0 && access(link->argv.items[0], X_OK) < 0)
-		return log_errno(link->ctx, last_error(), link->argv.items[0]);
-	if (r >= 0)
-		r = add_vm_flags(link);
-	if (r >= 0 && link->java_home && !link->request->target)
-		r = strings_take(&link->argv, text_format("-J-Djava.home=%s", link->java_home));
-	if (r >= 0)
-		r = add_arguments(link);
-	return r >= 0 && link->jmods && link->request->target ? add_target(link) : r;
-}
-
-/* jlink --verbose has a line "MODULE URL" for each, and the URL of a rebuilt one is soon void. */
-static int mark_rebuilt(const struct link *link, struct span text, struct buffer *output)
-{
-	while (text.size > 0) {
-		struct span line = span_split(&text, '\n');
-		struct span url = line;
-		_cleanup_free_ char *name = span_dup(span_split(&url, ' '));
-		_cleanup_free_ char *end = name ? text_format("/%s/jmods/%s" JMOD_SUFFIX,
-							      path_name(link->scratch.path), name)
-						: NULL;
-
-		if (!end)
-			return -ENOMEM;
-		if (span_ends_with(url, end) && jimage_module(&link->install.image, name))
-			buffer_printf(output, "%s jrt:/%s (jmod-less)", name, name);
-		else
-			buffer_append(output, line);
-		buffer_append_byte(output, '\n');
-	}
-	return buffer_status(output);
-}
-
-static int run_tool(struct link *link, struct buffer *output)
-{
-	_cleanup_buffer_ struct buffer raw = { 0 };
-	bool edit = link->scratch.path && link->args.verbose && link->request->tool == LAUNCHER_JLINK;
-	int status = scratch_run(&link->scratch, link->argv.items, edit ? &raw : NULL);
-
-	if (status < 0)
-		return log_errno(link->ctx, status, link->argv.items[0]);
-	return mark_rebuilt(link, buffer_span(&raw), output) < 0 ? -ENOMEM : status;
+	r = scratch_open(link->ctx, &link->scratch);
+	if (r < 0)
+		return r;
+	copy = path_join(link->scratch.path, path_name(runtime));
+	r = copy ? tree_copy(runtime, copy) : -ENOMEM;
+	if (r < 0)
+		return log_error(link->ctx, r, "%s: cannot copy: %s", runtime, error_text(r));
+	r = jmods_unwrap(link->ctx, &(struct jdk_place){ .home = copy });
+	return r < 0 ? r : link_args_replace(&link->args, part, copy);
 }
 
 int jmods_link(const struct context *ctx, const struct link_request *request, struct buffer *output)
@@ -313,17 +235,22 @@ int jmods_link(const struct context *ctx, const struct link_request *request, st
 
 	if (r >= 0)
 		r = open_jdks(&link);
-	if (r >= 0 && link.args.needs_modules)
-		r = find_jmods(&link);
 	if (r >= 0)
-		r = build_command(&link);
+		r = link.args.needs_modules ? find_jmods(&link) : unwrap_runtime(&link);
+	if (r >= 0)
+		r = link_build_command(&link);
 	if (r < 0)
 		return r;
 
-	image = link.jmods && request->tool == LAUNCHER_JLINK ? link.args.output : NULL;
+	image = link.args.needs_modules && request->tool == LAUNCHER_JLINK ? link.args.output
+									   : NULL;
 	if (image && file_exists(image))
 		image = NULL;
-	r = run_tool(&link, output);
+	r = link_run_tool(&link, output);
+	if (r == 0 && link.args.unread && request->tool == LAUNCHER_JLINK && !image)
+		log_warning(ctx,
+			    "%s: jvmdb cannot read it, so an image that it names gets no record",
+			    link.args.unread);
 	if (r != 0 || !image || !is_directory(image))
 		return r;
 	return link_record_image(ctx, image, &link.path, link.jmods);

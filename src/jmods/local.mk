@@ -15,6 +15,7 @@ libcore_a_SOURCES += \
 	src/jmods/launcher.c src/jmods/launcher.h \
 	src/jmods/layout.c src/jmods/layout.h \
 	src/jmods/link-args.c src/jmods/link-args.h \
+	src/jmods/link-command.c src/jmods/link-command.h \
 	src/jmods/link-modules.c src/jmods/link-modules.h \
 	src/jmods/link.c src/jmods/link.h \
 	src/jmods/module-path.c src/jmods/module-path.h \
@@ -62,3 +63,10 @@ jvmdb_repack_CFLAGS = $(AM_CFLAGS) $(ARCHIVE_CFLAGS)
 jvmdb_repack_LDADD = $(LDADD) $(ARCHIVE_LIBS)
 
 dist_pkgdata_DATA += share/jmods-files.list
+FRAGMENTS += mk/jmods.mk
+
+check_PROGRAMS += tests/unit/test-jmods
+EXTRA_DIST += tests/data/jmods-format-1.tar.gz tests/jmods.bash tests/jmods-jdks.bats \
+	tests/jmods-repack.bats tests/jmods-restore.bats tests/jmods-strip.bats
+dist_doc_DATA += docs/jmods.md
+dist_man_MANS += docs/man/jmod_resources.5 docs/man/jvmdb-jlink.1 docs/man/jvmdb-jmods.1

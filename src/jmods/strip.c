@@ -18,7 +18,6 @@ struct job {
 	const struct install *install;
 	bool lean;
 	struct lock jmods_lock;
-	struct lock record_lock;
 	struct packaged packaged;
 	struct strings paths;      /* as for a survey */
 	ARRAY(struct stat) before; /* of each path, when the work began */
@@ -26,7 +25,6 @@ struct job {
 
 static void job_release(struct job *job)
 {
-	lock_release(&job->record_lock);
 	lock_release(&job->jmods_lock);
 	packaged_release(&job->packaged);
 	strings_release(&job->paths);
@@ -43,8 +41,12 @@ static int lock_jmods(const struct install *install, struct lock *lock)
 static int job_open(struct job *job)
 {
 	const struct install *install = job->install;
+	_cleanup_lock_ struct lock abandoned = { 0 };
 	int r = lock_jmods(install, &job->jmods_lock);
 
+	/* Taking the lock of a run that was killed clears what that left. */
+	if (r >= 0 && lock_exists(install->record_path))
+		r = lock_acquire(install->ctx, install->record_path, &abandoned);
 	if (r >= 0)
 		r = packaged_scan(install, NULL, &job->packaged);
 	if (r >= 0)
@@ -131,11 +133,13 @@ static void warn_if_large(const struct job *job, const struct record *record)
 	if (job->lean || status.st_size < LARGE_RECORD_SIZE ||
 	    status.st_size < total / 100 * LARGE_RECORD_PERCENT)
 		return;
-	log_warning(job->install->ctx,
-		    "%s: large, at %jd kB: the jmods hold much that is not installed, above all in %s",
-		    job->install->record_path, (intmax_t)status.st_size / 1000, largest->name);
-	log_warning(job->install->ctx,
-		    "if that is debug information you can do without, pass --lean; if it is in another tree, --tree");
+	log_warning(
+		job->install->ctx,
+		"%s: large, at %jd kB: the jmods hold much that is not installed, above all in %s",
+		job->install->record_path, (intmax_t)status.st_size / 1000, largest->name);
+	log_warning(
+		job->install->ctx,
+		"if that is debug information you can do without, pass --lean; if it is in another tree, --tree");
 }
 
 static int make_record(struct job *job)
@@ -145,15 +149,16 @@ static int make_record(struct job *job)
 				       .jmods = &job->paths };
 	_cleanup_free_ char *lib = path_directory(install->record_path);
 	_cleanup_record_ struct record record = { 0 };
+	_cleanup_lock_ struct lock lock = { 0 };
 	int r = lib ? survey_run(&survey, &record) : -ENOMEM;
 
 	/* The JDK's own tree may hold nothing but the jmods. */
 	if (r >= 0 && mkdir(lib, 0755) == 0)
 		chmod(lib, 0755);
 	if (r >= 0)
-		r = lock_acquire(install->ctx, install->record_path, &job->record_lock);
+		r = lock_acquire(install->ctx, install->record_path, &lock);
 	if (r >= 0)
-		r = record_save(install->ctx, &record, &job->record_lock);
+		r = record_save(install->ctx, &record, &lock);
 	if (r >= 0)
 		warn_if_large(job, &record);
 	return r;
@@ -165,13 +170,16 @@ static int explain_no_record(const struct job *job)
 	const struct context *ctx = job->install->ctx;
 
 	if (packaged->restored.count > 0)
-		return log_error(ctx, -ENOENT,
-				 "%s: restored jmods, not the originals, and there is no " RECORD_NAME,
-				 packaged->path);
+		return log_error(
+			ctx, -ENOENT,
+			"%s: restored jmods, not the originals, and there is no " RECORD_NAME,
+			packaged->path);
 	if (packaged->real.count > 0)
-		return log_error(ctx, -ENOENT,
-				 "%s: %s" JMOD_SUFFIX " is missing, and a record needs every module of the image; reinstall the JDK",
-				 packaged->path, packaged->lacking);
+		return log_error(
+			ctx, -ENOENT,
+			"%s: %s" JMOD_SUFFIX
+			" is missing, and a record needs every module of the image; reinstall the JDK",
+			packaged->path, packaged->lacking);
 	return log_error(ctx, -ENOENT, "%s: no jmods to record", job->install->files.home);
 }
 
@@ -186,10 +194,12 @@ static int prove(struct job *job, bool recorded, bool stripping)
 	if (r < 0)
 		return r;
 	if (source.kind != SOURCE_RECORD &&
-	    (packaged->real.count > 0 ||
-	     (derived && (packaged->stamp.flags & STAMP_FROM_RECORD)) ||
+	    (packaged->real.count > 0 || (derived && (packaged->stamp.flags & STAMP_FROM_RECORD)) ||
 	     (source.kind == SOURCE_BARE && !(derived && stripping))))
 		return explain_no_record(job);
+	if (source.kind == SOURCE_RUNTIME_LINK)
+		log_info(job->install->ctx, "%s: built with JEP 493, so it needs no record",
+			 job->install->files.home);
 
 	for (size_t i = 0; derived && i < job->paths.count; i++)
 		if (strings_search(&packaged->restored, path_name(job->paths.items[i])))
@@ -232,9 +242,10 @@ static int refuse_links(const struct job *job)
 		if (!path)
 			return -ENOMEM;
 		if (is_symlink(path))
-			return log_error(job->install->ctx, -ELOOP,
-					 "%s: a symbolic link, which strip does not follow; 'jvmdb jmods record' does",
-					 path);
+			return log_error(
+				job->install->ctx, -ELOOP,
+				"%s: a symbolic link, which strip does not follow; 'jvmdb jmods record' does",
+				path);
 	}
 	return 0;
 }
@@ -246,10 +257,10 @@ static int refuse_changed(const struct job *job)
 		const char *path = job->paths.items[i];
 		struct stat now;
 
-		if (*path && (lstat(path, &now) < 0 || now.st_ino != then->st_ino ||
-			      now.st_size != then->st_size ||
-			      now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
-			      now.st_mtim.tv_nsec != then->st_mtim.tv_nsec))
+		if (*path &&
+		    (lstat(path, &now) < 0 || now.st_ino != then->st_ino ||
+		     now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+		     now.st_mtim.tv_nsec != then->st_mtim.tv_nsec))
 			return log_error(job->install->ctx, -EAGAIN,
 					 "%s: changed while it was being recorded; run this again",
 					 path);
