@@ -57,12 +57,12 @@ dumps_and_rebinds() {
 
 # bats test_tags=slow
 @test "and a dynamic one on every JDK that has them" {
-	on_other_jdks 17 dumps_and_rebinds dynamic
+	on_other_releases 17 dumps_and_rebinds dynamic
 }
 
 # bats test_tags=slow
 @test "and an AOT cache" {
-	on_other_jdks 25 dumps_and_rebinds aot
+	on_other_releases 25 dumps_and_rebinds aot
 }
 
 @test "check names the cause, and neither it, info nor rebind starts a JVM" {
@@ -206,7 +206,7 @@ uses_shipped_list() {
 @test "a list made on one JDK serves every other, and one with a dangling id still serves" {
 	expect 0 jvmdb cds classlist -o shipped -- -cp "$both" Foo
 	echo 'Plugin id: 9 super: 8 source: gone.jar' >>shipped
-	on_other_jdks 11 uses_shipped_list
+	on_other_releases 11 uses_shipped_list
 }
 
 @test "with no run and no list, the classes reachable from main are archived" {
@@ -227,20 +227,22 @@ rebinds_manifests() {
 	mkdir app/conf
 	touch app/conf/settings
 	expect 0 jvmdb cds dump -o app.jsa -- -jar app/Foo.jar
-	mv app 'the image'
-	expect 0 jvmdb cds rebind app.jsa -- -jar 'the image/Foo.jar'
-	with_archive app.jsa -jar 'the image/Foo.jar'
+	mkdir -p "stage$PWD"
+	mv app "stage$PWD/the image"
+	expect 0 jvmdb cds rebind --root stage app.jsa -- -jar "stage$PWD/the image/Foo.jar"
+	mv "stage$PWD/the image" .
+	with_archive app.jsa -jar "$PWD/the image/Foo.jar"
 	assert_shared Foo Bar
 	assert_contains "$output" "Foo file:$PWD/the%20image/Foo.jar"
 }
 
-@test "plain java gets the classes of absolute Class-Path entries, with its class path as it is" {
+@test "an archive with absolute Class-Path entries is bound in a staging root for plain java" {
 	rebinds_manifests
 }
 
 # bats test_tags=slow
 @test "Class-Path entries are rebound on every JDK" {
-	on_other_jdks 11 rebinds_manifests
+	on_other_releases 11 rebinds_manifests
 }
 
 @test "a dump that cannot be made says why, and keeps the old archive" {

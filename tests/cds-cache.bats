@@ -65,7 +65,7 @@ load cds
 	for path in "$(archives)" "$(archives).jvmdb" cache/jvmdb cache .; do
 		for who in g o; do
 			chmod "$who+w" "$path"
-			launch -cp "$both" Foo
+			logged jvmdb java -- -cp "$both" Foo
 			assert_not_shared Foo
 			chmod "$who-w" "$path"
 		done
@@ -140,6 +140,7 @@ EOF
 	assert_contains "$(jvmdb cds list)" "no room"
 }
 
+# bats test_tags=slow
 @test "the cache is bounded, drops what was used longest ago, and can be emptied" {
 	prepare -cp "$both" Foo
 	first=$(archives)
@@ -152,8 +153,6 @@ EOF
 	touch -d '2 hours ago' "$first.jvmdb"
 	touch -d '1 hour ago' "$second.jvmdb"
 	launch -cp "$both" Foo
-	# A rebind reads the first archive by name, which counts as a use.
-	[[ $first < $second ]] || touch -d '1 hour ago' "$second.jvmdb"
 	launch -cp b/Foo.jar:b/Bar.jar Foo
 	assert_shared Foo
 	assert_equal "$(archives | wc -l)" 2

@@ -57,7 +57,7 @@ follows_the_jars() {
 
 # bats test_tags=slow
 @test "so does a dynamic one on every JDK that has them" {
-	on_other_jdks 17 follows_the_jars dynamic dynamic
+	on_other_releases 17 follows_the_jars dynamic dynamic
 }
 
 # bats test_tags=slow
@@ -65,6 +65,7 @@ follows_the_jars() {
 	on_other_jdks 25 follows_the_jars aot aot
 }
 
+# bats test_tags=slow
 @test "a changed jar gets an archive of its own" {
 	prepare -cp "$both" Foo
 	swap dir2/Bar.jar Bar.class
@@ -99,9 +100,10 @@ follows_manifests() {
 
 # bats test_tags=slow
 @test "Class-Path entries on every JDK" {
-	on_other_jdks 11 follows_manifests
+	on_other_releases 11 follows_manifests
 }
 
+# bats test_tags=slow
 @test "a dynamic recording spells absolute entries out, unless it is told to keep the class path" {
 	export JVMDB_CDS=dynamic
 	pack Foo.jar one "Class-Path: $PWD/dir2/Bar.jar" Foo.class
@@ -161,13 +163,14 @@ follows_modules() {
 	unset JVMDB_CDS_LIMIT
 }
 
+# bats test_tags=slow
 @test "modules are archived and validated" {
 	follows_modules
 }
 
 # bats test_tags=slow
 @test "modules on every JDK" {
-	on_other_jdks 11 follows_modules
+	on_other_releases 11 follows_modules
 }
 
 @test "every spelling of a class path finds the same archive" {
@@ -270,6 +273,7 @@ job_pid() {
 	assert_shared Foo
 }
 
+# bats test_tags=slow
 @test "the next run takes over from background work that was killed" {
 	start_waiting
 	kill -KILL "$(job_pid)"
@@ -307,13 +311,14 @@ runs_agents() {
 	((version < 17)) || assert_shared Foo Bar
 }
 
+# bats test_tags=slow
 @test "an agent still transforms classes, and its work is not archived" {
 	runs_agents
 }
 
 # bats test_tags=slow
 @test "agents on the newest JDKs" {
-	on_other_jdks 21 runs_agents
+	on_other_releases 21 runs_agents
 }
 
 @test "a dynamic archive covers a custom loader's classes, by content" {

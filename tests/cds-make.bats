@@ -64,6 +64,7 @@ keeps_a_list() {
 	keeps_an_archive make -j4
 }
 
+# bats test_tags=slow
 @test "GNU make builds a class list, and an archive from it" {
 	keeps_a_list make
 }

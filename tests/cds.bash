@@ -74,20 +74,34 @@ teardown() {
 	jvmdb cds wait 2>/dev/null || :
 }
 
-# on_other_jdks OLDEST FUNCTION [ARG...]: runs it with each JDK but the usual one, from version OLDEST.
-on_other_jdks() {
-	local oldest=$1 usual=$jdk line lines count=0
-	shift
-	mapfile -t lines <"$fixtures/jdks"
-	for line in "${lines[@]}"; do
-		if [[ ${line#* } != "$usual" ]] && ((${line%% *} >= oldest)); then
-			count=$((count + 1))
-			enter "other$count" "${line%% *}" "${line#* }"
+# on_jdks LIST OLDEST FUNCTION [ARG...]: runs it, side by side, with each JDK of the list but the
+# usual one, from version OLDEST.
+on_jdks() {
+	local list=$1 oldest=$2 number home pids=() i failed=0
+	shift 2
+	while read -r number home; do
+		[[ $home != "$jdk" && $number -ge $oldest ]] || continue
+		(
+			enter "other${#pids[@]}" "$number" "$home"
 			"$@"
 			jvmdb cds wait
-		fi
+		) </dev/null >"log${#pids[@]}" 2>&1 &
+		pids+=($!)
+	done <<<"$list"
+	((${#pids[@]} > 0)) || missing "another JDK of version $oldest or later, in JVMDB_TEST_JDKS"
+	for i in "${!pids[@]}"; do
+		wait "${pids[i]}" || { failed=1 && cat "log$i"; }
 	done
-	((count > 0)) || missing "another JDK of version $oldest or later, in JVMDB_TEST_JDKS"
+	return "$failed"
+}
+
+on_other_jdks() {
+	on_jdks "$(<"$fixtures/jdks")" "$@"
+}
+
+# The same, with one JDK of each version.
+on_other_releases() {
+	on_jdks "$(sort -unk1,1 "$fixtures/jdks" | grep -v "^$version ")" "$@"
 }
 
 # logged JAVA... -- ARG...: runs it, which must succeed, with the classes that it loads in ./loaded.

@@ -7,7 +7,7 @@ struct plan {
 	const struct jsa *jsa;
 	const struct app *app;
 	const struct cds_record *record;
-	bool any_mtime;
+	struct binding binding;
 	struct jsa_edit *edits;
 	struct strings names; /* owns those that were made here */
 };
@@ -91,7 +91,7 @@ static int plan_jars(struct plan *plan, struct cause *cause)
 					 jar->id.name);
 
 		edit->name = jar->path;
-		edit->mtime = plan->any_mtime ? 0 : jar->mtime;
+		edit->mtime = plan->binding.any_mtime ? 0 : jar->mtime;
 		edit->from_manifest = !jar->id.is_module;
 		if (!jar->id.is_module && matched < listed->count &&
 		    streq(listed->items[matched], jar->real)) {
@@ -156,12 +156,38 @@ static int plan_others(struct plan *plan)
 	return 0;
 }
 
-int bind_archive(const struct jsa *jsa, const struct app *app, bool any_mtime,
+static const char *without_root(const char *path, const char *root)
+{
+	return root && starts_with(path, root) && path[strlen(root)] == '/' ? path + strlen(root)
+									    : path;
+}
+
+/* The class path as the application will spell it, as far as it is archived. NULL is -ENOMEM. */
+static char *class_path_text(const struct app *app, const char *root)
+{
+	_cleanup_free_ char *copy = strndup(app->class_path, app->closure.text_length);
+	_cleanup_buffer_ struct buffer text = { 0 };
+
+	if (!copy || !root)
+		return TAKE_PTR(copy);
+	for (char *rest = copy; rest;) {
+		const char *entry = strsep(&rest, ":");
+		_cleanup_free_ char *located = NULL;
+
+		if (path_locate(entry, &located) == -ENOMEM)
+			return NULL;
+		buffer_printf(&text, "%s%s", without_root(located ? located : entry, root),
+			      rest ? ":" : "");
+	}
+	return text.failed ? NULL : strdup(buffer_text(&text));
+}
+
+int bind_archive(const struct jsa *jsa, const struct app *app, struct binding binding,
 		 struct cds_archive *archive, struct cause *cause)
 {
 	_cleanup_free_ struct jsa_edit *edits = calloc(jsa->paths.count, sizeof(*edits));
-	_cleanup_free_ char *text = strndup(app->class_path, app->closure.text_length);
-	struct plan plan = { jsa, app, &archive->record, any_mtime, edits, { 0 } };
+	_cleanup_free_ char *text = class_path_text(app, binding.root);
+	struct plan plan = { jsa, app, &archive->record, binding, edits, { 0 } };
 	int r;
 
 	if (!edits || !text)
@@ -172,6 +198,8 @@ int bind_archive(const struct jsa *jsa, const struct app *app, bool any_mtime,
 	r = plan_jars(&plan, cause);
 	if (r >= 0)
 		r = plan_others(&plan);
+	for (size_t i = 1; r >= 0 && i < jsa->paths.count; i++)
+		edits[i].name = without_root(edits[i].name, binding.root);
 	if (r >= 0)
 		r = jsa_rewrite(jsa, edits, text, &archive->bytes, cause);
 	strings_release(&plan.names);

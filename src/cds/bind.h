@@ -17,14 +17,18 @@ struct cds_archive {
 
 #define _cleanup_archive_ _cleanup_(cds_archive_release)
 
+struct binding {
+	/* HotSpot is to check only the sizes of the jars. */
+	bool any_mtime;
+	/* A staging directory, with no links, that the paths are written without; or NULL. */
+	const char *root;
+};
+
 /* Fills in RECORD's slots from an archive that was just dumped for APP, and has not moved. */
 int bind_find_slots(const struct jsa *jsa, const struct app *app, struct cds_record *record,
 		    struct cause *cause);
-/*
- * Puts the bound archive in ARCHIVE, whose record must match APP, and updates its digest. With
- * ANY_MTIME, HotSpot is to check only the sizes of the jars.
- */
-int bind_archive(const struct jsa *jsa, const struct app *app, bool any_mtime,
+/* Puts the bound archive in ARCHIVE, whose record must match APP, and updates its digest. */
+int bind_archive(const struct jsa *jsa, const struct app *app, struct binding binding,
 		 struct cds_archive *archive, struct cause *cause);
 
 /* Refuses to replace what cannot be an archive, such as a device or one of the jars. */

@@ -86,7 +86,8 @@ static int bind_file(const struct workshop *shop, const char *path, enum dump_us
 	if (r >= 0)
 		r = bind_find_slots(&jsa, shop->app, &archive->record, &cause);
 	if (r >= 0)
-		r = bind_archive(&jsa, shop->app, use != FOR_JAVA, archive, &cause);
+		r = bind_archive(&jsa, shop->app, (struct binding){ .any_mtime = use != FOR_JAVA },
+				 archive, &cause);
 	if (r != -EPROTONOSUPPORT && r != -EBADMSG)
 		return r < 0 ? log_cause(shop->ctx, r, "the new archive", &cause) : 0;
 

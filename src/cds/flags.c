@@ -27,6 +27,8 @@ static const struct {
 } rules[] = {
 	{ "-Djava.system.class.loader=*", OBSTACLE },
 	{ "-Djava.home=*", OBSTACLE },
+	{ "-Duser.dir=*", OBSTACLE },
+	{ "-Djdk.internal.lambda.*", OBSTACLE },
 	{ "-Djdk.module.*", OBSTACLE },
 	{ "-Djdk.util.jar.*", OBSTACLE },
 	{ "-Djdk.net.URLClassPath.*", OBSTACLE },

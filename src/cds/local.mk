@@ -41,6 +41,7 @@ jvmdb_SOURCES += \
 	src/cli/cds-rebind.c \
 	src/cli/java.c
 
+check_PROGRAMS += tests/unit/test-command tests/unit/test-jsa
 FRAGMENTS += mk/cds.mk
 EXTRA_DIST += tests/cds.bash tests/cds-archive.bats tests/cds-cache.bats tests/cds-launch.bats \
 	tests/cds-make.bats

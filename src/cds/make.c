@@ -173,7 +173,9 @@ static int keep_output(const struct maker *maker)
 	}
 
 	if (old.record.slots.count > 0)
-		r = rebind_inspected(maker->ctx, &old, app, request->any_mtime, &maker->lock);
+		r = rebind_inspected(maker->ctx, &old, app,
+				     (struct binding){ .any_mtime = request->any_mtime },
+				     &maker->lock);
 	return r < 0 ? r : 1;
 }
 

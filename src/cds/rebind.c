@@ -1,9 +1,9 @@
 #include "cds/rebind.h"
 
 #include "base/text.h"
-#include "cds/bind.h"
 
-static int check_modules(const struct inspection *old, const struct app *app, struct cause *cause)
+static int check_modules(const struct inspection *old, const struct app *app, bool moves,
+			 struct cause *cause)
 {
 	const struct cds_record *record = &old->record;
 
@@ -13,7 +13,7 @@ static int check_modules(const struct inspection *old, const struct app *app, st
 		const struct jar *jar =
 			slot == NO_JAR ? NULL : cds_record_jar(record, app, (size_t)slot);
 
-		if (jar && jar->id.is_module && !streq(jar->path, path->name))
+		if (jar && jar->id.is_module && (moves || !streq(jar->path, path->name)))
 			return cause_set(cause, -ENOTSUP,
 					 "JDK %u keeps the places of modules inside the archive, "
 					 "so it cannot follow %s; dump it again",
@@ -23,17 +23,17 @@ static int check_modules(const struct inspection *old, const struct app *app, st
 }
 
 int rebind_inspected(const struct context *ctx, struct inspection *old, const struct app *app,
-		     bool any_mtime, const struct lock *output)
+		     struct binding binding, const struct lock *output)
 {
 	_cleanup_archive_ struct cds_archive archive = { 0 };
 	struct digest before = digest_of(old->file.bytes);
 	struct cause cause;
-	int r = app->release->pins_modules ? check_modules(old, app, &cause) : 0;
+	int r = app->release->pins_modules ? check_modules(old, app, binding.root, &cause) : 0;
 
 	archive.record = old->record;
 	old->record = (struct cds_record){ 0 };
 	if (r >= 0)
-		r = bind_archive(&old->jsa, app, any_mtime, &archive, &cause);
+		r = bind_archive(&old->jsa, app, binding, &archive, &cause);
 	if (r < 0)
 		return log_cause(ctx, r, output->target, &cause);
 
@@ -87,5 +87,5 @@ int cds_rebind(const struct context *ctx, const struct rebind_request *request)
 	if (r < 0)
 		return log_cause(ctx, r, request->archive, &cause);
 	r = cds_archive_check_target(ctx, request->output);
-	return r < 0 ? r : rebind_inspected(ctx, &old, &app, request->any_mtime, &lock);
+	return r < 0 ? r : rebind_inspected(ctx, &old, &app, request->binding, &lock);
 }

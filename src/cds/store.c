@@ -149,7 +149,8 @@ static int rebind_copy(const struct search *search, const char *path, struct cds
 	if (r >= 0)
 		r = jsa_open(&jsa, file.bytes, &cause);
 	if (r >= 0)
-		r = bind_archive(&jsa, search->app, true, archive, &cause);
+		r = bind_archive(&jsa, search->app, (struct binding){ .any_mtime = true }, archive,
+				 &cause);
 	return r < 0 ? pass_over(search, r, path, &cause) : 1;
 }
 

@@ -8,15 +8,19 @@ static int rebind(const struct invocation *call)
 	_cleanup_command_ struct java_command command = { 0 };
 	_cleanup_jdk_ struct jdk jdk = { 0 };
 	const char *archive = call->operands.items[0];
+	_cleanup_free_ char *root =
+		flag_set(call, "root") ? realpath(flag_value(call, "root"), NULL) : NULL;
 	const struct rebind_request request = {
 		.archive = archive,
 		.output = flag_set(call, "output") ? flag_value(call, "output") : archive,
 		.command = &command,
 		.jdk = flag_set(call, "jdk") ? &jdk : NULL,
-		.any_mtime = flag_set(call, "any-mtime"),
+		.binding = { flag_set(call, "any-mtime"), root },
 	};
 	int r;
 
+	if (flag_set(call, "root") && !root)
+		return log_errno(call->ctx, last_error(), flag_value(call, "root"));
 	if (flag_set(call, "class-path") == (call->operands.count > 1))
 		return usage_error(call, "give either -cp, or java's arguments after --");
 	r = read_java_command(call, 1, &command);
@@ -61,6 +65,8 @@ const struct command cds_rebind_command = {
 		(const struct flag[]){
 			{ "jdk", 0, "JDK", "refuse an archive that is not this JDK's" },
 			{ "class-path", 0, "PATH", "where the jars are now; also -cp" },
+			{ "root", 0, "DIR",
+			  "the jars under DIR will be installed without that prefix" },
 			FLAG_ANY_MTIME,
 			{ "output", 'o', "OUT", "write OUT, and leave ARCHIVE as it is" },
 			{ 0 },
