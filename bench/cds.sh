@@ -50,14 +50,14 @@ apps=(
 )
 
 # medians ROUNDS COMMAND...: the median wall time of each, run in turns so that all meet the same
-# load. A turn is $runs runs, and $cleanup follows it untimed.
+# load. A turn is $turn runs, and $cleanup follows it untimed.
 medians() {
 	local count=$1 i
 	shift
 	rm -f times.*
 	for (( ; count > 0; count--)); do
 		for ((i = 1; i <= $#; i++)); do
-			hyperfine --shell=none --style=none --output=pipe --runs="${runs:-1}" \
+			hyperfine --shell=none --style=none --output=pipe --runs="${turn:-1}" \
 				--cleanup "${cleanup:-true}" --export-json last.json "${!i}" 2>last.log
 			jq '.results[0].times[]' last.json >>"times.$i"
 		done
@@ -111,7 +111,7 @@ measure_overhead() {
 	jvmdb java --jdk "$jdk" -cp "$fifty" Hello >/dev/null
 	jvmdb cds wait
 	archive=$(jvmdb cds list | cut -f1)
-	read -ra times < <(runs=10 medians 5 "jvmdb java --jdk $jdk -cp $fifty Hello" \
+	read -ra times < <(turn=10 medians 5 "jvmdb java --jdk $jdk -cp $fifty Hello" \
 		"$jdk/bin/java -Xshare:on -XX:SharedArchiveFile=$archive -cp $fifty Hello")
 	ratio "$version: hello with 50 jars / the same archive by hand" "${times[@]}" 1.10
 }

@@ -67,7 +67,7 @@ dumps_and_rebinds() {
 
 @test "check names the cause, and neither it, info nor rebind starts a JVM" {
 	expect 0 jvmdb cds dump -o app.jsa -- -cp "$both" Foo
-	wrapped_jdk <<<'touch "$here/started"'
+	wrapped_jdk <<<"touch '$PWD/started'"
 	cp dir1/Foo.jar dir2/Bar.jar .
 	cp Bar.jar Bxx.jar
 	pack other/Bar.jar one '' Bar.class Plugin.class

@@ -2,7 +2,7 @@
 # empty cache, and JAVA_HOME set to $jdk, whose feature version is $version.
 # shellcheck shell=bash
 
-both=dir1/Foo.jar:dir2/Bar.jar
+export both=dir1/Foo.jar:dir2/Bar.jar
 
 # pack JAR FROM MANIFEST CLASS-FILE...: uncompressed, so that classes of one size give jars of one size.
 pack() {
