@@ -12,7 +12,7 @@ LDADD = libcore.a $(CORE_LIBS)
 # Each job's local.mk adds to these.
 bin_PROGRAMS = jvmdb
 pkglibexec_PROGRAMS =
-check_PROGRAMS = tests/programs/reseal
+check_PROGRAMS = tests/programs/read-record tests/programs/reseal
 dist_man_MANS = docs/man/jvmdb.1
 dist_pkgdata_DATA =
 dist_doc_DATA = README.md docs/building.md docs/goals.svg docs/performance.md docs/source.md

@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+# Every release must read the files in data/, which are never made again. A new version of a format
+# adds to them. jmods-strip.bats reads the jmod_resources there.
+
+load helpers
+load libraries
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	tar -xzf "$BATS_TEST_DIRNAME/data/formats-1.tar.gz"
+	cd formats || return
+}
+
+@test "a class database of version 1 is read, is current, and keeps its bindings" {
+	jvmdb index --check ext
+	assert_equal "$(jvmdb find --path ext p.A p/a.txt | cut -f1,2)" $'p.A\tjar\np.A\tjni\np.A\tgcj\np/a.txt\tjar'
+	assert_contains "$(jvmdb find --path ext p.New)" "$(row p.New jar ext/a.jar)"
+	rm ext/liba.so
+	jvmdb index ext
+	assert_contains "$(gcj-dbtool -l ext/classes.db)" "$(printf one | md5sum | cut -c 1-32) -> /usr/lib/gcj/a.so"
+}
+
+@test "an archive's record of version 1 is read" {
+	expect 0 "$JVMDB_BUILD/tests/programs/read-record" app.jsa
+	assert_equal "$output" $'static A 17\napp.jar 351 81846489eced1a6c18d6e71f33573d43\nslot -1\nslot 0'
+}
+
+@test "a ledger of version 1 is read" {
+	expect 0 jvmdb refresh --root root --remove
+	assert_equal "$stderr$(find root -type f)" ""
+}

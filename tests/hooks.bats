@@ -10,6 +10,7 @@ load managers
 setup() {
 	need_command dpkg-deb rpmbuild pacman
 	cd "$BATS_TEST_TMPDIR" || return
+	# shellcheck disable=SC2034
 	manager=${BATS_TEST_DESCRIPTION%%:*} jdk=/usr/lib/jvm/small
 	start_system
 	prepare_manager
@@ -100,7 +101,7 @@ pack_application() {
 	compile_java "classes$1" "Main=class Main { public static void main(String[] a) { System.out.println($1); } }"
 	mkdir -p "app-$1"/usr/share/{java,jvmdb/conf.d}
 	zip -qj "app-$1/usr/share/java/app.jar" "classes$1/Main.class"
-	printf '%s\n' '[application app]' 'class-path = /usr/share/java/app.jar' 'main-class = Main' "jdk = $jdk" \
+	printf '%s\n' '[application app]' 'class-path = /usr/share/java/app.jar' "jdk = $jdk" \
 		>"app-$1/usr/share/jvmdb/conf.d/app.conf"
 	pack app "$1"
 }

@@ -106,6 +106,13 @@ bool lock_exists(const char *target)
 	return !path || file_exists(path);
 }
 
+int lock_tidy(const struct context *ctx, const char *target)
+{
+	_cleanup_lock_ struct lock lock = { 0 };
+
+	return lock_exists(target) ? lock_acquire(ctx, target, &lock) : 0;
+}
+
 int atomic_open(const struct context *ctx, const struct lock *lock, mode_t mode,
 		struct atomic_file *file)
 {

@@ -25,6 +25,8 @@ int lock_acquire(const struct context *ctx, const char *target, struct lock *loc
 void lock_release(struct lock *lock);
 /* Whether a writer of TARGET is at work, or was killed. */
 bool lock_exists(const char *target);
+/* For one who need not write TARGET: clears what a killed writer left, if anything. */
+int lock_tidy(const struct context *ctx, const char *target);
 
 /* A zeroed one is not open. Releasing it before the commit leaves the target as it was. */
 struct atomic_file {

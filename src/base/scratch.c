@@ -10,8 +10,8 @@
 #include "base/tree.h"
 
 #define PREFIX "jvmdb-scratch-"
-/* Made once the directory is locked, so that a directory with it and no lock is abandoned. */
-#define MARKER ".in-use"
+/* Set once the directory is locked, so that one with this mode and no lock is abandoned. */
+#define IN_USE (S_ISVTX | S_IRWXU)
 
 static const int stop_signals[] = { SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
 
@@ -33,7 +33,7 @@ static void remove_abandoned(const char *parent)
 		struct stat status;
 
 		if (fd >= 0 && fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
-		    (status.st_mode & 077) == 0 && faccessat(fd, MARKER, F_OK, 0) == 0 &&
+		    (status.st_mode & (S_ISVTX | ACCESSPERMS)) == IN_USE &&
 		    flock(fd, LOCK_EX | LOCK_NB) == 0)
 			tree_remove(path);
 	}
@@ -56,7 +56,7 @@ int scratch_open(const struct context *ctx, struct scratch *scratch)
 		scratch->path = TAKE_PTR(path);
 	}
 	if (!scratch->path || scratch->lock < 0 || flock(scratch->lock, LOCK_EX) < 0 ||
-	    mkdirat(scratch->lock, MARKER, 0700) < 0) {
+	    fchmod(scratch->lock, IN_USE) < 0) {
 		int r = last_error();
 
 		return log_error(ctx, r, "%s: cannot make a temporary directory: %s; set TMPDIR",

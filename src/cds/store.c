@@ -175,6 +175,20 @@ static int find_moved(const struct search *search, const struct cache *from,
 	return r;
 }
 
+/* A package may name only a class path, and its archive then serves every program there. */
+static int find_for_any_main(const struct context *ctx, const struct cache *cache, struct app app,
+			     enum jsa_kind kind, struct stored *found)
+{
+	struct search search = { .ctx = ctx, .app = &app };
+	int r;
+
+	if (!cache->directory || app.command->kind != MAIN_CLASS)
+		return 0;
+	app.main_class = NULL;
+	r = app_identity(&app, kind, &search.identity);
+	return r < 0 ? r : find_ready(&search, cache, found);
+}
+
 int store_find(const struct context *ctx, const struct cache *user, const struct cache *system,
 	       const struct app *app, enum jsa_kind kind, struct stored *found)
 {
@@ -185,6 +199,8 @@ int store_find(const struct context *ctx, const struct cache *user, const struct
 		r = find_ready(&search, user, found);
 	if (r == 0)
 		r = find_ready(&search, system, found);
+	if (r == 0)
+		r = find_for_any_main(ctx, system, *app, kind, found);
 	if (r != 0 || !cache_has_room(user))
 		return r;
 	r = find_moved(&search, user, user, found);

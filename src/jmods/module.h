@@ -38,6 +38,7 @@ struct module {
 	bool original; /* they are the jmod's own, so far as their checks pass */
 	bool has_file_digest;
 	struct digest file_digest; /* of the original jmod */
+	uint32_t file_size;        /* likewise */
 	struct strings owned;      /* what the entries point to, unless it outlives the module */
 };
 

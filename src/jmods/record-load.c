@@ -63,7 +63,8 @@ static int load_modules(struct sql *sql, struct record *record)
 {
 	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
 		sql,
-		"SELECT id, name, image_digest, jmod_digest, original, pack, start, size FROM module ORDER BY id");
+		"SELECT id, name, image_digest, jmod_digest, original, pack, start, size, jmod_size"
+		" FROM module ORDER BY id");
 	const char *previous = "";
 
 	while (sql_step(sql, row)) {
@@ -82,6 +83,7 @@ static int load_modules(struct sql *sql, struct record *record)
 		if (module->rows.has_file_digest)
 			read_digest(sql, row, 3, &module->rows.file_digest);
 		module->rows.original = sqlite3_column_int(row, 4) != 0;
+		module->rows.file_size = (uint32_t)sqlite3_column_int64(row, 8);
 		module->rows.ordered = !is_null(row, 5);
 		if (module->rows.ordered)
 			buffer_append(&module->layout, read_packed(sql, row, 5, record));

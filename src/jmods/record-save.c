@@ -136,13 +136,14 @@ static int insert_module(struct sql *sql, const struct recorded_module *module,
 			 struct packer *packer)
 {
 	_cleanup_statement_ sqlite3_stmt *insert =
-		sql_prepare(sql, "INSERT INTO module VALUES(NULL, ?, ?, ?, ?, ?, ?, ?)");
+		sql_prepare(sql, "INSERT INTO module VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?)");
 
 	sql_bind_text(insert, 1, module->rows.name);
 	sql_bind_blob(insert, 2, HASH_SPAN(module->image_digest));
 	if (module->rows.has_file_digest)
 		sql_bind_blob(insert, 3, HASH_SPAN(module->rows.file_digest));
 	bind_size(insert, 4, module->rows.original);
+	bind_size(insert, 8, module->rows.file_size);
 	if (module->rows.ordered &&
 	    bind_packed(insert, 5, packer, PACK_LAYOUTS, buffer_span(&module->layout)) < 0)
 		return -ENOMEM;

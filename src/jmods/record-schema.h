@@ -9,7 +9,7 @@ static const struct sql_format record_format = {
 	.version = 1,
 	.schema = "CREATE TABLE module(id INTEGER PRIMARY KEY, name TEXT NOT NULL,"
 		  " image_digest BLOB NOT NULL, jmod_digest BLOB, original INTEGER NOT NULL,"
-		  " pack INTEGER, start INTEGER, size INTEGER);"
+		  " pack INTEGER, start INTEGER, size INTEGER, jmod_size INTEGER NOT NULL);"
 		  "CREATE TABLE entry(id INTEGER PRIMARY KEY, module INTEGER NOT NULL,"
 		  " name TEXT NOT NULL, path TEXT, digest BLOB, base_digest BLOB,"
 		  " pack INTEGER, start INTEGER, size INTEGER, frame BLOB);"

@@ -44,6 +44,8 @@ static int job_open(struct job *job)
 	_cleanup_lock_ struct lock abandoned = { 0 };
 	int r = lock_jmods(install, &job->jmods_lock);
 
+	if (r >= 0)
+		r = lock_tidy(install->ctx, install->record_path);
 	/* Taking the lock of a run that was killed clears what that left. */
 	if (r >= 0 && lock_exists(install->record_path))
 		r = lock_acquire(install->ctx, install->record_path, &abandoned);
@@ -313,7 +315,9 @@ int jmods_strip(const struct install *install, bool lean)
 	for (size_t i = 0; i < packaged->extra.count; i++)
 		log_info(install->ctx, "%s/%s: not a module of the image, so it stays",
 			 packaged->path, packaged->extra.items[i]);
-	rmdir(packaged->path);
+	/* What else it holds stays, and it may be a mount point. */
+	if (rmdir(packaged->path) < 0 && errno != ENOTEMPTY && errno != ENOENT && errno != EBUSY)
+		return log_errno(install->ctx, last_error(), packaged->path);
 	return 0;
 }
 

@@ -252,6 +252,7 @@ static int survey_module(void *data, size_t index)
 			(work.mode == SURVEY_IMAGE && job->whole_file_hashes &&
 			 !streq(module->rows.name, JAVA_BASE));
 	module->rows.has_file_digest = work.matching || work.mode == SURVEY_LEAN;
+	module->rows.file_size = (uint32_t)jmod.file.size;
 	r = digest_file(&jmod.file, &module->rows.file_digest);
 	if (r < 0)
 		return log_errno(install->ctx, r, path);

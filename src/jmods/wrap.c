@@ -71,6 +71,8 @@ static int change_one(const struct context *ctx, const char *bin, const struct l
 	if (!file_exists(path) && program && launcher == &launchers[LAUNCHER_JLINK])
 		return log_errno(ctx, -ENOENT, path);
 	r = lock_acquire(ctx, path, &lock);
+	if (r >= 0)
+		r = lock_tidy(ctx, stock);
 	if (r < 0)
 		return r;
 	if (is_wrapper(path) && !file_exists(stock))

@@ -108,7 +108,9 @@ static int stay_stripped(struct system_jdk *jdk)
 		r = system_jdk_is_foreign(jdk, jdk->install.record_path, DEED_RECORD);
 	if (r != 0)
 		return MIN(r, 0);
-	if (jdk->packaged.state == PACKAGED_ABSENT && jdk->packaged.real.count > 0)
+	if (jdk->packaged.state == PACKAGED_ABSENT &&
+	    (jdk->packaged.real.count > 0 ||
+	     (jdk->packaged.extra.count == 0 && file_exists(jdk->packaged.path))))
 		return strip(jdk);
 	return ledger_want(&jdk->pass->ledger, DEED_STRIPPED, jdk->path, "");
 }
@@ -167,8 +169,7 @@ static int describe_stripped(struct system_jdk *jdk)
 				    "its record is of another build, whose jmods are gone");
 
 	for (size_t i = 0; i < source.record.modules.count; i++)
-		saved += (int64_t)source.record.modules.items[i]
-				 .rows.entries.count; // FIXME file_size
+		saved += source.record.modules.items[i].rows.file_size;
 	if (file_open(jdk->install.record_path, &file) >= 0)
 		saved -= (int64_t)file.size;
 	jdk->pass->saved += saved;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "jmods/launcher.h"
 #include "system/owner.h"
 
 int system_jdk_rescan(struct system_jdk *jdk)
@@ -9,6 +10,20 @@ int system_jdk_rescan(struct system_jdk *jdk)
 	packaged_release(&jdk->packaged);
 	jdk->packaged = (struct packaged){ 0 };
 	return packaged_scan(&jdk->install, NULL, &jdk->packaged);
+}
+
+/* A pass that was killed at its last step has left nothing to do, but still a lock. */
+static int tidy(const struct system_jdk *jdk)
+{
+	const struct context *ctx = jdk->pass->ctx;
+	int r = lock_tidy(ctx, jdk->packaged.path);
+
+	for (size_t i = 0; r >= 0 && i < LAUNCHER_COUNT; i++) {
+		_cleanup_free_ char *path = install_path(&jdk->install, launchers[i].path);
+
+		r = path ? lock_tidy(ctx, path) : -ENOMEM;
+	}
+	return r < 0 ? r : lock_tidy(ctx, jdk->install.record_path);
 }
 
 int system_jdk_open(struct system_jdk *jdk)
@@ -34,6 +49,8 @@ int system_jdk_open(struct system_jdk *jdk)
 		return r;
 	jdk->jlink = install_path(&jdk->install, "bin/jlink");
 	r = jdk->jlink ? system_jdk_rescan(jdk) : -ENOMEM;
+	if (r >= 0 && jdk->pass->act)
+		r = tidy(jdk);
 	return r < 0 ? r : 1;
 }
 
