@@ -259,7 +259,7 @@ job_pid() {
 	start_waiting
 	job=$(job_pid)
 	read -ra fields <"/proc/$job/stat"
-	assert_equal "${fields[18]}" 19
+	((fields[18] >= 19 || fields[18] == $(nice) + 10))
 	[[ ${fields[3]} != "$pid" && ${fields[5]} != "$(cut -d' ' -f6 "/proc/$pid/stat")" ]]
 	assert_equal "$(readlink "/proc/$job"/fd/* | grep -vE '\.job$|^/dev/null$|^/proc/' || :)" ""
 	assert_contains "$(jvmdb cds list)" pending

@@ -12,7 +12,8 @@
 #include "base/text.h"
 
 enum {
-	LOWEST_PRIORITY = 19,
+	/* At the very lowest, a busy machine would starve the work until its time limit. */
+	NICENESS = 10,
 	/* For ioprio_set(2), which the C library does not declare: best effort, last in line. */
 	IO_PROCESS = 1,
 	IO_LOWEST = 2 << 13 | 7,
@@ -63,7 +64,7 @@ int background_start(void (*work)(void *data), void *data, int *keep)
 		/* The caller waits for this much, so no pipe of its own is held once it goes on. */
 		child = detach(keep) < 0 ? -1 : fork();
 		if (child == 0) {
-			setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+			setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 			syscall(SYS_ioprio_set, IO_PROCESS, 0, IO_LOWEST);
 			work(data);
 		}

@@ -4,7 +4,7 @@
 #include <sys/types.h>
 
 /*
- * Calls WORK in an orphan that has its own session, the lowest priority, default signal handling,
+ * Calls WORK in an orphan that has its own session, a low priority, default signal handling,
  * and none of the caller's descriptors but *KEEP, which it may renumber. Its standard streams are
  * /dev/null. No other thread may be running.
  */
