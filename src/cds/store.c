@@ -48,7 +48,6 @@ static int load_record(const char *path, const struct app *app, struct cds_recor
 		       struct cause *cause)
 {
 	_cleanup_free_ char *beside = text_format("%s" RECORD_SUFFIX, path);
-	struct stat status;
 	int r;
 
 	if (!beside)
@@ -56,11 +55,17 @@ static int load_record(const char *path, const struct app *app, struct cds_recor
 	if (!cache_trusts(path) || (file_exists(beside) && !cache_trusts(beside)))
 		return cause_set(cause, -EPERM, "others could have written it");
 	r = cds_record_load(record, path, cause);
-	if (r >= 0)
-		r = cds_record_match(record, app, cause);
-	if (r >= 0 && stat(beside, &status) == 0 && time(NULL) - status.st_mtime > USE_PRECISION)
+	return r < 0 ? r : cds_record_match(record, app, cause);
+}
+
+/* The mtime of the record tells the cache which archives to keep. */
+static void note_use(const char *path)
+{
+	_cleanup_free_ char *beside = text_format("%s" RECORD_SUFFIX, path);
+	struct stat status;
+
+	if (beside && stat(beside, &status) == 0 && time(NULL) - status.st_mtime > USE_PRECISION)
 		utimensat(AT_FDCWD, beside, NULL, 0);
-	return r;
 }
 
 /* A damaged archive would crash the JVM. */
@@ -117,8 +122,10 @@ static int find_ready(const struct search *search, const struct cache *cache, st
 			archive_path(cache, search->app, search->identity, fixed);
 		int r = path ? try_archive(search, cache, path) : -ENOMEM;
 
-		if (r > 0)
+		if (r > 0) {
+			note_use(path);
 			*found = (struct stored){ TAKE_PTR(path), fixed };
+		}
 		if (r != 0)
 			return r;
 	}
