@@ -23,6 +23,10 @@ afresh() {
 	cp -a old work
 }
 
+contents() {
+	(cd "$1" && find . -name '.*.tmp-*' -prune -o -type f ! -name '.*.lock' -exec md5sum {} + | sort)
+}
+
 # try 'KIND N EFFECT' COMMAND...: returns 1 if there is no such call, and exits if all is not well.
 try() {
 	local status=0
@@ -32,12 +36,12 @@ try() {
 
 	case $1/$status in
 	*kill/137 | */0) ;;
+	*/1) grep -q 'Error in libarchive' said || die "$1: exit 1" ;; # its own answer to a lack of memory
 	*/2) [[ -s said ]] || die "$1: it failed in silence" ;;
 	*) die "$1: exit $status" ;;
 	esac
 	is_whole || die "$1: neither the old state nor the new is whole"
-	((status > 0)) || diff -r --no-dereference -x '.*.lock' -x '.*.tmp-*' -x jmods new work ||
-		die "$1: it claimed success"
+	((status > 0)) || [[ $(contents work) == "$(contents new)" ]] || die "$1: it claimed success"
 	"${@:2}" || die "$1: the next run failed"
 	diff -r --no-dereference new work || die "$1: the next run left another state"
 	[[ -z $(ls -A tmp) ]] || die "$1: the next run left temporary files"

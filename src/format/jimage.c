@@ -99,8 +99,9 @@ static int compare_names(const void *a, const void *b)
 
 static int compare_resources(const void *a, const void *b)
 {
-	int order = strcmp(((const struct jimage_resource *)a)->module,
-			   ((const struct jimage_resource *)b)->module);
+	const char *left = ((const struct jimage_resource *)a)->module;
+	const char *right = ((const struct jimage_resource *)b)->module;
+	int order = left == right ? 0 : strcmp(left, right);
 
 	return order != 0 ? order : compare_names(a, b);
 }

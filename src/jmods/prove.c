@@ -1,6 +1,7 @@
 #include "jmods/prove.h"
 
 #include "base/cursor.h"
+#include "base/parallel.h"
 #include "format/jmod.h"
 #include "jmods/schedule.h"
 
@@ -10,32 +11,41 @@ struct job {
 	_Atomic size_t unusual; /* jmods whose zip headers our writer does not give */
 };
 
-/* Returns 1 or 0. */
-static int is_recorded_file(const struct context *ctx, const struct module *module,
-			    const char *path)
+struct comparison {
+	const struct context *ctx;
+	const struct record *record;
+	const struct strings *paths;
+};
+
+/* Gives -ESTALE for a jmod that is not the recorded one. */
+static int compare_file(void *data, size_t index)
 {
+	const struct comparison *comparison = data;
+	const struct module *module = &comparison->record->modules.items[index].rows;
+	const char *path = comparison->paths->items[index];
 	_cleanup_file_ struct file file = FILE_CLOSED;
 	struct digest digest;
-	int r = file_open(path, &file);
+	int r;
 
+	if (!*path || !module->has_file_digest)
+		return -ESTALE;
+	r = file_open(path, &file);
 	if (r >= 0)
 		r = digest_file(&file, &digest);
 	if (r < 0)
-		return log_errno(ctx, r, path);
-	return module->has_file_digest && digest_equal(digest, module->file_digest);
+		return log_errno(comparison->ctx, r == -ESTALE ? -EIO : r, path);
+	return digest_equal(digest, module->file_digest) ? 0 : -ESTALE;
 }
 
 int record_is_of(const struct install *install, const struct record *record,
 		 const struct strings *paths)
 {
-	int r = record->modules.count == paths->count;
+	struct comparison comparison = { install->ctx, record, paths };
+	int r = record->modules.count == paths->count
+			? parallel_for(install->ctx, NULL, paths->count, compare_file, &comparison)
+			: -ESTALE;
 
-	for (size_t i = 0; r > 0 && i < paths->count; i++)
-		r = *paths->items[i]
-			    ? is_recorded_file(install->ctx, &record->modules.items[i].rows,
-					       paths->items[i])
-			    : 0;
-	return r;
+	return r == -ESTALE ? 0 : r < 0 ? r : 1;
 }
 
 /* A writer's sink that only compares, and overruns its cursor at the first difference. */
