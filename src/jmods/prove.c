@@ -17,24 +17,30 @@ struct comparison {
 	const struct strings *paths;
 };
 
-/* Gives -ESTALE for a jmod that is not the recorded one. */
+/* Returns 1 or 0. */
+static int is_recorded_file(const struct context *ctx, const struct module *module,
+			    const char *path)
+{
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	struct digest digest;
+	int r = file_open(path, &file);
+
+	if (r >= 0)
+		r = digest_file(&file, &digest);
+	if (r < 0)
+		return log_errno(ctx, r, path);
+	return module->has_file_digest && digest_equal(digest, module->file_digest);
+}
+
+/* Ends the loop with -EBADE at a jmod that is not the recorded one. */
 static int compare_file(void *data, size_t index)
 {
 	const struct comparison *comparison = data;
 	const struct module *module = &comparison->record->modules.items[index].rows;
 	const char *path = comparison->paths->items[index];
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	struct digest digest;
-	int r;
+	int r = *path ? is_recorded_file(comparison->ctx, module, path) : 0;
 
-	if (!*path || !module->has_file_digest)
-		return -ESTALE;
-	r = file_open(path, &file);
-	if (r >= 0)
-		r = digest_file(&file, &digest);
-	if (r < 0)
-		return log_errno(comparison->ctx, r == -ESTALE ? -EIO : r, path);
-	return digest_equal(digest, module->file_digest) ? 0 : -ESTALE;
+	return r == 0 ? -EBADE : MIN(r, 0);
 }
 
 int record_is_of(const struct install *install, const struct record *record,
@@ -43,9 +49,9 @@ int record_is_of(const struct install *install, const struct record *record,
 	struct comparison comparison = { install->ctx, record, paths };
 	int r = record->modules.count == paths->count
 			? parallel_for(install->ctx, NULL, paths->count, compare_file, &comparison)
-			: -ESTALE;
+			: -EBADE;
 
-	return r == -ESTALE ? 0 : r < 0 ? r : 1;
+	return r == -EBADE ? 0 : r < 0 ? r : 1;
 }
 
 /* A writer's sink that only compares, and overruns its cursor at the first difference. */
