@@ -2,6 +2,11 @@
 # shellcheck shell=bash
 source "$(dirname "$0")/lib.sh"
 
+for JAVA_HOME in "$JAVA_HOME" /usr/lib/jvm/* ''; do
+	[[ ! -f $JAVA_HOME/jmods/java.base.jmod ]] || break
+done
+[[ -n $JAVA_HOME ]] || { echo "No JDK here has jmods to strip." && exit; }
+
 # Links are followed, so that the copy is a JDK of its own. Some of a distribution's dangle.
 cp -RL "$JAVA_HOME" jdk 2>/dev/null || :
 show 'du -sh jdk/jmods'

@@ -15,6 +15,7 @@ libcore_a_SOURCES += \
 	src/classdb/listing.c src/classdb/listing.h \
 	src/classdb/merge.c src/classdb/merge.h \
 	src/classdb/native-names.c src/classdb/native-names.h \
+	src/classdb/providers.c src/classdb/providers.h \
 	src/classdb/reader.c src/classdb/reader.h \
 	src/classdb/scan.c src/classdb/scan.h \
 	src/classdb/schema.c src/classdb/schema.h \

@@ -5,7 +5,8 @@ libreader_la_SOURCES = \
 	src/base/digest.c src/base/escape.c src/base/file.c src/base/mutex.h src/base/output.c \
 	src/base/path.c src/base/sql.c src/base/text.c src/base/tree.c \
 	src/classdb/block.c src/classdb/identity.c \
-	src/classdb/listing.c src/classdb/reader.c src/classdb/schema.c src/classdb/stale.c \
+	src/classdb/listing.c src/classdb/providers.c \
+	src/classdb/reader.c src/classdb/schema.c src/classdb/stale.c \
 	src/format/classfile.c src/format/deflate.c src/format/elf.c src/format/mangle.c \
 	src/format/jar.c src/format/jar-path.c src/format/manifest.c src/format/zip.c
 # The linker drops what only a writer needs.
