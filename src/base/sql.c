@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/digest.h"
+#include "base/text.h"
 
 /*
  * The seal is the only row of the first table. SQLite fills a page from its end, which puts the
@@ -29,11 +30,15 @@ int sql_damaged(struct sql *sql, const char *what)
 
 static void check(struct sql *sql, int code)
 {
-	if (code == SQLITE_NOMEM)
+	if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+		return;
+
+	/* sqlite3_deserialize() keeps only the message of an allocation that failed. */
+	if (code == SQLITE_NOMEM || streq(sqlite3_errmsg(sql->db), sqlite3_errstr(SQLITE_NOMEM)))
 		(void)fail(sql, -ENOMEM, "out of memory");
 	else if (code == SQLITE_TOOBIG || code == SQLITE_FULL)
 		(void)fail(sql, -EFBIG, "too large for a database");
-	else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
+	else
 		sql_damaged(sql, sqlite3_errmsg(sql->db));
 }
 
