@@ -19,7 +19,7 @@ dist_doc_DATA = README.md docs/building.md docs/goals.svg docs/performance.md do
 FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =
 UNINSTALL_HOOKS =
-EXTRA_DIST = README bootstrap dependencies.txt demo $(FRAGMENTS) share/jvmdb.pc.in \
+EXTRA_DIST = README bootstrap dependencies.txt $(FRAGMENTS) share/jvmdb.pc.in \
 	tests/run tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
 	tests/formats.bats tests/hostile.bats tests/data \
 	tests/unit/unit.h
@@ -90,9 +90,9 @@ install-data-local: $(INSTALL_HOOKS)
 uninstall-local: $(UNINSTALL_HOOKS)
 	for fragment in $(FRAGMENTS); do rm -f '$(DESTDIR)$(pkgdatadir)'/$${fragment##*/}; done
 
-# In EXTRA_DIST, the directory would be taken for the target.
+# In EXTRA_DIST, these would be taken for the target bench, and for what the demo has made.
 dist-hook:
-	cp -pR $(srcdir)/bench $(distdir)
+	cp -pR $(srcdir)/bench $(srcdir)/demo $(distdir)
 
 # An install that is silent unless it fails: libtool has advice for any under DESTDIR.
 stage:
