@@ -13,8 +13,11 @@ struct query {
 
 static void database_close(struct database *database)
 {
-	for (size_t i = 0; database->files && i < database->file_count; i++)
-		free(database->files[i].path);
+	for (size_t i = 0; database->files && i < database->file_count; i++) {
+		if (database->files[i])
+			free(database->files[i]->path);
+		free(database->files[i]);
+	}
 	free(database->files);
 	sqlite3_finalize(database->probe);
 	sqlite3_finalize(database->file_by_id);
@@ -43,7 +46,7 @@ static int database_open(struct database *database)
 		return sql_status(sql);
 
 	database->directory = path_directory(database->path);
-	database->files = calloc(database->file_count + 1, sizeof(*database->files));
+	database->files = calloc(database->file_count + 1, sizeof(struct recorded_file *));
 	return database->directory && database->files ? 0 : -ENOMEM;
 }
 
@@ -137,7 +140,11 @@ static int file_by_id(struct database *database, int64_t id, const struct record
 	if (id < 1 || (uint64_t)id > database->file_count)
 		return sql_damaged(sql, "an entry names no file");
 
-	*out = file = &database->files[id - 1];
+	if (!database->files[id - 1])
+		database->files[id - 1] = calloc(1, sizeof(*file));
+	*out = file = database->files[id - 1];
+	if (!file)
+		return -ENOMEM;
 	if (file->path)
 		return 0;
 

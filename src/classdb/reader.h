@@ -9,7 +9,7 @@ struct database {
 	struct sql sql;
 	sqlite3_stmt *probe;
 	sqlite3_stmt *file_by_id;
-	struct recorded_file *files; /* by id, each read on first use */
+	struct recorded_file **files; /* by id, each read on first use */
 	size_t file_count;
 	size_t position; /* in the path */
 };
