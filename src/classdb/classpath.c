@@ -179,8 +179,10 @@ static int add_service(struct visit *visit, const char *service)
 	_cleanup_free_ char *file = text_format(SERVICES "%s", service);
 	_cleanup_providers_ struct providers found = { 0 };
 	struct classpath *classpath = visit->classpath;
-	int r = file ? search_name(visit->ctx, classpath->path, file, &found) : -ENOMEM;
+	int r = file ? 0 : -ENOMEM;
 
+	if (r >= 0 && strings_search(&classpath->offered, service))
+		r = search_name(visit->ctx, classpath->path, file, &found);
 	for (size_t i = 0; r >= 0 && i < classpath->given; i++)
 		r = add_providers(visit, classpath->jars.items[i], file);
 	for (size_t i = 0; r >= 0 && i < found.count; i++) {
@@ -278,6 +280,18 @@ static int add_classes_of(struct visit *visit, const struct jar_entries *entries
 	return r;
 }
 
+/* Few classes are services, so one search for them all saves a probe for nearly each class. */
+static int list_services(const struct context *ctx, struct classpath *classpath)
+{
+	_cleanup_providers_ struct providers found = { 0 };
+	int r = search_prefix(ctx, classpath->path, SERVICES, &found);
+
+	for (size_t i = 0; r >= 0 && i < found.count; i++)
+		r = strings_add(&classpath->offered, found.items[i].name + strlen(SERVICES));
+	strings_sort(&classpath->offered);
+	return r;
+}
+
 static int compare_ranks(const void *a, const void *b)
 {
 	return COMPARE((*(struct classpath_jar *const *)a)->rank,
@@ -287,7 +301,7 @@ static int compare_ranks(const void *a, const void *b)
 int classpath_complete(const struct context *ctx, struct classpath *classpath)
 {
 	_cleanup_(visit_release) struct visit visit = { .ctx = ctx, .classpath = classpath };
-	int r = 0;
+	int r = classpath->services ? list_services(ctx, classpath) : 0;
 
 	for (size_t i = 0; r >= 0 && i < classpath->given; i++)
 		r = add_classes_of(&visit, &classpath->jars.items[i]->entries);
@@ -311,6 +325,7 @@ void classpath_release(struct classpath *classpath)
 		free(classpath->needs.items[i]);
 	for (size_t i = 0; i < classpath->jars.count; i++)
 		classpath_jar_free(classpath->jars.items[i]);
+	strings_release(&classpath->offered);
 	free(classpath->needs.items);
 	free(classpath->jars.items);
 }

@@ -20,7 +20,8 @@ struct classpath {
 	ARRAY(struct classpath_jar *) jars; /* in the end, in an order that keeps every winner */
 	ARRAY(struct need *) needs;         /* in the order of discovery */
 	void *by_name;
-	size_t given; /* how many of the jars were given */
+	struct strings offered; /* the services that some jar of the path provides, sorted */
+	size_t given;           /* how many of the jars were given */
 };
 
 #define _cleanup_classpath_ _cleanup_(classpath_release)
