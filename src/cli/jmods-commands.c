@@ -17,7 +17,8 @@ struct jdk_place place_of(const struct invocation *call)
 
 int open_install(const struct invocation *call, struct install *install)
 {
-	const struct install_request request = { place_of(call), NULL, flag_values(call, "whole") };
+	const struct install_request request = { place_of(call),
+						 .whole = flag_values(call, "whole") };
 
 	return install_open(call->ctx, &request, install);
 }

@@ -58,9 +58,9 @@ void classfile_close(struct classfile *class)
 static struct cursor constant(const struct classfile *class, uint16_t index, enum pool_tag tag)
 {
 	struct cursor cursor = cursor_be(class->bytes);
+	uint32_t offset = index < class->pool_count ? class->pool[index] : 0;
 
-	cursor_seek(&cursor, index<class->pool_count &&class->pool[index]> 0 ? class->pool[index]
-									     : UINT64_MAX);
+	cursor_seek(&cursor, offset > 0 ? offset : UINT64_MAX);
 	if (cursor_u8(&cursor) != tag)
 		cursor_seek(&cursor, UINT64_MAX);
 	return cursor;

@@ -66,6 +66,8 @@ static int add_resource(struct jimage *image, struct cursor location, struct cur
 		return 0;
 
 	parent = string_at(&strings, values[ATTRIBUTE_PARENT]);
+	if (image->shallow && *parent)
+		return 0;
 	extension = string_at(&strings, values[ATTRIBUTE_EXTENSION]);
 	buffer_append(&image->names, span_of(parent));
 	buffer_append(&image->names, span_of(*parent ? "/" : ""));

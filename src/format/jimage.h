@@ -26,6 +26,8 @@ struct jimage_module {
 
 /* It borrows the bytes that it was opened on. Threads may share it. */
 struct jimage {
+	bool shallow; /* set it before opening, to list only what is in no package: a far quicker
+			 job */
 	bool big_endian;
 	struct span strings;
 	struct buffer names;

@@ -4,24 +4,11 @@
 #include "base/text.h"
 #include "jmods/launcher.h"
 
-static int open_image(struct install *install, const struct jdk_place *place)
+static int list_image(struct install *install)
 {
-	_cleanup_location_ struct location location = { 0 };
 	struct cause cause;
-	int r;
+	int r = jimage_open(&install->image, install->image_file.bytes, &cause);
 
-	r = jdk_files_find(&install->files, "lib/modules", &location);
-	if (r >= 0)
-		r = mapping_open(location.path, &install->image_file);
-	if (r == -ENOMEM)
-		return r;
-	if (r < 0)
-		return log_error(install->ctx, r,
-				 "%s: not a whole JDK of version 11 or later: lib/modules: %s",
-				 place->home, error_text(r));
-
-	install->image_path = TAKE_PTR(location.path);
-	r = jimage_open(&install->image, install->image_file.bytes, &cause);
 	if (r >= 0 && !jimage_module(&install->image, JAVA_BASE))
 		r = cause_set(&cause, -EBADMSG, "the module image has no " JAVA_BASE);
 	/* A module's name becomes a file's, and a line of a stamp. */
@@ -32,6 +19,26 @@ static int open_image(struct install *install, const struct jdk_place *place)
 			r = cause_set(&cause, -EBADMSG, "'%s' cannot be a module's name", name);
 	}
 	return r < 0 ? log_cause(install->ctx, r, install->image_path, &cause) : 0;
+}
+
+static int open_image(struct install *install, const struct install_request *request)
+{
+	_cleanup_location_ struct location location = { 0 };
+	int r;
+
+	r = jdk_files_find(&install->files, "lib/modules", &location);
+	if (r >= 0)
+		r = mapping_open(location.path, &install->image_file);
+	if (r == -ENOMEM)
+		return r;
+	if (r < 0)
+		return log_error(install->ctx, r,
+				 "%s: not a whole JDK of version 11 or later: lib/modules: %s",
+				 request->place.home, error_text(r));
+
+	install->image_path = TAKE_PTR(location.path);
+	install->image.shallow = request->shallow;
+	return list_image(install);
 }
 
 int install_open(const struct context *ctx, const struct install_request *request,
@@ -55,13 +62,21 @@ int install_open(const struct context *ctx, const struct install_request *reques
 		return log_error(ctx, -EINVAL, "%s: a view; name the JDK itself",
 				 request->place.home);
 
-	r = open_image(install, &request->place);
+	r = open_image(install, request);
 	if (r >= 0)
 		r = rules_load(ctx, request->rules, &install->rules);
 	for (size_t i = 0; r >= 0 && request->whole && i < request->whole->count; i++)
 		r = rules_add(&install->rules, span_of(RULE_OPTIONAL),
 			      span_of(request->whole->items[i]));
 	return r;
+}
+
+int install_deepen(struct install *install)
+{
+	if (!install->image.shallow)
+		return 0;
+	jimage_close(&install->image);
+	return list_image(install);
 }
 
 void install_close(struct install *install)

@@ -14,6 +14,7 @@ struct install_request {
 	struct jdk_place place;
 	const char *rules;           /* as for rules_load() */
 	const struct strings *whole; /* more patterns to record whole, or NULL */
+	bool shallow; /* enough to compare jmods with a record; see install_deepen() */
 };
 
 /* A zeroed one is closed. Threads may share it. */
@@ -31,6 +32,8 @@ struct install {
 
 int install_open(const struct context *ctx, const struct install_request *request,
 		 struct install *install);
+/* Lists the classes of one that was opened shallow, as recording or rebuilding needs. */
+int install_deepen(struct install *install);
 void install_close(struct install *install);
 
 /* The host path of NAME in the JDK's own tree, or of where a link there leads. It may not exist. */

@@ -35,6 +35,9 @@ int schedule_modules(const struct install *install, const char *task,
 	_cleanup_free_ struct turn *turns = calloc(count, sizeof(*turns));
 	struct schedule schedule = { turns, work, data };
 
+	/* Each module would seem to have no classes. */
+	if (install->image.shallow)
+		return -EINVAL;
 	if (!turns)
 		return -ENOMEM;
 	for (size_t i = 0; i < count; i++) {

@@ -74,7 +74,8 @@ static int keep_record(struct system_jdk *jdk)
 		return r < 0 ? r
 			     : note(jdk, HEALTH_PENDING,
 				    "its record is a package's, and not of these jmods");
-	if (file_exists(path))
+	r = install_deepen(&jdk->install);
+	if (r >= 0 && file_exists(path))
 		r = load_record(jdk, &old);
 	if (r >= 0)
 		r = note(jdk, HEALTH_STALE, "its jmods are %s",
@@ -92,6 +93,8 @@ static int strip(struct system_jdk *jdk)
 
 	if (r >= 0)
 		r = ledger_want(&jdk->pass->ledger, DEED_STRIPPED, jdk->path, "");
+	if (r >= 0)
+		r = install_deepen(&jdk->install);
 	if (r >= 0 && jdk->pass->act)
 		r = jmods_strip(&jdk->install, false);
 	return r < 0 ? r : system_jdk_rescan(jdk);
@@ -159,8 +162,10 @@ static int describe_stripped(struct system_jdk *jdk)
 	_cleanup_source_ struct source source = { &jdk->install, .kind = SOURCE_RECORD };
 	_cleanup_file_ struct file file = FILE_CLOSED;
 	int64_t saved = 0;
-	int r = load_record(jdk, &source.record);
+	int r = install_deepen(&jdk->install);
 
+	if (r >= 0)
+		r = load_record(jdk, &source.record);
 	if (r >= 0)
 		r = recorded_is_foreign(&source);
 	if (r != 0)

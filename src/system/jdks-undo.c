@@ -56,7 +56,9 @@ static int unstrip(struct system_jdk *jdk)
 	if (r <= 0)
 		return r;
 
-	r = jmods_restore(&jdk->install, NULL, (struct restore_options){ 0 });
+	r = install_deepen(&jdk->install);
+	if (r >= 0)
+		r = jmods_restore(&jdk->install, NULL, (struct restore_options){ 0 });
 	if (r >= 0)
 		r = system_jdk_rescan(jdk);
 	if (r < 0 || !(jdk->packaged.stamp.flags & STAMP_ORIGINAL))

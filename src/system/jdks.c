@@ -43,7 +43,8 @@ int system_jdk_open(struct system_jdk *jdk)
 	if (r < 0)
 		return r == -ENOENT || r == -ENOTDIR ? 0 : log_errno(jdk->pass->ctx, r, jdk->path);
 
-	r = install_open(jdk->pass->ctx, &(struct install_request){ .place = jdk->place },
+	r = install_open(jdk->pass->ctx,
+			 &(struct install_request){ .place = jdk->place, .shallow = true },
 			 &jdk->install);
 	if (r < 0)
 		return r;

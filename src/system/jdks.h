@@ -12,7 +12,7 @@ struct system_jdk {
 	const char *path; /* the system's own, with no links */
 	char *host;
 	struct jdk_place place;
-	struct install install; /* open only if the JDK is there */
+	struct install install; /* open only if the JDK is there, and at first shallow */
 	struct packaged packaged;
 	char *jlink; /* on the host, whether or not it is there */
 };

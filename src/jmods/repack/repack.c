@@ -86,7 +86,7 @@ static int strip_one(struct job *job, const char *prefix)
 	_cleanup_install_ struct install install = { 0 };
 	const struct install_request request = { { home, data->tree, &job->trees },
 						 job->request->rules,
-						 &job->request->whole };
+						 .whole = &job->request->whole };
 	size_t start = strlen(data->tree) + 1;
 	int r = home && jmods ? install_open(&ctx, &request, &install) : -ENOMEM;
 
