@@ -20,22 +20,24 @@ javac -cp "$exact" -d app "$programs"/{Probe,Shuffle,Store}.java
 echo "  $(java -version 2>&1 | head -n 1); CPU seconds"
 
 small='Probe class:com.google.gson.Gson class:no.such.Class'
-read -r ours hand < <(cpu_seconds 60 "$agent -cp app $small" \
+read -r ours hand < <(cpu_seconds 150 "$agent -cp app $small" \
 	"java -cp app:$(jars_of com.google.gson.Gson) $small")
 ratio "one class and one miss: agent / exact class path" "$ours" "$hand" 1.08
-ratio "one class and one miss: agent / dir/*" "$ours" "$(cpu_seconds 6 "java -cp app:$ext/* $small")" 0.15
+read -r ours all < <(cpu_seconds 9 "$agent -cp app $small" "java -cp app:$ext/* $small")
+ratio "one class and one miss: agent / dir/*" "$ours" "$all" 0.15
 
 # DriverManager would load every driver of the corpus, which the exact class path does not have.
 store='Store jdbc:h2:mem: org.h2.Driver'
-read -r ours hand < <(cpu_seconds 30 "$agent -cp app $store" "java -cp app:$exact $store")
+read -r ours hand all < <(cpu_seconds 21 "$agent -cp app $store" "java -cp app:$exact $store" \
+	"java -cp app:$ext/* $store")
 ratio "H2, gson and guava: agent / exact class path" "$ours" "$hand" 1.08
-ratio "H2, gson and guava: agent / dir/*" "$ours" "$(cpu_seconds 6 "java -cp app:$ext/* $store")" 0.4
+ratio "H2, gson and guava: agent / dir/*" "$ours" "$all" 0.4
 
 jar cf store.jar -C app Store.class
-jdeps=$(cpu_seconds 3 "jdeps -R -s --multi-release base -cp $ext/* store.jar")
-ratio "classpath / jdeps -R" "$(cpu_seconds 9 "jvmdb classpath store.jar")" "$jdeps" 0.03
-ratio "classpath --no-services, which is all that jdeps does" \
-	"$(cpu_seconds 9 "jvmdb classpath --no-services store.jar")" "$jdeps" 0.03
+read -r jdeps ours fewer < <(cpu_seconds 7 "jdeps -R -s --multi-release base -cp $ext/* store.jar" \
+	"jvmdb classpath store.jar" "jvmdb classpath --no-services store.jar")
+ratio "classpath / jdeps -R" "$ours" "$jdeps" 0.03
+ratio "classpath --no-services / jdeps -R" "$fewer" "$jdeps" 0.03
 
 # Not a matter of speed, but it needs the corpus: does each class come from its winner?
 jvmdb find '*' | awk -F '\t' '$2 == "jar" && $1 ~ /^[[:alnum:]_$]+(\.[[:alnum:]_$]+)+$/' >winners

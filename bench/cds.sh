@@ -3,7 +3,7 @@
 # shellcheck shell=bash
 source "$(dirname "$0")/lib.sh"
 
-rounds=${JVMDB_BENCH_ROUNDS:-3}
+rounds=${JVMDB_BENCH_ROUNDS:-9}
 shim=$(jvmdb cds shim)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -49,25 +49,6 @@ apps=(
 	'java -m jdk.compiler/com.sun.tools.javac.Main -d classes Hello.java'
 )
 
-# medians ROUNDS COMMAND...: the median wall time of each, run in turns so that all meet the same
-# load. A turn is $turn runs, and $cleanup follows it untimed.
-medians() {
-	local count=$1 i
-	shift
-	rm -f times.*
-	for (( ; count > 0; count--)); do
-		for ((i = 1; i <= $#; i++)); do
-			hyperfine --shell=none --style=none --output=pipe --runs="${turn:-1}" \
-				--cleanup "${cleanup:-true}" --export-json last.json "${!i}" 2>last.log
-			jq '.results[0].times[]' last.json >>"times.$i"
-		done
-	done
-	for ((i = 1; i <= $#; i++)); do
-		jq -sj 'sort | .[length / 2 | floor], " "' "times.$i"
-	done
-	echo
-}
-
 geometric_mean() {
 	printf '%s\n' "$@" | awk '{ sum += log($1) } END { print exp(sum / NR) }'
 }
@@ -86,7 +67,7 @@ measure_apps() {
 			continue
 		fi
 		jvmdb cds wait
-		read -ra times < <(medians "$rounds" "${commands[@]}")
+		read -ra times < <(seconds "$rounds" "${commands[@]}")
 		warm+=("${times[0]}") plain+=("${times[1]}") automatic+=("${times[2]:-1}")
 		ratio "$version: $name, warm / plain java" "${times[0]}" "${times[1]}" \
 			"$([[ $name != clojure ]] || echo 0.62)"
@@ -100,7 +81,7 @@ measure_apps() {
 # Removing the cache after each run also spares the next one a dump in the background.
 measure_first_run() {
 	local times
-	read -ra times < <(cleanup="rm -rf $work/first" medians $((rounds + 2)) \
+	read -ra times < <(seconds $((3 * rounds)) --cleanup "rm -rf $work/first" \
 		"$ours XDG_CACHE_HOME=$work/first ${apps[0]}" "$theirs ${apps[0]}")
 	ratio "$version: clojure, first run / plain java" "${times[@]}" 1.08
 }
@@ -111,7 +92,7 @@ measure_overhead() {
 	jvmdb java --jdk "$jdk" -cp "$fifty" Hello >/dev/null
 	jvmdb cds wait
 	archive=$(jvmdb cds list | cut -f1)
-	read -ra times < <(turn=10 medians 5 "jvmdb java --jdk $jdk -cp $fifty Hello" \
+	read -ra times < <(seconds $((15 * rounds)) "jvmdb java --jdk $jdk -cp $fifty Hello" \
 		"$jdk/bin/java -Xshare:on -XX:SharedArchiveFile=$archive -cp $fifty Hello")
 	ratio "$version: hello with 50 jars / the same archive by hand" "${times[@]}" 1.10
 }

@@ -10,12 +10,16 @@ jars=(*.jar)
 libraries=(*.so *.so.*)
 echo "  ${#jars[@]} jars and ${#libraries[@]} libraries; wall seconds"
 
-grep=$(seconds 15 "grep -lF ${class//.//} ${jars[*]}")
-build=$(seconds 15 "jvmdb index ." --prepare "rm -f classes.db")
+search="grep -lF ${class//.//} ${jars[*]}"
+read -r grep build same < <(seconds 25 -p true "$search" -p "rm -f classes.db" "jvmdb index ." \
+	-p true "jvmdb index .")
 ratio "build the whole database / grep" "$build" "$grep" 1.0
-ratio "index when nothing changed / grep" "$(seconds 30 "jvmdb index .")" "$grep" 0.25
-find=$(seconds 300 "jvmdb find --path . $class")
+ratio "index when nothing changed / grep" "$same" "$grep" 0.25
+read -r grep find start nothing < <(turn=10 seconds 15 "$search" "jvmdb find --path . $class" \
+	"jvmdb --version" true)
 ratio "find / grep" "$find" "$grep" 0.02
+ratio "jvmdb --version, which only loads the libraries / grep" "$start" "$grep"
+ratio "true / grep" "$nothing" "$grep"
 memory=$(peak_megabytes jvmdb index --force .)
 ratio "peak megabytes of a build / 100" "$memory" 100 1
 
@@ -32,9 +36,10 @@ if [[ ! -d $large ]]; then
 	done
 	mv "$large.new" "$large"
 fi
-cd "$large"
-ratio "build, ten times the corpus / once" \
-	"$(seconds 5 "jvmdb index ." --prepare "rm -f classes.db")" "$build" 12
+read -r once tenfold < <(seconds 7 -p "rm -f classes.db" "jvmdb index ." \
+	-p "rm -f $large/classes.db" "jvmdb index $large")
+ratio "build, ten times the corpus / once" "$tenfold" "$once" 12
 ratio "peak megabytes, ten times the corpus / once" \
-	"$(peak_megabytes jvmdb index --force .)" "$memory" 12
-ratio "find, ten times the corpus / once" "$(seconds 300 "jvmdb find --path . $class")" "$find" 1.1
+	"$(peak_megabytes jvmdb index --force "$large")" "$memory" 12
+read -r once tenfold < <(turn=10 seconds 40 "jvmdb find --path "{"$ext","$large"}" $class")
+ratio "find, ten times the corpus / once" "$tenfold" "$once" 1.1

@@ -42,9 +42,10 @@ own_megabytes() {
 	echo $((peak / 1024))
 }
 
-# link_seconds RUNS COMMAND
+# link_seconds ROUNDS COMMAND...
 link_seconds() {
-	seconds "$1" "$2 --output image" --prepare "rm -rf image"
+	local commands=("${@:2}")
+	seconds "$1" --prepare "rm -rf image" "${commands[@]/%/ --output image}"
 }
 
 stock='' linkable=''
@@ -69,25 +70,25 @@ done < <(realpath -eq /usr/lib/jvm/*/bin/jlink "${extra[@]/%//bin/jlink}" |
 echo "  JDK $(version "$stock"); wall seconds"
 copy_jdk "$stock" jdk
 ln -s "$stock" stock
-all=$(link_seconds 2 "stock/bin/jlink -p stock/jmods --add-modules ALL-MODULE-PATH")
-again="sh -c 'rm -f jdk/lib/jmod_resources; cp -a stock/jmods/. jdk/jmods; sync'"
-ratio "strip / stock jlink of all modules" \
-	"$(seconds 2 "jvmdb jmods strip jdk" --prepare "$again")" "$all" 1.2
-ratio "restore / stock jlink of all modules" \
-	"$(seconds 2 "jvmdb jmods restore -o out jdk" --prepare "rm -rf out")" "$all" 1.2
+clear="sh -c 'rm -rf image out; sync'"
+read -r all strip restore < <(seconds 5 \
+	-p "$clear" "stock/bin/jlink -p stock/jmods --add-modules ALL-MODULE-PATH --output image" \
+	-p "sh -c 'rm -f jdk/lib/jmod_resources; cp -a stock/jmods/. jdk/jmods; sync'" "jvmdb jmods strip jdk" \
+	-p "$clear" "jvmdb jmods restore -o out jdk")
+ratio "strip / stock jlink of all modules" "$strip" "$all" 1.2
+ratio "restore / stock jlink of all modules" "$restore" "$all" 1.2
 
 flags='-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1'
-for row in 'java.se 0.9 3' 'java.base 0.85 5'; do
-	read -r module goal runs <<<"$row"
-	ours=$(link_seconds "$runs" "jvmdb jlink --jdk jdk --add-modules $module")
-	theirs=$(link_seconds "$runs" "stock/bin/jlink --add-modules $module")
+for row in 'java.base 0.85' 'java.se 0.9'; do
+	read -r module goal <<<"$row"
+	read -r ours theirs tuned < <(link_seconds 7 \
+		{"jvmdb jlink --jdk jdk",stock/bin/jlink,"stock/bin/jlink $flags"}" --add-modules $module")
 	ratio "jvmdb jlink $module / stock jlink" "$ours" "$theirs" "$goal"
-	ratio "jvmdb jlink $module / stock jlink, same JVM flags" "$ours" \
-		"$(link_seconds "$runs" "stock/bin/jlink $flags --add-modules $module")"
+	ratio "jvmdb jlink $module / stock jlink, same JVM flags" "$ours" "$tuned"
 done
-ratio "restore --stored / stock jlink of java.base" \
-	"$(seconds 7 "jvmdb jmods restore --stored -o out jdk" --prepare "sh -c 'rm -rf out; sync'")" \
-	"$theirs" 0.25
+read -r ours theirs < <(seconds 9 -p "$clear" "jvmdb jmods restore --stored -o out jdk" \
+	"stock/bin/jlink --add-modules java.base --output image")
+ratio "restore --stored / stock jlink of java.base" "$ours" "$theirs" 0.25
 
 rm -rf out image jdk/lib/jmod_resources
 cp -a stock/jmods/. jdk/jmods
@@ -99,9 +100,8 @@ ratio "peak megabytes of jvmdb jlink / 256" \
 if [[ -n $linkable ]]; then
 	echo "  JDK $(version "$linkable"), built with JEP 493; wall seconds"
 	ln -s "$linkable" linkable
-	ratio "jvmdb jlink java.base / its own jlink" \
-		"$(link_seconds 3 "jvmdb jlink --jdk linkable --add-modules java.base")" \
-		"$(link_seconds 3 "linkable/bin/jlink --add-modules java.base")"
+	read -r ours theirs < <(link_seconds 5 {"jvmdb jlink --jdk linkable",linkable/bin/jlink}" --add-modules java.base")
+	ratio "jvmdb jlink java.base / its own jlink" "$ours" "$theirs"
 else
 	echo "  no JDK built with JEP 493 is installed, so there is no comparison with one"
 fi

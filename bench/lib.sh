@@ -3,29 +3,27 @@
 # shellcheck shell=bash
 set -euo pipefail
 
-# seconds RUNS COMMAND [HYPERFINE-OPTION...]: the median wall time. COMMAND runs without a shell.
-seconds() {
-	local runs=$1 command=$2
-	shift 2
-	hyperfine --shell=none --style=none --output=pipe --warmup=1 --runs="$runs" "$@" \
-		--export-json "$JVMDB_BENCH/last.json" "$command" 2>"$JVMDB_BENCH/last.log" ||
-		{ cat "$JVMDB_BENCH/last.log" >&2 && return 1; }
-	jq '.results[0].median' "$JVMDB_BENCH/last.json"
+# in_turns ROUNDS FILTER ARGUMENT...: the median, for each command among hyperfine's ARGUMENTs, of what
+# the jq FILTER takes from a result. Commands run with no shell, and in turns, so that all meet the
+# same load. A turn is $turn runs.
+in_turns() {
+	local rounds=$1 filter=$2
+	for (( ; rounds > 0; rounds--)); do
+		hyperfine --shell=none --style=none --output=pipe --runs="${turn:-1}" "${@:3}" \
+			--export-json "$JVMDB_BENCH/last.json" 2>"$JVMDB_BENCH/last.log" </dev/null ||
+			{ cat "$JVMDB_BENCH/last.log" >&2 && return 1; }
+		cat "$JVMDB_BENCH/last.json"
+	done | jq -rs "map(.results) | transpose | map(map($filter) | sort | .[length / 2 | floor]) | @tsv"
 }
 
-# cpu_seconds RUNS COMMAND...: the mean user and system time of each, in turns so that all meet the
-# same load.
+# seconds ROUNDS ARGUMENT...: wall time.
+seconds() {
+	in_turns "$1" '.times[]' "${@:2}"
+}
+
+# cpu_seconds ROUNDS ARGUMENT...: user and system time.
 cpu_seconds() {
-	local runs=$1 command
-	shift
-	for ((; runs > 0; runs -= 3)); do
-		for command; do
-			seconds 3 "$command" >/dev/null || return
-			jq -j '.results[0] | .user + .system, " "' "$JVMDB_BENCH/last.json"
-		done
-		echo
-	done | awk '{ for (i = 1; i <= NF; i++) sum[i] += $i }
-		END { for (i = 1; i <= NF; i++) printf "%s ", sum[i] / NR; print "" }'
+	in_turns "$1" '.user + .system' "${@:2}"
 }
 
 # peak_megabytes COMMAND...: the largest resident set, mapped files included.

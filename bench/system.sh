@@ -18,7 +18,8 @@ jvmdb refresh --root "$root"
 jars=(*.jar)
 echo "  ${#jars[@]} jars and a JDK with its jmods; wall seconds"
 
-grep=$(seconds 15 "grep -lF com/google/gson/Gson ${jars[*]}")
-ratio "refresh when nothing changed / grep" "$(seconds 20 "jvmdb refresh --root $root")" "$grep" 0.5
-ratio "refresh after one new jar / grep" "$(seconds 15 "jvmdb refresh --root $root" \
-	--prepare "sh -c 'rm -f new.jar && jvmdb index . && cp gson.jar new.jar'")" "$grep" 1.5
+read -r grep same new < <(seconds 25 -p true "grep -lF com/google/gson/Gson ${jars[*]}" \
+	-p true "jvmdb refresh --root $root" \
+	-p "sh -c 'rm -f new.jar && jvmdb index . && cp gson.jar new.jar'" "jvmdb refresh --root $root")
+ratio "refresh when nothing changed / grep" "$same" "$grep" 0.5
+ratio "refresh after one new jar / grep" "$new" "$grep" 1.5
