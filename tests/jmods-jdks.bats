@@ -236,3 +236,10 @@ modules_of() {
 		--output ours
 	same_image "$home" ours theirs
 }
+
+@test "long work shows a bar on a terminal, and clears it" {
+	need_command script
+	stripped_copy "$stock" jdk
+	run -0 script -qec 'jvmdb jmods restore jdk' /dev/null </dev/null
+	[[ $output =~ \[#*\ *\]\ [0-9]+/[0-9]+ && $output == *$'\r\e[K' ]]
+}

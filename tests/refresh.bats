@@ -3,6 +3,7 @@
 
 load helpers
 load libraries
+load jmods
 load roots
 
 setup() {
@@ -238,4 +239,23 @@ spy_on_dump() {
 
 teardown() {
 	stop_system
+}
+
+@test "racing refreshes lose nothing, and status never sees a partial file" {
+	tiny_jdk "$jdk"
+	configure '[classdb]' 'directory = /opt/lib' '[jmods]' 'strip = /usr/lib/jvm/*'
+	pids=()
+	for n in {1..6}; do
+		(make_jar "$n.jar" "p/N$n.class" && mv "$n.jar" r/opt/lib && jvmdb refresh --root r) &
+		pids+=($!)
+		run --separate-stderr jvmdb status --root r
+		assert_lacks "$stderr" damaged
+	done
+	for pid in "${pids[@]}"; do
+		wait "$pid"
+	done
+	expect 0 jvmdb status --root r
+	assert_equal "$(jvmdb find --path r/opt/lib 'p.N*' | wc -l)" 6
+	[[ ! -e $jdk/jmods ]]
+	restores_exactly "$jdk"
 }
