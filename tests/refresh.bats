@@ -257,5 +257,6 @@ teardown() {
 	expect 0 jvmdb status --root r
 	assert_equal "$(jvmdb find --path r/opt/lib 'p.N*' | wc -l)" 6
 	[[ ! -e $jdk/jmods ]]
-	restores_exactly "$jdk"
+	jvmdb jmods restore -o out "$jdk"
+	same_jmods out "$tiny_jmods"
 }
