@@ -10,10 +10,9 @@
 
 DEFINE_CLEANUP(DIR *, closedir)
 
-int file_open_at(int directory, const char *path, struct file *file)
+int file_open(const char *path, struct file *file)
 {
-	_cleanup_close_ int fd =
-		openat(directory, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	_cleanup_close_ int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 	struct stat status;
 
 	if (fd < 0 || fstat(fd, &status) < 0)
@@ -23,11 +22,6 @@ int file_open_at(int directory, const char *path, struct file *file)
 
 	*file = (struct file){ .fd = take_fd(&fd), .size = (uint64_t)status.st_size };
 	return 0;
-}
-
-int file_open(const char *path, struct file *file)
-{
-	return file_open_at(AT_FDCWD, path, file);
 }
 
 void file_close(struct file *file)

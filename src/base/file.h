@@ -12,8 +12,7 @@ struct file {
 #define FILE_CLOSED ((struct file){ .fd = -1 })
 #define _cleanup_file_ _cleanup_(file_close)
 
-/* Follows links, and never blocks on a FIFO. DIRECTORY is a descriptor or AT_FDCWD. */
-int file_open_at(int directory, const char *path, struct file *file);
+/* Follows links, and never blocks on a FIFO. */
 int file_open(const char *path, struct file *file);
 void file_close(struct file *file);
 

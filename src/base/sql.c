@@ -73,6 +73,12 @@ static int check_header(struct sql *sql, const struct sql_format *format)
 	return 0;
 }
 
+static void sql_exec(struct sql *sql, const char *text)
+{
+	if (sql->error == 0)
+		check(sql, sqlite3_exec(sql->db, text, NULL, NULL, NULL));
+}
+
 int sql_open(struct sql *sql, const char *path, const struct sql_format *format)
 {
 	sqlite3_int64 size;
@@ -167,12 +173,6 @@ void sql_close(struct sql *sql)
 	sqlite3_close(sql->db);
 	mapping_close(&sql->file);
 	*sql = (struct sql){ 0 };
-}
-
-void sql_exec(struct sql *sql, const char *text)
-{
-	if (sql->error == 0)
-		check(sql, sqlite3_exec(sql->db, text, NULL, NULL, NULL));
 }
 
 sqlite3_stmt *sql_prepare(struct sql *sql, const char *text)

@@ -53,7 +53,6 @@ static inline int sql_status(const struct sql *sql)
 /* Records that a row makes no sense, unless there is an error already. Returns the status. */
 int sql_damaged(struct sql *sql, const char *what);
 
-void sql_exec(struct sql *sql, const char *text);
 sqlite3_stmt *sql_prepare(struct sql *sql, const char *text);
 /* Whether there is another row. After the last the statement is ready to run again. */
 bool sql_step(struct sql *sql, sqlite3_stmt *statement);

@@ -75,8 +75,8 @@ static int resolve(const char *path, mode_t create_mode, bool is_parent, char **
 	return r;
 }
 
-int cache_open_at(struct cache *cache, const char *directory, mode_t create_mode,
-		  struct cause *cause)
+static int open_directory(struct cache *cache, const char *directory, mode_t create_mode,
+			  struct cause *cause)
 {
 	int r = resolve(directory, create_mode, false, &cache->directory, cause);
 
@@ -103,15 +103,15 @@ int cache_open(struct cache *cache, enum cache_scope scope, bool create, struct 
 	_cleanup_free_ char *directory = NULL;
 
 	if (scope == CACHE_SYSTEM)
-		return cache_open_at(cache, shared ? shared : SYSTEM_CACHE, create ? 0755 : 0,
-				     cause);
+		return open_directory(cache, shared ? shared : SYSTEM_CACHE, create ? 0755 : 0,
+				      cause);
 
 	/* An account's HOME may be a directory that is meant not to exist. */
 	if (!caches && (!home || !is_directory(home)))
 		return cause_set(cause, -ENOENT,
 				 "there is no cache without XDG_CACHE_HOME or HOME");
 	directory = caches ? path_join(caches, "jvmdb") : path_join(home, ".cache/jvmdb");
-	return directory ? cache_open_at(cache, directory, create ? 0700 : 0, cause) : -ENOMEM;
+	return directory ? open_directory(cache, directory, create ? 0700 : 0, cause) : -ENOMEM;
 }
 
 void cache_close(struct cache *cache)

@@ -27,9 +27,6 @@ struct cache {
 
 /* Gives -ENOENT if there is none and CREATE is false, and -EPERM if it cannot be trusted. */
 int cache_open(struct cache *cache, enum cache_scope scope, bool create, struct cause *cause);
-/* The same for any directory, such as the system's cache under another root. */
-int cache_open_at(struct cache *cache, const char *directory, mode_t create_mode,
-		  struct cause *cause);
 void cache_close(struct cache *cache);
 
 bool cache_trusts(const char *file);

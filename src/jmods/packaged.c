@@ -40,6 +40,11 @@ static int sort_names(const struct install *install, struct packaged *packaged)
 	return 0;
 }
 
+static bool packaged_has(const struct packaged *packaged, const char *name)
+{
+	return strings_search(&packaged->real, name) || strings_search(&packaged->restored, name);
+}
+
 static int find_state(const struct install *install, struct packaged *packaged)
 {
 	struct digest fingerprint;
@@ -106,11 +111,6 @@ void packaged_release(struct packaged *packaged)
 	strings_release(&packaged->real);
 	strings_release(&packaged->extra);
 	*packaged = (struct packaged){ 0 };
-}
-
-bool packaged_has(const struct packaged *packaged, const char *name)
-{
-	return strings_search(&packaged->real, name) || strings_search(&packaged->restored, name);
 }
 
 int packaged_paths(const struct install *install, const struct packaged *packaged,

@@ -31,7 +31,6 @@ struct packaged {
 int packaged_scan(const struct install *install, const char *directory, struct packaged *packaged);
 void packaged_release(struct packaged *packaged);
 
-bool packaged_has(const struct packaged *packaged, const char *name);
 /* Adds the path of each module's jmod in the JDK's own jmods, or "" for one that is not there. */
 int packaged_paths(const struct install *install, const struct packaged *packaged,
 		   struct strings *paths);
