@@ -36,7 +36,8 @@ try() {
 
 	case $1/$status in
 	*kill/137 | */0) ;;
-	*/1) grep -q 'Error in libarchive' said || die "$1: exit 1" ;; # its own answer to a lack of memory
+	# libarchive exits on some failed allocations of its own, and uses others unchecked.
+	allocate*/1 | allocate*/139) grep -q libarchive hit || die "$1: exit $status" ;;
 	*/2) [[ -s said ]] || die "$1: it failed in silence" ;;
 	*) die "$1: exit $status" ;;
 	esac

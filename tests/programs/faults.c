@@ -1,6 +1,7 @@
 /*
  * A preloaded library that makes one call go wrong. JVMDB_FAULT is "KIND N EFFECT": the Nth call of
- * that kind fails, or with the effect "kill" ends the process. It then writes to descriptor 9.
+ * that kind fails, or with the effect "kill" ends the process. It then writes the name of the
+ * program or library that made the call to descriptor 9.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -30,16 +31,21 @@ __attribute__((constructor)) static void read_plan(void)
 	}
 }
 
-static bool fails(const char *kind, int error)
+static bool fails(const char *kind, int error, const void *caller)
 {
+	Dl_info info = { .dli_fname = "unknown" };
+
 	if (strncmp(plan, kind, strlen(kind)) != 0 || ++calls != victim)
 		return false;
-	syscall(SYS_write, REPORT, "hit\n", 4);
+	dladdr(caller, &info);
+	syscall(SYS_write, REPORT, info.dli_fname, strlen(info.dli_fname));
 	if (strstr(plan, "kill"))
 		kill(getpid(), SIGKILL);
 	errno = error;
 	return true;
 }
+
+#define FAILS(kind, error) fails(kind, error, __builtin_return_address(0))
 
 /* clang-format off */
 #define WRAP(kind, error, type, name, parameters, arguments)                    \
@@ -48,7 +54,7 @@ static bool fails(const char *kind, int error)
 	{                                                                       \
 		type (*real) parameters = dlsym(RTLD_NEXT, #name);              \
                                                                                 \
-		return fails(kind, error) ? -1 : real arguments;                \
+		return FAILS(kind, error) ? -1 : real arguments;                \
 	}
 
 /* dlsym() allocates, so these go to the C library's other names for them. */
@@ -57,7 +63,7 @@ static bool fails(const char *kind, int error)
 	void *wrapped_##name parameters __asm__(#name);                         \
 	void *wrapped_##name parameters                                         \
 	{                                                                       \
-		return fails("allocate", ENOMEM) ? NULL : real_##name arguments; \
+		return FAILS("allocate", ENOMEM) ? NULL : real_##name arguments; \
 	}
 
 WRAP("write", ENOSPC, ssize_t, write, (int a, const void *b, size_t c), (a, b, c))
