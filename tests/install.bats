@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# make install and make uninstall.
+# make install, uninstall and dist.
 
 load helpers
 
@@ -14,4 +14,12 @@ load helpers
 @test "pkg-config tells where the fragments are" {
 	directory=$(PKG_CONFIG_PATH=$JVMDB_PREFIX/share/pkgconfig pkg-config --variable=mkdir jvmdb)
 	[[ -f $JVMDB_STAGE$directory/extdir.mk ]]
+}
+
+@test "a release has every test, and nothing that was built" {
+	top=$BATS_TEST_TMPDIR/release
+	make -s -C "$JVMDB_BUILD" distdir distdir="$top" top_distdir="$top"
+	assert_equal "$(find "$top" -name '*.o' -o -name .deps)" ""
+	sources() { find "$1" -regextype egrep -regex '.*\.(bash|bats|c|h|java)' -printf '%P\n' | sort; }
+	assert_equal "$(sources "$top/tests")" "$(sources "$BATS_TEST_DIRNAME")"
 }

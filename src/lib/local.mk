@@ -49,4 +49,7 @@ libjvmdb.pc: share/libjvmdb.pc.in Makefile
 dist_doc_DATA += docs/runtime.md
 dist_man_MANS += docs/man/libjvmdb.3
 EXTRA_DIST += share/libjvmdb.pc.in src/lib/libjvmdb.map tests/agent.bash tests/agent-jars.bats \
-	tests/agent-launch.bats tests/agent-natives.bats tests/libjvmdb.bats tests/programs
+	tests/agent-launch.bats tests/agent-natives.bats tests/libjvmdb.bats \
+	tests/programs/Natives.java tests/programs/Probe.java tests/programs/Shuffle.java \
+	tests/programs/Squeeze.java tests/programs/Store.java tests/programs/client.c \
+	tests/programs/natives.c

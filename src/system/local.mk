@@ -24,4 +24,4 @@ dist_man_MANS += docs/man/jvmdb-refresh.8 docs/man/jvmdb.conf.5
 EXTRA_DIST += debian rpm docs/man/dh_jvmdb.1 share/apk share/containers share/debhelper \
 	share/dpkg share/jvmdb.conf share/pacman share/rpm tests/hooks.bats tests/managers.bash \
 	tests/packages.bats tests/refresh.bats tests/roots.bash tests/faults.bats tests/fuzz.bats \
-	tests/fuzz
+	tests/fuzz tests/programs/faults.c
