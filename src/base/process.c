@@ -139,6 +139,14 @@ int process_installed_path(const char *directory, const char *name, char **out)
 	return *out ? 0 : -ENOMEM;
 }
 
+int process_own_path(bool under_root, char **out)
+{
+	if (!under_root)
+		return process_installed_path(JVMDB_BINDIR, PACKAGE_NAME, out);
+	*out = path_join(JVMDB_BINDIR, PACKAGE_NAME);
+	return *out ? 0 : -ENOMEM;
+}
+
 bool process_is_self(const char *path)
 {
 	_cleanup_free_ char *real = realpath(path, NULL);

@@ -1,8 +1,5 @@
 #include "cli/jmods-commands.h"
 
-#include "base/path.h"
-#include "base/process.h"
-
 const struct command *const jmods_commands[] = {
 	&record_command,     &strip_command,  &restore_command,  &verify_command,
 	&jmods_list_command, &repack_command, &wrap_command,     &unwrap_command,
@@ -21,13 +18,4 @@ int open_install(const struct invocation *call, struct install *install)
 						 .whole = flag_values(call, "whole") };
 
 	return install_open(call->ctx, &request, install);
-}
-
-int program_path(const struct invocation *call, char **path)
-{
-	/* A JDK under a root will run elsewhere, where this copy of the program is not. */
-	if (!flag_set(call, "root"))
-		return process_installed_path(JVMDB_BINDIR, PACKAGE_NAME, path);
-	*path = path_join(JVMDB_BINDIR, PACKAGE_NAME);
-	return *path ? 0 : -ENOMEM;
 }

@@ -44,5 +44,3 @@ extern const struct command jpackage_command;
 /* The JDK that the first operand, --root and --tree name. */
 struct jdk_place place_of(const struct invocation *call);
 int open_install(const struct invocation *call, struct install *install);
-/* The path by which a script in the JDK will find this program. */
-int program_path(const struct invocation *call, char **path);

@@ -1,4 +1,5 @@
 /* jvmdb jmods restore and jvmdb jmods view */
+#include "base/process.h"
 #include "cli/jmods-commands.h"
 #include "jmods/view.h"
 
@@ -22,7 +23,7 @@ static int run_view(const struct invocation *call)
 	int r = open_install(call, &install);
 
 	if (r >= 0)
-		r = program_path(call, &program);
+		r = process_own_path(flag_set(call, "root"), &program);
 	return r < 0 ? r : jmods_view(&install, call->operands.items[1], program, options_of(call));
 }
 

@@ -1,4 +1,5 @@
 /* jvmdb jmods wrap and jvmdb jmods unwrap */
+#include "base/process.h"
 #include "cli/jmods-commands.h"
 #include "jmods/wrap.h"
 
@@ -6,7 +7,7 @@ static int run_wrap(const struct invocation *call)
 {
 	const struct jdk_place place = place_of(call);
 	_cleanup_free_ char *program = NULL;
-	int r = program_path(call, &program);
+	int r = process_own_path(flag_set(call, "root"), &program);
 
 	return r < 0 ? r : jmods_wrap(call->ctx, &place, program);
 }

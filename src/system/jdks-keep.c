@@ -138,8 +138,7 @@ static int keep_wrapper(struct system_jdk *jdk)
 {
 	struct pass *pass = jdk->pass;
 	_cleanup_free_ char *stock = install_path(&jdk->install, launchers[LAUNCHER_JLINK].stock);
-	_cleanup_free_ char *program =
-		pass->root.directory ? strdup(JVMDB_BINDIR "/" PACKAGE_NAME) : NULL;
+	_cleanup_free_ char *program = NULL;
 	int r = stock ? 0 : -ENOMEM;
 
 	if (r >= 0 && !ledger_find(&pass->ledger, DEED_WRAPPED, jdk->path))
@@ -152,7 +151,7 @@ static int keep_wrapper(struct system_jdk *jdk)
 		r = note(jdk, HEALTH_STALE, "its jlink is to be wrapped");
 	if (r < 0 || !pass->act)
 		return r;
-	r = program ? 0 : process_installed_path(JVMDB_BINDIR, PACKAGE_NAME, &program);
+	r = process_own_path(pass->root.directory != NULL, &program);
 	return r < 0 ? r : jmods_wrap(pass->ctx, &jdk->place, program);
 }
 
