@@ -64,8 +64,8 @@ cds-check:
 		$(JVMDB) cds check --plain $(_CDS_ARCHIVE) $(_CDS_COMMAND); fi
 
 cds-clean:
-	$(_JVMDB_CD) if test -n $(_CDS_LIST); then rm -f -- $(_CDS_LIST); fi
-	$(_JVMDB_CD) if test -n $(_CDS_ARCHIVE); then rm -f -- $(_CDS_ARCHIVE) $(_CDS_ARCHIVE).jvmdb; fi
+	@$(_JVMDB_CD) if test -n $(_CDS_LIST); then rm -f -- $(_CDS_LIST); fi
+	@$(_JVMDB_CD) if test -n $(_CDS_ARCHIVE); then rm -f -- $(_CDS_ARCHIVE) $(_CDS_ARCHIVE).jvmdb; fi
 
 _cds-always:
 
