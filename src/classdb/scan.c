@@ -12,7 +12,7 @@ struct candidate {
 	const char *path;
 	char *target; /* of a link under a root */
 	bool is_link;
-	bool is_alias; /* a link that another candidate stands for */
+	bool is_skipped; /* no regular file, or a link that another candidate stands for */
 	dev_t device;
 	ino_t inode;
 	off_t size;
@@ -47,31 +47,39 @@ static int follow(const struct job *job, const char *path, char **target)
 
 static int add_candidate(struct job *job, const char *directory, const char *path)
 {
-	_cleanup_free_ char *target = NULL;
-	struct candidate *candidate;
+	struct candidate *candidate = ARRAY_ADD(&job->candidates);
+
+	if (!candidate)
+		return -ENOMEM;
+	candidate->path = path;
+	candidate->library.path = path_relative(directory, path);
+	return candidate->library.path ? 0 : -ENOMEM;
+}
+
+static int stat_candidate(void *data, size_t index)
+{
+	struct job *job = data;
+	struct candidate *candidate = &job->candidates.items[index];
+	const char *path = candidate->path;
 	struct stat status = { 0 };
 	int r = lstat(path, &status) < 0 ? last_error() : 0;
 	bool is_link = S_ISLNK(status.st_mode);
 
 	if (is_link)
-		r = follow(job, path, &target);
-	if (is_link && r == 0 && stat(target ? target : path, &status) < 0)
+		r = follow(job, path, &candidate->target);
+	if (is_link && r == 0 && stat(candidate->target ? candidate->target : path, &status) < 0)
 		r = last_error();
-	if (r == -ENOENT || r == -ELOOP || r == -ENOTDIR || (r == 0 && !S_ISREG(status.st_mode)))
+	if (r == -ENOENT || r == -ELOOP || r == -ENOTDIR || (r == 0 && !S_ISREG(status.st_mode))) {
+		candidate->is_skipped = true;
 		return 0;
+	}
 
-	candidate = r == -ENOMEM ? NULL : ARRAY_ADD(&job->candidates);
-	if (!candidate)
-		return -ENOMEM;
-	candidate->path = path;
-	candidate->target = TAKE_PTR(target);
 	candidate->error = r < 0 ? cause_errno(&candidate->cause, r) : 0;
 	candidate->is_link = is_link && r == 0;
 	candidate->device = status.st_dev;
 	candidate->inode = status.st_ino;
 	candidate->size = status.st_size;
-	candidate->library.path = path_relative(directory, path);
-	return candidate->library.path ? 0 : -ENOMEM;
+	return r == -ENOMEM ? r : 0;
 }
 
 /* The largest first, so that no thread is left with a long file at the end; then by file. */
@@ -107,7 +115,7 @@ static void group_links(struct job *job)
 		    first->inode != candidate->inode) {
 			first = last = candidate;
 		} else if (candidate->is_link) {
-			candidate->is_alias = true;
+			candidate->is_skipped = true;
 			last = last->next_alias = candidate;
 		}
 	}
@@ -206,7 +214,7 @@ static int read_candidate(void *data, size_t index)
 	struct job *job = data;
 	struct candidate *candidate = &job->candidates.items[index];
 
-	if (!candidate->is_alias && candidate->error == 0)
+	if (!candidate->is_skipped && candidate->error == 0)
 		candidate->error = read_library(job, candidate);
 	return candidate->error == -ENOMEM ? -ENOMEM : 0;
 }
@@ -242,6 +250,8 @@ int scan_files(const struct context *ctx, struct scan *scan, const struct string
 		job.root = scan->root;
 	for (size_t i = 0; r >= 0 && i < paths->count; i++)
 		r = add_candidate(&job, scan->catalog.directory, paths->items[i]);
+	if (r >= 0)
+		r = parallel_for(ctx, NULL, job.candidates.count, stat_candidate, &job);
 	if (r < 0)
 		return r;
 
