@@ -37,7 +37,8 @@ try() {
 	case $1/$status in
 	*kill/137 | */0) ;;
 	# libarchive exits on some failed allocations of its own, and uses others unchecked.
-	allocate*/1 | allocate*/139) grep -q libarchive hit || die "$1: exit $status" ;;
+	allocate*/1) { grep -q libarchive hit && grep -q 'Error in libarchive' said; } || die "$1: exit 1" ;;
+	allocate*/139) grep -q libarchive hit || die "$1: exit 139" ;;
 	*/2) [[ -s said ]] || die "$1: it failed in silence" ;;
 	*) die "$1: exit $status" ;;
 	esac
