@@ -1,15 +1,12 @@
 /* jvmdb jmods wrap and jvmdb jmods unwrap */
-#include "base/process.h"
 #include "cli/jmods-commands.h"
 #include "jmods/wrap.h"
 
 static int run_wrap(const struct invocation *call)
 {
 	const struct jdk_place place = place_of(call);
-	_cleanup_free_ char *program = NULL;
-	int r = process_own_path(flag_set(call, "root"), &program);
 
-	return r < 0 ? r : jmods_wrap(call->ctx, &place, program);
+	return jmods_wrap(call->ctx, &place);
 }
 
 static int run_unwrap(const struct invocation *call)

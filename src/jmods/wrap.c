@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "jmods/launcher.h"
 
@@ -101,9 +102,12 @@ static int change_all(const struct context *ctx, const struct jdk_place *place, 
 	return r;
 }
 
-int jmods_wrap(const struct context *ctx, const struct jdk_place *place, const char *program)
+int jmods_wrap(const struct context *ctx, const struct jdk_place *place)
 {
-	return change_all(ctx, place, program);
+	_cleanup_free_ char *program = NULL;
+	int r = process_own_path(place->root != NULL, &program);
+
+	return r < 0 ? r : change_all(ctx, place, program);
 }
 
 int jmods_unwrap(const struct context *ctx, const struct jdk_place *place)

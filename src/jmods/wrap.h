@@ -3,8 +3,7 @@
 
 #include "jdk/files.h"
 
-/* PROGRAM is where the wrappers will find jvmdb. */
-int jmods_wrap(const struct context *ctx, const struct jdk_place *place, const char *program);
+int jmods_wrap(const struct context *ctx, const struct jdk_place *place);
 int jmods_unwrap(const struct context *ctx, const struct jdk_place *place);
 
 /* Whether the file at PATH is a wrapper. */

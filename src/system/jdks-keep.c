@@ -2,7 +2,6 @@
 #include <fnmatch.h>
 
 #include "base/path.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "jmods/launcher.h"
 #include "jmods/source.h"
@@ -138,7 +137,6 @@ static int keep_wrapper(struct system_jdk *jdk)
 {
 	struct pass *pass = jdk->pass;
 	_cleanup_free_ char *stock = install_path(&jdk->install, launchers[LAUNCHER_JLINK].stock);
-	_cleanup_free_ char *program = NULL;
 	int r = stock ? 0 : -ENOMEM;
 
 	if (r >= 0 && !ledger_find(&pass->ledger, DEED_WRAPPED, jdk->path))
@@ -149,10 +147,7 @@ static int keep_wrapper(struct system_jdk *jdk)
 	r = ledger_want(&pass->ledger, DEED_WRAPPED, jdk->path, "");
 	if (r >= 0 && !is_wrapper(jdk->jlink))
 		r = note(jdk, HEALTH_STALE, "its jlink is to be wrapped");
-	if (r < 0 || !pass->act)
-		return r;
-	r = process_own_path(pass->root.directory != NULL, &program);
-	return r < 0 ? r : jmods_wrap(pass->ctx, &jdk->place, program);
+	return r < 0 || !pass->act ? r : jmods_wrap(pass->ctx, &jdk->place);
 }
 
 /* Only a pass that looks pays for this. */
