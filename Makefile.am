@@ -40,6 +40,8 @@ libcore_a_SOURCES = \
 	src/base/output.c src/base/output.h \
 	src/base/parallel.c src/base/parallel.h \
 	src/base/path.c src/base/path.h \
+	src/base/pieces.c src/base/pieces.h \
+	src/base/size.c src/base/size.h \
 	src/base/sql.c src/base/sql.h \
 	src/base/text.c src/base/text.h \
 	src/base/tree.c src/base/tree.h \

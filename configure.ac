@@ -17,7 +17,7 @@ AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT([disable-static])
 
-PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libzstd libxxhash >= 0.8 nettle inih])
+PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libzstd libxxhash >= 0.8 nettle])
 PKG_CHECK_MODULES([ARCHIVE], [libarchive])
 
 AC_ARG_WITH([jdk],
@@ -42,7 +42,7 @@ AC_ARG_WITH([ext-path],
 	[AS_HELP_STRING([--with-ext-path=DIR:...],
 		[directories searched when there is no --path or JVMDB_PATH])],
 	[ext_path=$withval],
-	[ext_path=/usr/share/java:/usr/lib/java:/usr/lib/jni
+	[ext_path=/usr/share/java:/usr/lib/java:/usr/lib64/java:/usr/lib/jni
 	 multiarch=`$CC -print-multiarch 2>/dev/null`
 	 AS_IF([test -n "$multiarch"], [ext_path=$ext_path:/usr/lib/$multiarch/jni])])
 AC_DEFINE_UNQUOTED([JVMDB_EXT_PATH], ["$ext_path"], [The default search path.])

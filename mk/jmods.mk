@@ -4,7 +4,7 @@
 #   JVMDB_JDK_HOME    the staged JDK that has the jmods: debian/jdk/usr/lib/jvm/java-17, say
 #   JVMDB_TREES       the staging roots of the JDK's other packages
 #   JVMDB_ROOT        or the one root, such as $(DESTDIR), in which its absolute links resolve
-#   JVMDB_JMODSFLAGS  options for recording: --lean, say
+#   JVMDB_JMODSFLAGS  options for recording, such as --no-debug; for jmods-repack, also --wrap
 #
 #   JVMDB_PACKAGE     for jmods-repack: a .deb or tarball,
 #   JVMDB_WITH        the packages that hold the rest of its JDK,

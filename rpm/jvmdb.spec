@@ -15,7 +15,6 @@ Source0:        %{name}-%{version}.tar.xz
 
 BuildRequires:  gcc
 BuildRequires:  make
-BuildRequires:  pkgconfig(inih)
 BuildRequires:  pkgconfig(libarchive)
 BuildRequires:  pkgconfig(libelf)
 BuildRequires:  pkgconfig(libxxhash)
@@ -69,7 +68,7 @@ Macros that strip a JDK's jmods, and register ext directories and applications.
 %build
 CFLAGS="%{optflags} -ffile-prefix-map=$PWD=."
 %configure --with-jdk=%{?with_java:yes}%{!?with_java:no} \
-	--with-ext-path=/usr/share/java:/usr/lib/java:/usr/lib/jni
+	--with-ext-path=/usr/share/java:/usr/lib/java:/usr/lib64/java:/usr/lib/jni
 %make_build
 
 %install
@@ -81,27 +80,33 @@ install -D -m 644 share/rpm/macros.jvmdb %{buildroot}%{_rpmmacrodir}/macros.jvmd
 install -D share/rpm/brp-jvmdb %{buildroot}%{_rpmconfigdir}/brp-jvmdb
 
 # A prefix is a plain string, so each ends with a slash.
-%transfiletriggerin -- /usr/share/java/ /usr/lib/java/ /usr/lib/jni/ /usr/lib/jvm/ /usr/share/jvmdb/conf.d/
-jvmdb refresh || :
+%transfiletriggerin -- /usr/share/java/ /usr/lib/java/ /usr/lib/jni/ /usr/lib/jvm/ /usr/lib64/java/ /usr/lib64/jvm/ /usr/share/jvmdb/conf.d/
+jvmdb refresh --hook || :
 
 # With several prefixes, a postun trigger fires for only one.
 %transfiletriggerpostun -- /usr/share/java/
-! command -v jvmdb >/dev/null || jvmdb refresh || :
+! command -v jvmdb >/dev/null || jvmdb refresh --hook || :
 
 %transfiletriggerpostun -- /usr/lib/java/
-! command -v jvmdb >/dev/null || jvmdb refresh || :
+! command -v jvmdb >/dev/null || jvmdb refresh --hook || :
 
 %transfiletriggerpostun -- /usr/lib/jni/
-! command -v jvmdb >/dev/null || jvmdb refresh || :
+! command -v jvmdb >/dev/null || jvmdb refresh --hook || :
 
 %transfiletriggerpostun -- /usr/lib/jvm/
-! command -v jvmdb >/dev/null || jvmdb refresh || :
+! command -v jvmdb >/dev/null || jvmdb refresh --hook || :
+
+%transfiletriggerpostun -- /usr/lib64/java/
+! command -v jvmdb >/dev/null || jvmdb refresh --hook || :
+
+%transfiletriggerpostun -- /usr/lib64/jvm/
+! command -v jvmdb >/dev/null || jvmdb refresh --hook || :
 
 %transfiletriggerpostun -- /usr/share/jvmdb/conf.d/
-! command -v jvmdb >/dev/null || jvmdb refresh || :
+! command -v jvmdb >/dev/null || jvmdb refresh --hook || :
 
 %posttrans
-jvmdb refresh || :
+jvmdb refresh --hook || :
 
 # This is the last moment at which a stripped JDK can get its jmods back.
 %preun

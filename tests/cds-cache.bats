@@ -209,3 +209,17 @@ EOF
 	assert_contains "$stderr" "does not know the layout"
 	cmp app.jsa before.jsa
 }
+
+@test "a limit may have a fraction, and one that is not understood is named and makes nothing" {
+	JVMDB_CDS_LIMIT=1,5G expect 0 jvmdb java -cp "$both" Foo
+	assert_contains "$stderr" "JVMDB_CDS_LIMIT: expected a size such as 500M or 1.5G, not '1,5G'"
+	JVMDB_CDS_LIMIT=lots expect 2 jvmdb cds dump --cache -- -cp "$both" Foo
+	jvmdb cds wait
+	expect 0 jvmdb cds list
+	assert_equal "$output" ""
+
+	export JVMDB_CDS_LIMIT=1.5G
+	prepare -cp "$both" Foo
+	launch -cp "$both" Foo
+	assert_shared Foo
+}

@@ -109,6 +109,19 @@ has_all_jmods() {
 	sweep jvmdb jmods strip work/jdk
 }
 
+@test "jmods strip, with an entry that is stored in pieces" {
+	tiny_jdk old/jdk
+	mkdir lib
+	head -c 5000000 /dev/zero >lib/libtool.debuginfo
+	rezip old/jdk/jmods/tiny.tool.jmod lib/libtool.debuginfo
+	entries=$(jmod_entries old/jdk/jmods)
+	is_whole() {
+		rm -rf restored
+		jvmdb jmods restore --stored -o restored work/jdk && [[ $(jmod_entries restored) == "$entries" ]]
+	}
+	sweep jvmdb jmods strip work/jdk
+}
+
 @test "jmods restore" {
 	tiny_jdk old/jdk
 	jvmdb jmods strip old/jdk
@@ -138,7 +151,7 @@ has_all_jmods() {
 	tar -czf old/in.tar.gz jdk
 	echo previous >old/out.tar.gz
 	is_whole() { is_old_or_new in.tar.gz out.tar.gz; }
-	sweep jvmdb jmods repack work/in.tar.gz work/out.tar.gz
+	sweep jvmdb jmods repack --wrap work/in.tar.gz work/out.tar.gz
 }
 
 @test "cds rebind" {

@@ -11,7 +11,7 @@ setup_file() {
 	local top=$BATS_TEST_DIRNAME/.. libraries
 	need_command clang
 	cd "$BATS_FILE_TMPDIR" || return
-	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libzstd libxxhash nettle inih)
+	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libzstd libxxhash nettle)
 	mkdir objects
 	# shellcheck disable=SC2016
 	find "$top"/src/{base,format,jdk,classdb,jmods,cds,system} "$top/tests/fuzz" -maxdepth 1 -name '*.c' |
@@ -54,6 +54,7 @@ fuzz() {
 		make_library "$tools" "seeds/$tools" Java_p_A_f '_ZN1p1A6class$E' A.header 'Lp/A;'
 		cp "seeds/$tools" "seeds/$tools-bare"
 	done
+	cc -g -shared -x c -o seeds/debug - <<<'int f(void) { return 1; }'
 	overwrite seeds/s390x-linux-gnu--bare 40 '\0\0\0\0\0\0\0\0'
 	overwrite seeds/s390x-linux-gnu--bare 60 '\0\0\0\0'
 	fuzz elf 10000
@@ -121,7 +122,10 @@ fuzz() {
 @test "jmod-record" {
 	tiny_jdk jdk
 	cp "$JVMDB_PREFIX/share/jvmdb/jmods-files.list" rules
-	for option in --lean --verbose; do
+	mkdir lib
+	head -c 5000000 /dev/zero >lib/libtool.debuginfo
+	rezip jdk/jmods/tiny.tool.jmod lib/libtool.debuginfo
+	for option in --lean --no-debug --verbose; do
 		jvmdb jmods record "$option" jdk
 		mv jdk/lib/jmod_resources "seeds/$option"
 	done

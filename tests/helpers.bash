@@ -40,6 +40,15 @@ expect() {
 	((status == wanted)) || fail "$*: exit $status, not $wanted" "$output" "$stderr"
 }
 
+# Waits up to two minutes for a command to succeed.
+eventually() {
+	local deadline=$((SECONDS + 120))
+	until "$@" >/dev/null 2>&1; do
+		((SECONDS < deadline)) || fail "it never came to pass: $*"
+		sleep 0.1
+	done
+}
+
 assert_equal() {
 	[[ $1 == "$2" ]] || fail "got:" "$1" "expected:" "$2"
 }

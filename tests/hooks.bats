@@ -42,7 +42,7 @@ finds() {
 
 nothing_is_left() {
 	assert_equal "$(in_system find /usr/share/{java,jvmdb,plugins} /usr/lib/j{ni,vm} /var/{cache,lib}/jvmdb \
-		\( -path '/var/*' -o -name '.*' -o -name classes.db -o -name jmod_resources \) 2>/dev/null)" ""
+		\( -path '/var/*' -o -name '.*' -o -name classes.db -o -name 'jmod_resources*' \) 2>/dev/null)" ""
 }
 
 libraries() {
@@ -108,6 +108,7 @@ pack_application() {
 
 # shares VERSION: any user's run takes the class from the one archive that there is.
 shares() {
+	eventually in_system test ! -e /var/lib/jvmdb/.dumps.lock
 	run -0 in_system setpriv --reuid=4242 --regid=4242 --clear-groups \
 		jvmdb java --jdk "$jdk" -Xlog:class+load -cp /usr/share/java/app.jar Main
 	assert_contains "$output" $'Main source: shared objects file'
@@ -128,7 +129,7 @@ jdk_and_application() {
 	run -1 in_system jvmdb status
 	assert_contains "$output" $'pending\tcds\tapp'
 	quietly install_packages jdk-1
-	in_system test -f "$jdk/lib/jmod_resources" -a -f "$jdk/jmods/java.base.jmod"
+	in_system test -f "$jdk/lib/jmod_resources$([[ $manager != pacman ]] || echo .local)" -a -f "$jdk/jmods/java.base.jmod"
 	shares 1
 	quietly install_packages app-2
 	shares 2
@@ -163,6 +164,40 @@ jdk_and_application() {
 
 @test "pacman: a JDK and an application" {
 	jdk_and_application
+}
+
+ships_its_own_record() {
+	small_jdk "jdk-1$jdk"
+	small_jdk "jdk-2$jdk" java.logging
+	jvmdb jmods strip "jdk-2$jdk"
+	jvmdb jmods wrap --root jdk-2 "jdk-2$jdk"
+	record=$(md5sum <"jdk-2$jdk/lib/jmod_resources")
+	pack jdk 1
+	pack jdk 2
+	in_system sh -c "mkdir /etc/jvmdb && printf '[jmods]\nwrap = $jdk\n' >/etc/jvmdb/jvmdb.conf"
+	quietly install_packages jvmdb-1 jdk-1
+	in_system jvmdb jmods verify "$jdk"
+	in_system "$jdk/bin/jlink" --version
+	quietly install_packages jdk-2
+	expect 0 in_system find "$jdk" -name '*.local'
+	assert_equal "$output" ""
+	run -0 in_system jvmdb status
+
+	quietly purge_packages jvmdb
+	assert_equal "$(in_system cat "$jdk/lib/jmod_resources" | md5sum)" "$record"
+	[[ $manager == rpm ]] || in_system test -f "$jdk/bin/.jlink.stock"
+}
+
+@test "dpkg: a JDK package brings a record and wrappers where the hook has left its own" {
+	ships_its_own_record
+}
+
+@test "rpm: a JDK package brings a record and wrappers where the hook has left its own" {
+	ships_its_own_record
+}
+
+@test "pacman: a JDK package brings a record and wrappers where the hook has left its own" {
+	ships_its_own_record
 }
 
 @test "dpkg: without a chroot, the hook stays inside DPKG_ROOT" {

@@ -4,37 +4,12 @@
 
 load helpers
 load jmods
-
-home=usr/lib/jvm/tiny
+load debs
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	mkdir tmp
 	export TMPDIR=$PWD/tmp
-}
-
-# make_deb NAME DPKG-DEB-OPTION...: from the tree NAME.
-make_deb() {
-	mkdir -p "$1/DEBIAN"
-	(cd "$1" && find . -path ./DEBIAN -prune -o -type f -printf '%P\0' | sort -z | xargs -0 md5sum) \
-		>"$1/DEBIAN/md5sums"
-	printf '%s\n' "Package: $1" 'Version: 1' 'Architecture: all' 'Installed-Size: 99999' \
-		'Maintainer: Nobody <nobody@example.org>' 'Description: part of a JDK' >"$1/DEBIAN/control"
-	dpkg-deb --root-owner-group "${@:2}" -b "$1" "$1.deb" >/dev/null
-}
-
-# Splits the JDK in jre/$home as Debian does.
-split_jdk() {
-	mkdir -p jdk/$home jre/etc
-	mv jre/$home/{jmods,include} jdk/$home
-	mv jre/$home/conf jre/etc/tiny
-	ln -s /etc/tiny jre/$home/conf
-}
-
-root_dpkg() {
-	mkdir -p root/var/lib/dpkg/{updates,info}
-	PATH=$PATH:/usr/sbin:/sbin dpkg --root="$PWD/root" --log=/dev/null --force-not-root \
-		--force-script-chrootless "$@"
 }
 
 # installs_and_verifies DEB JMODS
@@ -182,10 +157,67 @@ installs_and_verifies() {
 		expect 0 $make -s jmods-verify jmods-repack jmods-restore
 		same_jmods "it's a jdk/$home/jmods" "$tiny_jmods"
 		assert_contains "$(dpkg-deb -c jdk.deb)" lib/jmod_resources
-		expect 0 $make -s jmods-wrap JVMDB_ROOT=jre JVMDB_JDK_HOME=jre/$home
-		assert_contains "$(cat jre/$home/bin/jlink)" jvmdb
+		expect 0 $make -s jmods-wrap JVMDB_ROOT="it's a jdk"
+		assert_contains "$(cat "it's a jdk/$home/bin/jlink")" jvmdb
 
 		run ! $make -s jmods-strip JVMDB_JDK_HOME=
 		assert_contains "$output" "set JVMDB_JDK_HOME"
 	done
+}
+
+is_wrapper() {
+	grep -qx '# A jvmdb wrapper.' "$1"
+}
+
+@test "--wrap gives a .deb that wraps its own jlink and another's jpackage, and lets go of both" {
+	tiny_jdk jre/$home
+	install -m 755 jre/$home/bin/{jlink,jpackage}
+	split_jdk
+	mkdir jdk/DEBIAN
+	printf '#!/bin/sh -e\nexit 0\n' | install /dev/stdin jdk/DEBIAN/postinst
+	make_deb jre
+	depends=$'jre,\n jre (= 1)' make_deb jdk
+	make_hooks_deb 1
+	expect 0 jvmdb jmods repack --wrap --with jre.deb jdk.deb small.deb
+	assert_equal "$(dpkg-deb -f small.deb Depends)" 'jre, jre (= 1), jvmdb'
+	expect 0 jvmdb jmods repack --wrap --with jre.deb small.deb again.deb
+	cmp small.deb again.deb
+
+	root_dpkg -i jvmdb-1.deb
+	installs_and_verifies small.deb "$tiny_jmods"
+	for change in '-i jre.deb' '-i small.deb'; do
+		# shellcheck disable=SC2086
+		root_dpkg $change
+		for tool in jlink jpackage; do
+			is_wrapper root/$home/bin/$tool
+			[[ -x root/$home/bin/$tool && -x root/$home/bin/.$tool.stock ]]
+			cmp root/$home/bin/.$tool.stock jre/$home/bin/jpackage
+		done
+	done
+	for change in '-i jdk.deb' '--purge jdk'; do
+		root_dpkg -i small.deb
+		# shellcheck disable=SC2086
+		root_dpkg $change
+		cmp {root,jre}/$home/bin/jpackage
+		expect 0 find root/$home/bin -name '.*'
+		assert_equal "$output$(cat root/var/lib/dpkg/diversions)" ""
+	done
+}
+
+@test "--wrap wraps a tarball, and a package that has a launcher but no jmods" {
+	tiny_jdk jre/$home
+	cp -a jre whole
+	tar -cf whole.tar whole
+	expect 0 jvmdb jmods repack --wrap whole.tar whole.tar
+	tar -xf whole.tar
+	is_wrapper whole/$home/bin/jlink
+	cmp whole/$home/bin/.jlink.stock jre/$home/bin/jlink
+
+	cp jre/$home/bin/{jlink,jpackage}
+	split_jdk
+	make_deb jre
+	expect 0 jvmdb jmods repack --wrap jre.deb wrapped.deb
+	assert_equal "$(dpkg-deb -f wrapped.deb Depends)" jvmdb
+	dpkg-deb -x wrapped.deb wrapped
+	is_wrapper wrapped/$home/bin/jpackage
 }

@@ -17,13 +17,6 @@ restores_exactly() {
 	same_jmods out "$tiny_jmods"
 }
 
-# rezip JMOD ZIP-ARGUMENT...: changes a jmod with Info-ZIP, whose headers are not the JDK's.
-rezip() {
-	tail -c +5 "$1" >work.zip
-	zip -q work.zip "${@:2}"
-	{ printf 'JM\1\0' && cat work.zip; } >"$1"
-}
-
 @test "strip is silent, leaves only a record, and loses nothing" {
 	cp -a jdk before
 	umask 077
@@ -224,7 +217,7 @@ rezip() {
 	expect 0 jvmdb jmods record jdk
 	cmp good jdk/lib/jmod_resources
 
-	printf '\2' | dd of=jdk/lib/jmod_resources bs=1 seek=63 conv=notrunc status=none
+	printf '\3' | dd of=jdk/lib/jmod_resources bs=1 seek=63 conv=notrunc status=none
 	before=$(snapshot jdk)
 	expect 2 jvmdb jmods strip jdk
 	assert_contains "$stderr" "upgrade jvmdb"
@@ -244,13 +237,14 @@ rezip() {
 	assert_equal "$(jmod_entries jdk/jmods)" "$(jmod_entries original)"
 }
 
-@test "a large record points to --lean, which gives the installed files" {
+@test "a large record points to --no-debug, and to --lean, which gives the installed files" {
 	need_command zip
 	mkdir lib
 	{ cat jdk/lib/libtool.so && head -c 5000000 /dev/urandom; } >lib/libtool.so
 	rezip jdk/jmods/tiny.tool.jmod -0 lib/libtool.so
 	expect 0 jvmdb jmods record jdk
 	assert_contains "$stderr" "above all in lib/libtool.so"
+	assert_contains "$stderr" "--no-debug"
 	assert_contains "$stderr" "--lean"
 
 	gzip jdk/man/man1/java.1

@@ -70,6 +70,13 @@ jmod_cat() {
 	unzip -p "$1" "$2" 2>/dev/null || (($? == 1))
 }
 
+# rezip JMOD ZIP-ARGUMENT...: changes a jmod with Info-ZIP, whose headers are not the JDK's.
+rezip() {
+	tail -c +5 "$1" >work.zip
+	zip -q work.zip "${@:2}"
+	{ printf 'JM\1\0' && cat work.zip; } >"$1"
+}
+
 # Every name under a directory, with its type, mode, link target and content.
 snapshot() {
 	(cd "$1" && find . -printf '%p %y %m %l\n' | sort && find . -type f -exec md5sum {} + | sort)

@@ -4,6 +4,7 @@
 
 load helpers
 load libraries
+load jmods
 load roots
 
 setup_file() {
@@ -76,10 +77,18 @@ walk_through() {
 		"$BATS_TEST_DIRNAME/../docs/packaging.md"
 }
 
+jdk_with_debug() {
+	small_jdk "files$jdk"
+	mkdir lib
+	echo symbols >lib/libjava.debuginfo
+	rezip "files$jdk/jmods/java.base.jmod" lib/libjava.debuginfo
+}
+
 make_source_package() {
 	mkdir -p source/debian
 	cd source || return
-	small_jdk "files$jdk"
+	jdk_with_debug
+	cp "files$jdk"/bin/{jlink,jpackage}
 	make_jar plugin.jar p/Plugin.class
 	compile_java . 'Hello=class Hello { public static void main(String[] a) {} }'
 	zip -q hello.jar Hello.class
@@ -108,9 +117,10 @@ make_source_package() {
 		Description: test
 	EOF
 	sed '1s/jvmdb (.*)/hello (1)/' "$BATS_TEST_DIRNAME/../debian/changelog" >debian/changelog
-	printf '%s\n' '#!/usr/bin/make -f' %: $'\tdh $@' override_dh_{shlibdeps,dwz,makeshlibs,strip_nondeterminism}: |
+	printf '%s\n' '#!/usr/bin/make -f' %: $'\tdh $@' override_dh_{shlibdeps,dwz,makeshlibs,strip_nondeterminism}: \
+		override_dh_jvmdb: $'\tdh_jvmdb --no-debug' |
 		install /dev/stdin debian/rules
-	printf "files$jdk/%s $jdk\n" lib conf legal release bin/java | sed '$s,$,/bin,' >debian/hello-jre.install
+	printf "files$jdk/%s $jdk\n" lib conf legal release bin/{java,jpackage} | sed '/bin\/j/s,$,/bin,' >debian/hello-jre.install
 	printf "files$jdk/%s $jdk\n" include jmods bin/jlink | sed '$s,$,/bin,' >debian/hello-jdk.install
 	echo 'plugin.jar usr/share/hello/plugins' >debian/hello-plugins.install
 	echo 'hello.jar usr/share/java' >debian/hello.install
@@ -133,6 +143,9 @@ make_source_package() {
 	assert_equal "$(in_system dpkg --verify hello-jdk hello-jre)" ""
 	links_an_image "$jdk"
 	in_system jvmdb find p.Plugin
+	assert_contains "$(in_system cat "$jdk/bin/jpackage")" 'A jvmdb wrapper'
+	assert_contains "$(in_system jvmdb jmods list "$jdk" java.base)" $'omitted\tlib/libjava.debuginfo'
+	eventually in_system jvmdb status
 	assert_contains "$(in_system jvmdb java -Xlog:class+load -cp /usr/share/java/hello.jar Hello)" \
 		'Hello source: shared objects file'
 	assert_contains "$(in_system jvmdb status)" "stripped and wrapped, which saves"
@@ -156,11 +169,11 @@ make_source_package() {
 	start_system
 	in_system sh -c 'echo "%_dbpath /var/lib/rpm" >/root/.rpmmacros'
 	in_system rpm --install --nodeps "$rpms"/jvmdb{,-rpm-macros}.rpm
-	small_jdk "files$jdk"
+	jdk_with_debug
 	mkdir -p files/usr/share/small
 	make_jar files/usr/share/small/plugin.jar p/Plugin.class
 	cat >small.spec <<-EOF
-		%jvmdb_strip_jmods
+		%jvmdb_strip_jmods -n
 		Name: small
 		Version: 1
 		Release: 1
@@ -179,6 +192,7 @@ make_source_package() {
 	in_system rpmbuild -bb -D "_rpmdir $PWD" -D '_rpmfilename small.rpm' -D '_binary_payload w0.ufdio' small.spec
 	in_system rpm --install small.rpm
 	in_system rpm --verify small
+	assert_contains "$(in_system jvmdb jmods list "$jdk" java.base)" $'omitted\tlib/libjava.debuginfo'
 	links_an_image "$jdk"
 	in_system jvmdb find p.Plugin
 }

@@ -1,35 +1,12 @@
 #!/usr/bin/env bats
 # jvmdb refresh and status, under --root.
+# shellcheck disable=SC2154
 
 load helpers
 load libraries
 load jmods
 load roots
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	mkdir -p r/{etc/jvmdb/conf.d,usr/share/{java,jvmdb/conf.d},opt/lib}
-	make_jar r/usr/share/java/a.jar p/A.class
-	make_jar r/opt/lib/b.jar p/B.class
-	jdk=r/usr/lib/jvm/small
-}
-
-configure() {
-	printf '%s\n' "$@" >r/etc/jvmdb/jvmdb.conf
-}
-
-drop_in() {
-	printf '%s\n' "${@:2}" >"r/usr/share/jvmdb/conf.d/$1"
-}
-
-refresh() {
-	expect 0 jvmdb refresh --root r "$@"
-	assert_equal "$output$stderr" ""
-}
-
-snapshot() {
-	find r ! -type d -printf '%p %i %T@\n' | sort
-}
+load refresh
 
 @test "status and --dry-run say what is stale and change nothing; a second refresh touches nothing" {
 	before=$(snapshot)
@@ -99,6 +76,7 @@ snapshot() {
 		[classdb|directory = /lib|3: expected [SECTION]
 		[jvmdb]|enabled = maybe|4: expected yes or no
 		[cds]|time-limit = 0|4: expected seconds
+		[cds]|cache-limit = 1,5G|4: expected a size
 		[application]|jar = /a.jar|4: an application needs a name
 		|enabled = no|4: enabled comes before any [SECTION]
 	EOF
@@ -205,42 +183,6 @@ snapshot() {
 	[[ ! -e $jdk ]]
 }
 
-# A JDK whose java says who runs it, and then hangs.
-spy_on_dump() {
-	small_jdk system-files/usr/lib/jvm/small
-	copy_product system-files
-	rm -r system-files/usr/lib/jvm/small/jmods
-	cc -x c -o system-files/usr/lib/jvm/small/bin/java - <<-'EOF'
-		#include <stdio.h>
-		#include <stdlib.h>
-		int main(void) { return system("{ id -u; env; } >/tmp/spied; exec sleep 4242"); }
-	EOF
-	in_system cp -a system-files/usr r/etc r/opt /
-}
-
-# bats test_tags=slow
-@test "a dump has no privileges, none of the caller's environment, and a time limit" {
-	start_system
-	configure '[cds]' 'time-limit = 2' '[application app]' 'class-path = /opt/lib/b.jar' \
-		'jdk = /usr/lib/jvm/small'
-	spy_on_dump
-	expect 2 in_system env JAVA_TOOL_OPTIONS=-Dsecret jvmdb refresh
-	assert_contains "$stderr" "the dump took over 2 s"
-	assert_equal "$(in_system head -n 1 /tmp/spied)" 65520
-	assert_lacks "$(in_system cat /tmp/spied)" secret
-	run -1 pgrep -u 65520 -r R,S
-	assert_equal "$(in_system ls -A /var/cache/jvmdb)" ""
-
-	in_system rm /usr/lib/jvm/small/lib/jvm.cfg
-	expect 0 in_system jvmdb refresh
-	expect 1 in_system jvmdb status
-	assert_contains "$output" "not configured yet"
-}
-
-teardown() {
-	stop_system
-}
-
 @test "racing refreshes lose nothing, and status never sees a partial file" {
 	tiny_jdk "$jdk"
 	configure '[classdb]' 'directory = /opt/lib' '[jmods]' 'strip = /usr/lib/jvm/*'
@@ -259,4 +201,100 @@ teardown() {
 	[[ ! -e $jdk/jmods ]]
 	jvmdb jmods restore -o out "$jdk"
 	same_jmods out "$tiny_jmods"
+}
+
+@test "a bad drop-in keeps its own directories on the search path, and holds up nobody else's" {
+	mkdir r/opt/new
+	drop_in x.conf '[classdb]' 'directory = /opt/lib'
+	refresh
+	drop_in x.conf '[classdb]' 'directory = /opt/lib' junk
+	drop_in y.conf '[classdb]' 'directory = /opt/new'
+	expect 2 jvmdb refresh --root r
+	assert_equal "$(cat r/var/lib/jvmdb/path)" $'/usr/share/java\n/opt/new\n/opt/lib'
+}
+
+@test "lines and names of any length are read whole" {
+	name=$(printf 'application%.0s' {1..30})
+	configure "[application $name]" "class-path = $(printf '/usr/share/java/library-%s.jar:' {1..400})" \
+		"[application $name-2]" 'jar = /a.jar'
+	expect 1 jvmdb status --root r --json
+	assert_equal "$(jq -r '.findings[] | select(.job == "cds") | .subject' <<<"$output")" "$name"$'\n'"$name-2"
+}
+
+@test "refreshes at once succeed, also where there is nothing to do" {
+	rm -r r/usr/share/java
+	for _ in {1..25}; do
+		for _ in 1 2 3 4; do
+			{ jvmdb refresh --root r || echo "exit $?"; } >>said 2>&1 &
+		done
+		wait
+	done
+	[[ ! -s said ]] || fail "$(cat said)"
+	[[ ! -e r/var/lib/jvmdb ]]
+}
+
+@test "refresh draws no progress bar, even on a terminal" {
+	need_command script
+	small_jdk "$jdk"
+	expect 0 script -qec 'taskset -c 0 jvmdb refresh --root r' /dev/null
+	assert_equal "$output" ""
+	[[ -f $jdk/lib/jmod_resources ]]
+}
+
+@test "openSUSE's directories are looked after" {
+	mkdir -p r/usr/lib64/java
+	cp r/opt/lib/b.jar r/usr/lib64/java
+	tiny_jdk r/usr/lib64/jvm/tiny
+	refresh
+	[[ -f r/usr/lib64/java/classes.db && -f r/usr/lib64/jvm/tiny/lib/jmod_resources ]]
+}
+
+@test "a JDK that is too new is passed over, named by status, and rid of an older one's record" {
+	tiny_jdk "$jdk"
+	refresh
+	overwrite "$jdk/lib/modules" 4 '\1'
+	configure '[jmods]' 'strip = /usr/lib/jvm/*' 'wrap = /usr/lib/jvm/*'
+	refresh
+	same_jmods "$jdk/jmods" "$tiny_jmods"
+	[[ ! -e $jdk/lib/jmod_resources && ! -e $jdk/bin/.jlink.stock ]]
+	expect 0 jvmdb status --root r
+	assert_contains "$output" $'skipped\tjmods\t/usr/lib/jvm/small\tthe module image has version 1.1'
+}
+
+@test "status counts what jvmdb costs" {
+	tiny_jdk "$jdk"
+	refresh
+	expect 0 jvmdb status --root r --json
+	assert_equal "$(jq -c '[.saved_bytes, .cost_bytes]' <<<"$output")" \
+		"[0,$(cat r/usr/share/java/classes.db "$jdk/lib/jmod_resources" | wc -c)]"
+	expect 0 jvmdb status --root r
+	assert_contains "${lines[-1]}" "Stripped jmods save 0.0 MB. jvmdb's other files cost 0.1 MB"
+}
+
+@test "root leaves alone whatever another user can change" {
+	((EUID == 0)) || missing root
+	for change in 'chown 4242 r/home' 'chown 4242 r/home/jdk/lib' 'chmod g+w r/home/jdk/jmods' \
+		'chmod 1777 r/home/jdk/bin' 'chmod o+w r/home'; do
+		rm -rf r/home r/usr/lib
+		tiny_jdk r/home/jdk
+		mkdir -p r/usr/lib/jvm
+		ln -s /home/jdk r/usr/lib/jvm/theirs
+		$change
+		configure '[jmods]' 'strip = /usr/lib/jvm/theirs' 'wrap = /usr/lib/jvm/theirs'
+		before=$(find r/home -printf '%p %T@\n')
+		refresh
+		assert_equal "$change: $(find r/home -printf '%p %T@\n')" "$change: $before"
+		expect 0 jvmdb status --root r
+		assert_contains "$output" $'skipped\tjmods\t/home/jdk\tanother user can change it'
+	done
+
+	configure '[classdb]' 'directory = /opt/lib'
+	refresh
+	chown 4242 r/opt/lib
+	rm r/opt/lib/b.jar
+	before=$(find r/opt -printf '%p %T@\n')
+	expect 0 jvmdb refresh --root r
+	assert_contains "$stderr" "/opt/lib: another user can change it"
+	refresh --remove
+	assert_equal "$(find r/opt -printf '%p %T@\n')" "$before"
 }

@@ -3,4 +3,4 @@
 #   triggers="jvmdb.trigger=/usr/share/java:/usr/lib/java:/usr/lib/jni:/usr/lib/jvm/*:/usr/share/jvmdb/conf.d"
 #   install="jvmdb.pre-deinstall"
 # The arguments are the directories that changed. jvmdb finds that out for itself.
-jvmdb refresh || true
+jvmdb refresh --hook || true

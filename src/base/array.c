@@ -52,6 +52,14 @@ int strings_add(struct strings *list, const char *text)
 	return strings_take(list, strdup(text));
 }
 
+int strings_add_all(struct strings *list, const struct strings *texts)
+{
+	for (size_t i = 0; i < texts->count; i++)
+		if (strings_add(list, texts->items[i]) < 0)
+			return -ENOMEM;
+	return 0;
+}
+
 int strings_add_split(struct strings *list, const char *text, char separator)
 {
 	for (struct span rest = span_of(text); rest.size > 0;) {

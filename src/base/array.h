@@ -44,6 +44,7 @@ struct strings {
 /* Takes TEXT over, also on failure. NULL gives -ENOMEM, so an allocating call can be passed. */
 int strings_take(struct strings *list, char *text);
 int strings_add(struct strings *list, const char *text);
+int strings_add_all(struct strings *list, const struct strings *texts);
 /* Adds the non-empty parts of TEXT. */
 int strings_add_split(struct strings *list, const char *text, char separator);
 bool strings_contain(const struct strings *list, const char *text);

@@ -1,6 +1,7 @@
 #include "base/atomic.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -49,19 +50,37 @@ static int remove_temporaries(const char *target)
 	return r;
 }
 
+static int take(int fd, enum lock_manner manner)
+{
+	struct flock whole = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
+	struct flock holder = whole;
+
+	if (manner == LOCK_WAIT)
+		return flock(fd, LOCK_EX) < 0 ? last_error() : 0;
+	if (manner == LOCK_HOLDER_EVICT && fcntl(fd, F_GETLK, &holder) == 0 &&
+	    holder.l_type != F_UNLCK && holder.l_pid > 0)
+		kill(holder.l_pid, SIGTERM);
+	if (fcntl(fd, manner == LOCK_HOLDER_TRY ? F_SETLK : F_SETLKW, &whole) == 0)
+		return 0;
+	return errno == EAGAIN || errno == EACCES ? -EBUSY : last_error();
+}
+
 /*
  * Returns a descriptor. The lock is a private file and not the directory, which any reader could
  * lock to hold up an install for ever.
  */
-static int lock_file(const char *path)
+static int lock_file(const char *path, enum lock_manner manner)
 {
 	for (;;) {
 		_cleanup_close_ int fd =
 			open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
 		struct stat held;
 		struct stat named;
+		int r = fd < 0 ? last_error() : take(fd, manner);
 
-		if (fd < 0 || flock(fd, LOCK_EX) < 0 || fstat(fd, &held) < 0)
+		if (r < 0)
+			return r;
+		if (fstat(fd, &held) < 0)
 			return last_error();
 		/* The last holder unlinks the file, and those who waited on it start again. */
 		if (lstat(path, &named) == 0 && named.st_dev == held.st_dev &&
@@ -70,7 +89,7 @@ static int lock_file(const char *path)
 	}
 }
 
-int lock_acquire(const struct context *ctx, const char *target, struct lock *lock)
+int lock_take(const char *target, enum lock_manner manner, struct lock *lock)
 {
 	_cleanup_free_ char *path = hidden_sibling(target, "lock");
 	_cleanup_free_ char *copy = strdup(target);
@@ -79,13 +98,18 @@ int lock_acquire(const struct context *ctx, const char *target, struct lock *loc
 	if (!path || !copy)
 		return -ENOMEM;
 
-	r = lock_file(path);
+	r = lock_file(path, manner);
 	if (r < 0)
-		return cannot_write(ctx, r, target);
+		return r;
 	*lock = (struct lock){ .target = TAKE_PTR(copy), .path = TAKE_PTR(path), .fd = r };
+	return remove_temporaries(target);
+}
 
-	r = remove_temporaries(target);
-	return r < 0 ? cannot_write(ctx, r, target) : 0;
+int lock_acquire(const struct context *ctx, const char *target, struct lock *lock)
+{
+	int r = lock_take(target, LOCK_WAIT, lock);
+
+	return r < 0 && r != -ENOMEM ? cannot_write(ctx, r, target) : r;
 }
 
 void lock_release(struct lock *lock)
@@ -170,11 +194,17 @@ void atomic_release(struct atomic_file *file)
 	free(TAKE_PTR(file->temporary));
 }
 
-static bool has_content(const char *path, struct span content)
+bool atomic_is_current(const struct lock *lock, struct pieces content)
 {
-	_cleanup_mapping_ struct mapping old = { 0 };
+	_cleanup_mapping_ struct mapping file = { 0 };
+	struct pieces old;
+	bool equal = false;
 
-	return !is_symlink(path) && mapping_open(path, &old) >= 0 && span_equal(old.bytes, content);
+	if (is_symlink(lock->target) || mapping_open(lock->target, &file) < 0)
+		return false;
+	old = pieces_mapped(&file);
+	pieces_compare(&old, &content, &equal, NULL);
+	return equal;
 }
 
 int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode,
@@ -183,7 +213,7 @@ int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode
 	_cleanup_atomic_ struct atomic_file file = { 0 };
 	int r;
 
-	if (has_content(lock->target, content))
+	if (atomic_is_current(lock, pieces_of(content)))
 		return 0;
 
 	r = atomic_open(ctx, lock, mode, &file);
@@ -191,8 +221,7 @@ int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode
 		return r;
 
 	output_write(&file.output, content);
-	r = atomic_commit(ctx, &file);
-	return r < 0 ? r : 1;
+	return atomic_commit(ctx, &file);
 }
 
 int atomic_link(const struct context *ctx, const struct lock *lock, const char *existing)
@@ -209,6 +238,13 @@ int atomic_link(const struct context *ctx, const struct lock *lock, const char *
 	/* A rename between two names of one file leaves both. */
 	unlink(temporary);
 	return r < 0 ? cannot_write(ctx, r, lock->target) : 0;
+}
+
+int file_remove(const struct context *ctx, const char *path)
+{
+	int r = unlink(path) < 0 && errno != ENOENT ? last_error() : 0;
+
+	return r < 0 ? log_error(ctx, r, "%s: cannot remove: %s", path, error_text(r)) : 0;
 }
 
 int atomic_directory_open(const struct context *ctx, const struct lock *lock,

@@ -10,6 +10,7 @@
 
 #include "base/context.h"
 #include "base/output.h"
+#include "base/pieces.h"
 
 /* A zeroed lock is not held. */
 struct lock {
@@ -22,6 +23,17 @@ struct lock {
 
 /* Waits for the right to write TARGET. */
 int lock_acquire(const struct context *ctx, const char *target, struct lock *lock);
+
+/* Those that let the holder be found exclude only each other, and a child does not share them. */
+enum lock_manner {
+	LOCK_WAIT,
+	LOCK_HOLDER_WAIT,
+	LOCK_HOLDER_TRY,   /* gives -EBUSY */
+	LOCK_HOLDER_EVICT, /* asks the holder to end, and waits */
+};
+
+/* It does not log. */
+int lock_take(const char *target, enum lock_manner manner, struct lock *lock);
 void lock_release(struct lock *lock);
 /* Whether a writer of TARGET is at work, or was killed. */
 bool lock_exists(const char *target);
@@ -43,7 +55,9 @@ int atomic_open(const struct context *ctx, const struct lock *lock, mode_t mode,
 int atomic_commit(const struct context *ctx, struct atomic_file *file);
 void atomic_release(struct atomic_file *file);
 
-/* Gives the locked file this content. Returns 0 if it had it already and was not touched, or 1. */
+/* Whether the locked file has CONTENT, which is in memory or mapped. */
+bool atomic_is_current(const struct lock *lock, struct pieces content);
+/* Gives the locked file this content. If it has it already, it is not touched. */
 int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode,
 		 struct span content);
 
@@ -51,6 +65,9 @@ int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode
 int atomic_link(const struct context *ctx, const struct lock *lock, const char *existing);
 /* Moves FROM over TO, and waits until the disk has the change. It does not log. */
 int atomic_rename(const char *from, const char *to);
+
+/* One that is not there is no error. */
+int file_remove(const struct context *ctx, const char *path);
 
 /* A directory to fill beside the locked name. Releasing it removes whatever is then at PATH. */
 struct atomic_directory {

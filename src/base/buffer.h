@@ -55,6 +55,11 @@ static inline bool span_contains(struct span span, char byte)
 	return span.size > 0 && memchr(span.data, byte, span.size);
 }
 
+static inline bool span_has(struct span span, const char *text)
+{
+	return span.size > 0 && memmem(span.data, span.size, text, strlen(text));
+}
+
 /* Takes from REST what precedes the first SEPARATOR, or all of it, and drops the separator. */
 struct span span_split(struct span *rest, char separator);
 struct span span_trim(struct span span);

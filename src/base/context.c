@@ -5,6 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
+static void log_nothing(void *data, enum log_level level, const char *message)
+{
+	(void)data;
+	(void)level;
+	(void)message;
+}
+
+const struct context silent_context = { .log = log_nothing };
+
 void log_message(const struct context *ctx, enum log_level level, const char *format, ...)
 {
 	char message[2 * PATH_MAX];

@@ -26,6 +26,9 @@ struct context {
 	void *data;
 };
 
+/* For work whose failure is an answer, and not news. */
+extern const struct context silent_context;
+
 struct cause {
 	char text[400];
 };

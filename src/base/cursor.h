@@ -47,6 +47,15 @@ static inline struct span cursor_take(struct cursor *cursor, uint64_t size)
 	return span_slice(cursor->bytes, start, cursor->position);
 }
 
+/* A span_sink that takes BYTES from a cursor, and overruns it if they are not what comes next. */
+static inline void cursor_expect(void *data, struct span bytes)
+{
+	struct cursor *cursor = data;
+
+	if (!span_equal(bytes, cursor_take(cursor, bytes.size)))
+		cursor->overrun = true;
+}
+
 /* An unsigned integer of WIDTH bytes, 8 at most. */
 static inline uint64_t cursor_uint(struct cursor *cursor, size_t width)
 {

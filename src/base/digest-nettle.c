@@ -4,13 +4,18 @@
 
 #include "base/digest.h"
 
-struct md5 md5_of(struct span bytes)
+static void md5_add(void *state, struct span bytes)
+{
+	md5_update(state, bytes.size, bytes.data);
+}
+
+struct md5 md5_of(struct pieces bytes)
 {
 	struct md5_ctx state;
 	struct md5 md5;
 
 	md5_init(&state);
-	md5_update(&state, bytes.size, bytes.data);
+	pieces_each(&bytes, md5_add, &state, NULL);
 	md5_digest(&state, sizeof(md5.bytes), md5.bytes);
 	return md5;
 }

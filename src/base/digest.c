@@ -54,6 +54,51 @@ int digest_file(const struct file *file, struct digest *digest)
 	return 0;
 }
 
+int digest_path(const char *path, struct digest *digest)
+{
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	int r = file_open(path, &file);
+
+	return r < 0 ? r : digest_file(&file, digest);
+}
+
+static void digest_add(void *state, struct span bytes)
+{
+	XXH3_128bits_update(state, bytes.data, bytes.size);
+}
+
+int digest_pieces(const struct pieces *pieces, struct digest *digest, struct cause *cause)
+{
+	_cleanup_(XXH3_freeStatep) XXH3_state_t *state = NULL;
+	int r;
+
+	if (pieces->bytes && pieces->size <= PIECE_SIZE) {
+		*digest = digest_of(pieces_span(pieces));
+		return 0;
+	}
+	state = XXH3_createState();
+	if (!state)
+		return -ENOMEM;
+	XXH3_128bits_reset(state);
+	r = pieces_each(pieces, digest_add, state, cause);
+	*digest = canonical(XXH3_128bits_digest(state));
+	return r;
+}
+
+int digest_within(const struct mapping *mapping, struct span bytes, struct digest *digest)
+{
+	const struct pieces pieces = pieces_within(mapping, bytes);
+
+	return digest_pieces(&pieces, digest, NULL);
+}
+
+void crc32_add(void *crc, struct span bytes)
+{
+	uint32_t *value = crc;
+
+	*value = (uint32_t)crc32_z(*value, bytes.data, bytes.size);
+}
+
 uint32_t crc32_of(struct span bytes)
 {
 	return (uint32_t)crc32_z(0, bytes.data, bytes.size);

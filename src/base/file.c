@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 
 #include "base/context.h"
 #include "base/text.h"
@@ -67,24 +66,32 @@ int file_load(const char *path, size_t limit, struct buffer *out)
 	return file.size > limit ? -EFBIG : file_append_to(&file, 0, file.size, out);
 }
 
+int mapping_of(const struct file *file, struct mapping *mapping)
+{
+	const void *data = "";
+
+	if (file->size > SIZE_MAX / 2)
+		return -EFBIG;
+	if (file->size > 0)
+		data = mmap(NULL, (size_t)file->size, PROT_READ, MAP_PRIVATE, file->fd, 0);
+	if (data == MAP_FAILED)
+		return last_error();
+	mapping->bytes = (struct span){ data, (size_t)file->size };
+	return 0;
+}
+
 int mapping_open(const char *path, struct mapping *mapping)
 {
 	_cleanup_file_ struct file file = FILE_CLOSED;
-	const void *data = "";
-	int r;
+	int r = file_open(path, &file);
 
-	r = file_open(path, &file);
-	if (r < 0)
-		return r;
-	if (file.size > SIZE_MAX / 2)
-		return -EFBIG;
+	return r < 0 ? r : mapping_of(&file, mapping);
+}
 
-	if (file.size > 0)
-		data = mmap(NULL, (size_t)file.size, PROT_READ, MAP_PRIVATE, file.fd, 0);
-	if (data == MAP_FAILED)
-		return last_error();
-	mapping->bytes = (struct span){ data, (size_t)file.size };
-	return 0;
+void mapping_forget(const struct mapping *mapping)
+{
+	if (mapping->bytes.size > 0)
+		madvise((void *)mapping->bytes.data, mapping->bytes.size, MADV_DONTNEED);
 }
 
 void mapping_close(struct mapping *mapping)
@@ -101,6 +108,13 @@ bool file_exists(const char *path)
 	return lstat(path, &status) == 0;
 }
 
+int64_t file_size(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 ? status.st_size : 0;
+}
+
 bool is_directory(const char *path)
 {
 	struct stat status;
@@ -113,6 +127,15 @@ bool is_symlink(const char *path)
 	struct stat status;
 
 	return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool is_protected(const struct stat *status, uid_t user, bool on_the_way)
+{
+	mode_t mode = status->st_mode;
+
+	return (status->st_uid == 0 || status->st_uid == user) &&
+	       (!(mode & (S_IWGRP | S_IWOTH)) || S_ISLNK(mode) ||
+		(on_the_way && S_ISDIR(mode) && (mode & S_ISVTX)));
 }
 
 int directory_list(const char *path, struct strings *names)

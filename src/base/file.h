@@ -1,6 +1,8 @@
 /* Reading files and directories. Nothing here logs; -EBADFD means "not a regular file". */
 #pragma once
 
+#include <sys/stat.h>
+
 #include "base/array.h"
 #include "base/buffer.h"
 
@@ -30,12 +32,23 @@ struct mapping {
 
 #define _cleanup_mapping_ _cleanup_(mapping_close)
 
+int mapping_of(const struct file *file, struct mapping *mapping);
 int mapping_open(const char *path, struct mapping *mapping);
+/* Gives back the pages that were read, which count as the process's memory. The bytes stay valid.
+ */
+void mapping_forget(const struct mapping *mapping);
 void mapping_close(struct mapping *mapping);
 
 /* Whether the name is taken, even by a dangling link. */
 bool file_exists(const char *path);
+/* In bytes, or 0 if there is no such file. */
+int64_t file_size(const char *path);
 bool is_directory(const char *path);
 bool is_symlink(const char *path);
+/*
+ * Whether nobody but root and USER can change a file, a link or a directory. One that is only
+ * ON_THE_WAY to another may be sticky, since what is in it is then judged by itself.
+ */
+bool is_protected(const struct stat *status, uid_t user, bool on_the_way);
 /* Adds the names in a directory to NAMES, and sorts them. */
 int directory_list(const char *path, struct strings *names);

@@ -36,6 +36,11 @@ void output_write(struct output *output, struct span bytes)
 		output->error = buffer_status(&output->pending);
 }
 
+void output_sink(void *output, struct span bytes)
+{
+	output_write(output, bytes);
+}
+
 int output_flush(struct output *output)
 {
 	write_through(output, buffer_span(&output->pending));

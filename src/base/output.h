@@ -13,6 +13,8 @@ struct output {
 };
 
 void output_write(struct output *output, struct span bytes);
+/* The same, as a span_sink. */
+void output_sink(void *output, struct span bytes);
 /* Writes what is pending and frees the buffer. Returns the first error, without logging it. */
 int output_flush(struct output *output);
 

@@ -13,7 +13,17 @@ struct sha512 {
 	uint8_t bytes[SHA512_DIGEST_SIZE];
 };
 
-/* Ends a run of sha256_init() and sha256_update(). */
+/* These are span_sinks, for a state that sha256_init() or sha512_init() has started. */
+static inline void sha256_add(void *state, struct span bytes)
+{
+	sha256_update(state, bytes.size, bytes.data);
+}
+
+static inline void sha512_add(void *state, struct span bytes)
+{
+	sha512_update(state, bytes.size, bytes.data);
+}
+
 static inline struct sha256 sha256_end(struct sha256_ctx *state)
 {
 	struct sha256 hash;
@@ -22,13 +32,10 @@ static inline struct sha256 sha256_end(struct sha256_ctx *state)
 	return hash;
 }
 
-static inline struct sha512 sha512_of(struct span bytes)
+static inline struct sha512 sha512_end(struct sha512_ctx *state)
 {
-	struct sha512_ctx state;
 	struct sha512 hash;
 
-	sha512_init(&state);
-	sha512_update(&state, bytes.size, bytes.data);
-	sha512_digest(&state, sizeof(hash.bytes), hash.bytes);
+	sha512_digest(state, sizeof(hash.bytes), hash.bytes);
 	return hash;
 }

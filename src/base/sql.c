@@ -36,16 +36,18 @@ static void check(struct sql *sql, int code)
 	/* sqlite3_deserialize() keeps only the message of an allocation that failed. */
 	if (code == SQLITE_NOMEM || streq(sqlite3_errmsg(sql->db), sqlite3_errstr(SQLITE_NOMEM)))
 		(void)fail(sql, -ENOMEM, "out of memory");
+	else if (sql->temporary.temporary && (code == SQLITE_FULL || code == SQLITE_IOERR))
+		(void)fail(sql, -EIO, "cannot write: %s", sqlite3_errstr(code));
 	else if (code == SQLITE_TOOBIG || code == SQLITE_FULL)
 		(void)fail(sql, -EFBIG, "too large for a database");
 	else
 		sql_damaged(sql, sqlite3_errmsg(sql->db));
 }
 
-static int connect_memory(struct sql *sql)
+static int connect_to(struct sql *sql, const char *name)
 {
-	check(sql, sqlite3_open_v2(":memory:", &sql->db,
-				   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+	check(sql,
+	      sqlite3_open_v2(name, &sql->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
 	return sql->error;
 }
 
@@ -73,7 +75,7 @@ static int check_header(struct sql *sql, const struct sql_format *format)
 	return 0;
 }
 
-static void sql_exec(struct sql *sql, const char *text)
+void sql_exec(struct sql *sql, const char *text)
 {
 	if (sql->error == 0)
 		check(sql, sqlite3_exec(sql->db, text, NULL, NULL, NULL));
@@ -87,7 +89,7 @@ int sql_open(struct sql *sql, const char *path, const struct sql_format *format)
 	r = mapping_open(path, &sql->file);
 	if (r < 0)
 		return fail(sql, r, "%s", error_text(r));
-	if (check_header(sql, format) < 0 || connect_memory(sql) < 0)
+	if (check_header(sql, format) < 0 || connect_to(sql, ":memory:") < 0)
 		return sql->error;
 
 	size = (sqlite3_int64)sql->file.bytes.size;
@@ -101,17 +103,27 @@ int sql_open(struct sql *sql, const char *path, const struct sql_format *format)
 	return sql->error;
 }
 
-static struct digest seal_of(struct span file)
+/* MAPPING, unless NULL, is what FILE lies in. */
+static int seal_of(const struct mapping *mapping, struct span file, struct digest *seal)
 {
-	return digest_chain(digest_of(span_slice(file, 0, SEAL_START)),
-			    digest_of(span_slice(file, SEAL_END, file.size)));
+	struct digest rest;
+
+	if (digest_within(mapping, span_slice(file, SEAL_END, file.size), &rest) < 0)
+		return -ENOMEM;
+	*seal = digest_chain(digest_of(span_slice(file, 0, SEAL_START)), rest);
+	return 0;
 }
 
-void sql_seal(uint8_t *bytes, size_t size)
+int sql_seal(uint8_t *bytes, size_t size)
 {
-	if (size >= SEAL_END)
-		memcpy(bytes + SEAL_START, seal_of((struct span){ bytes, size }).bytes,
-		       sizeof(struct digest));
+	struct digest seal;
+
+	if (size < SEAL_END)
+		return 0;
+	if (seal_of(NULL, (struct span){ bytes, size }, &seal) < 0)
+		return -ENOMEM;
+	memcpy(bytes + SEAL_START, seal.bytes, sizeof(seal));
+	return 0;
 }
 
 int sql_verify(struct sql *sql)
@@ -121,23 +133,34 @@ int sql_verify(struct sql *sql)
 
 	if (file.size < SEAL_END)
 		return sql_damaged(sql, "the file is truncated");
-	seal = seal_of(file);
+	if (seal_of(&sql->file, file, &seal) < 0)
+		return fail(sql, -ENOMEM, "out of memory");
 	if (!span_equal(HASH_SPAN(seal), span_slice(file, SEAL_START, SEAL_END)))
 		return sql_damaged(sql, "its checksum does not match");
+	return sql->error;
+}
+
+static int create_tables(struct sql *sql, const struct sql_format *format)
+{
+	char settings[256];
+
+	sqlite3_snprintf(
+		sizeof(settings), settings,
+		"PRAGMA page_size = %d; PRAGMA auto_vacuum = NONE; PRAGMA journal_mode = OFF;"
+		"PRAGMA synchronous = OFF; PRAGMA cache_size = 64;"
+		"BEGIN; PRAGMA application_id = %u; PRAGMA user_version = %u;",
+		PAGE_BYTES, format->application_id, format->version);
+	sql_exec(sql, settings);
+	sql_exec(sql, SEAL_SCHEMA);
+	sql_exec(sql, format->schema);
 	return sql->error;
 }
 
 int sql_create(struct sql *sql, const struct sql_format *format)
 {
 	sqlite3_int64 limit = INT32_MAX;
-	char settings[256];
 
-	sqlite3_snprintf(
-		sizeof(settings), settings,
-		"PRAGMA page_size = %d; PRAGMA auto_vacuum = NONE; PRAGMA journal_mode = OFF;"
-		"PRAGMA cache_size = 64; BEGIN; PRAGMA application_id = %u; PRAGMA user_version = %u;",
-		PAGE_BYTES, format->application_id, format->version);
-	if (connect_memory(sql) < 0)
+	if (connect_to(sql, ":memory:") < 0)
 		return sql->error;
 
 	/* The pages spill into one buffer, which is the file, and need not be copied to save it. */
@@ -145,10 +168,37 @@ int sql_create(struct sql *sql, const struct sql_format *format)
 	      sqlite3_deserialize(sql->db, "main", NULL, 0, 0,
 				  SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE));
 	sqlite3_file_control(sql->db, "main", SQLITE_FCNTL_SIZE_LIMIT, &limit);
-	sql_exec(sql, settings);
-	sql_exec(sql, SEAL_SCHEMA);
-	sql_exec(sql, format->schema);
-	return sql->error;
+	return create_tables(sql, format);
+}
+
+int sql_create_large(const struct context *ctx, struct sql *sql, const struct sql_format *format,
+		     const struct lock *lock)
+{
+	int r = atomic_open(ctx, lock, 0644, &sql->temporary);
+
+	if (r < 0)
+		return r;
+	if (connect_to(sql, sql->temporary.temporary) < 0 || create_tables(sql, format) < 0)
+		return log_cause(ctx, sql->error, lock->target, &sql->cause);
+	return 0;
+}
+
+static int save_large(const struct context *ctx, struct sql *sql, const struct lock *lock)
+{
+	struct output *output = &sql->temporary.output;
+	struct digest seal;
+	int r = mapping_open(sql->temporary.temporary, &sql->file);
+
+	if (r < 0)
+		return log_errno(ctx, r, lock->target);
+	if (seal_of(&sql->file, sql->file.bytes, &seal) < 0)
+		return -ENOMEM;
+	if (lseek(output->fd, SEAL_START, SEEK_SET) < 0)
+		return log_errno(ctx, last_error(), lock->target);
+	output_write(output, HASH_SPAN(seal));
+	if (output_flush(output) >= 0 && atomic_is_current(lock, pieces_mapped(&sql->file)))
+		return 0;
+	return atomic_commit(ctx, &sql->temporary);
 }
 
 int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock)
@@ -159,12 +209,12 @@ int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock
 	sql_exec(sql, "COMMIT");
 	if (sql->error < 0)
 		return log_cause(ctx, sql->error, lock->target, &sql->cause);
+	if (sql->temporary.temporary)
+		return save_large(ctx, sql, lock);
 
 	bytes = sqlite3_serialize(sql->db, "main", &size, SQLITE_SERIALIZE_NOCOPY);
-	if (!bytes)
+	if (!bytes || sql_seal(bytes, (size_t)size) < 0)
 		return -ENOMEM;
-
-	sql_seal(bytes, (size_t)size);
 	return atomic_write(ctx, lock, 0644, (struct span){ bytes, (size_t)size });
 }
 
@@ -172,7 +222,17 @@ void sql_close(struct sql *sql)
 {
 	sqlite3_close(sql->db);
 	mapping_close(&sql->file);
+	atomic_release(&sql->temporary);
 	*sql = (struct sql){ 0 };
+}
+
+bool sql_has_table(struct sql *sql, const char *name)
+{
+	_cleanup_statement_ sqlite3_stmt *row =
+		sql_prepare(sql, "SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?");
+
+	sql_bind_text(row, 1, name);
+	return sql_step(sql, row);
 }
 
 sqlite3_stmt *sql_prepare(struct sql *sql, const char *text)

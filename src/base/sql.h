@@ -1,8 +1,8 @@
 /*
- * SQLite files that are built in memory, written whole, and never changed in place.
+ * SQLite files that are written whole, and never changed in place.
  *
- * SQLite sees only bytes, never a path: so there are no journals or locks, and a reader needs no
- * write permission. A handle remembers its first error and ignores later calls; check
+ * SQLite sees only bytes, or a private temporary: so there are no journals or locks, and a reader
+ * needs no write permission. A handle remembers its first error and ignores later calls; check
  * sql_status() after a run of them. A handle serves one thread at a time.
  */
 #pragma once
@@ -23,6 +23,7 @@ struct sql_format {
 struct sql {
 	sqlite3 *db;
 	struct mapping file;
+	struct atomic_file temporary; /* for sql_create_large() */
 	int error;
 	struct cause cause;
 };
@@ -39,9 +40,12 @@ int sql_open(struct sql *sql, const char *path, const struct sql_format *format)
 /* Compares the whole file with the digest that sql_save() put in it. */
 int sql_verify(struct sql *sql);
 /* Puts that digest in the bytes of a whole file. */
-void sql_seal(uint8_t *bytes, size_t size);
+int sql_seal(uint8_t *bytes, size_t size);
 int sql_create(struct sql *sql, const struct sql_format *format);
-/* Returns as atomic_write() does. */
+/* For one that need not fit in memory. LOCK is that of its target, and must outlive the handle. */
+int sql_create_large(const struct context *ctx, struct sql *sql, const struct sql_format *format,
+		     const struct lock *lock);
+/* A file that would not change is not touched. */
 int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock);
 void sql_close(struct sql *sql);
 
@@ -53,6 +57,9 @@ static inline int sql_status(const struct sql *sql)
 /* Records that a row makes no sense, unless there is an error already. Returns the status. */
 int sql_damaged(struct sql *sql, const char *what);
 
+/* Runs statements that have no parameters and no rows. */
+void sql_exec(struct sql *sql, const char *text);
+bool sql_has_table(struct sql *sql, const char *name);
 sqlite3_stmt *sql_prepare(struct sql *sql, const char *text);
 /* Whether there is another row. After the last the statement is ready to run again. */
 bool sql_step(struct sql *sql, sqlite3_stmt *statement);

@@ -98,6 +98,17 @@ void utf8_append_modified(struct buffer *buffer, struct span text)
 	}
 }
 
+void shell_quote(struct buffer *script, const char *text)
+{
+	buffer_append_byte(script, '\'');
+	for (; *text; text++) {
+		if (*text == '\'')
+			buffer_append(script, span_of("'\\'"));
+		buffer_append_byte(script, (uint8_t)*text);
+	}
+	buffer_append_byte(script, '\'');
+}
+
 struct span span_uncomment(struct span line, char mark)
 {
 	for (size_t i = 0; i < line.size; i++)

@@ -32,6 +32,9 @@ void utf8_append(struct buffer *buffer, uint32_t code);
 /* Appends text in the JVM's own UTF-8, which has a character past U+FFFF as two surrogates. */
 void utf8_append_modified(struct buffer *buffer, struct span text);
 
+/* Appends TEXT as one word for a shell. */
+void shell_quote(struct buffer *script, const char *text);
+
 /* LINE up to a MARK that starts a word, with no space around it. */
 struct span span_uncomment(struct span line, char mark);
 

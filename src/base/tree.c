@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "base/pieces.h"
 
 static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
@@ -49,7 +50,7 @@ static int copy_file(const char *from, const char *to, mode_t mode)
 	if (r < 0)
 		return r;
 	output = output_create(to, mode & 0777);
-	output_write(&output, file.bytes);
+	mapping_each(&file, output_sink, &output);
 	return output_close(&output, false);
 }
 

@@ -239,9 +239,7 @@ int cds_archive_save(const struct context *ctx, const struct cds_archive *archiv
 	output_write(&file.output, buffer_span(&archive->bytes));
 	if (output_flush(&file.output) >= 0)
 		r = cds_record_save(ctx, &archive->record, lock->target);
-	if (r >= 0)
-		r = atomic_commit(ctx, &file);
-	return r < 0 ? r : 1;
+	return r < 0 ? r : atomic_commit(ctx, &file);
 }
 
 void cds_archive_release(struct cds_archive *archive)

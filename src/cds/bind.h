@@ -33,7 +33,7 @@ int bind_archive(const struct jsa *jsa, const struct app *app, struct binding bi
 
 /* Refuses to replace what cannot be an archive, such as a device or one of the jars. */
 int cds_archive_check_target(const struct context *ctx, const char *path);
-/* Writes the record and then the archive, whose lock is held. Returns as atomic_write() does. */
+/* Writes the record and then the archive, whose lock is held. */
 int cds_archive_save(const struct context *ctx, const struct cds_archive *archive,
 		     const struct lock *lock);
 void cds_archive_release(struct cds_archive *archive);

@@ -1,17 +1,8 @@
 /* Keeps a cache within its bound. */
-#include <ctype.h>
-
 #include "base/path.h"
 #include "base/text.h"
 #include "cds/bind.h"
 #include "cds/cache.h"
-
-#define DEFAULT_LIMIT (1ULL << 30)
-
-enum {
-	/* What a file counts for at least, so that their number is bounded too. */
-	SMALLEST_FILE = 64 << 10
-};
 
 struct item {
 	const char *path;
@@ -19,19 +10,15 @@ struct item {
 	struct timespec used;
 };
 
-uint64_t cache_limit(void)
-{
-	static const char units[] = "KMG";
-	const char *text = getenv("JVMDB_CDS_LIMIT");
-	unsigned long long limit;
-	const char *unit;
-	char *end;
+struct inventory {
+	struct strings paths;
+	ARRAY(struct item) items;
+};
 
-	if (!text || !isdigit((unsigned char)text[0]))
-		return DEFAULT_LIMIT;
-	limit = MIN(strtoull(text, &end, 10), UINT64_MAX >> 30);
-	unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
-	return limit << (unit ? 10 * (unit - units + 1) : 0);
+static void inventory_release(struct inventory *inventory)
+{
+	strings_release(&inventory->paths);
+	free(inventory->items.items);
 }
 
 static int newest_first(const void *a, const void *b)
@@ -53,9 +40,11 @@ static bool is_in_hand(const char *path)
 	return !job || (!ends_with(path, SUFFIX_ARCHIVE) && claim_is_held(job, false));
 }
 
-/* An archive and its record are one item, last used when the record was touched. Returns 0 or 1. */
-static int describe(const struct strings *paths, const char *path, struct item *item)
+/* An archive and its record are one item, last used when the record was touched. */
+static int add_item(struct inventory *inventory, const char *path)
 {
+	const struct strings *paths = &inventory->paths;
+	struct item *item;
 	_cleanup_free_ char *partner = ends_with(path, RECORD_SUFFIX)
 					       ? strndup(path, strlen(path) - strlen(RECORD_SUFFIX))
 					       : text_format("%s" RECORD_SUFFIX, path);
@@ -67,22 +56,49 @@ static int describe(const struct strings *paths, const char *path, struct item *
 	    lstat(path, &status) < 0 || S_ISDIR(status.st_mode) || is_in_hand(path))
 		return 0;
 
-	*item = (struct item){ path, MAX((uint64_t)status.st_size, SMALLEST_FILE), status.st_mtim };
+	item = ARRAY_ADD(&inventory->items);
+	if (!item)
+		return -ENOMEM;
+	*item = (struct item){ path, MAX((uint64_t)status.st_size, CACHE_SMALLEST_FILE),
+			       status.st_mtim };
 	if (lstat(partner, &status) == 0) {
 		item->size += (uint64_t)status.st_size;
 		item->used = status.st_mtim;
 	}
-	return 1;
+	return 0;
 }
 
-static int remove_item(const struct context *ctx, const char *path)
+static int take_inventory(const struct context *ctx, const struct cache *cache,
+			  struct inventory *inventory)
+{
+	int r = cache_list(cache, NULL, "", &inventory->paths);
+
+	if (r < 0)
+		return log_errno(ctx, r, cache->directory);
+	for (size_t i = 0; i < inventory->paths.count; i++)
+		if (add_item(inventory, inventory->paths.items[i]) < 0)
+			return -ENOMEM;
+	return 0;
+}
+
+int cache_size(const struct context *ctx, const struct cache *cache, uint64_t *size)
+{
+	_cleanup_(inventory_release) struct inventory inventory = { 0 };
+	int r = take_inventory(ctx, cache, &inventory);
+
+	*size = 0;
+	for (size_t i = 0; i < inventory.items.count; i++)
+		*size += inventory.items.items[i].size;
+	return r;
+}
+
+int cache_remove(const struct context *ctx, const char *path)
 {
 	_cleanup_free_ char *record = text_format("%s" RECORD_SUFFIX, path);
+	int r = record ? file_remove(ctx, path) : -ENOMEM;
 
-	if (!record)
-		return -ENOMEM;
-	if ((unlink(path) < 0 && errno != ENOENT) || (unlink(record) < 0 && errno != ENOENT))
-		return log_errno(ctx, last_error(), path);
+	if (r < 0 || (r = file_remove(ctx, record)) < 0)
+		return r;
 	log_info(ctx, "removed %s", path);
 	return 0;
 }
@@ -114,29 +130,15 @@ static int clear_leftovers(const struct context *ctx, const struct cache *cache)
 
 int cache_trim(const struct context *ctx, const struct cache *cache, uint64_t limit)
 {
-	_cleanup_strings_ struct strings paths = { 0 };
-	_cleanup_free_ struct item *items = NULL;
+	_cleanup_(inventory_release) struct inventory inventory = { 0 };
 	uint64_t total = 0;
-	size_t count = 0;
-	int r = cache_list(cache, NULL, "", &paths);
+	int r = take_inventory(ctx, cache, &inventory);
 
-	if (r < 0)
-		return log_errno(ctx, r, cache->directory);
-	items = calloc(paths.count + 1, sizeof(*items));
-	if (!items)
-		return -ENOMEM;
-	for (size_t i = 0; i < paths.count; i++) {
-		r = describe(&paths, paths.items[i], &items[count]);
-		if (r < 0)
-			return r;
-		count += (size_t)r;
-	}
-
-	array_sort(items, count, sizeof(*items), newest_first);
-	for (size_t i = 0; r >= 0 && i < count; i++) {
-		total += items[i].size;
+	ARRAY_SORT(&inventory.items, newest_first);
+	for (size_t i = 0; r >= 0 && i < inventory.items.count; i++) {
+		total += inventory.items.items[i].size;
 		if (total > limit)
-			r = remove_item(ctx, items[i].path);
+			r = cache_remove(ctx, inventory.items.items[i].path);
 	}
 	return r < 0 ? r : clear_leftovers(ctx, cache);
 }

@@ -4,8 +4,10 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
+#include <time.h>
 
 #include "base/path.h"
+#include "base/size.h"
 #include "base/text.h"
 #include "cds/workshop.h"
 
@@ -14,17 +16,18 @@
 /* A large archive, and the two copies that exist while it is made. */
 #define ROOM_NEEDED (256ULL << 20)
 
-static bool is_safe(const struct stat *status)
-{
-	return (status->st_uid == 0 || status->st_uid == geteuid()) &&
-	       !(status->st_mode & (S_IWGRP | S_IWOTH));
-}
+enum {
+	RETRY_AFTER_FAILURE = 24 * 3600, /* seconds */
+	RETRY_AFTER_INTERRUPTION = 600,
+	MARKER_MAX_SIZE = 1 << 20,
+};
 
 bool cache_trusts(const char *file)
 {
 	struct stat status;
 
-	return lstat(file, &status) == 0 && S_ISREG(status.st_mode) && is_safe(&status);
+	return lstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+	       is_protected(&status, geteuid(), false);
 }
 
 /*
@@ -40,9 +43,7 @@ static int check_directories(const char *real, bool is_parent, struct cause *cau
 		return -ENOMEM;
 	if (lstat(real, &status) < 0 || !S_ISDIR(status.st_mode))
 		return cause_set(cause, -ENOTDIR, "%s: not a directory", real);
-	if (is_parent && (status.st_mode & S_ISVTX))
-		status.st_mode &= ~(mode_t)(S_IWGRP | S_IWOTH);
-	if (!is_safe(&status))
+	if (!is_protected(&status, geteuid(), is_parent))
 		return cause_set(cause, -EPERM,
 				 "%s: others can write it, so no archive under it is used", real);
 	return streq(real, "/") ? 0 : check_directories(parent, true, cause);
@@ -95,13 +96,17 @@ static const char *absolute_variable(const char *name)
 	return value && value[0] == '/' ? value : NULL;
 }
 
-int cache_open(struct cache *cache, enum cache_scope scope, bool create, struct cause *cause)
+int cache_open(struct cache *cache, enum cache_scope scope, enum cache_access access,
+	       struct cause *cause)
 {
 	const char *shared = absolute_variable("JVMDB_SYSTEM_CACHE");
 	const char *caches = absolute_variable("XDG_CACHE_HOME");
 	const char *home = absolute_variable("HOME");
 	_cleanup_free_ char *directory = NULL;
+	bool create = access == CACHE_CREATE;
 
+	cache->limit = CACHE_DEFAULT_LIMIT;
+	cache->read_only = access == CACHE_READ;
 	if (scope == CACHE_SYSTEM)
 		return open_directory(cache, shared ? shared : SYSTEM_CACHE, create ? 0755 : 0,
 				      cause);
@@ -124,8 +129,8 @@ bool cache_has_room(const struct cache *cache)
 	struct statvfs disk;
 	struct rlimit size;
 
-	return cache->directory && cache_limit() > 0 && access(cache->directory, W_OK) == 0 &&
-	       statvfs(cache->directory, &disk) == 0 &&
+	return cache->directory && !cache->read_only && cache->limit > 0 &&
+	       access(cache->directory, W_OK) == 0 && statvfs(cache->directory, &disk) == 0 &&
 	       (uint64_t)disk.f_bavail * disk.f_frsize >= ROOM_NEEDED &&
 	       getrlimit(RLIMIT_FSIZE, &size) == 0 && size.rlim_cur >= ROOM_NEEDED;
 }
@@ -160,6 +165,40 @@ int cache_list(const struct cache *cache, const struct digest *identity, const c
 			r = strings_take(paths, path_join(cache->directory, name));
 	}
 	return r;
+}
+
+int cache_read_limit(uint64_t *limit, struct cause *cause)
+{
+	const char *text = getenv("JVMDB_CDS_LIMIT");
+
+	return text && *text ? size_parse(text, limit, cause) : 0;
+}
+
+bool marker_is_recent(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 &&
+	       llabs((long long)(time(NULL) - status.st_mtime)) <
+		       (status.st_size > 0 ? RETRY_AFTER_FAILURE : RETRY_AFTER_INTERRUPTION);
+}
+
+int marker_read(const char *path, struct buffer *why)
+{
+	int r = file_load(path, MARKER_MAX_SIZE, why);
+
+	if (r < 0 || why->size == 0)
+		return r < 0 ? r : -ENODATA;
+	buffer_truncate(why, why->size - span_ends_with(buffer_span(why), "\n"));
+	return 0;
+}
+
+void marker_write(const char *path, mode_t mode, const char *why)
+{
+	struct output output = output_create(path, mode);
+
+	output_write(&output, span_of(why));
+	output_close(&output, false);
 }
 
 int claim_take(const struct cache *cache, struct digest identity, struct claim *claim)

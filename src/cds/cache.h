@@ -18,15 +18,31 @@ enum cache_scope {
 	CACHE_SYSTEM,
 };
 
+enum cache_access {
+	CACHE_READ, /* not even a use is noted */
+	CACHE_WRITE,
+	CACHE_CREATE,
+};
+
+#define CACHE_DEFAULT_LIMIT (UINT64_C(1) << 30)
+
+enum {
+	/* What a file counts for at least, so that their number is bounded too. */
+	CACHE_SMALLEST_FILE = 64 << 10
+};
+
 /* A zeroed one is closed. */
 struct cache {
 	char *directory; /* absolute, with no links */
+	uint64_t limit;  /* in bytes: the default, until the caller sets another */
+	bool read_only;
 };
 
 #define _cleanup_cache_ _cleanup_(cache_close)
 
-/* Gives -ENOENT if there is none and CREATE is false, and -EPERM if it cannot be trusted. */
-int cache_open(struct cache *cache, enum cache_scope scope, bool create, struct cause *cause);
+/* Gives -ENOENT if there is none and none is to be created, and -EPERM if it cannot be trusted. */
+int cache_open(struct cache *cache, enum cache_scope scope, enum cache_access access,
+	       struct cause *cause);
 void cache_close(struct cache *cache);
 
 bool cache_trusts(const char *file);
@@ -39,10 +55,21 @@ char *cache_path(const struct cache *cache, struct digest identity, const struct
 int cache_list(const struct cache *cache, const struct digest *identity, const char *suffix,
 	       struct strings *paths);
 
-/* The bound on a cache in bytes, which JVMDB_CDS_LIMIT can set. */
-uint64_t cache_limit(void);
+/* Sets *LIMIT if JVMDB_CDS_LIMIT does. */
+int cache_read_limit(uint64_t *limit, struct cause *cause);
+/* What counts against the limit. */
+int cache_size(const struct context *ctx, const struct cache *cache, uint64_t *size);
+/* Removes an archive with its record, or any other file. */
+int cache_remove(const struct context *ctx, const char *path);
 /* Removes what was used longest ago until at most LIMIT bytes are left. Work in hand stays. */
 int cache_trim(const struct context *ctx, const struct cache *cache, uint64_t limit);
+
+/* Whether the marker of a failed dump still says not to try again. */
+bool marker_is_recent(const char *path);
+/* Gives -ENODATA for the empty marker of a dump that was cut short. */
+int marker_read(const char *path, struct buffer *why);
+/* Where the disk is too full for WHY, the empty marker remains. */
+void marker_write(const char *path, mode_t mode, const char *why);
 
 /* The right to prepare one application's archive. It passes to a forked child. */
 struct claim {

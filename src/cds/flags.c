@@ -1,8 +1,8 @@
 #include "cds/flags.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 
+#include "base/size.h"
 #include "base/text.h"
 
 enum effect {
@@ -110,12 +110,12 @@ static const struct {
 
 static bool is_large_heap(const char *option)
 {
-	static const char units[] = "kmgt";
-	char *unit;
-	unsigned long long size = strtoull(option + strcspn(option, "0123456789"), &unit, 0);
-	const char *found = *unit ? strchr(units, tolower((unsigned char)*unit)) : NULL;
+	struct cause cause;
+	uint64_t size;
 
-	return size > LARGE_HEAP >> (found ? 10 * (found - units + 1) : 0);
+	/* What the JVM reads and we do not, such as hexadecimal, may be large. */
+	return size_parse(option + strcspn(option, "0123456789"), &size, &cause) < 0 ||
+	       size > LARGE_HEAP;
 }
 
 static unsigned effect_of(const char *option)

@@ -91,7 +91,8 @@ static int pass_over(const struct search *search, int error, const char *path,
 }
 
 /* Returns 1 if the archive at PATH can be used as it is, or 0. */
-static int try_archive(const struct search *search, const struct cache *cache, const char *path)
+static int try_archive(const struct search *search, const struct cache *cache, const char *path,
+		       bool *read_whole)
 {
 	_cleanup_cds_record_ struct cds_record record = { 0 };
 	_cleanup_mapping_ struct mapping file = { 0 };
@@ -109,6 +110,7 @@ static int try_archive(const struct search *search, const struct cache *cache, c
 	if (r < 0)
 		return pass_over(search, r, path, &cause);
 
+	*read_whole = true;
 	record.checked = stamp_of(&status);
 	if (cache_has_room(cache))
 		note_checked(search->ctx, path, &record);
@@ -120,11 +122,13 @@ static int find_ready(const struct search *search, const struct cache *cache, st
 	for (int fixed = 0; cache->directory && fixed <= 1; fixed++) {
 		_cleanup_free_ char *path =
 			archive_path(cache, search->app, search->identity, fixed);
-		int r = path ? try_archive(search, cache, path) : -ENOMEM;
+		bool read_whole = false;
+		int r = path ? try_archive(search, cache, path, &read_whole) : -ENOMEM;
 
 		if (r > 0) {
-			note_use(path);
-			*found = (struct stored){ TAKE_PTR(path), fixed };
+			if (!cache->read_only)
+				note_use(path);
+			*found = (struct stored){ TAKE_PTR(path), fixed, read_whole };
 		}
 		if (r != 0)
 			return r;
@@ -233,27 +237,35 @@ static int save_checked(const struct context *ctx, struct cds_archive *archive,
 	return cds_record_save(ctx, &archive->record, lock->target);
 }
 
-int store_add(const struct context *ctx, const struct cache *cache, const struct app *app,
-	      struct cds_archive *archive, char **path)
+int store_path(const struct cache *cache, const struct app *app, const struct cds_archive *archive,
+	       char **path)
 {
-	_cleanup_lock_ struct lock lock = { 0 };
-	_cleanup_free_ char *target = NULL;
-	uint64_t limit = cache_limit();
 	struct digest identity;
 	int r = app_identity(app, archive->record.kind, &identity);
 
 	if (r < 0)
 		return r;
-	if (archive->bytes.size >= limit - limit / 64)
-		return log_error(ctx, -EFBIG, "the archive would not fit in JVMDB_CDS_LIMIT");
+	*path = archive_path(cache, app, identity, archive->record.slots.count == 0);
+	return *path ? 0 : -ENOMEM;
+}
 
-	target = archive_path(cache, app, identity, archive->record.slots.count == 0);
-	r = target ? lock_acquire(ctx, target, &lock) : -ENOMEM;
-	if (r >= 0)
-		r = save_checked(ctx, archive, &lock);
-	if (r >= 0)
-		r = cache_trim(ctx, cache, limit);
-	if (r >= 0 && path)
+int store_add(const struct context *ctx, const struct cache *cache, const struct app *app,
+	      struct cds_archive *archive, char **path)
+{
+	_cleanup_lock_ struct lock lock = { 0 };
+	_cleanup_free_ char *target = NULL;
+	int r = store_path(cache, app, archive, &target);
+
+	if (r < 0)
+		return r;
+	if (archive->bytes.size >= cache->limit - cache->limit / 64)
+		return log_error(
+			ctx, -EFBIG,
+			"the archive would not fit in JVMDB_CDS_LIMIT, or the system's cache-limit");
+	if ((r = lock_acquire(ctx, target, &lock)) < 0 ||
+	    (r = save_checked(ctx, archive, &lock)) < 0)
+		return r;
+	if (path)
 		*path = TAKE_PTR(target);
-	return r;
+	return cache_trim(ctx, cache, cache->limit);
 }

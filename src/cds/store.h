@@ -11,7 +11,15 @@ struct stored {
 	char *path;
 	/* It could not be bound, so it needs the class path that it was dumped with. */
 	bool fixed;
+	bool read_whole; /* to be found sound, since the file has been copied or touched */
 };
+
+#define _cleanup_stored_ _cleanup_(stored_release)
+
+static inline void stored_release(struct stored *stored)
+{
+	free(stored->path);
+}
 
 /*
  * Looks in the user's cache and then the system's, either of which may be closed. Returns 1 with
@@ -20,6 +28,9 @@ struct stored {
 int store_find(const struct context *ctx, const struct cache *user, const struct cache *system,
 	       const struct app *app, enum jsa_kind kind, struct stored *found);
 
+/* The path that the archive would get, for the caller to free. */
+int store_path(const struct cache *cache, const struct app *app, const struct cds_archive *archive,
+	       char **path);
 /* Adds an archive, and makes room for it. PATH, unless NULL, gets its path for the caller to free.
  */
 int store_add(const struct context *ctx, const struct cache *cache, const struct app *app,

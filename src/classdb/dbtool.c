@@ -70,7 +70,7 @@ static int bind_entry(struct catalog *catalog, const struct zip *zip, const stru
 	if (jar_path_release(path, &stem) > 0)
 		path = stem;
 	class_name_append(&name, span_slice(path, 0, path.size - strlen(".class")));
-	binding.md5 = md5_of(buffer_span(&bytes));
+	binding.md5 = md5_of(pieces_of(buffer_span(&bytes)));
 	return name.failed ? -ENOMEM
 			   : catalog_add_binding(catalog, binding, buffer_span(&name), library);
 }

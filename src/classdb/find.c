@@ -105,7 +105,7 @@ int find_bytes(const struct context *ctx, struct search_path *path, const char *
 	providers_filter(out, has_bytes,
 			 &(struct provider){ .crc = crc32_of(class.bytes), .size = bytes.size });
 
-	r = search_binding(ctx, path, md5_of(class.bytes), out);
+	r = search_binding(ctx, path, md5_of(pieces_of(class.bytes)), out);
 	if (r >= 0)
 		settle(out, scope);
 	return r;

@@ -151,27 +151,35 @@ static int report_rejects(const struct context *ctx, const struct scan *scan, bo
 	return strict && scan->rejects.count > 0 ? -EBADMSG : 0;
 }
 
-/* Takes no lock, so it works without write permission and leaves the directory's mtime alone. */
-static int check(const struct context *ctx, const struct index_request *request)
+static int check_operands(const struct context *ctx, const struct index_request *request)
+{
+	if (request->directory && !is_directory(request->directory))
+		return log_errno(ctx, file_exists(request->directory) ? -ENOTDIR : -ENOENT,
+				 request->directory);
+	/* The shell passes a pattern that matched nothing as it is. */
+	for (size_t i = 0; request->files && i < request->files->count; i++)
+		if (!file_exists(request->files->items[i]) &&
+		    !strpbrk(request->files->items[i], "*?["))
+			log_warning(ctx, "%s: no such file; skipped", request->files->items[i]);
+	return 0;
+}
+
+int index_check(const struct context *ctx, const struct index_request *request,
+		struct strings *changes)
 {
 	_cleanup_(survey_release) struct survey survey = { 0 };
-	_cleanup_strings_ struct strings own = { 0 };
-	struct strings *changes = request->changes ? request->changes : &own;
-	int r;
+	int r = check_operands(ctx, request);
 
-	r = survey_take(ctx, request, true, &survey);
-	if (r >= 0)
-		r = list_changes(&survey, changes);
-	if (r < 0)
+	if (r < 0 || (r = survey_take(ctx, request, true, &survey)) < 0)
 		return r;
-	/* The rebuild will report the bad libraries. */
-	if (own.count > 0)
-		return 1;
+	r = list_changes(&survey, changes);
+	if (r < 0 || (changes->count > 0 && request->rebuild_follows))
+		return r;
 
 	r = report_rejects(ctx, &survey.scan, request->strict);
 	if (r >= 0 && changes->count == 0)
 		log_info(ctx, "%s: current", request->database);
-	return r < 0 ? r : changes->count > 0;
+	return r;
 }
 
 /* Looks at everything again under the lock, so the last writer has seen the last change. */
@@ -201,28 +209,19 @@ static int rebuild(const struct context *ctx, const struct index_request *reques
 		r = catalog_add_binding(catalog, *binding, span_of(binding->name),
 					binding->library);
 	}
-	if (r >= 0)
-		r = catalog_save(ctx, catalog, &lock);
-	return r < 0 ? r : 1;
+	return r < 0 ? r : catalog_save(ctx, catalog, &lock);
 }
 
-int index_update(const struct context *ctx, const struct index_request *request)
+int index_update(const struct context *ctx, const struct index_request *request, bool *was_current)
 {
-	const char *database = request->database;
+	_cleanup_strings_ struct strings changes = { 0 };
+	struct index_request first = *request;
+	bool certain =
+		request->force || !file_exists(request->database) || lock_exists(request->database);
 	int r;
 
-	if (request->directory && !is_directory(request->directory))
-		return log_errno(ctx, file_exists(request->directory) ? -ENOTDIR : -ENOENT,
-				 request->directory);
-	/* The shell passes a pattern that matched nothing as it is. */
-	for (size_t i = 0; request->files && i < request->files->count; i++)
-		if (!file_exists(request->files->items[i]) &&
-		    !strpbrk(request->files->items[i], "*?["))
-			log_warning(ctx, "%s: no such file; skipped", request->files->items[i]);
-	if (request->changes)
-		return check(ctx, request);
-
-	r = request->force || !file_exists(database) || lock_exists(database) ? 1
-									      : check(ctx, request);
-	return r <= 0 ? r : rebuild(ctx, request);
+	first.rebuild_follows = true;
+	r = certain ? check_operands(ctx, request) : index_check(ctx, &first, &changes);
+	*was_current = !certain && changes.count == 0;
+	return r < 0 || *was_current ? r : rebuild(ctx, request);
 }

@@ -11,9 +11,14 @@ struct index_request {
 	const struct root *root; /* if given, links among the libraries resolve inside it */
 	bool force;              /* read every library again, even if none has changed */
 	bool strict;             /* a bad library is an error */
-	/* If given, nothing is written, and each difference is added here as a line of text. */
-	struct strings *changes;
+	bool rebuild_follows; /* for a check: if it is stale, that will report the bad libraries */
 };
 
-/* Returns 0 if the database was current, or 1 if it was not. */
-int index_update(const struct context *ctx, const struct index_request *request);
+/*
+ * Adds each difference between the database and its libraries to CHANGES, as a line of text. It
+ * takes no lock, so it works without write permission and leaves the directory's mtime alone.
+ */
+int index_check(const struct context *ctx, const struct index_request *request,
+		struct strings *changes);
+/* A database that is current is not touched. */
+int index_update(const struct context *ctx, const struct index_request *request, bool *was_current);

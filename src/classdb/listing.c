@@ -68,15 +68,21 @@ int listing_jars(const char *directory, struct strings *jars)
 	return 0;
 }
 
+int listing_read_path_file(const char *path, struct strings *directories)
+{
+	_cleanup_buffer_ struct buffer text = { 0 };
+	int r = file_load(path, MAX_PATH_FILE, &text);
+
+	return r < 0 ? r : strings_add_split(directories, buffer_text(&text), '\n');
+}
+
 static int system_places(struct strings *places)
 {
-	_cleanup_buffer_ struct buffer configured = { 0 };
 	_cleanup_strings_ struct strings all = { 0 };
-	int r = file_load(SYSTEM_PATH_FILE, MAX_PATH_FILE, &configured);
+	int r = listing_read_path_file(SYSTEM_PATH_FILE, &all);
 
-	if (r != -ENOMEM)
-		r = r >= 0 ? strings_add_split(&all, buffer_text(&configured), '\n')
-			   : strings_add_split(&all, JVMDB_EXT_PATH, ':');
+	if (r < 0 && r != -ENOMEM)
+		r = strings_add_split(&all, JVMDB_EXT_PATH, ':');
 	if (r >= 0)
 		r = strings_add(&all, JVMDB_LIBDIR "/" GCJ_DEFAULT_DATABASE);
 	for (size_t i = 0; r >= 0 && i < all.count; i++)

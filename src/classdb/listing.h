@@ -14,6 +14,8 @@ int listing_read(const char *directory, struct strings *paths);
 /* Adds the jars among those, with no database. A directory that cannot be read has none. */
 int listing_jars(const char *directory, struct strings *jars);
 
+/* Adds the directories of a file such as SYSTEM_PATH_FILE. */
+int listing_read_path_file(const char *path, struct strings *directories);
 /*
  * Adds the directories and databases of the search path TEXT, or if that is NULL of $JVMDB_PATH, or
  * else the system's that have a database.

@@ -6,10 +6,6 @@
 #include "cds/record.h"
 #include "cli/cds-commands.h"
 
-enum {
-	MARKER_MAX_SIZE = 1 << 20
-};
-
 struct row {
 	const char *file;
 	const char *state;
@@ -22,7 +18,7 @@ struct row {
 static int open_cache(const struct invocation *call, enum cache_scope scope, struct cache *cache)
 {
 	struct cause cause;
-	int r = cache_open(cache, scope, false, &cause);
+	int r = cache_open(cache, scope, CACHE_WRITE, &cause);
 
 	return r < 0 && r != -ENOENT ? log_cause(call->ctx, r, "the cache", &cause) : 0;
 }
@@ -71,13 +67,10 @@ static int list_file(struct json *json, const char *path)
 		return list_archive(json, path, (uint64_t)status.st_size);
 	if (ends_with(path, SUFFIX_JOB) && claim_is_held(path, false))
 		print_entry(json, (struct row){ .file = path, .state = "pending" });
-	if (ends_with(path, SUFFIX_FAILED) && file_load(path, MARKER_MAX_SIZE, &text) >= 0 &&
-	    text.size > 0) {
-		buffer_truncate(&text, text.size - 1);
+	if (ends_with(path, SUFFIX_FAILED) && marker_read(path, &text) >= 0)
 		print_entry(json, (struct row){ .file = path,
 						.state = "failed",
 						.about = buffer_text(&text) });
-	}
 	return buffer_status(&text);
 }
 

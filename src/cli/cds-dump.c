@@ -1,8 +1,33 @@
 /* jvmdb cds dump and jvmdb cds classlist */
 #include "cds/make.h"
 #include "cli/cds-commands.h"
+#include "system/config.h"
 
 typedef int (*make_fn)(const struct context *ctx, const struct make_request *request);
+
+static int read_system_limit(const struct context *ctx, uint64_t *limit)
+{
+	_cleanup_(config_release) struct config config = { 0 };
+	int r = config_load(ctx, &(struct root){ 0 }, &config);
+
+	*limit = config.cache_limit;
+	return r;
+}
+
+static int open_cache(const struct invocation *call, struct cache *cache)
+{
+	bool system = flag_set(call, "system");
+	struct cause cause;
+	int r = cache_open(cache, system ? CACHE_SYSTEM : CACHE_USER, CACHE_CREATE, &cause);
+
+	if (r < 0)
+		return log_cause(call->ctx, r, "the cache", &cause);
+	r = system ? read_system_limit(call->ctx, &cache->limit) : 0;
+	if (r < 0)
+		return r;
+	r = cache_read_limit(&cache->limit, &cause);
+	return r < 0 ? log_cause(call->ctx, r, "JVMDB_CDS_LIMIT", &cause) : 0;
+}
 
 static int make(const struct invocation *call, enum jsa_kind kind, make_fn function)
 {
@@ -22,17 +47,14 @@ static int make(const struct invocation *call, enum jsa_kind kind, make_fn funct
 		.update = flag_set(call, "update"),
 		.check = flag_set(call, "check"),
 	};
-	struct cause cause;
 	int r = read_java_command(call, 0, &command);
 
 	if (r >= 0)
 		r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
 	if (r < 0)
 		return r;
-	if (!request.output)
-		r = cache_open(&cache, flag_set(call, "system") ? CACHE_SYSTEM : CACHE_USER, true,
-			       &cause);
-	return r < 0 ? log_cause(call->ctx, r, "the cache", &cause) : function(call->ctx, &request);
+	r = request.output ? 0 : open_cache(call, &cache);
+	return r < 0 ? r : function(call->ctx, &request);
 }
 
 static int run_dump(const struct invocation *call)

@@ -127,23 +127,17 @@ static void show_jars(struct json *json, const struct inspection *inspection)
 		json_close(json, ']');
 }
 
-static void ignore_message(void *data, enum log_level level, const char *message)
-{
-	(void)data, (void)level, (void)message;
-}
-
 /* For a layer: the JDK named, or the one that made it, or the usual one, or none. */
 static int open_base_jdk(const struct invocation *call, const struct inspection *inspection,
 			 struct jdk *jdk)
 {
-	const struct context quiet = { .log = ignore_message };
-
 	if (flag_set(call, "jdk"))
 		return jdk_open(call->ctx, flag_value(call, "jdk"), jdk);
 	if (inspection->jsa.kind != JSA_DYNAMIC ||
-	    (inspection->has_record && jdk_open(&quiet, inspection->record.jdk_home, jdk) >= 0))
+	    (inspection->has_record &&
+	     jdk_open(&silent_context, inspection->record.jdk_home, jdk) >= 0))
 		return 0;
-	return jdk_open(&quiet, NULL, jdk) == -ENOMEM ? -ENOMEM : 0;
+	return jdk_open(&silent_context, NULL, jdk) == -ENOMEM ? -ENOMEM : 0;
 }
 
 static int run_info(const struct invocation *call)

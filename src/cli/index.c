@@ -21,17 +21,18 @@ static void print_state(struct json *json, const char *database, bool current,
 static int update(const struct invocation *call, struct index_request request, struct json *json)
 {
 	_cleanup_strings_ struct strings changes = { 0 };
+	bool current = true;
 	int r;
 
 	request.force = flag_set(call, "force");
 	request.strict = flag_set(call, "strict");
-	request.changes = flag_set(call, "check") ? &changes : NULL;
-	r = index_update(call->ctx, &request);
+	r = flag_set(call, "check") ? index_check(call->ctx, &request, &changes)
+				    : index_update(call->ctx, &request, &current);
 	if (r < 0)
 		return r;
 
 	if (json)
-		print_state(json, request.database, r == 0, &changes);
+		print_state(json, request.database, current && changes.count == 0, &changes);
 	for (size_t i = 0; !json && i < changes.count; i++)
 		log_message(call->ctx, LEVEL_ERROR, "%s: stale: %s", request.database,
 			    changes.items[i]);

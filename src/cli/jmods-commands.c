@@ -12,6 +12,18 @@ struct jdk_place place_of(const struct invocation *call)
 				   flag_values(call, "tree") };
 }
 
+int read_record_mode(const struct invocation *call, enum record_mode *mode)
+{
+	bool lean = flag_set(call, "lean");
+
+	*mode = lean ? RECORD_LEAN : flag_set(call, "no-debug") ? RECORD_NO_DEBUG : RECORD_FULL;
+	if (lean && flag_set(call, "whole"))
+		return usage_error(call, "--lean and --whole exclude each other");
+	if (lean && flag_set(call, "no-debug"))
+		return usage_error(call, "--lean and --no-debug exclude each other");
+	return 0;
+}
+
 int open_install(const struct invocation *call, struct install *install)
 {
 	const struct install_request request = { place_of(call),

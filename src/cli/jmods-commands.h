@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "jmods/install.h"
+#include "jmods/recorder.h"
 
 #define FLAG_ROOT                                                                      \
 	{                                                                              \
@@ -15,6 +15,10 @@
 #define FLAG_LEAN                                                \
 	{                                                        \
 		"lean", 0, NULL, "record names and digests only" \
+	}
+#define FLAG_NO_DEBUG                                                                       \
+	{                                                                                   \
+		"no-debug", 0, NULL, "leave out debug information that only the jmods hold" \
 	}
 #define FLAG_WHOLE                                                                            \
 	{                                                                                     \
@@ -43,4 +47,6 @@ extern const struct command jpackage_command;
 
 /* The JDK that the first operand, --root and --tree name. */
 struct jdk_place place_of(const struct invocation *call);
+/* The mode that --lean or --no-debug asks for. */
+int read_record_mode(const struct invocation *call, enum record_mode *mode);
 int open_install(const struct invocation *call, struct install *install);

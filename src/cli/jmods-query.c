@@ -1,21 +1,13 @@
 /* jvmdb jmods verify and jvmdb jmods list */
 #include "cli/jmods-commands.h"
 #include "cli/print.h"
-#include "jmods/packaged.h"
-#include "jmods/source.h"
+#include "jmods/content.h"
 
 static const char *const state_names[] = {
 	[PACKAGED_ABSENT] = "absent",
 	[PACKAGED_ORIGINAL] = "original",
 	[PACKAGED_RESTORED] = "restored",
 	[PACKAGED_STALE] = "stale",
-};
-
-static const char *const form_names[] = {
-	[FORM_INSTALLED] = "installed",
-	[FORM_WHOLE] = "whole",
-	[FORM_PACKED] = "whole",
-	[FORM_DELTA] = "delta",
 };
 
 /* A context that also keeps the errors and warnings, for the JSON. */
@@ -52,13 +44,16 @@ static void print_messages(struct json *json, const char *key, struct strings *m
 
 static int verify(const struct install *install, struct source *source)
 {
-	int r = source_open(install, false, source);
+	int r = source_open(install, TAKE_ORIGINALS, source);
 
 	if (r >= 0 && source->kind == SOURCE_BARE)
 		return log_error(install->ctx, -ESTALE,
 				 "%s: missing, so the jmods could be rebuilt only in part",
 				 install->record_path);
-	return r < 0 ? r : source_verify(source);
+	if (r < 0)
+		return r;
+	record_log_omissions(install, &source->record, LEVEL_INFO);
+	return content_verify_all(source);
 }
 
 static int run_verify(const struct invocation *call)
@@ -97,50 +92,60 @@ static int run_verify(const struct invocation *call)
 	return r == 0 ? EXIT_YES : EXIT_NO;
 }
 
-static int compare_entries(const void *a, const void *b)
+static const char *how_kept(const struct module *module, const struct entry *entry)
 {
-	return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
+	if (module_find_omission(module, span_of(entry->name)))
+		return "stripped";
+	return entry->form == FORM_INSTALLED ? "installed" : entry->is_delta ? "delta" : "whole";
 }
 
 /* JSON is an open array, or NULL. */
+static void print_file(struct json *json, const char *module, const char *kept, const char *path,
+		       const char *entry)
+{
+	if (!json) {
+		print_row(module, kept, path, NULL);
+		return;
+	}
+	json_open(json, NULL, '{');
+	json_string(json, "module", module);
+	json_string(json, "kept", kept);
+	json_string(json, "path", path);
+	json_string(json, "entry", entry);
+	json_close(json, '}');
+}
+
 static int list_module(const struct source *source, const char *name, struct json *json)
 {
 	_cleanup_module_ struct module module = { 0 };
 	int r = source_describe(source, name, &module);
 
-	ARRAY_SORT(&module.entries, compare_entries);
-	for (size_t i = 0; r >= 0 && i < module.entries.count; i++) {
+	if (r < 0)
+		return r;
+	module_sort(&module);
+	for (size_t i = 0; i < module.entries.count; i++) {
 		const struct entry *entry = &module.entries.items[i];
-		const char *path = entry->path ? entry->path : entry->name;
 
-		if (entry_is_class(entry))
-			continue;
-		if (!json) {
-			print_row(name, form_names[entry->form], path, NULL);
-			continue;
-		}
-		json_open(json, NULL, '{');
-		json_string(json, "module", name);
-		json_string(json, "kept", form_names[entry->form]);
-		json_string(json, "path", path);
-		json_string(json, "entry", entry->name);
-		json_close(json, '}');
+		if (!entry_is_class(entry))
+			print_file(json, name, how_kept(&module, entry),
+				   entry->path ? entry->path : entry->name, entry->name);
 	}
-	return r;
+	for (size_t i = 0; i < module.omissions.count; i++) {
+		const char *path = module.omissions.items[i].name;
+
+		if (!module_find(&module, path))
+			print_file(json, name, "omitted", path, path);
+	}
+	return 0;
 }
 
 /* Without a record, real jmods still tell exactly. */
 static int open_for_list(const struct install *install, struct source *source)
 {
 	_cleanup_packaged_ struct packaged packaged = { 0 };
-	_cleanup_strings_ struct strings paths = { 0 };
 	int r = file_exists(install->record_path) ? 0 : packaged_scan(install, NULL, &packaged);
 
-	if (r >= 0 && (packaged.state != PACKAGED_ORIGINAL || packaged.lacking))
-		return source_open(install, false, source);
-	if (r >= 0)
-		r = packaged_paths(install, &packaged, &paths);
-	return r < 0 ? r : source_open_jmods(install, &paths, false, source);
+	return r < 0 ? r : source_open_best(install, &packaged, TAKE_ORIGINALS, source);
 }
 
 static int run_list(const struct invocation *call)
@@ -194,7 +199,8 @@ const struct command jmods_list_command = {
 	.synopsis = "[--tree DIR]... [--root DIR] JDK [MODULE...]",
 	.summary = "List each module's files outside the jimage",
 	.details =
-		"A line has the module, how the file is kept (installed, delta or whole), and its path.",
+		"A line has the module, how the file is kept (installed, delta or whole), and its path.\n"
+		"Under --no-debug a file may also be stripped of its debug sections, or omitted.",
 	.flags = flags,
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,

@@ -28,11 +28,11 @@ static int add_values(struct strings *argv, const struct invocation *call, const
 static int run(const struct invocation *call)
 {
 	_cleanup_strings_ struct strings argv = { 0 };
-	int r;
+	enum record_mode mode;
+	int r = read_record_mode(call, &mode);
 
-	if (flag_set(call, "lean") && flag_set(call, "whole"))
-		return usage_error(call, "--lean and --whole exclude each other");
-
+	if (r < 0)
+		return r;
 	r = add_installed(&argv, JVMDB_LIBEXECDIR, HELPER);
 	if (r >= 0)
 		r = add_installed(&argv, JVMDB_DATADIR, RULES_NAME);
@@ -47,13 +47,16 @@ static int run(const struct invocation *call)
 
 const struct command repack_command = {
 	.name = "jmods repack",
-	.synopsis = "[--lean] [--whole PATTERN]... [--with PACKAGE]... [--root DIR] IN OUT",
+	.synopsis =
+		"[--lean|--no-debug] [--wrap] [--whole PATTERN]... [--with PACKAGE]... [--root DIR] IN OUT",
 	.summary = "Copy a JDK's .deb or tarball, with a record in place of its jmods",
 	.flags =
 		(const struct flag[]){
 			{ "with", 0, "PACKAGE", "a package that is installed along with IN" },
 			{ "root", 0, "DIR", "a tree that has the rest of the JDK installed" },
+			{ "wrap", 0, NULL, "make its jlink and jpackage go through jvmdb" },
 			FLAG_LEAN,
+			FLAG_NO_DEBUG,
 			FLAG_WHOLE,
 			{ 0 },
 		},

@@ -5,21 +5,22 @@
 static int run(const struct invocation *call)
 {
 	_cleanup_install_ struct install install = { 0 };
-	bool lean = flag_set(call, "lean");
-	int r;
+	struct record_options options = { 0 };
+	int r = read_record_mode(call, &options.mode);
 
-	if (lean && flag_set(call, "whole"))
-		return usage_error(call, "--lean and --whole exclude each other");
+	if (r < 0)
+		return r;
 	r = open_install(call, &install);
 	if (r < 0)
 		return r;
-	return call->command == &strip_command ? jmods_strip(&install, lean)
-					       : jmods_record(&install, lean);
+	return call->command == &strip_command ? jmods_strip(&install, options)
+					       : jmods_record(&install, options);
 }
 
-#define SYNOPSIS "[--lean] [--whole PATTERN]... [--tree DIR]... [--root DIR] JDK"
+#define SYNOPSIS "[--lean|--no-debug] [--whole PATTERN]... [--tree DIR]... [--root DIR] JDK"
 
-static const struct flag flags[] = { FLAG_LEAN, FLAG_WHOLE, FLAG_TREE, FLAG_ROOT, { 0 } };
+static const struct flag flags[] = { FLAG_LEAN, FLAG_NO_DEBUG, FLAG_WHOLE,
+				     FLAG_TREE, FLAG_ROOT,     { 0 } };
 
 const struct command record_command = {
 	.name = "jmods record",

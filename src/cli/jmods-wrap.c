@@ -6,7 +6,7 @@ static int run_wrap(const struct invocation *call)
 {
 	const struct jdk_place place = place_of(call);
 
-	return jmods_wrap(call->ctx, &place);
+	return jmods_wrap(call->ctx, &place, STOCK_USUAL);
 }
 
 static int run_unwrap(const struct invocation *call)

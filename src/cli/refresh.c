@@ -4,97 +4,123 @@
 #include "cli/cli.h"
 #include "cli/print.h"
 
-static const char *const health_names[] = { "current", "stale", "pending", "failed" };
+static const char *const health_names[] = {
+	[HEALTH_CURRENT] = "current", [HEALTH_STALE] = "stale",     [HEALTH_PENDING] = "pending",
+	[HEALTH_FAILED] = "failed",   [HEALTH_SKIPPED] = "skipped",
+};
 
-static int run_pass(const struct invocation *call, struct pass *pass)
+static void result_release(struct refresh_result *result)
+{
+	plan_release(&result->plan);
+}
+
+static int refresh(const struct invocation *call, enum refresh_mode mode,
+		   struct refresh_result *result)
 {
 	const char *given = flag_set(call, "root") ? flag_value(call, "root") : getenv("DPKG_ROOT");
 	_cleanup_free_ char *root = given && given[0] ? strdup(given) : NULL;
+	/* apt gives its hooks a terminal, and logs all that they write to it. */
+	const struct context no_bar = { .log = call->ctx->log, .data = call->ctx->data };
 
 	if (given && given[0] && !root)
 		return -ENOMEM;
 	/* A hook inherits the environment of whoever ran the package manager. */
 	if (clearenv() != 0 || setenv("PATH", "/usr/bin:/bin", 1) < 0)
 		return -ENOMEM;
-	return refresh_system(pass, root, flag_set(call, "remove"));
+	return refresh_system(
+		&no_bar, &(struct refresh_request){ root, mode, flag_set(call, "remove") }, result);
 }
 
-static bool has(const struct pass *pass, enum health health)
+static int64_t cost_of(const struct footprint *footprint)
 {
-	for (size_t i = 0; i < pass->findings.count; i++)
-		if (pass->findings.items[i].health == health)
-			return true;
-	return false;
+	return footprint->databases + footprint->records + footprint->archives;
 }
 
-static void print_json(const struct pass *pass)
+static void print_json(const struct refresh_result *result, enum refresh_mode mode)
 {
+	const struct plan *plan = &result->plan;
 	struct json json = { 0 };
 
 	json_open(&json, NULL, '{');
-	json_bool(&json, "enabled", !pass->config.disabled);
+	json_bool(&json, "enabled", result->enabled);
 	json_open(&json, "findings", '[');
-	for (size_t i = 0; i < pass->findings.count; i++) {
-		const struct finding *finding = &pass->findings.items[i];
+	for (size_t i = 0; i < plan->steps.count; i++) {
+		const struct step *step = &plan->steps.items[i];
 
+		if (!step->detail)
+			continue;
 		json_open(&json, NULL, '{');
-		json_string(&json, "state", health_names[finding->health]);
-		json_string(&json, "job", finding->job);
-		json_string(&json, "subject", finding->subject);
-		json_string(&json, "detail", finding->detail);
+		json_string(&json, "state", health_names[step->health]);
+		json_string(&json, "job", step->job);
+		json_string(&json, "subject", step->subject);
+		json_string(&json, "detail", step->detail);
 		json_close(&json, '}');
 	}
 	json_close(&json, ']');
-	if (!pass->act)
-		json_number(&json, "saved_bytes", pass->saved);
+	if (mode == REFRESH_PLAN) {
+		json_number(&json, "saved_bytes", plan->footprint.saved);
+		json_number(&json, "cost_bytes", cost_of(&plan->footprint));
+	}
 	json_close(&json, '}');
 }
 
-static void print_finding(const struct finding *finding)
+static void print_step(const struct step *step)
 {
-	print_row(health_names[finding->health], finding->job, finding->subject, finding->detail,
-		  NULL);
+	if (step->detail)
+		print_row(health_names[step->health], step->job, step->subject, step->detail, NULL);
 }
 
 static int run_refresh(const struct invocation *call)
 {
-	_cleanup_pass_ struct pass pass = { call->ctx, .act = !flag_set(call, "dry-run") };
-	int r = run_pass(call, &pass);
+	_cleanup_(result_release) struct refresh_result result = { 0 };
+	enum refresh_mode mode = flag_set(call, "dry-run") ? REFRESH_PLAN
+				 : flag_set(call, "hook")  ? REFRESH_HOOK
+							   : REFRESH_APPLY;
+	int r = refresh(call, mode, &result);
 
 	if (r < 0)
 		return r;
 	if (flag_set(call, "json"))
-		print_json(&pass);
-	for (size_t i = 0; !flag_set(call, "json") && i < pass.findings.count; i++) {
-		const struct finding *finding = &pass.findings.items[i];
+		print_json(&result, mode);
+	for (size_t i = 0; !flag_set(call, "json") && i < result.plan.steps.count; i++) {
+		const struct step *step = &result.plan.steps.items[i];
 
-		if (pass.act)
-			log_info(call->ctx, "%s: %s", finding->subject, finding->detail);
-		else if (finding->health != HEALTH_CURRENT)
-			print_finding(finding);
+		if (mode != REFRESH_PLAN && step->detail)
+			log_info(call->ctx, "%s: %s", step->subject, step->detail);
+		else if (step->health != HEALTH_CURRENT)
+			print_step(step);
 	}
-	return has(&pass, HEALTH_FAILED) ? EXIT_TROUBLE : EXIT_YES;
+	return plan_has(&result.plan, HEALTH_FAILED) ? EXIT_TROUBLE : EXIT_YES;
+}
+
+static void print_footprint(const struct footprint *footprint)
+{
+	printf("Stripped jmods save %.1f MB. ", (double)footprint->saved / 1e6);
+	printf("jvmdb's other files cost %.1f MB: %.1f of databases, %.1f of records and %.1f of archives.\n",
+	       (double)cost_of(footprint) / 1e6, (double)footprint->databases / 1e6,
+	       (double)footprint->records / 1e6, (double)footprint->archives / 1e6);
 }
 
 static int run_status(const struct invocation *call)
 {
-	_cleanup_pass_ struct pass pass = { .ctx = call->ctx };
-	int r = run_pass(call, &pass);
+	_cleanup_(result_release) struct refresh_result result = { 0 };
+	const struct plan *plan = &result.plan;
+	int r = refresh(call, REFRESH_PLAN, &result);
 
 	if (r < 0)
 		return r;
 	if (flag_set(call, "json")) {
-		print_json(&pass);
-	} else if (pass.config.disabled) {
+		print_json(&result, REFRESH_PLAN);
+	} else if (!result.enabled) {
 		puts("jvmdb is turned off in its configuration.");
 	} else {
-		for (size_t i = 0; i < pass.findings.count; i++)
-			print_finding(&pass.findings.items[i]);
-		printf("Stripped jmods save %.1f MB.\n", (double)pass.saved / 1e6);
+		for (size_t i = 0; i < plan->steps.count; i++)
+			print_step(&plan->steps.items[i]);
+		print_footprint(&plan->footprint);
 	}
-	if (has(&pass, HEALTH_FAILED))
+	if (plan_has(plan, HEALTH_FAILED))
 		return EXIT_TROUBLE;
-	return has(&pass, HEALTH_STALE) || has(&pass, HEALTH_PENDING) ? EXIT_NO : EXIT_YES;
+	return plan_has(plan, HEALTH_STALE) || plan_has(plan, HEALTH_PENDING) ? EXIT_NO : EXIT_YES;
 }
 
 #define FLAG_SYSTEM_ROOT                                                             \
@@ -104,13 +130,15 @@ static int run_status(const struct invocation *call)
 
 static const struct command refresh_command = {
 	.name = "refresh",
-	.synopsis = "[--root DIR] [--dry-run] [--remove]",
+	.synopsis = "[--root DIR] [--dry-run] [--hook] [--remove]",
 	.summary = "Bring the system's databases, records and archives up to date",
-	.details = "This is what package managers' hooks call. See jvmdb.conf(5).",
+	.details = "Package managers' hooks call this with --hook. See jvmdb.conf(5).",
 	.flags =
 		(const struct flag[]){
 			FLAG_SYSTEM_ROOT,
 			{ "dry-run", 0, NULL, "change nothing, and print what is not current" },
+			{ "hook", 0, NULL,
+			  "wait only a few seconds for dumps, which go on in the background" },
 			{ "remove", 0, NULL,
 			  "undo all that refresh has done, as before removing jvmdb" },
 			FLAG_JSON,
@@ -122,7 +150,7 @@ static const struct command refresh_command = {
 static const struct command status_command = {
 	.name = "status",
 	.synopsis = "[--root DIR]",
-	.summary = "Print what is current, what is stale and why, and the space saved",
+	.summary = "Print what is current, what is stale and why, and the space used and saved",
 	.details = "It exits 1 if something is stale or pending.",
 	.flags = (const struct flag[]){ FLAG_SYSTEM_ROOT, FLAG_JSON, { 0 } },
 	.run = run_status,

@@ -29,8 +29,12 @@ int main(int argc, char **argv)
 	request.output = argv[3];
 	for (int i = 4; r >= 0 && i < argc; i += 2) {
 		reporter.verbose |= streq(argv[i], "verbose");
-		request.lean |= streq(argv[i], "lean");
-		if (streq(argv[i], "root"))
+		request.wrap |= streq(argv[i], "wrap");
+		if (streq(argv[i], "lean"))
+			request.mode = RECORD_LEAN;
+		else if (streq(argv[i], "no-debug"))
+			request.mode = RECORD_NO_DEBUG;
+		else if (streq(argv[i], "root"))
 			request.root = argv[i + 1];
 		else if (streq(argv[i], "with"))
 			r = strings_add(&request.with, argv[i + 1]);

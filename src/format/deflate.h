@@ -1,7 +1,12 @@
-/* Deflate streams in memory, of less than 4 GB. Each call replaces the content of OUT. */
+/* Deflate streams of less than 4 GB. Each call replaces the content of OUT. */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/pieces.h"
+
+/* The format cannot do better, so a larger claim is refused before memory is spent on it. */
+enum {
+	DEFLATE_MAX_RATIO = 1032
+};
 
 /* The values are zlib's windowBits. */
 enum deflate_wrapper {
@@ -12,6 +17,17 @@ enum deflate_wrapper {
 /* Gives -EBADMSG unless INPUT expands to exactly SIZE bytes. */
 int deflate_expand(struct span input, enum deflate_wrapper wrapper, size_t size,
 		   struct buffer *out);
+
+/* Expands a raw stream bit by bit. A zeroed one is not started. */
+struct inflater {
+	struct z_stream_s *stream;
+};
+
+/* It borrows INPUT. Starting again goes back to the beginning. */
+int inflater_start(struct inflater *inflater, struct span input);
+/* Gives -EBADMSG unless SIZE more bytes come, and if they are the LAST, the stream then ends. */
+int inflater_read(struct inflater *inflater, size_t size, bool last, struct buffer *out);
+void inflater_release(struct inflater *inflater);
 
 /* Together with the library's version, these decide the bytes of a stream. */
 struct deflate_settings {
@@ -35,13 +51,13 @@ static inline bool deflate_settings_equal(struct deflate_settings a, struct defl
 	return a.level == b.level && a.memory_level == b.memory_level;
 }
 
-/* Makes a raw stream. */
-int deflate_compress(struct deflater *deflater, struct deflate_settings settings, struct span input,
-		     struct buffer *out);
+/* Passes a raw stream to WRITE. */
+int deflate_compress(struct deflater *deflater, struct deflate_settings settings,
+		     const struct pieces *input, span_sink *write, void *data, struct cause *cause);
 /*
- * Looks for the settings that turn INPUT into the raw stream WANTED, beginning with *SETTINGS.
- * Returns 1 and leaves them there, or 0.
+ * Looks for the settings that turn INPUT into the raw stream WANTED, beginning with *SETTINGS, and
+ * leaves them there. Gives -ESRCH, with no cause, if there are none.
  */
-int deflate_match(struct deflater *deflater, struct span input, struct span wanted,
-		  struct deflate_settings *settings);
+int deflate_match(struct deflater *deflater, const struct pieces *input, struct span wanted,
+		  struct deflate_settings *settings, struct cause *cause);
 void deflater_release(struct deflater *deflater);

@@ -131,14 +131,20 @@ static int group_by_module(struct jimage *image)
 	return 0;
 }
 
-int jimage_open(struct jimage *image, struct span bytes, struct cause *cause)
+static struct cursor header_of(struct span bytes)
 {
 	struct cursor file = cursor_le(bytes);
-	struct cursor offsets, locations, data;
-	uint32_t version, slots, locations_size, strings_size;
 
-	file.big_endian = image->big_endian = cursor_u32(&file) != IMAGE_MAGIC;
+	file.big_endian = cursor_u32(&file) != IMAGE_MAGIC;
 	cursor_seek(&file, 0);
+	return file;
+}
+
+int jimage_check_version(struct span bytes, struct cause *cause)
+{
+	struct cursor file = header_of(bytes);
+	uint32_t version;
+
 	if (cursor_u32(&file) != IMAGE_MAGIC)
 		return cause_set(cause, -EBADMSG, "not a module image");
 	version = cursor_u32(&file);
@@ -146,8 +152,20 @@ int jimage_open(struct jimage *image, struct span bytes, struct cause *cause)
 		return cause_set(cause, -EPROTONOSUPPORT,
 				 "the module image has version %u.%u, and this jvmdb reads 1.0",
 				 version >> 16, version & 0xffff);
+	return 0;
+}
 
-	cursor_take(&file, 8); /* flags and count */
+int jimage_open(struct jimage *image, struct span bytes, struct cause *cause)
+{
+	struct cursor file = header_of(bytes);
+	struct cursor offsets, locations, data;
+	uint32_t slots, locations_size, strings_size;
+	int r = jimage_check_version(bytes, cause);
+
+	if (r < 0)
+		return r;
+	image->big_endian = file.big_endian;
+	cursor_take(&file, 16); /* magic, version, flags and count */
 	slots = cursor_u32(&file);
 	locations_size = cursor_u32(&file);
 	strings_size = cursor_u32(&file);
@@ -161,8 +179,6 @@ int jimage_open(struct jimage *image, struct span bytes, struct cause *cause)
 		return corrupt(cause);
 
 	while (cursor_left(&offsets) > 0) {
-		int r;
-
 		cursor_seek(&locations, cursor_u32(&offsets));
 		r = add_resource(image, locations, data, cause);
 		if (r < 0)

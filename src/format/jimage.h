@@ -37,6 +37,8 @@ struct jimage {
 
 #define _cleanup_jimage_ _cleanup_(jimage_close)
 
+/* Gives -EPROTONOSUPPORT for an image of a version that we do not know. */
+int jimage_check_version(struct span bytes, struct cause *cause);
 int jimage_open(struct jimage *image, struct span bytes, struct cause *cause);
 void jimage_close(struct jimage *image);
 

@@ -217,52 +217,67 @@ int zip_next(const struct zip *zip, size_t *position, struct zip_entry *entry, s
 	return 1;
 }
 
-static int corrupt_entry(const struct zip_entry *entry, struct cause *cause)
+int zip_corrupt_entry(const struct zip_entry *entry, struct cause *cause)
 {
 	return cause_set(cause, -EBADMSG, "entry %.*s is corrupt", SPAN_ARGS(entry->name));
 }
 
-int zip_read_stored(const struct zip *zip, const struct zip_entry *entry, struct buffer *out,
-		    struct cause *cause)
+int zip_locate(const struct zip *zip, const struct zip_entry *entry, uint64_t *offset,
+	       struct cause *cause)
 {
 	uint8_t bytes[LOCAL_HEADER_SIZE];
 	struct cursor header = cursor_le((struct span){ bytes, sizeof(bytes) });
-	uint64_t offset = zip->start + MIN(entry->offset, zip->file->size);
+	const uint64_t size = zip->file->size;
 	int r;
 
+	*offset = zip->start + MIN(entry->offset, size);
+	r = file_read(zip->file, *offset, bytes, sizeof(bytes));
+	if (r < 0 && r != -ENODATA)
+		return cause_errno(cause, r);
+	if (r < 0 || cursor_u32(&header) != ZIP_LOCAL_HEADER)
+		return zip_corrupt_entry(entry, cause);
+
+	cursor_seek(&header, LOCAL_HEADER_SIZE - 4);
+	*offset += LOCAL_HEADER_SIZE + cursor_u16(&header);
+	*offset += cursor_u16(&header);
+	if (*offset > size || entry->stored_size > size - *offset)
+		return zip_corrupt_entry(entry, cause);
+	return 0;
+}
+
+int zip_expand(const struct zip_entry *entry, struct span stored, struct buffer *out,
+	       struct cause *cause)
+{
+	int r = 0;
+
 	buffer_truncate(out, 0);
-	r = file_read(zip->file, offset, bytes, sizeof(bytes));
-	if (r >= 0 && cursor_u32(&header) != ZIP_LOCAL_HEADER)
-		return corrupt_entry(entry, cause);
-	if (r >= 0) {
-		cursor_seek(&header, LOCAL_HEADER_SIZE - 4);
-		offset += LOCAL_HEADER_SIZE + cursor_u16(&header);
-		offset += cursor_u16(&header);
-		r = file_append_to(zip->file, offset, entry->stored_size, out);
-	}
-	if (r == -ENODATA)
-		return corrupt_entry(entry, cause);
-	return r < 0 ? cause_errno(cause, r) : 0;
+	if (entry->method == ZIP_DEFLATED)
+		r = deflate_expand(stored, DEFLATE_RAW, (size_t)entry->size, out);
+	else if (stored.size == entry->size)
+		buffer_append(out, stored);
+	if (r == -ENOMEM || out->failed)
+		return -ENOMEM;
+	if (r < 0 || out->size != entry->size || crc32_of(buffer_span(out)) != entry->crc)
+		return zip_corrupt_entry(entry, cause);
+	return 0;
 }
 
 int zip_read(const struct zip *zip, const struct zip_entry *entry, size_t limit, struct buffer *out,
 	     struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer stored = { 0 };
+	uint64_t offset;
 	int r;
 
 	if (entry->size > limit || entry->stored_size / 2 > limit)
 		return cause_set(cause, -EFBIG, "entry %.*s is over the limit of %zu MB",
 				 SPAN_ARGS(entry->name), limit >> 20);
 
-	r = zip_read_stored(zip, entry, entry->method == ZIP_STORED ? out : &stored, cause);
+	r = zip_locate(zip, entry, &offset, cause);
 	if (r < 0)
 		return r;
-	if (entry->method == ZIP_DEFLATED)
-		r = deflate_expand(buffer_span(&stored), DEFLATE_RAW, (size_t)entry->size, out);
-	if (r == -ENOMEM)
-		return r;
-	if (r < 0 || out->size != entry->size || crc32_of(buffer_span(out)) != entry->crc)
-		return corrupt_entry(entry, cause);
-	return 0;
+	r = file_append_to(zip->file, offset, entry->stored_size, &stored);
+	if (r < 0)
+		return r == -ENODATA ? zip_corrupt_entry(entry, cause) : cause_errno(cause, r);
+	return zip_expand(entry, buffer_span(&stored), out, cause);
 }

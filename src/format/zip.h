@@ -23,7 +23,6 @@ enum zip_method {
 
 enum {
 	ZIP_MAX_DIRECTORY = 256 << 20, /* some two million entries */
-	ZIP_MAX_ENTRY = 1 << 30,
 };
 
 struct zip {
@@ -51,9 +50,15 @@ void zip_close(struct zip *zip);
 /* Reads the entry at *POSITION, which starts at 0, and advances. Returns 1, or 0 at the end. */
 int zip_next(const struct zip *zip, size_t *position, struct zip_entry *entry, struct cause *cause);
 
-/* These replace the content of OUT. Threads may share the zip. */
-int zip_read_stored(const struct zip *zip, const struct zip_entry *entry, struct buffer *out,
-		    struct cause *cause);
-/* Inflates an entry of at most LIMIT bytes and checks its CRC. */
+/* Says that the entry is corrupt, and returns -EBADMSG. */
+int zip_corrupt_entry(const struct zip_entry *entry, struct cause *cause);
+/* Finds where the entry's stored bytes start, and checks that the file has them all. */
+int zip_locate(const struct zip *zip, const struct zip_entry *entry, uint64_t *offset,
+	       struct cause *cause);
+
+/* These replace the content of OUT and check its CRC. Threads may share the zip. */
+int zip_expand(const struct zip_entry *entry, struct span stored, struct buffer *out,
+	       struct cause *cause);
+/* For an entry of at most LIMIT bytes. */
 int zip_read(const struct zip *zip, const struct zip_entry *entry, size_t limit, struct buffer *out,
 	     struct cause *cause);

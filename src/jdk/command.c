@@ -277,14 +277,6 @@ int java_command_set_class_path(struct java_command *command, const char *class_
 	return strings_take(&command->options, text_format(CLASS_PATH_OPTION "%s", class_path));
 }
 
-static int add_all(struct strings *argv, const struct strings *words)
-{
-	for (size_t i = 0; i < words->count; i++)
-		if (strings_add(argv, words->items[i]) < 0)
-			return -ENOMEM;
-	return 0;
-}
-
 int java_command_words(const struct java_command *command, struct strings *argv)
 {
 	static const char *const markers[] = { [MAIN_JAR] = "-jar", [MAIN_MODULE] = "--module" };
@@ -292,13 +284,13 @@ int java_command_words(const struct java_command *command, struct strings *argv)
 
 	/* Argfiles keep secrets out of ps, and long commands within the kernel's limit. */
 	if (!command->edited)
-		return add_all(argv, &command->original);
+		return strings_add_all(argv, &command->original);
 
-	r = add_all(argv, &command->options);
+	r = strings_add_all(argv, &command->options);
 	if (r >= 0 && markers[command->kind])
 		r = strings_add(argv, markers[command->kind]);
 	if (r >= 0 && command->main)
 		r = strings_take(argv, text_format("%s%s", command->main[0] == '@' ? "@" : "",
 						   command->main));
-	return r < 0 ? r : add_all(argv, &command->arguments);
+	return r < 0 ? r : strings_add_all(argv, &command->arguments);
 }

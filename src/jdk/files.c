@@ -16,6 +16,7 @@ struct walk {
 	struct buffer path; /* within a layer; empty for its root */
 	uint64_t layers;    /* a bit for each that has it */
 	mode_t mode;
+	bool exposed; /* someone other than root can change where the walk so far leads */
 };
 
 static void walk_release(struct walk *walk)
@@ -51,6 +52,7 @@ static int step(const struct strings *layers, struct walk *walk, struct span nam
 		}
 		if (found == 0)
 			walk->mode = status.st_mode;
+		walk->exposed |= !is_protected(&status, 0, true);
 		if (found == 0 || (S_ISDIR(walk->mode) && S_ISDIR(status.st_mode)))
 			found |= UINT64_C(1) << i;
 	}
@@ -128,11 +130,14 @@ int jdk_files_find(const struct jdk_files *files, const char *name, struct locat
 	_cleanup_(walk_release) struct walk walk = { 0 };
 	int r = resolve(&files->layers, files->inside, name, &walk);
 
+	location->exposed =
+		walk.exposed || (S_ISDIR(walk.mode) && (walk.mode & (S_IWGRP | S_IWOTH)));
 	if (r < 0)
 		return r;
 	*location = (struct location){
 		.path = host_path(&files->layers, &walk),
 		.is_directory = S_ISDIR(walk.mode),
+		.exposed = location->exposed,
 		.outside = !is_within(buffer_text(&walk.path), files->inside),
 	};
 	return location->path ? 0 : -ENOMEM;

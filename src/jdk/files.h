@@ -33,6 +33,7 @@ struct location {
 	char *path; /* on the host, with no links */
 	bool is_directory;
 	bool outside; /* a link led out of the JDK */
+	bool exposed; /* someone other than root can change it or the way there, found or not */
 };
 
 #define _cleanup_location_ _cleanup_(location_release)

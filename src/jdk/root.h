@@ -1,6 +1,7 @@
 /* Paths of a system that is mounted under a root, whose absolute links must not reach the host. */
 #pragma once
 
+#include "base/file.h"
 #include "jdk/files.h"
 
 /* A zeroed one is closed. Threads may share it. */
@@ -17,5 +18,18 @@ void root_close(struct root *root);
 int root_resolve(const struct root *root, const char *path, char **host);
 /* The same, after making the directory and those above it. */
 int root_make_directory(const struct root *root, const char *path, char **host);
+/* The same, but the last part need not exist, and may be a link. */
+int root_locate(const struct root *root, const char *path, char **host);
+/* As directory_list() and mapping_open(). */
+int root_list(const struct root *root, const char *path, struct strings *names);
+int root_map(const struct root *root, const char *path, struct mapping *file);
+
+/*
+ * Whether we are root, and another user can change PATH or the way there from the root. That user
+ * could then turn what we write or remove at a path against any other file.
+ */
+int root_is_exposed(const struct root *root, const char *path, bool *exposed);
+#define EXPOSED_TEXT "another user can change it, so root leaves it alone"
+
 /* The system's own path of a host path that is under the root. */
 const char *root_inside(const struct root *root, const char *host);

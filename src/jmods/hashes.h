@@ -5,13 +5,14 @@
 #pragma once
 
 #include "base/sha2.h"
-#include "jmods/source.h"
+#include "jmods/install.h"
 
-/* Returns 1 for a JDK that hashes the whole file, as 11 did at first, or 0 if only the classes. */
-int hashes_cover_whole_file(const struct install *install);
+enum hash_scope {
+	HASH_CLASSES,
+	HASH_WHOLE_FILE, /* as 11 did at first */
+};
 
-int hash_classes(const struct source *source, const struct module *module, struct sha256 *hash);
-int hash_file(const struct context *ctx, const char *path, struct sha256 *hash);
+int hashes_find_scope(const struct install *install, enum hash_scope *scope);
 
 struct new_hash {
 	bool known;
@@ -20,7 +21,7 @@ struct new_hash {
 
 /*
  * Writes into java.base's module-info those that are known of HASHES, which has one for each module
- * of the image. Returns 1 if that changed it, or 0.
+ * of the image.
  */
 int hashes_patch(const struct install *install, const struct new_hash *hashes,
-		 struct buffer *module_info);
+		 struct buffer *module_info, bool *changed);

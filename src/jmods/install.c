@@ -41,11 +41,23 @@ static int open_image(struct install *install, const struct install_request *req
 	return list_image(install);
 }
 
+/* A package's record wins over a local one. */
+static char *choose_record(const struct install *install, bool prefer_local)
+{
+	_cleanup_free_ char *lib = install_path(install, "lib");
+	_cleanup_free_ char *usual = lib ? path_join(lib, RECORD_NAME) : NULL;
+	_cleanup_free_ char *local = lib ? path_join(lib, LOCAL_RECORD_NAME) : NULL;
+
+	if (!usual || !local)
+		return NULL;
+	return !file_exists(usual) && (prefer_local || file_exists(local)) ? TAKE_PTR(local)
+									   : TAKE_PTR(usual);
+}
+
 int install_open(const struct context *ctx, const struct install_request *request,
 		 struct install *install)
 {
 	_cleanup_free_ char *view_link = NULL;
-	_cleanup_free_ char *lib = NULL;
 	int r;
 
 	install->ctx = ctx;
@@ -54,8 +66,7 @@ int install_open(const struct context *ctx, const struct install_request *reques
 		return r;
 
 	view_link = path_join(install->files.home, VIEW_LINK);
-	lib = install_path(install, "lib");
-	install->record_path = lib ? path_join(lib, RECORD_NAME) : NULL;
+	install->record_path = choose_record(install, request->local_record);
 	if (!view_link || !install->record_path)
 		return -ENOMEM;
 	if (file_exists(view_link))
@@ -69,14 +80,6 @@ int install_open(const struct context *ctx, const struct install_request *reques
 		r = rules_add(&install->rules, span_of(RULE_OPTIONAL),
 			      span_of(request->whole->items[i]));
 	return r;
-}
-
-int install_deepen(struct install *install)
-{
-	if (!install->image.shallow)
-		return 0;
-	jimage_close(&install->image);
-	return list_image(install);
 }
 
 void install_close(struct install *install)
@@ -124,7 +127,8 @@ int install_map(const struct install *install, const char *name, struct mapping 
 		return 0;
 
 	mapping_close(file);
-	return install_map(install, launcher->stock, file, outside);
+	r = install_map(install, launcher->stock, file, outside);
+	return r == -ENOENT ? install_map(install, launcher->local_stock, file, outside) : r;
 }
 
 int install_read(const struct install *install, const struct jimage_resource *resource,
@@ -156,7 +160,8 @@ int install_digest_module(const struct install *install, const struct jimage_mod
 
 		if (r < 0)
 			return r;
-		one = digest_of(content);
+		if (digest_within(&install->image_file, content, &one) < 0)
+			return -ENOMEM;
 		buffer_append(&list, span_of(module->items[i].name));
 		buffer_append_byte(&list, '\0');
 		buffer_append(&list, HASH_SPAN(one));
@@ -174,18 +179,22 @@ int install_fingerprint(const struct install *install, struct digest *fingerprin
 		"lib/zero/libjvm.so",
 	};
 
-	*fingerprint = digest_of(install->image_file.bytes);
+	if (digest_within(&install->image_file, install->image_file.bytes, fingerprint) < 0)
+		return -ENOMEM;
 	for (size_t i = 0; i < ARRAY_SIZE(machines); i++) {
 		_cleanup_mapping_ struct mapping library = { 0 };
 		int r = install_map(install, machines[i], &library, NULL);
+		struct digest digest;
 
 		if (r == -ENOMEM)
 			return r;
 		/* A second VM may be a package of its own, which comes and goes. */
-		if (r >= 0) {
-			*fingerprint = digest_chain(*fingerprint, digest_of(library.bytes));
-			break;
-		}
+		if (r < 0)
+			continue;
+		r = digest_within(&library, library.bytes, &digest);
+		if (r >= 0)
+			*fingerprint = digest_chain(*fingerprint, digest);
+		return r;
 	}
 	return 0;
 }

@@ -7,6 +7,8 @@
 
 #define JAVA_BASE "java.base"
 #define RECORD_NAME "jmod_resources"
+/* For refresh under pacman, which will not install a package over a file that none owns. */
+#define LOCAL_RECORD_NAME RECORD_NAME ".local"
 /* In a view: a link to the JDK that it shows. */
 #define VIEW_LINK ".jvmdb-view"
 
@@ -14,7 +16,8 @@ struct install_request {
 	struct jdk_place place;
 	const char *rules;           /* as for rules_load() */
 	const struct strings *whole; /* more patterns to record whole, or NULL */
-	bool shallow; /* enough to compare jmods with a record; see install_deepen() */
+	bool shallow;      /* list no classes: enough to look, but not to record or rebuild */
+	bool local_record; /* a new record gets LOCAL_RECORD_NAME */
 };
 
 /* A zeroed one is closed. Threads may share it. */
@@ -32,8 +35,6 @@ struct install {
 
 int install_open(const struct context *ctx, const struct install_request *request,
 		 struct install *install);
-/* Lists the classes of one that was opened shallow, as recording or rebuilding needs. */
-int install_deepen(struct install *install);
 void install_close(struct install *install);
 
 /* The host path of NAME in the JDK's own tree, or of where a link there leads. It may not exist. */

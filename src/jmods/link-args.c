@@ -5,51 +5,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "format/argfile.h"
+#include "jmods/link-options.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-enum meaning {
-	MEANS_NOTHING, /* but its value may look like an option */
-	MEANS_ROOTS,
-	MEANS_MODULE_PATH,
-	MEANS_OUTPUT,
-	MEANS_ANY_MODULE,
-	MEANS_KEEP_JMODS,
-	MEANS_VERBOSE,
-	MEANS_ENDIAN,
-	MEANS_COMPRESS,
-	MEANS_NO_LINK,
-	MEANS_RUNTIME_IMAGE,
-};
-
-static const struct option {
-	const char *name;
-	enum meaning meaning;
-	bool has_value;
-} options[] = {
-	{ "--add-modules", MEANS_ROOTS, true },
-	{ "--module-path", MEANS_MODULE_PATH, true },
-	{ "-p", MEANS_MODULE_PATH, true },
-	{ "--output", MEANS_OUTPUT, true },
-	{ "--bind-services", MEANS_ANY_MODULE, false },
-	{ "--limit-modules", MEANS_ANY_MODULE, true },
-	{ "--suggest-providers", MEANS_ANY_MODULE, false },
-	{ "--keep-packaged-modules", MEANS_KEEP_JMODS, true },
-	{ "--verbose", MEANS_VERBOSE, false },
-	{ "-v", MEANS_VERBOSE, false },
-	{ "--endian", MEANS_ENDIAN, true },
-	{ "--compress", MEANS_COMPRESS, true },
-	{ "-c", MEANS_COMPRESS, true },
-	{ "--runtime-image", MEANS_RUNTIME_IMAGE, true },
-	{ "--app-image", MEANS_NO_LINK, true },
-	{ "--help", MEANS_NO_LINK, false },
-	{ "-h", MEANS_NO_LINK, false },
-	{ "--version", MEANS_NO_LINK, false },
-	{ "--arguments", MEANS_NOTHING, true },
-	{ "--description", MEANS_NOTHING, true },
-	{ "--java-options", MEANS_NOTHING, true },
-	{ "--jlink-options", MEANS_NOTHING, true },
-};
 
 static int expand(struct link_args *args, const char *word)
 {
@@ -73,18 +31,12 @@ static int expand(struct link_args *args, const char *word)
 	return r == -ENOMEM ? r : 0;
 }
 
-static const struct option *find_option(const char *word)
+bool may_tune_vm(struct span options)
 {
-	struct span rest = span_of(word);
-	struct span name = starts_with(word, "--") ? span_split(&rest, '=') : rest;
-
-	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
-		if (span_is(name, options[i].name))
-			return &options[i];
-	return NULL;
+	return span_has(options, "-XX:") || span_has(options, "-Xint") || span_has(options, "-J@");
 }
 
-static int take(struct link_args *args, enum meaning meaning, struct word_part part)
+static int take(struct link_args *args, enum link_meaning meaning, struct word_part part)
 {
 	const char *value = link_args_value(args, part);
 	struct word_part *path;
@@ -108,6 +60,9 @@ static int take(struct link_args *args, enum meaning meaning, struct word_part p
 		args->keeps_jmods |= meaning == MEANS_KEEP_JMODS;
 		args->verbose |= meaning == MEANS_VERBOSE;
 		args->has_endian |= meaning == MEANS_ENDIAN;
+		args->ignores_changes |= meaning == MEANS_IGNORE_CHANGES ||
+					 (meaning == MEANS_JLINK_OPTIONS &&
+					  strstr(value, "--ignore-modified-runtime"));
 		args->shares_strings |= meaning == MEANS_COMPRESS && value[0] == '1';
 		return 0;
 	}
@@ -123,10 +78,10 @@ int link_args_parse(struct link_args *args, enum launcher_kind tool, const struc
 
 	for (size_t i = 0; r >= 0 && i < args->words.count; i++) {
 		const char *word = args->words.items[i];
-		const struct option *option = find_option(word);
+		const struct link_option *option = link_option_find(tool, word);
 		struct word_part part = { i, 0 };
 
-		args->tunes_vm |= starts_with(word, "-J-XX:") || starts_with(word, "-J-Xint");
+		args->tunes_vm |= starts_with(word, "-J") && may_tune_vm(span_of(word));
 		if (!option)
 			continue;
 		if (strchr(word, '='))

@@ -25,12 +25,16 @@ struct link_args {
 	bool has_endian;
 	bool shares_strings; /* --compress=1, which is slow without the optimising compiler */
 	bool tunes_vm;
+	bool ignores_changes; /* --ignore-modified-runtime */
 };
 
 #define _cleanup_link_args_ _cleanup_(link_args_release)
 
 int link_args_parse(struct link_args *args, enum launcher_kind tool, const struct strings *given);
 void link_args_release(struct link_args *args);
+
+/* Whether these options for a JVM may choose a collector or a compiler, and so clash with ours. */
+bool may_tune_vm(struct span options);
 
 const char *link_args_value(const struct link_args *args, struct word_part part);
 int link_args_replace(struct link_args *args, struct word_part part, const char *value);

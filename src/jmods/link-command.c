@@ -46,7 +46,7 @@ static int add_vm_flags(struct link *link)
 	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
 		const char *value = getenv(variables[i]);
 
-		if (value && strstr(value, "-XX:"))
+		if (value && may_tune_vm(span_of(value)))
 			return 0;
 	}
 	r = strings_add(&link->argv, "-J-XX:+UseSerialGC");
@@ -58,11 +58,7 @@ static int add_vm_flags(struct link *link)
 int link_build_command(struct link *link)
 {
 	const struct launcher *launcher = &launchers[link->request->tool];
-	_cleanup_free_ char *usual = path_join(link->home, launcher->path);
-	int r = usual ? strings_take(&link->argv, is_wrapper(usual)
-							  ? path_join(link->home, launcher->stock)
-							  : TAKE_PTR(usual))
-		      : -ENOMEM;
+	int r = strings_take(&link->argv, stock_launcher_path(link->home, launcher));
 
 	if (r >= 0 && access(link->argv.items[0], X_OK) < 0)
 		return log_errno(link->ctx, last_error(), link->argv.items[0]);

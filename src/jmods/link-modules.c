@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "format/module-info.h"
 #include "jmods/packaged.h"
-#include "jmods/survey.h"
+#include "jmods/recorder.h"
 
 /* Takes NAME over. */
 static int add_once(struct strings *modules, char *name)
@@ -72,7 +72,6 @@ int link_record_image(const struct context *ctx, const char *image, const struct
 	_cleanup_strings_ struct strings paths = { 0 };
 	_cleanup_record_ struct record record = { 0 };
 	_cleanup_lock_ struct lock lock = { 0 };
-	const struct survey survey = { &install, SURVEY_IMAGE, .jmods = &paths };
 	int r = install_open(ctx, &(struct install_request){ .place.home = image }, &install);
 
 	if (r < 0 || !jimage_module(&install.image, "jdk.jlink"))
@@ -81,10 +80,10 @@ int link_record_image(const struct context *ctx, const char *image, const struct
 		r = strings_take(&paths,
 				 find_jmod(path, jmods, install.image.modules.items[i].name));
 	if (r >= 0)
-		r = survey_run(&survey, &record);
+		r = record_make(&install, RECORD_IMAGE, &paths, &record);
 	if (r >= 0)
 		r = lock_acquire(ctx, install.record_path, &lock);
 	if (r >= 0)
-		r = record_save(ctx, &record, &lock);
+		r = record_save(&install, &record, &lock);
 	return MIN(r, 0);
 }

@@ -23,32 +23,88 @@ static void link_release(struct link *link)
 	scratch_release(&link->scratch);
 }
 
-static int open_jdks(struct link *link)
+/* jlink bakes these into an image: options for its JVM, and arguments for its own jlink. */
+static int read_baked_options(struct link *link, const struct install *tool)
+{
+	const struct jimage_resource *options =
+		jimage_find(jimage_module(&tool->image, JAVA_BASE), "jdk/internal/vm/options");
+	_cleanup_buffer_ struct buffer scratch = { 0 };
+	struct span text = span_of("");
+	int r = options ? install_read(tool, options, &scratch, &text) : 0;
+
+	link->args.tunes_vm |= may_tune_vm(text);
+	link->args.beyond_roots |= jimage_find(jimage_module(&tool->image, "jdk.jlink"),
+					       "jdk/tools/jlink/internal/options") != NULL;
+	return r;
+}
+
+/* For a tool whose own modules are not linked. What cannot be read may hold any option. */
+static int read_tool_alone(struct link *link)
+{
+	const struct install_request request = { .place.home = link->home };
+	_cleanup_install_ struct install tool = { 0 };
+	int r = install_open(&silent_context, &request, &tool);
+
+	if (r >= 0)
+		r = read_baked_options(link, &tool);
+	link->args.tunes_vm |= r < 0;
+	return r == -ENOMEM ? r : 0;
+}
+
+static int open_installs(struct link *link)
 {
 	const struct link_request *request = link->request;
+	const struct install_request linked = {
+		.place = { request->target ? request->target : link->home, request->root },
+	};
+	int r = install_open(link->ctx, &linked, &link->install);
+
+	if (r < 0)
+		return r;
+	return request->target ? read_tool_alone(link) : read_baked_options(link, &link->install);
+}
+
+/* VIEW is the view that the JDK was named by, or NULL. */
+static int list_aliases(struct link *link, const char *view)
+{
+	if (strings_take(&link->aliases, path_join(link->install.files.home, "jmods")) < 0 ||
+	    strings_take(&link->aliases, install_path(&link->install, "jmods")) < 0)
+		return -ENOMEM;
+	if (!view || link->request->target)
+		return 0;
+	link->java_home = strdup(view);
+	return link->java_home ? strings_take(&link->aliases, path_join(view, "jmods")) : -ENOMEM;
+}
+
+/* Of a JDK that is too new for us, its own tool knows best, unless it would meet our old jmods. */
+static bool is_for_stock_tool_alone(const struct link *link)
+{
+	_cleanup_free_ char *image = path_join(link->home, "lib/modules");
+	_cleanup_free_ char *stamp = path_join(link->home, "jmods/" STAMP_NAME);
+	_cleanup_mapping_ struct mapping file = { 0 };
+	struct cause cause;
+
+	return !link->request->target && !link->request->installed && image && stamp &&
+	       mapping_open(image, &file) >= 0 &&
+	       jimage_check_version(file.bytes, &cause) == -EPROTONOSUPPORT && !file_exists(stamp);
+}
+
+static int open_jdks(struct link *link)
+{
 	_cleanup_jdk_ struct jdk jdk = { 0 };
-	struct install_request install = { .place = { request->target, request->root, NULL } };
-	int view;
-	int r = jdk_open(link->ctx, request->jdk, &jdk);
+	int r = jdk_open(link->ctx, link->request->jdk, &jdk);
 
-	view = r < 0 ? r : view_target(link->ctx, jdk.home, &link->home);
-	if (view == 0)
-		link->home = TAKE_PTR(jdk.home);
-	if (view < 0 || !link->args.needs_modules)
-		return MIN(view, 0);
-
-	if (!request->target)
-		install.place.home = link->home;
-	r = install_open(link->ctx, &install, &link->install);
-	if (r >= 0)
-		r = strings_take(&link->aliases, path_join(link->install.files.home, "jmods"));
-	if (r >= 0)
-		r = strings_take(&link->aliases, install_path(&link->install, "jmods"));
-	if (r >= 0 && view && !request->target) {
-		link->java_home = TAKE_PTR(jdk.home);
-		r = strings_take(&link->aliases, path_join(link->java_home, "jmods"));
-	}
-	return r;
+	if (r < 0)
+		return r;
+	r = view_resolve(link->ctx, jdk.home, &link->home);
+	if (r < 0)
+		return r;
+	if (is_for_stock_tool_alone(link))
+		link->args.needs_modules = false;
+	if (!link->args.needs_modules)
+		return read_tool_alone(link);
+	r = open_installs(link);
+	return r < 0 ? r : list_aliases(link, streq(jdk.home, link->home) ? NULL : jdk.home);
 }
 
 static bool is_alias(const struct link *link, const char *path)
@@ -102,7 +158,11 @@ static int rebuild_jmods(struct link *link)
 	if (r >= 0)
 		r = packaged_scan(&link->install, NULL, &own);
 	if (r >= 0)
-		r = source_open(&link->install, link->request->installed, &source);
+		r = source_open_best(&link->install, &own,
+				     link->request->installed     ? TAKE_INSTALLED
+				     : link->args.ignores_changes ? TAKE_CHANGED
+								  : TAKE_ORIGINALS,
+				     &source);
 	if (r >= 0)
 		r = scratch_open(link->ctx, &link->scratch);
 	if (r >= 0)
@@ -113,7 +173,7 @@ static int rebuild_jmods(struct link *link)
 	free(link->java_home);
 	link->java_home = strdup(link->scratch.path);
 	rebuild.directory = link->jmods = path_join(link->scratch.path, "jmods");
-	r = link->java_home && link->jmods ? rebuild_run(&rebuild) : -ENOMEM;
+	r = link->java_home && link->jmods ? rebuild_run(&rebuild, NULL) : -ENOMEM;
 	return MIN(r, 0);
 }
 
@@ -134,10 +194,8 @@ static int try_directory(struct link *link)
 	if (packaged.state == PACKAGED_STALE)
 		log_warning(link->ctx, "%s: restored before the JDK last changed, so not used",
 			    directory);
-	if (packaged.state == PACKAGED_ORIGINAL && link->request->installed)
-		log_warning(link->ctx, "%s: real jmods, so --installed does nothing", directory);
-	if (packaged.state != PACKAGED_ORIGINAL &&
-	    (packaged.state != PACKAGED_RESTORED || packaged.lacking || link->request->installed))
+	if (link->request->installed || (packaged.state != PACKAGED_ORIGINAL &&
+					 (packaged.state != PACKAGED_RESTORED || packaged.lacking)))
 		return 0;
 	link->jmods = TAKE_PTR(packaged.path);
 	return 1;

@@ -8,6 +8,7 @@
 void module_release(struct module *module)
 {
 	free(module->entries.items);
+	free(module->omissions.items);
 	strings_release(&module->owned);
 	*module = (struct module){ 0 };
 }
@@ -95,6 +96,54 @@ int module_add_image(struct module *module, const struct install *install)
 	return 0;
 }
 
+static int compare_entries(const void *a, const void *b)
+{
+	return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
+}
+
+void module_sort(struct module *module)
+{
+	ARRAY_SORT(&module->entries, compare_entries);
+}
+
+int module_omit(struct module *module, struct span name, uint64_t size)
+{
+	char *copy = span_dup(name);
+	struct omission *omission =
+		strings_take(&module->owned, copy) < 0 ? NULL : ARRAY_ADD(&module->omissions);
+
+	if (!omission)
+		return -ENOMEM;
+	*omission = (struct omission){ copy, size };
+	return 0;
+}
+
+const struct entry *module_find(const struct module *module, const char *name)
+{
+	for (size_t i = 0; i < module->entries.count; i++)
+		if (streq(module->entries.items[i].name, name))
+			return &module->entries.items[i];
+	return NULL;
+}
+
+const struct omission *module_find_omission(const struct module *module, struct span name)
+{
+	for (size_t i = 0; i < module->omissions.count; i++)
+		if (span_is(name, module->omissions.items[i].name))
+			return &module->omissions.items[i];
+	return NULL;
+}
+
+int module_check_file(const struct context *ctx, const struct module *module, const char *path)
+{
+	struct digest digest;
+	int r = digest_path(path, &digest);
+
+	if (r < 0)
+		return log_errno(ctx, r, path);
+	return module->has_file_digest && digest_equal(digest, module->file_digest) ? 0 : -EBADE;
+}
+
 bool module_can_hold(const char *module, struct span path)
 {
 	if (!jmod_name_valid(path) || !utf8_valid(path))
@@ -106,6 +155,16 @@ bool module_can_hold(const char *module, struct span path)
 bool entry_is_class(const struct entry *entry)
 {
 	return starts_with(entry->name, JMOD_CLASSES);
+}
+
+bool entry_is_debug(const struct install *install, const struct entry *entry)
+{
+	return entry->path && rules_match(&install->rules, RULE_DEBUG, entry->name);
+}
+
+bool entry_is_whole(const struct entry *entry)
+{
+	return entry->form != FORM_INSTALLED && !entry->is_delta;
 }
 
 int module_keep(struct module *module, struct entry *entry, struct buffer *data)
@@ -129,4 +188,32 @@ int module_move(struct module *module, struct entry *entry, char *path)
 		entry->moved = true;
 	}
 	return r;
+}
+
+int base_open(struct base *base, const struct install *install, const struct entry *entry)
+{
+	struct span bytes;
+	int r;
+
+	mapping_close(&base->file);
+	base->pieces = pieces_of(span_of(""));
+	base->outside = false;
+	if (entry->path) {
+		r = install_map(install, entry->path, &base->file, &base->outside);
+		if (r >= 0)
+			base->pieces = pieces_mapped(&base->file);
+		return r;
+	}
+	if (!entry->resource)
+		return -ENOENT;
+	r = install_read(install, entry->resource, &base->resource, &bytes);
+	if (r >= 0)
+		base->pieces = pieces_within(&install->image_file, bytes);
+	return r;
+}
+
+void base_close(struct base *base)
+{
+	mapping_close(&base->file);
+	buffer_release(&base->resource);
 }

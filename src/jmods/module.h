@@ -10,8 +10,9 @@
 enum entry_form {
 	FORM_INSTALLED, /* the installed resource or file, as it is */
 	FORM_WHOLE,     /* DATA */
-	FORM_PACKED,    /* DATA, a zstd frame */
-	FORM_DELTA,     /* DATA, a zstd frame against what is installed */
+	FORM_FRAME,     /* DATA, a zstd frame */
+	FORM_PIECES,    /* the frames that the record's table of pieces has for ROW */
+	FORM_IN_JMOD,   /* the entry at POSITION in JMOD, until a record is saved with its pieces */
 };
 
 /* It owns nothing. */
@@ -21,6 +22,11 @@ struct entry {
 	const struct jimage_resource *resource;
 	enum entry_form form;
 	struct span data;
+	uint64_t size; /* of the content, unless it is FORM_INSTALLED or a loaded FORM_FRAME */
+	int64_t row;
+	const char *jmod;
+	size_t position;
+	bool is_delta; /* its frames are against what is installed */
 	bool moved;    /* PATH is not the one that NAME implies */
 	bool editable; /* a change to the installed file is a warning */
 	bool has_digest;
@@ -31,9 +37,16 @@ struct entry {
 	struct deflate_settings settings;
 };
 
+/* Debug information that was left out: all of an entry, or if the module has it, its sections. */
+struct omission {
+	const char *name; /* in the jmod */
+	uint64_t size;
+};
+
 struct module {
 	const char *name;
 	ARRAY(struct entry) entries;
+	ARRAY(struct omission) omissions;
 	bool ordered;  /* the entries are in the jmod's order and have its times */
 	bool original; /* they are the jmod's own, so far as their checks pass */
 	bool has_file_digest;
@@ -60,6 +73,34 @@ int module_move(struct module *module, struct entry *entry, char *path);
 /* Makes the bytes of DATA the entry's, for as long as the module lives. DATA is left empty. */
 int module_keep(struct module *module, struct entry *entry, struct buffer *data);
 
+/* Sorts the entries by name. */
+void module_sort(struct module *module);
+int module_omit(struct module *module, struct span name, uint64_t size);
+/* These return NULL if there is none. */
+const struct entry *module_find(const struct module *module, const char *name);
+const struct omission *module_find_omission(const struct module *module, struct span name);
+
+/* Gives -EBADE, without logging it, unless PATH is the module's original jmod. */
+int module_check_file(const struct context *ctx, const struct module *module, const char *path);
 /* Whether a file at PATH can come from a jmod. */
 bool module_can_hold(const char *module, struct span path);
 bool entry_is_class(const struct entry *entry);
+/* Whether it is a file of nothing but debug information. */
+bool entry_is_debug(const struct install *install, const struct entry *entry);
+/* Whether its content can be had with nothing installed for it. */
+bool entry_is_whole(const struct entry *entry);
+
+/* What is installed for an entry. It must not move while it is open. */
+struct base {
+	struct pieces pieces; /* which have all their bytes */
+	bool outside;         /* a link led out of the JDK */
+	struct mapping file;
+	struct buffer resource;
+};
+
+#define BASE_NONE ((struct base){ .pieces = pieces_of(span_of("")) })
+#define _cleanup_base_ _cleanup_(base_close)
+
+/* It may be opened again and again. Only a corrupt resource is logged, and gives -EBADMSG. */
+int base_open(struct base *base, const struct install *install, const struct entry *entry);
+void base_close(struct base *base);

@@ -1,17 +1,28 @@
 #include "jmods/packaged.h"
 
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/atomic.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "format/classfile.h"
+#include "format/jmod.h"
 
-/* Returns 1 if NAME is the jmod of a module in the image, or 0. */
-static int is_in_image(const struct install *install, const char *name)
+#define VERSION_CLASS "java/lang/VersionProps.class"
+
+static bool is_in_image(const struct install *install, const char *name)
 {
-	_cleanup_free_ char *module = NULL;
+	char module[NAME_MAX + 1];
 
-	if (!ends_with(name, JMOD_SUFFIX))
-		return 0;
-	module = strndup(name, strlen(name) - strlen(JMOD_SUFFIX));
-	return module ? jimage_module(&install->image, module) != NULL : -ENOMEM;
+	snprintf(module, sizeof(module), "%.*s", (int)(strlen(name) - strlen(JMOD_SUFFIX)), name);
+	return ends_with(name, JMOD_SUFFIX) && jimage_module(&install->image, module);
+}
+
+static int add_unstamped(const struct install *install, struct packaged *packaged, const char *name)
+{
+	return strings_add(is_in_image(install, name) ? &packaged->real : &packaged->extra, name);
 }
 
 static int sort_names(const struct install *install, struct packaged *packaged)
@@ -24,17 +35,13 @@ static int sort_names(const struct install *install, struct packaged *packaged)
 						     : log_errno(install->ctx, r, packaged->path);
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
-		int restored, in_image;
+		bool restored;
 
 		if (name[0] == '.')
 			continue;
-		restored = stamp_covers(&packaged->stamp, packaged->path, name);
-		in_image = is_in_image(install, name);
-		if (restored < 0 || in_image < 0 ||
-		    strings_add(restored   ? &packaged->restored
-				: in_image ? &packaged->real
-					   : &packaged->extra,
-				name) < 0)
+		if (stamp_covers(&packaged->stamp, packaged->path, name, &restored) < 0 ||
+		    (restored ? strings_add(&packaged->restored, name)
+			      : add_unstamped(install, packaged, name)) < 0)
 			return -ENOMEM;
 	}
 	return 0;
@@ -67,13 +74,8 @@ static int find_state(const struct install *install, struct packaged *packaged)
 	}
 
 	/* An upgrade has brought real jmods, and some of them did not change. */
-	for (size_t i = 0; r >= 0 && i < packaged->restored.count; i++) {
-		const char *name = packaged->restored.items[i];
-
-		r = is_in_image(install, name);
-		if (r >= 0)
-			r = strings_add(r > 0 ? &packaged->real : &packaged->extra, name);
-	}
+	for (size_t i = 0; r >= 0 && i < packaged->restored.count; i++)
+		r = add_unstamped(install, packaged, packaged->restored.items[i]);
 	strings_release(&packaged->restored);
 	strings_sort(&packaged->real);
 	strings_sort(&packaged->extra);
@@ -106,7 +108,7 @@ int packaged_scan(const struct install *install, const char *directory, struct p
 void packaged_release(struct packaged *packaged)
 {
 	free(packaged->path);
-	strings_release(&packaged->stamp.files);
+	stamp_release(&packaged->stamp);
 	strings_release(&packaged->restored);
 	strings_release(&packaged->real);
 	strings_release(&packaged->extra);
@@ -128,17 +130,69 @@ int packaged_paths(const struct install *install, const struct packaged *package
 	return 0;
 }
 
+/* jlink may add to the class, but it leaves the texts that start with a digit: version and date. */
+static int has_versions_of(struct span installed, struct span original, bool *same,
+			   struct cause *cause)
+{
+	_cleanup_classfile_ struct classfile class = { 0 };
+	int r = classfile_open(&class, original, cause);
+
+	for (uint16_t i = 1; r >= 0 && *same && i < class.pool_count; i++) {
+		struct span text = classfile_text(&class, i);
+
+		/* The two bytes before it are its length. */
+		if (text.size > 0 && isdigit(text.data[0]))
+			*same = memmem(installed.data, installed.size, text.data - 2,
+				       text.size + 2);
+	}
+	return r;
+}
+
+static int compare_versions(const char *path, struct span installed, bool *same,
+			    struct cause *cause)
+{
+	_cleanup_buffer_ struct buffer original = { 0 };
+	_cleanup_jmod_ struct jmod jmod = { 0 };
+	struct zip_entry entry;
+	size_t position = 0;
+	int r = jmod_open(&jmod, path, cause);
+
+	if (r < 0)
+		return r;
+	while ((r = zip_next(&jmod.zip, &position, &entry, cause)) > 0) {
+		if (!span_is(entry.name, JMOD_CLASSES VERSION_CLASS))
+			continue;
+		r = zip_read(&jmod.zip, &entry, CLASS_MAX_SIZE, &original, cause);
+		return r < 0 ? r : has_versions_of(installed, buffer_span(&original), same, cause);
+	}
+	return r;
+}
+
+int packaged_is_of_image(const struct install *install, bool *same)
+{
+	const struct jimage_resource *resource =
+		jimage_find(jimage_module(&install->image, JAVA_BASE), VERSION_CLASS);
+	_cleanup_free_ char *path = install_path(install, "jmods/" BASE_JMOD);
+	_cleanup_buffer_ struct buffer scratch = { 0 };
+	struct span installed;
+	struct cause cause;
+	int r;
+
+	*same = true;
+	if (!resource)
+		return 0;
+	r = path ? install_read(install, resource, &scratch, &installed) : -ENOMEM;
+	if (r < 0)
+		return r;
+	r = compare_versions(path, installed, same, &cause);
+	return r < 0 ? log_cause(install->ctx, r, path, &cause) : 0;
+}
+
 static int remove_file(const struct context *ctx, const char *directory, const char *name)
 {
 	_cleanup_free_ char *path = path_join(directory, name);
-	int r;
 
-	if (!path)
-		return -ENOMEM;
-	if (unlink(path) == 0 || errno == ENOENT)
-		return 0;
-	r = last_error();
-	return log_error(ctx, r, "%s: cannot remove: %s", path, error_text(r));
+	return path ? file_remove(ctx, path) : -ENOMEM;
 }
 
 int packaged_remove(const struct context *ctx, const char *directory, const struct strings *names)

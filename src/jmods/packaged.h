@@ -31,6 +31,15 @@ struct packaged {
 int packaged_scan(const struct install *install, const char *directory, struct packaged *packaged);
 void packaged_release(struct packaged *packaged);
 
+/* Whether they are the originals, with none lacking. */
+static inline bool packaged_are_whole(const struct packaged *packaged)
+{
+	return packaged->state == PACKAGED_ORIGINAL && !packaged->lacking;
+}
+
+/* Whether the JDK's own java.base.jmod is of the build that its image is of. */
+int packaged_is_of_image(const struct install *install, bool *same);
+
 /* Adds the path of each module's jmod in the JDK's own jmods, or "" for one that is not there. */
 int packaged_paths(const struct install *install, const struct packaged *packaged,
 		   struct strings *paths);

@@ -1,24 +1,40 @@
 #include "jmods/rebuild.h"
 
 #include "base/text.h"
-#include "format/jmod.h"
+#include "jmods/content.h"
 #include "jmods/hashes.h"
 #include "jmods/schedule.h"
 
-struct job {
+struct rebuilder {
 	const struct rebuild *rebuild;
 	const struct install *install;
-	bool whole_file_hashes;
+	enum hash_scope hash_scope;
 	struct new_hash *hashes; /* one for each module of the image */
 	struct buffer base_info; /* java.base's module-info, as first written and then as patched */
 	_Atomic size_t inexact;
 	_Atomic size_t other_bytes; /* exact entries, in a file that is not the original */
 };
 
-static void job_release(struct job *job)
+/* The writing of one jmod. */
+struct jmod_output {
+	struct jmod_writer writer;
+	struct content content;
+	struct deflater deflater;
+	bool deflate;
+	bool substituted; /* an entry may not be as the source describes it */
+};
+
+static void rebuilder_release(struct rebuilder *rebuilder)
 {
-	free(job->hashes);
-	buffer_release(&job->base_info);
+	free(rebuilder->hashes);
+	buffer_release(&rebuilder->base_info);
+}
+
+static void jmod_output_release(struct jmod_output *out)
+{
+	jmod_writer_release(&out->writer);
+	content_release(&out->content);
+	deflater_release(&out->deflater);
 }
 
 static bool is_wanted(const struct rebuild *rebuild, const char *name)
@@ -26,180 +42,228 @@ static bool is_wanted(const struct rebuild *rebuild, const char *name)
 	return !rebuild->modules || strings_search(rebuild->modules, name);
 }
 
-static bool must_deflate(const struct job *job, const struct module *module)
+static bool must_deflate(const struct rebuilder *rebuilder, const struct module *module)
 {
-	if (job->rebuild->form == REBUILD_ORIGINAL)
+	const struct rebuild *rebuild = rebuilder->rebuild;
+
+	if (rebuild->form == REBUILD_ORIGINAL)
 		return true;
-	if (!job->whole_file_hashes || !module->original || !module->has_file_digest ||
-	    streq(module->name, JAVA_BASE))
+	if (rebuilder->hash_scope != HASH_WHOLE_FILE || !module->original ||
+	    !module->has_file_digest || streq(module->name, JAVA_BASE))
 		return false;
 	/* A java.base that is not ours to write cannot be given other hashes. */
-	return job->rebuild->form == REBUILD_FOR_LINK || !is_wanted(job->rebuild, JAVA_BASE);
-}
-
-static void write_bytes(void *output, struct span bytes)
-{
-	output_write(output, bytes);
+	return rebuild->form == REBUILD_FOR_LINK || !is_wanted(rebuild, JAVA_BASE);
 }
 
 /* The first time, this keeps java.base's module-info. The second, it gives the patched one. */
-static struct span swap_base_info(struct job *job, struct span content)
+static int swap_base_info(struct rebuilder *rebuilder, struct content *content)
 {
-	if (job->base_info.size == 0)
-		buffer_append(&job->base_info, content);
-	return buffer_span(&job->base_info);
+	struct buffer *info = &rebuilder->base_info;
+	struct cause cause;
+	int r = info->size > 0
+			? 0
+			: pieces_append(&content->pieces, 0, content->pieces.size, info, &cause);
+
+	content->pieces = pieces_of(buffer_span(info));
+	return r < 0 ? log_cause(rebuilder->install->ctx, r, content->origin, &cause) : 0;
 }
 
-/* Returns 1 if every entry is as the source describes it, or 0. */
-static int write_entries(struct job *job, const struct module *module, struct jmod_writer *writer)
+static int write_entry(const struct context *ctx, struct jmod_output *out,
+		       const struct entry *entry)
 {
-	_cleanup_content_ struct content content = { 0 };
-	_cleanup_deflater_ struct deflater deflater = { 0 };
-	_cleanup_buffer_ struct buffer deflated = { 0 };
+	const struct content *content = &out->content;
+	struct zip_entry header = {
+		.name = span_of(entry->name),
+		.method = out->deflate ? ZIP_DEFLATED : ZIP_STORED,
+		.time = entry->time,
+		.size = content->pieces.size,
+	};
+	struct cause cause;
+	int r = content_each(content, crc32_add, &header.crc);
+
+	if (r < 0)
+		return r;
+	jmod_start_entry(&out->writer, &header);
+	r = out->deflate ? deflate_compress(&out->deflater, entry->settings, &content->pieces,
+					    jmod_write_content, &out->writer, &cause)
+			 : pieces_each(&content->pieces, jmod_write_content, &out->writer, &cause);
+	jmod_end_entry(&out->writer, &header);
+	return r < 0 ? log_cause(ctx, r, content->origin, &cause) : 0;
+}
+
+static int write_entries(struct rebuilder *rebuilder, const struct module *module,
+			 struct jmod_output *out)
+{
 	bool is_base = streq(module->name, JAVA_BASE);
-	bool deflate = must_deflate(job, module);
-	bool exact = true;
 
 	for (size_t i = 0; i < module->entries.count; i++) {
 		const struct entry *entry = &module->entries.items[i];
-		struct span bytes, stored;
-		int r = source_read(job->rebuild->source, entry, &content);
+		int r = content_read(&out->content, rebuilder->rebuild->source, entry);
 
 		if (r < 0)
 			return r;
-		exact &= !content.substitute;
-		if (r == 0)
+		out->substituted |= out->content.substitute;
+		if (out->content.left_out)
 			continue;
-
-		bytes = content.bytes;
 		if (is_base && streq(entry->name, JMOD_MODULE_INFO))
-			bytes = swap_base_info(job, bytes);
-		if (deflate && deflate_compress(&deflater, entry->settings, bytes, &deflated) < 0)
-			return -ENOMEM;
-		stored = deflate ? buffer_span(&deflated) : bytes;
-		jmod_write_entry(writer,
-				 &(struct zip_entry){
-					 .name = span_of(entry->name),
-					 .method = deflate ? ZIP_DEFLATED : ZIP_STORED,
-					 .time = entry->time,
-					 .crc = crc32_of(bytes),
-					 .stored_size = stored.size,
-					 .size = bytes.size,
-				 },
-				 stored);
+			r = swap_base_info(rebuilder, &out->content);
+		if (r < 0 || (r = write_entry(rebuilder->install->ctx, out, entry)) < 0)
+			return r;
 	}
-	return is_base && job->base_info.failed ? -ENOMEM : exact;
+	return 0;
 }
 
-/* Returns as write_entries() does. */
-static int write_file(struct job *job, const struct module *module, const char *path)
+static int write_file(struct rebuilder *rebuilder, const struct module *module, const char *path,
+		      bool *identical)
 {
+	const struct context *ctx = rebuilder->install->ctx;
 	struct output output = output_create(path, 0644);
-	_cleanup_jmod_writer_ struct jmod_writer writer = { .write = write_bytes, .data = &output };
-	int exact = write_entries(job, module, &writer);
-	int ended = jmod_write_end(&writer);
-	int r = output_close(&output, job->rebuild->durable && exact >= 0);
+	_cleanup_(jmod_output_release) struct jmod_output out = {
+		.writer = { .write = output_sink, .data = &output },
+		.deflate = must_deflate(rebuilder, module),
+	};
+	int r = write_entries(rebuilder, module, &out);
+	int ended = jmod_write_end(&out.writer);
+	int closed = output_close(&output, rebuilder->rebuild->durable && r >= 0);
 
-	if (exact >= 0 && (r < 0 || ended < 0)) {
-		r = r < 0 ? r : ended;
-		return log_error(job->install->ctx, r, "%s: cannot write: %s", path, error_text(r));
-	}
-	return exact;
+	*identical = false;
+	if (r < 0)
+		return r;
+	r = closed < 0 ? closed : ended;
+	if (r < 0)
+		return log_error(ctx, r, "%s: cannot write: %s", path, error_text(r));
+	if (out.substituted || !module->original || !module->has_file_digest || !out.deflate)
+		return 0;
+
+	r = module_check_file(ctx, module, path);
+	*identical = r >= 0;
+	rebuilder->other_bytes += r == -EBADE;
+	return r == -EBADE ? 0 : r;
 }
 
-/* Returns 1 or 0. */
-static int has_digest(const struct context *ctx, const char *path, struct digest wanted)
+/* It sorts the module's entries. */
+static int hash_classes(const struct source *source, struct module *module, struct sha256 *hash)
 {
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	struct digest digest;
-	int r = file_open(path, &file);
+	_cleanup_content_ struct content content = { 0 };
+	struct sha256_ctx state;
 
-	if (r >= 0)
-		r = digest_file(&file, &digest);
-	return r < 0 ? log_errno(ctx, r, path) : digest_equal(digest, wanted);
+	module_sort(module);
+	sha256_init(&state);
+	for (size_t i = 0; i < module->entries.count; i++) {
+		const struct entry *entry = &module->entries.items[i];
+		int r;
+
+		if (!entry_is_class(entry))
+			continue;
+		sha256_add(&state, span_of(entry->name + strlen(JMOD_CLASSES)));
+		r = content_read(&content, source, entry);
+		if (r < 0 || (r = content_each(&content, sha256_add, &state)) < 0)
+			return r;
+	}
+	*hash = sha256_end(&state);
+	return 0;
+}
+
+static int hash_file(const struct context *ctx, const char *path, struct sha256 *hash)
+{
+	_cleanup_mapping_ struct mapping file = { 0 };
+	struct sha256_ctx state;
+	int r = mapping_open(path, &file);
+
+	if (r < 0)
+		return log_errno(ctx, r, path);
+	sha256_init(&state);
+	mapping_each(&file, sha256_add, &state);
+	*hash = sha256_end(&state);
+	return 0;
 }
 
 static int rebuild_module(void *data, size_t index)
 {
-	struct job *job = data;
-	const struct context *ctx = job->install->ctx;
-	const char *name = job->install->image.modules.items[index].name;
-	_cleanup_free_ char *path = text_format("%s/%s.jmod", job->rebuild->directory, name);
+	struct rebuilder *rebuilder = data;
+	const struct rebuild *rebuild = rebuilder->rebuild;
+	const char *name = rebuilder->install->image.modules.items[index].name;
+	_cleanup_free_ char *path = text_format("%s/%s" JMOD_SUFFIX, rebuild->directory, name);
 	_cleanup_module_ struct module module = { 0 };
-	struct new_hash *hash = &job->hashes[index];
-	bool identical = false;
+	struct new_hash *hash = &rebuilder->hashes[index];
+	bool identical;
 	int r;
 
-	if (!is_wanted(job->rebuild, name))
+	if (!is_wanted(rebuild, name))
 		return 0;
-	r = path ? source_describe(job->rebuild->source, name, &module) : -ENOMEM;
-	if (r >= 0)
-		r = write_file(job, &module, path);
-	if (r > 0 && module.original && module.has_file_digest && must_deflate(job, &module)) {
-		r = has_digest(ctx, path, module.file_digest);
-		identical = r > 0;
-		job->other_bytes += r == 0;
-	}
+	r = path ? source_describe(rebuild->source, name, &module) : -ENOMEM;
 	if (r < 0)
 		return r;
-	job->inexact += !identical;
-
-	hash->known =
-		!streq(name, JAVA_BASE) && (job->whole_file_hashes ? !identical : !module.original);
-	if (!hash->known)
+	r = write_file(rebuilder, &module, path, &identical);
+	if (r < 0)
+		return r;
+	rebuilder->inexact += !identical;
+	if (identical || streq(name, JAVA_BASE))
 		return 0;
-	return job->whole_file_hashes ? hash_file(ctx, path, &hash->value)
-				      : hash_classes(job->rebuild->source, &module, &hash->value);
+
+	if (rebuilder->hash_scope == HASH_WHOLE_FILE) {
+		hash->known = true;
+		return hash_file(rebuilder->install->ctx, path, &hash->value);
+	}
+	/* Leaving out debug information changes no class. */
+	hash->known = !module.original && module.omissions.count == 0;
+	return hash->known ? hash_classes(rebuild->source, &module, &hash->value) : 0;
 }
 
 /* It is rare that this has anything to do, so java.base does not wait for the other modules. */
-static int update_hashes(struct job *job)
+static int update_hashes(struct rebuilder *rebuilder)
 {
-	const struct jimage *image = &job->install->image;
-	int r = job->base_info.size > 0 ? hashes_patch(job->install, job->hashes, &job->base_info)
-					: 0;
+	const struct install *install = rebuilder->install;
+	const struct jimage *image = &install->image;
+	bool changed = false;
+	int r = rebuilder->base_info.size > 0
+			? hashes_patch(install, rebuilder->hashes, &rebuilder->base_info, &changed)
+			: 0;
 
-	if (r <= 0)
+	if (r < 0 || !changed)
 		return r;
-	log_info(job->install->ctx, JAVA_BASE " gets the hashes of the rebuilt modules");
-	job->inexact++;
-	return rebuild_module(job,
+	log_info(install->ctx, JAVA_BASE " gets the hashes of the rebuilt modules");
+	rebuilder->inexact++;
+	return rebuild_module(rebuilder,
 			      (size_t)(jimage_module(image, JAVA_BASE) - image->modules.items));
 }
 
-/* Of all modules, only java.base is certain to show that the JDK has been upgraded. */
-static int check_base(const struct rebuild *rebuild)
+static int rebuild_all(struct rebuilder *rebuilder)
 {
+	const struct rebuild *rebuild = rebuilder->rebuild;
 	_cleanup_module_ struct module base = { 0 };
-
-	return is_wanted(rebuild, JAVA_BASE) ? 0
-					     : source_describe(rebuild->source, JAVA_BASE, &base);
-}
-
-int rebuild_run(const struct rebuild *rebuild)
-{
-	const struct install *install = rebuild->source->install;
-	_cleanup_(job_release) struct job job = {
-		.rebuild = rebuild,
-		.install = install,
-		.hashes = calloc(install->image.modules.count, sizeof(*job.hashes)),
-	};
-	int r = job.hashes ? hashes_cover_whole_file(install) : -ENOMEM;
+	/* Of all modules, only java.base is certain to show that the JDK has been upgraded. */
+	int r = is_wanted(rebuild, JAVA_BASE) ? 0
+					      : source_describe(rebuild->source, JAVA_BASE, &base);
 
 	if (r < 0)
 		return r;
-	job.whole_file_hashes = r > 0;
-
-	source_state_limits(rebuild->source);
-	r = check_base(rebuild);
-	if (r >= 0)
-		r = schedule_modules(install, "rebuilding", rebuild_module, &job);
-	if (r >= 0 && job.other_bytes > 0)
+	r = schedule_modules(rebuilder->install, "rebuilding", rebuild_module, rebuilder);
+	if (r < 0)
+		return r;
+	if (rebuilder->other_bytes > 0)
 		log_warning(
-			install->ctx,
+			rebuilder->install->ctx,
 			"this machine's zlib cannot give the original bytes of %zu jmods; their entries are exact",
-			(size_t)job.other_bytes);
-	if (r >= 0)
-		r = update_hashes(&job);
-	return r < 0 ? source_advise(rebuild->source, r) : job.inexact == 0;
+			(size_t)rebuilder->other_bytes);
+	return update_hashes(rebuilder);
+}
+
+int rebuild_run(const struct rebuild *rebuild, bool *original)
+{
+	const struct install *install = rebuild->source->install;
+	_cleanup_(rebuilder_release) struct rebuilder rebuilder = {
+		.rebuild = rebuild,
+		.install = install,
+		.hashes = calloc(install->image.modules.count, sizeof(*rebuilder.hashes)),
+	};
+	int r = rebuilder.hashes ? hashes_find_scope(install, &rebuilder.hash_scope) : -ENOMEM;
+
+	if (r < 0)
+		return r;
+	source_state_limits(rebuild->source);
+	r = rebuild_all(&rebuilder);
+	if (original)
+		*original = rebuilder.inexact == 0;
+	return source_advise(rebuild->source, r);
 }

@@ -18,5 +18,5 @@ struct rebuild {
 	bool durable;
 };
 
-/* Returns 1 if every file is known to have the original's bytes, or 0. */
-int rebuild_run(const struct rebuild *rebuild);
+/* ORIGINAL, unless NULL, learns whether every file is known to have the original's bytes. */
+int rebuild_run(const struct rebuild *rebuild, bool *original);

@@ -1,4 +1,5 @@
 #include "base/cursor.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "format/delta.h"
 #include "format/jmod.h"
@@ -103,6 +104,7 @@ enum entry_column {
 	COLUMN_START,
 	COLUMN_SIZE,
 	COLUMN_FRAME,
+	COLUMN_ID,
 };
 
 static int load_frame(struct sql *sql, sqlite3_stmt *row, struct module *module,
@@ -111,17 +113,16 @@ static int load_frame(struct sql *sql, sqlite3_stmt *row, struct module *module,
 	_cleanup_buffer_ struct buffer frame = { 0 };
 
 	buffer_append(&frame, sql_blob(sql, row, COLUMN_FRAME));
-	entry->form = is_null(row, COLUMN_BASE_DIGEST) ? FORM_PACKED : FORM_DELTA;
-	if (entry->form == FORM_DELTA)
-		read_digest(sql, row, COLUMN_BASE_DIGEST, &entry->installed);
+	entry->form = FORM_FRAME;
 	return module_keep(module, entry, &frame);
 }
 
-static int load_entries(struct sql *sql, const struct install *install, struct record *record)
+static int load_entries(struct sql *sql, const struct install *install, struct record *record,
+			bool *has_pieces)
 {
 	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
-		sql,
-		"SELECT module, name, path, digest, base_digest, pack, start, size, frame FROM entry ORDER BY id");
+		sql, "SELECT module, name, path, digest, base_digest, pack, start, size, frame, id"
+		     " FROM entry ORDER BY id");
 
 	while (sql_step(sql, row)) {
 		uint64_t index = read_index(row, COLUMN_MODULE);
@@ -148,12 +149,20 @@ static int load_entries(struct sql *sql, const struct install *install, struct r
 		entry->has_digest = !is_null(row, COLUMN_DIGEST);
 		if (entry->has_digest)
 			read_digest(sql, row, COLUMN_DIGEST, &entry->digest);
+		entry->is_delta = !is_null(row, COLUMN_BASE_DIGEST) && is_null(row, COLUMN_PACK);
+		if (entry->is_delta)
+			read_digest(sql, row, COLUMN_BASE_DIGEST, &entry->installed);
+		entry->size = (uint32_t)sqlite3_column_int64(row, COLUMN_SIZE);
 		if (!is_null(row, COLUMN_PACK)) {
 			entry->form = FORM_WHOLE;
 			entry->data = read_packed(sql, row, COLUMN_PACK, record);
 		} else if (!is_null(row, COLUMN_FRAME)) {
 			r = load_frame(sql, row, module, entry);
-		} else if (!entry->path) {
+		} else if (!is_null(row, COLUMN_SIZE)) {
+			entry->form = FORM_PIECES;
+			entry->row = sqlite3_column_int64(row, COLUMN_ID);
+			*has_pieces = true;
+		} else if (!entry->path || entry->is_delta) {
 			r = sql_damaged(sql, "an entry has no content");
 		}
 		if (r < 0)
@@ -162,48 +171,57 @@ static int load_entries(struct sql *sql, const struct install *install, struct r
 	return sql_status(sql);
 }
 
+static int load_omissions(struct sql *sql, struct record *record)
+{
+	_cleanup_statement_ sqlite3_stmt *row = NULL;
+
+	if (!sql_has_table(sql, "omission"))
+		return sql_status(sql);
+	row = sql_prepare(sql, "SELECT module, name, size FROM omission ORDER BY rowid");
+	while (sql_step(sql, row)) {
+		uint64_t index = read_index(row, 0);
+
+		if (index >= record->modules.count)
+			return sql_damaged(sql, "an omission has no module");
+		if (module_omit(&record->modules.items[index].rows, sql_blob(sql, row, 1),
+				(uint32_t)sqlite3_column_int64(row, 2)) < 0)
+			return -ENOMEM;
+	}
+	return sql_status(sql);
+}
+
+static int load_tables(struct sql *sql, const struct install *install, struct record *record)
+{
+	bool has_pieces = false;
+	int r = load_packs(sql, record);
+
+	if (r < 0)
+		return r;
+	r = load_modules(sql, record);
+	if (r < 0)
+		return r;
+	if (!record_find(record, JAVA_BASE))
+		return sql_damaged(sql, "it has no " JAVA_BASE);
+	r = load_omissions(sql, record);
+	if (r < 0)
+		return r;
+	r = load_entries(sql, install, record, &has_pieces);
+	return r < 0 || !has_pieces ? r : piece_table_open(sql, &record->pieces);
+}
+
 int record_load(const struct install *install, struct record *record, struct cause *cause)
 {
-	_cleanup_free_ char *path = install_path(install, "lib/" RECORD_NAME);
+	_cleanup_free_ char *name = path_join("lib", path_name(install->record_path));
+	_cleanup_free_ char *path = name ? install_path(install, name) : NULL;
 	_cleanup_sql_ struct sql sql = { 0 };
-	int r = path ? sql_open(&sql, path, &record_format) : -ENOMEM;
+	int r;
 
-	if (r >= 0)
-		r = sql_verify(&sql);
-	if (r >= 0)
-		r = load_packs(&sql, record);
-	if (r >= 0)
-		r = load_modules(&sql, record);
-	if (r >= 0)
-		r = load_entries(&sql, install, record);
-	if (r >= 0 && !record_find(record, JAVA_BASE))
-		r = sql_damaged(&sql, "it has no " JAVA_BASE);
+	if (!path)
+		return -ENOMEM;
+	if (sql_open(&sql, path, &record_format_2) < 0 || sql_verify(&sql) < 0)
+		r = sql_status(&sql);
+	else
+		r = load_tables(&sql, install, record);
 	*cause = sql.cause;
 	return r;
-}
-
-void record_release(struct record *record)
-{
-	for (size_t i = 0; i < record->modules.count; i++) {
-		module_release(&record->modules.items[i].rows);
-		buffer_release(&record->modules.items[i].layout);
-	}
-	for (size_t i = 0; i < record->packs.count; i++)
-		buffer_release(&record->packs.items[i]);
-	free(record->modules.items);
-	free(record->packs.items);
-	*record = (struct record){ 0 };
-}
-
-const struct recorded_module *record_find(const struct record *record, const char *name)
-{
-	for (size_t i = 0; i < record->modules.count; i++)
-		if (streq(record->modules.items[i].rows.name, name))
-			return &record->modules.items[i];
-	return NULL;
-}
-
-bool record_is_lean(const struct record *record)
-{
-	return !record_find(record, JAVA_BASE)->rows.ordered;
 }

@@ -99,8 +99,8 @@ static int bind_packed(sqlite3_stmt *statement, int first, struct packer *packer
 	return 0;
 }
 
-static int insert_entries(struct sql *sql, const struct module *module, size_t id,
-			  struct packer *packer)
+static int insert_entries(const struct install *install, struct sql *sql,
+			  const struct module *module, size_t id, struct packer *packer)
 {
 	_cleanup_statement_ sqlite3_stmt *insert =
 		sql_prepare(sql, "INSERT INTO entry VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
@@ -116,7 +116,7 @@ static int insert_entries(struct sql *sql, const struct module *module, size_t i
 		/* The seal vouches for what is in a pack. */
 		if (entry->has_digest && entry->form != FORM_WHOLE)
 			sql_bind_blob(insert, 4, HASH_SPAN(entry->digest));
-		if (entry->form == FORM_DELTA)
+		if (entry->is_delta)
 			sql_bind_blob(insert, 5, HASH_SPAN(entry->installed));
 		if (entry->form == FORM_WHOLE) {
 			enum pack_kind kind =
@@ -124,12 +124,39 @@ static int insert_entries(struct sql *sql, const struct module *module, size_t i
 
 			if (bind_packed(insert, 6, packer, kind, entry->data) < 0)
 				return -ENOMEM;
-		} else if (entry->form != FORM_INSTALLED) {
+		} else if (entry->form == FORM_FRAME) {
 			sql_bind_blob(insert, 9, entry->data);
+		} else if (entry->form == FORM_IN_JMOD) {
+			sqlite3_bind_int64(insert, 8, (sqlite3_int64)entry->size);
 		}
 		sql_step(sql, insert);
+		if (entry->form == FORM_IN_JMOD) {
+			int r = piece_table_insert(install, sql, entry,
+						   sqlite3_last_insert_rowid(sql->db));
+
+			if (r < 0)
+				return r;
+		}
 	}
 	return 0;
+}
+
+static void insert_omissions(struct sql *sql, const struct record *record)
+{
+	_cleanup_statement_ sqlite3_stmt *insert = NULL;
+
+	sql_exec(sql, OMISSION_TABLE);
+	insert = sql_prepare(sql, "INSERT INTO omission VALUES(?, ?, ?)");
+	for (size_t i = 0; i < record->modules.count; i++) {
+		const struct module *rows = &record->modules.items[i].rows;
+
+		for (size_t j = 0; j < rows->omissions.count; j++) {
+			bind_size(insert, 1, i + 1);
+			sql_bind_text(insert, 2, rows->omissions.items[j].name);
+			sqlite3_bind_int64(insert, 3, (sqlite3_int64)rows->omissions.items[j].size);
+			sql_step(sql, insert);
+		}
+	}
 }
 
 static int insert_module(struct sql *sql, const struct recorded_module *module,
@@ -174,22 +201,38 @@ static int insert_packs(const struct context *ctx, struct sql *sql, struct packe
 	return r;
 }
 
-int record_save(const struct context *ctx, const struct record *record, const struct lock *lock)
+static bool needs_pieces(const struct record *record)
 {
+	for (size_t i = 0; i < record->modules.count; i++)
+		for (size_t j = 0; j < record->modules.items[i].rows.entries.count; j++)
+			if (record->modules.items[i].rows.entries.items[j].form == FORM_IN_JMOD)
+				return true;
+	return false;
+}
+
+int record_save(const struct install *install, const struct record *record, const struct lock *lock)
+{
+	const struct context *ctx = install->ctx;
 	_cleanup_(packer_release) struct packer packer = { 0 };
 	_cleanup_sql_ struct sql sql = { 0 };
-	int r = 0;
+	int r = needs_pieces(record) ? sql_create_large(ctx, &sql, &record_format_2, lock)
+				     : sql_create(&sql, &record_format_1);
 
-	sql_create(&sql, &record_format);
-	for (size_t i = 0; r >= 0 && i < record->modules.count; i++) {
+	if (r < 0)
+		return r;
+	for (size_t i = 0; i < record->modules.count; i++) {
 		r = insert_module(&sql, &record->modules.items[i], &packer);
-		if (r >= 0)
-			r = insert_entries(&sql, &record->modules.items[i].rows, i + 1, &packer);
+		if (r < 0)
+			return r;
+		r = insert_entries(install, &sql, &record->modules.items[i].rows, i + 1, &packer);
+		if (r < 0)
+			return r;
 	}
-	if (r >= 0 && packer.total > PACKS_MAX_SIZE)
+	if (record_omits_debug(record))
+		insert_omissions(&sql, record);
+	if (packer.total > PACKS_MAX_SIZE)
 		return log_error(ctx, -EFBIG, "%s: would hold over %d MB of whole files",
 				 lock->target, PACKS_MAX_SIZE >> 20);
-	if (r >= 0)
-		r = insert_packs(ctx, &sql, &packer);
+	r = insert_packs(ctx, &sql, &packer);
 	return r < 0 ? r : sql_save(ctx, &sql, lock);
 }

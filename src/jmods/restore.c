@@ -11,73 +11,74 @@ static unsigned option_flags(struct restore_options options)
 	return (options.stored ? STAMP_STORED : 0U) | (options.installed ? STAMP_INSTALLED : 0U);
 }
 
-/* Returns 1, as rebuild_run() does for the original bytes. */
-static int copy_jmods(const struct context *ctx, const struct strings *paths,
-		      const struct jimage *image, const char *directory)
-{
-	for (size_t i = 0; i < paths->count; i++) {
-		_cleanup_free_ char *path =
-			text_format("%s/%s" JMOD_SUFFIX, directory, image->modules.items[i].name);
-		_cleanup_mapping_ struct mapping original = { 0 };
-		struct output output;
-		int r = path ? mapping_open(paths->items[i], &original) : -ENOMEM;
-
-		if (r < 0)
-			return log_errno(ctx, r, paths->items[i]);
-		output = output_create(path, 0644);
-		output_write(&output, original.bytes);
-		r = output_close(&output, true);
-		if (r < 0)
-			return log_errno(ctx, r, path);
-	}
-	return 1;
-}
-
-/* Real jmods win over any record, which may be older than they are. */
-static int from_real_jmods(const struct packaged *own, const struct rebuild *rebuild,
-			   struct source *source)
+static int copy_jmods(const struct install *install, const struct packaged *own,
+		      const char *directory)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r = packaged_paths(source->install, own, &paths);
+	int r = packaged_paths(install, own, &paths);
 
-	if (r >= 0 && rebuild->form == REBUILD_ORIGINAL && !source->installed)
-		return copy_jmods(source->install->ctx, &paths, &source->install->image,
-				  rebuild->directory);
-	if (r >= 0)
-		r = source_open_jmods(source->install, &paths, source->installed, source);
-	return r < 0 ? r : rebuild_run(rebuild);
+	for (size_t i = 0; r >= 0 && i < paths.count; i++) {
+		_cleanup_free_ char *path = text_format("%s/%s" JMOD_SUFFIX, directory,
+							install->image.modules.items[i].name);
+		_cleanup_mapping_ struct mapping original = { 0 };
+		struct output output;
+
+		r = path ? mapping_open(paths.items[i], &original) : -ENOMEM;
+		if (r < 0)
+			return log_errno(install->ctx, r, paths.items[i]);
+		output = output_create(path, 0644);
+		mapping_each(&original, output_sink, &output);
+		r = output_close(&output, true);
+		if (r < 0)
+			return log_errno(install->ctx, r, path);
+	}
+	return r;
+}
+
+/* Real jmods win over any record, which may be older than they are. It adds to the stamp's FLAGS.
+ */
+static int write_jmods(const struct install *install, const char *directory,
+		       const struct strings *modules, struct restore_options options,
+		       unsigned *flags)
+{
+	_cleanup_source_ struct source source = { 0 };
+	_cleanup_packaged_ struct packaged own = { 0 };
+	const struct rebuild rebuild = { &source, directory,
+					 options.stored ? REBUILD_STORED : REBUILD_ORIGINAL,
+					 modules, .durable = true };
+	bool original;
+	int r = packaged_scan(install, NULL, &own);
+
+	if (r < 0)
+		return r;
+	if (packaged_are_whole(&own) && !options.stored && !options.installed) {
+		*flags |= STAMP_ORIGINAL | STAMP_FROM_RECORD;
+		return copy_jmods(install, &own, directory);
+	}
+	r = source_open_best(install, &own, options.installed ? TAKE_INSTALLED : TAKE_ORIGINALS,
+			     &source);
+	if (r < 0)
+		return r;
+	r = rebuild_run(&rebuild, &original);
+	if (r < 0)
+		return r;
+	record_log_omissions(install, &source.record, LEVEL_WARNING);
+	*flags |= original ? STAMP_ORIGINAL : 0U;
+	*flags |= source.kind == SOURCE_RECORD ? STAMP_FROM_RECORD : 0U;
+	return 0;
 }
 
 int restore_fill(const struct install *install, const char *directory,
 		 const struct strings *modules, struct restore_options options)
 {
-	_cleanup_source_ struct source source = { install, SOURCE_RECORD,
-						  .installed = options.installed };
-	_cleanup_packaged_ struct packaged own = { 0 };
-	const struct rebuild rebuild = { &source, directory,
-					 options.stored ? REBUILD_STORED : REBUILD_ORIGINAL,
-					 modules, .durable = true };
 	unsigned flags = option_flags(options);
 	struct digest fingerprint;
 	int r = install_fingerprint(install, &fingerprint);
 
-	if (r >= 0)
-		r = packaged_scan(install, NULL, &own);
 	if (r < 0)
 		return r;
-
-	if (own.state == PACKAGED_ORIGINAL && !own.lacking) {
-		r = from_real_jmods(&own, &rebuild, &source);
-	} else {
-		r = source_open(install, options.installed, &source);
-		if (r >= 0)
-			r = rebuild_run(&rebuild);
-	}
-	if (r < 0)
-		return r;
-	flags |= r > 0 ? STAMP_ORIGINAL : 0U;
-	flags |= source.kind == SOURCE_RECORD ? STAMP_FROM_RECORD : 0U;
-	return stamp_write(install->ctx, directory, fingerprint, flags);
+	r = write_jmods(install, directory, modules, options, &flags);
+	return r < 0 ? r : stamp_write(install->ctx, directory, fingerprint, flags);
 }
 
 static int move(const struct context *ctx, const char *from, const char *to, const char *name)

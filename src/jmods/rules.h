@@ -7,6 +7,7 @@
 
 #define RULE_EDITABLE "editable"
 #define RULE_OPTIONAL "optional"
+#define RULE_DEBUG "debug"
 #define RULE_GENERATED "generated"
 #define RULE_REWRITTEN "rewritten"
 #define RULE_UNOWNED "unowned"

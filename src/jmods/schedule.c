@@ -9,6 +9,7 @@ struct turn {
 };
 
 struct schedule {
+	const struct mapping *image;
 	const struct turn *turns;
 	int (*work)(void *data, size_t index);
 	void *data;
@@ -22,10 +23,13 @@ static int compare_turns(const void *a, const void *b)
 static int take_turn(void *data, size_t index)
 {
 	const struct schedule *schedule = data;
+	int r;
 
 	if (scratch_interrupted())
 		return -EINTR;
-	return schedule->work(schedule->data, schedule->turns[index].index);
+	r = schedule->work(schedule->data, schedule->turns[index].index);
+	mapping_forget(schedule->image);
+	return r;
 }
 
 int schedule_modules(const struct install *install, const char *task,
@@ -33,7 +37,7 @@ int schedule_modules(const struct install *install, const char *task,
 {
 	size_t count = install->image.modules.count;
 	_cleanup_free_ struct turn *turns = calloc(count, sizeof(*turns));
-	struct schedule schedule = { turns, work, data };
+	struct schedule schedule = { &install->image_file, turns, work, data };
 
 	/* Each module would seem to have no classes. */
 	if (install->image.shallow)

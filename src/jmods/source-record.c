@@ -2,25 +2,21 @@
 #include "jmods/layout.h"
 #include "jmods/source.h"
 
-/* Returns 1 if the image holds the module that was recorded, or 0. */
-static int image_matches(const struct install *install, const struct recorded_module *recorded)
+static int image_matches(const struct install *install, const struct recorded_module *recorded,
+			 bool *matches)
 {
 	const struct jimage_module *classes =
 		recorded ? jimage_module(&install->image, recorded->rows.name) : NULL;
 	struct digest digest;
-	int r;
+	int r = classes ? install_digest_module(install, classes, &digest) : 0;
 
-	if (!classes)
-		return 0;
-	r = install_digest_module(install, classes, &digest);
-	return r < 0 ? r : digest_equal(digest, recorded->image_digest);
+	*matches = classes && r >= 0 && digest_equal(digest, recorded->image_digest);
+	return r;
 }
 
-int recorded_is_foreign(const struct source *source)
+int record_fits_image(const struct install *install, const struct record *record, bool *fits)
 {
-	int r = image_matches(source->install, record_find(&source->record, JAVA_BASE));
-
-	return r < 0 ? r : r == 0;
+	return image_matches(install, record_find(record, JAVA_BASE), fits);
 }
 
 static struct entry *add_row(struct module *module, const struct entry *row)
@@ -62,20 +58,27 @@ int recorded_describe(const struct source *source, struct module *module)
 {
 	const struct install *install = source->install;
 	const struct recorded_module *recorded = record_find(&source->record, module->name);
-	int r = image_matches(install, recorded);
+	bool matches;
+	int r = image_matches(install, recorded, &matches);
 
 	if (r < 0)
 		return r;
-	if (r == 0 && !source->installed)
+	if (!matches && source->trust != TAKE_INSTALLED)
 		return log_error(install->ctx, -ESTALE,
 				 "%s: module %s changed since " RECORD_NAME " was recorded",
 				 install->image_path, module->name);
 
-	if (r > 0) {
+	if (matches) {
 		module->ordered = recorded->rows.ordered;
 		module->original = recorded->rows.original;
 		module->has_file_digest = recorded->rows.has_file_digest;
 		module->file_digest = recorded->rows.file_digest;
+		for (size_t i = 0; i < recorded->rows.omissions.count; i++) {
+			const struct omission *omission = &recorded->rows.omissions.items[i];
+
+			if (module_omit(module, span_of(omission->name), omission->size) < 0)
+				return -ENOMEM;
+		}
 	}
 	if (module->ordered) {
 		r = follow_layout(install, recorded, module);

@@ -59,13 +59,10 @@ int stamp_load(const struct context *ctx, const char *directory, struct stamp *s
 static int describe_file(const char *directory, const char *name, char **line)
 {
 	_cleanup_free_ char *path = path_join(directory, name);
-	_cleanup_file_ struct file file = FILE_CLOSED;
 	char digits[2 * sizeof(struct digest) + 1];
 	struct digest digest;
-	int r = path ? file_open(path, &file) : -ENOMEM;
+	int r = path ? digest_path(path, &digest) : -ENOMEM;
 
-	if (r >= 0)
-		r = digest_file(&file, &digest);
 	if (r < 0)
 		return r;
 	hex_encode(HASH_SPAN(digest), digits);
@@ -105,14 +102,13 @@ int stamp_write(const struct context *ctx, const char *directory, struct digest 
 	return r < 0 ? log_errno(ctx, r, path) : 0;
 }
 
-int stamp_covers(const struct stamp *stamp, const char *directory, const char *name)
+int stamp_covers(const struct stamp *stamp, const char *directory, const char *name, bool *covered)
 {
 	_cleanup_free_ char *line = NULL;
 	int r = stamp->present ? describe_file(directory, name, &line) : -ENOENT;
 
-	if (r < 0)
-		return r == -ENOMEM ? r : 0;
-	return strings_search(&stamp->files, line);
+	*covered = r >= 0 && strings_search(&stamp->files, line);
+	return r == -ENOMEM ? r : 0;
 }
 
 bool stamp_is_for(const struct stamp *stamp, struct digest fingerprint)

@@ -25,11 +25,18 @@ struct stamp {
 	struct strings files; /* sorted lines: "DIGEST NAME" */
 };
 
+#define _cleanup_stamp_ _cleanup_(stamp_release)
+
+static inline void stamp_release(struct stamp *stamp)
+{
+	strings_release(&stamp->files);
+}
+
 /* A directory with no stamp is no error. */
 int stamp_load(const struct context *ctx, const char *directory, struct stamp *stamp);
 /* Stamps every file in a directory that nobody reads yet. */
 int stamp_write(const struct context *ctx, const char *directory, struct digest fingerprint,
 		unsigned flags);
-/* Whether DIRECTORY/NAME is one of the stamped files, unchanged: 1 or 0. */
-int stamp_covers(const struct stamp *stamp, const char *directory, const char *name);
+/* Whether DIRECTORY/NAME is one of the stamped files, unchanged. It gives only -ENOMEM. */
+int stamp_covers(const struct stamp *stamp, const char *directory, const char *name, bool *covered);
 bool stamp_is_for(const struct stamp *stamp, struct digest fingerprint);

@@ -1,17 +1,21 @@
 /* Recording a JDK's jmods, and removing them. */
 #pragma once
 
-#include "jmods/install.h"
+#include "jmods/recorder.h"
+
+struct record_options {
+	enum record_mode mode;
+	bool keep_record; /* prove the record that is there, and make none */
+	bool configured;  /* the mode comes from jvmdb.conf, so advice must too */
+};
 
 /*
  * Brings lib/jmod_resources up to date and proves it. A record that the jmods at hand could not
  * remake is kept.
  */
-int jmods_record(const struct install *install, bool lean);
+int jmods_record(const struct install *install, struct record_options options);
 /* Does that, and then removes the jmods that it has proven. */
-int jmods_strip(const struct install *install, bool lean);
+int jmods_strip(const struct install *install, struct record_options options);
 
-/* Whether the JDK has original jmods that its record, if any, was not made from: 1 or 0. */
-int jmods_need_record(const struct install *install);
-/* Removes restored jmods if they are stale. Returns 1 if they were, or 0. */
+/* Removes restored jmods if they are stale. */
 int jmods_retire(const struct install *install);

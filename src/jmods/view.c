@@ -91,7 +91,7 @@ static int add_command(const struct install *install, const char *directory, con
 
 	if (r == -ENOMEM)
 		return r;
-	if (r < 0 || !memmem(file.bytes.data, file.bytes.size, sign, strlen(sign)))
+	if (r < 0 || !span_has(file.bytes, sign))
 		return make_link(install->ctx, target, directory, path);
 
 	launcher = launcher_at(path);
@@ -100,7 +100,7 @@ static int add_command(const struct install *install, const char *directory, con
 	if (r < 0 || !launcher)
 		return r;
 	/* Through jvmdb, these notice when the view has gone stale. */
-	launcher_write_wrapper(&script, launcher, program);
+	launcher_write_wrapper(&script, launcher, launcher->stock, program);
 	return write_script(install->ctx, directory, path, &script);
 }
 
@@ -134,26 +134,19 @@ static int add_jmods(const struct install *install, const char *directory,
 	return r < 0 ? r : link_all(install->ctx, own.path, &own.extra, jmods, "");
 }
 
-/* Returns 1 if PATH is what making a view would have put there, or 0. */
-static int is_ours(const struct stamp *stamp, const char *directory, const char *name)
+static bool is_link_or_script(const char *path)
 {
-	_cleanup_free_ char *path = path_join(directory, name);
 	_cleanup_mapping_ struct mapping file = { 0 };
 
-	if (!path)
-		return -ENOMEM;
-	if (is_symlink(path) || streq(name, STAMP_NAME))
-		return 1;
-	if (mapping_open(path, &file) >= 0 && launcher_is_script(file.bytes))
-		return 1;
-	return stamp_covers(stamp, directory, name);
+	return is_symlink(path) ||
+	       (mapping_open(path, &file) >= 0 && launcher_is_script(file.bytes));
 }
 
 /* A view is replaced whole, so nothing in it may be anybody else's. */
 static int refuse_strangers(const struct context *ctx, const char *directory, bool top)
 {
 	_cleanup_strings_ struct strings names = { 0 };
-	struct stamp stamp = { 0 };
+	_cleanup_stamp_ struct stamp stamp = { 0 };
 	int r = directory_list(directory, &names);
 
 	if (r < 0)
@@ -165,15 +158,18 @@ static int refuse_strangers(const struct context *ctx, const char *directory, bo
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {
 		const char *name = names.items[i];
 		_cleanup_free_ char *path = path_join(directory, name);
+		bool restored;
 
-		r = path ? is_ours(&stamp, directory, name) : -ENOMEM;
-		if (r == 0 && top && (streq(name, "bin") || streq(name, "jmods")))
-			r = refuse_strangers(ctx, path, false);
-		else if (r == 0)
-			r = log_error(ctx, -EEXIST, "%s: not part of the view; move it away", path);
+		if (!path || stamp_covers(&stamp, directory, name, &restored) < 0)
+			return -ENOMEM;
+		if (restored || streq(name, STAMP_NAME) || is_link_or_script(path))
+			continue;
+		if (!top || (!streq(name, "bin") && !streq(name, "jmods")))
+			return log_error(ctx, -EEXIST, "%s: not part of the view; move it away",
+					 path);
+		r = refuse_strangers(ctx, path, false);
 	}
-	strings_release(&stamp.files);
-	return MIN(r, 0);
+	return r;
 }
 
 int jmods_view(const struct install *install, const char *directory, const char *program,
@@ -208,12 +204,12 @@ int jmods_view(const struct install *install, const char *directory, const char 
 	return r < 0 ? r : atomic_directory_commit(ctx, &view);
 }
 
-int view_target(const struct context *ctx, const char *home, char **jdk)
+int view_resolve(const struct context *ctx, const char *home, char **jdk)
 {
 	_cleanup_free_ char *link = path_join(home, VIEW_LINK);
 
-	if (!link || !is_symlink(link))
-		return link ? 0 : -ENOMEM;
-	*jdk = realpath(link, NULL);
-	return *jdk ? 1 : log_errno(ctx, last_error(), link);
+	if (!link)
+		return -ENOMEM;
+	*jdk = is_symlink(link) ? realpath(link, NULL) : strdup(home);
+	return *jdk ? 0 : log_errno(ctx, last_error(), link);
 }

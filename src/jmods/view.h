@@ -15,5 +15,5 @@ int jmods_view(const struct install *install, const char *directory, const char 
 int view_link_home(const struct install *install, const struct packaged *own,
 		   const char *directory);
 
-/* If HOME is a view, returns 1 and the JDK that it shows. Otherwise 0. */
-int view_target(const struct context *ctx, const char *home, char **jdk);
+/* Gives the JDK that HOME shows if it is a view, and otherwise HOME, for the caller to free. */
+int view_resolve(const struct context *ctx, const char *home, char **jdk);

@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "jmods/launcher.h"
 
 bool is_wrapper(const char *path)
 {
@@ -28,68 +27,104 @@ bool is_wrapped(const char *home)
 	return false;
 }
 
-/* A launcher that is not a wrapper is the newest there is: an upgrade may have put it there. */
-static int wrap_one(const struct context *ctx, const struct lock *lock, const char *stock,
-		    struct span script)
+char *stock_launcher_path(const char *home, const struct launcher *launcher)
 {
-	_cleanup_lock_ struct lock stock_lock = { 0 };
-	int r = 0;
+	_cleanup_free_ char *path = path_join(home, launcher->path);
+	_cleanup_free_ char *local = path_join(home, launcher->local_stock);
+	_cleanup_free_ char *usual = path_join(home, launcher->stock);
 
-	if (!is_wrapper(lock->target)) {
-		r = lock_acquire(ctx, stock, &stock_lock);
-		if (r >= 0)
-			r = atomic_link(ctx, &stock_lock, lock->target);
-	}
-	if (r >= 0)
-		r = atomic_write(ctx, lock, 0755, script);
-	return MIN(r, 0);
+	if (!path || !local || !usual)
+		return NULL;
+	if (!is_wrapper(path))
+		return TAKE_PTR(path);
+	return !file_exists(usual) && file_exists(local) ? TAKE_PTR(local) : TAKE_PTR(usual);
 }
 
-static int unwrap_one(const struct context *ctx, const char *path, const char *stock)
-{
-	int r = 0;
+/* One launcher, locked. */
+struct locked_launcher {
+	const struct context *ctx;
+	const struct launcher *launcher;
+	struct lock lock;
+	char *stocks[2]; /* by enum stock_name */
+	bool wrapped;
+	enum stock_name kept; /* where the stock one is, if it is wrapped */
+};
 
-	if (is_wrapper(path))
-		r = atomic_rename(stock, path);
-	else if (unlink(stock) < 0 && errno != ENOENT)
-		r = last_error();
-	return r < 0 ? log_errno(ctx, r, stock) : 0;
+static void locked_launcher_release(struct locked_launcher *locked)
+{
+	lock_release(&locked->lock);
+	free(locked->stocks[STOCK_USUAL]);
+	free(locked->stocks[STOCK_LOCAL]);
+}
+
+static int lock_launcher(const char *bin, struct locked_launcher *locked)
+{
+	const struct launcher *launcher = locked->launcher;
+	_cleanup_free_ char *path = path_join(bin, launcher->name);
+	int r;
+
+	locked->stocks[STOCK_USUAL] = path_join(bin, path_name(launcher->stock));
+	locked->stocks[STOCK_LOCAL] = path_join(bin, path_name(launcher->local_stock));
+	if (!path || !locked->stocks[STOCK_USUAL] || !locked->stocks[STOCK_LOCAL])
+		return -ENOMEM;
+	r = lock_acquire(locked->ctx, path, &locked->lock);
+	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(locked->stocks); i++)
+		r = lock_tidy(locked->ctx, locked->stocks[i]);
+	if (r < 0)
+		return r;
+
+	locked->wrapped = is_wrapper(path);
+	locked->kept = file_exists(locked->stocks[STOCK_USUAL]) ? STOCK_USUAL : STOCK_LOCAL;
+	if (locked->wrapped && !file_exists(locked->stocks[locked->kept]))
+		return log_error(locked->ctx, -ENOENT,
+				 "%s: the stock launcher is gone; reinstall the JDK",
+				 locked->stocks[STOCK_USUAL]);
+	return 0;
+}
+
+/* A launcher that is not a wrapper is the newest there is: an upgrade may have put it there. */
+static int wrap_one(struct locked_launcher *locked, enum stock_name name, const char *program)
+{
+	const struct launcher *launcher = locked->launcher;
+	_cleanup_buffer_ struct buffer script = { 0 };
+	_cleanup_lock_ struct lock stock = { 0 };
+
+	if (locked->wrapped) {
+		name = locked->kept;
+	} else {
+		/* An older one of the usual name would be taken for this one. */
+		int r = file_remove(locked->ctx, locked->stocks[!name]);
+
+		if (r < 0 || (r = lock_acquire(locked->ctx, locked->stocks[name], &stock)) < 0 ||
+		    (r = atomic_link(locked->ctx, &stock, locked->lock.target)) < 0)
+			return r;
+	}
+	launcher_write_wrapper(&script, launcher,
+			       name == STOCK_USUAL ? launcher->stock : launcher->local_stock,
+			       program);
+	return script.failed ? -ENOMEM
+			     : atomic_write(locked->ctx, &locked->lock, 0755, buffer_span(&script));
+}
+
+static int unwrap_one(const struct locked_launcher *locked)
+{
+	const char *stock = locked->stocks[locked->kept];
+	int r = locked->wrapped ? atomic_rename(stock, locked->lock.target) : 0;
+
+	if (r < 0)
+		return log_errno(locked->ctx, r, stock);
+	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(locked->stocks); i++)
+		r = file_remove(locked->ctx, locked->stocks[i]);
+	return r;
 }
 
 /* PROGRAM is NULL to unwrap. */
-static int change_one(const struct context *ctx, const char *bin, const struct launcher *launcher,
-		      const char *program)
-{
-	_cleanup_free_ char *path = path_join(bin, launcher->name);
-	_cleanup_free_ char *stock = path_join(bin, path_name(launcher->stock));
-	_cleanup_buffer_ struct buffer script = { 0 };
-	_cleanup_lock_ struct lock lock = { 0 };
-	int r;
-
-	if (!path || !stock)
-		return -ENOMEM;
-	/* JDK 11 has no jpackage. */
-	if (!file_exists(path) && program && launcher == &launchers[LAUNCHER_JLINK])
-		return log_errno(ctx, -ENOENT, path);
-	r = lock_acquire(ctx, path, &lock);
-	if (r >= 0)
-		r = lock_tidy(ctx, stock);
-	if (r < 0)
-		return r;
-	if (is_wrapper(path) && !file_exists(stock))
-		return log_error(ctx, -ENOENT, "%s: the stock launcher is gone; reinstall the JDK",
-				 stock);
-	if (!program || !file_exists(path))
-		return unwrap_one(ctx, path, stock);
-
-	launcher_write_wrapper(&script, launcher, program);
-	return script.failed ? -ENOMEM : wrap_one(ctx, &lock, stock, buffer_span(&script));
-}
-
-static int change_all(const struct context *ctx, const struct jdk_place *place, const char *program)
+static int change_all(const struct context *ctx, const struct jdk_place *place,
+		      enum stock_name name, const char *program)
 {
 	_cleanup_jdk_files_ struct jdk_files files = { 0 };
 	_cleanup_location_ struct location bin = { 0 };
+	size_t wrapped = 0;
 	int r = jdk_files_open(ctx, place, &files);
 
 	if (r < 0)
@@ -97,20 +132,37 @@ static int change_all(const struct context *ctx, const struct jdk_place *place, 
 	r = jdk_files_find(&files, "bin", &bin);
 	if (r < 0)
 		return log_error(ctx, r, "%s: not a JDK: bin: %s", place->home, error_text(r));
-	for (size_t i = 0; r >= 0 && i < LAUNCHER_COUNT; i++)
-		r = change_one(ctx, bin.path, &launchers[i], program);
-	return r;
+
+	/* JDK 11 has no jpackage, and a distribution may ship the two in different packages. */
+	for (size_t i = 0; i < LAUNCHER_COUNT; i++) {
+		_cleanup_(locked_launcher_release) struct locked_launcher locked = {
+			ctx, .launcher = &launchers[i]
+		};
+		bool wrap;
+
+		r = lock_launcher(bin.path, &locked);
+		if (r < 0)
+			return r;
+		wrap = program && file_exists(locked.lock.target);
+		r = wrap ? wrap_one(&locked, name, program) : unwrap_one(&locked);
+		if (r < 0)
+			return r;
+		wrapped += wrap;
+	}
+	return program && wrapped == 0
+		       ? log_error(ctx, -ENOENT, "%s/jlink: %s", bin.path, error_text(-ENOENT))
+		       : 0;
 }
 
-int jmods_wrap(const struct context *ctx, const struct jdk_place *place)
+int jmods_wrap(const struct context *ctx, const struct jdk_place *place, enum stock_name name)
 {
 	_cleanup_free_ char *program = NULL;
 	int r = process_own_path(place->root != NULL, &program);
 
-	return r < 0 ? r : change_all(ctx, place, program);
+	return r < 0 ? r : change_all(ctx, place, name, program);
 }
 
 int jmods_unwrap(const struct context *ctx, const struct jdk_place *place)
 {
-	return change_all(ctx, place, NULL);
+	return change_all(ctx, place, STOCK_USUAL, NULL);
 }

@@ -1,7 +1,6 @@
 #include "launch/job.h"
 
 #include <fcntl.h>
-#include <time.h>
 
 #include "base/background.h"
 #include "base/path.h"
@@ -18,8 +17,6 @@ enum {
 	/* A layer that comes later is taken up by the next run. */
 	LAYER_WAIT = 600,
 	QUEUE_WAIT = 900,
-	RETRY_AFTER_FAILURE = 24 * 3600,
-	RETRY_AFTER_INTERRUPTION = 600,
 };
 
 struct job {
@@ -48,26 +45,14 @@ static void collect_error(void *data, enum log_level level, const char *message)
 		buffer_printf(data, "%s\n", message);
 }
 
-static bool failed_lately(const char *marker)
-{
-	struct stat status;
-
-	return stat(marker, &status) == 0 &&
-	       llabs((long long)(time(NULL) - status.st_mtime)) <
-		       (status.st_size > 0 ? RETRY_AFTER_FAILURE : RETRY_AFTER_INTERRUPTION);
-}
-
-/* Where the disk is too full for the cause, the empty marker remains. */
 static void write_marker(const struct job *job)
 {
-	_cleanup_close_ int fd =
-		open(job->marker, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0600);
-	struct output output = { .fd = fd };
+	_cleanup_free_ char *why =
+		job->errors.size > 0
+			? text_format("%s: %s", job->app->command->main, buffer_text(&job->errors))
+			: NULL;
 
-	if (job->errors.size > 0)
-		buffer_printf(&output.pending, "%s: %s", job->app->command->main,
-			      buffer_text(&job->errors));
-	output_flush(&output);
+	marker_write(job->marker, 0600, why ? why : "");
 }
 
 /* Dumps take turns, so that many first runs at once cost the machine one JVM. */
@@ -137,7 +122,7 @@ static void work(void *data)
 	}
 	unlink(job->recording);
 	claim_finish(&job->claim);
-	cache_trim(&job->ctx, job->cache, cache_limit());
+	cache_trim(&job->ctx, job->cache, job->cache->limit);
 }
 
 /* A JVM that cannot map its base archive refuses to start when it is asked for a layer. */
@@ -223,9 +208,9 @@ int job_start(const struct context *ctx, const struct cache *cache, const struct
 	if (r < 0)
 		return log_errno(ctx, r, cache->directory);
 
-	if (failed_lately(job.marker))
+	if (marker_is_recent(job.marker))
 		log_info(ctx, "the last dump failed: see %s", job.marker);
-	r = failed_lately(job.marker) ? JOB_FAILED : start(ctx, &job, options);
+	r = marker_is_recent(job.marker) ? JOB_FAILED : start(ctx, &job, options);
 	if (r < 0 || r == JOB_FAILED)
 		claim_finish(&job.claim);
 	return r;

@@ -139,15 +139,19 @@ static int open_app(struct run *run, const struct jdk *jdk, const struct java_co
 	return 0;
 }
 
-static int choose(struct run *run, enum jsa_kind kind)
+static int choose(const struct context *ctx, struct run *run, enum jsa_kind kind)
 {
 	const char *obstacle = kind == JSA_STATIC ? NULL : hindrance(run, kind);
 	struct cause cause;
 	int r = 0;
 
-	if (cache_open(&run->user, CACHE_USER, true, &cause) < 0)
+	if (cache_open(&run->user, CACHE_USER, CACHE_CREATE, &cause) < 0)
 		log_info(&run->ctx, "%s", cause.text);
-	if (cache_open(&run->system, CACHE_SYSTEM, false, &cause) == -EPERM)
+	if (cache_read_limit(&run->user.limit, &cause) < 0) {
+		log_warning(ctx, "JVMDB_CDS_LIMIT: %s; no archive is made", cause.text);
+		run->user.limit = 0;
+	}
+	if (cache_open(&run->system, CACHE_SYSTEM, CACHE_WRITE, &cause) == -EPERM)
 		log_info(&run->ctx, "%s", cause.text);
 
 	if (obstacle)
@@ -194,7 +198,7 @@ int share_classes(const struct context *ctx, const struct jdk *jdk, struct java_
 		return 0;
 	}
 
-	r = choose(&run, (enum jsa_kind)mode);
+	r = choose(ctx, &run, (enum jsa_kind)mode);
 	if (r == -EINTR)
 		return r;
 	return r > 0 && run.options.count > 0 ? apply(&run, command, options) : 0;

@@ -3,7 +3,7 @@ noinst_LTLIBRARIES = libreader.la
 libreader_la_SOURCES = \
 	src/base/array.c src/base/atomic.c src/base/buffer.c src/base/context.c \
 	src/base/digest.c src/base/escape.c src/base/file.c src/base/mutex.h src/base/output.c \
-	src/base/path.c src/base/sql.c src/base/text.c src/base/tree.c \
+	src/base/path.c src/base/pieces.c src/base/sql.c src/base/text.c src/base/tree.c \
 	src/classdb/block.c src/classdb/identity.c \
 	src/classdb/listing.c src/classdb/providers.c \
 	src/classdb/reader.c src/classdb/schema.c src/classdb/stale.c \

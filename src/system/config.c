@@ -4,7 +4,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/size.h"
 #include "base/text.h"
+#include "cds/cache.h"
 #include "system/ini.h"
 
 #define MAIN_FILE "/etc/jvmdb/jvmdb.conf"
@@ -19,7 +21,9 @@ enum {
 
 enum type {
 	TYPE_OFF, /* a yes or no, stored as its opposite */
+	TYPE_ON,
 	TYPE_SECONDS,
+	TYPE_SIZE,
 	TYPE_TEXT,
 	TYPE_PATH,
 	TYPE_TEXTS, /* a list, which an empty value empties */
@@ -39,11 +43,13 @@ static const struct key {
 	{ "jvmdb", "enabled", TYPE_OFF, GLOBAL(disabled) },
 	{ "classdb", "directory", TYPE_PATHS, GLOBAL(directories) },
 	{ "jmods", "record", TYPE_OFF, GLOBAL(no_record) },
+	{ "jmods", "no-debug", TYPE_ON, GLOBAL(no_debug) },
 	{ "jmods", "jdk", TYPE_PATHS, GLOBAL(jdks) },
 	{ "jmods", "strip", TYPE_PATHS, GLOBAL(strip) },
 	{ "jmods", "wrap", TYPE_PATHS, GLOBAL(wrap) },
 	{ "cds", "user", TYPE_TEXT, GLOBAL(user) },
 	{ "cds", "time-limit", TYPE_SECONDS, GLOBAL(time_limit) },
+	{ "cds", "cache-limit", TYPE_SIZE, GLOBAL(cache_limit) },
 	{ APPLICATION, "enabled", TYPE_OFF, OWN(disabled) },
 	{ APPLICATION, "class-path", TYPE_CLASS_PATH, OWN(class_path) },
 	{ APPLICATION, "main-class", TYPE_TEXT, OWN(main_class) },
@@ -53,13 +59,13 @@ static const struct key {
 	{ APPLICATION, "jdk", TYPE_PATH, OWN(jdk) },
 };
 
-static int set_off(bool *off, const char *value, struct cause *cause)
+static int set_switch(bool *field, bool opposite, const char *value, struct cause *cause)
 {
 	static const char *const words[] = { "yes", "no", "true", "false", "on", "off", "1", "0" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
 		if (strcasecmp(value, words[i]) == 0) {
-			*off = i % 2;
+			*field = (i % 2 == 0) != opposite;
 			return 0;
 		}
 	}
@@ -111,7 +117,10 @@ static int set_value(void *field, enum type type, const char *value, struct caus
 
 	switch (type) {
 	case TYPE_OFF:
-		return set_off(field, value, cause);
+	case TYPE_ON:
+		return set_switch(field, type == TYPE_OFF, value, cause);
+	case TYPE_SIZE:
+		return size_parse(value, field, cause);
 	case TYPE_SECONDS:
 		return set_seconds(field, value, cause);
 	case TYPE_TEXT:
@@ -130,13 +139,25 @@ static int set_value(void *field, enum type type, const char *value, struct caus
 	}
 }
 
-static struct application *application_named(struct config *config, struct span name)
+static struct application *find_application(const struct config *config, struct span name)
 {
-	struct application *added;
-
 	for (size_t i = 0; i < config->applications.count; i++)
 		if (span_is(name, config->applications.items[i].name))
 			return &config->applications.items[i];
+	return NULL;
+}
+
+const struct application *config_application(const struct config *config, const char *name)
+{
+	return find_application(config, span_of(name));
+}
+
+static struct application *application_named(struct config *config, struct span name)
+{
+	struct application *added = find_application(config, name);
+
+	if (added)
+		return added;
 	added = ARRAY_ADD(&config->applications);
 	if (added)
 		added->name = span_dup(name);
@@ -182,17 +203,18 @@ static int read_file(const struct context *ctx, const struct root *root, const c
 	if (r < 0)
 		return log_errno(ctx, r, path);
 	r = ini_read(ctx, host, take_setting, &trial);
-	return r < 0 ? r : ini_read(ctx, host, take_setting, config);
+	if (r < 0 || (r = ini_read(ctx, host, take_setting, config)) < 0)
+		return r;
+	return strings_add_all(starts_with(path, PACKAGED_DROP_INS) ? &config->packaged_directories
+								    : &config->local_directories,
+			       &trial.directories);
 }
 
 static int list_drop_ins(const struct context *ctx, const struct root *root, const char *directory,
 			 struct strings *names)
 {
-	_cleanup_free_ char *host = NULL;
-	int r = root_resolve(root, directory, &host);
+	int r = root_list(root, directory, names);
 
-	if (r >= 0)
-		r = directory_list(host, names);
 	return r < 0 && r != -ENOENT ? log_errno(ctx, r, directory) : 0;
 }
 
@@ -228,6 +250,7 @@ int config_load(const struct context *ctx, const struct root *root, struct confi
 	int r = strings_add_split(&config->directories, JVMDB_EXT_PATH, ':');
 
 	config->time_limit = DEFAULT_TIME_LIMIT;
+	config->cache_limit = CACHE_DEFAULT_LIMIT;
 	if (r >= 0)
 		r = read_drop_ins(ctx, root, config);
 	return r < 0 ? r : read_file(ctx, root, MAIN_FILE, config);
@@ -248,6 +271,8 @@ void config_release(struct config *config)
 	}
 	free(config->applications.items);
 	strings_release(&config->directories);
+	strings_release(&config->local_directories);
+	strings_release(&config->packaged_directories);
 	strings_release(&config->jdks);
 	strings_release(&config->strip);
 	strings_release(&config->wrap);

@@ -18,12 +18,16 @@ struct application {
 struct config {
 	bool disabled;
 	struct strings directories;
+	struct strings local_directories;    /* those that the administrator has named */
+	struct strings packaged_directories; /* those that a package's drop-in has */
 	bool no_record;
+	bool no_debug;        /* for the JDKs that are stripped */
 	struct strings jdks;  /* besides those in /usr/lib/jvm */
 	struct strings strip; /* patterns of JDKs */
 	struct strings wrap;
 	char *user;
 	unsigned time_limit;
+	uint64_t cache_limit;
 	ARRAY(struct application) applications;
 	bool incomplete; /* a drop-in had an error, and none of it counts */
 };
@@ -31,3 +35,5 @@ struct config {
 /* Only an error in the main file fails it. */
 int config_load(const struct context *ctx, const struct root *root, struct config *config);
 void config_release(struct config *config);
+/* Returns NULL if there is none. */
+const struct application *config_application(const struct config *config, const char *name);

@@ -5,13 +5,11 @@
 #include "base/confine.h"
 #include "base/path.h"
 #include "cds/make.h"
-#include "cds/store.h"
 
-struct job {
+struct confined_dump {
 	const struct context *ctx;
-	const struct app *app;
-	const char *class_list;
-	const char *directory;
+	const struct declared *declared;
+	struct cache directory; /* a cache of its own, which its user may write */
 };
 
 static int choose_user(const struct context *ctx, const char *name, struct confinement *confinement)
@@ -37,80 +35,87 @@ static int choose_user(const struct context *ctx, const char *name, struct confi
 	return 0;
 }
 
-/* In the child. It has said why if it gives -ECANCELED. */
-static int dump_privately(void *data)
+/* In the child. */
+static void keep_first_error(void *cause, enum log_level level, const char *message)
 {
-	const struct job *job = data;
+	if (level == LEVEL_ERROR && !((struct cause *)cause)->text[0])
+		cause_format(cause, "%s", message);
+}
+
+static int dump_privately(void *data, struct cause *cause)
+{
+	const struct confined_dump *dump = data;
+	const char *class_list = dump->declared->application->class_list;
 	const struct make_request request = {
-		.jdk = job->app->jdk,
-		.command = job->app->command,
+		.jdk = &dump->declared->jdk,
+		.command = &dump->declared->command,
 		.kind = JSA_STATIC,
-		.class_list = job->class_list,
-		.no_run = !job->class_list,
-		.cache = &(struct cache){ (char *)job->directory },
+		.class_list = class_list,
+		.no_run = !class_list,
+		.cache = &dump->directory,
 	};
+	const struct context ctx = { .log = keep_first_error, .data = cause };
 
-	return cds_make_archive(job->ctx, &request) < 0 ? -ECANCELED : 0;
+	return cds_make_archive(&ctx, &request) < 0 ? -ECANCELED : 0;
 }
 
-/* The directory is ours again, so nobody changes what is read here. */
-static int import(const struct job *job, const struct cache *cache, char **path)
+static int run_confined(const struct confinement *confinement, struct confined_dump *dump)
 {
-	_cleanup_archive_ struct cds_archive archive = { 0 };
-	_cleanup_strings_ struct strings made = { 0 };
-	struct cause cause = { "the dump left no archive" };
-	int r = cache_list(&(struct cache){ (char *)job->directory }, NULL, SUFFIX_ARCHIVE, &made);
-
-	if (r >= 0 && (made.count != 1 || is_symlink(made.items[0])))
-		r = -ENOENT;
-	if (r >= 0)
-		r = cds_record_load(&archive.record, made.items[0], &cause);
-	if (r >= 0)
-		r = cds_record_match(&archive.record, job->app, &cause);
-	if (r >= 0)
-		r = file_load(made.items[0], INT32_MAX, &archive.bytes);
-	if (r < 0)
-		return log_cause(job->ctx, r, cache->directory, &cause);
-	return store_add(job->ctx, cache, job->app, &archive, path);
-}
-
-static int run_confined(const struct confinement *confinement, struct job *job)
-{
+	const char *directory = dump->directory.directory;
+	struct cause cause;
 	int r;
 
-	if (chown(job->directory, confinement->user, confinement->group) < 0)
-		return log_error(job->ctx, last_error(), "cannot give the dump to user %u",
+	if (chown(directory, confinement->user, confinement->group) < 0)
+		return log_error(dump->ctx, last_error(), "cannot give the dump to user %u",
 				 confinement->user);
-	r = confine_run(confinement, dump_privately, job);
-	if (r >= 0 &&
-	    (chown(job->directory, geteuid(), getegid()) < 0 || chmod(job->directory, 0700) < 0))
-		r = last_error();
-
+	r = confine_run(confinement, dump_privately, dump, &cause);
 	if (r == -ETIME)
-		return log_error(job->ctx, r,
+		return log_error(dump->ctx, r,
 				 "the dump took over %u s; raise time-limit in jvmdb.conf",
 				 confinement->time_limit);
 	if (r == -ECHILD)
-		return log_error(job->ctx, r, "the dump was killed");
-	return r < 0 && r != -ECANCELED ? log_errno(job->ctx, r, "the dump") : r;
+		return log_error(dump->ctx, r, "the dump was killed");
+	if (r == -ECANCELED && cause.text[0])
+		return log_error(dump->ctx, r, "%s", cause.text);
+	if (r >= 0 && (chown(directory, geteuid(), getegid()) < 0 || chmod(directory, 0700) < 0))
+		r = last_error();
+	return r < 0 ? log_errno(dump->ctx, r, "the dump") : 0;
+}
+
+/* The directory is ours again, so nobody changes what is read here. */
+static int import(const struct confined_dump *dump, struct cds_archive *archive,
+		  struct cause *cause)
+{
+	_cleanup_strings_ struct strings made = { 0 };
+	int r = cache_list(&dump->directory, NULL, SUFFIX_ARCHIVE, &made);
+
+	if (r < 0 || made.count != 1 || is_symlink(made.items[0]))
+		return cause_set(cause, r < 0 ? r : -ENOENT, "it left no archive");
+	r = cds_record_load(&archive->record, made.items[0], cause);
+	if (r < 0 || (r = cds_record_match(&archive->record, &dump->declared->app, cause)) < 0)
+		return r;
+	r = file_load(made.items[0], INT32_MAX, &archive->bytes);
+	return r < 0 ? cause_errno(cause, r) : 0;
 }
 
 int system_dump(const struct context *ctx, const struct config *config, const struct cache *cache,
-		const struct app *app, const char *class_list, char **path)
+		const struct declared *declared, struct cds_archive *archive)
 {
 	_cleanup_free_ char *target = path_join(cache->directory, "refresh");
 	_cleanup_lock_ struct lock lock = { 0 };
 	_cleanup_atomic_directory_ struct atomic_directory work = { 0 };
 	struct confinement confinement = { .time_limit = config->time_limit };
-	struct job job = { ctx, app, class_list, NULL };
+	struct confined_dump dump = { ctx, declared, { .limit = UINT64_MAX } };
+	struct cause cause;
 	int r = target ? choose_user(ctx, config->user, &confinement) : -ENOMEM;
 
-	if (r >= 0)
-		r = lock_acquire(ctx, target, &lock);
-	if (r >= 0)
-		r = atomic_directory_open(ctx, &lock, &work);
-	job.directory = work.path;
-	if (r >= 0)
-		r = run_confined(&confinement, &job);
-	return r < 0 ? r : import(&job, cache, path);
+	if (r < 0 || (r = lock_acquire(ctx, target, &lock)) < 0 ||
+	    (r = atomic_directory_open(ctx, &lock, &work)) < 0)
+		return r;
+	dump.directory.directory = work.path;
+	r = run_confined(&confinement, &dump);
+	if (r < 0)
+		return r;
+	r = import(&dump, archive, &cause);
+	return r < 0 ? log_cause(ctx, r, "the dump", &cause) : 0;
 }

@@ -1,11 +1,9 @@
-/* One configuration file's settings, each with its line number. */
+/* One configuration file's settings. */
 #pragma once
 
 #include "base/context.h"
 
 struct setting {
-	const char *file;
-	size_t line;
 	const char *section;
 	const char *key;
 	const char *value;

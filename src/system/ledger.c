@@ -14,155 +14,198 @@ static const struct sql_format ledger_format = {
 		  " WITHOUT ROWID;",
 };
 
-static void deed_release(struct deed *deed)
+static int try_state_lock(const struct root *root, const char *name, enum lock_manner manner,
+			  struct lock *lock)
 {
-	free(deed->path);
-	free(deed->note);
+	_cleanup_free_ char *directory = NULL;
+	_cleanup_free_ char *path = NULL;
+	int r = root_make_directory(root, STATE_DIRECTORY, &directory);
+
+	if (r < 0)
+		return r;
+	path = path_join(directory, name);
+	return path ? lock_take(path, manner, lock) : -ENOMEM;
 }
 
-static int add(struct ledger *ledger, enum deed_kind kind, const char *path, const char *note)
+int state_lock(const struct context *ctx, const struct root *root, const char *name,
+	       enum lock_manner manner, struct lock *lock)
 {
-	struct deed deed = { kind, strdup(path), strdup(note), false };
-	struct deed *added = deed.path && deed.note ? ARRAY_ADD(&ledger->deeds) : NULL;
+	_cleanup_free_ char *host = NULL;
+	bool exposed;
+	int r = root_is_exposed(root, STATE_DIRECTORY, &exposed);
+
+	if (r < 0)
+		return log_errno(ctx, r, STATE_DIRECTORY);
+	if (exposed)
+		return log_error(ctx, -EPERM, "%s" STATE_DIRECTORY ": " EXPOSED_TEXT,
+				 root->directory ? root->directory : "");
+
+	/* Whoever was the last to leave has removed the directory, perhaps just now. */
+	for (unsigned tries = 0; tries < 1000; tries++) {
+		r = try_state_lock(root, name, manner, lock);
+		if (r != -ENOENT)
+			break;
+	}
+	if (r < 0 && r != -EBUSY && r != -ENOMEM)
+		return log_error(ctx, r, "%s" STATE_DIRECTORY "/%s: cannot write: %s",
+				 root->directory ? root->directory : "", name, error_text(r));
+	return r;
+}
+
+void state_unlock(struct lock *lock)
+{
+	_cleanup_free_ char *target =
+		lock->target && !file_exists(lock->target) ? TAKE_PTR(lock->target) : NULL;
+
+	lock_release(lock);
+	if (!target)
+		return;
+	target[path_name(target) - target] = '\0';
+	rmdir(target);
+}
+
+static void entry_release(struct ledger_entry *entry)
+{
+	free(entry->path);
+	free(entry->note);
+}
+
+static int add(struct ledger *ledger, enum ledger_kind kind, const char *path, const char *note)
+{
+	struct ledger_entry entry = { kind, strdup(path), strdup(note) };
+	struct ledger_entry *added = entry.path && entry.note ? ARRAY_ADD(&ledger->entries) : NULL;
 
 	if (!added) {
-		deed_release(&deed);
+		entry_release(&entry);
 		return -ENOMEM;
 	}
-	*added = deed;
+	*added = entry;
 	return 0;
 }
 
-static int read_deeds(struct ledger *ledger, struct sql *sql)
+static int read_entries(struct ledger *ledger, struct sql *sql, const char *path)
 {
-	_cleanup_statement_ sqlite3_stmt *row =
-		sql_prepare(sql, "SELECT kind, path, note FROM deed");
+	_cleanup_statement_ sqlite3_stmt *row = NULL;
 
+	if (sql_open(sql, path, &ledger_format) < 0 || sql_verify(sql) < 0)
+		return sql_status(sql);
+	row = sql_prepare(sql, "SELECT kind, path, note FROM deed");
 	while (sql_step(sql, row)) {
 		int kind = sqlite3_column_int(row, 0);
 
-		if (kind < 0 || kind >= DEED_KIND_COUNT)
-			return sql_damaged(sql, "a deed is of no known kind");
-		if (add(ledger, (enum deed_kind)kind, sql_text(sql, row, 1),
+		if (kind < 0 || kind >= LEDGER_KIND_COUNT)
+			return sql_damaged(sql, "an entry is of no known kind");
+		if (add(ledger, (enum ledger_kind)kind, sql_text(sql, row, 1),
 			sql_text(sql, row, 2)) < 0)
 			return -ENOMEM;
 	}
 	return sql_status(sql);
 }
 
-static int load(struct ledger *ledger, const char *path)
+static int load(struct ledger *ledger)
 {
+	_cleanup_free_ char *path = path_join(ledger->directory, LEDGER_NAME);
 	_cleanup_sql_ struct sql sql = { 0 };
 	int r;
 
+	if (!path)
+		return -ENOMEM;
 	if (is_symlink(path))
 		return log_error(ledger->ctx, -ELOOP, "%s: a symbolic link; remove it", path);
-	r = sql_open(&sql, path, &ledger_format);
-	if (r >= 0)
-		r = sql_verify(&sql);
-	if (r >= 0)
-		r = read_deeds(ledger, &sql);
+	r = read_entries(ledger, &sql, path);
 	if (r >= 0 || r == -ENOENT)
 		return 0;
 	if (r != -EBADMSG && r != -ENOEXEC)
 		return log_cause(ledger->ctx, r, path, &sql.cause);
 
-	/* A pass enters again all that is still wanted. */
 	log_warning(ledger->ctx, "%s: %s; starting a new one", path, sql.cause.text);
+	ledger->was_damaged = true;
 	return 0;
 }
 
 int ledger_open(const struct context *ctx, const struct root *root, bool write,
 		struct ledger *ledger)
 {
-	_cleanup_free_ char *path = NULL;
-	int r = (write ? root_make_directory : root_resolve)(root, LEDGER_DIRECTORY,
-							     &ledger->directory);
+	int r = write ? state_lock(ctx, root, LEDGER_NAME, LOCK_WAIT, &ledger->lock) : 0;
 
 	ledger->ctx = ctx;
 	if (r < 0)
-		return r == -ENOENT && !write ? 0 : log_errno(ctx, r, LEDGER_DIRECTORY);
-	path = path_join(ledger->directory, LEDGER_NAME);
-	r = !path ? -ENOMEM : write ? lock_acquire(ctx, path, &ledger->lock) : 0;
-	return r < 0 ? r : load(ledger, path);
+		return r;
+	r = root_resolve(root, STATE_DIRECTORY, &ledger->directory);
+	if (r < 0)
+		return r == -ENOENT && !write ? 0 : log_errno(ctx, r, STATE_DIRECTORY);
+	return load(ledger);
 }
 
 void ledger_close(struct ledger *ledger)
 {
-	bool unused = ledger->lock.target && !file_exists(ledger->lock.target);
-
-	for (size_t i = 0; i < ledger->deeds.count; i++)
-		deed_release(&ledger->deeds.items[i]);
-	free(ledger->deeds.items);
-	lock_release(&ledger->lock);
-	if (unused)
-		rmdir(ledger->directory);
+	for (size_t i = 0; i < ledger->entries.count; i++)
+		entry_release(&ledger->entries.items[i]);
+	free(ledger->entries.items);
+	state_unlock(&ledger->lock);
 	free(ledger->directory);
 	*ledger = (struct ledger){ 0 };
 }
 
-static int save(const struct ledger *ledger)
+static int compare_entries(const void *a, const void *b)
+{
+	const struct ledger_entry *left = a;
+	const struct ledger_entry *right = b;
+
+	return left->kind != right->kind ? COMPARE(left->kind, right->kind)
+					 : strcmp(left->path, right->path);
+}
+
+static int save(struct ledger *ledger)
 {
 	_cleanup_sql_ struct sql sql = { 0 };
 	_cleanup_statement_ sqlite3_stmt *insert = NULL;
-	const char *path = ledger->lock.target;
-	int r;
 
-	if (!path)
-		return 0;
-	if (ledger->deeds.count == 0)
-		return unlink(path) < 0 && errno != ENOENT
-			       ? log_errno(ledger->ctx, last_error(), path)
-			       : 0;
+	if (ledger->entries.count == 0)
+		return file_remove(ledger->ctx, ledger->lock.target);
 
+	ARRAY_SORT(&ledger->entries, compare_entries);
 	sql_create(&sql, &ledger_format);
 	insert = sql_prepare(&sql, "INSERT INTO deed VALUES(?, ?, ?)");
-	for (size_t i = 0; insert && i < ledger->deeds.count; i++) {
-		sqlite3_bind_int(insert, 1, (int)ledger->deeds.items[i].kind);
-		sql_bind_text(insert, 2, ledger->deeds.items[i].path);
-		sql_bind_text(insert, 3, ledger->deeds.items[i].note);
+	for (size_t i = 0; insert && i < ledger->entries.count; i++) {
+		sqlite3_bind_int(insert, 1, (int)ledger->entries.items[i].kind);
+		sql_bind_text(insert, 2, ledger->entries.items[i].path);
+		sql_bind_text(insert, 3, ledger->entries.items[i].note);
 		sql_step(&sql, insert);
 	}
-	r = sql_save(ledger->ctx, &sql, &ledger->lock);
-	return MIN(r, 0);
+	return sql_save(ledger->ctx, &sql, &ledger->lock);
 }
 
-struct deed *ledger_find(const struct ledger *ledger, enum deed_kind kind, const char *path)
+const struct ledger_entry *ledger_find(const struct ledger *ledger, enum ledger_kind kind,
+				       const char *path)
 {
-	for (size_t i = 0; i < ledger->deeds.count; i++)
-		if (ledger->deeds.items[i].kind == kind && streq(ledger->deeds.items[i].path, path))
-			return &ledger->deeds.items[i];
+	for (size_t i = 0; i < ledger->entries.count; i++) {
+		const struct ledger_entry *entry = &ledger->entries.items[i];
+
+		if (entry->kind == kind && streq(entry->path, path))
+			return entry;
+	}
 	return NULL;
 }
 
-static void forget(struct ledger *ledger, struct deed *deed)
+static void drop(struct ledger *ledger, enum ledger_kind kind, const char *path)
 {
-	size_t later = (size_t)(ledger->deeds.items + --ledger->deeds.count - deed);
+	struct ledger_entry *entry = (struct ledger_entry *)ledger_find(ledger, kind, path);
 
-	deed_release(deed);
-	memmove(deed, deed + 1, later * sizeof(*deed));
+	if (!entry)
+		return;
+	entry_release(entry);
+	*entry = ledger->entries.items[--ledger->entries.count];
 }
 
-int ledger_want(struct ledger *ledger, enum deed_kind kind, const char *path, const char *note)
+int ledger_enter(struct ledger *ledger, enum ledger_kind kind, const char *path, const char *note)
 {
-	struct deed *deed = ledger_find(ledger, kind, path);
-	int r;
-
-	if (deed && streq(deed->note, note)) {
-		deed->wanted = true;
-		return 0;
-	}
-	if (deed)
-		forget(ledger, deed);
-	r = add(ledger, kind, path, note);
-	if (r < 0)
-		return r;
-	ledger->deeds.items[ledger->deeds.count - 1].wanted = true;
-	return save(ledger);
+	drop(ledger, kind, path);
+	return add(ledger, kind, path, note) < 0 ? -ENOMEM : save(ledger);
 }
 
-int ledger_drop(struct ledger *ledger, struct deed *deed)
+int ledger_forget(struct ledger *ledger, enum ledger_kind kind, const char *path)
 {
-	forget(ledger, deed);
+	drop(ledger, kind, path);
 	return save(ledger);
 }

@@ -1,14 +1,41 @@
-/* Whether a package owns a file, from the package manager's own lists. None of its programs runs.
- */
+/* Which package owns a file, from the package manager's own lists. None of its programs runs. */
 #pragma once
+
+#include <limits.h>
 
 #include "jdk/root.h"
 
-enum ownership {
-	OWNED_BY_NONE,
-	OWNED_BY_PACKAGE,
-	OWNED_PERHAPS, /* the lists cannot be read: rpm's are in use during a transaction */
+enum package_manager {
+	MANAGER_NONE, /* no package owns it */
+	MANAGER_DPKG,
+	MANAGER_PACMAN,
+	MANAGER_APK,
+	MANAGER_UNKNOWN, /* the lists cannot be read: rpm's are in use during a transaction */
 };
 
-/* PATH is the system's own. Returns an ownership, or -ENOMEM. */
-int owner_of(const struct root *root, const char *path);
+struct owner {
+	enum package_manager manager;
+	char package[NAME_MAX + 1]; /* only under dpkg */
+};
+
+static inline bool owner_is_package(const struct owner *owner)
+{
+	return owner->manager != MANAGER_NONE && owner->manager != MANAGER_UNKNOWN;
+}
+
+/* Here and below, paths are the system's own, and the only failure is -ENOMEM. */
+int owners_find(const struct root *root, const char *const *paths, size_t count,
+		struct owner *owners);
+
+/* An owner as the ledger keeps it: "none", "unknown", "pacman", "apk", or "dpkg" and a package. */
+struct owner_note {
+	char text[NAME_MAX + 16];
+};
+
+struct owner_note owner_note(const struct owner *owner);
+/* Whether the owner in NOTE has certainly given PATH up, and no other package has taken it. */
+int owner_has_let_go(const struct root *root, const char *note, const char *path, bool *let_go);
+
+/* Whether dpkg has upgraded one of two packages of a JDK, and not yet the other. */
+int owners_are_in_flux(const struct root *root, const struct owner *first,
+		       const struct owner *second, bool *in_flux);

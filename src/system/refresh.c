@@ -1,61 +1,65 @@
 #include "system/refresh.h"
 
-static const struct undoer {
-	const char *job;
-	int (*undo)(struct pass *pass, const struct deed *deed);
-} undoers[DEED_KIND_COUNT] = {
-	[DEED_DATABASE] = { "classdb", directories_undo },
-	[DEED_ARCHIVE] = { "cds", applications_undo },
-	[DEED_WRAPPED] = { "jmods", jdks_undo },
-	[DEED_STRIPPED] = { "jmods", jdks_undo },
-	[DEED_RECORD] = { "jmods", jdks_undo },
-};
+#include "base/text.h"
+#include "system/apply.h"
+#include "system/dumps.h"
 
-static int undo_unwanted(struct pass *pass, enum deed_kind kind)
+static int make_plan(const struct system *system, struct plan *plan)
 {
-	for (size_t i = pass->ledger.deeds.count; i-- > 0;) {
-		struct deed *deed = &pass->ledger.deeds.items[i];
-		int r;
+	if (plan_directories(system, plan) < 0 || plan_jdks(system, plan) < 0 ||
+	    plan_archives(system, plan) < 0)
+		return -ENOMEM;
+	if (system->config.incomplete)
+		plan_settle(&(struct topic){ plan, "config", "a drop-in", NULL }, -EINVAL);
+	return plan_status(plan);
+}
 
-		if (deed->kind != kind || deed->wanted)
+/* A dump that failed earlier is not news to each transaction. */
+static void log_failures(const struct context *ctx, const struct plan *plan, enum refresh_mode mode)
+{
+	for (size_t i = 0; i < plan->steps.count; i++) {
+		const struct step *step = &plan->steps.items[i];
+
+		if (!step->unlogged)
 			continue;
-		r = undoers[kind].undo(pass, deed);
-		r = r == 0 ? ledger_drop(&pass->ledger, deed)
-			   : pass_settle(pass, undoers[kind].job, deed->path, r);
-		if (r < 0)
-			return r;
+		if (!streq(step->job, JOB_CDS))
+			log_message(ctx, LEVEL_ERROR, "%s", step->detail);
+		else if (mode != REFRESH_HOOK)
+			log_message(ctx, LEVEL_ERROR, "%s: %s", step->subject, step->detail);
 	}
-	return 0;
 }
 
-static int keep_all(struct pass *pass)
+static int plan_and_apply(const struct context *ctx, const struct system_request *where,
+			  enum refresh_mode mode, struct refresh_result *result)
 {
-	int r = directories_keep(pass);
+	_cleanup_(state_unlock) struct lock no_dumps = { 0 };
+	_cleanup_system_ struct system system = { 0 };
+	int r = where->remove && mode != REFRESH_PLAN ? dumps_stop(ctx, where, &no_dumps) : 0;
 
-	if (r >= 0)
-		r = jdks_keep(pass);
-	return r < 0 ? r : applications_keep(pass);
-}
-
-int refresh_system(struct pass *pass, const char *root, bool remove)
-{
-	int r = root_open(pass->ctx, root, &pass->root);
-
-	if (r >= 0 && !remove)
-		r = config_load(pass->ctx, &pass->root, &pass->config);
-	if (r < 0 || pass->config.disabled)
+	if (r < 0 || (r = system_open(ctx, where, &system)) < 0)
 		return r;
-
-	r = ledger_open(pass->ctx, &pass->root, pass->act, &pass->ledger);
-	if (r >= 0 && !remove)
-		r = keep_all(pass);
+	result->enabled = !system.config.disabled;
+	if (!result->enabled)
+		return 0;
+	r = make_plan(&system, &result->plan);
 	if (r < 0)
 		return r;
+	log_failures(ctx, &result->plan, mode);
+	return mode == REFRESH_PLAN ? 0 : plan_apply(&system, &result->plan);
+}
 
-	/* What the bad drop-in asks for is not known, so nothing counts as unwanted. */
-	if (pass->config.incomplete)
-		return pass_settle(pass, "config", "a drop-in", -EINVAL);
-	for (enum deed_kind kind = 0; r >= 0 && kind < DEED_KIND_COUNT; kind++)
-		r = undo_unwanted(pass, kind);
-	return r < 0 || !pass->act ? r : directories_publish(pass);
+int refresh_system(const struct context *ctx, const struct refresh_request *request,
+		   struct refresh_result *result)
+{
+	const struct system_request where = {
+		request->root,
+		request->mode == REFRESH_PLAN ? SYSTEM_READ : SYSTEM_WRITE,
+		request->remove,
+	};
+	int r = plan_and_apply(ctx, &where, request->mode, result);
+
+	if (r < 0 || request->mode == REFRESH_PLAN || !plan_has_action(&result->plan, ACTION_DUMP))
+		return r;
+	return request->mode == REFRESH_HOOK ? dumps_start(ctx, &where)
+					     : dumps_run(ctx, &where, &result->plan);
 }

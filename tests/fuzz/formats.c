@@ -7,6 +7,7 @@
 #include "format/class-refs.h"
 #include "format/classlist.h"
 #include "format/compact-cp.h"
+#include "format/elf-debug.h"
 #include "format/jar.h"
 #include "format/jimage.h"
 #include "format/jmod.h"
@@ -24,7 +25,7 @@ static void fuzz_zip(struct span input)
 	_cleanup_library_ struct library library = { 0 };
 	_cleanup_buffer_ struct buffer content = { 0 };
 	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_jmod_ struct jmod jmod = JMOD_CLOSED;
+	_cleanup_jmod_ struct jmod jmod = { 0 };
 	_cleanup_zip_ struct zip zip = { 0 };
 	const char *path = input_file(input);
 
@@ -45,7 +46,11 @@ static void fuzz_elf(struct span input)
 	_cleanup_library_ struct library library = { 0 };
 	_cleanup_file_ struct file file = FILE_CLOSED;
 	_cleanup_elf_ struct elf_library elf = { 0 };
+	_cleanup_buffer_ struct buffer stripped = { 0 };
+	const struct pieces pieces = pieces_of(input);
 
+	elf_remove_debug(&pieces, 1 << 20, &stripped, &cause);
+	touch(buffer_span(&stripped));
 	if (file_open(input_file(input), &file) >= 0 && elf_library_open(&elf, &file, &cause) > 0)
 		native_add_exports(&library, &elf, &cause);
 }

@@ -5,8 +5,8 @@
 #include "classdb/find.h"
 #include "classdb/stale.h"
 #include "fuzz.h"
+#include "jmods/content.h"
 #include "jmods/layout.h"
-#include "jmods/source.h"
 #include "system/config.h"
 
 static const char *sealed_file(struct span input)
@@ -33,7 +33,7 @@ static void fuzz_class_database(struct span input)
 	if (search_path_add(&quiet, &path, file) < 0)
 		return;
 	find_name(&quiet, &path, "p/A*", FIND_ALL, &found);
-	search_binding(&quiet, &path, md5_of(span_of("a")), &found);
+	search_binding(&quiet, &path, md5_of(pieces_of(span_of("a"))), &found);
 	conflicts_find(&quiet, &path, &conflicts);
 }
 
@@ -60,8 +60,8 @@ static void fuzz_jmod_record(struct span input)
 		abort();
 	sealed_file(input);
 	fuzz_jmod_layout(span_slice(input, input.size - MIN(input.size, 64), input.size));
-	if (source_open(&install, false, &source) >= 0)
-		source_verify(&source);
+	if (source_open(&install, TAKE_ORIGINALS, &source) >= 0)
+		content_verify_all(&source);
 }
 
 /* ./archive.jvmdb is a link to the input. */

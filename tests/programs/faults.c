@@ -67,6 +67,7 @@ static bool fails(const char *kind, int error, const void *caller)
 	}
 
 WRAP("write", ENOSPC, ssize_t, write, (int a, const void *b, size_t c), (a, b, c))
+WRAP("write", ENOSPC, ssize_t, pwrite64, (int a, const void *b, size_t c, off64_t d), (a, b, c, d))
 WRAP("fsync", EIO, int, fsync, (int a), (a))
 WRAP("fsync", EIO, int, syncfs, (int a), (a))
 WRAP("rename", EIO, int, rename, (const char *a, const char *b), (a, b))

@@ -266,6 +266,11 @@ static void test_delta(void)
 	CHECK(delta_decode(span_of(""), buffer_span(&frame), content.size, &back) == -EBADMSG);
 }
 
+static void append_to(void *buffer, struct span bytes)
+{
+	buffer_append(buffer, bytes);
+}
+
 static void test_deflate_match(void)
 {
 	_cleanup_deflater_ struct deflater deflater = { 0 };
@@ -273,33 +278,31 @@ static void test_deflate_match(void)
 	_cleanup_buffer_ struct buffer wanted = { 0 };
 	_cleanup_buffer_ struct buffer again = { 0 };
 	struct deflate_settings found = DEFLATE_USUAL;
+	struct pieces input;
+	struct cause cause;
 
 	fill(&content, 60000);
+	input = pieces_of(buffer_span(&content));
 	for (uint8_t level = 1; level <= 9; level += 4) {
 		const struct deflate_settings used = { level, 9 };
 
-		CHECK(deflate_compress(&deflater, used, buffer_span(&content), &wanted) == 0);
-		CHECK(deflate_match(&deflater, buffer_span(&content), buffer_span(&wanted),
-				    &found) == 1);
-		CHECK(deflate_compress(&deflater, found, buffer_span(&content), &again) == 0);
+		buffer_truncate(&wanted, 0);
+		buffer_truncate(&again, 0);
+		CHECK(deflate_compress(&deflater, used, &input, append_to, &wanted, &cause) == 0);
+		CHECK(deflate_match(&deflater, &input, buffer_span(&wanted), &found, &cause) == 0);
+		CHECK(deflate_compress(&deflater, found, &input, append_to, &again, &cause) == 0);
 		CHECK(span_equal(buffer_span(&again), buffer_span(&wanted)));
 	}
 	buffer_append_byte(&wanted, 0);
-	CHECK(deflate_match(&deflater, buffer_span(&content), buffer_span(&wanted), &found) == 0);
-}
-
-static void write_bytes(void *output, struct span bytes)
-{
-	output_write(output, bytes);
+	CHECK(deflate_match(&deflater, &input, buffer_span(&wanted), &found, &cause) == -ESRCH);
 }
 
 /* More entries than a zip's end record can count. */
 static void test_jmod(void)
 {
 	struct output output = output_create("test.jmod", 0644);
-	_cleanup_jmod_writer_ struct jmod_writer writer = { .write = write_bytes, .data = &output };
-	_cleanup_jmod_ struct jmod jmod = JMOD_CLOSED;
-	_cleanup_buffer_ struct buffer content = { 0 };
+	_cleanup_jmod_writer_ struct jmod_writer writer = { .write = output_sink, .data = &output };
+	_cleanup_jmod_ struct jmod jmod = { 0 };
 	struct zip_entry entry;
 	struct cause cause;
 	size_t position = 0;
@@ -311,14 +314,16 @@ static void test_jmod(void)
 
 		entry = (struct zip_entry){ text,      ZIP_STORED, i, crc32_of(text),
 					    text.size, text.size,  0 };
-		jmod_write_entry(&writer, &entry, text);
+		jmod_start_entry(&writer, &entry);
+		jmod_write_content(&writer, text);
+		jmod_end_entry(&writer, &entry);
 	}
 	CHECK(jmod_write_end(&writer) == 0 && output_close(&output, false) == 0);
 
 	CHECK(jmod_open(&jmod, "test.jmod", &cause) == 0);
 	for (; zip_next(&jmod.zip, &position, &entry, &cause) > 0; count++) {
-		CHECK(zip_read(&jmod.zip, &entry, ZIP_MAX_ENTRY, &content, &cause) == 0);
-		CHECK(span_equal(entry.name, buffer_span(&content)) && entry.time == count);
+		CHECK(jmod_read(&jmod, &entry, &cause) == 0);
+		CHECK(span_equal(entry.name, pieces_span(&jmod.content)) && entry.time == count);
 	}
 	CHECK(count == 70000);
 

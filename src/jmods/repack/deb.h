@@ -1,7 +1,7 @@
 /* A .deb: an ar archive that holds a control tarball and a data tarball. */
 #pragma once
 
-#include "jmods/repack/tarball.h"
+#include "jmods/repack/deb-control.h"
 
 struct deb_member {
 	struct archive_entry *entry;
@@ -13,12 +13,13 @@ struct deb {
 	ARRAY(struct deb_member) members;
 	const char *control; /* the paths of two of the members */
 	const char *data;
+	struct deb_wrapping wrapping;
 };
 
 #define _cleanup_deb_ _cleanup_(deb_release)
 
 /* Puts the members at PREFIX-0, PREFIX-1 and so on. Returns 1, or 0 if it is no ar archive. */
 int deb_unpack(struct deb *deb, struct stream stream, const char *prefix);
-/* Writes the package with DATA's changes, and with md5sums and Installed-Size to match. */
+/* Writes the package with DATA's changes, and with control files to match. */
 int deb_copy(struct deb *deb, struct tarball *data, struct output *output);
 void deb_release(struct deb *deb);

@@ -1,8 +1,7 @@
 /* Copies a JDK's package with a record in place of its jmods. Only the helper links this. */
 #pragma once
 
-#include "base/array.h"
-#include "base/context.h"
+#include "jmods/recorder.h"
 
 struct repack_request {
 	const char *input;
@@ -11,7 +10,8 @@ struct repack_request {
 	const char *root;    /* a tree that does, or NULL */
 	const char *rules;   /* these two are as for install_open() */
 	struct strings whole;
-	bool lean;
+	enum record_mode mode;
+	bool wrap;
 };
 
 int jmods_repack(const struct context *ctx, const struct repack_request *request);

@@ -99,12 +99,19 @@ int stream_open_writer(const struct stream *stream, int format, struct archive *
 }
 
 int stream_put(const struct stream *stream, struct archive *writer, struct archive_entry *entry,
-	       struct span content)
+	       const struct mapping *content)
 {
-	archive_entry_set_size(entry, (la_int64_t)content.size);
-	if (archive_write_header(writer, entry) < ARCHIVE_WARN ||
-	    (content.size > 0 &&
-	     archive_write_data(writer, content.data, content.size) != (la_ssize_t)content.size))
+	const struct pieces pieces = pieces_mapped(content);
+
+	archive_entry_set_size(entry, (la_int64_t)pieces.size);
+	if (archive_write_header(writer, entry) < ARCHIVE_WARN)
 		return stream_failure(stream, writer);
+	for (uint64_t offset = 0; offset < pieces.size; offset += PIECE_SIZE) {
+		struct span piece;
+
+		pieces_read(&pieces, offset, &piece, NULL);
+		if (archive_write_data(writer, piece.data, piece.size) != (la_ssize_t)piece.size)
+			return stream_failure(stream, writer);
+	}
 	return 0;
 }

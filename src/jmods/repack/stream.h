@@ -4,8 +4,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "base/context.h"
 #include "base/output.h"
+#include "base/pieces.h"
 
 DEFINE_CLEANUP(struct archive *, archive_free)
 DEFINE_CLEANUP(struct archive_entry *, archive_entry_free)
@@ -36,4 +36,4 @@ int stream_open_writer(const struct stream *stream, int format, struct archive *
 		       struct output *output, struct archive **writer);
 /* Writes an entry with this content. */
 int stream_put(const struct stream *stream, struct archive *writer, struct archive_entry *entry,
-	       struct span content);
+	       const struct mapping *content);

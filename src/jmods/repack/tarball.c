@@ -12,6 +12,34 @@ void tarball_release(struct tarball *tarball)
 	strings_release(&tarball->names);
 	strings_release(&tarball->dropped);
 	strings_release(&tarball->changed);
+	strings_release(&tarball->programs);
+}
+
+int tarball_change(struct tarball *tarball, const char *name, bool is_program)
+{
+	if (strings_add(&tarball->changed, name) < 0 ||
+	    (is_program && strings_add(&tarball->programs, name) < 0))
+		return -ENOMEM;
+	strings_sort(&tarball->changed);
+	return 0;
+}
+
+int tarball_write(struct tarball *tarball, const char *name, bool is_program,
+		  const struct buffer *content)
+{
+	_cleanup_free_ char *path = path_join(tarball->tree, name);
+	struct output output;
+	int r;
+
+	if (!path || content->failed)
+		return -ENOMEM;
+	/* It may be a second name of another file. */
+	unlink(path);
+	output = output_create(path, 0600);
+	output_write(&output, buffer_span(content));
+	r = output_close(&output, false);
+	return r < 0 ? log_errno(tarball->stream.ctx, r, path)
+		     : tarball_change(tarball, name, is_program);
 }
 
 char *tarball_name(const char *path)
@@ -131,7 +159,7 @@ static int put_from_tree(struct copy *copy, struct archive_entry *entry, const c
 		r = mapping_open(path, &file);
 	if (r < 0)
 		return log_errno(copy->tarball->stream.ctx, r, path);
-	r = stream_put(&copy->tarball->stream, copy->writer, entry, file.bytes);
+	r = stream_put(&copy->tarball->stream, copy->writer, entry, &file);
 	count_size(copy->tarball, entry);
 	return r;
 }
@@ -170,10 +198,12 @@ static int put_new_files(struct copy *copy, struct archive_entry *model, const c
 		if (strings_search(&tarball->names, name) || strings_contain(&copy->added, name) ||
 		    (directory && !streq(directory, parent)))
 			continue;
-		if (!directory)
+		if (!directory && !streq(parent, ".") && !strings_contain(&copy->added, parent))
 			r = put_new(copy, model, parent, AE_IFDIR | 0755);
 		if (r >= 0)
-			r = put_new(copy, model, name, AE_IFREG | 0644);
+			r = put_new(copy, model, name,
+				    AE_IFREG | (strings_contain(&tarball->programs, name) ? 0755
+											  : 0644));
 	}
 	return r;
 }
@@ -204,7 +234,7 @@ static int copy_entry(struct copy *copy, struct archive_entry *entry)
 	if (archive_write_header(copy->writer, entry) < ARCHIVE_WARN)
 		return stream_failure(&tarball->stream, copy->writer);
 	r = stream_copy(&tarball->stream, copy->reader, copy->writer, NULL);
-	return r < 0 ? r : put_new_files(copy, entry, name);
+	return r < 0 ? r : put_new_files(copy, entry, *name ? name : ".");
 }
 
 int tarball_copy(struct tarball *tarball, struct output *output)

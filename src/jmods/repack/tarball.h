@@ -11,16 +11,22 @@ struct tarball {
 	struct stream stream;
 	char *tree;
 	int format;
-	struct strings names;   /* of all entries, sorted */
-	struct strings dropped; /* sorted: to be left out */
-	struct strings changed; /* sorted: files to be taken from the tree, new or not */
-	uint64_t kibibytes;     /* of the copy, counted as dpkg counts Installed-Size */
+	struct strings names;    /* of all entries, sorted */
+	struct strings dropped;  /* sorted: to be left out */
+	struct strings changed;  /* sorted: files to be taken from the tree, new or not */
+	struct strings programs; /* those of the new files that are executable */
+	uint64_t kibibytes;      /* of the copy, counted as dpkg counts Installed-Size */
 };
 
 #define _cleanup_tarball_ _cleanup_(tarball_release)
 
 /* Makes the directory TREE. Owners and modes are not applied, and devices are not made. */
 int tarball_unpack(struct tarball *tarball, struct stream stream, const char *tree);
+/* Has the copy take NAME from the tree. A new file that IS_PROGRAM is executable. */
+int tarball_change(struct tarball *tarball, const char *name, bool is_program);
+/* The same, after giving it this content. */
+int tarball_write(struct tarball *tarball, const char *name, bool is_program,
+		  const struct buffer *content);
 int tarball_copy(struct tarball *tarball, struct output *output);
 void tarball_release(struct tarball *tarball);
 

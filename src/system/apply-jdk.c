@@ -1,0 +1,220 @@
+/* The actions on a JDK. */
+#include "base/path.h"
+#include "base/text.h"
+#include "jmods/packaged.h"
+#include "jmods/prove.h"
+#include "jmods/restore.h"
+#include "jmods/strip.h"
+#include "jmods/wrap.h"
+#include "system/apply.h"
+#include "system/owner.h"
+
+struct jdk_step {
+	const struct system *system;
+	const struct step *step;
+	struct jdk_place place;
+};
+
+/* *HOST stays NULL if the JDK lacks the directory that NAME would be in. */
+static int locate(const struct jdk_step *jdk, const char *name, char **host)
+{
+	_cleanup_free_ char *path = path_join(jdk->step->path, name);
+	int r = path ? root_locate(&jdk->system->root, path, host) : -ENOMEM;
+
+	return r < 0 && r != -ENOENT ? log_errno(jdk->system->ctx, r, jdk->step->path) : 0;
+}
+
+static int tidy_one(const struct jdk_step *jdk, const char *name)
+{
+	_cleanup_free_ char *host = NULL;
+	int r = locate(jdk, name, &host);
+
+	return r < 0 || !host ? r : lock_tidy(jdk->system->ctx, host);
+}
+
+static int tidy(const struct jdk_step *jdk)
+{
+	static const char *const names[] = { "jmods", "lib/" RECORD_NAME,
+					     "lib/" LOCAL_RECORD_NAME };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(names); i++)
+		r = tidy_one(jdk, names[i]);
+	for (const struct launcher *each = launchers; r >= 0 && each < launchers + LAUNCHER_COUNT;
+	     each++)
+		if ((r = tidy_one(jdk, each->path)) >= 0 && (r = tidy_one(jdk, each->stock)) >= 0)
+			r = tidy_one(jdk, each->local_stock);
+	return r;
+}
+
+/* ACT gets the host's paths of a file's usual name and of its local one. */
+static int on_both_names(const struct jdk_step *jdk, const char *usual, const char *local,
+			 int (*act)(const struct context *ctx, const char *usual,
+				    const char *local))
+{
+	_cleanup_free_ char *usual_host = NULL;
+	_cleanup_free_ char *local_host = NULL;
+	int r = locate(jdk, usual, &usual_host);
+
+	if (r < 0 || (r = locate(jdk, local, &local_host)) < 0 || !usual_host || !local_host)
+		return r;
+	return act(jdk->system->ctx, usual_host, local_host);
+}
+
+static int remove_ours(const struct context *ctx, const char *usual, const char *local)
+{
+	return file_remove(ctx, file_exists(local) ? local : usual);
+}
+
+static int remove_superseded(const struct context *ctx, const char *usual, const char *local)
+{
+	return file_exists(usual) ? file_remove(ctx, local) : 0;
+}
+
+static int make_local(const struct context *ctx, const char *usual, const char *local)
+{
+	int r = atomic_rename(usual, local);
+
+	return r < 0 ? log_errno(ctx, r, local) : 0;
+}
+
+#define on_record(jdk, act) on_both_names(jdk, "lib/" RECORD_NAME, "lib/" LOCAL_RECORD_NAME, act)
+
+static int remove_local(const struct jdk_step *jdk)
+{
+	int r = on_record(jdk, remove_superseded);
+
+	for (size_t i = 0; r >= 0 && i < LAUNCHER_COUNT; i++)
+		r = on_both_names(jdk, launchers[i].stock, launchers[i].local_stock,
+				  remove_superseded);
+	return r;
+}
+
+/* Restored jmods belong to no package, so they outlive their JDK. */
+static int remove_restored(const struct jdk_step *jdk)
+{
+	const struct context *ctx = jdk->system->ctx;
+	_cleanup_packaged_ struct packaged packaged = { 0 };
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = locate(jdk, "jmods", &packaged.path);
+
+	if (r < 0 || !packaged.path || is_symlink(packaged.path))
+		return r;
+	r = stamp_load(ctx, packaged.path, &packaged.stamp);
+	if (r < 0 || !packaged.stamp.present)
+		return r;
+	r = directory_list(packaged.path, &names);
+	if (r < 0)
+		return log_errno(ctx, r, packaged.path);
+
+	for (size_t i = 0; i < names.count; i++) {
+		bool covered;
+
+		if (stamp_covers(&packaged.stamp, packaged.path, names.items[i], &covered) < 0 ||
+		    (covered && strings_add(&packaged.restored, names.items[i]) < 0))
+			return -ENOMEM;
+	}
+	return packaged_remove_restored(ctx, &packaged);
+}
+
+/* Only our files have kept these from going with their package. */
+static int prune(const struct jdk_step *jdk)
+{
+	static const char *const names[] = { "bin", "jmods", "lib" };
+	int r = tidy(jdk);
+
+	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(names); i++) {
+		_cleanup_free_ char *path = path_join(jdk->step->path, names[i]);
+
+		r = path ? prune_directory(jdk->system, path, "") : -ENOMEM;
+	}
+	return r < 0 ? r : prune_directory(jdk->system, jdk->step->path, jdk->step->note);
+}
+
+static int unwrap(const struct jdk_step *jdk)
+{
+	_cleanup_free_ char *jlink = NULL;
+	int r = locate(jdk, launchers[LAUNCHER_JLINK].path, &jlink);
+
+	return r < 0 || !jlink ? r : jmods_unwrap(jdk->system->ctx, &jdk->place);
+}
+
+/* The jmods become the package's own files again, which its next upgrade replaces. */
+static int unstrip(const struct jdk_step *jdk, const struct install *install)
+{
+	_cleanup_packaged_ struct packaged packaged = { 0 };
+	_cleanup_free_ char *stamp = NULL;
+	int r = jmods_restore(install, NULL, (struct restore_options){ 0 });
+
+	if (r < 0 || (r = packaged_scan(install, NULL, &packaged)) < 0)
+		return r;
+	/* They hold all that the record does, which would take them for some other jmods. */
+	if (packaged.stamp.present && !(packaged.stamp.flags & STAMP_ORIGINAL)) {
+		if (jdk->step->options.keep_record)
+			return 0;
+		r = on_record(jdk, remove_ours);
+		if (r < 0)
+			return r;
+	}
+	stamp = path_join(packaged.path, STAMP_NAME);
+	return stamp ? file_remove(install->ctx, stamp) : -ENOMEM;
+}
+
+static int apply_to_install(const struct jdk_step *jdk)
+{
+	const struct step *step = jdk->step;
+	_cleanup_install_ struct install install = { 0 };
+	const struct install_request request = { jdk->place, .local_record = step->options.local };
+	/* Beside the jmods, a record need not hold their debug information. */
+	const struct record_options options = {
+		step->action == ACTION_RECORD || step->options.no_debug ? RECORD_NO_DEBUG
+									: RECORD_FULL,
+		step->options.keep_record,
+		.configured = true,
+	};
+	int r = install_open(jdk->system->ctx, &request, &install);
+
+	if (r < 0)
+		return r;
+	switch (step->action) {
+	case ACTION_RETIRE:
+		return jmods_retire(&install);
+	case ACTION_RECORD:
+		return jmods_record(&install, options);
+	case ACTION_STRIP:
+		return jmods_strip(&install, options);
+	default:
+		return unstrip(jdk, &install);
+	}
+}
+
+int apply_to_jdk(const struct system *system, const struct step *step)
+{
+	_cleanup_free_ char *host = NULL;
+	int r = root_resolve(&system->root, step->path, &host);
+	const struct jdk_step jdk = { system, step, { host, system->root.directory, NULL } };
+
+	if (r < 0)
+		return log_errno(system->ctx, r, step->path);
+	switch (step->action) {
+	case ACTION_TIDY_JDK:
+		return tidy(&jdk);
+	case ACTION_WRAP:
+		return jmods_wrap(system->ctx, &jdk.place,
+				  step->options.local ? STOCK_LOCAL : STOCK_USUAL);
+	case ACTION_UNWRAP:
+		return unwrap(&jdk);
+	case ACTION_REMOVE_RECORD:
+		return on_record(&jdk, remove_ours);
+	case ACTION_REMOVE_RESTORED:
+		return remove_restored(&jdk);
+	case ACTION_MAKE_LOCAL:
+		return on_record(&jdk, make_local);
+	case ACTION_REMOVE_LOCAL:
+		return remove_local(&jdk);
+	case ACTION_PRUNE_JDK:
+		return prune(&jdk);
+	default:
+		return apply_to_install(&jdk);
+	}
+}

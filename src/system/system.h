@@ -1,0 +1,38 @@
+/* A system as refresh finds it: where it is, what it is to have, and what refresh has done to it.
+ */
+#pragma once
+
+#include "system/config.h"
+#include "system/ledger.h"
+
+enum system_access {
+	SYSTEM_READ,  /* nothing is written, not even a lock */
+	SYSTEM_WRITE, /* no other refresh is at work while it is open */
+};
+
+struct system_request {
+	const char *root; /* or NULL */
+	enum system_access access;
+	bool remove; /* the configuration is not read, and asks for nothing */
+};
+
+/* A zeroed one is closed. */
+struct system {
+	const struct context *ctx;
+	struct system_request request;
+	struct root root;
+	struct config config;
+	struct ledger ledger; /* closed if the configuration turns jvmdb off */
+};
+
+#define _cleanup_system_ _cleanup_(system_close)
+
+int system_open(const struct context *ctx, const struct system_request *request,
+		struct system *system);
+void system_close(struct system *system);
+
+/* Whether what the configuration does not ask for is known to be unwanted. */
+static inline bool system_may_undo(const struct system *system)
+{
+	return !system->config.incomplete;
+}
