@@ -20,7 +20,8 @@ FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =
 UNINSTALL_HOOKS =
 EXTRA_DIST = README bootstrap dependencies.txt $(FRAGMENTS) share/jvmdb.pc.in \
-	tests/run tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
+	tests/run \
+	tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
 	tests/formats.bats tests/hostile.bats tests/data \
 	tests/unit/unit.h
 CLEANFILES = jvmdb.pc
@@ -98,10 +99,15 @@ dist-hook:
 stage:
 	@log=$$($(MAKE) $(AM_MAKEFLAGS) install 2>&1) || { printf '%s\n' "$$log" >&2; exit 1; }
 
+# As prerequisites they would race with the second make that all starts.
+check-programs: all
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
+
 check-local: all $(check_PROGRAMS)
 	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/tests/run $(SUITES)
 
 bench: all
 	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/bench/run $(BENCHMARKS)
 
-.PHONY: bench stage $(INSTALL_HOOKS) $(UNINSTALL_HOOKS)
+.PHONY: bench check-programs stage \
+	$(INSTALL_HOOKS) $(UNINSTALL_HOOKS)
