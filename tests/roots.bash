@@ -18,6 +18,7 @@ small_jdk() {
 # $1 is "whole". It shares only the tests' scratch directory.
 start_system() {
 	((EUID == 0)) || missing "root, for a throw-away system"
+	need_command mount unshare nsenter
 	system=$BATS_TEST_TMPDIR/system
 	mkdir "$system"
 	# shellcheck disable=SC2016
@@ -32,7 +33,11 @@ start_system() {
 		>"$system.ready" 3>&- &
 	system_process=$!
 	while [[ ! -s $system.ready ]]; do
-		kill -0 "$system_process" || missing "mount namespaces and overlayfs"
+		if ! kill -0 "$system_process" 2>/dev/null; then
+			# There is nothing left for stop_system to kill.
+			system_process=
+			missing "mount namespaces and overlayfs"
+		fi
 		sleep 0.05
 	done
 	chmod a+x "$BATS_RUN_TMPDIR"
