@@ -375,7 +375,11 @@ runs_agents() {
 	assert_not_shared Foo
 
 	overwrite jdk/lib/server/classes.jsa 0 '\0'
-	launch -cp "$both" Foo
+	# Some JDKs warn that they cannot use the base, and jvmdb turns off all that CDS has to say.
+	expect 0 "$jdk/bin/java" -Xshare:off -cp "$both" Foo
+	plain=$output/$stderr
+	expect 0 jvmdb java -cp "$both" Foo
+	assert_equal "$output/$stderr" "$plain"
 	jvmdb cds wait
 	assert_contains "$(jvmdb cds list)" "the base archive cannot be used"
 	rm jdk/lib/server/*.jsa
