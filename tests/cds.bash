@@ -177,6 +177,7 @@ long_directory() {
 }
 
 # wrapped_jdk: makes ./wrapped, the JDK with stdin's script for its java. $real is the real one.
+# Its lib is the machine's own; a test that changes a JDK takes copied_jdk.
 wrapped_jdk() {
 	mkdir -p wrapped/bin
 	ln -s "$jdk/lib" wrapped/lib
@@ -188,14 +189,14 @@ wrapped_jdk() {
 	export JAVA_HOME=$PWD/wrapped
 }
 
-# copied_jdk: makes ./jdk, of links but for the files by which a JDK finds itself, and its base.
+# copied_jdk: makes ./jdk, which a test may damage. Links are followed, so that nothing in the copy
+# leads to the machine's files.
 copied_jdk() {
 	mkdir jdk
-	cp -rs "$jdk"/{bin,conf,lib} jdk
-	local file
-	for file in bin/java lib/libjli.so lib/server/{libjvm.so,classes.jsa}; do
-		cp --remove-destination "$jdk/$file" "jdk/$file"
-	done
+	# Distributions leave some links dangling.
+	cp -RL --preserve=mode,timestamps "$jdk"/{bin,conf,lib} jdk 2>/dev/null || :
+	cmp "$jdk/lib/modules" jdk/lib/modules
+	chmod -R u+w jdk
 	jdk=$PWD/jdk
 	export JAVA_HOME=$jdk
 }
