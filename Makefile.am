@@ -20,7 +20,7 @@ FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =
 UNINSTALL_HOOKS =
 EXTRA_DIST = README bootstrap dependencies.txt $(FRAGMENTS) share/jvmdb.pc.in \
-	tests/run \
+	tests/run tests/fresh-roots \
 	tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
 	tests/formats.bats tests/hostile.bats tests/data \
 	tests/unit/unit.h
@@ -109,5 +109,8 @@ check-local: all $(check_PROGRAMS)
 bench: all
 	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/bench/run $(BENCHMARKS)
 
-.PHONY: bench check-programs stage \
+check-fresh-roots:
+	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/tests/fresh-roots $(ROOTS)
+
+.PHONY: bench check-fresh-roots check-programs stage \
 	$(INSTALL_HOOKS) $(UNINSTALL_HOOKS)
