@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -11,6 +12,8 @@
 #include "base/tree.h"
 
 #define TEMPORARY_SUFFIX "tmp-XXXXXX"
+/* The kernel's RENAME_EXCHANGE. musl has neither that name nor renameat2(). */
+#define EXCHANGE (1U << 1)
 
 static char *hidden_sibling(const char *target, const char *suffix)
 {
@@ -231,8 +234,8 @@ int atomic_directory_commit(const struct context *ctx, struct atomic_directory *
 					: atomic_rename(directory->path, directory->target);
 
 	if (r == -ENOTEMPTY || r == -EEXIST)
-		r = renameat2(AT_FDCWD, directory->path, AT_FDCWD, directory->target,
-			      RENAME_EXCHANGE) < 0
+		r = syscall(SYS_renameat2, AT_FDCWD, directory->path, AT_FDCWD, directory->target,
+			    EXCHANGE) < 0
 			    ? last_error()
 			    : 0;
 	return r < 0 ? cannot_write(ctx, r, directory->target) : 0;

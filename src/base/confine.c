@@ -5,6 +5,7 @@
 #include <pwd.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "base/context.h"
@@ -34,7 +35,8 @@ static int enter(const struct confinement *confinement)
 	if (null < 0 || dup2(null, STDIN_FILENO) < 0 || dup2(null, STDOUT_FILENO) < 0 ||
 	    setsid() < 0 || chdir("/") < 0)
 		return last_error();
-	closefrom(STDERR_FILENO + 1);
+	if (syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0) < 0)
+		return last_error();
 	if (confinement->user != geteuid() &&
 	    (setgroups(0, NULL) < 0 || setgid(confinement->group) < 0 ||
 	     setuid(confinement->user) < 0))

@@ -33,7 +33,7 @@ static void remove_abandoned(const char *parent)
 		struct stat status;
 
 		if (fd >= 0 && fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
-		    (status.st_mode & (S_ISVTX | ACCESSPERMS)) == IN_USE &&
+		    (status.st_mode & (S_ISVTX | S_IRWXU | S_IRWXG | S_IRWXO)) == IN_USE &&
 		    flock(fd, LOCK_EX | LOCK_NB) == 0)
 			tree_remove(path);
 	}

@@ -70,7 +70,7 @@ WRAP("write", ENOSPC, ssize_t, write, (int a, const void *b, size_t c), (a, b, c
 WRAP("fsync", EIO, int, fsync, (int a), (a))
 WRAP("fsync", EIO, int, syncfs, (int a), (a))
 WRAP("rename", EIO, int, rename, (const char *a, const char *b), (a, b))
-WRAP("rename", EIO, int, renameat2, (int a, const char *b, int c, const char *d, unsigned e), (a, b, c, d, e))
+WRAP(a == SYS_renameat2 ? "rename" : "none", EIO, long, syscall, (long a, long b, long c, long d, long e, long f, long g), (a, b, c, d, e, f, g))
 WRAP("rename", EIO, int, link, (const char *a, const char *b), (a, b))
 WRAP("rename", EIO, int, linkat, (int a, const char *b, int c, const char *d, int e), (a, b, c, d, e))
 WRAP("unlink", EIO, int, unlink, (const char *a), (a))
