@@ -20,7 +20,7 @@ FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =
 UNINSTALL_HOOKS =
 EXTRA_DIST = README bootstrap dependencies.txt $(FRAGMENTS) share/jvmdb.pc.in \
-	tests/run tests/fresh-roots \
+	tests/run tests/fresh-roots tests/musl \
 	tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
 	tests/formats.bats tests/hostile.bats tests/data \
 	tests/unit/unit.h
@@ -112,5 +112,8 @@ bench: all
 check-fresh-roots:
 	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/tests/fresh-roots $(ROOTS)
 
-.PHONY: bench check-fresh-roots check-programs stage \
+check-musl:
+	JVMDB_BUILD='$(abs_builddir)' $(srcdir)/tests/musl $(SUITES)
+
+.PHONY: bench check-fresh-roots check-musl check-programs stage \
 	$(INSTALL_HOOKS) $(UNINSTALL_HOOKS)
