@@ -29,12 +29,12 @@ swap() {
 }
 
 setup_file() {
-	need_command zip jq
+	have_command zip jq || return 0
 	export fixtures=$BATS_RUN_TMPDIR/cds-fixtures
 	[[ ! -d $fixtures ]] || return 0
 	local home sources=$BATS_TEST_DIRNAME/programs/cds class
 	home=$(test_jdks | head -n 1)
-	[[ -n $home ]] || missing "a JDK"
+	[[ -n $home ]] || return 0
 	"$home/bin/javac" --release 11 -d "$fixtures/one" "$sources"/*.java "$sources"/m/*.java
 	cp -r "$fixtures/one" "$fixtures/two"
 	for class in Bar Plugin m/Main; do
@@ -60,6 +60,8 @@ enter() {
 # The usual JDK is the oldest that has a base archive.
 setup() {
 	local number home
+	need_command zip jq
+	[[ -d $fixtures ]] || missing "a JDK"
 	umask 022
 	while read -r number home; do
 		if [[ -f $home/lib/server/classes.jsa ]]; then

@@ -9,7 +9,7 @@ load jmods
 
 setup_file() {
 	local top=$BATS_TEST_DIRNAME/.. libraries
-	need_command clang
+	have_command clang || return 0
 	cd "$BATS_FILE_TMPDIR" || return
 	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libzstd libxxhash nettle inih)
 	mkdir objects
@@ -24,6 +24,7 @@ setup_file() {
 }
 
 setup() {
+	need_command clang
 	cd "$BATS_TEST_TMPDIR" || return
 	mkdir seeds
 }

@@ -18,6 +18,15 @@ missing() {
 	skip "needs $1"
 }
 
+# bats 1.8 takes a skip in setup_file for a failure. So that returns early if this fails, and setup
+# calls need_command.
+have_command() {
+	local name
+	for name; do
+		command -v "$name" >/dev/null || return
+	done
+}
+
 need_command() {
 	local name
 	for name; do
