@@ -49,9 +49,9 @@ assert_known() {
 		((${#options[@]} > 25))
 		ask_about "$home" jlink "${options[@]}" >answers
 		assert_equal "$(wc -l <answers)" "${#options[@]}"
-		while read -r option kind; do
-			assert_known jlink "$option" "$kind"
-		done <answers
+		for option in "${options[@]}"; do
+			echo "$option $("$JVMDB_BUILD/tests/programs/link-option" jlink "$option")"
+		done | diff answers -
 	done
 }
 

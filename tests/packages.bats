@@ -8,7 +8,7 @@ load jmods
 load roots
 
 setup_file() {
-	need_command dpkg-buildpackage dh lintian rpmbuild
+	have_command dpkg-buildpackage dh lintian rpmbuild || return 0
 	cd "$BATS_FILE_TMPDIR" || return
 	make -s -C "$JVMDB_BUILD" distdir distdir="$PWD/jvmdb-0.1.0" top_distdir="$PWD/jvmdb-0.1.0"
 	tar -I 'xz -0' -cf jvmdb-0.1.0.tar.xz jvmdb-0.1.0
@@ -33,6 +33,7 @@ build_rpms() {
 }
 
 setup() {
+	need_command dpkg-buildpackage dh lintian rpmbuild
 	cd "$BATS_TEST_TMPDIR" || return
 	debs=$BATS_FILE_TMPDIR/debs rpms=$BATS_FILE_TMPDIR/rpms jdk=/usr/lib/jvm/small
 }

@@ -22,19 +22,12 @@ enum {
 
 static int drop_descriptors(int *keep)
 {
-	_cleanup_strings_ struct strings names = { 0 };
 	int r;
 
 	*keep = fcntl(*keep, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	r = *keep < 0 ? last_error() : directory_list("/proc/self/fd", &names);
+	r = *keep < 0 ? last_error() : close_descriptors(STDIN_FILENO, *keep);
 	if (r < 0)
 		return r;
-	for (size_t i = 0; i < names.count; i++) {
-		int fd = (int)strtol(names.items[i], NULL, 10);
-
-		if (fd != *keep)
-			close(fd);
-	}
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (open("/dev/null", O_RDWR) != fd)
 			return last_error();

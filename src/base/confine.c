@@ -6,8 +6,9 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
+
+#include "base/file.h"
 
 /* Debian reserves these and gives none out; systemd's dynamic users end below them. */
 enum {
@@ -30,12 +31,14 @@ static int enter(const struct confinement *confinement)
 {
 	int null = open("/dev/null", O_RDWR);
 	sigset_t none;
+	int r;
 
 	if (null < 0 || dup2(null, STDIN_FILENO) < 0 || dup2(null, STDOUT_FILENO) < 0 ||
 	    setsid() < 0 || chdir("/") < 0)
 		return last_error();
-	if (syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0) < 0)
-		return last_error();
+	r = close_descriptors(STDERR_FILENO + 1, -1);
+	if (r < 0)
+		return r;
 	if (confinement->user != geteuid() &&
 	    (setgroups(0, NULL) < 0 || setgid(confinement->group) < 0 ||
 	     setuid(confinement->user) < 0))

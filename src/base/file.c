@@ -161,3 +161,17 @@ int directory_list(const char *path, struct strings *names)
 	strings_sort(names);
 	return 0;
 }
+
+int close_descriptors(int first, int keep)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = directory_list("/proc/self/fd", &names);
+
+	for (size_t i = 0; i < names.count; i++) {
+		int fd = (int)strtol(names.items[i], NULL, 10);
+
+		if (fd >= first && fd != keep)
+			close(fd);
+	}
+	return r;
+}

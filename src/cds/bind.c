@@ -224,12 +224,10 @@ int cds_archive_check_target(const struct context *ctx, const char *path)
 int cds_archive_save(const struct context *ctx, const struct cds_archive *archive,
 		     const struct lock *lock)
 {
-	_cleanup_mapping_ struct mapping old = { 0 };
 	_cleanup_atomic_ struct atomic_file file = { 0 };
 	int r;
 
-	if (mapping_open(lock->target, &old) >= 0 &&
-	    span_equal(old.bytes, buffer_span(&archive->bytes)))
+	if (atomic_is_current(lock, pieces_of(buffer_span(&archive->bytes))))
 		return cds_record_save(ctx, &archive->record, lock->target);
 
 	/* If the disk is full, it shows while the old pair is still whole. */

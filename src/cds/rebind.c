@@ -28,6 +28,7 @@ int rebind_inspected(const struct context *ctx, struct inspection *old, const st
 	_cleanup_archive_ struct cds_archive archive = { 0 };
 	struct digest before = digest_of(old->file.bytes);
 	struct cause cause;
+	bool current;
 	int r = app->release->pins_modules ? check_modules(old, app, binding.root, &cause) : 0;
 
 	archive.record = old->record;
@@ -41,10 +42,11 @@ int rebind_inspected(const struct context *ctx, struct inspection *old, const st
 	if (!digest_equal(before, archive.record.digest))
 		archive.record.previous = before;
 	archive.record.checked = (struct digest){ 0 };
+	current = atomic_is_current(output, pieces_of(buffer_span(&archive.bytes)));
 	r = cds_archive_save(ctx, &archive, output);
 	if (r >= 0)
-		log_info(ctx, r > 0 ? "%s: rebound" : "%s: up to date", output->target);
-	return MIN(r, 0);
+		log_info(ctx, current ? "%s: up to date" : "%s: rebound", output->target);
+	return r;
 }
 
 static int open_old(const struct rebind_request *request, struct inspection *old,

@@ -213,8 +213,10 @@ static const char *guess_inside(const char *home, const struct strings *layers)
 static int place_home(const struct context *ctx, const struct jdk_place *place,
 		      const struct strings *layers, struct jdk_files *files)
 {
-	_cleanup_free_ char *current = place->home[0] == '/' ? strdup("") : getcwd(NULL, 0);
-	_cleanup_free_ char *home = current ? text_format("%s/%s", current, place->home) : NULL;
+	/* It must not begin with two slashes, which musl's realpath() keeps. */
+	_cleanup_free_ char *current = place->home[0] == '/' ? strdup("/") : getcwd(NULL, 0);
+	_cleanup_free_ char *home =
+		current ? path_join(current, place->home + strspn(place->home, "/")) : NULL;
 
 	if (!home || !*place->home)
 		return log_errno(ctx, home ? -ENOENT : last_error(), place->home);

@@ -30,6 +30,7 @@ static const struct link_option jlink_options[] = {
 	{ "--output", true, MEANS_OUTPUT },
 	{ "--post-process-path", true, MEANS_NOTHING },
 	{ "--release-info", true, MEANS_NOTHING },
+	{ "--resources-last-sorter", true, MEANS_NOTHING },
 	{ "--save-jlink-argfiles", true, MEANS_NOTHING },
 	{ "--save-opts", true, MEANS_NOTHING },
 	{ "--strip-debug", false, MEANS_NOTHING },

@@ -188,6 +188,33 @@ static int apply_to_install(const struct jdk_step *jdk)
 	}
 }
 
+static int apply(const struct jdk_step *jdk)
+{
+	const struct step *step = jdk->step;
+
+	switch (step->action) {
+	case ACTION_TIDY_JDK:
+		return 0;
+	case ACTION_WRAP:
+		return jmods_wrap(jdk->system->ctx, &jdk->place,
+				  step->options.local ? STOCK_LOCAL : STOCK_USUAL);
+	case ACTION_UNWRAP:
+		return unwrap(jdk);
+	case ACTION_REMOVE_RECORD:
+		return on_record(jdk, remove_ours);
+	case ACTION_REMOVE_RESTORED:
+		return remove_restored(jdk);
+	case ACTION_MAKE_LOCAL:
+		return on_record(jdk, make_local);
+	case ACTION_REMOVE_LOCAL:
+		return remove_local(jdk);
+	case ACTION_PRUNE_JDK:
+		return prune(jdk);
+	default:
+		return apply_to_install(jdk);
+	}
+}
+
 int apply_to_jdk(const struct system *system, const struct step *step)
 {
 	_cleanup_free_ char *host = NULL;
@@ -196,25 +223,7 @@ int apply_to_jdk(const struct system *system, const struct step *step)
 
 	if (r < 0)
 		return log_errno(system->ctx, r, step->path);
-	switch (step->action) {
-	case ACTION_TIDY_JDK:
-		return tidy(&jdk);
-	case ACTION_WRAP:
-		return jmods_wrap(system->ctx, &jdk.place,
-				  step->options.local ? STOCK_LOCAL : STOCK_USUAL);
-	case ACTION_UNWRAP:
-		return unwrap(&jdk);
-	case ACTION_REMOVE_RECORD:
-		return on_record(&jdk, remove_ours);
-	case ACTION_REMOVE_RESTORED:
-		return remove_restored(&jdk);
-	case ACTION_MAKE_LOCAL:
-		return on_record(&jdk, make_local);
-	case ACTION_REMOVE_LOCAL:
-		return remove_local(&jdk);
-	case ACTION_PRUNE_JDK:
-		return prune(&jdk);
-	default:
-		return apply_to_install(&jdk);
-	}
+	r = apply(&jdk);
+	/* Once the ledger has forgotten the JDK, no refresh may come here again. */
+	return r < 0 ? r : tidy(&jdk);
 }

@@ -7,8 +7,12 @@
 #include "jmods/wrap.h"
 #include "system/jdk-facts.h"
 
+/* Those of a JDK that refresh writes in. */
+static const char *const directories[] = { "", "bin/", "lib/", "jmods/" };
+
 enum {
-	MAX_DEPTH = 8
+	DIRECTORY_COUNT = ARRAY_SIZE(directories),
+	MAX_DEPTH = 8,
 };
 
 enum watched_file {
@@ -26,7 +30,8 @@ struct observer {
 	struct jdk_facts *facts;
 	const char *path;
 	char *host;
-	char *paths[FILE_COUNT]; /* the system's own */
+	char *directories[DIRECTORY_COUNT]; /* on the host, or NULL */
+	char *paths[FILE_COUNT];            /* the system's own */
 	bool present[FILE_COUNT];
 	struct owner owners[FILE_COUNT];
 	struct install install; /* shallow: listing the classes would be most of a refresh */
@@ -39,38 +44,56 @@ static void observer_release(struct observer *observer)
 	install_close(&observer->install);
 	for (size_t i = 0; i < FILE_COUNT; i++)
 		free(observer->paths[i]);
+	for (size_t i = 0; i < DIRECTORY_COUNT; i++)
+		free(observer->directories[i]);
 	free(observer->host);
 }
 
-/* The host's path of NAME in the JDK, with the links of its directory resolved. */
-static int locate(const struct observer *observer, const char *name, char **host)
+static int resolve_directories(struct observer *observer)
 {
-	_cleanup_free_ char *path = path_join(observer->path, name);
-	int r = path ? root_locate(&observer->system->root, path, host) : -ENOMEM;
+	for (size_t i = 0; i < DIRECTORY_COUNT; i++) {
+		_cleanup_free_ char *path = path_join(observer->path, directories[i]);
+		int r = path ? root_resolve(&observer->system->root, path,
+					    &observer->directories[i])
+			     : -ENOMEM;
 
-	if (r == -ENOENT || r == -ENOTDIR) {
-		*host = strdup("");
-		return *host ? 0 : -ENOMEM;
+		if (r < 0 && r != -ENOENT && r != -ENOTDIR)
+			return log_errno(observer->system->ctx, r, path);
 	}
-	return r < 0 ? log_errno(observer->system->ctx, r, path) : 0;
+	return 0;
 }
 
-static int test_file(const struct observer *observer, const char *name,
-		     bool (*test)(const char *host), bool *result)
-{
-	_cleanup_free_ char *host = NULL;
-	int r = locate(observer, name, &host);
+struct host_path {
+	char text[PATH_MAX];
+};
 
-	*result = r >= 0 && *host && test(host);
-	return r;
+/* NAME is in one of DIRECTORIES. If that is not there, the path is one that leads nowhere. */
+static struct host_path host_path(const struct observer *observer, const char *name)
+{
+	struct host_path path = { "/dev/null/absent" };
+
+	for (size_t i = 0; i < DIRECTORY_COUNT; i++)
+		if (observer->directories[i] && path_name(name) == name + strlen(directories[i]) &&
+		    starts_with(name, directories[i]))
+			snprintf(path.text, sizeof(path.text), "%s/%s", observer->directories[i],
+				 path_name(name));
+	return path;
+}
+
+static bool has_file(const struct observer *observer, const char *name)
+{
+	return file_exists(host_path(observer, name).text);
+}
+
+static bool has_lock(const struct observer *observer, const char *name)
+{
+	return lock_exists(host_path(observer, name).text);
 }
 
 static int find_exposure(const struct observer *observer, bool *exposed)
 {
-	static const char *const directories[] = { "", "bin", "lib", "jmods" };
-
 	*exposed = false;
-	for (size_t i = 0; !*exposed && i < ARRAY_SIZE(directories); i++) {
+	for (size_t i = 0; !*exposed && i < DIRECTORY_COUNT; i++) {
 		_cleanup_free_ char *path = path_join(observer->path, directories[i]);
 		int r = path ? root_is_exposed(&observer->system->root, path, exposed) : -ENOMEM;
 
@@ -114,56 +137,39 @@ static int find_presence(struct observer *observer)
 	return 0;
 }
 
-static int observe_launcher(struct observer *observer, const struct launcher *launcher)
-{
-	struct jdk_facts *facts = observer->facts;
-	bool present, wrapper, stock, local, locked[3];
-
-	if (test_file(observer, launcher->path, file_exists, &present) < 0 ||
-	    test_file(observer, launcher->path, is_wrapper, &wrapper) < 0 ||
-	    test_file(observer, launcher->stock, file_exists, &stock) < 0 ||
-	    test_file(observer, launcher->local_stock, file_exists, &local) < 0 ||
-	    test_file(observer, launcher->path, lock_exists, &locked[0]) < 0 ||
-	    test_file(observer, launcher->stock, lock_exists, &locked[1]) < 0 ||
-	    test_file(observer, launcher->local_stock, lock_exists, &locked[2]) < 0)
-		return -EIO;
-	facts->wrapped &= !present || wrapper;
-	facts->local_superseded |= stock && local;
-	facts->killed |= locked[0] || locked[1] || locked[2];
-	return 0;
-}
-
 /* All that can be told without reading the image. */
-static int observe_files(struct observer *observer, const char *const *names)
+static void observe_files(struct observer *observer, const char *const *names)
 {
 	struct jdk_facts *facts = observer->facts;
-	_cleanup_free_ char *usual = NULL;
-	_cleanup_free_ char *local = NULL;
-	bool stamped, locked;
+	const char *record = names[FILE_RECORD];
+	const char *local = "lib/" LOCAL_RECORD_NAME;
+
+	for (size_t i = 0; i < FILE_COUNT; i++)
+		observer->present[i] = has_file(observer, names[i]);
+	facts->has_jlink = observer->present[FILE_JLINK];
+	if (observer->present[FILE_JMOD])
+		facts->jmods = has_file(observer, "jmods/" STAMP_NAME) ? PACKAGED_STALE
+								       : PACKAGED_ORIGINAL;
+
+	facts->killed = has_lock(observer, "jmods") || has_lock(observer, record) ||
+			has_lock(observer, local);
+	facts->local_superseded = has_file(observer, record) && has_file(observer, local);
+	facts->record_is_local = !has_file(observer, record) && has_file(observer, local);
+	facts->record_size =
+		file_size(host_path(observer, facts->record_is_local ? local : record).text);
+	if (has_file(observer, record) || facts->record_is_local)
+		facts->record = RECORD_OF_OTHER_BUILD;
 
 	facts->wrapped = true;
-	for (size_t i = 0; i < LAUNCHER_COUNT; i++)
-		if (observe_launcher(observer, &launchers[i]) < 0)
-			return -EIO;
-	for (size_t i = 0; i < FILE_COUNT; i++)
-		if (test_file(observer, names[i], file_exists, &observer->present[i]) < 0)
-			return -EIO;
-	if (locate(observer, names[FILE_RECORD], &usual) < 0 ||
-	    locate(observer, "lib/" LOCAL_RECORD_NAME, &local) < 0 ||
-	    test_file(observer, "jmods/" STAMP_NAME, file_exists, &stamped) < 0 ||
-	    test_file(observer, "jmods", lock_exists, &locked) < 0)
-		return -EIO;
-
-	facts->has_jlink = observer->present[FILE_JLINK];
-	facts->killed |= locked || (*usual && (lock_exists(usual) || lock_exists(local)));
-	facts->local_superseded |= file_exists(usual) && file_exists(local);
-	facts->record_is_local = !file_exists(usual) && file_exists(local);
-	facts->record_size = file_size(facts->record_is_local ? local : usual);
-	if (file_exists(usual) || facts->record_is_local)
-		facts->record = RECORD_OF_OTHER_BUILD;
-	if (observer->present[FILE_JMOD])
-		facts->jmods = stamped ? PACKAGED_STALE : PACKAGED_ORIGINAL;
-	return 0;
+	for (const struct launcher *each = launchers; each < launchers + LAUNCHER_COUNT; each++) {
+		facts->wrapped &= !has_file(observer, each->path) ||
+				  is_wrapper(host_path(observer, each->path).text);
+		facts->local_superseded |=
+			has_file(observer, each->stock) && has_file(observer, each->local_stock);
+		facts->killed |= has_lock(observer, each->path) ||
+				 has_lock(observer, each->stock) ||
+				 has_lock(observer, each->local_stock);
+	}
 }
 
 static int open_install(const struct observer *observer, bool shallow, struct install *install)
@@ -400,9 +406,10 @@ int jdk_observe(const struct system *system, const char *path, const struct jdk_
 	r = find_presence(&observer);
 	if (r < 0 || facts->presence == JDK_GONE || facts->presence == JDK_EXPOSED)
 		return r;
-	r = observe_files(&observer, names);
+	r = resolve_directories(&observer);
 	if (r < 0)
 		return r;
+	observe_files(&observer, names);
 	r = facts->presence == JDK_WHOLE ? observe_whole(&observer) : 0;
 	if (r < 0 || is_at_rest(&observer))
 		return r;
