@@ -29,32 +29,34 @@ CLEANFILES = jvmdb.pc
 # Everything below cli/.
 noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
-	src/base/array.c src/base/array.h \
-	src/base/atomic.c src/base/atomic.h \
-	src/base/buffer.c src/base/buffer.h \
-	src/base/cleanup.h \
-	src/base/context.c src/base/context.h \
-	src/base/cursor.h \
-	src/base/digest-nettle.c src/base/digest.c src/base/digest.h \
-	src/base/escape.c src/base/escape.h \
-	src/base/file.c src/base/file.h \
-	src/base/output.c src/base/output.h \
-	src/base/parallel.c src/base/parallel.h \
-	src/base/path.c src/base/path.h \
-	src/base/pieces.c src/base/pieces.h \
-	src/base/size.c src/base/size.h \
-	src/base/sql.c src/base/sql.h \
-	src/base/text.c src/base/text.h \
+	src/base/array.c src/base/array.h src/base/atomic.c src/base/atomic.h \
+	src/base/background.c src/base/background.h src/base/buffer.c src/base/buffer.h \
+	src/base/cleanup.h src/base/confine.c src/base/confine.h \
+	src/base/context.c src/base/context.h src/base/cursor.h \
+	src/base/digest.c src/base/digest.h src/base/digest-nettle.c \
+	src/base/escape.c src/base/escape.h src/base/file.c src/base/file.h src/base/mutex.h \
+	src/base/output.c src/base/output.h src/base/parallel.c src/base/parallel.h \
+	src/base/path.c src/base/path.h src/base/pieces.c src/base/pieces.h \
+	src/base/process.c src/base/process.h src/base/root.c src/base/root.h \
+	src/base/scratch.c src/base/scratch.h src/base/sha2.h src/base/size.c src/base/size.h \
+	src/base/sql.c src/base/sql.h src/base/text.c src/base/text.h \
 	src/base/tree.c src/base/tree.h \
-	src/format/class-refs.c src/format/class-refs.h \
+	src/format/argfile.c src/format/argfile.h src/format/class-refs.c src/format/class-refs.h \
 	src/format/classfile.c src/format/classfile.h \
-	src/format/deflate.c src/format/deflate.h \
-	src/format/elf.c src/format/elf.h \
-	src/format/jar.c src/format/jar.h \
-	src/format/jar-path.c src/format/jar-path.h \
-	src/format/mangle.c src/format/mangle.h \
-	src/format/manifest.c src/format/manifest.h \
-	src/format/zip.c src/format/zip.h
+	src/format/classlist.c src/format/classlist.h \
+	src/format/compact-cp.c src/format/compact-cp.h src/format/deflate.c src/format/deflate.h \
+	src/format/delta.c src/format/delta.h src/format/elf.c src/format/elf.h \
+	src/format/elf-debug.c src/format/elf-debug.h src/format/jimage.c src/format/jimage.h \
+	src/format/jmod.c src/format/jmod.h src/format/jsa.c src/format/jsa.h \
+	src/format/jsa-layout.c src/format/jsa-layout.h src/format/jsa-rewrite.c \
+	src/format/mangle.c src/format/mangle.h src/format/manifest.c src/format/manifest.h \
+	src/format/module-info.c src/format/module-info.h \
+	src/format/runtime-link.c src/format/runtime-link.h src/format/zip.c src/format/zip.h \
+	src/java/closure.c src/java/closure.h src/java/closure-jar.c src/java/closure-jar.h \
+	src/java/command.c src/java/command.h src/java/jar.c src/java/jar.h \
+	src/java/jar-path.c src/java/jar-path.h src/java/module-path.c src/java/module-path.h \
+	src/jdk/files.c src/jdk/files.h src/jdk/jdk.c src/jdk/jdk.h \
+	src/jdk/packages.c src/jdk/packages.h
 
 jvmdb_SOURCES = \
 	src/cli/cli.h \

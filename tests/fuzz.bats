@@ -14,7 +14,8 @@ setup_file() {
 	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libzstd libxxhash nettle)
 	mkdir objects
 	# shellcheck disable=SC2016
-	find "$top"/src/{base,format,jdk,classdb,jmods,cds,system} "$top/tests/fuzz" -maxdepth 1 -name '*.c' |
+	find "$top"/src/{base,format,java,jdk,classdb,jmods,link,cds,system} "$top/tests/fuzz" \
+		-name repack -prune -o -name '*.c' -print |
 		awk '{ print; print "objects/" NR ".o" }' | tr '\n' '\0' |
 		xargs -0 -n 2 -P "$(nproc)" sh -c '
 			clang -std=c11 -g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \

@@ -3,7 +3,7 @@
 #include <search.h>
 
 #include "base/path.h"
-#include "format/jar.h"
+#include "java/jar.h"
 
 struct jar {
 	char *path;

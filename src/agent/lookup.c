@@ -4,10 +4,10 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "classdb/listing.h"
-#include "classdb/stale.h"
+#include "classdb/read/listing.h"
+#include "classdb/read/stale.h"
 #include "format/classfile.h"
-#include "format/jar-path.h"
+#include "java/jar-path.h"
 
 static void complain_once(void *data, enum log_level level, const char *message)
 {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/mutex.h"
-#include "classdb/reader.h"
+#include "classdb/read/reader.h"
 
 struct lookup {
 	const struct context *ctx;

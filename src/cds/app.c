@@ -1,7 +1,7 @@
 #include "cds/app.h"
 
 #include "base/text.h"
-#include "cds/base.h"
+#include "cds/base-archive.h"
 #include "format/manifest.h"
 
 /* Raise it when the same application should get another archive than before. */

@@ -1,9 +1,9 @@
 /* An application: all that an archive depends on, read from a java command. */
 #pragma once
 
-#include "cds/closure.h"
 #include "cds/flags.h"
 #include "format/jsa.h"
+#include "java/closure.h"
 #include "jdk/jdk.h"
 
 /* It borrows the JDK and the command. A zeroed one is closed. */

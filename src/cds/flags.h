@@ -1,7 +1,7 @@
 /* What a command's options mean for an archive. */
 #pragma once
 
-#include "jdk/command.h"
+#include "java/command.h"
 
 /* The pointers borrow from the command, and each is the first option of its kind, or NULL. */
 struct flags {

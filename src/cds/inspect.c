@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "cds/base.h"
+#include "cds/base-archive.h"
 
 enum {
 	/* HotSpot replaces the end of a longer description by a hash. */

@@ -1,36 +1,19 @@
 # CDS archives and the launcher.
 libcore_a_SOURCES += \
-	src/base/background.c src/base/background.h \
-	src/base/process.c src/base/process.h \
-	src/cds/app.c src/cds/app.h \
-	src/cds/base.c src/cds/base.h \
-	src/cds/bind.c src/cds/bind.h \
-	src/cds/cache.c src/cds/cache.h \
-	src/cds/cache-trim.c \
-	src/cds/closure.c src/cds/closure.h \
-	src/cds/dump.c src/cds/dump.h \
-	src/cds/flags.c src/cds/flags.h \
-	src/cds/inspect.c src/cds/inspect.h \
-	src/cds/jar.c src/cds/jar.h \
-	src/cds/make.c src/cds/make.h \
-	src/cds/reach.c src/cds/reach.h \
-	src/cds/rebind.c src/cds/rebind.h \
-	src/cds/record.c src/cds/record.h \
-	src/cds/record-file.c \
+	src/cds/app.c src/cds/app.h src/cds/base-archive.c src/cds/base-archive.h \
+	src/cds/flags.c src/cds/flags.h src/cds/inspect.c src/cds/inspect.h \
+	src/cds/record.c src/cds/record.h src/cds/record-file.c \
 	src/cds/release.c src/cds/release.h \
-	src/cds/stage.c src/cds/stage.h \
-	src/cds/store.c src/cds/store.h \
-	src/cds/train.c src/cds/train.h \
-	src/cds/workshop.c src/cds/workshop.h \
-	src/format/classlist.c src/format/classlist.h \
-	src/format/jsa.c src/format/jsa.h \
-	src/format/jsa-layout.c src/format/jsa-layout.h \
-	src/format/jsa-rewrite.c \
-	src/jdk/command.c src/jdk/command.h \
-	src/jdk/jdk.c src/jdk/jdk.h \
-	src/launch/java.c src/launch/java.h \
-	src/launch/job.c src/launch/job.h \
-	src/launch/share.c src/launch/share.h
+	src/cds/bind/bind.c src/cds/bind/bind.h src/cds/bind/rebind.c src/cds/bind/rebind.h \
+	src/cds/cache/cache.c src/cds/cache/cache.h src/cds/cache/store.c src/cds/cache/store.h \
+	src/cds/cache/trim.c \
+	src/cds/dump/class-list.c src/cds/dump/class-list.h \
+	src/cds/dump/directory.c src/cds/dump/directory.h src/cds/dump/dump.c src/cds/dump/dump.h \
+	src/cds/dump/plan.c src/cds/dump/plan.h src/cds/dump/stage.c src/cds/dump/stage.h \
+	src/cds/dump/train.c src/cds/dump/train.h \
+	src/cds/queue/first-run.c src/cds/queue/first-run.h \
+	src/launch/cds.c src/launch/cds.h src/launch/ext.c src/launch/ext.h \
+	src/launch/java.c src/launch/java.h
 
 jvmdb_SOURCES += \
 	src/cli/cds-cache.c \

@@ -1,26 +1,24 @@
 # Class databases.
 libcore_a_SOURCES += \
-	src/classdb/block.c src/classdb/block.h \
-	src/classdb/catalog-load.c src/classdb/catalog-save.c \
-	src/classdb/catalog.c src/classdb/catalog.h \
-	src/classdb/classpath-jar.c src/classdb/classpath-jar.h \
-	src/classdb/classpath.c src/classdb/classpath.h \
-	src/classdb/conflicts.c src/classdb/conflicts.h \
-	src/classdb/dbtool.c src/classdb/dbtool.h \
-	src/classdb/find.c src/classdb/find.h \
-	src/classdb/identity.c src/classdb/identity.h \
-	src/classdb/index.c src/classdb/index.h \
-	src/classdb/jar-names.c src/classdb/jar-names.h \
-	src/classdb/library.c src/classdb/library.h \
-	src/classdb/listing.c src/classdb/listing.h \
-	src/classdb/merge.c src/classdb/merge.h \
-	src/classdb/native-names.c src/classdb/native-names.h \
-	src/classdb/providers.c src/classdb/providers.h \
-	src/classdb/reader.c src/classdb/reader.h \
-	src/classdb/scan.c src/classdb/scan.h \
-	src/classdb/schema.c src/classdb/schema.h \
-	src/classdb/stale.c src/classdb/stale.h \
-	src/jdk/packages.c src/jdk/packages.h
+	src/classdb/query/classpath.c src/classdb/query/classpath.h \
+	src/classdb/query/classpath-jar.c src/classdb/query/classpath-jar.h \
+	src/classdb/query/conflicts.c src/classdb/query/conflicts.h \
+	src/classdb/query/find.c src/classdb/query/find.h \
+	src/classdb/read/block.c src/classdb/read/block.h \
+	src/classdb/read/identity.c src/classdb/read/identity.h \
+	src/classdb/read/listing.c src/classdb/read/listing.h \
+	src/classdb/read/providers.c src/classdb/read/providers.h \
+	src/classdb/read/reader.c src/classdb/read/reader.h \
+	src/classdb/read/schema.c src/classdb/read/schema.h \
+	src/classdb/read/stale.c src/classdb/read/stale.h \
+	src/classdb/write/catalog.c src/classdb/write/catalog.h src/classdb/write/catalog-load.c \
+	src/classdb/write/catalog-save.c src/classdb/write/dbtool.c src/classdb/write/dbtool.h \
+	src/classdb/write/index.c src/classdb/write/index.h \
+	src/classdb/write/jar-names.c src/classdb/write/jar-names.h \
+	src/classdb/write/library.c src/classdb/write/library.h \
+	src/classdb/write/merge.c src/classdb/write/merge.h \
+	src/classdb/write/native-names.c src/classdb/write/native-names.h \
+	src/classdb/write/scan.c src/classdb/write/scan.h
 
 jvmdb_SOURCES += \
 	src/cli/classdb-commands.c src/cli/classdb-commands.h \

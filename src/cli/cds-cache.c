@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "cds/cache.h"
+#include "cds/cache/cache.h"
 #include "cds/record.h"
 #include "cli/cds-commands.h"
 

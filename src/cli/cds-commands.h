@@ -3,7 +3,7 @@
 
 #include "cli/cli.h"
 #include "cli/print.h"
-#include "jdk/command.h"
+#include "java/command.h"
 
 /* clang-format off */
 #define FLAG_CDS_JDK { "jdk", 0, "JDK", "the JDK, in place of $JAVA_HOME or the java on PATH" }

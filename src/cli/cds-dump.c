@@ -1,5 +1,5 @@
 /* jvmdb cds dump and jvmdb cds classlist */
-#include "cds/make.h"
+#include "cds/dump/plan.h"
 #include "cli/cds-commands.h"
 #include "system/config.h"
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/path.h"
-#include "cds/base.h"
+#include "cds/base-archive.h"
 #include "cds/inspect.h"
 #include "cli/cds-commands.h"
 

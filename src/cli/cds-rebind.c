@@ -1,6 +1,6 @@
 /* jvmdb cds rebind */
 #include "base/text.h"
-#include "cds/rebind.h"
+#include "cds/bind/rebind.h"
 #include "cli/cds-commands.h"
 
 static int rebind(const struct invocation *call)

@@ -1,8 +1,8 @@
 /* The class database commands, and what they share. */
 #pragma once
 
-#include "classdb/listing.h"
-#include "classdb/reader.h"
+#include "classdb/read/listing.h"
+#include "classdb/read/reader.h"
 #include "cli/cli.h"
 #include "cli/print.h"
 

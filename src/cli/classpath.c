@@ -1,8 +1,8 @@
 /* jvmdb classpath */
-#include "classdb/classpath.h"
+#include "classdb/query/classpath.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "classdb/stale.h"
+#include "classdb/read/stale.h"
 #include "cli/classdb-commands.h"
 #include "format/classfile.h"
 #include "jdk/packages.h"

@@ -1,5 +1,5 @@
 /* jvmdb conflicts */
-#include "classdb/conflicts.h"
+#include "classdb/query/conflicts.h"
 
 #include "cli/classdb-commands.h"
 

@@ -1,5 +1,5 @@
 /* gcj-dbtool's command line, with its output and its exit codes. */
-#include "classdb/dbtool.h"
+#include "classdb/write/dbtool.h"
 
 #include <inttypes.h>
 

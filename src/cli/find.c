@@ -1,5 +1,5 @@
 /* jvmdb find and jvmdb list */
-#include "classdb/find.h"
+#include "classdb/query/find.h"
 
 #include "cli/classdb-commands.h"
 

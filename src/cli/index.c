@@ -1,5 +1,5 @@
 /* jvmdb index and jvmdb --addlibs */
-#include "classdb/index.h"
+#include "classdb/write/index.h"
 
 #include "base/path.h"
 #include "cli/classdb-commands.h"

@@ -1,6 +1,6 @@
 /* jvmdb jlink and jvmdb jpackage */
 #include "cli/jmods-commands.h"
-#include "jmods/link.h"
+#include "link/link.h"
 
 static int run(const struct invocation *call)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "jmods/recorder.h"
+#include "jmods/record/recorder.h"
 
 #define FLAG_ROOT                                                                      \
 	{                                                                              \

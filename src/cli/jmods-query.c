@@ -1,7 +1,7 @@
 /* jvmdb jmods verify and jvmdb jmods list */
 #include "cli/jmods-commands.h"
 #include "cli/print.h"
-#include "jmods/content.h"
+#include "jmods/module/content.h"
 
 static const char *const state_names[] = {
 	[PACKAGED_ABSENT] = "absent",

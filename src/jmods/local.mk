@@ -1,48 +1,27 @@
 # JDKs without jmods.
 libcore_a_SOURCES += \
-	src/base/scratch.c src/base/scratch.h \
-	src/base/sha2.h \
-	src/format/argfile.c src/format/argfile.h \
-	src/format/compact-cp.c src/format/compact-cp.h \
-	src/format/delta.c src/format/delta.h \
-	src/format/elf-debug.c src/format/elf-debug.h \
-	src/format/jimage.c src/format/jimage.h \
-	src/format/jmod.c src/format/jmod.h \
-	src/format/module-info.c src/format/module-info.h \
-	src/format/runtime-link.c src/format/runtime-link.h \
-	src/jdk/files.c src/jdk/files.h \
-	src/jmods/content.c src/jmods/content.h \
-	src/jmods/hashes.c src/jmods/hashes.h \
-	src/jmods/install.c src/jmods/install.h \
-	src/jmods/launcher.c src/jmods/launcher.h \
-	src/jmods/layout.c src/jmods/layout.h \
-	src/jmods/link-args.c src/jmods/link-args.h \
-	src/jmods/link-command.c src/jmods/link-command.h \
-	src/jmods/link-modules.c src/jmods/link-modules.h \
-	src/jmods/link-options.c src/jmods/link-options.h \
-	src/jmods/link.c src/jmods/link.h \
-	src/jmods/module-path.c src/jmods/module-path.h \
-	src/jmods/module.c src/jmods/module.h \
-	src/jmods/packaged.c src/jmods/packaged.h \
-	src/jmods/prove.c src/jmods/prove.h \
-	src/jmods/rebuild.c src/jmods/rebuild.h \
-	src/jmods/record-load.c \
-	src/jmods/record-save.c \
-	src/jmods/record-schema.h \
-	src/jmods/record-pieces.c src/jmods/record-pieces.h \
-	src/jmods/record.c src/jmods/record.h \
-	src/jmods/recorder.c src/jmods/recorder.h \
-	src/jmods/restore.c src/jmods/restore.h \
-	src/jmods/rules.c src/jmods/rules.h \
-	src/jmods/schedule.c src/jmods/schedule.h \
-	src/jmods/source-bare.c \
-	src/jmods/source-record.c \
-	src/jmods/source-runtime-link.c \
-	src/jmods/source.c src/jmods/source.h \
-	src/jmods/stamp.c src/jmods/stamp.h \
-	src/jmods/strip.c src/jmods/strip.h \
-	src/jmods/view.c src/jmods/view.h \
-	src/jmods/wrap.c src/jmods/wrap.h
+	src/jmods/packaged.c src/jmods/packaged.h src/jmods/rebuild.c src/jmods/rebuild.h \
+	src/jmods/restore.c src/jmods/restore.h src/jmods/stamp.c src/jmods/stamp.h \
+	src/jmods/strip.c src/jmods/strip.h src/jmods/view.c src/jmods/view.h \
+	src/jmods/wrap.c src/jmods/wrap.h \
+	src/jmods/module/content.c src/jmods/module/content.h \
+	src/jmods/module/install.c src/jmods/module/install.h \
+	src/jmods/module/launcher.c src/jmods/module/launcher.h \
+	src/jmods/module/layout.c src/jmods/module/layout.h \
+	src/jmods/module/module.c src/jmods/module/module.h \
+	src/jmods/module/rules.c src/jmods/module/rules.h \
+	src/jmods/module/schedule.c src/jmods/module/schedule.h \
+	src/jmods/record/hashes.c src/jmods/record/hashes.h src/jmods/record/load.c \
+	src/jmods/record/pieces.c src/jmods/record/pieces.h \
+	src/jmods/record/prove.c src/jmods/record/prove.h \
+	src/jmods/record/record.c src/jmods/record/record.h \
+	src/jmods/record/recorder.c src/jmods/record/recorder.h src/jmods/record/save.c \
+	src/jmods/record/schema.h \
+	src/jmods/source/bare.c src/jmods/source/record.c src/jmods/source/runtime-link.c \
+	src/jmods/source/source.c src/jmods/source/source.h \
+	src/link/args.c src/link/args.h src/link/link.c src/link/link.h \
+	src/link/modules.c src/link/modules.h src/link/options.c src/link/options.h \
+	src/link/stock/command.c src/link/stock/command.h
 
 jvmdb_SOURCES += \
 	src/cli/jlink.c \

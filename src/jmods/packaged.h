@@ -1,7 +1,7 @@
 /* What a jmods directory holds, seen from the JDK that it belongs to. */
 #pragma once
 
-#include "jmods/install.h"
+#include "jmods/module/install.h"
 #include "jmods/stamp.h"
 
 #define JMOD_SUFFIX ".jmod"

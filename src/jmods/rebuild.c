@@ -1,9 +1,9 @@
 #include "jmods/rebuild.h"
 
 #include "base/text.h"
-#include "jmods/content.h"
-#include "jmods/hashes.h"
-#include "jmods/schedule.h"
+#include "jmods/module/content.h"
+#include "jmods/module/schedule.h"
+#include "jmods/record/hashes.h"
 
 struct rebuilder {
 	const struct rebuild *rebuild;

@@ -1,7 +1,7 @@
 /* Writes a source's modules as jmod files, into a directory that nobody reads yet. */
 #pragma once
 
-#include "jmods/source.h"
+#include "jmods/source/source.h"
 
 enum rebuild_form {
 	REBUILD_ORIGINAL, /* deflated, to the original bytes where the source knows them */

@@ -1,7 +1,7 @@
 /* Putting jmods back, stamped. */
 #pragma once
 
-#include "jmods/install.h"
+#include "jmods/module/install.h"
 
 struct restore_options {
 	bool stored;

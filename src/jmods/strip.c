@@ -5,8 +5,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "jmods/content.h"
-#include "jmods/prove.h"
+#include "jmods/module/content.h"
+#include "jmods/record/prove.h"
 
 enum {
 	LARGE_RECORD_SIZE = 1 << 20,

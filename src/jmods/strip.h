@@ -1,7 +1,7 @@
 /* Recording a JDK's jmods, and removing them. */
 #pragma once
 
-#include "jmods/recorder.h"
+#include "jmods/record/recorder.h"
 
 struct record_options {
 	enum record_mode mode;

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "jmods/launcher.h"
+#include "jmods/module/launcher.h"
 
 static int make_link(const struct context *ctx, const char *target, const char *directory,
 		     const char *name)

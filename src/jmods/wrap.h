@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jdk/files.h"
-#include "jmods/launcher.h"
+#include "jmods/module/launcher.h"
 
 enum stock_name {
 	STOCK_USUAL,

@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "classdb/listing.h"
-#include "format/jar.h"
+#include "classdb/read/listing.h"
+#include "java/jar.h"
 
 #define EXT_OPTION "-Djava.ext.dirs="
 #define LIBRARY_OPTION "-Djava.library.path="

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/process.h"
+#include "launch/cds.h"
 #include "launch/ext.h"
-#include "launch/share.h"
 
 /* The shim has only bin/java, and a program may look for the rest of a JDK under JAVA_HOME. */
 static int restore_java_home(const struct jdk *jdk)

@@ -2,7 +2,7 @@
 #include "jvmdb.h"
 
 #include "base/mutex.h"
-#include "classdb/listing.h"
+#include "classdb/read/listing.h"
 #include "format/classfile.h"
 #include "lib/loaded.h"
 

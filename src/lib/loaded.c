@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "classdb/stale.h"
+#include "classdb/read/stale.h"
 #include "format/elf.h"
 #include "format/mangle.h"
 

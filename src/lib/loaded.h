@@ -1,7 +1,7 @@
 /* A shared library that was checked against its record and opened. */
 #pragma once
 
-#include "classdb/reader.h"
+#include "classdb/read/reader.h"
 
 struct class_symbol {
 	char *class;

@@ -4,16 +4,14 @@ libreader_la_SOURCES = \
 	src/base/array.c src/base/atomic.c src/base/buffer.c src/base/context.c \
 	src/base/digest.c src/base/escape.c src/base/file.c src/base/mutex.h src/base/output.c \
 	src/base/path.c src/base/pieces.c src/base/sql.c src/base/text.c src/base/tree.c \
-	src/classdb/block.c src/classdb/identity.c \
-	src/classdb/listing.c src/classdb/providers.c \
-	src/classdb/reader.c src/classdb/schema.c src/classdb/stale.c \
+	src/classdb/read/block.c src/classdb/read/identity.c \
+	src/classdb/read/listing.c src/classdb/read/providers.c \
+	src/classdb/read/reader.c src/classdb/read/schema.c src/classdb/read/stale.c \
 	src/format/classfile.c src/format/deflate.c src/format/elf.c src/format/mangle.c \
-	src/format/jar.c src/format/jar-path.c src/format/manifest.c src/format/zip.c
+	src/java/jar.c src/java/jar-path.c src/format/manifest.c src/format/zip.c
 # The linker drops what only a writer needs.
 libreader_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -ffunction-sections
 READER_LDFLAGS = $(AM_LDFLAGS) -Wl,--gc-sections
-
-libcore_a_SOURCES += src/launch/ext.c src/launch/ext.h
 
 lib_LTLIBRARIES = libjvmdb.la
 include_HEADERS = src/jvmdb.h

@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "jmods/packaged.h"
-#include "jmods/prove.h"
+#include "jmods/record/prove.h"
 #include "jmods/restore.h"
 #include "jmods/strip.h"
 #include "jmods/wrap.h"

@@ -2,10 +2,10 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "cds/store.h"
-#include "classdb/index.h"
-#include "classdb/listing.h"
-#include "classdb/schema.h"
+#include "cds/cache/store.h"
+#include "classdb/read/listing.h"
+#include "classdb/read/schema.h"
+#include "classdb/write/index.h"
 #include "system/declared.h"
 #include "system/owner.h"
 

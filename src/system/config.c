@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/size.h"
 #include "base/text.h"
-#include "cds/cache.h"
+#include "cds/cache/cache.h"
 #include "system/ini.h"
 
 #define MAIN_FILE "/etc/jvmdb/jvmdb.conf"

@@ -1,7 +1,7 @@
 /* The system's configuration. See jvmdb.conf(5). */
 #pragma once
 
-#include "jdk/root.h"
+#include "base/root.h"
 
 struct application {
 	char *name;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cds/app.h"
-#include "cds/cache.h"
+#include "cds/cache/cache.h"
 #include "system/system.h"
 
 /* A zeroed one is closed. It must not move. */

@@ -1,7 +1,7 @@
 /* How far dpkg has got with a package, also in the middle of a run. */
 #pragma once
 
-#include "jdk/root.h"
+#include "base/root.h"
 
 enum dpkg_state {
 	DPKG_UNKNOWN, /* the status file cannot be read */

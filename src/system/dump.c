@@ -4,7 +4,7 @@
 
 #include "base/confine.h"
 #include "base/path.h"
-#include "cds/make.h"
+#include "cds/dump/plan.h"
 
 struct confined_dump {
 	const struct context *ctx;

@@ -1,7 +1,7 @@
 /* Making an application's archive for the system's cache, with a JVM that has no privileges. */
 #pragma once
 
-#include "cds/bind.h"
+#include "cds/bind/bind.h"
 #include "system/declared.h"
 
 /* It works in a directory inside CACHE, and adds nothing to that. */

@@ -5,7 +5,7 @@
 
 #include "base/background.h"
 #include "base/text.h"
-#include "cds/store.h"
+#include "cds/cache/store.h"
 #include "system/apply.h"
 #include "system/dump.h"
 

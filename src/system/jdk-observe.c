@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "jmods/prove.h"
+#include "jmods/record/prove.h"
 #include "jmods/wrap.h"
 #include "system/jdk-facts.h"
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/atomic.h"
-#include "jdk/root.h"
+#include "base/root.h"
 
 #define STATE_DIRECTORY "/var/lib/jvmdb"
 

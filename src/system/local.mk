@@ -1,21 +1,14 @@
 # What package managers' hooks call, and the recipes for them.
 libcore_a_SOURCES += \
-	src/base/confine.c src/base/confine.h \
-	src/jdk/root.c src/jdk/root.h \
-	src/system/apply-jdk.c src/system/apply.c src/system/apply.h \
-	src/system/config.c src/system/config.h \
-	src/system/declared.c src/system/declared.h \
-	src/system/dpkg-status.c src/system/dpkg-status.h \
-	src/system/dump.c src/system/dump.h \
-	src/system/dumps.c src/system/dumps.h \
-	src/system/ini.c src/system/ini.h \
+	src/system/apply.c src/system/apply.h src/system/apply-jdk.c \
+	src/system/config.c src/system/config.h src/system/declared.c src/system/declared.h \
+	src/system/dpkg-status.c src/system/dpkg-status.h src/system/dump.c src/system/dump.h \
+	src/system/dumps.c src/system/dumps.h src/system/ini.c src/system/ini.h \
 	src/system/jdk-decide.c src/system/jdk-facts.h src/system/jdk-observe.c \
-	src/system/ledger.c src/system/ledger.h \
-	src/system/owner.c src/system/owner.h \
-	src/system/plan-archives.c src/system/plan-directories.c src/system/plan-jdks.c \
-	src/system/plan.c src/system/plan.h \
-	src/system/refresh.c src/system/refresh.h \
-	src/system/system.c src/system/system.h
+	src/system/ledger.c src/system/ledger.h src/system/owner.c src/system/owner.h \
+	src/system/plan.c src/system/plan.h src/system/plan-archives.c \
+	src/system/plan-directories.c src/system/plan-jdks.c \
+	src/system/refresh.c src/system/refresh.h src/system/system.c src/system/system.h
 
 jvmdb_SOURCES += src/cli/refresh.c
 

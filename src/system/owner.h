@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "jdk/root.h"
+#include "base/root.h"
 
 enum package_manager {
 	MANAGER_NONE, /* no package owns it */

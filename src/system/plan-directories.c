@@ -1,8 +1,8 @@
 /* The plan for the class databases of a system's ext directories. */
 #include "base/path.h"
 #include "base/text.h"
-#include "classdb/catalog.h"
-#include "classdb/index.h"
+#include "classdb/write/catalog.h"
+#include "classdb/write/index.h"
 #include "system/owner.h"
 #include "system/plan.h"
 

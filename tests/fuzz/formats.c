@@ -1,14 +1,13 @@
 /* Other people's formats. */
 #include "base/text.h"
 #include "cds/flags.h"
-#include "classdb/jar-names.h"
-#include "classdb/native-names.h"
+#include "classdb/write/jar-names.h"
+#include "classdb/write/native-names.h"
 #include "format/argfile.h"
 #include "format/class-refs.h"
 #include "format/classlist.h"
 #include "format/compact-cp.h"
 #include "format/elf-debug.h"
-#include "format/jar.h"
 #include "format/jimage.h"
 #include "format/jmod.h"
 #include "format/mangle.h"
@@ -16,6 +15,7 @@
 #include "format/module-info.h"
 #include "format/runtime-link.h"
 #include "fuzz.h"
+#include "java/jar.h"
 
 static struct cause cause;
 

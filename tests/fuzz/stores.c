@@ -1,12 +1,12 @@
 /* Our own files. Their seal is mended first, or no change would get past it. */
 #include "cds/record.h"
-#include "classdb/catalog.h"
-#include "classdb/conflicts.h"
-#include "classdb/find.h"
-#include "classdb/stale.h"
+#include "classdb/query/conflicts.h"
+#include "classdb/query/find.h"
+#include "classdb/read/stale.h"
+#include "classdb/write/catalog.h"
 #include "fuzz.h"
-#include "jmods/content.h"
-#include "jmods/layout.h"
+#include "jmods/module/content.h"
+#include "jmods/module/layout.h"
 #include "system/config.h"
 
 static const char *sealed_file(struct span input)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "jmods/link-options.h"
+#include "link/options.h"
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,5 @@
 /* Blocks of names read back as they were written, and a damaged one is read safely. */
-#include "classdb/block.h"
+#include "classdb/read/block.h"
 #include "unit.h"
 
 enum {

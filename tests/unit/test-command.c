@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "format/argfile.h"
 #include "format/classlist.h"
-#include "jdk/command.h"
+#include "java/command.h"
 #include "unit.h"
 
 static bool joins_to(const struct strings *words, const char *expected)

@@ -9,7 +9,7 @@
 #include "format/jmod.h"
 #include "format/module-info.h"
 #include "format/runtime-link.h"
-#include "jmods/layout.h"
+#include "jmods/module/layout.h"
 #include "unit.h"
 
 #define BYTES(text) ((struct span){ (const uint8_t *)(text), sizeof(text) - 1 })

@@ -5,7 +5,7 @@
 #include "base/digest.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "jmods/launcher.h"
+#include "jmods/module/launcher.h"
 
 enum {
 	CONTROL_MAX_SIZE = 64 << 20

@@ -1,7 +1,7 @@
 /* Copies a JDK's package with a record in place of its jmods. Only the helper links this. */
 #pragma once
 
-#include "jmods/recorder.h"
+#include "jmods/record/recorder.h"
 
 struct repack_request {
 	const char *input;

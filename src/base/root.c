@@ -1,0 +1,110 @@
+#include "base/root.h"
+
+#include <sys/stat.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+int root_open(const struct context *ctx, const char *directory, struct root *root)
+{
+	_cleanup_free_ char *real = realpath(directory ? directory : "/", NULL);
+	int r;
+
+	if (!real)
+		return log_errno(ctx, last_error(), directory ? directory : "/");
+	r = jdk_files_open(ctx, &(struct jdk_place){ .home = real, .root = real }, &root->files);
+	root->directory = streq(real, "/") ? NULL : root->files.home;
+	return r;
+}
+
+void root_close(struct root *root)
+{
+	jdk_files_close(&root->files);
+	root->directory = NULL;
+}
+
+int root_resolve(const struct root *root, const char *path, char **host)
+{
+	struct location location = { 0 };
+	int r;
+
+	if (!root->directory) {
+		*host = realpath(path, NULL);
+		return *host ? 0 : last_error();
+	}
+	r = jdk_files_find(&root->files, path, &location);
+	*host = location.path;
+	return r;
+}
+
+int root_locate(const struct root *root, const char *path, char **host)
+{
+	_cleanup_free_ char *parent = path_directory(path);
+	_cleanup_free_ char *above = NULL;
+	int r = parent ? root_resolve(root, parent, &above) : -ENOMEM;
+
+	if (r < 0)
+		return r;
+	*host = path_join(above, path_name(path));
+	return *host ? 0 : -ENOMEM;
+}
+
+int root_list(const struct root *root, const char *path, struct strings *names)
+{
+	_cleanup_free_ char *host = NULL;
+	int r = root_resolve(root, path, &host);
+
+	return r < 0 ? r : directory_list(host, names);
+}
+
+int root_map(const struct root *root, const char *path, struct mapping *file)
+{
+	_cleanup_free_ char *host = NULL;
+	int r = root_resolve(root, path, &host);
+
+	return r < 0 ? r : mapping_open(host, file);
+}
+
+int root_is_exposed(const struct root *root, const char *path, bool *exposed)
+{
+	_cleanup_location_ struct location location = { 0 };
+	struct stat top;
+	int r;
+
+	*exposed = false;
+	if (geteuid() != 0)
+		return 0;
+	if (stat(root->directory ? root->directory : "/", &top) < 0)
+		return last_error();
+	r = jdk_files_find(&root->files, path, &location);
+	*exposed = location.exposed || !is_protected(&top, 0, true);
+	return r == -ENOENT || r == -ENOTDIR ? 0 : r;
+}
+
+int root_make_directory(const struct root *root, const char *path, char **host)
+{
+	_cleanup_free_ char *parent = NULL;
+	_cleanup_free_ char *above = NULL;
+	_cleanup_free_ char *made = NULL;
+	int r = root_resolve(root, path, host);
+
+	if (r != -ENOENT)
+		return r;
+	parent = path_directory(path);
+	r = parent ? root_make_directory(root, parent, &above) : -ENOMEM;
+	if (r < 0)
+		return r;
+	made = path_join(above, path_name(path));
+	if (!made)
+		return -ENOMEM;
+	if (mkdir(made, 0755) == 0 ? chmod(made, 0755) < 0 : errno != EEXIST)
+		return last_error();
+	return root_resolve(root, path, host);
+}
+
+const char *root_inside(const struct root *root, const char *host)
+{
+	const char *inside = root->directory ? host + strlen(root->directory) : host;
+
+	return inside[0] ? inside : "/";
+}

@@ -1,0 +1,157 @@
+#include "cds/dump/directory.h"
+
+#include <fcntl.h>
+#include <signal.h>
+
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "format/argfile.h"
+
+enum {
+	JAVA_TIME_LIMIT = 300,
+	QUOTED_LINES = 3,
+};
+
+bool option_can_name(const char *path)
+{
+	return !strpbrk(path, ":%\"");
+}
+
+char *archive_option(enum jsa_kind kind, const char *path)
+{
+	return text_format("-XX:%s=%s", kind == JSA_AOT ? "AOTCache" : "SharedArchiveFile", path);
+}
+
+int workshop_open(const struct context *ctx, const struct app *app, const struct lock *lock,
+		  struct workshop *shop)
+{
+	int r;
+
+	if (!option_can_name(lock->target))
+		return log_error(
+			ctx, -EINVAL,
+			"%s: java cannot name a file whose path has a colon, a percent sign or a double quote",
+			lock->target);
+	*shop = (struct workshop){ .ctx = ctx, .app = app };
+	r = atomic_directory_open(ctx, lock, &shop->directory);
+	if (r >= 0 && chmod(shop->directory.path, 0700) < 0)
+		return log_errno(ctx, last_error(), shop->directory.path);
+	return r;
+}
+
+void workshop_close(struct workshop *shop)
+{
+	atomic_directory_release(&shop->directory);
+}
+
+int workshop_write(const struct workshop *shop, const char *name, struct span content, char **path)
+{
+	_cleanup_close_ int fd = -1;
+	struct output output = { 0 };
+	int r;
+
+	*path = path_join(shop->directory.path, name);
+	if (!*path)
+		return -ENOMEM;
+	output.fd = fd = open(*path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	if (fd < 0)
+		return log_errno(shop->ctx, last_error(), *path);
+	output_write(&output, content);
+	r = output_flush(&output);
+	return r < 0 ? log_errno(shop->ctx, r, *path) : 0;
+}
+
+/* What these variables hold is in the application's flags already, if it matters. */
+static int clean_environment(struct strings *environment)
+{
+	static const char *const dropped[] = { "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=",
+					       "_JAVA_OPTIONS=", "JDK_AOT_VM_OPTIONS=",
+					       "CLASSPATH=" };
+	int r = strings_add(environment, "JVMDB_CDS=off");
+
+	for (char **variable = environ; r >= 0 && *variable; variable++) {
+		bool keep = true;
+
+		for (size_t i = 0; i < ARRAY_SIZE(dropped); i++)
+			keep &= !starts_with(*variable, dropped[i]);
+		if (keep)
+			r = strings_add(environment, *variable);
+	}
+	return r;
+}
+
+/* They go in a file, since a class path can be longer than the kernel lets an argument be. */
+static void write_arguments(const struct app *app, const char *class_path,
+			    const char *const *options, struct buffer *out)
+{
+	/* A crash must leave no report in the user's directory. */
+	argfile_append(out, "-XX:+SuppressFatalErrorMessage");
+	argfile_append(out, "-XX:-CreateCoredumpOnCrash");
+	argfile_append(out, "-XX:-UsePerfData");
+	for (size_t i = 0; i < app->flags.shaping.count; i++)
+		argfile_append(out, app->flags.shaping.items[i]);
+	if (*class_path) {
+		argfile_append(out, "--class-path");
+		argfile_append(out, class_path);
+	}
+	if (app->module_path) {
+		argfile_append(out, "--module-path");
+		argfile_append(out, app->module_path);
+	}
+	/* java ignores whatever follows -version. */
+	for (; *options; options++)
+		argfile_append(out, *options);
+	if (app->command->kind == MAIN_MODULE) {
+		argfile_append(out, "--module");
+		argfile_append(out, app->command->main);
+	}
+}
+
+/* HotSpot gives its reason last, after any number of warnings. */
+static int quote_failure(int status, struct span output, struct cause *cause)
+{
+	struct span last[QUOTED_LINES] = { span_of(""), span_of(""), span_of("") };
+	struct span line;
+
+	for (struct lines lines = lines_of(output); lines_next(&lines, &line);) {
+		memmove(last, last + 1, sizeof(last) - sizeof(*last));
+		last[QUOTED_LINES - 1] =
+			span_slice(line, 0, MIN(line.size, sizeof(cause->text) / QUOTED_LINES));
+	}
+	return cause_set(cause, -ECANCELED, "java exited with %d: %.*s %.*s %.*s", status,
+			 SPAN_ARGS(last[0]), SPAN_ARGS(last[1]), SPAN_ARGS(last[2]));
+}
+
+int workshop_java(const struct workshop *shop, const char *class_path, const char *const *options,
+		  struct cause *cause)
+{
+	_cleanup_strings_ struct strings environment = { 0 };
+	_cleanup_strings_ struct strings argv = { 0 };
+	_cleanup_buffer_ struct buffer arguments = { 0 };
+	_cleanup_buffer_ struct buffer output = { 0 };
+	_cleanup_free_ char *argfile = NULL;
+	int r;
+
+	write_arguments(shop->app, class_path, options, &arguments);
+	r = buffer_status(&arguments);
+	if (r >= 0)
+		r = workshop_write(shop, "arguments", buffer_span(&arguments), &argfile);
+	if (r >= 0)
+		r = strings_take(&argv, path_join(shop->app->jdk->home, "bin/java"));
+	if (r >= 0)
+		r = strings_take(&argv, text_format("@%s", argfile));
+	if (r >= 0)
+		r = clean_environment(&environment);
+	if (r >= 0)
+		r = process_run(&(struct process){ argv.items, environment.items, &output,
+						   JAVA_TIME_LIMIT });
+
+	if (r == -ETIME)
+		return cause_set(cause, r, "java was stopped after %d seconds", JAVA_TIME_LIMIT);
+	if (r < 0)
+		return cause_set(cause, r, "cannot run java: %s", error_text(r));
+	if (r == 128 + SIGHUP || r == 128 + SIGINT || r == 128 + SIGTERM)
+		return cause_set(cause, -EINTR, "java was interrupted");
+	return r > 0 ? quote_failure(r, buffer_span(&output), cause) : 0;
+}

@@ -1,0 +1,22 @@
+/* Making an archive that java is proven to accept. No application code runs here. */
+#pragma once
+
+#include "cds/bind/bind.h"
+#include "cds/dump/directory.h"
+
+enum dump_use {
+	FOR_JAVA,
+	FOR_JAVA_ANY_MTIME,
+	/* The content of the jars is checked at each start, so a touch need cost nothing. */
+	FOR_CACHE,
+};
+
+/* KIND is JSA_STATIC or JSA_AOT. LIST is a class list. */
+int dump_from_list(const struct workshop *shop, enum jsa_kind kind, struct span list,
+		   enum dump_use use, struct cds_archive *archive);
+/*
+ * Takes the archive at PATH, which a run of the application has left. SPELLED tells whether that
+ * run had its class path spelled out.
+ */
+int dump_adopt(const struct workshop *shop, enum jsa_kind kind, const char *path, bool spelled,
+	       enum dump_use use, struct cds_archive *archive);

@@ -1,0 +1,29 @@
+/* `jvmdb cds dump` and `jvmdb cds classlist`: making an archive or a class list on request. */
+#pragma once
+
+#include "cds/cache/cache.h"
+#include "format/jsa.h"
+#include "java/command.h"
+#include "jdk/jdk.h"
+
+struct make_request {
+	const struct jdk *jdk;
+	const struct java_command *command;
+	enum jsa_kind kind;
+	/* With neither of these, a command that names a program is run for training. */
+	const char *class_list;
+	bool no_run;
+	bool any_status;
+	/* Where it goes: a file for plain java, or else a cache for `jvmdb java`. */
+	const char *output;
+	const struct cache *cache;
+	bool any_mtime;
+	/* Keep a file that still suits, and only rebind an archive if the jars moved. */
+	bool update;
+	/* For a class list: write nothing. */
+	bool check;
+};
+
+int cds_make_archive(const struct context *ctx, const struct make_request *request);
+/* Writes to OUTPUT a list that suits any JDK and any place. Returns 1 if CHECK finds it stale. */
+int cds_make_class_list(const struct context *ctx, const struct make_request *request);

@@ -1,0 +1,124 @@
+#include "cds/dump/train.h"
+
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "format/classlist.h"
+
+char *train_option(const struct app *app, const char *path)
+{
+	if (app->release->records_by_log)
+		return text_format("-Xlog:class+load=info:file=\"%s\":none:filecount=0", path);
+	return text_format("-XX:DumpLoadedClassList=%s", path);
+}
+
+int train_read(const struct app *app, const char *path, struct buffer *list)
+{
+	_cleanup_buffer_ struct buffer text = { 0 };
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	struct span whole;
+	int r = file_open(path, &file);
+
+	if (r >= 0)
+		r = file_append_to(&file, 0, MIN(file.size, CLASSLIST_MAX_SIZE), &text);
+	if (r < 0)
+		return r;
+
+	whole = buffer_span(&text);
+	while (whole.size > 0 && !span_ends_with(whole, "\n"))
+		whole.size--;
+	if (app->release->records_by_log)
+		classlist_from_log(whole, list);
+	else
+		buffer_append(list, whole);
+	return buffer_status(list);
+}
+
+/* A copy of the command whose class path is spelled out. */
+static int spell_out(const struct app *app, struct java_command *command)
+{
+	_cleanup_free_ char *class_path = app_spelled_out(app);
+	struct cause cause;
+	int r = class_path ? java_command_parse(&app->command->original, command, &cause) : -ENOMEM;
+
+	return r < 0 ? r : java_command_set_class_path(command, class_path);
+}
+
+/* ARGV holds java and the options that make this a training run. */
+static int run(const struct workshop *shop, struct strings *argv, bool any_status, bool spelled)
+{
+	_cleanup_command_ struct java_command longer = { 0 };
+	int r = spelled ? spell_out(shop->app, &longer) : 0;
+
+	if (r >= 0)
+		r = java_command_words(spelled ? &longer : shop->app->command, argv);
+	if (r >= 0)
+		r = process_run(&(struct process){ .argv = argv->items });
+	if (r < 0)
+		return log_errno(shop->ctx, r, argv->items[0]);
+	if (r == 0 || any_status)
+		return 0;
+	return log_error(
+		shop->ctx, -ECANCELED,
+		"the training run exited with %d; pass --any-status if that is as it should be", r);
+}
+
+static int start_argv(const struct app *app, struct strings *argv)
+{
+	int r = strings_take(argv, path_join(app->jdk->home, "bin/java"));
+
+	return r < 0 ? r : strings_add(argv, app->release->quiet);
+}
+
+int train_list(const struct workshop *shop, bool any_status, struct buffer *list)
+{
+	_cleanup_free_ char *path = path_join(shop->directory.path, "recording");
+	_cleanup_strings_ struct strings argv = { 0 };
+	int r = path ? start_argv(shop->app, &argv) : -ENOMEM;
+
+	if (r >= 0)
+		r = strings_take(&argv, train_option(shop->app, path));
+	if (r >= 0)
+		r = run(shop, &argv, any_status, false);
+	if (r < 0)
+		return r;
+	r = train_read(shop->app, path, list);
+	return r < 0 ? log_errno(shop->ctx, r, "the training run's class list") : 0;
+}
+
+/* The run also records how the methods behaved, which a class list cannot hold. */
+static int train_aot(const struct workshop *shop, struct strings *argv, bool any_status,
+		     bool spelled, const char *path)
+{
+	const struct app *app = shop->app;
+	_cleanup_free_ char *profile =
+		text_format("-XX:AOTConfiguration=%s/profile", shop->directory.path);
+	_cleanup_free_ char *class_path = spelled ? app_spelled_out(app) : strdup(app->class_path);
+	_cleanup_free_ char *output = archive_option(JSA_AOT, path);
+	struct cause cause;
+	int r;
+
+	if (!profile || !class_path || !output || strings_add(argv, "-XX:AOTMode=record") < 0 ||
+	    strings_add(argv, profile) < 0)
+		return -ENOMEM;
+	r = run(shop, argv, any_status, spelled);
+	if (r < 0)
+		return r;
+	r = workshop_java(shop, class_path,
+			  (const char *[]){ "-XX:AOTMode=create", profile, output, NULL }, &cause);
+	return r < 0 ? log_cause(shop->ctx, r, "the dump failed", &cause) : 0;
+}
+
+int train_archive(const struct workshop *shop, bool any_status, enum jsa_kind kind, bool spelled,
+		  const char *path)
+{
+	_cleanup_strings_ struct strings argv = { 0 };
+	int r = start_argv(shop->app, &argv);
+
+	if (r < 0)
+		return r;
+	if (kind == JSA_AOT)
+		return train_aot(shop, &argv, any_status, spelled, path);
+	r = strings_take(&argv, text_format("-XX:ArchiveClassesAtExit=%s", path));
+	return r < 0 ? r : run(shop, &argv, any_status, spelled);
+}

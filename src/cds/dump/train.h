@@ -1,0 +1,16 @@
+/* Learning from a run of the application which classes it loads. */
+#pragma once
+
+#include "cds/dump/directory.h"
+
+/* The option that has a run record its classes at PATH, and changes nothing else. NULL is -ENOMEM.
+ */
+char *train_option(const struct app *app, const char *path);
+/* Appends the class list of such a run, which may still be going, to LIST. */
+int train_read(const struct app *app, const char *path, struct buffer *list);
+
+/* These run the application in the foreground. It must succeed, unless ANY_STATUS. */
+int train_list(const struct workshop *shop, bool any_status, struct buffer *list);
+/* Leaves at PATH a layer or an AOT cache. SPELLED has it run with its class path spelled out. */
+int train_archive(const struct workshop *shop, bool any_status, enum jsa_kind kind, bool spelled,
+		  const char *path);

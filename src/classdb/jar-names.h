@@ -1,6 +1,0 @@
-/* The names that a jar provides. */
-#pragma once
-
-#include "classdb/library.h"
-
-int jar_add_names(struct library *library, const struct zip *zip, struct cause *cause);

@@ -1,0 +1,112 @@
+#include "classdb/query/find.h"
+
+#include "base/text.h"
+#include "format/classfile.h"
+
+static bool is_class(const struct provider *provider, const struct provider *previous,
+		     const void *data)
+{
+	(void)previous;
+	(void)data;
+	return provider->kind != KIND_RESOURCE;
+}
+
+static bool is_wanted(const struct provider *provider, const struct provider *previous,
+		      const void *scope)
+{
+	if (!previous || !providers_compete(provider, previous))
+		return true;
+	return *(const enum find_scope *)scope == FIND_ALL && provider->file != previous->file;
+}
+
+static void settle(struct providers *providers, enum find_scope scope)
+{
+	providers_sort(providers);
+	providers_filter(providers, is_wanted, &scope);
+}
+
+/* Looks for NAME as it stands, and as the path of a class file. */
+static int search_spellings(const struct context *ctx, struct search_path *path, const char *name,
+			    int (*search)(const struct context *, struct search_path *,
+					  const char *, struct providers *),
+			    struct providers *out)
+{
+	_cleanup_buffer_ struct buffer class = { 0 };
+	struct span stem = span_of(name);
+
+	if (span_ends_with(stem, ".class"))
+		stem.size -= strlen(".class");
+	class_name_append(&class, stem);
+	if (class.failed)
+		return -ENOMEM;
+
+	if (!streq(buffer_text(&class), name)) {
+		int r = search(ctx, path, buffer_text(&class), out);
+
+		if (r < 0)
+			return r;
+		providers_filter(out, is_class, NULL);
+	}
+	return search(ctx, path, name, out);
+}
+
+int find_name(const struct context *ctx, struct search_path *path, const char *name,
+	      enum find_scope scope, struct providers *out)
+{
+	_cleanup_free_ char *pattern = NULL;
+	int r = search_spellings(ctx, path, name, search_name, out);
+
+	/* A resource may have brackets in its name, so the exact match comes first. */
+	if (r >= 0 && (strchr(name, '*') || (out->count == 0 && strpbrk(name, "?[")))) {
+		pattern = strdup(name);
+		if (!pattern)
+			return -ENOMEM;
+		/* The shell's negation, in SQLite's spelling. */
+		for (char *set = pattern; (set = strstr(set, "[!"));)
+			*++set = '^';
+		r = search_spellings(ctx, path, pattern, search_glob, out);
+	}
+	if (r >= 0)
+		settle(out, scope);
+	return r;
+}
+
+static bool has_bytes(const struct provider *provider, const struct provider *previous,
+		      const void *data)
+{
+	const struct provider *wanted = data;
+
+	(void)previous;
+	return provider->kind == KIND_CLASS && provider->crc == wanted->crc &&
+	       provider->size == wanted->size;
+}
+
+int find_bytes(const struct context *ctx, struct search_path *path, const char *file,
+	       enum find_scope scope, struct providers *out)
+{
+	_cleanup_classfile_ struct classfile class = { 0 };
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	_cleanup_buffer_ struct buffer name = { 0 };
+	struct cause cause;
+	int r;
+
+	r = file_load(file, CLASS_MAX_SIZE, &bytes);
+	if (r < 0)
+		return log_errno(ctx, r, file);
+	r = classfile_open(&class, buffer_span(&bytes), &cause);
+	if (r >= 0)
+		r = classfile_name(&class, &name, &cause);
+	if (r < 0)
+		return log_cause(ctx, r, file, &cause);
+
+	r = search_name(ctx, path, buffer_text(&name), out);
+	if (r < 0)
+		return r;
+	providers_filter(out, has_bytes,
+			 &(struct provider){ .crc = crc32_of(class.bytes), .size = bytes.size });
+
+	r = search_binding(ctx, path, md5_of(pieces_of(class.bytes)), out);
+	if (r >= 0)
+		settle(out, scope);
+	return r;
+}

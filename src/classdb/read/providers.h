@@ -1,0 +1,40 @@
+/* The answers to a look-up: which files provide which names. */
+#pragma once
+
+#include "classdb/read/identity.h"
+
+/* A library as a database recorded it. It lasts as long as the search path. */
+struct recorded_file {
+	char *path; /* absolute */
+	struct identity identity;
+	uint64_t rank; /* the lowest wins: by database, then by name */
+};
+
+struct provider {
+	char *name;
+	const struct recorded_file *file;
+	enum kind kind;
+	uint16_t release;
+	uint32_t crc;
+	uint64_t size;
+};
+
+/* A zeroed list is empty. It owns the names. */
+struct providers {
+	struct provider *items;
+	size_t count;
+	size_t capacity;
+};
+
+#define _cleanup_providers_ _cleanup_(providers_release)
+
+/* Sorts by name, kind, rank and release, which puts each name's winner of a kind first. */
+void providers_sort(struct providers *providers);
+/* Keeps those for which KEEP holds. PREVIOUS is the last one kept, or NULL. */
+void providers_filter(struct providers *providers,
+		      bool (*keep)(const struct provider *provider, const struct provider *previous,
+				   const void *data),
+		      const void *data);
+/* Whether both are of one name and kind, so that only one of them can win. */
+bool providers_compete(const struct provider *a, const struct provider *b);
+void providers_release(struct providers *providers);

@@ -1,0 +1,299 @@
+#include "classdb/read/reader.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "classdb/read/block.h"
+
+/* The name PREFIX itself; or those that start with it, and match PATTERN if there is one. */
+struct query {
+	struct span prefix;
+	bool exact;
+	const char *pattern;
+};
+
+static void database_close(struct database *database)
+{
+	for (size_t i = 0; database->files && i < database->file_count; i++) {
+		if (database->files[i])
+			free(database->files[i]->path);
+		free(database->files[i]);
+	}
+	free(database->files);
+	sqlite3_finalize(database->probe);
+	sqlite3_finalize(database->file_by_id);
+	sql_close(&database->sql);
+	free(database->directory);
+	free(database->path);
+}
+
+static int database_open(struct database *database)
+{
+	_cleanup_statement_ sqlite3_stmt *count = NULL;
+	struct sql *sql = &database->sql;
+
+	sql_open(sql, database->path, &classdb_format);
+	database->probe = sql_prepare(
+		sql, "SELECT items, last, items_crc FROM block WHERE last >= ? ORDER BY last");
+	database->file_by_id = sql_prepare(
+		sql, "SELECT path, contents, size, digest, path_crc FROM file WHERE id = ?");
+	count = sql_prepare(sql, "SELECT max(id) FROM file");
+	while (sql_step(sql, count))
+		database->file_count = (size_t)sqlite3_column_int64(count, 0);
+	/* A row takes more bytes than this. */
+	if (database->file_count > sql->file.bytes.size / sizeof(struct digest))
+		sql_damaged(sql, "it counts more files than it can hold");
+	if (sql_status(sql) < 0)
+		return sql_status(sql);
+
+	database->directory = path_directory(database->path);
+	database->files = calloc(database->file_count + 1, sizeof(struct recorded_file *));
+	return database->directory && database->files ? 0 : -ENOMEM;
+}
+
+/* The file that PLACE stands for, which need not exist. */
+static char *database_at(const char *place)
+{
+	_cleanup_free_ char *usual = NULL;
+	_cleanup_free_ char *classic = NULL;
+
+	if (!is_directory(place))
+		return strdup(place);
+
+	usual = path_join(place, CLASSDB_NAME);
+	classic = path_join(place, CLASSDB_GCJ_NAME);
+	if (!usual || !classic)
+		return NULL;
+	return !file_exists(usual) && file_exists(classic) ? TAKE_PTR(classic) : TAKE_PTR(usual);
+}
+
+bool place_has_database(const char *place)
+{
+	_cleanup_free_ char *file = database_at(place);
+
+	return !file || file_exists(file);
+}
+
+int search_path_add(const struct context *ctx, struct search_path *path, const char *place)
+{
+	_cleanup_(database_close) struct database database = { .position = path->count };
+	_cleanup_free_ char *file = database_at(place);
+	struct database *added;
+	int r;
+
+	if (!file)
+		return -ENOMEM;
+
+	database.path = realpath(file, NULL);
+	r = database.path ? 0 : last_error();
+	if (r == -ENOENT && is_directory(place))
+		return log_error(ctx, r,
+				 "%s: has no " CLASSDB_NAME "; run make or 'jvmdb index' there",
+				 place);
+	if (!database.path)
+		return log_errno(ctx, r, file);
+
+	for (size_t i = 0; i < path->count; i++)
+		if (streq(path->items[i].path, database.path))
+			return 0;
+
+	r = database_open(&database);
+	if (r < 0)
+		return r == -ENOMEM ? r : classdb_failed(ctx, file, &database.sql);
+
+	added = ARRAY_ADD(path);
+	if (!added)
+		return -ENOMEM;
+	*added = database;
+	database = (struct database){ 0 };
+	return 0;
+}
+
+int search_path_verify(const struct context *ctx, struct search_path *path)
+{
+	for (size_t i = 0; i < path->count; i++)
+		if (sql_verify(&path->items[i].sql) < 0)
+			return classdb_failed(ctx, path->items[i].path, &path->items[i].sql);
+	return 0;
+}
+
+void search_path_close(struct search_path *path)
+{
+	for (size_t i = 0; i < path->count; i++)
+		database_close(&path->items[i]);
+	free(path->items);
+	*path = (struct search_path){ 0 };
+}
+
+/* A probe does not read the whole file, so what it does read carries a checksum of its own. */
+static int check_row(struct sql *sql, sqlite3_stmt *row, int column, int crc_column)
+{
+	if (crc32_of(sql_blob(sql, row, column)) != sqlite3_column_int64(row, crc_column))
+		return sql_damaged(sql, "a row does not match its checksum");
+	return 0;
+}
+
+static int file_by_id(struct database *database, int64_t id, const struct recorded_file **out)
+{
+	struct sql *sql = &database->sql;
+	struct recorded_file *file;
+
+	if (id < 1 || (uint64_t)id > database->file_count)
+		return sql_damaged(sql, "an entry names no file");
+
+	if (!database->files[id - 1])
+		database->files[id - 1] = calloc(1, sizeof(*file));
+	*out = file = database->files[id - 1];
+	if (!file)
+		return -ENOMEM;
+	if (file->path)
+		return 0;
+
+	sqlite3_bind_int64(database->file_by_id, 1, id);
+	if (!sql_step(sql, database->file_by_id))
+		return sql_damaged(sql, "an entry names no file");
+
+	file->path = path_absolute(database->directory, sql_text(sql, database->file_by_id, 0));
+	file->rank = (uint64_t)database->position << 32 | (uint64_t)id;
+	identity_from_row(sql, database->file_by_id, 1, &file->identity);
+	check_row(sql, database->file_by_id, 0, 4);
+	sqlite3_reset(database->file_by_id);
+	return file->path ? sql_status(sql) : -ENOMEM;
+}
+
+static int add_provider(struct database *database, const struct block_item *item,
+			struct providers *out)
+{
+	const struct recorded_file *file = NULL;
+	struct provider *provider;
+	int r;
+
+	r = file_by_id(database, item->file, &file);
+	if (r < 0)
+		return r;
+
+	provider = ARRAY_ADD(out);
+	if (!provider)
+		return -ENOMEM;
+	*provider = (struct provider){
+		.name = span_dup(item->name),
+		.file = file,
+		.kind = item->kind,
+		.release = item->release,
+		.crc = item->crc,
+		.size = item->size,
+	};
+	return provider->name ? 0 : -ENOMEM;
+}
+
+/* NAME ends with a NUL. */
+static bool matches(const struct query *query, struct span name)
+{
+	size_t length = query->exact ? name.size : MIN(name.size, query->prefix.size);
+
+	return span_equal(span_slice(name, 0, length), query->prefix) &&
+	       (!query->pattern || sqlite3_strglob(query->pattern, (const char *)name.data) == 0);
+}
+
+static int search_block(struct database *database, struct span block, const struct query *query,
+			struct providers *out)
+{
+	_cleanup_block_reader_ struct block_reader reader = block_reader_of(block);
+	struct block_item item;
+	int r;
+
+	while ((r = block_next(&reader, &item)) > 0) {
+		if (!matches(query, item.name))
+			continue;
+		r = add_provider(database, &item, out);
+		if (r < 0)
+			return r;
+	}
+	return r == -EBADMSG ? sql_damaged(&database->sql, "a block of names is corrupt") : r;
+}
+
+static int search_database(struct database *database, const struct query *query,
+			   struct providers *out)
+{
+	sqlite3_stmt *row = database->probe;
+	bool more = true;
+	int r = 0;
+
+	sqlite3_bind_text64(row, 1, (const char *)query->prefix.data, query->prefix.size,
+			    SQLITE_STATIC, SQLITE_UTF8);
+	while (r >= 0 && more && sql_step(&database->sql, row)) {
+		r = check_row(&database->sql, row, 0, 2);
+		if (r >= 0)
+			r = search_block(database, sql_blob(&database->sql, row, 0), query, out);
+		more = !query->exact &&
+		       strncmp(sql_text(&database->sql, row, 1), (const char *)query->prefix.data,
+			       query->prefix.size) == 0;
+	}
+	sqlite3_reset(row);
+	return r;
+}
+
+static int conclude(const struct context *ctx, const struct database *database, int r)
+{
+	return sql_status(&database->sql) < 0 ? classdb_failed(ctx, database->path, &database->sql)
+					      : r;
+}
+
+static int search(const struct context *ctx, struct search_path *path, struct query query,
+		  struct providers *out)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < path->count; i++)
+		r = conclude(ctx, &path->items[i], search_database(&path->items[i], &query, out));
+	return r;
+}
+
+int search_name(const struct context *ctx, struct search_path *path, const char *name,
+		struct providers *out)
+{
+	return search(ctx, path, (struct query){ span_of(name), .exact = true }, out);
+}
+
+int search_prefix(const struct context *ctx, struct search_path *path, const char *prefix,
+		  struct providers *out)
+{
+	return search(ctx, path, (struct query){ .prefix = span_of(prefix) }, out);
+}
+
+int search_glob(const struct context *ctx, struct search_path *path, const char *pattern,
+		struct providers *out)
+{
+	struct span prefix = span_slice(span_of(pattern), 0, strcspn(pattern, "*?["));
+
+	return search(ctx, path, (struct query){ prefix, .pattern = pattern }, out);
+}
+
+static int search_bindings(struct database *database, struct md5 md5, struct providers *out)
+{
+	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
+		&database->sql, "SELECT name, file, crc, size FROM binding WHERE md5 = ?");
+
+	if (row)
+		sql_bind_blob(row, 1, HASH_SPAN(md5));
+	if (!sql_step(&database->sql, row))
+		return 0;
+	return add_provider(database,
+			    &(struct block_item){
+				    .name = span_of(sql_text(&database->sql, row, 0)),
+				    .kind = KIND_GCJ,
+				    .file = (uint32_t)sqlite3_column_int64(row, 1),
+				    .crc = (uint32_t)sqlite3_column_int64(row, 2),
+				    .size = (uint64_t)sqlite3_column_int64(row, 3),
+			    },
+			    out);
+}
+
+int search_binding(const struct context *ctx, struct search_path *path, struct md5 md5,
+		   struct providers *out)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < path->count; i++)
+		r = conclude(ctx, &path->items[i], search_bindings(&path->items[i], md5, out));
+	return r;
+}

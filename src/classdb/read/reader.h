@@ -1,0 +1,43 @@
+/* Reads class databases: one, or a path of them. A path serves one thread at a time. */
+#pragma once
+
+#include "classdb/read/providers.h"
+
+struct database {
+	char *path; /* with links resolved */
+	char *directory;
+	struct sql sql;
+	sqlite3_stmt *probe;
+	sqlite3_stmt *file_by_id;
+	struct recorded_file **files; /* by id, each read on first use */
+	size_t file_count;
+	size_t position; /* in the path */
+};
+
+/* A zeroed path is empty. */
+struct search_path {
+	struct database *items;
+	size_t count;
+	size_t capacity;
+};
+
+#define _cleanup_search_path_ _cleanup_(search_path_close)
+
+/* Appends a database, or the one that a directory holds. One that is there already is ignored. */
+int search_path_add(const struct context *ctx, struct search_path *path, const char *place);
+/* Whether search_path_add() would find a file to open. */
+bool place_has_database(const char *place);
+/* Reads every byte of each database, to be sure that it is whole. */
+int search_path_verify(const struct context *ctx, struct search_path *path);
+void search_path_close(struct search_path *path);
+
+/* These add to OUT. NAME and PATTERN are as stored: a.b.C for a class, a path for a resource. */
+int search_name(const struct context *ctx, struct search_path *path, const char *name,
+		struct providers *out);
+int search_prefix(const struct context *ctx, struct search_path *path, const char *prefix,
+		  struct providers *out);
+/* PATTERN is for SQLite's GLOB. */
+int search_glob(const struct context *ctx, struct search_path *path, const char *pattern,
+		struct providers *out);
+int search_binding(const struct context *ctx, struct search_path *path, struct md5 md5,
+		   struct providers *out);

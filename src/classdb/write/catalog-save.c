@@ -1,0 +1,170 @@
+/* Writes a catalog as a class database. Rows go in sorted, so equal catalogs give equal bytes. */
+#include "base/text.h"
+#include "classdb/read/block.h"
+#include "classdb/write/catalog.h"
+#include "classdb/write/merge.h"
+
+static int compare_bound_paths(const void *left, const void *right)
+{
+	const struct binding *a = left;
+	const struct binding *b = right;
+	int order = strcmp(a->library, b->library);
+
+	return order != 0 ? order : memcmp(a->md5.bytes, b->md5.bytes, sizeof(a->md5.bytes));
+}
+
+/*
+ * Each library that bindings name joins the catalog, after the real ones, so that its classes are
+ * found by name too. A binding's order becomes that library's id.
+ */
+static int add_bound_libraries(struct catalog *catalog)
+{
+	struct library *library = NULL;
+
+	ARRAY_SORT(&catalog->bindings, compare_bound_paths);
+	for (size_t i = 0; i < catalog->bindings.count; i++) {
+		struct binding *binding = &catalog->bindings.items[i];
+		struct library_entry entry = { .kind = KIND_GCJ,
+					       .crc = binding->crc,
+					       .size = binding->size };
+
+		if (!library || !streq(library->path, binding->library)) {
+			library = ARRAY_ADD(&catalog->libraries);
+			if (!library)
+				return -ENOMEM;
+			library->path = strdup(binding->library);
+		}
+		binding->order = catalog->libraries.count;
+		if (!library->path || library_add(library, span_of(binding->name), entry) < 0)
+			return -ENOMEM;
+	}
+	for (size_t i = 0; i < catalog->libraries.count; i++)
+		if (catalog->libraries.items[i].identity.contents == 0)
+			library_sort(&catalog->libraries.items[i]);
+	return 0;
+}
+
+static void save_files(struct sql *sql, const struct catalog *catalog)
+{
+	_cleanup_statement_ sqlite3_stmt *insert =
+		sql_prepare(sql, "INSERT INTO file VALUES(NULL, ?, ?, ?, ?, ?, ?)");
+
+	for (size_t i = 0; insert && i < catalog->libraries.count; i++) {
+		const struct library *library = &catalog->libraries.items[i];
+
+		sql_bind_text(insert, 1, library->path);
+		sqlite3_bind_int64(insert, 2, library->identity.contents);
+		sqlite3_bind_int64(insert, 3, (int64_t)library->identity.size);
+		sql_bind_blob(insert, 4, HASH_SPAN(library->identity.digest));
+		sql_bind_blob(insert, 5, HASH_SPAN(library->list_digest));
+		sqlite3_bind_int64(insert, 6, crc32_of(span_of(library->path)));
+		sql_step(sql, insert);
+	}
+}
+
+static void save_bindings(struct sql *sql, const struct catalog *catalog)
+{
+	_cleanup_statement_ sqlite3_stmt *capacity = sql_prepare(sql, "INSERT INTO gcj VALUES(?)");
+	_cleanup_statement_ sqlite3_stmt *insert =
+		sql_prepare(sql, "INSERT INTO binding VALUES(?, ?, ?, ?, ?)");
+
+	if (!insert)
+		return;
+	sqlite3_bind_int64(capacity, 1, catalog->capacity);
+	sql_step(sql, capacity);
+
+	for (size_t i = 0; i < catalog->bindings.count; i++) {
+		const struct binding *binding = &catalog->bindings.items[i];
+
+		sql_bind_blob(insert, 1, HASH_SPAN(binding->md5));
+		sql_bind_text(insert, 2, binding->name);
+		sqlite3_bind_int64(insert, 3, (int64_t)binding->order);
+		sqlite3_bind_int64(insert, 4, binding->crc);
+		sqlite3_bind_int64(insert, 5, (int64_t)binding->size);
+		sql_step(sql, insert);
+	}
+}
+
+static void save_block(struct sql *sql, sqlite3_stmt *insert, struct span last,
+		       struct buffer *block)
+{
+	sql_bind_text(insert, 1, (const char *)last.data);
+	sql_bind_blob(insert, 2, buffer_span(block));
+	sqlite3_bind_int64(insert, 3, crc32_of(buffer_span(block)));
+	sql_step(sql, insert);
+	buffer_truncate(block, 0);
+}
+
+static int save_entries(struct sql *sql, const struct catalog *catalog)
+{
+	_cleanup_statement_ sqlite3_stmt *insert =
+		sql_prepare(sql, "INSERT INTO block VALUES(?, ?, ?)");
+	_cleanup_buffer_ struct buffer block = { 0 };
+	_cleanup_merge_ struct merge merge = { 0 };
+	struct span last = span_of("");
+	struct merge_item next;
+	int r;
+
+	r = merge_start(&merge, catalog->libraries.items, catalog->libraries.count);
+	if (r < 0 || !insert)
+		return r;
+
+	while (merge_next(&merge, &next)) {
+		const struct block_item item = {
+			.name = span_of(next.name),
+			.kind = next.entry->kind,
+			.file = (uint32_t)next.library + 1,
+			.release = next.entry->release,
+			.crc = next.entry->crc,
+			.size = next.entry->size,
+		};
+
+		/* All the providers of a name share a block, so that one probe finds them. */
+		if (block.size >= BLOCK_TARGET_SIZE && !span_equal(item.name, last))
+			save_block(sql, insert, last, &block);
+		block_append(&block, last, &item);
+		last = item.name;
+	}
+	if (block.size > 0)
+		save_block(sql, insert, last, &block);
+	return buffer_status(&block);
+}
+
+int catalog_save(const struct context *ctx, struct catalog *catalog, const struct lock *lock)
+{
+	_cleanup_sql_ struct sql sql = { 0 };
+	int r;
+
+	catalog_sort(catalog);
+	r = add_bound_libraries(catalog);
+	if (r < 0)
+		return r;
+
+	sql_create(&sql, &classdb_format);
+	save_files(&sql, catalog);
+	save_bindings(&sql, catalog);
+	r = save_entries(&sql, catalog);
+	if (r < 0)
+		return r;
+
+	r = sql_save(ctx, &sql, lock);
+	if (r >= 0)
+		log_info(ctx, "%s: %s, with %zu files", lock->target,
+			 r > 0 ? "written" : "unchanged", catalog->libraries.count);
+	return MIN(r, 0);
+}
+
+int catalog_may_replace(const struct context *ctx, const char *path)
+{
+	_cleanup_sql_ struct sql sql = { 0 };
+	int r = sql_open(&sql, path, &classdb_format);
+
+	/* Only its name can tell a ruined database from a file that was named by mistake. */
+	if (r == 0 || r == -ENOENT || r == -EBADMSG ||
+	    (r == -ENOEXEC && (ends_with(path, ".db") || sql.file.bytes.size == 0)))
+		return 0;
+	if (r != -ENOEXEC && r != -EMEDIUMTYPE)
+		return log_cause(ctx, r, path, &sql.cause);
+	return log_error(ctx, r, "%s: not a class database; remove it, or choose another name",
+			 path);
+}

@@ -1,0 +1,227 @@
+#include "classdb/write/index.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "classdb/read/listing.h"
+#include "classdb/write/scan.h"
+
+/* The database as it is, and the libraries as they are. */
+struct survey {
+	struct catalog old;
+	struct cause unusable; /* why there is no old catalog, or "" */
+	struct scan scan;
+};
+
+static void survey_release(struct survey *survey)
+{
+	catalog_release(&survey->old);
+	scan_release(&survey->scan);
+}
+
+static int list_directory(const struct context *ctx, const char *directory, struct strings *paths)
+{
+	int r = listing_read(directory, paths);
+
+	return r < 0 ? log_errno(ctx, r, directory) : 0;
+}
+
+static int list_files(const struct context *ctx, const struct strings *files,
+		      const struct catalog *old, struct strings *paths)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < old->libraries.count; i++)
+		r = strings_take(paths,
+				 path_absolute(old->directory, old->libraries.items[i].path));
+
+	for (size_t i = 0; r >= 0 && i < files->count; i++) {
+		const char *file = files->items[i];
+		char *path = NULL;
+
+		if (!file_exists(file))
+			continue;
+		r = path_locate(file, &path);
+		r = r < 0 ? log_errno(ctx, r, file) : strings_take(paths, path);
+	}
+	strings_sort(paths);
+	return r;
+}
+
+static int load_old(const struct context *ctx, const char *database, struct survey *survey)
+{
+	_cleanup_sql_ struct sql sql = { 0 };
+	int r;
+
+	r = catalog_init(ctx, &survey->old, database);
+	if (r < 0)
+		return r;
+
+	/* Its paths count from another directory, so it is replaced by a file. */
+	if (is_symlink(database)) {
+		cause_format(&survey->unusable, "a symbolic link");
+		return 0;
+	}
+	r = catalog_load(&survey->old, database, LOAD_FILES, &sql);
+	if (r >= 0) {
+		catalog_sort(&survey->old);
+		return 0;
+	}
+	if (r == -ENOMEM)
+		return r;
+
+	survey->unusable = sql.cause;
+	catalog_release(&survey->old);
+	r = catalog_may_replace(ctx, database);
+	return r < 0 ? r : catalog_init(ctx, &survey->old, database);
+}
+
+/* Whatever a ruined database looks like, it is no library of its own. */
+static int drop_database(const char *database, struct strings *paths)
+{
+	_cleanup_free_ char *own = NULL;
+	size_t kept = 0;
+	int r = path_locate(database, &own);
+
+	if (r < 0)
+		return r;
+	for (size_t i = 0; i < paths->count; i++) {
+		char *path = TAKE_PTR(paths->items[i]);
+
+		if (streq(path, own))
+			free(path);
+		else
+			paths->items[kept++] = path;
+	}
+	paths->count = kept;
+	return 0;
+}
+
+/* A QUICK survey parses only the libraries that have changed, and so cannot be saved. */
+static int survey_take(const struct context *ctx, const struct index_request *request, bool quick,
+		       struct survey *survey)
+{
+	_cleanup_strings_ struct strings paths = { 0 };
+	int r;
+
+	r = load_old(ctx, request->database, survey);
+	if (r < 0)
+		return r;
+	r = request->files ? list_files(ctx, request->files, &survey->old, &paths)
+			   : list_directory(ctx, request->directory, &paths);
+	if (r >= 0)
+		r = drop_database(request->database, &paths);
+	if (r < 0)
+		return r;
+	survey->scan.root = request->root;
+	r = catalog_init(ctx, &survey->scan.catalog, request->database);
+	return r < 0 ? r : scan_files(ctx, &survey->scan, &paths, quick ? &survey->old : NULL);
+}
+
+static int list_changes(const struct survey *survey, struct strings *changes)
+{
+	const struct catalog *now = &survey->scan.catalog;
+	int r = 0;
+
+	if (survey->unusable.text[0])
+		return strings_add(changes, survey->unusable.text);
+
+	for (size_t i = 0; r >= 0 && i < now->libraries.count; i++) {
+		const struct library *library = &now->libraries.items[i];
+		const struct library *old = catalog_find(&survey->old, library->path);
+
+		if (!old || !library_same(old, library))
+			r = strings_take(changes, text_format("%s %s", library->path,
+							      old ? "has changed" : "is new"));
+	}
+	for (size_t i = 0; r >= 0 && i < survey->old.libraries.count; i++) {
+		const char *path = survey->old.libraries.items[i].path;
+
+		if (!catalog_find(now, path))
+			r = strings_take(changes, text_format("%s is gone", path));
+	}
+	return r;
+}
+
+static int report_rejects(const struct context *ctx, const struct scan *scan, bool strict)
+{
+	for (size_t i = 0; i < scan->rejects.count; i++)
+		log_message(ctx, strict ? LEVEL_ERROR : LEVEL_WARNING, "%s: %s%s",
+			    scan->rejects.items[i].path, scan->rejects.items[i].cause.text,
+			    strict ? "" : "; skipped");
+	return strict && scan->rejects.count > 0 ? -EBADMSG : 0;
+}
+
+static int check_operands(const struct context *ctx, const struct index_request *request)
+{
+	if (request->directory && !is_directory(request->directory))
+		return log_errno(ctx, file_exists(request->directory) ? -ENOTDIR : -ENOENT,
+				 request->directory);
+	/* The shell passes a pattern that matched nothing as it is. */
+	for (size_t i = 0; request->files && i < request->files->count; i++)
+		if (!file_exists(request->files->items[i]) &&
+		    !strpbrk(request->files->items[i], "*?["))
+			log_warning(ctx, "%s: no such file; skipped", request->files->items[i]);
+	return 0;
+}
+
+int index_check(const struct context *ctx, const struct index_request *request,
+		struct strings *changes)
+{
+	_cleanup_(survey_release) struct survey survey = { 0 };
+	int r = check_operands(ctx, request);
+
+	if (r < 0 || (r = survey_take(ctx, request, true, &survey)) < 0)
+		return r;
+	r = list_changes(&survey, changes);
+	if (r < 0 || (changes->count > 0 && request->rebuild_follows))
+		return r;
+
+	r = report_rejects(ctx, &survey.scan, request->strict);
+	if (r >= 0 && changes->count == 0)
+		log_info(ctx, "%s: current", request->database);
+	return r;
+}
+
+/* Looks at everything again under the lock, so the last writer has seen the last change. */
+static int rebuild(const struct context *ctx, const struct index_request *request)
+{
+	_cleanup_(survey_release) struct survey survey = { 0 };
+	_cleanup_lock_ struct lock lock = { 0 };
+	struct catalog *catalog = &survey.scan.catalog;
+	int r;
+
+	r = lock_acquire(ctx, request->database, &lock);
+	if (r >= 0)
+		r = survey_take(ctx, request, false, &survey);
+	if (r >= 0)
+		r = report_rejects(ctx, &survey.scan, request->strict);
+	if (r < 0)
+		return r;
+
+	if (survey.unusable.text[0] && file_exists(request->database))
+		log_warning(ctx, "%s: %s; rebuilding it", request->database, survey.unusable.text);
+
+	/* No library says what gcj-dbtool bound, so that is carried over. */
+	catalog->capacity = survey.old.capacity;
+	for (size_t i = 0; r >= 0 && i < survey.old.bindings.count; i++) {
+		const struct binding *binding = &survey.old.bindings.items[i];
+
+		r = catalog_add_binding(catalog, *binding, span_of(binding->name),
+					binding->library);
+	}
+	return r < 0 ? r : catalog_save(ctx, catalog, &lock);
+}
+
+int index_update(const struct context *ctx, const struct index_request *request, bool *was_current)
+{
+	_cleanup_strings_ struct strings changes = { 0 };
+	struct index_request first = *request;
+	bool certain =
+		request->force || !file_exists(request->database) || lock_exists(request->database);
+	int r;
+
+	first.rebuild_follows = true;
+	r = certain ? check_operands(ctx, request) : index_check(ctx, &first, &changes);
+	*was_current = !certain && changes.count == 0;
+	return r < 0 || *was_current ? r : rebuild(ctx, request);
+}

@@ -1,0 +1,119 @@
+#include "classdb/write/native-names.h"
+
+#include <ctype.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "format/classfile.h"
+#include "format/mangle.h"
+
+enum {
+	MAX_CLASS_LIST = 16 << 20,
+	/* jaotc exports a record for each class that it met, with -1 here if it compiled none of
+	 * it. */
+	AOT_METHODS_OFFSET = 8,
+};
+
+/* Returns 1 or 0. */
+static int made_by_jaotc(const struct elf_library *elf, struct cause *cause)
+{
+	struct elf_export export;
+	size_t position = 0;
+	int r;
+
+	while ((r = elf_next_export(elf, &position, &export, cause)) > 0)
+		if (streq(export.name, "A.header"))
+			break;
+	return r;
+}
+
+/* Returns the kind of class that EXPORT provides, with its name in NAME; or KIND_COUNT. */
+static int classify(const struct elf_library *elf, bool aot, const struct elf_export *export,
+		    struct buffer *name, struct cause *cause)
+{
+	uint32_t methods = 0;
+	int r;
+
+	if (!export->is_data && demangle_jni(export->name, name))
+		return KIND_JNI;
+	if (demangle_gcj(export->name, name))
+		return KIND_GCJ;
+	if (!aot || !demangle_aot(export->name, name))
+		return KIND_COUNT;
+
+	r = elf_read_word(elf, export->address + AOT_METHODS_OFFSET, &methods, cause);
+	if (r < 0)
+		return r;
+	return methods == UINT32_MAX ? KIND_COUNT : KIND_AOT;
+}
+
+int native_add_exports(struct library *library, const struct elf_library *elf, struct cause *cause)
+{
+	_cleanup_buffer_ struct buffer name = { 0 };
+	int aot = made_by_jaotc(elf, cause);
+	struct elf_export export;
+	size_t position = 0;
+	int r;
+
+	if (aot < 0)
+		return aot;
+
+	while ((r = elf_next_export(elf, &position, &export, cause)) > 0) {
+		int kind = classify(elf, aot, &export, &name, cause);
+
+		if (kind < 0 || name.failed)
+			return kind < 0 ? kind : -ENOMEM;
+		if (kind != KIND_COUNT &&
+		    library_add(library, buffer_span(&name),
+				(struct library_entry){ .kind = (uint8_t)kind }) < 0)
+			return -ENOMEM;
+	}
+	return r;
+}
+
+/* Stricter than the JVM, so that two names on a line or a pattern is not taken for one class. */
+static bool is_listed_name(struct span name)
+{
+	for (size_t i = 0; i < name.size; i++)
+		if (name.data[i] < 0x80 && !isalnum(name.data[i]) && !strchr("_$./-", name.data[i]))
+			return false;
+	return class_name_valid(name, '.') || class_name_valid(name, '/');
+}
+
+static int parse_list(struct library *library, const char *file_name, struct span text,
+		      struct cause *cause)
+{
+	struct lines lines = lines_of(text);
+	struct span line;
+
+	if (span_contains(text, '\0'))
+		return cause_set(cause, -EBADMSG, "%s is not UTF-8 text; save it as that",
+				 file_name);
+
+	while (lines_next(&lines, &line)) {
+		if (span_ends_with(line, ".class"))
+			line.size -= strlen(".class");
+		if (!utf8_valid(line) || !is_listed_name(line))
+			return cause_set(cause, -EBADMSG,
+					 "%s:%zu: expected one class name in UTF-8, not '%.*s'",
+					 file_name, lines.number, SPAN_ARGS(line));
+		if (library_add(library, line, (struct library_entry){ .kind = KIND_JNI }) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int native_add_list(struct library *library, const char *list, struct cause *cause)
+{
+	_cleanup_buffer_ struct buffer text = { 0 };
+	int r;
+
+	r = file_load(list, MAX_CLASS_LIST, &text);
+	if (r == -ENOENT || r == -ENAMETOOLONG)
+		return 0;
+	if (r < 0)
+		return cause_set(cause, r, "%s: %s", path_name(list), error_text(r));
+
+	library->list_digest = digest_chain(library->list_digest, digest_of(buffer_span(&text)));
+	return parse_list(library, path_name(list), buffer_span(&text), cause);
+}

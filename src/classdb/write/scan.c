@@ -1,0 +1,277 @@
+#include "classdb/write/scan.h"
+
+#include <sys/stat.h>
+
+#include "base/parallel.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "classdb/write/jar-names.h"
+#include "classdb/write/native-names.h"
+
+struct candidate {
+	const char *path;
+	char *target; /* of a link under a root */
+	bool is_link;
+	bool is_skipped; /* no regular file, or a link that another candidate stands for */
+	dev_t device;
+	ino_t inode;
+	off_t size;
+	struct candidate *next_alias;
+	struct library library;
+	int error;
+	struct cause cause;
+};
+
+struct job {
+	ARRAY(struct candidate) candidates;
+	const struct catalog *known;
+	const struct root *root; /* NULL where the host may follow links */
+};
+
+static void job_release(struct job *job)
+{
+	for (size_t i = 0; i < job->candidates.count; i++) {
+		library_release(&job->candidates.items[i].library);
+		free(job->candidates.items[i].target);
+	}
+	free(job->candidates.items);
+}
+
+/* Leaves *TARGET NULL if PATH can be opened as it is. */
+static int follow(const struct job *job, const char *path, char **target)
+{
+	return job->root && is_symlink(path)
+		       ? root_resolve(job->root, root_inside(job->root, path), target)
+		       : 0;
+}
+
+static int add_candidate(struct job *job, const char *directory, const char *path)
+{
+	struct candidate *candidate = ARRAY_ADD(&job->candidates);
+
+	if (!candidate)
+		return -ENOMEM;
+	candidate->path = path;
+	candidate->library.path = path_relative(directory, path);
+	return candidate->library.path ? 0 : -ENOMEM;
+}
+
+static int stat_candidate(void *data, size_t index)
+{
+	struct job *job = data;
+	struct candidate *candidate = &job->candidates.items[index];
+	const char *path = candidate->path;
+	struct stat status = { 0 };
+	int r = lstat(path, &status) < 0 ? last_error() : 0;
+	bool is_link = S_ISLNK(status.st_mode);
+
+	if (is_link)
+		r = follow(job, path, &candidate->target);
+	if (is_link && r == 0 && stat(candidate->target ? candidate->target : path, &status) < 0)
+		r = last_error();
+	if (r == -ENOENT || r == -ELOOP || r == -ENOTDIR || (r == 0 && !S_ISREG(status.st_mode))) {
+		candidate->is_skipped = true;
+		return 0;
+	}
+
+	candidate->error = r < 0 ? cause_errno(&candidate->cause, r) : 0;
+	candidate->is_link = is_link && r == 0;
+	candidate->device = status.st_dev;
+	candidate->inode = status.st_ino;
+	candidate->size = status.st_size;
+	return r == -ENOMEM ? r : 0;
+}
+
+/* The largest first, so that no thread is left with a long file at the end; then by file. */
+static int compare_candidates(const void *left, const void *right)
+{
+	const struct candidate *a = left;
+	const struct candidate *b = right;
+
+	if (a->size != b->size)
+		return COMPARE(b->size, a->size);
+	if (a->device != b->device || a->inode != b->inode)
+		return a->device != b->device ? COMPARE(a->device, b->device)
+					      : COMPARE(a->inode, b->inode);
+	if (a->is_link != b->is_link)
+		return COMPARE(a->is_link, b->is_link);
+	return strcmp(a->library.path, b->library.path);
+}
+
+/*
+ * A symlink counts under the file's own name if that is here too, or else under the first link's.
+ * Hard links stay apart, since a copy of the directory would part them.
+ */
+static void group_links(struct job *job)
+{
+	struct candidate *first = NULL;
+	struct candidate *last = NULL;
+
+	ARRAY_SORT(&job->candidates, compare_candidates);
+	for (size_t i = 0; i < job->candidates.count; i++) {
+		struct candidate *candidate = &job->candidates.items[i];
+
+		if (!first || first->device != candidate->device ||
+		    first->inode != candidate->inode) {
+			first = last = candidate;
+		} else if (candidate->is_link) {
+			candidate->is_skipped = true;
+			last = last->next_alias = candidate;
+		}
+	}
+}
+
+static bool zip_starts_at(const struct file *file, uint64_t offset)
+{
+	uint8_t magic[4];
+
+	return file_read(file, offset, magic, sizeof(magic)) == 0 &&
+	       span_is((struct span){ magic, sizeof(magic) }, "PK\3\4");
+}
+
+static int truncated_zip(struct cause *cause)
+{
+	return cause_set(cause, -EBADMSG, "truncated or corrupt zip file: it has no end record");
+}
+
+/* A file that is neither ELF nor zip is no error, unless it was evidently meant to be one. */
+static int check_other(const char *path, const struct file *file, struct cause *cause)
+{
+	bool jar = ends_with(path, ".jar");
+
+	if (zip_starts_at(file, 0))
+		return truncated_zip(cause);
+	if (file->size == 0 && (jar || ends_with(path, ".so") || strstr(path_name(path), ".so.")))
+		return ends_with(path, CLASS_LIST_SUFFIX)
+			       ? 0
+			       : cause_set(cause, -EBADMSG, "the file is empty");
+	return jar ? cause_set(cause, -EBADMSG, "not a zip file") : 0;
+}
+
+static int add_exports(struct library *library, const struct file *file, struct cause *cause)
+{
+	_cleanup_elf_ struct elf_library elf = { 0 };
+	bool jar = library->identity.contents & CONTENTS_JAR;
+	int r = elf_library_open(&elf, file, cause);
+
+	if (r == 0 && !jar)
+		library->identity.contents = 0;
+	if (r <= 0)
+		return r;
+	if (!jar && zip_starts_at(file, elf.end))
+		return truncated_zip(cause);
+	return native_add_exports(library, &elf, cause);
+}
+
+static int add_list(const struct job *job, struct library *library, const char *path,
+		    struct cause *cause)
+{
+	_cleanup_free_ char *list = text_format("%s" CLASS_LIST_SUFFIX, path);
+	_cleanup_free_ char *target = NULL;
+	int r = list ? follow(job, list, &target) : -ENOMEM;
+
+	if (r < 0)
+		return r == -ENOENT ? 0 : cause_errno(cause, r);
+	return native_add_list(library, target ? target : list, cause);
+}
+
+static int read_library(const struct job *job, struct candidate *candidate)
+{
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_zip_ struct zip zip = { 0 };
+	struct library *library = &candidate->library;
+	const struct library *old = job->known ? catalog_find(job->known, library->path) : NULL;
+	struct cause *cause = &candidate->cause;
+	bool elf;
+	int r;
+
+	r = file_open(candidate->target ? candidate->target : candidate->path, &file);
+	if (r < 0)
+		return r == -ENOENT ? 0 : cause_errno(cause, r);
+	r = identity_read(&file, &zip, &library->identity, cause);
+	if (r < 0)
+		return r;
+	if (library->identity.contents == 0)
+		return check_other(candidate->path, &file, cause);
+
+	elf = library->identity.contents & CONTENTS_ELF;
+	for (const struct candidate *name = candidate; elf && name && r >= 0;
+	     name = name->next_alias)
+		r = add_list(job, library, name->path, cause);
+	if (r < 0 || (old && library_same(old, library)))
+		return r;
+
+	if (elf)
+		r = add_exports(library, &file, cause);
+	if (r >= 0 && (library->identity.contents & CONTENTS_JAR))
+		r = jar_add_names(library, &zip, cause);
+	library_sort(library);
+	return r;
+}
+
+static int read_candidate(void *data, size_t index)
+{
+	struct job *job = data;
+	struct candidate *candidate = &job->candidates.items[index];
+
+	if (!candidate->is_skipped && candidate->error == 0)
+		candidate->error = read_library(job, candidate);
+	return candidate->error == -ENOMEM ? -ENOMEM : 0;
+}
+
+static int collect(struct scan *scan, struct candidate *candidate)
+{
+	struct reject *reject;
+
+	if (candidate->error == 0 && candidate->library.identity.contents == 0)
+		return 0;
+	if (candidate->error == 0)
+		return catalog_add_library(&scan->catalog, &candidate->library);
+
+	reject = ARRAY_ADD(&scan->rejects);
+	if (!reject)
+		return -ENOMEM;
+	*reject = (struct reject){ strdup(candidate->path), candidate->cause };
+	return reject->path ? 0 : -ENOMEM;
+}
+
+static int compare_rejects(const void *a, const void *b)
+{
+	return strcmp(((const struct reject *)a)->path, ((const struct reject *)b)->path);
+}
+
+int scan_files(const struct context *ctx, struct scan *scan, const struct strings *paths,
+	       const struct catalog *known)
+{
+	_cleanup_(job_release) struct job job = { .known = known };
+	int r = 0;
+
+	if (scan->root && scan->root->directory)
+		job.root = scan->root;
+	for (size_t i = 0; r >= 0 && i < paths->count; i++)
+		r = add_candidate(&job, scan->catalog.directory, paths->items[i]);
+	if (r >= 0)
+		r = parallel_for(ctx, NULL, job.candidates.count, stat_candidate, &job);
+	if (r < 0)
+		return r;
+
+	group_links(&job);
+	r = parallel_for(ctx, "Reading libraries", job.candidates.count, read_candidate, &job);
+	for (size_t i = 0; r >= 0 && i < job.candidates.count; i++)
+		r = collect(scan, &job.candidates.items[i]);
+	if (r < 0)
+		return r;
+
+	catalog_sort(&scan->catalog);
+	ARRAY_SORT(&scan->rejects, compare_rejects);
+	return 0;
+}
+
+void scan_release(struct scan *scan)
+{
+	catalog_release(&scan->catalog);
+	for (size_t i = 0; i < scan->rejects.count; i++)
+		free(scan->rejects.items[i].path);
+	free(scan->rejects.items);
+	*scan = (struct scan){ 0 };
+}

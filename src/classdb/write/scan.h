@@ -1,0 +1,29 @@
+/* Reads a set of files into a catalog, in parallel. */
+#pragma once
+
+#include "base/root.h"
+#include "classdb/write/catalog.h"
+
+/* A file that was left out, and why. */
+struct reject {
+	char *path;
+	struct cause cause;
+};
+
+/* A zeroed scan is empty. */
+struct scan {
+	const struct root *root; /* or NULL */
+	struct catalog catalog;
+	ARRAY(struct reject) rejects; /* by path */
+};
+
+#define _cleanup_scan_ _cleanup_(scan_release)
+
+/*
+ * Adds the libraries among PATHS, which are absolute, to a scan whose catalog is initialised. What
+ * is missing or is no library is passed over. A library that KNOWN, if given, has with the same
+ * content is not parsed, and so lacks its entries.
+ */
+int scan_files(const struct context *ctx, struct scan *scan, const struct strings *paths,
+	       const struct catalog *known);
+void scan_release(struct scan *scan);

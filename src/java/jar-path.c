@@ -1,0 +1,39 @@
+#include "java/jar-path.h"
+
+#include <ctype.h>
+
+#include "format/classfile.h"
+
+/* The specification says 9, but JDKs from 17 also look in versions/8. */
+enum {
+	FIRST_RELEASE = 8
+};
+
+bool jar_path_is_class(struct span path, struct span *name)
+{
+	if (!span_ends_with(path, ".class") || span_starts_with(path, "META-INF/"))
+		return false;
+	*name = span_slice(path, 0, path.size - strlen(".class"));
+	return class_name_valid(*name, '/');
+}
+
+uint16_t jar_path_release(struct span path, struct span *rest)
+{
+	unsigned release = 0;
+	struct span digits;
+
+	if (!span_starts_with(path, JAR_VERSIONS))
+		return 0;
+
+	*rest = span_slice(path, strlen(JAR_VERSIONS), path.size);
+	digits = span_split(rest, '/');
+	if (digits.size > 4 || span_starts_with(digits, "0") ||
+	    span_starts_with(*rest, "META-INF/"))
+		return 0;
+	for (size_t i = 0; i < digits.size; i++) {
+		if (!isdigit(digits.data[i]))
+			return 0;
+		release = 10 * release + (unsigned)(digits.data[i] - '0');
+	}
+	return release >= FIRST_RELEASE ? (uint16_t)release : 0;
+}

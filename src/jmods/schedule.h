@@ -1,9 +1,0 @@
-/* A parallel loop over the modules of an image. */
-#pragma once
-
-#include "jmods/install.h"
-
-/* As parallel_for(), with the module's index. The largest go first, so that none is left to last.
- */
-int schedule_modules(const struct install *install, const char *task,
-		     int (*work)(void *data, size_t index), void *data);
