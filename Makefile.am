@@ -34,13 +34,13 @@ libcore_a_SOURCES = \
 	src/base/cleanup.h src/base/confine.c src/base/confine.h \
 	src/base/context.c src/base/context.h src/base/cursor.h \
 	src/base/digest.c src/base/digest.h src/base/digest-nettle.c \
-	src/base/escape.c src/base/escape.h src/base/file.c src/base/file.h src/base/mutex.h \
-	src/base/output.c src/base/output.h src/base/parallel.c src/base/parallel.h \
-	src/base/path.c src/base/path.h src/base/pieces.c src/base/pieces.h \
-	src/base/process.c src/base/process.h src/base/root.c src/base/root.h \
-	src/base/scratch.c src/base/scratch.h src/base/sha2.h src/base/size.c src/base/size.h \
-	src/base/sql.c src/base/sql.h src/base/text.c src/base/text.h \
-	src/base/tree.c src/base/tree.h \
+	src/base/escape.c src/base/escape.h src/base/file.c src/base/file.h \
+	src/base/layers.c src/base/layers.h src/base/mutex.h src/base/output.c src/base/output.h \
+	src/base/parallel.c src/base/parallel.h src/base/path.c src/base/path.h \
+	src/base/pieces.c src/base/pieces.h src/base/process.c src/base/process.h \
+	src/base/root.c src/base/root.h src/base/scratch.c src/base/scratch.h src/base/sha2.h \
+	src/base/size.c src/base/size.h src/base/sql.c src/base/sql.h \
+	src/base/text.c src/base/text.h src/base/tree.c src/base/tree.h \
 	src/format/argfile.c src/format/argfile.h src/format/class-refs.c src/format/class-refs.h \
 	src/format/classfile.c src/format/classfile.h \
 	src/format/classlist.c src/format/classlist.h \
@@ -52,11 +52,11 @@ libcore_a_SOURCES = \
 	src/format/mangle.c src/format/mangle.h src/format/manifest.c src/format/manifest.h \
 	src/format/module-info.c src/format/module-info.h \
 	src/format/runtime-link.c src/format/runtime-link.h src/format/zip.c src/format/zip.h \
-	src/java/closure.c src/java/closure.h src/java/closure-jar.c src/java/closure-jar.h \
+	src/java/class-graph.c src/java/class-graph.h src/java/closure.c src/java/closure.h \
 	src/java/command.c src/java/command.h src/java/jar.c src/java/jar.h \
 	src/java/jar-path.c src/java/jar-path.h src/java/module-path.c src/java/module-path.h \
-	src/jdk/files.c src/jdk/files.h src/jdk/jdk.c src/jdk/jdk.h \
-	src/jdk/packages.c src/jdk/packages.h
+	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
+	src/jdk/jdk.c src/jdk/jdk.h src/jdk/packages.c src/jdk/packages.h
 
 jvmdb_SOURCES = \
 	src/cli/cli.h \

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "java/jar.h"
 
-struct jar {
+struct added_jar {
 	char *path;
 	jobject reader;
 };
@@ -99,14 +99,14 @@ static bool pass_over_exception(const struct jars *jars, JNIEnv *env)
 
 static int compare_jars(const void *a, const void *b)
 {
-	return strcmp(((const struct jar *)a)->path, ((const struct jar *)b)->path);
+	return strcmp(((const struct added_jar *)a)->path, ((const struct added_jar *)b)->path);
 }
 
 static jobject find_or_open(struct jars *jars, JNIEnv *env, const char *path)
 {
-	struct jar **known =
-		tfind(&(struct jar){ .path = (char *)path }, &jars->tree, compare_jars);
-	_cleanup_free_ struct jar *jar = NULL;
+	struct added_jar **known =
+		tfind(&(struct added_jar){ .path = (char *)path }, &jars->tree, compare_jars);
+	_cleanup_free_ struct added_jar *jar = NULL;
 	_cleanup_free_ char *copy = NULL;
 	jobject reader;
 
@@ -123,7 +123,7 @@ static jobject find_or_open(struct jars *jars, JNIEnv *env, const char *path)
 	copy = strdup(path);
 	if (!jar || !copy)
 		return reader;
-	*jar = (struct jar){ copy, (*env)->NewGlobalRef(env, reader) };
+	*jar = (struct added_jar){ copy, (*env)->NewGlobalRef(env, reader) };
 	if (tsearch(jar, &jars->tree, compare_jars)) {
 		jar = NULL;
 		copy = NULL;
@@ -142,16 +142,15 @@ jobject jars_open(struct jars *jars, JNIEnv *env, const char *path)
 	return reader;
 }
 
-static bool leads_outside(const struct lookup *lookup, const char *jar)
+static bool leads_outside(const struct lookup *lookup, const char *path)
 {
 	_cleanup_strings_ struct strings references = { 0 };
 	_cleanup_buffer_ struct buffer value = { 0 };
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_zip_ struct zip zip = { 0 };
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct cause cause;
 
-	if (file_open(jar, &file) < 0 || zip_open(&zip, &file, &cause) <= 0 ||
-	    jar_attribute(&zip, "Class-Path", &value, &cause) <= 0)
+	if (jar_open(&jar, path, &cause) < 0 ||
+	    jar_attribute(&jar.zip, "Class-Path", &value, &cause) < 0)
 		return false;
 
 	strings_add_split(&references, buffer_text(&value), ' ');
@@ -161,7 +160,7 @@ static bool leads_outside(const struct lookup *lookup, const char *jar)
 
 		if (strchr(reference, '/')
 			    ? directory && !strings_contain(&lookup->directories, directory)
-			    : is_symlink(jar))
+			    : is_symlink(path))
 			return true;
 	}
 	return false;

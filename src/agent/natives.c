@@ -86,20 +86,19 @@ static enum offer examine(const struct native *native, const char *path)
 	_cleanup_elf_ struct elf_library elf = { 0 };
 	_cleanup_buffer_ struct buffer class = { 0 };
 	enum offer offer = OFFERS_UNKNOWN;
-	struct elf_export export;
 	struct cause cause;
-	size_t position = 0;
+	struct elf_walk walk = { &elf, &cause, .error = 0 };
 	bool loaded = false;
 
-	if (file_open(path, &file) < 0 || elf_library_open(&elf, &file, &cause) <= 0)
+	if (file_open(path, &file) < 0 || elf_library_open(&elf, &file, &cause) < 0)
 		return OFFERS_OTHERS;
-	while (elf_next_export(&elf, &position, &export, &cause) > 0) {
-		if (!demangle_jni(export.name, &class) ||
+	while (elf_next_export(&walk)) {
+		if (!demangle_jni(walk.export.name, &class) ||
 		    !span_equal(buffer_span(&class), buffer_span(&native->class_name)))
 			continue;
-		loaded = loaded || find_loaded(native, export.name);
-		if (streq(export.name, buffer_text(&native->symbols[0])) ||
-		    streq(export.name, buffer_text(&native->symbols[1])))
+		loaded = loaded || find_loaded(native, walk.export.name);
+		if (streq(walk.export.name, buffer_text(&native->symbols[0])) ||
+		    streq(walk.export.name, buffer_text(&native->symbols[1])))
 			offer = OFFERS_METHOD;
 		else if (offer == OFFERS_UNKNOWN)
 			offer = OFFERS_OTHERS;

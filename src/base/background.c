@@ -90,8 +90,8 @@ int background_await(pid_t process, unsigned seconds)
 		return -ENOMEM;
 	for (unsigned polls = 0; polls < seconds * POLLS_PER_SECOND; polls++) {
 		if (has_ended(stat_path))
-			return 1;
+			return 0;
 		nanosleep(&pause, NULL);
 	}
-	return 0;
+	return -ETIMEDOUT;
 }

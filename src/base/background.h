@@ -10,5 +10,5 @@
  */
 int background_start(void (*work)(void *data), void *data, int *keep);
 
-/* Waits for a process that is not a child. Returns 1 once it has ended, or 0 after SECONDS. */
+/* Waits for a process that is not a child. Gives -ETIMEDOUT after SECONDS. */
 int background_await(pid_t process, unsigned seconds);

@@ -100,3 +100,14 @@ static inline struct span buffer_span(const struct buffer *buffer)
 {
 	return (struct span){ (const uint8_t *)buffer_text(buffer), buffer->size };
 }
+
+/* Writes at most VARINT_MAX bytes: seven bits each, the lowest first, and the top bit if more
+ * follow. */
+#define VARINT_MAX 10
+static inline uint8_t *varint_put(uint8_t *target, uint64_t value)
+{
+	for (; value >= 0x80; value >>= 7)
+		*target++ = (uint8_t)(value | 0x80);
+	*target++ = (uint8_t)value;
+	return target;
+}

@@ -96,3 +96,17 @@ static inline const char *cursor_string(struct cursor *cursor)
 
 	return (const char *)cursor_take(cursor, span_split(&rest, '\0').size + 1).data;
 }
+
+/* As varint_put() writes it. One above LIMIT counts as an overrun. */
+static inline uint64_t cursor_varint(struct cursor *cursor, uint64_t limit)
+{
+	uint64_t value = 0;
+	uint8_t byte = 0x80;
+
+	for (unsigned shift = 0; (byte & 0x80) && shift < 64; shift += 7) {
+		byte = cursor_u8(cursor);
+		value |= (uint64_t)(byte & 0x7f) << shift;
+	}
+	cursor->overrun |= (byte & 0x80) || value > limit;
+	return MIN(value, limit);
+}

@@ -103,3 +103,16 @@ uint32_t crc32_of(struct span bytes)
 {
 	return (uint32_t)crc32_z(0, bytes.data, bytes.size);
 }
+
+struct digest stat_digest(const struct stat *status)
+{
+	const uint64_t facts[] = {
+		status->st_dev,
+		status->st_ino,
+		(uint64_t)status->st_size,
+		(uint64_t)status->st_ctim.tv_sec,
+		(uint64_t)status->st_ctim.tv_nsec,
+	};
+
+	return digest_of((struct span){ (const uint8_t *)facts, sizeof(facts) });
+}

@@ -13,6 +13,8 @@ struct md5 {
 };
 
 struct digest digest_of(struct span bytes);
+/* It changes whenever the file is written, touched or replaced, and nobody can set it back. */
+struct digest stat_digest(const struct stat *status);
 /* The digest of two digests, one after the other. */
 struct digest digest_chain(struct digest first, struct digest second);
 int digest_file(const struct file *file, struct digest *digest);

@@ -71,3 +71,10 @@ char *path_absolute(const char *directory, const char *path)
 			;
 	return text_format("%.*s/%s", (int)length, directory, path);
 }
+
+const char *path_within(const char *path, const char *directory)
+{
+	const char *rest = starts_with(path, directory) ? path + strlen(directory) : NULL;
+
+	return rest && (*rest == '/' || *rest == '\0') ? rest : NULL;
+}

@@ -7,19 +7,15 @@
 
 int root_open(const struct context *ctx, const char *directory, struct root *root)
 {
-	_cleanup_free_ char *real = realpath(directory ? directory : "/", NULL);
-	int r;
+	int r = layers_add(ctx, &root->layers, directory ? directory : "/");
 
-	if (!real)
-		return log_errno(ctx, last_error(), directory ? directory : "/");
-	r = jdk_files_open(ctx, &(struct jdk_place){ .home = real, .root = real }, &root->files);
-	root->directory = streq(real, "/") ? NULL : root->files.home;
+	root->directory = r >= 0 && *root->layers.items[0] ? root->layers.items[0] : NULL;
 	return r;
 }
 
 void root_close(struct root *root)
 {
-	jdk_files_close(&root->files);
+	strings_release(&root->layers);
 	root->directory = NULL;
 }
 
@@ -32,7 +28,7 @@ int root_resolve(const struct root *root, const char *path, char **host)
 		*host = realpath(path, NULL);
 		return *host ? 0 : last_error();
 	}
-	r = jdk_files_find(&root->files, path, &location);
+	r = layers_find(&root->layers, "", path, &location);
 	*host = location.path;
 	return r;
 }
@@ -76,7 +72,7 @@ int root_is_exposed(const struct root *root, const char *path, bool *exposed)
 		return 0;
 	if (stat(root->directory ? root->directory : "/", &top) < 0)
 		return last_error();
-	r = jdk_files_find(&root->files, path, &location);
+	r = layers_find(&root->layers, "", path, &location);
 	*exposed = location.exposed || !is_protected(&top, 0, true);
 	return r == -ENOENT || r == -ENOTDIR ? 0 : r;
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/file.h"
-#include "jdk/files.h"
+#include "base/layers.h"
 
 /* A zeroed one is closed. Threads may share it. */
 struct root {
 	const char *directory; /* absolute, or NULL for the running system */
-	struct jdk_files files;
+	struct strings layers; /* only that one */
 };
 
 /* DIRECTORY may be NULL. */

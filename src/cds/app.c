@@ -13,7 +13,6 @@ static int read_main(struct app *app)
 	const struct java_command *command = app->command;
 	struct span manifest = buffer_span(&app->closure.first_manifest);
 	const char *slash = command->main ? strchr(command->main, '/') : NULL;
-	int r;
 
 	if (command->main &&
 	    (command->kind == MAIN_CLASS || (command->kind == MAIN_MODULE && slash))) {
@@ -23,14 +22,12 @@ static int read_main(struct app *app)
 	if (command->kind == MAIN_MODULE)
 		return 0;
 
-	r = manifest_attribute(manifest, "Launcher-Agent-Class", &value);
-	if (r > 0 && command->kind == MAIN_JAR)
+	if (command->kind == MAIN_JAR &&
+	    manifest_attribute(manifest, "Launcher-Agent-Class", &value))
 		app->flags.java_agent = app->flags.no_aot = app->flags.no_layer =
 			"Launcher-Agent-Class";
-	if (r >= 0)
-		r = manifest_attribute(manifest, "Main-Class", &value);
-	if (r <= 0)
-		return r;
+	if (!manifest_attribute(manifest, "Main-Class", &value))
+		return buffer_status(&value);
 	app->main_class = span_dup(span_trim(buffer_span(&value)));
 	return app->main_class ? 0 : -ENOMEM;
 }
@@ -57,7 +54,8 @@ int app_open(struct app *app, const struct jdk *jdk, const struct java_command *
 		r = java_command_class_path(command, &app->class_path);
 	/* An empty class path is the current directory, except to a module. */
 	if (r >= 0 && (app->class_path[0] || command->kind != MAIN_MODULE))
-		r = closure_add_class_path(&app->closure, app->release, app->class_path);
+		r = closure_add_class_path(&app->closure, app->release->reads_jar_index,
+					   app->class_path);
 	if (r >= 0 && app->module_path)
 		r = closure_add_module_path(&app->closure, app->module_path, cause);
 	return r < 0 ? r : read_main(app);
@@ -91,7 +89,7 @@ int app_identity(const struct app *app, enum jsa_kind kind, struct digest *diges
 	add_text(&facts, IDENTITY_VERSION);
 	add_text(&facts, jsa_kind_name(kind));
 	buffer_append(&facts, HASH_SPAN(app->jdk->fingerprint));
-	if (kind == JSA_DYNAMIC && base_append_crcs(app->jdk->home, &facts) < 0)
+	if (kind == JSA_DYNAMIC && base_archive_append_crcs(app->jdk->home, &facts) < 0)
 		return -ENOMEM;
 	/* Programs that share a class path load different parts of it. */
 	add_text(&facts, app->command->kind == MAIN_MODULE ? app->command->main : app->main_class);
@@ -100,7 +98,7 @@ int app_identity(const struct app *app, enum jsa_kind kind, struct digest *diges
 		add_text(&facts, app->flags.shaping.items[i]);
 	add_text(&facts, app->release->pins_modules ? app->module_path : NULL);
 	for (size_t i = 0; i < app->closure.jars.count; i++) {
-		const struct jar *jar = &app->closure.jars.items[i];
+		const struct closure_jar *jar = &app->closure.jars.items[i];
 
 		add_text(&facts, jar->id.is_module && app->release->pins_modules ? jar->path
 										 : jar->id.name);
@@ -111,19 +109,19 @@ int app_identity(const struct app *app, enum jsa_kind kind, struct digest *diges
 	return finish(&facts, digest);
 }
 
-int app_place(const struct app *app, bool with_times, struct digest *digest)
+int app_paths_digest(const struct app *app, bool with_times, struct digest *digest)
 {
 	_cleanup_buffer_ struct buffer facts = { 0 };
 	const struct closure *closure = &app->closure;
 
 	buffer_append_byte(&facts, with_times);
-	buffer_append_byte(&facts, with_times && app_gains_by_spelling(app));
+	buffer_append_byte(&facts, with_times && app_needs_full_class_path(app));
 	if (with_times || app->release->compares_text)
 		buffer_append(&facts,
 			      span_slice(span_of(app->class_path), 0, closure->text_length));
 
 	for (size_t i = 0; i < closure->jars.count; i++) {
-		const struct jar *jar = &closure->jars.items[i];
+		const struct closure_jar *jar = &closure->jars.items[i];
 
 		add_text(&facts, jar->path);
 		add_text(&facts, jar->real);
@@ -135,31 +133,31 @@ int app_place(const struct app *app, bool with_times, struct digest *digest)
 	return finish(&facts, digest);
 }
 
-struct digest app_stamp(const struct app *app)
+struct digest app_stat_digest(const struct app *app)
 {
 	struct digest stamp = digest_of(span_of(app->class_path));
 
 	for (size_t i = 0; i < app->closure.jars.count; i++) {
-		const struct jar *jar = &app->closure.jars.items[i];
+		const struct closure_jar *jar = &app->closure.jars.items[i];
 
 		stamp = digest_chain(stamp,
-				     digest_chain(jar->stamp, digest_of(span_of(jar->path))));
+				     digest_chain(jar->stat_digest, digest_of(span_of(jar->path))));
 	}
 	return stamp;
 }
 
-int app_unchanged(const struct app *app)
+int app_check_unchanged(const struct app *app)
 {
 	_cleanup_app_ struct app now = { 0 };
 	struct cause cause;
 	int r = app_open(&now, app->jdk, app->command, &cause);
 
-	if (r < 0)
-		return r == -ENOMEM ? r : 0;
-	return digest_equal(app_stamp(&now), app_stamp(app));
+	if (r == -ENOMEM)
+		return r;
+	return r >= 0 && digest_equal(app_stat_digest(&now), app_stat_digest(app)) ? 0 : -ESTALE;
 }
 
-char *app_spelled_out(const struct app *app)
+char *app_full_class_path(const struct app *app)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
 
@@ -185,7 +183,7 @@ static bool has_links(const struct app *app)
 	return false;
 }
 
-bool app_gains_by_spelling(const struct app *app)
+bool app_needs_full_class_path(const struct app *app)
 {
 	/* Through a link and by its real name, a jar would offer each resource twice. */
 	return app_has_absolute_entries(app) && !has_links(app) && !app->closure.stop &&
@@ -200,14 +198,14 @@ bool app_has_absolute_entries(const struct app *app)
 	return false;
 }
 
-bool jar_stays_out(const struct jar *jar)
+bool jar_stays_out(const struct closure_jar *jar)
 {
 	return jar_is_linked(jar) && (!jar->absolute || jar->sealed || keeps_class_path());
 }
 
 bool app_needs_aliases(const struct app *app)
 {
-	const struct jar *jars = app->closure.jars.items;
+	const struct closure_jar *jars = app->closure.jars.items;
 
 	for (size_t i = 0; i < app->closure.jars.count; i++)
 		if (jar_stays_out(&jars[i]))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cds/flags.h"
+#include "cds/release.h"
 #include "format/jsa.h"
 #include "java/closure.h"
 #include "jdk/jdk.h"
@@ -30,20 +31,20 @@ void app_close(struct app *app);
 
 /* The identity of the archive of this kind: it holds no path, unless the JDK pins one. */
 int app_identity(const struct app *app, enum jsa_kind kind, struct digest *digest);
-/* Of where the jars are, and with WITH_TIMES also of their mtimes and of how they are spelled. */
-int app_place(const struct app *app, bool with_times, struct digest *digest);
-/* Of the stamps that the jars had when the application was opened. */
-struct digest app_stamp(const struct app *app);
-/* Whether the command still leads to those very files. Returns 1, 0 or -ENOMEM. */
-int app_unchanged(const struct app *app);
+/* Of where the jars are, and with WITH_TIMES also of their mtimes and of how they are written. */
+int app_paths_digest(const struct app *app, bool with_times, struct digest *digest);
+/* Of the stat_digest() that each jar had when the application was opened. */
+struct digest app_stat_digest(const struct app *app);
+/* Gives -ESTALE unless the command still leads to those very files. */
+int app_check_unchanged(const struct app *app);
 
 /* The class path's jars and their Class-Path closure, as a class path to free. NULL is -ENOMEM. */
-char *app_spelled_out(const struct app *app);
+char *app_full_class_path(const struct app *app);
 /*
- * Whether HotSpot misses some jars unless they are spelled out, and the program would notice
+ * Whether HotSpot misses some jars unless the class path names them, and the program would notice
  * nothing of that but a longer java.class.path. JVMDB_CDS_CLASSPATH=keep makes it false.
  */
-bool app_gains_by_spelling(const struct app *app);
+bool app_needs_full_class_path(const struct app *app);
 bool app_has_absolute_entries(const struct app *app);
 
 /*
@@ -51,6 +52,6 @@ bool app_has_absolute_entries(const struct app *app);
  * So a jar behind a link is not archived, unless the entry is absolute, as distributions write
  * them. Even then it stays out if it is sealed, or under JVMDB_CDS_CLASSPATH=keep.
  */
-bool jar_stays_out(const struct jar *jar);
+bool jar_stays_out(const struct closure_jar *jar);
 /* Whether a dump that followed the manifests by itself would reach a jar that it must not. */
 bool app_needs_aliases(const struct app *app);

@@ -9,7 +9,7 @@ enum {
 	MAGIC_AND_CRC = 8
 };
 
-int base_list(const char *home, struct strings *paths)
+int base_archive_list(const char *home, struct strings *paths)
 {
 	static const char *const variants[] = { "", "_nocoops", "_coh", "_nocoops_coh" };
 
@@ -23,10 +23,10 @@ int base_list(const char *home, struct strings *paths)
 	return 0;
 }
 
-int base_append_crcs(const char *home, struct buffer *out)
+int base_archive_append_crcs(const char *home, struct buffer *out)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r = base_list(home, &paths);
+	int r = base_archive_list(home, &paths);
 
 	for (size_t i = 0; i < paths.count; i++) {
 		_cleanup_file_ struct file file = FILE_CLOSED;
@@ -39,7 +39,7 @@ int base_append_crcs(const char *home, struct buffer *out)
 	return r;
 }
 
-static int compare(const struct jsa *layer, const char *path, struct base *base,
+static int compare(const struct jsa *layer, const char *path, struct base_archive *base,
 		   struct cause *cause)
 {
 	_cleanup_mapping_ struct mapping file = { 0 };
@@ -48,7 +48,7 @@ static int compare(const struct jsa *layer, const char *path, struct base *base,
 	struct cause inner;
 	int r = mapping_open(path, &file);
 
-	*base = (struct base){ .path = strdup(path) };
+	*base = (struct base_archive){ .path = strdup(path) };
 	r = r < 0 ? cause_errno(&inner, r) : jsa_open(&jsa, file.bytes, &inner);
 	if (r == -ENOMEM || !base->path)
 		return -ENOMEM;
@@ -72,11 +72,12 @@ static int compare(const struct jsa *layer, const char *path, struct base *base,
 		     : 0;
 }
 
-int base_check(const struct jsa *layer, const char *home, struct base *base, struct cause *cause)
+int base_archive_check(const struct jsa *layer, const char *home, struct base_archive *base,
+		       struct cause *cause)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
 	int r = layer->base_name ? strings_add(&paths, layer->base_name)
-		: home           ? base_list(home, &paths)
+		: home           ? base_archive_list(home, &paths)
 				 : 0;
 
 	if (r < 0)

@@ -120,11 +120,11 @@ static int check_flags(const struct inspection *inspection, const struct app *ap
 int inspection_check(const struct inspection *inspection, const struct app *app,
 		     struct cause *cause)
 {
-	struct base base = { 0 };
+	struct base_archive base = { 0 };
 	int r = inspection_check_jdk(inspection, app->jdk, cause);
 
 	if (r >= 0 && inspection->has_layout && inspection->jsa.kind == JSA_DYNAMIC)
-		r = base_check(&inspection->jsa, app->jdk->home, &base, cause);
+		r = base_archive_check(&inspection->jsa, app->jdk->home, &base, cause);
 	free(base.path);
 	if (r >= 0)
 		r = check_flags(inspection, app, cause);
@@ -168,7 +168,7 @@ static const char *expected_file(const struct inspection *inspection, const stru
 	const struct jsa_path *path = &inspection->jsa.paths.items[index];
 
 	if (index < record->slots.count && record->slots.items[index] != NO_JAR) {
-		const struct jar *jar =
+		const struct closure_jar *jar =
 			cds_record_jar(record, app, (size_t)record->slots.items[index]);
 
 		if (!jar || !leads_to(path->name, jar->real))
@@ -213,9 +213,9 @@ int inspection_check_place(const struct inspection *inspection, const struct app
 
 	if (inspection->has_layout)
 		return check_table(inspection, app, cause);
-	if (app_place(app, true, &place) < 0)
+	if (app_paths_digest(app, true, &place) < 0)
 		return -ENOMEM;
-	if (!digest_equal(place, inspection->record.place))
+	if (!digest_equal(place, inspection->record.paths_digest))
 		return cause_set(cause, -ESTALE,
 				 "the jars were moved or touched, and format %u cannot be rebound",
 				 inspection->jsa.format);

@@ -6,7 +6,7 @@ libcore_a_SOURCES += \
 	src/cds/release.c src/cds/release.h \
 	src/cds/bind/bind.c src/cds/bind/bind.h src/cds/bind/rebind.c src/cds/bind/rebind.h \
 	src/cds/cache/cache.c src/cds/cache/cache.h src/cds/cache/store.c src/cds/cache/store.h \
-	src/cds/cache/trim.c \
+	src/cds/cache/trim.c src/cds/cache/trim.h \
 	src/cds/dump/class-list.c src/cds/dump/class-list.h \
 	src/cds/dump/directory.c src/cds/dump/directory.h src/cds/dump/dump.c src/cds/dump/dump.h \
 	src/cds/dump/plan.c src/cds/dump/plan.h src/cds/dump/stage.c src/cds/dump/stage.h \

@@ -37,11 +37,11 @@ static int load_archive(struct sql *sql, struct cds_record *record)
 	record->jdk_home = strdup(sql_text(sql, row, 2));
 	record->jdk_feature = (unsigned)sqlite3_column_int(row, 3);
 	read_digest(sql, row, 4, &record->jdk_fingerprint);
-	read_digest(sql, row, 5, &record->digest);
-	read_digest(sql, row, 6, &record->previous);
-	read_digest(sql, row, 7, &record->place);
-	read_digest(sql, row, 8, &record->checked);
-	read_digest(sql, row, 9, &record->recipe);
+	read_digest(sql, row, 5, &record->archive_digest);
+	read_digest(sql, row, 6, &record->previous_archive_digest);
+	read_digest(sql, row, 7, &record->paths_digest);
+	read_digest(sql, row, 8, &record->checked_stat_digest);
+	read_digest(sql, row, 9, &record->class_list_digest);
 	return record->main && record->jdk_home ? sql_status(sql) : -ENOMEM;
 }
 
@@ -127,11 +127,11 @@ static void save_archive(struct sql *sql, const struct cds_record *record)
 	sql_bind_text(row, 3, record->jdk_home);
 	sqlite3_bind_int64(row, 4, record->jdk_feature);
 	sql_bind_blob(row, 5, HASH_SPAN(record->jdk_fingerprint));
-	sql_bind_blob(row, 6, HASH_SPAN(record->digest));
-	sql_bind_blob(row, 7, HASH_SPAN(record->previous));
-	sql_bind_blob(row, 8, HASH_SPAN(record->place));
-	sql_bind_blob(row, 9, HASH_SPAN(record->checked));
-	sql_bind_blob(row, 10, HASH_SPAN(record->recipe));
+	sql_bind_blob(row, 6, HASH_SPAN(record->archive_digest));
+	sql_bind_blob(row, 7, HASH_SPAN(record->previous_archive_digest));
+	sql_bind_blob(row, 8, HASH_SPAN(record->paths_digest));
+	sql_bind_blob(row, 9, HASH_SPAN(record->checked_stat_digest));
+	sql_bind_blob(row, 10, HASH_SPAN(record->class_list_digest));
 	sql_step(sql, row);
 }
 

@@ -4,14 +4,6 @@
 
 #include "base/text.h"
 
-static int copy_strings(struct strings *to, const struct strings *from)
-{
-	for (size_t i = 0; i < from->count; i++)
-		if (strings_add(to, from->items[i]) < 0)
-			return -ENOMEM;
-	return 0;
-}
-
 int cds_record_describe(struct cds_record *record, const struct app *app, enum jsa_kind kind)
 {
 	const char *name = app->command->kind == MAIN_MODULE ? app->command->main : app->main_class;
@@ -22,8 +14,8 @@ int cds_record_describe(struct cds_record *record, const struct app *app, enum j
 	record->jdk_feature = app->jdk->feature;
 	record->jdk_fingerprint = app->jdk->fingerprint;
 	if (!record->main || !record->jdk_home ||
-	    copy_strings(&record->shaping, &app->flags.shaping) < 0 ||
-	    copy_strings(&record->layout, &app->flags.layout) < 0)
+	    strings_add_all(&record->shaping, &app->flags.shaping) < 0 ||
+	    strings_add_all(&record->layout, &app->flags.layout) < 0)
 		return -ENOMEM;
 
 	for (size_t i = 0; i < app->closure.jars.count; i++) {
@@ -56,7 +48,8 @@ bool cds_record_covers(const struct cds_record *record, struct span archive)
 {
 	struct digest digest = digest_of(archive);
 
-	return digest_equal(digest, record->digest) || digest_equal(digest, record->previous);
+	return digest_equal(digest, record->archive_digest) ||
+	       digest_equal(digest, record->previous_archive_digest);
 }
 
 /* How many jars before number INDEX are on the same path as it. */
@@ -69,9 +62,9 @@ static size_t rank_of(const struct cds_record *record, size_t index)
 	return index - first;
 }
 
-static const struct jar *jar_at(const struct app *app, bool is_module, size_t rank)
+static const struct closure_jar *jar_at(const struct app *app, bool is_module, size_t rank)
 {
-	const struct jar *jars = app->closure.jars.items;
+	const struct closure_jar *jars = app->closure.jars.items;
 	size_t index = 0;
 
 	while (index < app->closure.jars.count && jars[index].id.is_module != is_module)
@@ -82,8 +75,8 @@ static const struct jar *jar_at(const struct app *app, bool is_module, size_t ra
 		       : NULL;
 }
 
-const struct jar *cds_record_jar(const struct cds_record *record, const struct app *app,
-				 size_t index)
+const struct closure_jar *cds_record_jar(const struct cds_record *record, const struct app *app,
+					 size_t index)
 {
 	return jar_at(app, record->jars.items[index].is_module, rank_of(record, index));
 }
@@ -100,7 +93,7 @@ static int match_jar(const struct cds_record *record, const struct app *app, siz
 		     struct cause *cause)
 {
 	const struct jar_identity *old = &record->jars.items[index];
-	const struct jar *jar = cds_record_jar(record, app, index);
+	const struct closure_jar *jar = cds_record_jar(record, app, index);
 	const char *where = old->is_module ? "module path" : "class path";
 
 	if (!jar && !old->is_module && app->closure.stop)
@@ -129,7 +122,7 @@ static int match_jar(const struct cds_record *record, const struct app *app, siz
 
 int cds_record_match(const struct cds_record *record, const struct app *app, struct cause *cause)
 {
-	const struct jar *extra;
+	const struct closure_jar *extra;
 	size_t modules = 0;
 
 	for (size_t i = 0; i < record->jars.count; i++) {

@@ -21,17 +21,17 @@ struct cds_record {
 	ARRAY(struct jar_identity) jars;
 	/*
 	 * For each entry of the archive's path table, the index of its jar, or NO_JAR. With none,
-	 * the layout is unknown, and the archive serves only jars whose app_place() is PLACE.
+	 * the layout is unknown, and the archive serves only jars whose app_paths_digest() is this.
 	 */
 	ARRAY(int) slots;
-	struct digest place;
+	struct digest paths_digest;
 	/* Of the class list or the training arguments that it was made from. */
-	struct digest recipe;
+	struct digest class_list_digest;
 	/* Of the archive, and of the one that a rebind is replacing, which has the same classes. */
-	struct digest digest;
-	struct digest previous;
-	/* In a cache, the stamp that the archive had when its digest was last checked. */
-	struct digest checked;
+	struct digest archive_digest;
+	struct digest previous_archive_digest;
+	/* In a cache, the stat_digest() that the archive had when its digest was last checked. */
+	struct digest checked_stat_digest;
 };
 
 #define _cleanup_cds_record_ _cleanup_(cds_record_release)
@@ -49,7 +49,7 @@ bool cds_record_covers(const struct cds_record *record, struct span archive);
  * The application's jar for the record's jar number INDEX, or NULL. The class path may have more
  * jars at its end than were archived.
  */
-const struct jar *cds_record_jar(const struct cds_record *record, const struct app *app,
-				 size_t index);
+const struct closure_jar *cds_record_jar(const struct cds_record *record, const struct app *app,
+					 size_t index);
 /* Gives -ESTALE unless the application's jars are the recorded ones. */
 int cds_record_match(const struct cds_record *record, const struct app *app, struct cause *cause);

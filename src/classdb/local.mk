@@ -1,7 +1,6 @@
 # Class databases.
 libcore_a_SOURCES += \
 	src/classdb/query/classpath.c src/classdb/query/classpath.h \
-	src/classdb/query/classpath-jar.c src/classdb/query/classpath-jar.h \
 	src/classdb/query/conflicts.c src/classdb/query/conflicts.h \
 	src/classdb/query/find.c src/classdb/query/find.h \
 	src/classdb/read/block.c src/classdb/read/block.h \

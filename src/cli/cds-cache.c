@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cds/cache/cache.h"
+#include "cds/cache/trim.h"
 #include "cds/record.h"
 #include "cli/cds-commands.h"
 
@@ -18,7 +19,7 @@ struct row {
 static int open_cache(const struct invocation *call, enum cache_scope scope, struct cache *cache)
 {
 	struct cause cause;
-	int r = cache_open(cache, scope, CACHE_WRITE, &cause);
+	int r = cache_open(cache, scope, CACHE_WRITE, CACHE_DEFAULT_LIMIT, &cause);
 
 	return r < 0 && r != -ENOENT ? log_cause(call->ctx, r, "the cache", &cause) : 0;
 }
@@ -65,7 +66,7 @@ static int list_file(struct json *json, const char *path)
 		return 0;
 	if (ends_with(path, SUFFIX_ARCHIVE))
 		return list_archive(json, path, (uint64_t)status.st_size);
-	if (ends_with(path, SUFFIX_JOB) && claim_is_held(path, false))
+	if (ends_with(path, SUFFIX_CLAIM) && claim_is_held(path, false))
 		print_entry(json, (struct row){ .file = path, .state = "pending" });
 	if (ends_with(path, SUFFIX_FAILED) && marker_read(path, &text) >= 0)
 		print_entry(json, (struct row){ .file = path,
@@ -114,7 +115,7 @@ static int run_clean(const struct invocation *call)
 static int run_wait(const struct invocation *call)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r = list_paths(call, CACHE_USER, SUFFIX_JOB, &paths);
+	int r = list_paths(call, CACHE_USER, SUFFIX_CLAIM, &paths);
 
 	for (size_t i = 0; i < paths.count; i++)
 		claim_is_held(paths.items[i], true);

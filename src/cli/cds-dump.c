@@ -3,7 +3,7 @@
 #include "cli/cds-commands.h"
 #include "system/config.h"
 
-typedef int (*make_fn)(const struct context *ctx, const struct make_request *request);
+typedef int (*make_fn)(const struct context *ctx, const struct dump_request *request);
 
 static int read_system_limit(const struct context *ctx, uint64_t *limit)
 {
@@ -17,16 +17,17 @@ static int read_system_limit(const struct context *ctx, uint64_t *limit)
 static int open_cache(const struct invocation *call, struct cache *cache)
 {
 	bool system = flag_set(call, "system");
+	uint64_t limit = CACHE_DEFAULT_LIMIT;
 	struct cause cause;
-	int r = cache_open(cache, system ? CACHE_SYSTEM : CACHE_USER, CACHE_CREATE, &cause);
+	int r = system ? read_system_limit(call->ctx, &limit) : 0;
 
 	if (r < 0)
-		return log_cause(call->ctx, r, "the cache", &cause);
-	r = system ? read_system_limit(call->ctx, &cache->limit) : 0;
-	if (r < 0)
 		return r;
-	r = cache_read_limit(&cache->limit, &cause);
-	return r < 0 ? log_cause(call->ctx, r, "JVMDB_CDS_LIMIT", &cause) : 0;
+	r = cache_read_limit(&limit, &cause);
+	if (r < 0)
+		return log_cause(call->ctx, r, "JVMDB_CDS_LIMIT", &cause);
+	r = cache_open(cache, system ? CACHE_SYSTEM : CACHE_USER, CACHE_CREATE, limit, &cause);
+	return r < 0 ? log_cause(call->ctx, r, "the cache", &cause) : 0;
 }
 
 static int make(const struct invocation *call, enum jsa_kind kind, make_fn function)
@@ -34,7 +35,7 @@ static int make(const struct invocation *call, enum jsa_kind kind, make_fn funct
 	_cleanup_command_ struct java_command command = { 0 };
 	_cleanup_cache_ struct cache cache = { 0 };
 	_cleanup_jdk_ struct jdk jdk = { 0 };
-	const struct make_request request = {
+	const struct dump_request request = {
 		.jdk = &jdk,
 		.command = &command,
 		.kind = kind,
@@ -72,14 +73,14 @@ static int run_dump(const struct invocation *call)
 		return usage_error(call, "--static, --dynamic and --aot exclude each other");
 	if (flag_set(call, "output") + flag_set(call, "cache") + flag_set(call, "system") != 1)
 		return usage_error(call, "give one of -o, --cache and --system");
-	return make(call, kind, cds_make_archive);
+	return make(call, kind, cds_dump_archive);
 }
 
 static int run_classlist(const struct invocation *call)
 {
 	if (!flag_set(call, "output"))
 		return usage_error(call, "-o is needed");
-	return make(call, JSA_STATIC, cds_make_class_list);
+	return make(call, JSA_STATIC, cds_dump_class_list);
 }
 
 /* clang-format off */

@@ -53,9 +53,9 @@ static void show_crcs(struct json *json, const char *key, const struct jsa_crcs 
 
 static int show_base(struct json *json, const struct jsa *layer, const char *home)
 {
-	struct base base = { 0 };
+	struct base_archive base = { 0 };
 	struct cause cause;
-	int r = base_check(layer, home, &base, &cause);
+	int r = base_archive_check(layer, home, &base, &cause);
 
 	if (r != -ENOMEM) {
 		show_text(json, "base", base.path);

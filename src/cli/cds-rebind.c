@@ -50,7 +50,7 @@ static int run_rebind(const struct invocation *raw)
 	command.style = STYLE_PLAIN;
 	if (r >= 0)
 		r = invocation_parse(&call, (int)words.count, words.items);
-	if (r > 0)
+	if (r == HELP_ASKED)
 		help_command(stdout, &command);
 	return r == 0 ? rebind(&call) : MIN(r, 0);
 }

@@ -10,13 +10,13 @@
 /* This is for a shell to pass to java, so nothing in it is escaped. */
 static int print_path(const struct context *ctx, const struct classpath *classpath)
 {
-	for (size_t i = 0; i < classpath->jars.count; i++)
-		if (strchr(classpath->jars.items[i]->path, ':'))
+	for (size_t i = 0; i < classpath->graph.jars.count; i++)
+		if (strchr(classpath->graph.jars.items[i]->path, ':'))
 			return log_error(ctx, -EINVAL,
 					 "%s: a class path cannot hold a colon; rename it",
-					 classpath->jars.items[i]->path);
-	for (size_t i = 0; i < classpath->jars.count; i++)
-		printf("%s%s", i > 0 ? ":" : "", classpath->jars.items[i]->path);
+					 classpath->graph.jars.items[i]->path);
+	for (size_t i = 0; i < classpath->graph.jars.count; i++)
+		printf("%s%s", i > 0 ? ":" : "", classpath->graph.jars.items[i]->path);
 	putchar('\n');
 	return EXIT_YES;
 }
@@ -24,8 +24,8 @@ static int print_path(const struct context *ctx, const struct classpath *classpa
 static int print_why(const struct context *ctx, const struct classpath *classpath)
 {
 	(void)ctx;
-	for (size_t i = 0; i < classpath->jars.count; i++) {
-		const struct classpath_jar *jar = classpath->jars.items[i];
+	for (size_t i = 0; i < classpath->graph.jars.count; i++) {
+		const struct graph_jar *jar = classpath->graph.jars.items[i];
 
 		print_row(jar->path, jar->reason ? jar->reason : "-",
 			  jar->needed_by ? jar->needed_by : "-", NULL);
@@ -38,8 +38,8 @@ static int print_missing(const struct context *ctx, const struct classpath *clas
 	int code = EXIT_YES;
 
 	(void)ctx;
-	for (size_t i = 0; i < classpath->needs.count; i++) {
-		const struct need *need = classpath->needs.items[i];
+	for (size_t i = 0; i < classpath->graph.nodes.count; i++) {
+		const struct class_node *need = classpath->graph.nodes.items[i];
 
 		if (need->missing) {
 			print_row(need->name, need->cause->name, NULL);
@@ -62,8 +62,8 @@ static int print_dot(const struct context *ctx, const struct classpath *classpat
 {
 	(void)ctx;
 	puts("digraph classpath {");
-	for (size_t i = 0; i < classpath->jars.count; i++) {
-		const struct classpath_jar *jar = classpath->jars.items[i];
+	for (size_t i = 0; i < classpath->graph.jars.count; i++) {
+		const struct graph_jar *jar = classpath->graph.jars.items[i];
 
 		putchar('\t');
 		print_quoted(jar->path);
@@ -82,7 +82,7 @@ static int print_dot(const struct context *ctx, const struct classpath *classpat
 	return EXIT_YES;
 }
 
-static void print_jar_json(struct json *json, const struct classpath_jar *jar)
+static void print_jar_json(struct json *json, const struct graph_jar *jar)
 {
 	json_open(json, NULL, '{');
 	json_string(json, "file", jar->path);
@@ -102,12 +102,12 @@ static int print_json(const struct context *ctx, const struct classpath *classpa
 	(void)ctx;
 	json_open(&json, NULL, '{');
 	json_open(&json, "jars", '[');
-	for (size_t i = 0; i < classpath->jars.count; i++)
-		print_jar_json(&json, classpath->jars.items[i]);
+	for (size_t i = 0; i < classpath->graph.jars.count; i++)
+		print_jar_json(&json, classpath->graph.jars.items[i]);
 	json_close(&json, ']');
 	json_open(&json, "missing", '[');
-	for (size_t i = 0; i < classpath->needs.count; i++) {
-		const struct need *need = classpath->needs.items[i];
+	for (size_t i = 0; i < classpath->graph.nodes.count; i++) {
+		const struct class_node *need = classpath->graph.nodes.items[i];
 
 		if (!need->missing)
 			continue;
@@ -135,38 +135,36 @@ static bool is_jar_operand(const char *operand)
 	       (file_exists(operand) && !is_directory(operand) && !ends_with(operand, ".class"));
 }
 
-/* Returns 1, or 0 if a class was not found. */
+/* Gives EXIT_NO if a class was not found. */
 static int add_operands(const struct invocation *call, struct classpath *classpath)
 {
 	const struct strings *operands = &call->operands;
-	int r = 1;
+	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < operands->count; i++)
 		if (is_jar_operand(operands->items[i]))
-			r = classpath_add_jar(call->ctx, classpath, operands->items[i]);
+			r = classpath_add_jar(classpath, operands->items[i]);
 
 	for (size_t i = 0; r >= 0 && i < operands->count; i++) {
-		_cleanup_buffer_ struct buffer name = { 0 };
 		struct span stem = span_of(operands->items[i]);
+		const struct class_node *node;
 
 		if (is_jar_operand(operands->items[i]))
 			continue;
 		if (span_ends_with(stem, ".class"))
 			stem.size -= strlen(".class");
-		class_name_append(&name, stem);
-		r = name.failed ? -ENOMEM
-				: classpath_add_class(call->ctx, classpath, buffer_text(&name));
-		if (r == 0)
-			return log_error(call->ctx, 0, "%s: not found", operands->items[i]);
+		r = class_graph_reach(&classpath->graph, NULL, stem, &node);
+		if (r >= 0 && node->missing)
+			return log_error(call->ctx, EXIT_NO, "%s: not found", operands->items[i]);
 	}
-	return r < 0 ? r : 1;
+	return r;
 }
 
 static int run_classpath(const struct invocation *call)
 {
 	_cleanup_search_path_ struct search_path path = { 0 };
 	_cleanup_strings_ struct strings packages = { 0 };
-	_cleanup_classpath_ struct classpath classpath = { .path = &path, .packages = &packages };
+	_cleanup_classpath_ struct classpath classpath = { 0 };
 	_cleanup_jdk_ struct jdk jdk = { 0 };
 	const struct form *form = forms;
 	int r;
@@ -186,12 +184,11 @@ static int run_classpath(const struct invocation *call)
 	if (r < 0)
 		return r;
 
-	classpath.release = jdk.feature;
-	classpath.services = !flag_set(call, "no-services");
+	classpath = classpath_of(call->ctx, &path, jdk.feature, &packages);
 	r = add_operands(call, &classpath);
-	if (r <= 0)
-		return r < 0 ? r : EXIT_NO;
-	r = classpath_complete(call->ctx, &classpath);
+	if (r != 0)
+		return r;
+	r = classpath_complete(&classpath, !flag_set(call, "no-services"));
 	return r < 0 ? r : form->print(call->ctx, &classpath);
 }
 

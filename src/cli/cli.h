@@ -74,7 +74,8 @@ extern const struct command *const system_commands[];
 
 /* options.c. A flag that the command does not have counts as not given. */
 
-/* ARGV starts with the last word of the command's name. Returns 0, or 1 if it asks for help. */
+/* ARGV starts with the last word of the command's name. Gives HELP_ASKED for --help. */
+#define HELP_ASKED 1
 int invocation_parse(struct invocation *call, int argc, char **argv);
 void invocation_release(struct invocation *call);
 bool flag_set(const struct invocation *call, const char *name);

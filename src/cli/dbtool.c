@@ -189,7 +189,7 @@ static int run_addlibs(const struct invocation *outer)
 								 .command = &addlibs_command };
 	int r = invocation_parse(&call, (int)outer->operands.count, outer->operands.items);
 
-	if (r > 0)
+	if (r == HELP_ASKED)
 		help_command(stdout, &addlibs_command);
 	return r == 0 ? addlibs_command.run(&call) : r < 0 ? EXIT_USAGE : EXIT_YES;
 }

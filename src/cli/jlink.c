@@ -17,7 +17,7 @@ static int run(const struct invocation *call)
 
 	if (request.root && !request.target)
 		return usage_error(call, "--root goes with --target");
-	r = jmods_link(call->ctx, &request, &output);
+	r = link_run(call->ctx, &request, &output);
 	fwrite(buffer_text(&output), 1, output.size, stdout);
 	return r;
 }

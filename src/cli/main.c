@@ -106,7 +106,7 @@ static int dispatch(struct invocation *call, int argc, char **argv)
 		if (words == 0)
 			continue;
 		r = invocation_parse(call, argc - words, argv + words);
-		if (r > 0)
+		if (r == HELP_ASKED)
 			help_command(stdout, call->command);
 		return r == 0 ? call->command->run(call) : MIN(r, 0);
 	}

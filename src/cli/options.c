@@ -78,7 +78,7 @@ static int take_option(struct invocation *call, int option, const char *word)
 	case OPERAND:
 		return strings_add(&call->operands, optarg);
 	case HELP:
-		return 1;
+		return HELP_ASKED;
 	case VERBOSE:
 		((struct reporter *)call->ctx->data)->verbose = true;
 		return 0;
@@ -129,7 +129,7 @@ static int parse_wrapper(struct invocation *call, char **argv)
 	const struct flag *flags = call->command->flags;
 
 	if (argv[0] && streq(argv[0], "--help") && !argv[1])
-		return 1;
+		return HELP_ASKED;
 
 	for (; *argv && starts_with(*argv, "--"); argv++) {
 		const char *value = strchr(*argv, '=');

@@ -66,7 +66,7 @@ static int use_tables(struct elf_library *library, Elf_Data *symbols, const Elf_
 	library->symbol_count =
 		symbols->d_size / gelf_fsize(library->elf, ELF_T_SYM, 1, EV_CURRENT);
 	library->names = (struct span){ names->d_buf, names->d_size };
-	return 1;
+	return 0;
 }
 
 static int tables_from_sections(struct elf_library *library, struct cause *cause)
@@ -81,7 +81,7 @@ static int tables_from_sections(struct elf_library *library, struct cause *cause
 				library, elf_getdata(section, NULL),
 				elf_getdata(elf_getscn(library->elf, header.sh_link), NULL), cause);
 	}
-	return 0; /* separated debug information */
+	return NOT_A_LIBRARY; /* separated debug information */
 }
 
 /* The table does not state the count: the last symbol ends the chain that starts last. */
@@ -165,7 +165,7 @@ int elf_library_open(struct elf_library *library, const struct file *file, struc
 	if (!gelf_getehdr(library->elf, &header))
 		return corrupt(cause, "header");
 	if (header.e_type != ET_DYN)
-		return 0;
+		return NOT_A_LIBRARY;
 
 	library->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
 	library->segment_count = header.e_phnum;
@@ -192,27 +192,29 @@ void elf_library_close(struct elf_library *library)
 	elf_end(TAKE_PTR(library->elf));
 }
 
-int elf_next_export(const struct elf_library *library, size_t *position, struct elf_export *export,
-		    struct cause *cause)
+bool elf_next_export(struct elf_walk *walk)
 {
-	while (*position < MIN(library->symbol_count, INT_MAX)) {
+	const struct elf_library *library = walk->library;
+
+	while (walk->error == 0 && walk->position < MIN(library->symbol_count, INT_MAX)) {
 		struct cursor names = cursor_le(library->names);
 		GElf_Sym symbol;
 
-		if (!gelf_getsym(library->symbols, (int)(*position)++, &symbol))
-			return corrupt(cause, "dynamic symbols");
+		if (!gelf_getsym(library->symbols, (int)walk->position++, &symbol)) {
+			walk->error = corrupt(walk->cause, "dynamic symbols");
+			break;
+		}
 		if (symbol.st_shndx == SHN_UNDEF || GELF_ST_BIND(symbol.st_info) == STB_LOCAL ||
 		    GELF_ST_VISIBILITY(symbol.st_other) == STV_HIDDEN ||
 		    GELF_ST_VISIBILITY(symbol.st_other) == STV_INTERNAL)
 			continue;
 
 		cursor_seek(&names, symbol.st_name);
-		*export = (struct elf_export){
-			.name = cursor_string(&names),
-			.address = symbol.st_value,
-			.is_data = GELF_ST_TYPE(symbol.st_info) == STT_OBJECT,
-		};
-		return names.overrun ? corrupt(cause, "symbol names") : 1;
+		walk->export = (struct elf_export){ cursor_string(&names), symbol.st_value,
+						    GELF_ST_TYPE(symbol.st_info) == STT_OBJECT };
+		if (!names.overrun)
+			return true;
+		walk->error = corrupt(walk->cause, "symbol names");
 	}
-	return 0;
+	return false;
 }

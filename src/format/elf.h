@@ -27,13 +27,21 @@ struct elf_export {
 
 bool elf_has_magic(struct span start);
 
-/* Returns 1, or 0 for a sound ELF file that is not a shared library. */
+/* The error for a sound ELF file of another type. */
+#define NOT_A_LIBRARY (-ENOEXEC)
+
 int elf_library_open(struct elf_library *library, const struct file *file, struct cause *cause);
 void elf_library_close(struct elf_library *library);
 
-/* Finds the next export from *POSITION, which starts at 0. Returns 1, or 0 at the end. */
-int elf_next_export(const struct elf_library *library, size_t *position, struct elf_export *export,
-		    struct cause *cause);
+struct elf_walk {
+	const struct elf_library *library;
+	struct cause *cause;
+	size_t position;
+	struct elf_export export;
+	int error; /* once it is set, the walk ends */
+};
+
+bool elf_next_export(struct elf_walk *walk);
 /* Reads the 32-bit word that the library would have at ADDRESS. */
 int elf_read_word(const struct elf_library *library, uint64_t address, uint32_t *word,
 		  struct cause *cause);

@@ -66,7 +66,7 @@ static int add_resource(struct jimage *image, struct cursor location, struct cur
 		return 0;
 
 	parent = string_at(&strings, values[ATTRIBUTE_PARENT]);
-	if (image->shallow && *parent)
+	if (image->listing == JIMAGE_NO_PACKAGES && *parent)
 		return 0;
 	extension = string_at(&strings, values[ATTRIBUTE_EXTENSION]);
 	buffer_append(&image->names, span_of(parent));
@@ -155,7 +155,20 @@ int jimage_check_version(struct span bytes, struct cause *cause)
 	return 0;
 }
 
-int jimage_open(struct jimage *image, struct span bytes, struct cause *cause)
+uint64_t jimage_index_size(struct span bytes)
+{
+	struct cursor file = header_of(bytes);
+	uint64_t size;
+
+	cursor_take(&file, 16);
+	size = 8 * (uint64_t)cursor_u32(&file);
+	size += cursor_u32(&file);
+	size += cursor_u32(&file);
+	return 28 + size;
+}
+
+int jimage_open(struct jimage *image, struct span bytes, enum jimage_listing listing,
+		struct cause *cause)
 {
 	struct cursor file = header_of(bytes);
 	struct cursor offsets, locations, data;
@@ -164,7 +177,7 @@ int jimage_open(struct jimage *image, struct span bytes, struct cause *cause)
 
 	if (r < 0)
 		return r;
-	image->big_endian = file.big_endian;
+	*image = (struct jimage){ .listing = listing, .big_endian = file.big_endian };
 	cursor_take(&file, 16); /* magic, version, flags and count */
 	slots = cursor_u32(&file);
 	locations_size = cursor_u32(&file);
@@ -215,7 +228,7 @@ const struct jimage_resource *jimage_find(const struct jimage_module *module, co
 	return module ? ARRAY_FIND(module, &key, compare_names) : NULL;
 }
 
-/* Undoes the outermost compression. Returns 1, or 0 if there is none left. */
+/* Undoes the outermost compression. */
 static int expand_layer(const struct jimage *image, struct span input, struct buffer *out)
 {
 	struct cursor cursor = { .bytes = input, .big_endian = image->big_endian };
@@ -223,10 +236,8 @@ static int expand_layer(const struct jimage *image, struct span input, struct bu
 	uint64_t stored_size, size;
 	struct span payload;
 	const char *codec;
-	int r;
 
-	if (cursor_u32(&cursor) != COMPRESSED_MAGIC)
-		return 0;
+	cursor_u32(&cursor); /* the magic */
 	stored_size = cursor_u64(&cursor);
 	size = cursor_u64(&cursor);
 	codec = string_at(&strings, cursor_u32(&cursor));
@@ -236,31 +247,27 @@ static int expand_layer(const struct jimage *image, struct span input, struct bu
 		return -EBADMSG;
 
 	if (streq(codec, "zip"))
-		r = deflate_expand(payload, DEFLATE_ZLIB, (size_t)size, out);
-	else if (streq(codec, "compact-cp"))
-		r = compact_cp_expand(payload, image->strings, out);
-	else
-		r = -EPROTONOSUPPORT;
-	return r < 0 ? r : 1;
+		return deflate_expand(payload, DEFLATE_ZLIB, (size_t)size, out);
+	return streq(codec, "compact-cp") ? compact_cp_expand(payload, image->strings, out)
+					  : -EPROTONOSUPPORT;
 }
 
 int jimage_read(const struct jimage *image, const struct jimage_resource *resource,
 		struct buffer *scratch, struct span *content, struct cause *cause)
 {
-	int r = resource->compressed;
+	int r = 0;
 
 	*content = resource->stored;
-	for (size_t layer = 0; r > 0 && layer < MAX_LAYERS; layer++) {
-		_cleanup_buffer_ struct buffer next = { 0 };
+	for (size_t layer = 1; resource->compressed && r == 0; layer++) {
+		struct cursor start = { .bytes = *content, .big_endian = image->big_endian };
+		struct buffer next = { 0 };
 
-		r = expand_layer(image, *content, &next);
-		if (r > 0) {
-			struct buffer previous = *scratch;
-
-			*scratch = next;
-			next = previous;
-			*content = buffer_span(scratch);
-		}
+		if (cursor_u32(&start) != COMPRESSED_MAGIC)
+			break;
+		r = layer < MAX_LAYERS ? expand_layer(image, *content, &next) : -EBADMSG;
+		buffer_release(scratch);
+		*scratch = next;
+		*content = buffer_span(scratch);
 	}
 	if (r == -ENOMEM || (r == 0 && content->size == resource->size))
 		return r;

@@ -24,10 +24,14 @@ struct jimage_module {
 	size_t count;
 };
 
+enum jimage_listing {
+	JIMAGE_ALL,
+	JIMAGE_NO_PACKAGES, /* only what is in no package, which is far quicker */
+};
+
 /* It borrows the bytes that it was opened on. Threads may share it. */
 struct jimage {
-	bool shallow; /* set it before opening, to list only what is in no package: a far quicker
-			 job */
+	enum jimage_listing listing;
 	bool big_endian;
 	struct span strings;
 	struct buffer names;
@@ -39,7 +43,10 @@ struct jimage {
 
 /* Gives -EPROTONOSUPPORT for an image of a version that we do not know. */
 int jimage_check_version(struct span bytes, struct cause *cause);
-int jimage_open(struct jimage *image, struct span bytes, struct cause *cause);
+/* Of the header and the tables, which have every resource's name, place and size. */
+uint64_t jimage_index_size(struct span bytes);
+int jimage_open(struct jimage *image, struct span bytes, enum jimage_listing listing,
+		struct cause *cause);
 void jimage_close(struct jimage *image);
 
 /* These return NULL for what is not there. MODULE may be NULL. */

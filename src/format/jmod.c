@@ -26,7 +26,7 @@ int jmod_open(struct jmod *jmod, const char *path, struct cause *cause)
 		return cause_set(cause, -EBADMSG, "not a jmod");
 
 	r = zip_open(&jmod->zip, &jmod->file, cause);
-	return r == 0 ? cause_set(cause, -EBADMSG, "the jmod is truncated") : MIN(r, 0);
+	return r == NOT_A_ZIP ? cause_set(cause, -EBADMSG, "the jmod is truncated") : r;
 }
 
 static int expand_next_piece(struct jmod *jmod, struct cause *cause)
@@ -108,15 +108,15 @@ int jmod_read(struct jmod *jmod, const struct zip_entry *entry, struct cause *ca
 
 int jmod_open_entry(struct jmod *jmod, const char *path, size_t position, struct cause *cause)
 {
-	struct zip_entry entry;
+	struct zip_walk walk = { &jmod->zip, cause, position, .error = 0 };
 	int r = jmod_open(jmod, path, cause);
 
 	if (r < 0)
 		return r;
-	r = zip_next(&jmod->zip, &position, &entry, cause);
-	if (r == 0)
-		return cause_set(cause, -EAGAIN, "changed while it was being read");
-	return r < 0 ? r : jmod_read(jmod, &entry, cause);
+	if (zip_next(&walk))
+		return jmod_read(jmod, &walk.entry, cause);
+	return walk.error < 0 ? walk.error
+			      : cause_set(cause, -EAGAIN, "changed while it was being read");
 }
 
 void jmod_close(struct jmod *jmod)

@@ -1,6 +1,5 @@
 #include "format/manifest.h"
 
-#include <errno.h>
 #include <strings.h>
 
 #include "base/cursor.h"
@@ -36,7 +35,7 @@ static bool next_line(struct cursor *cursor, struct span *line)
 	return true;
 }
 
-int manifest_attribute(struct span manifest, const char *name, struct buffer *value)
+bool manifest_attribute(struct span manifest, const char *name, struct buffer *value)
 {
 	struct cursor cursor = cursor_le(manifest);
 	bool inside = false;
@@ -56,5 +55,5 @@ int manifest_attribute(struct span manifest, const char *name, struct buffer *va
 			found = true;
 		}
 	}
-	return value->failed ? -ENOMEM : found;
+	return found && !value->failed;
 }

@@ -10,5 +10,5 @@ enum {
 /* Whether a zip entry of this name is the manifest. */
 bool manifest_is_entry(struct span name);
 
-/* Puts the value of a main attribute in VALUE. Returns 1, 0 if there is none, or -ENOMEM. */
-int manifest_attribute(struct span manifest, const char *name, struct buffer *value);
+/* Puts the value of a main attribute in VALUE. False if there is none, or VALUE has failed. */
+bool manifest_attribute(struct span manifest, const char *name, struct buffer *value);

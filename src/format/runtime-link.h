@@ -12,8 +12,8 @@ struct linked_file {
 	struct span target; /* where a link leads, from the JDK's home; otherwise PATH */
 };
 
-/* Takes the next file from REST. Returns 1, 0 at the end, or -EBADMSG. */
-int runtime_link_next_file(struct span *rest, struct linked_file *file);
+/* False at the end, and for damage, which overruns the cursor. */
+bool runtime_link_next_file(struct cursor *cursor, struct linked_file *file);
 
 /* What linking did to a resource. */
 enum link_change_kind {
@@ -28,5 +28,5 @@ struct link_change {
 	struct span original;
 };
 
-/* CURSOR starts as cursor_be() of the whole list. Returns 1, 0 at the end, or -EBADMSG. */
-int runtime_link_next_change(struct cursor *cursor, struct link_change *change);
+/* CURSOR starts as cursor_be() of the whole list. It ends in the same way. */
+bool runtime_link_next_change(struct cursor *cursor, struct link_change *change);

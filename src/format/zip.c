@@ -23,16 +23,14 @@ struct end_record {
 	uint64_t directory_offset;
 };
 
-/* Returns 1 if the signature stands at OFFSET, or 0. */
-static int has_signature(const struct file *file, uint64_t offset, enum zip_signature signature)
+/* What cannot be read has none. */
+static bool has_signature(const struct file *file, uint64_t offset, enum zip_signature signature)
 {
 	uint8_t bytes[4];
 	struct cursor cursor = cursor_le((struct span){ bytes, sizeof(bytes) });
-	int r = file_read(file, offset, bytes, sizeof(bytes));
 
-	if (r < 0)
-		return r == -ENODATA ? 0 : r;
-	return cursor_u32(&cursor) == signature;
+	return file_read(file, offset, bytes, sizeof(bytes)) >= 0 &&
+	       cursor_u32(&cursor) == signature;
 }
 
 static bool directory_fits(const struct end_record *end)
@@ -42,16 +40,12 @@ static bool directory_fits(const struct end_record *end)
 }
 
 /* A record that does not reach exactly to the file's end counts if it points at an archive. */
-static int points_at_archive(const struct file *file, const struct end_record *end)
+static bool points_at_archive(const struct file *file, const struct end_record *end)
 {
 	uint64_t directory = end->position - end->directory_size;
-	int r;
 
-	if (!directory_fits(end))
-		return 0;
-	r = has_signature(file, directory, ZIP_DIRECTORY_HEADER);
-	return r <= 0 ? r
-		      : has_signature(file, directory - end->directory_offset, ZIP_LOCAL_HEADER);
+	return directory_fits(end) && has_signature(file, directory, ZIP_DIRECTORY_HEADER) &&
+	       has_signature(file, directory - end->directory_offset, ZIP_LOCAL_HEADER);
 }
 
 /* Looks for the last end record in the file's last WINDOW bytes. */
@@ -64,7 +58,7 @@ static int search_end(const struct file *file, size_t window, struct end_record 
 
 	r = file_append_to(file, start, file->size - start, &tail);
 	if (r < 0 || tail.size < END_SIZE)
-		return r;
+		return r < 0 ? r : NOT_A_ZIP;
 
 	limit = tail.size - END_SIZE + 1;
 	for (const uint8_t *found; (found = memrchr(tail.data, 'P', limit));) {
@@ -82,11 +76,10 @@ static int search_end(const struct file *file, size_t window, struct end_record 
 		end->directory_size = cursor_u32(&cursor);
 		end->directory_offset = cursor_u32(&cursor);
 		comment_size = cursor_u16(&cursor);
-		r = comment_size == cursor_left(&cursor) ? 1 : points_at_archive(file, end);
-		if (r != 0)
-			return r;
+		if (comment_size == cursor_left(&cursor) || points_at_archive(file, end))
+			return 0;
 	}
-	return 0;
+	return NOT_A_ZIP;
 }
 
 /* Replaces END with the zip64 record, if there is one that agrees with it. */
@@ -128,12 +121,13 @@ int zip_open(struct zip *zip, const struct file *file, struct cause *cause)
 
 	/* Most archives have no comment, and need not have 64 kB read to show it. */
 	r = search_end(file, END_SIZE, &end);
-	if (r == 0)
+	if (r == NOT_A_ZIP)
 		r = search_end(file, END_SEARCH, &end);
-	if (r == 0)
-		return 0;
-	if (r > 0)
-		r = read_end64(file, &end);
+	if (r == NOT_A_ZIP)
+		return cause_set(cause, r, "not a zip file, or a truncated one");
+	if (r < 0)
+		return cause_errno(cause, r);
+	r = read_end64(file, &end);
 	if (r < 0)
 		return cause_errno(cause, r);
 
@@ -149,7 +143,7 @@ int zip_open(struct zip *zip, const struct file *file, struct cause *cause)
 	zip->start = end.position - end.directory_size - end.directory_offset;
 	r = file_append_to(file, end.position - end.directory_size, end.directory_size,
 			   &zip->directory);
-	return r < 0 ? cause_errno(cause, r) : 1;
+	return r < 0 ? cause_errno(cause, r) : 0;
 }
 
 void zip_close(struct zip *zip)
@@ -173,16 +167,14 @@ static void widen(struct zip_entry *entry, struct span extra_fields)
 	}
 }
 
-int zip_next(const struct zip *zip, size_t *position, struct zip_entry *entry, struct cause *cause)
+static int read_header(const struct zip *zip, size_t *position, struct zip_entry *entry,
+		       struct cause *cause)
 {
 	struct cursor cursor = cursor_le(buffer_span(&zip->directory));
 	uint16_t flags, name_size, extra_size, comment_size;
 	uint32_t signature;
 
 	cursor_seek(&cursor, *position);
-	if (cursor_left(&cursor) == 0)
-		return 0;
-
 	signature = cursor_u32(&cursor);
 	cursor_take(&cursor, 4); /* versions */
 	flags = cursor_u16(&cursor);
@@ -214,7 +206,40 @@ int zip_next(const struct zip *zip, size_t *position, struct zip_entry *entry, s
 				 SPAN_ARGS(entry->name), entry->method);
 
 	*position = cursor.position;
-	return 1;
+	return 0;
+}
+
+bool zip_next(struct zip_walk *walk)
+{
+	if (walk->error < 0 || walk->position >= walk->zip->directory.size)
+		return false;
+	walk->error = read_header(walk->zip, &walk->position, &walk->entry, walk->cause);
+	return walk->error == 0;
+}
+
+/* Each start of a program does this for each jar, so the other entries are only stepped over. */
+int zip_find_last(const struct zip *zip, bool (*is_wanted)(struct span name),
+		  struct zip_entry *entry, struct cause *cause)
+{
+	struct cursor cursor = cursor_le(buffer_span(&zip->directory));
+	size_t found = SIZE_MAX;
+
+	while (cursor_left(&cursor) > 0) {
+		size_t position = cursor.position;
+		size_t name_size, rest_size;
+
+		if (cursor_u32(&cursor) != ZIP_DIRECTORY_HEADER)
+			return read_header(zip, &position, entry, cause);
+		cursor_take(&cursor, 24);
+		name_size = cursor_u16(&cursor);
+		rest_size = cursor_u16(&cursor);
+		rest_size += cursor_u16(&cursor);
+		cursor_take(&cursor, 12);
+		if (is_wanted(cursor_take(&cursor, name_size)))
+			found = position;
+		cursor_take(&cursor, rest_size);
+	}
+	return found == SIZE_MAX ? -ENOENT : read_header(zip, &found, entry, cause);
 }
 
 int zip_corrupt_entry(const struct zip_entry *entry, struct cause *cause)

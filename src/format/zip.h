@@ -43,12 +43,28 @@ struct zip_entry {
 
 #define _cleanup_zip_ _cleanup_(zip_close)
 
-/* Loads the central directory. Returns 1, or 0 if FILE has no end record. */
+/* The error for a file that has no end record. */
+#define NOT_A_ZIP (-ENOMSG)
+
+/* Loads the central directory. */
 int zip_open(struct zip *zip, const struct file *file, struct cause *cause);
 void zip_close(struct zip *zip);
 
-/* Reads the entry at *POSITION, which starts at 0, and advances. Returns 1, or 0 at the end. */
-int zip_next(const struct zip *zip, size_t *position, struct zip_entry *entry, struct cause *cause);
+/* The entries in their stored order. */
+struct zip_walk {
+	const struct zip *zip;
+	struct cause *cause;
+	size_t position; /* of the next entry in the directory */
+	struct zip_entry entry;
+	int error; /* once it is set, the walk ends */
+};
+
+#define zip_walk_of(zip_, cause_) ((struct zip_walk){ .zip = (zip_), .cause = (cause_) })
+
+bool zip_next(struct zip_walk *walk);
+/* Of several entries of one name, the JDK takes the last. Gives -ENOENT if there is none. */
+int zip_find_last(const struct zip *zip, bool (*is_wanted)(struct span name),
+		  struct zip_entry *entry, struct cause *cause);
 
 /* Says that the entry is corrupt, and returns -EBADMSG. */
 int zip_corrupt_entry(const struct zip_entry *entry, struct cause *cause);

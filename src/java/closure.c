@@ -6,17 +6,72 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/manifest.h"
+#include "java/module-path.h"
 
-struct walk {
+#define INDEX_NAME "META-INF/INDEX.LIST"
+
+struct closure_walk {
 	struct closure *closure;
-	const struct release *release;
-	struct strings seen; /* the paths of the jars met so far */
-	bool blocked;        /* a jar was met after the stop */
+	bool reads_jar_index; /* the JDK follows INDEX.LIST */
+	struct strings seen;  /* the paths of the jars met so far */
+	bool blocked;         /* a jar was met after the stop */
 };
 
-static int visit(struct walk *walk, struct jar *jar);
+static int visit(struct closure_walk *walk, struct closure_jar *jar);
 
-bool jar_is_linked(const struct jar *jar)
+static void closure_jar_release(struct closure_jar *jar)
+{
+	free(jar->id.name);
+	free(jar->path);
+	free(jar->real);
+	*jar = (struct closure_jar){ 0 };
+}
+
+static bool is_index(struct span name)
+{
+	return span_is(name, INDEX_NAME);
+}
+
+/* Counts the jars that its INDEX.LIST names. */
+static int count_indexed(const struct zip *zip, size_t *count, struct cause *cause)
+{
+	_cleanup_buffer_ struct buffer text = { 0 };
+	struct zip_entry entry;
+	struct span line;
+	int r = span_has(buffer_span(&zip->directory), INDEX_NAME)
+			? zip_find_last(zip, is_index, &entry, cause)
+			: -ENOENT;
+
+	if (r < 0)
+		return r == -ENOENT ? 0 : r;
+	r = zip_read(zip, &entry, MANIFEST_MAX_SIZE, &text, cause);
+	for (struct lines lines = lines_of(buffer_span(&text)); lines_next(&lines, &line);)
+		*count += span_ends_with(line, ".jar");
+	return r;
+}
+
+/* Fills in what the file at JAR->real tells. Any error but -ENOMEM means that it is no jar. */
+static int read_jar(struct closure_jar *jar, struct buffer *manifest, size_t *indexed)
+{
+	_cleanup_jar_ struct jar opened = JAR_CLOSED;
+	struct cause cause;
+	struct stat status;
+	int r = jar_open(&opened, jar->real, &cause);
+
+	if (r < 0)
+		return r;
+	if (fstat(opened.file.fd, &status) < 0)
+		return last_error();
+	r = jar_manifest(&opened.zip, manifest, &cause);
+	jar->id.size = opened.file.size;
+	jar->id.digest = jar_digest(&opened.zip);
+	jar->sealed = strcasestr(buffer_text(manifest), "Sealed: true");
+	jar->mtime = (uint64_t)status.st_mtime;
+	jar->stat_digest = stat_digest(&status);
+	return r < 0 ? r : count_indexed(&opened.zip, indexed, &cause);
+}
+
+bool jar_is_linked(const struct closure_jar *jar)
 {
 	return !jar->id.is_module && !streq(jar->path, jar->real);
 }
@@ -72,9 +127,9 @@ static bool decode_url(const char *url, struct buffer *out)
 }
 
 /* Visits one URL of the Class-Path attribute of the jar at PARENT. */
-static int visit_url(struct walk *walk, const char *parent, bool absolute, const char *url)
+static int visit_url(struct closure_walk *walk, const char *parent, bool absolute, const char *url)
 {
-	_cleanup_(jar_release) struct jar jar = { 0 };
+	_cleanup_(closure_jar_release) struct closure_jar jar = { 0 };
 	_cleanup_buffer_ struct buffer decoded = { 0 };
 	_cleanup_buffer_ struct buffer path = { 0 };
 	const char *rest = url;
@@ -106,15 +161,15 @@ static int visit_url(struct walk *walk, const char *parent, bool absolute, const
 	return visit(walk, &jar);
 }
 
-static int follow_manifest(struct walk *walk, const char *parent, bool absolute,
+static int follow_manifest(struct closure_walk *walk, const char *parent, bool absolute,
 			   struct span manifest)
 {
 	_cleanup_buffer_ struct buffer value = { 0 };
 	char *rest = NULL;
-	int r = manifest_attribute(manifest, "Class-Path", &value);
+	int r = 0;
 
-	if (r <= 0 || value.size == 0)
-		return MIN(r, 0);
+	if (!manifest_attribute(manifest, "Class-Path", &value) || value.size == 0)
+		return buffer_status(&value);
 	for (const char *url = strtok_r((char *)value.data, " \t\f", &rest); r >= 0 && url;
 	     url = strtok_r(NULL, " \t\f", &rest))
 		r = visit_url(walk, parent, absolute, url);
@@ -122,9 +177,9 @@ static int follow_manifest(struct walk *walk, const char *parent, bool absolute,
 }
 
 /* Takes JAR over, unless the same file is there already and hides it. */
-static int add_jar(struct closure *closure, struct jar *jar)
+static int add_jar(struct closure *closure, struct closure_jar *jar)
 {
-	struct jar *added;
+	struct closure_jar *added;
 
 	for (size_t i = 0; i < closure->jars.count; i++)
 		if (closure->jars.items[i].id.is_module == jar->id.is_module &&
@@ -135,25 +190,24 @@ static int add_jar(struct closure *closure, struct jar *jar)
 	if (!added)
 		return -ENOMEM;
 	*added = *jar;
-	*jar = (struct jar){ 0 };
+	*jar = (struct closure_jar){ 0 };
 	return 0;
 }
 
-static int visit(struct walk *walk, struct jar *jar)
+static int visit(struct closure_walk *walk, struct closure_jar *jar)
 {
 	struct closure *closure = walk->closure;
-	struct jar_extras extras = { 0 };
 	_cleanup_buffer_ struct buffer manifest = { 0 };
+	size_t indexed = 0;
 	bool absolute = jar->absolute;
 	const char *path;
 	int r;
 
 	if (walk->blocked || strings_contain(&walk->seen, jar->path))
 		return 0;
-	r = jar_read(jar, &extras);
-	manifest = extras.manifest;
-	if (r <= 0)
-		return r < 0 ? r : stop_at(closure, jar->path);
+	r = read_jar(jar, &manifest, &indexed);
+	if (r < 0)
+		return r == -ENOMEM ? r : stop_at(closure, jar->path);
 	if (walk->seen.count == 0)
 		buffer_append(&closure->first_manifest, buffer_span(&manifest));
 
@@ -169,17 +223,17 @@ static int visit(struct walk *walk, struct jar *jar)
 		return -ENOMEM;
 	path = walk->seen.items[walk->seen.count - 1];
 	/* An index takes the place of Class-Path, and may bring in jars of its own. */
-	if (walk->release->reads_jar_index && extras.indexed == 1)
+	if (walk->reads_jar_index && indexed == 1)
 		return 0;
-	if (walk->release->reads_jar_index && extras.indexed > 1 && stop_at(closure, path) < 0)
+	if (walk->reads_jar_index && indexed > 1 && stop_at(closure, path) < 0)
 		return -ENOMEM;
 	return follow_manifest(walk, path, absolute, buffer_span(&manifest));
 }
 
 /* Java resolves the links of the class path's own entries. */
-static int visit_listed(struct walk *walk, const char *entry)
+static int visit_listed(struct closure_walk *walk, const char *entry)
 {
-	_cleanup_(jar_release) struct jar jar = { 0 };
+	_cleanup_(closure_jar_release) struct closure_jar jar = { 0 };
 	_cleanup_free_ char *real = NULL;
 	int r;
 
@@ -195,10 +249,9 @@ static int visit_listed(struct walk *walk, const char *entry)
 	return strings_take(&walk->closure->listed, TAKE_PTR(real));
 }
 
-int closure_add_class_path(struct closure *closure, const struct release *release,
-			   const char *class_path)
+int closure_add_class_path(struct closure *closure, bool reads_jar_index, const char *class_path)
 {
-	struct walk walk = { closure, release, .blocked = false };
+	struct closure_walk walk = { closure, reads_jar_index, .blocked = false };
 	_cleanup_free_ char *copy = strdup(class_path);
 	int r = copy ? 0 : -ENOMEM;
 
@@ -219,9 +272,9 @@ int closure_add_class_path(struct closure *closure, const struct release *releas
 /* Java makes a module's path absolute, and leaves its links and dots alone. */
 static int add_module(struct closure *closure, const char *path, struct cause *cause)
 {
-	_cleanup_(jar_release) struct jar jar = { .id.is_module = true };
+	_cleanup_(closure_jar_release) struct closure_jar jar = { .id.is_module = true };
 	_cleanup_free_ char *here = path[0] == '/' ? strdup("/") : getcwd(NULL, 0);
-	struct jar_extras extras = { 0 };
+	_cleanup_buffer_ struct buffer manifest = { 0 };
 	int r;
 
 	jar.real = realpath(path, NULL);
@@ -231,58 +284,36 @@ static int add_module(struct closure *closure, const char *path, struct cause *c
 	}
 	jar.path = path[0] == '/' ? strdup(path) : path_join(here, path);
 	jar.id.name = strdup(path_name(path));
-	r = jar.path && jar.id.name ? jar_read(&jar, &extras) : -ENOMEM;
-	buffer_release(&extras.manifest);
-	if (r == 0)
+	r = jar.path && jar.id.name ? read_jar(&jar, &manifest, &(size_t){ 0 }) : -ENOMEM;
+	if (r < 0 && r != -ENOMEM)
 		return cause_set(cause, -EINVAL, "%s: a module that is not a jar", path);
 	if (closure->jars.count >= CLOSURE_MAX_JARS)
 		return cause_set(cause, -EINVAL, "more than %d jars", CLOSURE_MAX_JARS);
 	return r < 0 ? r : add_jar(closure, &jar);
 }
 
-static int add_module_directory(struct closure *closure, const char *directory, struct cause *cause)
-{
-	_cleanup_strings_ struct strings names = { 0 };
-	int r = directory_list(directory, &names);
-
-	if (r < 0)
-		return cause_set(cause, r, "%s: %s", directory, error_text(r));
-	if (strings_search(&names, "module-info.class"))
-		return add_module(closure, directory, cause);
-
-	for (size_t i = 0; r >= 0 && i < names.count; i++) {
-		_cleanup_free_ char *path = path_join(directory, names.items[i]);
-		_cleanup_free_ char *descriptor =
-			path ? path_join(path, "module-info.class") : NULL;
-
-		if (!descriptor)
-			return -ENOMEM;
-		if (ends_with(path, ".jar") || file_exists(descriptor))
-			r = add_module(closure, path, cause);
-	}
-	return r;
-}
-
 int closure_add_module_path(struct closure *closure, const char *module_path, struct cause *cause)
 {
+	_cleanup_strings_ struct strings files = { 0 };
 	_cleanup_free_ char *copy = strdup(module_path);
 	int r = copy ? 0 : -ENOMEM;
 
-	for (char *rest = copy; r >= 0 && rest;) {
+	for (char *rest = copy; rest;) {
 		const char *entry = strsep(&rest, ":");
 
-		if (!*entry)
-			entry = ".";
-		r = is_directory(entry) ? add_module_directory(closure, entry, cause)
-					: add_module(closure, entry, cause);
+		r = module_path_files(*entry ? entry : ".", PHASE_RUN, &files);
+		if (r < 0)
+			return cause_set(cause, r, "%s: %s", *entry ? entry : ".", error_text(r));
 	}
+	for (size_t i = 0; r >= 0 && i < files.count; i++)
+		r = add_module(closure, files.items[i], cause);
 	return r;
 }
 
 void closure_release(struct closure *closure)
 {
 	for (size_t i = 0; i < closure->jars.count; i++)
-		jar_release(&closure->jars.items[i]);
+		closure_jar_release(&closure->jars.items[i]);
 	free(closure->jars.items);
 	free(closure->stop);
 	strings_release(&closure->listed);

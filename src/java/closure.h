@@ -1,16 +1,34 @@
 /* The jars that a JVM would search, in its order, as far as their classes can be archived. */
 #pragma once
 
-#include "cds/release.h"
-#include "java/closure-jar.h"
+#include "java/jar.h"
 
 enum {
 	CLOSURE_MAX_JARS = 4096
 };
 
+/* Directory and mtime are no part of it. */
+struct jar_identity {
+	char *name;
+	uint64_t size;
+	struct digest digest; /* jar_digest() */
+	bool is_module;
+};
+
+struct closure_jar {
+	struct jar_identity id;
+	char *path; /* absolute, as its classes' CodeSource has it */
+	char *real; /* the same with no links */
+	uint64_t mtime;
+	struct digest stat_digest;
+	/* Only an absolute Class-Path entry leads to it, and HotSpot follows none. */
+	bool absolute;
+	bool sealed;
+};
+
 /* A zeroed one is empty. */
 struct closure {
-	ARRAY(struct jar) jars; /* the class path's, then the module path's */
+	ARRAY(struct closure_jar) jars; /* the class path's, then the module path's */
 	/* The class path's own entries among them, with no links, and with any repeats. */
 	struct strings listed;
 	/*
@@ -25,11 +43,10 @@ struct closure {
 };
 
 /* Follows Class-Path attributes. CLASS_PATH has its wildcards expanded. */
-int closure_add_class_path(struct closure *closure, const struct release *release,
-			   const char *class_path);
+int closure_add_class_path(struct closure *closure, bool reads_jar_index, const char *class_path);
 /* Gives -EINVAL if a module is not a jar. */
 int closure_add_module_path(struct closure *closure, const char *module_path, struct cause *cause);
 void closure_release(struct closure *closure);
 
 /* Whether Java knows the jar by a name that HotSpot would resolve to another. */
-bool jar_is_linked(const struct jar *jar);
+bool jar_is_linked(const struct closure_jar *jar);

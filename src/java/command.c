@@ -294,3 +294,8 @@ int java_command_words(const struct java_command *command, struct strings *argv)
 						   command->main));
 	return r < 0 ? r : strings_add_all(argv, &command->arguments);
 }
+
+bool option_can_name(const char *path)
+{
+	return !strpbrk(path, ":%\"");
+}

@@ -47,3 +47,6 @@ int java_command_set_class_path(struct java_command *command, const char *class_
 
 /* Adds the command's words to ARGV, which holds the program and any options to go first. */
 int java_command_words(const struct java_command *command, struct strings *argv);
+
+/* Whether PATH means itself in the options that name an archive or a class list. */
+bool option_can_name(const char *path);

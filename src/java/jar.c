@@ -5,31 +5,53 @@
 #include "format/manifest.h"
 #include "java/jar-path.h"
 
+int jar_open(struct jar *jar, const char *path, struct cause *cause)
+{
+	int r = file_open(path, &jar->file);
+
+	return r < 0 ? cause_errno(cause, r) : zip_open(&jar->zip, &jar->file, cause);
+}
+
+void jar_close(struct jar *jar)
+{
+	zip_close(&jar->zip);
+	file_close(&jar->file);
+}
+
+struct digest jar_digest(const struct zip *zip)
+{
+	return digest_of(buffer_span(&zip->directory));
+}
+
+int jar_manifest(const struct zip *zip, struct buffer *text, struct cause *cause)
+{
+	struct zip_entry entry;
+	int r = zip_find_last(zip, manifest_is_entry, &entry, cause);
+
+	if (r < 0)
+		return r == -ENOENT ? 0 : r;
+	return zip_read(zip, &entry, MANIFEST_MAX_SIZE, text, cause);
+}
+
 int jar_attribute(const struct zip *zip, const char *name, struct buffer *value,
 		  struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
-	struct zip_entry manifest = { 0 };
-	struct zip_entry entry;
-	size_t position = 0;
-	int r;
+	int r = jar_manifest(zip, &text, cause);
 
-	while ((r = zip_next(zip, &position, &entry, cause)) > 0)
-		if (manifest_is_entry(entry.name))
-			manifest = entry;
-	if (r < 0 || manifest.name.size == 0)
+	if (r < 0)
 		return r;
-
-	r = zip_read(zip, &manifest, MANIFEST_MAX_SIZE, &text, cause);
-	return r < 0 ? r : manifest_attribute(buffer_span(&text), name, value);
+	manifest_attribute(buffer_span(&text), name, value);
+	return buffer_status(value);
 }
 
-int jar_is_multi_release(const struct zip *zip, struct cause *cause)
+int jar_is_multi_release(const struct zip *zip, bool *answer, struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer value = { 0 };
 	int r = jar_attribute(zip, "Multi-Release", &value, cause);
 
-	return r <= 0 ? r : strcasecmp(buffer_text(&value), "true") == 0;
+	*answer = strcasecmp(buffer_text(&value), "true") == 0;
+	return r;
 }
 
 static int compare_names(const void *left, const void *right)
@@ -72,26 +94,24 @@ static void drop_hidden(struct jar_entries *entries, unsigned release)
 int jar_entries_read(struct jar_entries *entries, const struct zip *zip, unsigned release,
 		     struct cause *cause)
 {
+	struct zip_walk walk = zip_walk_of(zip, cause);
 	bool has_versions = false;
-	struct zip_entry stored;
-	size_t position = 0;
-	int r;
 
-	while ((r = zip_next(zip, &position, &stored, cause)) > 0) {
+	while (zip_next(&walk)) {
 		struct jar_entry *entry = ARRAY_ADD(entries);
 		struct span rest;
 
 		if (!entry)
 			return -ENOMEM;
-		entry->stored = stored;
-		entry->release = jar_path_release(stored.name, &rest);
-		entry->name = entry->release > 0 ? rest : stored.name;
+		entry->stored = walk.entry;
+		entry->release = jar_path_release(walk.entry.name, &rest);
+		entry->name = entry->release > 0 ? rest : walk.entry.name;
 		has_versions |= entry->release > 0;
 	}
-	if (r >= 0 && has_versions)
-		r = jar_is_multi_release(zip, cause);
-	drop_hidden(entries, r > 0 ? release : 0);
-	return MIN(r, 0);
+	if (walk.error == 0 && has_versions && release > 0)
+		walk.error = jar_is_multi_release(zip, &has_versions, cause);
+	drop_hidden(entries, has_versions ? release : 0);
+	return walk.error;
 }
 
 const struct jar_entry *jar_entries_find(const struct jar_entries *entries, struct span name)

@@ -1,7 +1,16 @@
-/* A jar's entries by name, as a JDK of one release sees them. */
+/* A jar: its identity, its manifest, and its entries as a JDK of one release sees them. */
 #pragma once
 
+#include "base/digest.h"
 #include "format/zip.h"
+
+struct jar {
+	struct file file;
+	struct zip zip;
+};
+
+#define JAR_CLOSED ((struct jar){ .file.fd = -1 })
+#define _cleanup_jar_ _cleanup_(jar_close)
 
 struct jar_entry {
 	struct span name; /* of a versioned entry, what follows the version */
@@ -16,11 +25,17 @@ struct jar_entries {
 	size_t capacity;
 };
 
-/* Puts a main attribute of the manifest in VALUE. Returns 1, or 0 if there is none. */
+int jar_open(struct jar *jar, const char *path, struct cause *cause);
+void jar_close(struct jar *jar);
+
+/* With its name and size, a jar's identity: of the central directory, which has each entry's CRC.
+ */
+struct digest jar_digest(const struct zip *zip);
+/* These leave the buffer empty if there is no manifest, or no such main attribute. */
+int jar_manifest(const struct zip *zip, struct buffer *text, struct cause *cause);
 int jar_attribute(const struct zip *zip, const char *name, struct buffer *value,
 		  struct cause *cause);
-/* Returns 1 or 0. */
-int jar_is_multi_release(const struct zip *zip, struct cause *cause);
+int jar_is_multi_release(const struct zip *zip, bool *answer, struct cause *cause);
 
 int jar_entries_read(struct jar_entries *entries, const struct zip *zip, unsigned release,
 		     struct cause *cause);

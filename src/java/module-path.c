@@ -5,34 +5,32 @@
 #include "format/classfile.h"
 #include "format/jmod.h"
 #include "format/module-info.h"
+#include "java/jar-path.h"
+#include "java/jar.h"
 
-static bool is_module_info(struct span name, bool jmod)
+static bool is_jmod_descriptor(struct span name)
 {
-	if (jmod)
-		return span_is(name, JMOD_MODULE_INFO);
-	return span_is(name, MODULE_INFO) || (span_starts_with(name, "META-INF/versions/") &&
-					      span_ends_with(name, "/" MODULE_INFO));
+	return span_is(name, JMOD_MODULE_INFO);
 }
 
-/* Leaves BYTES empty if there is none. */
-static int read_from_archive(const char *path, bool jmod, struct buffer *bytes)
+static bool is_jar_descriptor(struct span name)
 {
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_zip_ struct zip zip = { 0 };
+	return span_is(name, MODULE_INFO) ||
+	       (span_starts_with(name, JAR_VERSIONS) && span_ends_with(name, "/" MODULE_INFO));
+}
+
+static int read_from_archive(const char *path, bool jmod, struct buffer *bytes, struct cause *cause)
+{
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct zip_entry entry;
-	struct cause cause;
-	size_t position = 0;
-	int r = file_open(path, &file);
+	int r = jar_open(&jar, path, cause);
 
-	if (r >= 0)
-		r = zip_open(&zip, &file, &cause);
-	while (r > 0 && (r = zip_next(&zip, &position, &entry, &cause)) > 0)
-		if (is_module_info(entry.name, jmod))
-			return zip_read(&zip, &entry, CLASS_MAX_SIZE, bytes, &cause);
-	return r;
+	if (r < 0)
+		return r;
+	r = zip_find_last(&jar.zip, jmod ? is_jmod_descriptor : is_jar_descriptor, &entry, cause);
+	return r < 0 ? r : zip_read(&jar.zip, &entry, CLASS_MAX_SIZE, bytes, cause);
 }
 
-/* Returns 1 if FILE is a module, or 0. */
 static int add_module(struct module_path *path, const char *file)
 {
 	_cleanup_free_ char *exploded = path_join(file, MODULE_INFO);
@@ -48,7 +46,7 @@ static int add_module(struct module_path *path, const char *file)
 		return -ENOMEM;
 	if (packed && !jmod && !ends_with(file, ".jar"))
 		return 0;
-	r = packed ? read_from_archive(file, jmod, &bytes)
+	r = packed ? read_from_archive(file, jmod, &bytes, &cause)
 		   : file_load(exploded, CLASS_MAX_SIZE, &bytes);
 	if (r >= 0)
 		r = module_info_parse(&info, buffer_span(&bytes), &cause);
@@ -59,24 +57,39 @@ static int add_module(struct module_path *path, const char *file)
 	if (!module)
 		return -ENOMEM;
 	*module = (struct path_module){ span_dup(info.name), jmod ? strdup(file) : NULL };
-	return module->name && (module->jmod || !jmod) ? 1 : -ENOMEM;
+	return module->name && (module->jmod || !jmod) ? 0 : -ENOMEM;
+}
+
+int module_path_files(const char *element, enum module_phase phase, struct strings *files)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = is_directory(element) ? directory_list(element, &names) : -ENOTDIR;
+
+	if (r == -ENOTDIR || strings_search(&names, MODULE_INFO))
+		return strings_add(files, element);
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		_cleanup_free_ char *path = path_join(element, names.items[i]);
+		_cleanup_free_ char *descriptor = path ? path_join(path, MODULE_INFO) : NULL;
+
+		if (!descriptor)
+			return -ENOMEM;
+		if (ends_with(path, ".jar") || (phase == PHASE_LINK && ends_with(path, ".jmod")) ||
+		    file_exists(descriptor))
+			r = strings_add(files, path);
+	}
+	return r;
 }
 
 int module_path_add(struct module_path *path, const char *element)
 {
-	_cleanup_strings_ struct strings names = { 0 };
-	int r = add_module(path, element);
+	_cleanup_strings_ struct strings files = { 0 };
 
-	if (r != 0)
-		return MIN(r, 0);
-	if (directory_list(element, &names) == -ENOMEM)
+	if (module_path_files(element, PHASE_LINK, &files) == -ENOMEM)
 		return -ENOMEM;
-	for (size_t i = 0; r >= 0 && i < names.count; i++) {
-		_cleanup_free_ char *file = path_join(element, names.items[i]);
-
-		r = file ? add_module(path, file) : -ENOMEM;
-	}
-	return MIN(r, 0);
+	for (size_t i = 0; i < files.count; i++)
+		if (add_module(path, files.items[i]) < 0)
+			return -ENOMEM;
+	return 0;
 }
 
 const struct path_module *module_path_find(const struct module_path *path, const char *name)

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "base/array.h"
-#include "base/context.h"
+#include "base/file.h"
+#include "base/layers.h"
 
 enum {
 	JDK_MAX_TREES = 62
@@ -29,21 +29,7 @@ int jdk_files_open(const struct context *ctx, const struct jdk_place *place,
 		   struct jdk_files *files);
 void jdk_files_close(struct jdk_files *files);
 
-struct location {
-	char *path; /* on the host, with no links */
-	bool is_directory;
-	bool outside; /* a link led out of the JDK */
-	bool exposed; /* someone other than root can change it or the way there, found or not */
-};
-
-#define _cleanup_location_ _cleanup_(location_release)
-
-/* NAME is relative to the JDK's home. These do not log, and threads may share FILES. */
+/* As layers_find(), layers_list() and mapping_open(), for a NAME below the JDK's home. */
 int jdk_files_find(const struct jdk_files *files, const char *name, struct location *location);
-/* Adds the names that the directory has in any tree, and sorts them. */
 int jdk_files_list(const struct jdk_files *files, const char *name, struct strings *names);
-
-static inline void location_release(struct location *location)
-{
-	free(TAKE_PTR(location->path));
-}
+int jdk_files_map(const struct jdk_files *files, const char *name, struct mapping *file);

@@ -1,19 +1,14 @@
 #include "jdk/jdk.h"
 
-#include "base/cursor.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "format/manifest.h"
-#include "format/zip.h"
+#include "java/jar.h"
+#include "jdk/fingerprint.h"
 
 enum {
-	RELEASE_MAX_SIZE = 1 << 20,
-	LIBJVM_START = 4096,
-	JIMAGE_HEADER = 28,
+	RELEASE_MAX_SIZE = 1 << 20
 };
-
-#define JIMAGE_MAGIC 0xcafedadaU
 
 /* The number that VERSION starts with, or 0. */
 static unsigned leading_number(struct span version)
@@ -52,84 +47,21 @@ static int feature_from_release(const char *home)
 static int feature_from_jrt_fs(const char *home)
 {
 	_cleanup_free_ char *path = path_join(home, "lib/jrt-fs.jar");
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_zip_ struct zip zip = { 0 };
-	_cleanup_buffer_ struct buffer manifest = { 0 };
 	_cleanup_buffer_ struct buffer version = { 0 };
-	struct zip_entry entry;
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct cause cause;
-	size_t position = 0;
-	int r = path ? file_open(path, &file) : -ENOMEM;
+	int r = path ? jar_open(&jar, path, &cause) : -ENOMEM;
 
-	if (r >= 0)
-		r = zip_open(&zip, &file, &cause);
-	while (r > 0 && (r = zip_next(&zip, &position, &entry, &cause)) > 0) {
-		if (!manifest_is_entry(entry.name))
-			continue;
-		r = zip_read(&zip, &entry, MANIFEST_MAX_SIZE, &manifest, &cause);
-		if (r >= 0)
-			r = manifest_attribute(buffer_span(&manifest), "Implementation-Version",
-					       &version);
-		break;
-	}
+	if (r == 0)
+		r = jar_attribute(&jar.zip, "Implementation-Version", &version, &cause);
 	return r == -ENOMEM ? r : (int)leading_number(buffer_span(&version));
-}
-
-static struct digest digest_start(struct span file, uint64_t length)
-{
-	struct digest size = { 0 };
-
-	for (size_t i = 0; i < sizeof(uint64_t); i++)
-		size.bytes[i] = (uint8_t)((uint64_t)file.size >> (8 * i));
-	return digest_chain(size, digest_of(span_slice(file, 0, (size_t)MIN(length, file.size))));
-}
-
-/* The index has every resource's name, place and size. */
-static int digest_modules(const char *home, struct digest *digest, struct cause *cause)
-{
-	_cleanup_free_ char *path = path_join(home, "lib/modules");
-	_cleanup_mapping_ struct mapping image = { 0 };
-	struct cursor header;
-	uint64_t length;
-	int r = path ? mapping_open(path, &image) : -ENOMEM;
-
-	if (r < 0)
-		return cause_set(cause, r, "not a JDK of version 11 or later: lib/modules: %s",
-				 error_text(r));
-
-	header = cursor_le(image.bytes);
-	header.big_endian = cursor_u32(&header) != JIMAGE_MAGIC;
-	cursor_seek(&header, 16);
-	length = JIMAGE_HEADER + 8 * (uint64_t)cursor_u32(&header);
-	length += cursor_u32(&header);
-	length += cursor_u32(&header);
-	*digest = digest_start(image.bytes, length);
-	return 0;
-}
-
-/* A JDK that is still staged in several trees may have no VM yet. */
-static int add_libjvm(const char *home, struct digest *digest)
-{
-	static const char *const variants[] = { "server", "client", "minimal", "zero" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
-		_cleanup_free_ char *path = text_format("%s/lib/%s/libjvm.so", home, variants[i]);
-		_cleanup_mapping_ struct mapping library = { 0 };
-		int r = path ? mapping_open(path, &library) : -ENOMEM;
-
-		if (r == -ENOMEM)
-			return r;
-		if (r >= 0) {
-			*digest = digest_chain(*digest, digest_start(library.bytes, LIBJVM_START));
-			break;
-		}
-	}
-	return 0;
 }
 
 static int open_home(const char *directory, struct jdk *jdk, struct cause *cause)
 {
 	_cleanup_free_ char *home = realpath(directory, NULL);
+	char host[] = "";
+	const struct jdk_files files = { home, home, { (char *[]){ host }, 1, 0 } };
 	struct digest fingerprint;
 	int r;
 
@@ -137,11 +69,11 @@ static int open_home(const char *directory, struct jdk *jdk, struct cause *cause
 		r = last_error();
 		return cause_errno(cause, r);
 	}
-	r = digest_modules(home, &fingerprint, cause);
-	if (r >= 0)
-		r = add_libjvm(home, &fingerprint);
-	if (r >= 0)
-		r = feature_from_release(home);
+	r = jdk_fingerprint(&files, FINGERPRINT_QUICK, &fingerprint);
+	if (r < 0)
+		return cause_set(cause, r, "not a JDK of version 11 or later: lib/modules: %s",
+				 error_text(r));
+	r = feature_from_release(home);
 	if (r == 0)
 		r = feature_from_jrt_fs(home);
 	if (r == 0)
@@ -169,17 +101,16 @@ int jdk_open_java(const char *java, struct jdk *jdk, struct cause *cause)
 	return open_home(real, jdk, cause);
 }
 
-/* Returns 1 and sets JAVA if DIRECTORY/NAME is a program other than ours, or else 0. */
+/* Sets *JAVA if DIRECTORY/NAME is a program other than ours. */
 static int try_java(struct span directory, const char *name, char **java)
 {
 	_cleanup_free_ char *path = text_format("%.*s/%s", SPAN_ARGS(directory), name);
 
 	if (!path)
 		return -ENOMEM;
-	if (access(path, X_OK) < 0 || is_directory(path) || process_is_self(path))
-		return 0;
-	*java = TAKE_PTR(path);
-	return 1;
+	if (access(path, X_OK) == 0 && !is_directory(path) && !process_is_self(path))
+		*java = TAKE_PTR(path);
+	return 0;
 }
 
 static int search_java(const struct context *ctx, char **java)
@@ -187,23 +118,24 @@ static int search_java(const struct context *ctx, char **java)
 	static const char *const variables[] = { "JVMDB_JDK", "JAVA_HOME" };
 	const char *search = getenv("PATH");
 	struct span rest = span_of(search ? search : "/usr/bin:/bin");
-	int r = 0;
 
-	for (size_t i = 0; r == 0 && i < ARRAY_SIZE(variables); i++) {
+	*java = NULL;
+	for (size_t i = 0; !*java && i < ARRAY_SIZE(variables); i++) {
 		const char *home = getenv(variables[i]);
 
-		if (home && *home)
-			r = try_java(span_of(home), "bin/java", java);
+		if (home && *home && try_java(span_of(home), "bin/java", java) < 0)
+			return -ENOMEM;
 	}
-	while (r == 0 && rest.size > 0) {
+	while (!*java && rest.size > 0) {
 		struct span directory = span_split(&rest, ':');
 
-		r = try_java(directory.size > 0 ? directory : span_of("."), "java", java);
+		if (try_java(directory.size > 0 ? directory : span_of("."), "java", java) < 0)
+			return -ENOMEM;
 	}
-	if (r == 0)
+	if (!*java)
 		return log_error(ctx, -ENOENT,
 				 "no java under JAVA_HOME or on PATH; set one, or pass --jdk");
-	return MIN(r, 0);
+	return 0;
 }
 
 int jdk_find_java(const struct context *ctx, const char *directory, char **java)

@@ -6,13 +6,9 @@
 
 /* A zeroed one is closed. */
 struct jdk {
-	char *home;       /* absolute, with no links */
-	unsigned feature; /* 17, say */
-	/*
-	 * Of lib/modules' size and index, and of libjvm.so's size and start, where its build ID is.
-	 * Moving or touching the JDK keeps it, and so does any change to jmods/ or bin/.
-	 */
-	struct digest fingerprint;
+	char *home;                /* absolute, with no links */
+	unsigned feature;          /* 17, say */
+	struct digest fingerprint; /* the quick one */
 };
 
 #define _cleanup_jdk_ _cleanup_(jdk_close)

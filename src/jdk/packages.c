@@ -38,6 +38,6 @@ int jdk_packages(const struct context *ctx, const struct jdk *jdk, struct string
 	r = path ? mapping_open(path, &file) : -ENOMEM;
 	if (r < 0)
 		return log_errno(ctx, r, path);
-	r = jimage_open(&image, file.bytes, &cause);
+	r = jimage_open(&image, file.bytes, JIMAGE_ALL, &cause);
 	return r < 0 ? log_cause(ctx, r, path, &cause) : add_packages(&image, packages);
 }

@@ -61,7 +61,7 @@ static int find_state(const struct install *install, struct packaged *packaged)
 	if (packaged->state == PACKAGED_ABSENT || packaged->restored.count == 0)
 		return 0;
 
-	r = install_fingerprint(install, &fingerprint);
+	r = jdk_fingerprint(&install->files, FINGERPRINT_WHOLE, &fingerprint);
 	if (r < 0)
 		return r;
 	if (stamp_is_for(&packaged->stamp, fingerprint)) {
@@ -153,19 +153,18 @@ static int compare_versions(const char *path, struct span installed, bool *same,
 {
 	_cleanup_buffer_ struct buffer original = { 0 };
 	_cleanup_jmod_ struct jmod jmod = { 0 };
-	struct zip_entry entry;
-	size_t position = 0;
+	struct zip_walk walk = zip_walk_of(&jmod.zip, cause);
 	int r = jmod_open(&jmod, path, cause);
 
 	if (r < 0)
 		return r;
-	while ((r = zip_next(&jmod.zip, &position, &entry, cause)) > 0) {
-		if (!span_is(entry.name, JMOD_CLASSES VERSION_CLASS))
+	while (zip_next(&walk)) {
+		if (!span_is(walk.entry.name, JMOD_CLASSES VERSION_CLASS))
 			continue;
-		r = zip_read(&jmod.zip, &entry, CLASS_MAX_SIZE, &original, cause);
+		r = zip_read(&jmod.zip, &walk.entry, CLASS_MAX_SIZE, &original, cause);
 		return r < 0 ? r : has_versions_of(installed, buffer_span(&original), same, cause);
 	}
-	return r;
+	return walk.error;
 }
 
 int packaged_is_of_image(const struct install *install, bool *same)

@@ -73,7 +73,7 @@ int restore_fill(const struct install *install, const char *directory,
 {
 	unsigned flags = option_flags(options);
 	struct digest fingerprint;
-	int r = install_fingerprint(install, &fingerprint);
+	int r = jdk_fingerprint(&install->files, FINGERPRINT_WHOLE, &fingerprint);
 
 	if (r < 0)
 		return r;

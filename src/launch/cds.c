@@ -18,7 +18,8 @@ struct run {
 	struct cache system;
 	bool has_base;
 	struct strings options;
-	bool spell_out;
+	bool full_class_path;
+	bool settled; /* it has an archive, or one is on its way */
 };
 
 static void run_release(struct run *run)
@@ -61,7 +62,7 @@ static int read_mode(const struct context *ctx)
 }
 
 /* What keeps this run from having an archive of a kind other than static, or NULL. */
-static const char *hindrance(const struct run *run, enum jsa_kind kind)
+static const char *find_obstacle(const struct run *run, enum jsa_kind kind)
 {
 	const struct app *app = &run->app;
 
@@ -78,30 +79,30 @@ static const char *hindrance(const struct run *run, enum jsa_kind kind)
 	return app->flags.no_layer;
 }
 
-/* Returns 1 if the matter is settled, or 0 if this kind cannot be had. */
 static int try_kind(struct run *run, enum jsa_kind kind)
 {
-	struct stored found = { 0 };
+	_cleanup_stored_ struct stored found = { 0 };
+	enum first_run_state state = FIRST_RUN_FAILED;
 	int r = store_find(&run->ctx, &run->user, &run->system, &run->app, kind, &found);
 
-	if (r > 0) {
-		log_info(&run->ctx, "using %s", found.path);
-		run->spell_out = found.fixed;
-		r = strings_take(&run->options, archive_option(kind, found.path));
-		free(found.path);
-		return r < 0 ? r : 1;
-	}
 	if (r < 0)
 		return r;
+	if (found.path) {
+		log_info(&run->ctx, "using %s", found.path);
+		run->full_class_path = found.fixed;
+		run->settled = true;
+		return strings_take(&run->options, archive_option(kind, found.path));
+	}
 	if (!cache_has_room(&run->user)) {
 		log_info(&run->ctx, "no %s archive, and no cache with room for one",
 			 jsa_kind_name(kind));
 		return 0;
 	}
 
-	r = job_start(&run->ctx, &run->user, &run->app, kind, &run->options);
-	run->spell_out = r == JOB_RECORDING && kind == JSA_DYNAMIC;
-	return r < 0 ? r : r != JOB_FAILED;
+	r = first_run_start(&run->ctx, &run->user, &run->app, kind, &run->options, &state);
+	run->full_class_path = state == FIRST_RUN_RECORDING && kind == JSA_DYNAMIC;
+	run->settled = state != FIRST_RUN_FAILED;
+	return r;
 }
 
 static int examine_jdk(struct run *run, const struct jdk *jdk, struct cause *cause)
@@ -109,7 +110,7 @@ static int examine_jdk(struct run *run, const struct jdk *jdk, struct cause *cau
 	_cleanup_free_ char *usual_classes = path_join(jdk->home, "lib/classlist");
 	_cleanup_strings_ struct strings bases = { 0 };
 
-	if (!usual_classes || base_list(jdk->home, &bases) < 0)
+	if (!usual_classes || base_archive_list(jdk->home, &bases) < 0)
 		return -ENOMEM;
 	run->has_base = bases.count > 0;
 	if (!run->has_base && !file_exists(usual_classes))
@@ -141,24 +142,26 @@ static int open_app(struct run *run, const struct jdk *jdk, const struct java_co
 
 static int choose(const struct context *ctx, struct run *run, enum jsa_kind kind)
 {
-	const char *obstacle = kind == JSA_STATIC ? NULL : hindrance(run, kind);
+	const char *obstacle = kind == JSA_STATIC ? NULL : find_obstacle(run, kind);
+	uint64_t limit = CACHE_DEFAULT_LIMIT;
 	struct cause cause;
 	int r = 0;
 
-	if (cache_open(&run->user, CACHE_USER, CACHE_CREATE, &cause) < 0)
-		log_info(&run->ctx, "%s", cause.text);
-	if (cache_read_limit(&run->user.limit, &cause) < 0) {
+	if (cache_read_limit(&limit, &cause) < 0) {
 		log_warning(ctx, "JVMDB_CDS_LIMIT: %s; no archive is made", cause.text);
-		run->user.limit = 0;
+		limit = 0;
 	}
-	if (cache_open(&run->system, CACHE_SYSTEM, CACHE_WRITE, &cause) == -EPERM)
+	if (cache_open(&run->user, CACHE_USER, CACHE_CREATE, limit, &cause) < 0)
+		log_info(&run->ctx, "%s", cause.text);
+	if (cache_open(&run->system, CACHE_SYSTEM, CACHE_WRITE, CACHE_DEFAULT_LIMIT, &cause) ==
+	    -EPERM)
 		log_info(&run->ctx, "%s", cause.text);
 
 	if (obstacle)
 		log_info(&run->ctx, "%s rules out the kind %s", obstacle, jsa_kind_name(kind));
 	else
 		r = try_kind(run, kind);
-	return r == 0 && kind != JSA_STATIC ? try_kind(run, JSA_STATIC) : r;
+	return r >= 0 && !run->settled && kind != JSA_STATIC ? try_kind(run, JSA_STATIC) : r;
 }
 
 static int apply(struct run *run, struct java_command *command, struct strings *options)
@@ -166,24 +169,22 @@ static int apply(struct run *run, struct java_command *command, struct strings *
 	_cleanup_free_ char *class_path = NULL;
 	int r = strings_add(&run->options, run->app.release->quiet);
 
-	if (r >= 0 && run->spell_out && app_gains_by_spelling(&run->app)) {
-		class_path = app_spelled_out(&run->app);
+	if (r >= 0 && run->full_class_path && app_needs_full_class_path(&run->app)) {
+		class_path = app_full_class_path(&run->app);
 		r = class_path ? java_command_set_class_path(command, class_path) : -ENOMEM;
 	}
-	for (size_t i = 0; r >= 0 && i < run->options.count; i++)
-		r = strings_add(options, run->options.items[i]);
-	return r;
+	return r < 0 ? r : strings_add_all(options, &run->options);
 }
 
-void share_decline(const struct context *ctx, const struct cause *cause)
+void cds_decline(const struct context *ctx, const struct cause *cause)
 {
 	const struct context quiet = { .log = log_if_asked, .data = (void *)ctx };
 
 	log_info(&quiet, "no archive: %s", cause->text);
 }
 
-int share_classes(const struct context *ctx, const struct jdk *jdk, struct java_command *command,
-		  struct strings *options)
+int cds_apply(const struct context *ctx, const struct jdk *jdk, struct java_command *command,
+	      struct strings *options)
 {
 	_cleanup_(run_release) struct run run = { .ctx = { .log = log_if_asked,
 							   .data = (void *)ctx } };
@@ -194,12 +195,12 @@ int share_classes(const struct context *ctx, const struct jdk *jdk, struct java_
 	if (mode == MODE_OFF)
 		return 0;
 	if (open_app(&run, jdk, command, &cause) < 0) {
-		share_decline(ctx, &cause);
+		cds_decline(ctx, &cause);
 		return 0;
 	}
 
 	r = choose(ctx, &run, (enum jsa_kind)mode);
 	if (r == -EINTR)
 		return r;
-	return r > 0 && run.options.count > 0 ? apply(&run, command, options) : 0;
+	return r >= 0 && run.settled && run.options.count > 0 ? apply(&run, command, options) : 0;
 }

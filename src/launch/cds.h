@@ -9,7 +9,7 @@
  * path. Whatever goes wrong with an archive, the command runs as it is. It gives -EINTR if a
  * signal to stop came meanwhile. It is silent unless JVMDB_CDS_VERBOSE is set.
  */
-int share_classes(const struct context *ctx, const struct jdk *jdk, struct java_command *command,
-		  struct strings *options);
+int cds_apply(const struct context *ctx, const struct jdk *jdk, struct java_command *command,
+	      struct strings *options);
 /* Says why the step is not taken, if JVMDB_CDS_VERBOSE is set. */
-void share_decline(const struct context *ctx, const struct cause *cause);
+void cds_decline(const struct context *ctx, const struct cause *cause);

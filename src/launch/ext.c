@@ -41,26 +41,23 @@ static int add_agent(struct java_command *command, const char *agent, const char
 	option = options->items[options->count - 1];
 	memmove(options->items + 1, options->items, (options->count - 1) * sizeof(option));
 	options->items[0] = option;
-	return 1;
+	return 0;
 }
 
 /* -jar allows no other class path. */
 static int run_main_class(const struct context *ctx, struct java_command *command)
 {
 	_cleanup_buffer_ struct buffer name = { 0 };
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_zip_ struct zip zip = { 0 };
-	struct cause cause = { "not a jar with a Main-Class" };
-	int r;
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
+	struct cause cause;
+	int r = jar_open(&jar, command->main, &cause);
 
-	r = file_open(command->main, &file);
+	if (r == 0)
+		r = jar_attribute(&jar.zip, "Main-Class", &name, &cause);
+	if (r == NOT_A_ZIP || (r == 0 && name.size == 0))
+		r = cause_set(&cause, -ENOEXEC, "not a jar with a Main-Class");
 	if (r < 0)
-		return log_errno(ctx, r, command->main);
-	r = zip_open(&zip, &file, &cause);
-	if (r > 0)
-		r = jar_attribute(&zip, "Main-Class", &name, &cause);
-	if (r <= 0)
-		return log_cause(ctx, r < 0 ? r : -ENOEXEC, command->main, &cause);
+		return log_cause(ctx, r, command->main, &cause);
 
 	free(command->main);
 	command->kind = MAIN_CLASS;
@@ -97,7 +94,7 @@ static int add_plainly(const struct context *ctx, struct java_command *command, 
 	return text.failed ? -ENOMEM : java_command_set_class_path(command, buffer_text(&text));
 }
 
-int ext_apply(const struct context *ctx, struct java_command *command)
+int ext_apply(const struct context *ctx, struct java_command *command, bool *has_agent)
 {
 	_cleanup_free_ char *option = NULL;
 	_cleanup_free_ char *agent = NULL;
@@ -113,7 +110,8 @@ int ext_apply(const struct context *ctx, struct java_command *command)
 	if (r < 0)
 		return r;
 	/* java would take what follows an equals sign for the agent's options. */
-	if (file_exists(agent) && !strchr(agent, '='))
+	*has_agent = file_exists(agent) && !strchr(agent, '=');
+	if (*has_agent)
 		return add_agent(command, agent, path);
 
 	log_warning(ctx, "%s: cannot be used; all ext jars go on the class path instead", agent);

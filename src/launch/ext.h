@@ -3,5 +3,5 @@
 
 #include "java/command.h"
 
-/* Replaces the option with the agent. Returns 1 if the command now has that, or 0. */
-int ext_apply(const struct context *ctx, struct java_command *command);
+/* Replaces the option with the agent. It sets *HAS_AGENT if the command now has that. */
+int ext_apply(const struct context *ctx, struct java_command *command, bool *has_agent);

@@ -21,12 +21,13 @@ static int restore_java_home(const struct jdk *jdk)
 static int add_steps(const struct context *ctx, const struct jdk *jdk, struct java_command *command,
 		     struct strings *argv)
 {
-	int r = ext_apply(ctx, command);
+	bool has_agent = false;
+	int r = ext_apply(ctx, command, &has_agent);
 
-	if (r <= 0)
-		return r < 0 ? r : share_classes(ctx, jdk, command, argv);
+	if (r < 0 || !has_agent)
+		return r < 0 ? r : cds_apply(ctx, jdk, command, argv);
 	/* The JVM takes an archived class without asking its loader who wins. */
-	share_decline(ctx, &(struct cause){ "an archive could hide a class of java.ext.dirs" });
+	cds_decline(ctx, &(struct cause){ "an archive could hide a class of java.ext.dirs" });
 	return 0;
 }
 
@@ -45,7 +46,7 @@ static int build_argv(const struct context *ctx, const struct strings *words, st
 	if (r >= 0 && opened >= 0 && parsed >= 0)
 		r = add_steps(ctx, &jdk, &command, argv);
 	else if (r >= 0)
-		share_decline(ctx, &cause);
+		cds_decline(ctx, &cause);
 	return r < 0 ? r : java_command_words(&command, argv);
 }
 

@@ -103,8 +103,8 @@ int jvmdb_resolve(struct jvmdb *db, const char *name, unsigned kinds, const char
 }
 
 /*
- * Copies the library of RECORD to OUT, which only borrows. If there is none yet and FRESH is open,
- * that is taken over. Returns 1, 0 if there is none, or -ENOMEM.
+ * Copies the library of RECORD to OUT, which only borrows. If there is none yet, FRESH is taken
+ * over, or if that is closed it gives -ENOENT.
  */
 static int share_library(struct jvmdb *db, const struct recorded_file *record, struct loaded *fresh,
 			 struct loaded *out)
@@ -115,17 +115,16 @@ static int share_library(struct jvmdb *db, const struct recorded_file *record, s
 	for (size_t i = 0; i < db->libraries.count; i++) {
 		*out = db->libraries.items[i];
 		if (out->record == record)
-			return 1;
+			return 0;
 	}
 	if (!fresh->handle)
-		return 0;
-
+		return -ENOENT;
 	added = ARRAY_ADD(&db->libraries);
 	if (!added)
 		return -ENOMEM;
 	*out = *added = *fresh;
 	*fresh = (struct loaded){ 0 };
-	return 1;
+	return 0;
 }
 
 int jvmdb_load(struct jvmdb *db, const char *name, unsigned kinds, void **handle, void **symbol)
@@ -139,16 +138,16 @@ int jvmdb_load(struct jvmdb *db, const char *name, unsigned kinds, void **handle
 
 	if (kind > 0)
 		r = share_library(db, record, &fresh, &library);
-	if (kind > 0 && r == 0) {
+	if (kind > 0 && r == -ENOENT) {
 		r = loaded_open(&db->ctx, record, &fresh);
 		if (r >= 0)
 			r = share_library(db, record, &fresh, &library);
 	}
 
 	if (handle)
-		*handle = r > 0 ? library.handle : NULL;
+		*handle = kind > 0 && r >= 0 ? library.handle : NULL;
 	if (symbol)
-		*symbol = r > 0 && kind == JVMDB_GCJ ? loaded_class(&library, buffer_text(&class))
-						     : NULL;
+		*symbol = r >= 0 && kind == JVMDB_GCJ ? loaded_class(&library, buffer_text(&class))
+						      : NULL;
 	return r < 0 ? r : kind;
 }

@@ -16,24 +16,23 @@ static int read_symbols(struct loaded *loaded, const struct file *file, struct c
 {
 	_cleanup_elf_ struct elf_library elf = { 0 };
 	_cleanup_buffer_ struct buffer class = { 0 };
-	struct elf_export export;
-	size_t position = 0;
-	int r = elf_library_open(&elf, file, cause);
+	struct elf_walk walk = { &elf, cause, .error = elf_library_open(&elf, file, cause) };
 
-	while (r > 0 && (r = elf_next_export(&elf, &position, &export, cause)) > 0) {
+	while (elf_next_export(&walk)) {
 		struct class_symbol *added;
 
-		if (!demangle_gcj(export.name, &class))
+		if (!demangle_gcj(walk.export.name, &class))
 			continue;
 		added = ARRAY_ADD(&loaded->symbols);
 		if (!added)
 			return -ENOMEM;
-		*added = (struct class_symbol){ strdup(buffer_text(&class)), strdup(export.name) };
+		*added = (struct class_symbol){ strdup(buffer_text(&class)),
+						strdup(walk.export.name) };
 		if (!added->class || !added->symbol)
 			return -ENOMEM;
 	}
 	ARRAY_SORT(&loaded->symbols, compare_symbols);
-	return class.failed ? -ENOMEM : r;
+	return class.failed ? -ENOMEM : walk.error == NOT_A_LIBRARY ? 0 : walk.error;
 }
 
 int loaded_open(const struct context *ctx, const struct recorded_file *record,

@@ -124,8 +124,8 @@ static const char *within_alias(const struct link *link, const char *element)
 	return is_alias(link, directory) ? path_name(element) : NULL;
 }
 
-/* Returns 1 if the path has a java.base of its own and names none of the JDK's jmods, or 0. */
-static int scan_module_path(struct link *link)
+/* A path is SELF_SUFFICIENT if it has a java.base and names none of the JDK's jmods. */
+static int scan_module_path(struct link *link, bool *self_sufficient)
 {
 	_cleanup_strings_ struct strings elements = { 0 };
 	bool named =
@@ -138,7 +138,8 @@ static int scan_module_path(struct link *link)
 		else
 			r = module_path_add(&link->path, elements.items[i]);
 	}
-	return r < 0 ? r : !named && module_path_find(&link->path, JAVA_BASE);
+	*self_sufficient = !named && module_path_find(&link->path, JAVA_BASE);
+	return r;
 }
 
 static int rebuild_jmods(struct link *link)
@@ -154,7 +155,7 @@ static int rebuild_jmods(struct link *link)
 			? 0
 			: link_select(&link->install, &link->path, &link->args.roots, &modules);
 
-	rebuild.modules = r > 0 ? &modules : NULL;
+	rebuild.modules = modules.count > 0 ? &modules : NULL;
 	if (r >= 0)
 		r = packaged_scan(&link->install, NULL, &own);
 	if (r >= 0)
@@ -177,7 +178,7 @@ static int rebuild_jmods(struct link *link)
 	return MIN(r, 0);
 }
 
-/* Returns 1 if the last alias will do, or 0. */
+/* Takes the last alias for the jmods, if it will do. */
 static int try_directory(struct link *link)
 {
 	const char *directory = link->aliases.items[link->aliases.count - 1];
@@ -198,7 +199,7 @@ static int try_directory(struct link *link)
 					 (packaged.state != PACKAGED_RESTORED || packaged.lacking)))
 		return 0;
 	link->jmods = TAKE_PTR(packaged.path);
-	return 1;
+	return 0;
 }
 
 /* Appends the module path TEXT with the aliases replaced. Returns whether there were any. */
@@ -240,15 +241,15 @@ static int redirect_module_paths(struct link *link)
 
 static int find_jmods(struct link *link)
 {
-	int r = scan_module_path(link);
+	bool self_sufficient;
+	int r = scan_module_path(link, &self_sufficient);
 
 	/* jlink then looks nowhere else. */
-	if (r > 0)
-		return 0;
-	if (r == 0)
-		r = try_directory(link);
+	if (r < 0 || self_sufficient)
+		return r;
+	r = try_directory(link);
 	/* A view may have gone stale because an upgrade brought real jmods. */
-	if (r == 0 && link->java_home) {
+	if (r >= 0 && !link->jmods && link->java_home) {
 		char **last = &link->aliases.items[link->aliases.count - 1];
 		char *own = last[-1];
 
@@ -257,7 +258,7 @@ static int find_jmods(struct link *link)
 		free(TAKE_PTR(link->java_home));
 		r = try_directory(link);
 	}
-	if (r == 0)
+	if (r >= 0 && !link->jmods)
 		r = rebuild_jmods(link);
 	return r < 0 ? r : redirect_module_paths(link);
 }
@@ -285,7 +286,7 @@ static int unwrap_runtime(struct link *link)
 	return r < 0 ? r : link_args_replace(&link->args, part, copy);
 }
 
-int jmods_link(const struct context *ctx, const struct link_request *request, struct buffer *output)
+int link_run(const struct context *ctx, const struct link_request *request, struct buffer *output)
 {
 	_cleanup_(link_release) struct link link = { ctx, .request = request };
 	const char *image;

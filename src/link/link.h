@@ -16,5 +16,4 @@ struct link_request {
 
 /* Returns the tool's exit status. OUTPUT gets what of its output had to be edited, to be printed.
  */
-int jmods_link(const struct context *ctx, const struct link_request *request,
-	       struct buffer *output);
+int link_run(const struct context *ctx, const struct link_request *request, struct buffer *output);

@@ -44,12 +44,14 @@ int link_select(const struct install *install, const struct module_path *path,
 		const struct jimage_resource *descriptor =
 			jimage_find(jimage_module(&install->image, name), MODULE_INFO);
 
-		if (!descriptor || module_path_find(path, name))
+		if (!descriptor || module_path_find(path, name)) {
+			strings_release(modules);
 			return 0;
+		}
 		r = add_needs(install, descriptor, modules);
 	}
 	strings_sort(modules);
-	return r < 0 ? r : 1;
+	return r;
 }
 
 static char *find_jmod(const struct module_path *path, const char *jmods, const char *name)

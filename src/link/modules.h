@@ -5,7 +5,7 @@
 #include "jmods/module/install.h"
 
 /*
- * Lists, sorted, the modules of the image that ROOTS require. Returns 1, or 0 if one of them is
+ * Lists, sorted, the modules of the image that ROOTS require. It lists none if one of them is
  * not the image's own, and so any module may be needed.
  */
 int link_select(const struct install *install, const struct module_path *path,

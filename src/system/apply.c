@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cds/cache/store.h"
+#include "cds/cache/trim.h"
 #include "classdb/read/listing.h"
 #include "classdb/read/schema.h"
 #include "classdb/write/index.h"

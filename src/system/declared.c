@@ -118,9 +118,8 @@ char *declared_marker(const struct declared *declared, const struct cache *cache
 int system_cache_open(const struct system *system, enum cache_access access, struct cache *cache)
 {
 	struct cause cause;
-	int r = cache_open(cache, CACHE_SYSTEM, access, &cause);
+	int r = cache_open(cache, CACHE_SYSTEM, access, system->config.cache_limit, &cause);
 
-	cache->limit = system->config.cache_limit;
 	if (r < 0 && (r != -ENOENT || access == CACHE_CREATE))
 		return log_cause(system->ctx, r, "the cache", &cause);
 	return r;

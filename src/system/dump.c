@@ -46,7 +46,7 @@ static int dump_privately(void *data, struct cause *cause)
 {
 	const struct confined_dump *dump = data;
 	const char *class_list = dump->declared->application->class_list;
-	const struct make_request request = {
+	const struct dump_request request = {
 		.jdk = &dump->declared->jdk,
 		.command = &dump->declared->command,
 		.kind = JSA_STATIC,
@@ -56,7 +56,7 @@ static int dump_privately(void *data, struct cause *cause)
 	};
 	const struct context ctx = { .log = keep_first_error, .data = cause };
 
-	return cds_make_archive(&ctx, &request) < 0 ? -ECANCELED : 0;
+	return cds_dump_archive(&ctx, &request) < 0 ? -ECANCELED : 0;
 }
 
 static int run_confined(const struct confinement *confinement, struct confined_dump *dump)

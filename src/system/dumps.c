@@ -6,6 +6,7 @@
 #include "base/background.h"
 #include "base/text.h"
 #include "cds/cache/store.h"
+#include "cds/cache/trim.h"
 #include "system/apply.h"
 #include "system/dump.h"
 

@@ -1,6 +1,7 @@
 /* The plan for the CDS archives of the applications that have asked for one. */
 #include "base/text.h"
 #include "cds/cache/store.h"
+#include "cds/cache/trim.h"
 #include "system/declared.h"
 #include "system/plan.h"
 

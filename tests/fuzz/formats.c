@@ -30,8 +30,9 @@ static void fuzz_zip(struct span input)
 	const char *path = input_file(input);
 
 	jmod_open(&jmod, path, &cause);
-	if (file_open(path, &file) < 0 || zip_open(&zip, &file, &cause) <= 0)
+	if (file_open(path, &file) < 0 || zip_open(&zip, &file, &cause) < 0)
 		return;
+	jar_manifest(&zip, &content, &cause);
 	jar_add_names(&library, &zip, &cause);
 	library_sort(&library);
 	jar_entries_read(&entries, &zip, 17, &cause);
@@ -51,7 +52,7 @@ static void fuzz_elf(struct span input)
 
 	elf_remove_debug(&pieces, 1 << 20, &stripped, &cause);
 	touch(buffer_span(&stripped));
-	if (file_open(input_file(input), &file) >= 0 && elf_library_open(&elf, &file, &cause) > 0)
+	if (file_open(input_file(input), &file) >= 0 && elf_library_open(&elf, &file, &cause) >= 0)
 		native_add_exports(&library, &elf, &cause);
 }
 
@@ -60,7 +61,7 @@ static void fuzz_manifest(struct span input)
 	_cleanup_buffer_ struct buffer value = { 0 };
 
 	manifest_is_entry(input);
-	if (manifest_attribute(input, "Class-Path", &value) > 0 && value.size >= input.size)
+	if (manifest_attribute(input, "Class-Path", &value) && value.size >= input.size)
 		abort();
 }
 
@@ -105,7 +106,7 @@ static void fuzz_jimage(struct span input)
 	_cleanup_buffer_ struct buffer scratch = { 0 };
 	_cleanup_jimage_ struct jimage image = { 0 };
 
-	if (jimage_open(&image, input, &cause) < 0)
+	if (jimage_open(&image, input, JIMAGE_ALL, &cause) < 0)
 		return;
 	for (size_t i = 0; i < image.resources.count; i++) {
 		const struct jimage_resource *resource = &image.resources.items[i];
@@ -124,11 +125,11 @@ static void fuzz_runtime_link(struct span input)
 	struct link_change change;
 	struct linked_file file;
 
-	while (runtime_link_next_change(&cursor, &change) > 0) {
+	while (runtime_link_next_change(&cursor, &change)) {
 		touch(change.name);
 		touch(change.original);
 	}
-	while (runtime_link_next_file(&input, &file) > 0) {
+	for (cursor = cursor_be(input); runtime_link_next_file(&cursor, &file);) {
 		touch(file.path);
 		touch(file.target);
 		touch(file.sha512);

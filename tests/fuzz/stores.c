@@ -44,7 +44,7 @@ static void fuzz_jmod_layout(struct span input)
 	struct cursor cursor = cursor_le(input);
 	struct layout_item item;
 
-	while (layout_next(&state, &cursor, &item) > 0)
+	while (layout_next(&state, &cursor, &item))
 		;
 }
 

@@ -30,12 +30,12 @@ static void check_reads_back(struct span block, const struct block_item *items)
 	struct block_item item;
 
 	for (const struct block_item *want = items; want < items + ITEMS; want++) {
-		CHECK(block_next(&reader, &item) == 1);
+		CHECK(block_next(&reader, &item));
 		CHECK(span_equal(item.name, want->name) && item.kind == want->kind);
 		CHECK(item.file == want->file && item.release == want->release);
 		CHECK(item.crc == want->crc && item.size == want->size);
 	}
-	CHECK(block_next(&reader, &item) == 0);
+	CHECK(!block_next(&reader, &item) && reader.error == 0);
 }
 
 static void check_stays_inside(struct span block)
@@ -43,7 +43,7 @@ static void check_stays_inside(struct span block)
 	_cleanup_block_reader_ struct block_reader reader = block_reader_of(block);
 	struct block_item item;
 
-	while (block_next(&reader, &item) > 0)
+	while (block_next(&reader, &item))
 		CHECK(item.kind < KIND_COUNT && item.name.size <= block.size);
 }
 

@@ -101,7 +101,7 @@ static void parse_image(struct span bytes)
 	struct span content;
 	struct cause cause;
 
-	if (jimage_open(&image, bytes, &cause) < 0)
+	if (jimage_open(&image, bytes, JIMAGE_ALL, &cause) < 0)
 		return;
 	for (size_t i = 0; i < image.resources.count; i++) {
 		const struct jimage_resource *resource = &image.resources.items[i];
@@ -122,7 +122,7 @@ static void test_image(bool big_endian)
 	struct cause cause;
 
 	make_image(&bytes, big_endian);
-	CHECK(jimage_open(&image, buffer_span(&bytes), &cause) == 0);
+	CHECK(jimage_open(&image, buffer_span(&bytes), JIMAGE_ALL, &cause) == 0);
 	CHECK(image.big_endian == big_endian && image.modules.count == 1);
 	module = jimage_module(&image, "m");
 	CHECK(module && module->count == 2 && !jimage_find(module, "B"));
@@ -175,9 +175,9 @@ static void parse_runtime_link(struct span bytes)
 	struct link_change change;
 	struct linked_file file;
 
-	while (runtime_link_next_change(&cursor, &change) > 0)
+	while (runtime_link_next_change(&cursor, &change))
 		CHECK(change.name.size + change.original.size < bytes.size);
-	while (runtime_link_next_file(&bytes, &file) > 0)
+	for (cursor = cursor_be(bytes); runtime_link_next_file(&cursor, &file);)
 		CHECK(file.sha512.size == 0 || file.sha512.size == 128);
 }
 
@@ -186,16 +186,16 @@ static void test_runtime_link(void)
 	static const char changes[] = "\0\0\xab\xba\0\0\0\x01\0\x03\0\0\0\x06/m/p/A\0\0\0\x02hi";
 	static const char files[] = "3|1|legal/a/L|legal/b/L\r\n\n6|0|abc|lib/x\n";
 	struct cursor cursor = cursor_be(BYTES(changes));
-	struct span rest = BYTES(files);
+	struct cursor rest = cursor_be(BYTES(files));
 	struct link_change change;
 	struct linked_file file;
 
-	CHECK(runtime_link_next_change(&cursor, &change) == 1 && change.kind == LINK_MODIFIED);
+	CHECK(runtime_link_next_change(&cursor, &change) && change.kind == LINK_MODIFIED);
 	CHECK(span_is(change.name, "p/A") && span_is(change.original, "hi"));
-	CHECK(runtime_link_next_change(&cursor, &change) == 0);
-	CHECK(runtime_link_next_file(&rest, &file) == 1);
+	CHECK(!runtime_link_next_change(&cursor, &change) && !cursor.overrun);
+	CHECK(runtime_link_next_file(&rest, &file));
 	CHECK(span_is(file.path, "legal/b/L") && span_is(file.target, "legal/a/L"));
-	CHECK(runtime_link_next_file(&rest, &file) == -EBADMSG);
+	CHECK(!runtime_link_next_file(&rest, &file) && rest.overrun);
 	damage(BYTES(changes), parse_runtime_link);
 	damage(BYTES(files), parse_runtime_link);
 }
@@ -206,7 +206,7 @@ static void parse_layout(struct span bytes)
 	struct cursor cursor = cursor_le(bytes);
 	struct layout_item item;
 
-	while (layout_next(&state, &cursor, &item) > 0)
+	while (layout_next(&state, &cursor, &item))
 		CHECK(item.settings.level >= 1 && item.settings.level <= 9);
 }
 
@@ -233,12 +233,12 @@ static void test_layout(void)
 	state = LAYOUT_START;
 	cursor = cursor_le(buffer_span(&bytes));
 	for (size_t i = 0; i < ARRAY_SIZE(items); i++) {
-		CHECK(layout_next(&state, &cursor, &item) == 1);
+		CHECK(layout_next(&state, &cursor, &item));
 		CHECK(item.in_image == items[i].in_image && item.index == items[i].index);
 		CHECK(item.time == items[i].time);
 		CHECK(deflate_settings_equal(item.settings, items[i].settings));
 	}
-	CHECK(layout_next(&state, &cursor, &item) == 0);
+	CHECK(!layout_next(&state, &cursor, &item) && !cursor.overrun);
 	damage(buffer_span(&bytes), parse_layout);
 }
 
@@ -305,7 +305,7 @@ static void test_jmod(void)
 	_cleanup_jmod_ struct jmod jmod = { 0 };
 	struct zip_entry entry;
 	struct cause cause;
-	size_t position = 0;
+
 	uint32_t count = 0;
 
 	for (uint32_t i = 0; i < 70000; i++) {
@@ -321,9 +321,10 @@ static void test_jmod(void)
 	CHECK(jmod_write_end(&writer) == 0 && output_close(&output, false) == 0);
 
 	CHECK(jmod_open(&jmod, "test.jmod", &cause) == 0);
-	for (; zip_next(&jmod.zip, &position, &entry, &cause) > 0; count++) {
-		CHECK(jmod_read(&jmod, &entry, &cause) == 0);
-		CHECK(span_equal(entry.name, pieces_span(&jmod.content)) && entry.time == count);
+	for (struct zip_walk walk = zip_walk_of(&jmod.zip, &cause); zip_next(&walk); count++) {
+		CHECK(jmod_read(&jmod, &walk.entry, &cause) == 0);
+		CHECK(span_equal(walk.entry.name, pieces_span(&jmod.content)) &&
+		      walk.entry.time == count);
 	}
 	CHECK(count == 70000);
 

@@ -72,15 +72,13 @@ static size_t count_entries(struct span bytes)
 	_cleanup_file_ struct file file = file_of(bytes);
 	_cleanup_buffer_ struct buffer content = { 0 };
 	_cleanup_zip_ struct zip zip = { 0 };
-	struct zip_entry entry;
 	struct cause cause;
-	size_t position = 0;
+	struct zip_walk walk = { &zip, &cause, .error = zip_open(&zip, &file, &cause) };
 	size_t count = 0;
 
-	if (zip_open(&zip, &file, &cause) > 0)
-		while (zip_next(&zip, &position, &entry, &cause) > 0)
-			count += zip_read(&zip, &entry, 1 << 20, &content, &cause) >= 0 &&
-				 span_equal(buffer_span(&content), entry.name);
+	while (zip_next(&walk))
+		count += zip_read(&zip, &walk.entry, 1 << 20, &content, &cause) >= 0 &&
+			 span_equal(buffer_span(&content), walk.entry.name);
 	return count;
 }
 
@@ -109,11 +107,12 @@ static void check_manifest(void)
 		buffer_printf(&text, random_below(8) ? "%c" : "%c%s ", *next, end);
 	buffer_printf(&text, "%s%sName: x%sMain-Class: Y%s", end, end, end, end);
 
-	CHECK(manifest_attribute(buffer_span(&text), "Class-Path", &got) == 1);
+	CHECK(manifest_attribute(buffer_span(&text), "Class-Path", &got));
 	CHECK(streq(buffer_text(&got), value));
-	CHECK(manifest_attribute(buffer_span(&text), "Main-Class", &got) == 0);
+	CHECK(!manifest_attribute(buffer_span(&text), "Main-Class", &got));
 	mutate(text.data, text.size);
-	CHECK(manifest_attribute(buffer_span(&text), "Class-Path", &got) >= 0);
+	manifest_attribute(buffer_span(&text), "Class-Path", &got);
+	CHECK(!got.failed);
 }
 
 static bool names_class(struct span bytes, const char *wanted)
@@ -143,14 +142,12 @@ static size_t count_exports(struct span bytes)
 {
 	_cleanup_file_ struct file file = file_of(bytes);
 	_cleanup_elf_ struct elf_library elf = { 0 };
-	struct elf_export export;
 	struct cause cause;
-	size_t position = 0;
+	struct elf_walk walk = { &elf, &cause, .error = elf_library_open(&elf, &file, &cause) };
 	size_t count = 0;
 
-	if (elf_library_open(&elf, &file, &cause) > 0)
-		for (; elf_next_export(&elf, &position, &export, &cause) > 0; count++)
-			CHECK(strlen(export.name) < bytes.size);
+	for (; elf_next_export(&walk); count++)
+		CHECK(strlen(walk.export.name) < bytes.size);
 	return count;
 }
 

@@ -3,11 +3,11 @@
 #include "base/path.h"
 #include "base/text.h"
 
-struct plan {
+struct path_table {
 	const struct jsa *jsa;
 	const struct app *app;
 	const struct cds_record *record;
-	struct binding binding;
+	struct bind_options options;
 	struct jsa_edit *edits;
 	struct strings names; /* owns those that were made here */
 };
@@ -19,7 +19,7 @@ static int find_slot(const struct jsa_path *path, const struct app *app, int *sl
 
 	*slot = NO_JAR;
 	for (size_t i = 0; real && i < app->closure.jars.count; i++) {
-		const struct jar *jar = &app->closure.jars.items[i];
+		const struct closure_jar *jar = &app->closure.jars.items[i];
 
 		if (jar->id.is_module != path->is_module || !streq(jar->real, real))
 			continue;
@@ -59,29 +59,29 @@ int bind_find_slots(const struct jsa *jsa, const struct app *app, struct cds_rec
 }
 
 /* The jar of the table's entry number INDEX, or NULL. */
-static const struct jar *jar_of(const struct plan *plan, size_t index)
+static const struct closure_jar *jar_of(const struct path_table *table, size_t index)
 {
-	int slot = plan->record->slots.items[index];
+	int slot = table->record->slots.items[index];
 
-	return slot == NO_JAR ? NULL : cds_record_jar(plan->record, plan->app, (size_t)slot);
+	return slot == NO_JAR ? NULL : cds_record_jar(table->record, table->app, (size_t)slot);
 }
 
-static int set_name(struct plan *plan, size_t index, char *name)
+static int set_name(struct path_table *table, size_t index, char *name)
 {
-	plan->edits[index].name = name;
-	return strings_take(&plan->names, name);
+	table->edits[index].name = name;
+	return strings_take(&table->names, name);
 }
 
 /* The entries that HotSpot compares with the class path must be the first of it, in order. */
-static int plan_jars(struct plan *plan, struct cause *cause)
+static int plan_jars(struct path_table *table, struct cause *cause)
 {
-	const struct strings *listed = &plan->app->closure.listed;
+	const struct strings *listed = &table->app->closure.listed;
 	size_t matched = 0;
 
-	for (size_t i = 1; i < plan->jsa->paths.count; i++) {
-		const struct jsa_path *path = &plan->jsa->paths.items[i];
-		const struct jar *jar = jar_of(plan, i);
-		struct jsa_edit *edit = &plan->edits[i];
+	for (size_t i = 1; i < table->jsa->paths.count; i++) {
+		const struct jsa_path *path = &table->jsa->paths.items[i];
+		const struct closure_jar *jar = jar_of(table, i);
+		struct jsa_edit *edit = &table->edits[i];
 
 		*edit = (struct jsa_edit){ path->name, i, 0, path->from_manifest };
 		if (!jar)
@@ -91,7 +91,7 @@ static int plan_jars(struct plan *plan, struct cause *cause)
 					 jar->id.name);
 
 		edit->name = jar->path;
-		edit->mtime = plan->binding.any_mtime ? 0 : jar->mtime;
+		edit->mtime = table->options.any_mtime ? 0 : jar->mtime;
 		edit->from_manifest = !jar->id.is_module;
 		if (!jar->id.is_module && matched < listed->count &&
 		    streq(listed->items[matched], jar->real)) {
@@ -104,19 +104,19 @@ static int plan_jars(struct plan *plan, struct cause *cause)
 
 /* HotSpot checks that a missing file stays missing, so its name moves with the jar nearest to it.
  */
-static int plan_missing(struct plan *plan, size_t index)
+static int plan_missing(struct path_table *table, size_t index)
 {
-	const char *name = plan->jsa->paths.items[index].name;
+	const char *name = table->jsa->paths.items[index].name;
 	_cleanup_free_ char *moved = NULL;
-	const struct jar *nearest = NULL;
+	const struct closure_jar *nearest = NULL;
 	size_t longest = 0;
 
-	for (size_t i = 1; i < plan->jsa->paths.count; i++) {
-		const char *old = plan->jsa->paths.items[i].name;
+	for (size_t i = 1; i < table->jsa->paths.count; i++) {
+		const char *old = table->jsa->paths.items[i].name;
 		size_t length = (size_t)(path_name(old) - old);
 
-		if (length > longest && strncmp(old, name, length) == 0 && jar_of(plan, i)) {
-			nearest = jar_of(plan, i);
+		if (length > longest && strncmp(old, name, length) == 0 && jar_of(table, i)) {
+			nearest = jar_of(table, i);
 			longest = length;
 		}
 	}
@@ -127,30 +127,30 @@ static int plan_missing(struct plan *plan, size_t index)
 			    nearest->path, name + longest);
 	/* It is then a jar that the dump was kept from seeing. */
 	if (moved && file_exists(moved))
-		return set_name(plan, index, text_format("%s.absent", moved));
-	return set_name(plan, index, TAKE_PTR(moved));
+		return set_name(table, index, text_format("%s.absent", moved));
+	return set_name(table, index, TAKE_PTR(moved));
 }
 
 /*
  * No archived class comes from the other entries, such as a directory at the end. HotSpot would
  * still look for them at their old places, so they become one more name for the first jar.
  */
-static int plan_others(struct plan *plan)
+static int plan_others(struct path_table *table)
 {
 	size_t first = 1;
 
-	while (first < plan->jsa->paths.count && !jar_of(plan, first))
+	while (first < table->jsa->paths.count && !jar_of(table, first))
 		first++;
 
-	for (size_t i = 1; i < plan->jsa->paths.count; i++) {
-		if (jar_of(plan, i))
+	for (size_t i = 1; i < table->jsa->paths.count; i++) {
+		if (jar_of(table, i))
 			continue;
-		if (plan->jsa->paths.items[i].missing) {
-			if (plan_missing(plan, i) < 0)
+		if (table->jsa->paths.items[i].missing) {
+			if (plan_missing(table, i) < 0)
 				return -ENOMEM;
-		} else if (first < plan->jsa->paths.count) {
-			plan->edits[i] = plan->edits[first];
-			plan->edits[i].from_manifest = true;
+		} else if (first < table->jsa->paths.count) {
+			table->edits[i] = table->edits[first];
+			table->edits[i].from_manifest = true;
 		}
 	}
 	return 0;
@@ -158,11 +158,10 @@ static int plan_others(struct plan *plan)
 
 static const char *without_root(const char *path, const char *root)
 {
-	return root && starts_with(path, root) && path[strlen(root)] == '/' ? path + strlen(root)
-									    : path;
+	return root && path_within(path, root) ? path + strlen(root) : path;
 }
 
-/* The class path as the application will spell it, as far as it is archived. NULL is -ENOMEM. */
+/* The class path as the application will write it, as far as it is archived. NULL is -ENOMEM. */
 static char *class_path_text(const struct app *app, const char *root)
 {
 	_cleanup_free_ char *copy = strndup(app->class_path, app->closure.text_length);
@@ -182,12 +181,12 @@ static char *class_path_text(const struct app *app, const char *root)
 	return text.failed ? NULL : strdup(buffer_text(&text));
 }
 
-int bind_archive(const struct jsa *jsa, const struct app *app, struct binding binding,
+int bind_archive(const struct jsa *jsa, const struct app *app, struct bind_options options,
 		 struct cds_archive *archive, struct cause *cause)
 {
 	_cleanup_free_ struct jsa_edit *edits = calloc(jsa->paths.count, sizeof(*edits));
-	_cleanup_free_ char *text = class_path_text(app, binding.root);
-	struct plan plan = { jsa, app, &archive->record, binding, edits, { 0 } };
+	_cleanup_free_ char *text = class_path_text(app, options.root);
+	struct path_table table = { jsa, app, &archive->record, options, edits, { 0 } };
 	int r;
 
 	if (!edits || !text)
@@ -195,16 +194,16 @@ int bind_archive(const struct jsa *jsa, const struct app *app, struct binding bi
 	if (archive->record.slots.count != jsa->paths.count)
 		return cause_set(cause, -EBADMSG, "it disagrees with its record about its jars");
 
-	r = plan_jars(&plan, cause);
+	r = plan_jars(&table, cause);
 	if (r >= 0)
-		r = plan_others(&plan);
+		r = plan_others(&table);
 	for (size_t i = 1; r >= 0 && i < jsa->paths.count; i++)
-		edits[i].name = without_root(edits[i].name, binding.root);
+		edits[i].name = without_root(edits[i].name, options.root);
 	if (r >= 0)
 		r = jsa_rewrite(jsa, edits, text, &archive->bytes, cause);
-	strings_release(&plan.names);
+	strings_release(&table.names);
 	if (r >= 0)
-		archive->record.digest = digest_of(buffer_span(&archive->bytes));
+		archive->record.archive_digest = digest_of(buffer_span(&archive->bytes));
 	return r;
 }
 

@@ -17,7 +17,7 @@ struct cds_archive {
 
 #define _cleanup_archive_ _cleanup_(cds_archive_release)
 
-struct binding {
+struct bind_options {
 	/* HotSpot is to check only the sizes of the jars. */
 	bool any_mtime;
 	/* A staging directory, with no links, that the paths are written without; or NULL. */
@@ -28,7 +28,7 @@ struct binding {
 int bind_find_slots(const struct jsa *jsa, const struct app *app, struct cds_record *record,
 		    struct cause *cause);
 /* Puts the bound archive in ARCHIVE, whose record must match APP, and updates its digest. */
-int bind_archive(const struct jsa *jsa, const struct app *app, struct binding binding,
+int bind_archive(const struct jsa *jsa, const struct app *app, struct bind_options options,
 		 struct cds_archive *archive, struct cause *cause);
 
 /* Refuses to replace what cannot be an archive, such as a device or one of the jars. */

@@ -10,7 +10,7 @@ static int check_modules(const struct inspection *old, const struct app *app, bo
 	for (size_t i = 0; i < MIN(record->slots.count, old->jsa.paths.count); i++) {
 		const struct jsa_path *path = &old->jsa.paths.items[i];
 		int slot = record->slots.items[i];
-		const struct jar *jar =
+		const struct closure_jar *jar =
 			slot == NO_JAR ? NULL : cds_record_jar(record, app, (size_t)slot);
 
 		if (jar && jar->id.is_module && (moves || !streq(jar->path, path->name)))
@@ -23,7 +23,7 @@ static int check_modules(const struct inspection *old, const struct app *app, bo
 }
 
 int rebind_inspected(const struct context *ctx, struct inspection *old, const struct app *app,
-		     struct binding binding, const struct lock *output)
+		     struct bind_options binding, const struct lock *output)
 {
 	_cleanup_archive_ struct cds_archive archive = { 0 };
 	struct digest before = digest_of(old->file.bytes);
@@ -39,9 +39,9 @@ int rebind_inspected(const struct context *ctx, struct inspection *old, const st
 		return log_cause(ctx, r, output->target, &cause);
 
 	/* A crash between the two files then leaves a pair that still belongs together. */
-	if (!digest_equal(before, archive.record.digest))
-		archive.record.previous = before;
-	archive.record.checked = (struct digest){ 0 };
+	if (!digest_equal(before, archive.record.archive_digest))
+		archive.record.previous_archive_digest = before;
+	archive.record.checked_stat_digest = (struct digest){ 0 };
 	current = atomic_is_current(output, pieces_of(buffer_span(&archive.bytes)));
 	r = cds_archive_save(ctx, &archive, output);
 	if (r >= 0)

@@ -6,10 +6,11 @@
 #include <sys/statvfs.h>
 #include <time.h>
 
+#include "base/output.h"
 #include "base/path.h"
 #include "base/size.h"
 #include "base/text.h"
-#include "cds/dump/directory.h"
+#include "java/command.h"
 
 #define SYSTEM_CACHE "/var/cache/jvmdb"
 #define HEX_DIGITS (2 * sizeof(struct digest))
@@ -97,7 +98,7 @@ static const char *absolute_variable(const char *name)
 }
 
 int cache_open(struct cache *cache, enum cache_scope scope, enum cache_access access,
-	       struct cause *cause)
+	       uint64_t limit, struct cause *cause)
 {
 	const char *shared = absolute_variable("JVMDB_SYSTEM_CACHE");
 	const char *caches = absolute_variable("XDG_CACHE_HOME");
@@ -105,8 +106,7 @@ int cache_open(struct cache *cache, enum cache_scope scope, enum cache_access ac
 	_cleanup_free_ char *directory = NULL;
 	bool create = access == CACHE_CREATE;
 
-	cache->limit = CACHE_DEFAULT_LIMIT;
-	cache->read_only = access == CACHE_READ;
+	*cache = (struct cache){ .limit = limit, .read_only = access == CACHE_READ };
 	if (scope == CACHE_SYSTEM)
 		return open_directory(cache, shared ? shared : SYSTEM_CACHE, create ? 0755 : 0,
 				      cause);
@@ -203,7 +203,7 @@ void marker_write(const char *path, mode_t mode, const char *why)
 
 int claim_take(const struct cache *cache, struct digest identity, struct claim *claim)
 {
-	_cleanup_free_ char *path = cache_path(cache, identity, NULL, SUFFIX_JOB);
+	_cleanup_free_ char *path = cache_path(cache, identity, NULL, SUFFIX_CLAIM);
 	_cleanup_close_ int fd = -1;
 	struct stat held;
 

@@ -10,7 +10,7 @@
 #include "base/digest.h"
 
 #define SUFFIX_ARCHIVE ".jsa"
-#define SUFFIX_JOB ".job"       /* locked while a run is recorded or an archive is dumped */
+#define SUFFIX_CLAIM ".job"     /* locked while a run is recorded or an archive is dumped */
 #define SUFFIX_FAILED ".failed" /* says why the last dump failed; empty if it was cut short */
 
 enum cache_scope {
@@ -34,7 +34,7 @@ enum {
 /* A zeroed one is closed. */
 struct cache {
 	char *directory; /* absolute, with no links */
-	uint64_t limit;  /* in bytes: the default, until the caller sets another */
+	uint64_t limit;  /* in bytes */
 	bool read_only;
 };
 
@@ -42,7 +42,7 @@ struct cache {
 
 /* Gives -ENOENT if there is none and none is to be created, and -EPERM if it cannot be trusted. */
 int cache_open(struct cache *cache, enum cache_scope scope, enum cache_access access,
-	       struct cause *cause);
+	       uint64_t limit, struct cause *cause);
 void cache_close(struct cache *cache);
 
 bool cache_trusts(const char *file);
@@ -57,12 +57,6 @@ int cache_list(const struct cache *cache, const struct digest *identity, const c
 
 /* Sets *LIMIT if JVMDB_CDS_LIMIT does. */
 int cache_read_limit(uint64_t *limit, struct cause *cause);
-/* What counts against the limit. */
-int cache_size(const struct context *ctx, const struct cache *cache, uint64_t *size);
-/* Removes an archive with its record, or any other file. */
-int cache_remove(const struct context *ctx, const char *path);
-/* Removes what was used longest ago until at most LIMIT bytes are left. Work in hand stays. */
-int cache_trim(const struct context *ctx, const struct cache *cache, uint64_t limit);
 
 /* Whether the marker of a failed dump still says not to try again. */
 bool marker_is_recent(const char *path);

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cds/cache/trim.h"
 
 enum {
 	/* A use is noted no more often than this, in seconds. */
@@ -22,7 +23,7 @@ static char *archive_path(const struct cache *cache, const struct app *app, stru
 {
 	struct digest place;
 
-	if (app_place(app, fixed, &place) < 0)
+	if (app_paths_digest(app, fixed, &place) < 0)
 		return NULL;
 	return cache_path(cache, identity, &place, SUFFIX_ARCHIVE);
 }
@@ -31,7 +32,7 @@ static bool has_stamp(const char *path, struct digest stamp)
 {
 	struct stat status;
 
-	return stat(path, &status) == 0 && digest_equal(stamp_of(&status), stamp);
+	return stat(path, &status) == 0 && digest_equal(stat_digest(&status), stamp);
 }
 
 /* Saves later runs from reading the whole archive. */
@@ -41,7 +42,9 @@ static int note_checked(const struct context *ctx, const char *path,
 	_cleanup_lock_ struct lock lock = { 0 };
 	int r = lock_acquire(ctx, path, &lock);
 
-	return r >= 0 && has_stamp(path, record->checked) ? cds_record_save(ctx, record, path) : r;
+	return r >= 0 && has_stamp(path, record->checked_stat_digest)
+		       ? cds_record_save(ctx, record, path)
+		       : r;
 }
 
 static int load_record(const char *path, const struct app *app, struct cds_record *record,
@@ -76,7 +79,7 @@ static int map_sound(const char *path, const struct cds_record *record, struct m
 
 	if (r < 0)
 		return cause_errno(cause, r);
-	if (!digest_equal(digest_of(file->bytes), record->digest))
+	if (!digest_equal(digest_of(file->bytes), record->archive_digest))
 		return cause_set(cause, -EBADMSG, "damaged: it is not what its record describes");
 	return 0;
 }
@@ -87,12 +90,12 @@ static int pass_over(const struct search *search, int error, const char *path,
 	if (error == -ENOMEM)
 		return error;
 	log_info(search->ctx, "%s: %s", path, cause->text);
-	return 0;
+	return -ENOENT;
 }
 
-/* Returns 1 if the archive at PATH can be used as it is, or 0. */
-static int try_archive(const struct search *search, const struct cache *cache, const char *path,
-		       bool *read_whole)
+/* Gives -ENOENT unless the archive at PATH can be used as it is. */
+static int check_archive(const struct search *search, const struct cache *cache, const char *path,
+			 bool *read_whole)
 {
 	_cleanup_cds_record_ struct cds_record record = { 0 };
 	_cleanup_mapping_ struct mapping file = { 0 };
@@ -101,37 +104,38 @@ static int try_archive(const struct search *search, const struct cache *cache, c
 	int r;
 
 	if (stat(path, &status) < 0 || access(path, R_OK) < 0)
-		return 0;
+		return -ENOENT;
 	r = load_record(path, search->app, &record, &cause);
-	if (r >= 0 && digest_equal(stamp_of(&status), record.checked))
-		return 1;
-	if (r >= 0)
-		r = map_sound(path, &record, &file, &cause);
+	if (r < 0)
+		return pass_over(search, r, path, &cause);
+	if (digest_equal(stat_digest(&status), record.checked_stat_digest))
+		return 0;
+	r = map_sound(path, &record, &file, &cause);
 	if (r < 0)
 		return pass_over(search, r, path, &cause);
 
 	*read_whole = true;
-	record.checked = stamp_of(&status);
+	record.checked_stat_digest = stat_digest(&status);
 	if (cache_has_room(cache))
 		note_checked(search->ctx, path, &record);
-	return 1;
+	return 0;
 }
 
 static int find_ready(const struct search *search, const struct cache *cache, struct stored *found)
 {
-	for (int fixed = 0; cache->directory && fixed <= 1; fixed++) {
+	for (int fixed = 0; cache->directory && !found->path && fixed <= 1; fixed++) {
 		_cleanup_free_ char *path =
 			archive_path(cache, search->app, search->identity, fixed);
 		bool read_whole = false;
-		int r = path ? try_archive(search, cache, path, &read_whole) : -ENOMEM;
+		int r = path ? check_archive(search, cache, path, &read_whole) : -ENOMEM;
 
-		if (r > 0) {
-			if (!cache->read_only)
-				note_use(path);
-			*found = (struct stored){ TAKE_PTR(path), fixed, read_whole };
-		}
-		if (r != 0)
+		if (r == -ENOENT)
+			continue;
+		if (r < 0)
 			return r;
+		if (!cache->read_only)
+			note_use(path);
+		*found = (struct stored){ TAKE_PTR(path), fixed, read_whole };
 	}
 	return 0;
 }
@@ -145,7 +149,7 @@ static bool can_rebind(const struct cds_record *record, const struct app *app)
 	return record->slots.count > 0;
 }
 
-/* Returns 1 if ARCHIVE is now a copy of the one at PATH, bound to the application, or 0. */
+/* Makes ARCHIVE a copy of the one at PATH, bound to the application, or gives -ENOENT. */
 static int rebind_copy(const struct search *search, const char *path, struct cds_archive *archive)
 {
 	_cleanup_mapping_ struct mapping file = { 0 };
@@ -154,36 +158,39 @@ static int rebind_copy(const struct search *search, const char *path, struct cds
 	int r = load_record(path, search->app, &archive->record, &cause);
 
 	if (r >= 0 && !can_rebind(&archive->record, search->app))
-		return 0;
+		return -ENOENT;
 	if (r >= 0)
 		r = map_sound(path, &archive->record, &file, &cause);
 	if (r >= 0)
 		r = jsa_open(&jsa, file.bytes, &cause);
 	if (r >= 0)
-		r = bind_archive(&jsa, search->app, (struct binding){ .any_mtime = true }, archive,
-				 &cause);
-	return r < 0 ? pass_over(search, r, path, &cause) : 1;
+		r = bind_archive(&jsa, search->app, (struct bind_options){ .any_mtime = true },
+				 archive, &cause);
+	return r < 0 ? pass_over(search, r, path, &cause) : 0;
 }
 
 static int find_moved(const struct search *search, const struct cache *from,
 		      const struct cache *into, struct stored *found)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r = from->directory ? cache_list(from, &search->identity, SUFFIX_ARCHIVE, &paths) : 0;
+	int r = from->directory && !found->path
+			? cache_list(from, &search->identity, SUFFIX_ARCHIVE, &paths)
+			: 0;
 
 	if (r < 0)
 		return r == -ENOMEM ? r : 0;
-	for (size_t i = 0; r == 0 && i < paths.count; i++) {
+	for (size_t i = 0; i < paths.count; i++) {
 		_cleanup_archive_ struct cds_archive archive = { 0 };
 
 		r = rebind_copy(search, paths.items[i], &archive);
-		if (r <= 0)
+		if (r == -ENOENT)
 			continue;
+		if (r < 0)
+			return r;
 		log_info(search->ctx, "rebinding %s", paths.items[i]);
-		r = store_add(search->ctx, into, search->app, &archive, &found->path);
-		return r < 0 ? r : 1;
+		return store_add(search->ctx, into, search->app, &archive, &found->path);
 	}
-	return r;
+	return 0;
 }
 
 /* A package may name only a class path, and its archive then serves every program there. */
@@ -193,7 +200,7 @@ static int find_for_any_main(const struct context *ctx, const struct cache *cach
 	struct search search = { .ctx = ctx, .app = &app };
 	int r;
 
-	if (!cache->directory || app.command->kind != MAIN_CLASS)
+	if (found->path || !cache->directory || app.command->kind != MAIN_CLASS)
 		return 0;
 	app.main_class = NULL;
 	r = app_identity(&app, kind, &search.identity);
@@ -206,16 +213,16 @@ int store_find(const struct context *ctx, const struct cache *user, const struct
 	struct search search = { .ctx = ctx, .app = app };
 	int r = app_identity(app, kind, &search.identity);
 
-	if (r == 0)
+	if (r >= 0)
 		r = find_ready(&search, user, found);
-	if (r == 0)
+	if (r >= 0)
 		r = find_ready(&search, system, found);
-	if (r == 0)
+	if (r >= 0)
 		r = find_for_any_main(ctx, system, *app, kind, found);
-	if (r != 0 || !cache_has_room(user))
+	if (r < 0 || found->path || !cache_has_room(user))
 		return r;
 	r = find_moved(&search, user, user, found);
-	return r == 0 ? find_moved(&search, system, user, found) : r;
+	return r < 0 ? r : find_moved(&search, system, user, found);
 }
 
 /* The lock is held, so the file is still the one that was just written. */
@@ -233,7 +240,7 @@ static int save_checked(const struct context *ctx, struct cds_archive *archive,
 		return r;
 	if (stat(lock->target, &status) < 0)
 		return log_errno(ctx, last_error(), lock->target);
-	archive->record.checked = stamp_of(&status);
+	archive->record.checked_stat_digest = stat_digest(&status);
 	return cds_record_save(ctx, &archive->record, lock->target);
 }
 

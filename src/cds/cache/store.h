@@ -22,8 +22,8 @@ static inline void stored_release(struct stored *stored)
 }
 
 /*
- * Looks in the user's cache and then the system's, either of which may be closed. Returns 1 with
- * FOUND->path for the caller to free, or 0.
+ * Looks in the user's cache and then the system's, either of which may be closed. FOUND keeps no
+ * path if there is none.
  */
 int store_find(const struct context *ctx, const struct cache *user, const struct cache *system,
 	       const struct app *app, enum jsa_kind kind, struct stored *found);

@@ -1,8 +1,8 @@
-/* Keeps a cache within its bound. */
+#include "cds/cache/trim.h"
+
 #include "base/path.h"
 #include "base/text.h"
 #include "cds/bind/bind.h"
-#include "cds/cache/cache.h"
 
 struct item {
 	const char *path;
@@ -34,10 +34,10 @@ static int newest_first(const void *a, const void *b)
 static bool is_in_hand(const char *path)
 {
 	const char *name = path_name(path);
-	_cleanup_free_ char *job =
-		text_format("%.*s" SUFFIX_JOB, (int)(name + strcspn(name, "-.") - path), path);
+	_cleanup_free_ char *claim =
+		text_format("%.*s" SUFFIX_CLAIM, (int)(name + strcspn(name, "-.") - path), path);
 
-	return !job || (!ends_with(path, SUFFIX_ARCHIVE) && claim_is_held(job, false));
+	return !claim || (!ends_with(path, SUFFIX_ARCHIVE) && claim_is_held(claim, false));
 }
 
 /* An archive and its record are one item, last used when the record was touched. */

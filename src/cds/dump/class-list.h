@@ -5,4 +5,4 @@
 #include "cds/app.h"
 
 /* Appends it to LIST. With no main class known, it has every class of the jars. */
-int reach_classes(const struct context *ctx, const struct app *app, struct buffer *list);
+int class_list_of_app(const struct context *ctx, const struct app *app, struct buffer *list);

@@ -13,18 +13,13 @@ enum {
 	QUOTED_LINES = 3,
 };
 
-bool option_can_name(const char *path)
-{
-	return !strpbrk(path, ":%\"");
-}
-
 char *archive_option(enum jsa_kind kind, const char *path)
 {
 	return text_format("-XX:%s=%s", kind == JSA_AOT ? "AOTCache" : "SharedArchiveFile", path);
 }
 
-int workshop_open(const struct context *ctx, const struct app *app, const struct lock *lock,
-		  struct workshop *shop)
+int dump_directory_open(const struct context *ctx, const struct app *app, const struct lock *lock,
+			struct dump_directory *dir)
 {
 	int r;
 
@@ -33,33 +28,34 @@ int workshop_open(const struct context *ctx, const struct app *app, const struct
 			ctx, -EINVAL,
 			"%s: java cannot name a file whose path has a colon, a percent sign or a double quote",
 			lock->target);
-	*shop = (struct workshop){ .ctx = ctx, .app = app };
-	r = atomic_directory_open(ctx, lock, &shop->directory);
-	if (r >= 0 && chmod(shop->directory.path, 0700) < 0)
-		return log_errno(ctx, last_error(), shop->directory.path);
+	*dir = (struct dump_directory){ .ctx = ctx, .app = app };
+	r = atomic_directory_open(ctx, lock, &dir->directory);
+	if (r >= 0 && chmod(dir->directory.path, 0700) < 0)
+		return log_errno(ctx, last_error(), dir->directory.path);
 	return r;
 }
 
-void workshop_close(struct workshop *shop)
+void dump_directory_close(struct dump_directory *dir)
 {
-	atomic_directory_release(&shop->directory);
+	atomic_directory_release(&dir->directory);
 }
 
-int workshop_write(const struct workshop *shop, const char *name, struct span content, char **path)
+int dump_directory_write(const struct dump_directory *dir, const char *name, struct span content,
+			 char **path)
 {
 	_cleanup_close_ int fd = -1;
 	struct output output = { 0 };
 	int r;
 
-	*path = path_join(shop->directory.path, name);
+	*path = path_join(dir->directory.path, name);
 	if (!*path)
 		return -ENOMEM;
 	output.fd = fd = open(*path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 	if (fd < 0)
-		return log_errno(shop->ctx, last_error(), *path);
+		return log_errno(dir->ctx, last_error(), *path);
 	output_write(&output, content);
 	r = output_flush(&output);
-	return r < 0 ? log_errno(shop->ctx, r, *path) : 0;
+	return r < 0 ? log_errno(dir->ctx, r, *path) : 0;
 }
 
 /* What these variables hold is in the application's flags already, if it matters. */
@@ -123,8 +119,8 @@ static int quote_failure(int status, struct span output, struct cause *cause)
 			 SPAN_ARGS(last[0]), SPAN_ARGS(last[1]), SPAN_ARGS(last[2]));
 }
 
-int workshop_java(const struct workshop *shop, const char *class_path, const char *const *options,
-		  struct cause *cause)
+int dump_directory_java(const struct dump_directory *dir, const char *class_path,
+			const char *const *options, struct cause *cause)
 {
 	_cleanup_strings_ struct strings environment = { 0 };
 	_cleanup_strings_ struct strings argv = { 0 };
@@ -133,12 +129,12 @@ int workshop_java(const struct workshop *shop, const char *class_path, const cha
 	_cleanup_free_ char *argfile = NULL;
 	int r;
 
-	write_arguments(shop->app, class_path, options, &arguments);
+	write_arguments(dir->app, class_path, options, &arguments);
 	r = buffer_status(&arguments);
 	if (r >= 0)
-		r = workshop_write(shop, "arguments", buffer_span(&arguments), &argfile);
+		r = dump_directory_write(dir, "arguments", buffer_span(&arguments), &argfile);
 	if (r >= 0)
-		r = strings_take(&argv, path_join(shop->app->jdk->home, "bin/java"));
+		r = strings_take(&argv, path_join(dir->app->jdk->home, "bin/java"));
 	if (r >= 0)
 		r = strings_take(&argv, text_format("@%s", argfile));
 	if (r >= 0)

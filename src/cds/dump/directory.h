@@ -5,30 +5,29 @@
 #include "cds/app.h"
 
 /* A zeroed one is closed. Closing it removes the directory. */
-struct workshop {
+struct dump_directory {
 	const struct context *ctx;
 	const struct app *app;
 	struct atomic_directory directory;
 };
 
-#define _cleanup_workshop_ _cleanup_(workshop_close)
+#define _cleanup_dump_directory_ _cleanup_(dump_directory_close)
 
 /* It is beside the target of LOCK, which must outlive it. */
-int workshop_open(const struct context *ctx, const struct app *app, const struct lock *lock,
-		  struct workshop *shop);
-void workshop_close(struct workshop *shop);
+int dump_directory_open(const struct context *ctx, const struct app *app, const struct lock *lock,
+			struct dump_directory *dir);
+void dump_directory_close(struct dump_directory *dir);
 
 /* Sets PATH to that of the file NAME, which then has CONTENT. */
-int workshop_write(const struct workshop *shop, const char *name, struct span content, char **path);
+int dump_directory_write(const struct dump_directory *dir, const char *name, struct span content,
+			 char **path);
 
 /*
  * Runs java with OPTIONS, which ends with NULL and must keep it from running the program, and with
  * the flags and modules of the application. Gives -ECANCELED, and what it said, if it fails.
  */
-int workshop_java(const struct workshop *shop, const char *class_path, const char *const *options,
-		  struct cause *cause);
+int dump_directory_java(const struct dump_directory *dir, const char *class_path,
+			const char *const *options, struct cause *cause);
 
 /* The option that has java use the archive at PATH. NULL is -ENOMEM. */
 char *archive_option(enum jsa_kind kind, const char *path);
-/* Whether PATH means itself in such an option, and in those that name a class list. */
-bool option_can_name(const char *path);

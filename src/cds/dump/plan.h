@@ -6,7 +6,7 @@
 #include "java/command.h"
 #include "jdk/jdk.h"
 
-struct make_request {
+struct dump_request {
 	const struct jdk *jdk;
 	const struct java_command *command;
 	enum jsa_kind kind;
@@ -24,6 +24,8 @@ struct make_request {
 	bool check;
 };
 
-int cds_make_archive(const struct context *ctx, const struct make_request *request);
-/* Writes to OUTPUT a list that suits any JDK and any place. Returns 1 if CHECK finds it stale. */
-int cds_make_class_list(const struct context *ctx, const struct make_request *request);
+int cds_dump_archive(const struct context *ctx, const struct dump_request *request);
+/* What CHECK may find, and the exit code for that. */
+#define LIST_IS_STALE 1
+/* Writes to OUTPUT a list that suits any JDK and any place. */
+int cds_dump_class_list(const struct context *ctx, const struct dump_request *request);

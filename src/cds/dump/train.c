@@ -34,10 +34,10 @@ int train_read(const struct app *app, const char *path, struct buffer *list)
 	return buffer_status(list);
 }
 
-/* A copy of the command whose class path is spelled out. */
-static int spell_out(const struct app *app, struct java_command *command)
+/* A copy of the command that has the full class path. */
+static int with_full_class_path(const struct app *app, struct java_command *command)
 {
-	_cleanup_free_ char *class_path = app_spelled_out(app);
+	_cleanup_free_ char *class_path = app_full_class_path(app);
 	struct cause cause;
 	int r = class_path ? java_command_parse(&app->command->original, command, &cause) : -ENOMEM;
 
@@ -45,21 +45,22 @@ static int spell_out(const struct app *app, struct java_command *command)
 }
 
 /* ARGV holds java and the options that make this a training run. */
-static int run(const struct workshop *shop, struct strings *argv, bool any_status, bool spelled)
+static int run(const struct dump_directory *dir, struct strings *argv, bool any_status,
+	       bool full_path)
 {
 	_cleanup_command_ struct java_command longer = { 0 };
-	int r = spelled ? spell_out(shop->app, &longer) : 0;
+	int r = full_path ? with_full_class_path(dir->app, &longer) : 0;
 
 	if (r >= 0)
-		r = java_command_words(spelled ? &longer : shop->app->command, argv);
+		r = java_command_words(full_path ? &longer : dir->app->command, argv);
 	if (r >= 0)
 		r = process_run(&(struct process){ .argv = argv->items });
 	if (r < 0)
-		return log_errno(shop->ctx, r, argv->items[0]);
+		return log_errno(dir->ctx, r, argv->items[0]);
 	if (r == 0 || any_status)
 		return 0;
 	return log_error(
-		shop->ctx, -ECANCELED,
+		dir->ctx, -ECANCELED,
 		"the training run exited with %d; pass --any-status if that is as it should be", r);
 }
 
@@ -70,30 +71,31 @@ static int start_argv(const struct app *app, struct strings *argv)
 	return r < 0 ? r : strings_add(argv, app->release->quiet);
 }
 
-int train_list(const struct workshop *shop, bool any_status, struct buffer *list)
+int train_list(const struct dump_directory *dir, bool any_status, struct buffer *list)
 {
-	_cleanup_free_ char *path = path_join(shop->directory.path, "recording");
+	_cleanup_free_ char *path = path_join(dir->directory.path, "recording");
 	_cleanup_strings_ struct strings argv = { 0 };
-	int r = path ? start_argv(shop->app, &argv) : -ENOMEM;
+	int r = path ? start_argv(dir->app, &argv) : -ENOMEM;
 
 	if (r >= 0)
-		r = strings_take(&argv, train_option(shop->app, path));
+		r = strings_take(&argv, train_option(dir->app, path));
 	if (r >= 0)
-		r = run(shop, &argv, any_status, false);
+		r = run(dir, &argv, any_status, false);
 	if (r < 0)
 		return r;
-	r = train_read(shop->app, path, list);
-	return r < 0 ? log_errno(shop->ctx, r, "the training run's class list") : 0;
+	r = train_read(dir->app, path, list);
+	return r < 0 ? log_errno(dir->ctx, r, "the training run's class list") : 0;
 }
 
 /* The run also records how the methods behaved, which a class list cannot hold. */
-static int train_aot(const struct workshop *shop, struct strings *argv, bool any_status,
-		     bool spelled, const char *path)
+static int train_aot(const struct dump_directory *dir, struct strings *argv, bool any_status,
+		     bool full_path, const char *path)
 {
-	const struct app *app = shop->app;
+	const struct app *app = dir->app;
 	_cleanup_free_ char *profile =
-		text_format("-XX:AOTConfiguration=%s/profile", shop->directory.path);
-	_cleanup_free_ char *class_path = spelled ? app_spelled_out(app) : strdup(app->class_path);
+		text_format("-XX:AOTConfiguration=%s/profile", dir->directory.path);
+	_cleanup_free_ char *class_path =
+		full_path ? app_full_class_path(app) : strdup(app->class_path);
 	_cleanup_free_ char *output = archive_option(JSA_AOT, path);
 	struct cause cause;
 	int r;
@@ -101,24 +103,25 @@ static int train_aot(const struct workshop *shop, struct strings *argv, bool any
 	if (!profile || !class_path || !output || strings_add(argv, "-XX:AOTMode=record") < 0 ||
 	    strings_add(argv, profile) < 0)
 		return -ENOMEM;
-	r = run(shop, argv, any_status, spelled);
+	r = run(dir, argv, any_status, full_path);
 	if (r < 0)
 		return r;
-	r = workshop_java(shop, class_path,
-			  (const char *[]){ "-XX:AOTMode=create", profile, output, NULL }, &cause);
-	return r < 0 ? log_cause(shop->ctx, r, "the dump failed", &cause) : 0;
+	r = dump_directory_java(dir, class_path,
+				(const char *[]){ "-XX:AOTMode=create", profile, output, NULL },
+				&cause);
+	return r < 0 ? log_cause(dir->ctx, r, "the dump failed", &cause) : 0;
 }
 
-int train_archive(const struct workshop *shop, bool any_status, enum jsa_kind kind, bool spelled,
-		  const char *path)
+int train_archive(const struct dump_directory *dir, bool any_status, enum jsa_kind kind,
+		  bool full_path, const char *path)
 {
 	_cleanup_strings_ struct strings argv = { 0 };
-	int r = start_argv(shop->app, &argv);
+	int r = start_argv(dir->app, &argv);
 
 	if (r < 0)
 		return r;
 	if (kind == JSA_AOT)
-		return train_aot(shop, &argv, any_status, spelled, path);
+		return train_aot(dir, &argv, any_status, full_path, path);
 	r = strings_take(&argv, text_format("-XX:ArchiveClassesAtExit=%s", path));
-	return r < 0 ? r : run(shop, &argv, any_status, spelled);
+	return r < 0 ? r : run(dir, &argv, any_status, full_path);
 }

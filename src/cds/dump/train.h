@@ -10,7 +10,7 @@ char *train_option(const struct app *app, const char *path);
 int train_read(const struct app *app, const char *path, struct buffer *list);
 
 /* These run the application in the foreground. It must succeed, unless ANY_STATUS. */
-int train_list(const struct workshop *shop, bool any_status, struct buffer *list);
-/* Leaves at PATH a layer or an AOT cache. SPELLED has it run with its class path spelled out. */
-int train_archive(const struct workshop *shop, bool any_status, enum jsa_kind kind, bool spelled,
-		  const char *path);
+int train_list(const struct dump_directory *dir, bool any_status, struct buffer *list);
+/* Leaves at PATH a layer or an AOT cache. FULL_PATH has it run with its full class path. */
+int train_archive(const struct dump_directory *dir, bool any_status, enum jsa_kind kind,
+		  bool full_path, const char *path);

@@ -4,15 +4,15 @@
 #include "cds/app.h"
 #include "cds/cache/cache.h"
 
-enum job_state {
-	JOB_RECORDING, /* this run is the one */
-	JOB_BUSY,      /* another run is, or has been */
-	JOB_FAILED,    /* of late, so it is not tried again yet */
+enum first_run_state {
+	FIRST_RUN_RECORDING, /* this run is the one */
+	FIRST_RUN_BUSY,      /* another run is, or has been */
+	FIRST_RUN_FAILED,    /* of late, so it is not tried again yet */
 };
 
 /*
  * Starts the background process that makes the archive once this process has become java and has
- * ended. Returns a state; with JOB_RECORDING it has added to OPTIONS what the run needs.
+ * ended. With FIRST_RUN_RECORDING it has added to OPTIONS what the run needs.
  */
-int job_start(const struct context *ctx, const struct cache *cache, const struct app *app,
-	      enum jsa_kind kind, struct strings *options);
+int first_run_start(const struct context *ctx, const struct cache *cache, const struct app *app,
+		    enum jsa_kind kind, struct strings *options, enum first_run_state *state);

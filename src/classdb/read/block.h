@@ -28,14 +28,12 @@ void block_append(struct buffer *block, struct span previous, const struct block
 struct block_reader {
 	struct cursor cursor;
 	struct buffer name;
+	int error; /* -EBADMSG or -ENOMEM */
 };
 
 #define _cleanup_block_reader_ _cleanup_(block_reader_release)
 
 struct block_reader block_reader_of(struct span block);
-/*
- * Returns 1, 0 at the end, -EBADMSG or -ENOMEM. The item's name ends with a NUL, and lasts until
- * the next call.
- */
-int block_next(struct block_reader *reader, struct block_item *item);
+/* False at the end, or with an error. The item's name lasts until the next call. */
+bool block_next(struct block_reader *reader, struct block_item *item);
 void block_reader_release(struct block_reader *reader);

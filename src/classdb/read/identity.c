@@ -11,9 +11,9 @@ int identity_read(const struct file *file, struct zip *zip, struct identity *ide
 
 	*identity = (struct identity){ .size = file->size };
 	r = zip_open(zip, file, cause);
-	if (r < 0)
+	if (r < 0 && r != NOT_A_ZIP)
 		return r;
-	if (r > 0)
+	if (r == 0)
 		identity->contents = CONTENTS_JAR;
 
 	r = file_read(file, 0, magic, start.size);
@@ -21,7 +21,7 @@ int identity_read(const struct file *file, struct zip *zip, struct identity *ide
 		identity->contents |= CONTENTS_ELF;
 		r = digest_file(file, &identity->digest);
 	} else {
-		identity->digest = digest_of(buffer_span(&zip->directory));
+		identity->digest = jar_digest(zip);
 	}
 	return r < 0 ? cause_errno(cause, r) : 0;
 }

@@ -3,12 +3,12 @@
 
 #include "base/digest.h"
 #include "classdb/read/schema.h"
-#include "format/zip.h"
+#include "java/jar.h"
 
 struct identity {
 	unsigned contents; /* enum contents, or 0 for a file that is no library */
 	uint64_t size;
-	/* Of the whole of an ELF file; of a jar's central directory, which has each entry's CRC. */
+	/* Of the whole of an ELF file; or else jar_digest(). */
 	struct digest digest;
 };
 

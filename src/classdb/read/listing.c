@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "classdb/read/reader.h"
+#include "java/jar.h"
 
 enum {
 	MAX_PATH_FILE = 1 << 20
@@ -40,11 +41,10 @@ int listing_read(const char *directory, struct strings *paths)
 
 static bool is_zip(const char *path)
 {
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_zip_ struct zip zip = { 0 };
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct cause cause;
 
-	return file_open(path, &file) >= 0 && zip_open(&zip, &file, &cause) > 0;
+	return jar_open(&jar, path, &cause) >= 0;
 }
 
 /* As in a database, a link does not count if the file is here under its own name. */

@@ -199,16 +199,15 @@ static int search_block(struct database *database, struct span block, const stru
 {
 	_cleanup_block_reader_ struct block_reader reader = block_reader_of(block);
 	struct block_item item;
-	int r;
 
-	while ((r = block_next(&reader, &item)) > 0) {
-		if (!matches(query, item.name))
-			continue;
-		r = add_provider(database, &item, out);
+	while (block_next(&reader, &item)) {
+		int r = matches(query, item.name) ? add_provider(database, &item, out) : 0;
+
 		if (r < 0)
 			return r;
 	}
-	return r == -EBADMSG ? sql_damaged(&database->sql, "a block of names is corrupt") : r;
+	return reader.error == -EBADMSG ? sql_damaged(&database->sql, "a block of names is corrupt")
+					: reader.error;
 }
 
 static int search_database(struct database *database, const struct query *query,

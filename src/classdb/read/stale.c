@@ -105,22 +105,16 @@ static bool is_alias(const char *path, const struct comparison *comparison)
 /* Indexing would leave a bad library out again. */
 static bool is_sound_library(const char *path)
 {
-	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	_cleanup_elf_ struct elf_library elf = { 0 };
-	_cleanup_zip_ struct zip zip = { 0 };
-	struct zip_entry entry;
 	struct cause cause;
-	size_t position = 0;
-	int r;
+	struct zip_walk walk = { &jar.zip, &cause, .error = jar_open(&jar, path, &cause) };
 
-	if (file_open(path, &file) < 0)
-		return false;
-	r = zip_open(&zip, &file, &cause);
-	if (r == 0)
-		return elf_library_open(&elf, &file, &cause) > 0;
-	while (r > 0)
-		r = zip_next(&zip, &position, &entry, &cause);
-	return r == 0;
+	if (walk.error == NOT_A_ZIP)
+		return elf_library_open(&elf, &jar.file, &cause) >= 0;
+	while (zip_next(&walk))
+		;
+	return walk.error == 0;
 }
 
 int stale_check_directory(const struct context *ctx, struct database *database)

@@ -29,9 +29,8 @@ static int load_block(struct catalog *catalog, size_t first, struct span block)
 {
 	_cleanup_block_reader_ struct block_reader reader = block_reader_of(block);
 	struct block_item item;
-	int r;
 
-	while ((r = block_next(&reader, &item)) > 0) {
+	while (block_next(&reader, &item)) {
 		size_t index = (size_t)item.file - 1;
 		struct library_entry entry = {
 			.kind = (uint8_t)item.kind,
@@ -45,7 +44,7 @@ static int load_block(struct catalog *catalog, size_t first, struct span block)
 		    library_add(&catalog->libraries.items[first + index], item.name, entry) < 0)
 			return -ENOMEM;
 	}
-	return r;
+	return reader.error;
 }
 
 static void load_entries(struct catalog *catalog, size_t first, struct sql *sql)

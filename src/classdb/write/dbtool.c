@@ -75,25 +75,15 @@ static int bind_entry(struct catalog *catalog, const struct zip *zip, const stru
 			   : catalog_add_binding(catalog, binding, buffer_span(&name), library);
 }
 
-static int bind_jar(struct catalog *catalog, const char *jar, const char *library,
+static int bind_jar(struct catalog *catalog, const char *path, const char *library,
 		    struct cause *cause)
 {
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_zip_ struct zip zip = { 0 };
-	struct zip_entry entry;
-	size_t position = 0;
-	int r;
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
+	struct zip_walk walk = { &jar.zip, cause, .error = jar_open(&jar, path, cause) };
 
-	r = file_open(jar, &file);
-	if (r < 0)
-		return cause_errno(cause, r);
-	r = zip_open(&zip, &file, cause);
-	if (r == 0)
-		return cause_set(cause, -EBADMSG, "not a zip file, or a truncated one");
-
-	while (r >= 0 && (r = zip_next(&zip, &position, &entry, cause)) > 0)
-		r = bind_entry(catalog, &zip, &entry, library, cause);
-	return r;
+	while (zip_next(&walk))
+		walk.error = bind_entry(catalog, &jar.zip, &walk.entry, library, cause);
+	return walk.error;
 }
 
 int dbtool_bind(const struct context *ctx, const char *database, const char *jar,

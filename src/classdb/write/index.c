@@ -6,16 +6,16 @@
 #include "classdb/write/scan.h"
 
 /* The database as it is, and the libraries as they are. */
-struct survey {
+struct update {
 	struct catalog old;
 	struct cause unusable; /* why there is no old catalog, or "" */
 	struct scan scan;
 };
 
-static void survey_release(struct survey *survey)
+static void update_release(struct update *update)
 {
-	catalog_release(&survey->old);
-	scan_release(&survey->scan);
+	catalog_release(&update->old);
+	scan_release(&update->scan);
 }
 
 static int list_directory(const struct context *ctx, const char *directory, struct strings *paths)
@@ -47,32 +47,32 @@ static int list_files(const struct context *ctx, const struct strings *files,
 	return r;
 }
 
-static int load_old(const struct context *ctx, const char *database, struct survey *survey)
+static int load_old(const struct context *ctx, const char *database, struct update *update)
 {
 	_cleanup_sql_ struct sql sql = { 0 };
 	int r;
 
-	r = catalog_init(ctx, &survey->old, database);
+	r = catalog_init(ctx, &update->old, database);
 	if (r < 0)
 		return r;
 
 	/* Its paths count from another directory, so it is replaced by a file. */
 	if (is_symlink(database)) {
-		cause_format(&survey->unusable, "a symbolic link");
+		cause_format(&update->unusable, "a symbolic link");
 		return 0;
 	}
-	r = catalog_load(&survey->old, database, LOAD_FILES, &sql);
+	r = catalog_load(&update->old, database, LOAD_FILES, &sql);
 	if (r >= 0) {
-		catalog_sort(&survey->old);
+		catalog_sort(&update->old);
 		return 0;
 	}
 	if (r == -ENOMEM)
 		return r;
 
-	survey->unusable = sql.cause;
-	catalog_release(&survey->old);
+	update->unusable = sql.cause;
+	catalog_release(&update->old);
 	r = catalog_may_replace(ctx, database);
-	return r < 0 ? r : catalog_init(ctx, &survey->old, database);
+	return r < 0 ? r : catalog_init(ctx, &update->old, database);
 }
 
 /* Whatever a ruined database looks like, it is no library of its own. */
@@ -96,45 +96,46 @@ static int drop_database(const char *database, struct strings *paths)
 	return 0;
 }
 
-/* A QUICK survey parses only the libraries that have changed, and so cannot be saved. */
-static int survey_take(const struct context *ctx, const struct index_request *request, bool quick,
-		       struct survey *survey)
+/* A QUICK scan parses only the libraries that have changed, and so cannot be saved. */
+static int scan_and_load(const struct context *ctx, const struct index_request *request, bool quick,
+			 struct update *update)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
 	int r;
 
-	r = load_old(ctx, request->database, survey);
+	r = load_old(ctx, request->database, update);
 	if (r < 0)
 		return r;
-	r = request->files ? list_files(ctx, request->files, &survey->old, &paths)
+	r = request->files ? list_files(ctx, request->files, &update->old, &paths)
 			   : list_directory(ctx, request->directory, &paths);
 	if (r >= 0)
 		r = drop_database(request->database, &paths);
 	if (r < 0)
 		return r;
-	survey->scan.root = request->root;
-	r = catalog_init(ctx, &survey->scan.catalog, request->database);
-	return r < 0 ? r : scan_files(ctx, &survey->scan, &paths, quick ? &survey->old : NULL);
+	r = catalog_init(ctx, &update->scan.catalog, request->database);
+	return r < 0 ? r
+		     : scan_files(ctx, &update->scan, request->root, &paths,
+				  quick ? &update->old : NULL);
 }
 
-static int list_changes(const struct survey *survey, struct strings *changes)
+static int list_changes(const struct update *update, struct strings *changes)
 {
-	const struct catalog *now = &survey->scan.catalog;
+	const struct catalog *now = &update->scan.catalog;
 	int r = 0;
 
-	if (survey->unusable.text[0])
-		return strings_add(changes, survey->unusable.text);
+	if (update->unusable.text[0])
+		return strings_add(changes, update->unusable.text);
 
 	for (size_t i = 0; r >= 0 && i < now->libraries.count; i++) {
 		const struct library *library = &now->libraries.items[i];
-		const struct library *old = catalog_find(&survey->old, library->path);
+		const struct library *old = catalog_find(&update->old, library->path);
 
 		if (!old || !library_same(old, library))
 			r = strings_take(changes, text_format("%s %s", library->path,
 							      old ? "has changed" : "is new"));
 	}
-	for (size_t i = 0; r >= 0 && i < survey->old.libraries.count; i++) {
-		const char *path = survey->old.libraries.items[i].path;
+	for (size_t i = 0; r >= 0 && i < update->old.libraries.count; i++) {
+		const char *path = update->old.libraries.items[i].path;
 
 		if (!catalog_find(now, path))
 			r = strings_take(changes, text_format("%s is gone", path));
@@ -167,16 +168,16 @@ static int check_operands(const struct context *ctx, const struct index_request 
 int index_check(const struct context *ctx, const struct index_request *request,
 		struct strings *changes)
 {
-	_cleanup_(survey_release) struct survey survey = { 0 };
+	_cleanup_(update_release) struct update update = { 0 };
 	int r = check_operands(ctx, request);
 
-	if (r < 0 || (r = survey_take(ctx, request, true, &survey)) < 0)
+	if (r < 0 || (r = scan_and_load(ctx, request, true, &update)) < 0)
 		return r;
-	r = list_changes(&survey, changes);
+	r = list_changes(&update, changes);
 	if (r < 0 || (changes->count > 0 && request->rebuild_follows))
 		return r;
 
-	r = report_rejects(ctx, &survey.scan, request->strict);
+	r = report_rejects(ctx, &update.scan, request->strict);
 	if (r >= 0 && changes->count == 0)
 		log_info(ctx, "%s: current", request->database);
 	return r;
@@ -185,26 +186,26 @@ int index_check(const struct context *ctx, const struct index_request *request,
 /* Looks at everything again under the lock, so the last writer has seen the last change. */
 static int rebuild(const struct context *ctx, const struct index_request *request)
 {
-	_cleanup_(survey_release) struct survey survey = { 0 };
+	_cleanup_(update_release) struct update update = { 0 };
 	_cleanup_lock_ struct lock lock = { 0 };
-	struct catalog *catalog = &survey.scan.catalog;
+	struct catalog *catalog = &update.scan.catalog;
 	int r;
 
 	r = lock_acquire(ctx, request->database, &lock);
 	if (r >= 0)
-		r = survey_take(ctx, request, false, &survey);
+		r = scan_and_load(ctx, request, false, &update);
 	if (r >= 0)
-		r = report_rejects(ctx, &survey.scan, request->strict);
+		r = report_rejects(ctx, &update.scan, request->strict);
 	if (r < 0)
 		return r;
 
-	if (survey.unusable.text[0] && file_exists(request->database))
-		log_warning(ctx, "%s: %s; rebuilding it", request->database, survey.unusable.text);
+	if (update.unusable.text[0] && file_exists(request->database))
+		log_warning(ctx, "%s: %s; rebuilding it", request->database, update.unusable.text);
 
 	/* No library says what gcj-dbtool bound, so that is carried over. */
-	catalog->capacity = survey.old.capacity;
-	for (size_t i = 0; r >= 0 && i < survey.old.bindings.count; i++) {
-		const struct binding *binding = &survey.old.bindings.items[i];
+	catalog->capacity = update.old.capacity;
+	for (size_t i = 0; r >= 0 && i < update.old.bindings.count; i++) {
+		const struct binding *binding = &update.old.bindings.items[i];
 
 		r = catalog_add_binding(catalog, *binding, span_of(binding->name),
 					binding->library);

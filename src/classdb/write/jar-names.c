@@ -19,35 +19,31 @@ static int add_path(struct library *library, struct span path, const struct zip_
 
 static int add_versioned(struct library *library, const struct zip *zip, struct cause *cause)
 {
-	struct zip_entry entry;
-	size_t position = 0;
-	int r;
+	struct zip_walk walk = zip_walk_of(zip, cause);
 
-	while ((r = zip_next(zip, &position, &entry, cause)) > 0) {
+	while (zip_next(&walk)) {
 		struct span rest;
-		uint16_t release = jar_path_release(entry.name, &rest);
+		uint16_t release = jar_path_release(walk.entry.name, &rest);
 
-		if (release > 0 && add_path(library, rest, &entry, release) < 0)
-			return -ENOMEM;
+		if (release > 0)
+			walk.error = add_path(library, rest, &walk.entry, release);
 	}
-	return r;
+	return walk.error;
 }
 
 int jar_add_names(struct library *library, const struct zip *zip, struct cause *cause)
 {
-	struct zip_entry entry;
+	struct zip_walk walk = zip_walk_of(zip, cause);
 	bool has_versions = false;
-	size_t position = 0;
 	int r;
 
-	while ((r = zip_next(zip, &position, &entry, cause)) > 0) {
-		has_versions |= span_starts_with(entry.name, JAR_VERSIONS);
-		if (add_path(library, entry.name, &entry, 0) < 0)
-			return -ENOMEM;
+	while (zip_next(&walk)) {
+		has_versions |= span_starts_with(walk.entry.name, JAR_VERSIONS);
+		walk.error = add_path(library, walk.entry.name, &walk.entry, 0);
 	}
-	if (r < 0 || !has_versions)
-		return r;
+	if (walk.error < 0 || !has_versions)
+		return walk.error;
 
-	r = jar_is_multi_release(zip, cause);
-	return r <= 0 ? r : add_versioned(library, zip, cause);
+	r = jar_is_multi_release(zip, &has_versions, cause);
+	return r < 0 || !has_versions ? r : add_versioned(library, zip, cause);
 }

@@ -14,17 +14,12 @@ enum {
 	AOT_METHODS_OFFSET = 8,
 };
 
-/* Returns 1 or 0. */
-static int made_by_jaotc(const struct elf_library *elf, struct cause *cause)
+static bool made_by_jaotc(struct elf_walk walk)
 {
-	struct elf_export export;
-	size_t position = 0;
-	int r;
-
-	while ((r = elf_next_export(elf, &position, &export, cause)) > 0)
-		if (streq(export.name, "A.header"))
-			break;
-	return r;
+	while (elf_next_export(&walk))
+		if (streq(walk.export.name, "A.header"))
+			return true;
+	return false;
 }
 
 /* Returns the kind of class that EXPORT provides, with its name in NAME; or KIND_COUNT. */
@@ -50,16 +45,11 @@ static int classify(const struct elf_library *elf, bool aot, const struct elf_ex
 int native_add_exports(struct library *library, const struct elf_library *elf, struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer name = { 0 };
-	int aot = made_by_jaotc(elf, cause);
-	struct elf_export export;
-	size_t position = 0;
-	int r;
+	struct elf_walk walk = { elf, cause, .error = 0 };
+	bool aot = made_by_jaotc(walk);
 
-	if (aot < 0)
-		return aot;
-
-	while ((r = elf_next_export(elf, &position, &export, cause)) > 0) {
-		int kind = classify(elf, aot, &export, &name, cause);
+	while (elf_next_export(&walk)) {
+		int kind = classify(elf, aot, &walk.export, &name, cause);
 
 		if (kind < 0 || name.failed)
 			return kind < 0 ? kind : -ENOMEM;
@@ -68,7 +58,7 @@ int native_add_exports(struct library *library, const struct elf_library *elf, s
 				(struct library_entry){ .kind = (uint8_t)kind }) < 0)
 			return -ENOMEM;
 	}
-	return r;
+	return walk.error;
 }
 
 /* Stricter than the JVM, so that two names on a line or a pattern is not taken for one class. */

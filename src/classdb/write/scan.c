@@ -22,32 +22,32 @@ struct candidate {
 	struct cause cause;
 };
 
-struct job {
+struct batch {
 	ARRAY(struct candidate) candidates;
 	const struct catalog *known;
 	const struct root *root; /* NULL where the host may follow links */
 };
 
-static void job_release(struct job *job)
+static void batch_release(struct batch *batch)
 {
-	for (size_t i = 0; i < job->candidates.count; i++) {
-		library_release(&job->candidates.items[i].library);
-		free(job->candidates.items[i].target);
+	for (size_t i = 0; i < batch->candidates.count; i++) {
+		library_release(&batch->candidates.items[i].library);
+		free(batch->candidates.items[i].target);
 	}
-	free(job->candidates.items);
+	free(batch->candidates.items);
 }
 
 /* Leaves *TARGET NULL if PATH can be opened as it is. */
-static int follow(const struct job *job, const char *path, char **target)
+static int follow(const struct batch *batch, const char *path, char **target)
 {
-	return job->root && is_symlink(path)
-		       ? root_resolve(job->root, root_inside(job->root, path), target)
+	return batch->root && is_symlink(path)
+		       ? root_resolve(batch->root, root_inside(batch->root, path), target)
 		       : 0;
 }
 
-static int add_candidate(struct job *job, const char *directory, const char *path)
+static int add_candidate(struct batch *batch, const char *directory, const char *path)
 {
-	struct candidate *candidate = ARRAY_ADD(&job->candidates);
+	struct candidate *candidate = ARRAY_ADD(&batch->candidates);
 
 	if (!candidate)
 		return -ENOMEM;
@@ -58,15 +58,15 @@ static int add_candidate(struct job *job, const char *directory, const char *pat
 
 static int stat_candidate(void *data, size_t index)
 {
-	struct job *job = data;
-	struct candidate *candidate = &job->candidates.items[index];
+	struct batch *batch = data;
+	struct candidate *candidate = &batch->candidates.items[index];
 	const char *path = candidate->path;
 	struct stat status = { 0 };
 	int r = lstat(path, &status) < 0 ? last_error() : 0;
 	bool is_link = S_ISLNK(status.st_mode);
 
 	if (is_link)
-		r = follow(job, path, &candidate->target);
+		r = follow(batch, path, &candidate->target);
 	if (is_link && r == 0 && stat(candidate->target ? candidate->target : path, &status) < 0)
 		r = last_error();
 	if (r == -ENOENT || r == -ELOOP || r == -ENOTDIR || (r == 0 && !S_ISREG(status.st_mode))) {
@@ -102,14 +102,14 @@ static int compare_candidates(const void *left, const void *right)
  * A symlink counts under the file's own name if that is here too, or else under the first link's.
  * Hard links stay apart, since a copy of the directory would part them.
  */
-static void group_links(struct job *job)
+static void group_links(struct batch *batch)
 {
 	struct candidate *first = NULL;
 	struct candidate *last = NULL;
 
-	ARRAY_SORT(&job->candidates, compare_candidates);
-	for (size_t i = 0; i < job->candidates.count; i++) {
-		struct candidate *candidate = &job->candidates.items[i];
+	ARRAY_SORT(&batch->candidates, compare_candidates);
+	for (size_t i = 0; i < batch->candidates.count; i++) {
+		struct candidate *candidate = &batch->candidates.items[i];
 
 		if (!first || first->device != candidate->device ||
 		    first->inode != candidate->inode) {
@@ -154,33 +154,33 @@ static int add_exports(struct library *library, const struct file *file, struct 
 	bool jar = library->identity.contents & CONTENTS_JAR;
 	int r = elf_library_open(&elf, file, cause);
 
-	if (r == 0 && !jar)
+	if (r == NOT_A_LIBRARY && !jar)
 		library->identity.contents = 0;
-	if (r <= 0)
-		return r;
+	if (r < 0)
+		return r == NOT_A_LIBRARY ? 0 : r;
 	if (!jar && zip_starts_at(file, elf.end))
 		return truncated_zip(cause);
 	return native_add_exports(library, &elf, cause);
 }
 
-static int add_list(const struct job *job, struct library *library, const char *path,
+static int add_list(const struct batch *batch, struct library *library, const char *path,
 		    struct cause *cause)
 {
 	_cleanup_free_ char *list = text_format("%s" CLASS_LIST_SUFFIX, path);
 	_cleanup_free_ char *target = NULL;
-	int r = list ? follow(job, list, &target) : -ENOMEM;
+	int r = list ? follow(batch, list, &target) : -ENOMEM;
 
 	if (r < 0)
 		return r == -ENOENT ? 0 : cause_errno(cause, r);
 	return native_add_list(library, target ? target : list, cause);
 }
 
-static int read_library(const struct job *job, struct candidate *candidate)
+static int read_library(const struct batch *batch, struct candidate *candidate)
 {
 	_cleanup_file_ struct file file = FILE_CLOSED;
 	_cleanup_zip_ struct zip zip = { 0 };
 	struct library *library = &candidate->library;
-	const struct library *old = job->known ? catalog_find(job->known, library->path) : NULL;
+	const struct library *old = batch->known ? catalog_find(batch->known, library->path) : NULL;
 	struct cause *cause = &candidate->cause;
 	bool elf;
 	int r;
@@ -197,7 +197,7 @@ static int read_library(const struct job *job, struct candidate *candidate)
 	elf = library->identity.contents & CONTENTS_ELF;
 	for (const struct candidate *name = candidate; elf && name && r >= 0;
 	     name = name->next_alias)
-		r = add_list(job, library, name->path, cause);
+		r = add_list(batch, library, name->path, cause);
 	if (r < 0 || (old && library_same(old, library)))
 		return r;
 
@@ -211,11 +211,11 @@ static int read_library(const struct job *job, struct candidate *candidate)
 
 static int read_candidate(void *data, size_t index)
 {
-	struct job *job = data;
-	struct candidate *candidate = &job->candidates.items[index];
+	struct batch *batch = data;
+	struct candidate *candidate = &batch->candidates.items[index];
 
 	if (!candidate->is_skipped && candidate->error == 0)
-		candidate->error = read_library(job, candidate);
+		candidate->error = read_library(batch, candidate);
 	return candidate->error == -ENOMEM ? -ENOMEM : 0;
 }
 
@@ -240,25 +240,25 @@ static int compare_rejects(const void *a, const void *b)
 	return strcmp(((const struct reject *)a)->path, ((const struct reject *)b)->path);
 }
 
-int scan_files(const struct context *ctx, struct scan *scan, const struct strings *paths,
-	       const struct catalog *known)
+int scan_files(const struct context *ctx, struct scan *scan, const struct root *root,
+	       const struct strings *paths, const struct catalog *known)
 {
-	_cleanup_(job_release) struct job job = { .known = known };
+	_cleanup_(batch_release) struct batch batch = { .known = known,
+							.root = root && root->directory ? root
+											: NULL };
 	int r = 0;
 
-	if (scan->root && scan->root->directory)
-		job.root = scan->root;
 	for (size_t i = 0; r >= 0 && i < paths->count; i++)
-		r = add_candidate(&job, scan->catalog.directory, paths->items[i]);
+		r = add_candidate(&batch, scan->catalog.directory, paths->items[i]);
 	if (r >= 0)
-		r = parallel_for(ctx, NULL, job.candidates.count, stat_candidate, &job);
+		r = parallel_for(ctx, NULL, batch.candidates.count, stat_candidate, &batch);
 	if (r < 0)
 		return r;
 
-	group_links(&job);
-	r = parallel_for(ctx, "Reading libraries", job.candidates.count, read_candidate, &job);
-	for (size_t i = 0; r >= 0 && i < job.candidates.count; i++)
-		r = collect(scan, &job.candidates.items[i]);
+	group_links(&batch);
+	r = parallel_for(ctx, "Reading libraries", batch.candidates.count, read_candidate, &batch);
+	for (size_t i = 0; r >= 0 && i < batch.candidates.count; i++)
+		r = collect(scan, &batch.candidates.items[i]);
 	if (r < 0)
 		return r;
 

@@ -12,7 +12,6 @@ struct reject {
 
 /* A zeroed scan is empty. */
 struct scan {
-	const struct root *root; /* or NULL */
 	struct catalog catalog;
 	ARRAY(struct reject) rejects; /* by path */
 };
@@ -22,8 +21,8 @@ struct scan {
 /*
  * Adds the libraries among PATHS, which are absolute, to a scan whose catalog is initialised. What
  * is missing or is no library is passed over. A library that KNOWN, if given, has with the same
- * content is not parsed, and so lacks its entries.
+ * content is not parsed, and so lacks its entries. ROOT may be NULL.
  */
-int scan_files(const struct context *ctx, struct scan *scan, const struct strings *paths,
-	       const struct catalog *known);
+int scan_files(const struct context *ctx, struct scan *scan, const struct root *root,
+	       const struct strings *paths, const struct catalog *known);
 void scan_release(struct scan *scan);

@@ -90,8 +90,8 @@ static int check_file(const struct entry *entry, const struct mapping *file)
 		return entry->sha512.size == 0 || has_sha512(file, entry->sha512) ? 0 : -ESTALE;
 	if (digest_within(file, file->bytes, &digest) < 0)
 		return -ENOMEM;
-	return digest_equal(digest, entry->is_delta ? entry->installed : entry->digest) ? 0
-											: -ESTALE;
+	return digest_equal(digest, entry->is_delta ? entry->base_digest : entry->digest) ? 0
+											  : -ESTALE;
 }
 
 static int read_missing_file(struct content *content, int error)

@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "jmods/module/launcher.h"
 
-static int list_image(struct install *install)
+static int list_image(struct install *install, enum jimage_listing listing)
 {
 	struct cause cause;
-	int r = jimage_open(&install->image, install->image_file.bytes, &cause);
+	int r = jimage_open(&install->image, install->image_file.bytes, listing, &cause);
 
 	if (r >= 0 && !jimage_module(&install->image, JAVA_BASE))
 		r = cause_set(&cause, -EBADMSG, "the module image has no " JAVA_BASE);
@@ -37,8 +37,7 @@ static int open_image(struct install *install, const struct install_request *req
 				 request->place.home, error_text(r));
 
 	install->image_path = TAKE_PTR(location.path);
-	install->image.shallow = request->shallow;
-	return list_image(install);
+	return list_image(install, request->shallow ? JIMAGE_NO_PACKAGES : JIMAGE_ALL);
 }
 
 /* A package's record wins over a local one. */
@@ -168,33 +167,4 @@ int install_digest_module(const struct install *install, const struct jimage_mod
 	}
 	*digest = digest_of(buffer_span(&list));
 	return buffer_status(&list);
-}
-
-int install_fingerprint(const struct install *install, struct digest *fingerprint)
-{
-	static const char *const machines[] = {
-		"lib/server/libjvm.so",
-		"lib/client/libjvm.so",
-		"lib/minimal/libjvm.so",
-		"lib/zero/libjvm.so",
-	};
-
-	if (digest_within(&install->image_file, install->image_file.bytes, fingerprint) < 0)
-		return -ENOMEM;
-	for (size_t i = 0; i < ARRAY_SIZE(machines); i++) {
-		_cleanup_mapping_ struct mapping library = { 0 };
-		int r = install_map(install, machines[i], &library, NULL);
-		struct digest digest;
-
-		if (r == -ENOMEM)
-			return r;
-		/* A second VM may be a package of its own, which comes and goes. */
-		if (r < 0)
-			continue;
-		r = digest_within(&library, library.bytes, &digest);
-		if (r >= 0)
-			*fingerprint = digest_chain(*fingerprint, digest);
-		return r;
-	}
-	return 0;
 }

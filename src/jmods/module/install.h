@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "jdk/files.h"
+#include "jdk/fingerprint.h"
 #include "jmods/module/rules.h"
 
 #define JAVA_BASE "java.base"
@@ -56,5 +56,3 @@ bool install_resource_is(const struct install *install, const struct jimage_reso
 /* Of the names and contents of a module's resources, however the image stores them. */
 int install_digest_module(const struct install *install, const struct jimage_module *module,
 			  struct digest *digest);
-/* Of all of lib/modules and of the VM: every upgrade changes it. */
-int install_fingerprint(const struct install *install, struct digest *fingerprint);

@@ -1,7 +1,5 @@
 #include "jmods/module/layout.h"
 
-#include <errno.h>
-
 enum operation {
 	OPERATION_RESOURCE,
 	OPERATION_ROW,
@@ -11,9 +9,11 @@ enum operation {
 
 static void append_operation(struct buffer *out, enum operation operation, uint64_t value)
 {
-	for (value = value << 2 | operation; value >= 0x80; value >>= 7)
-		buffer_append_byte(out, (uint8_t)(value | 0x80));
-	buffer_append_byte(out, (uint8_t)value);
+	uint8_t bytes[VARINT_MAX];
+
+	buffer_append(out,
+		      (struct span){ bytes,
+				     (size_t)(varint_put(bytes, value << 2 | operation) - bytes) });
 }
 
 void layout_append(struct layout_state *state, struct buffer *out, const struct layout_item *item)
@@ -37,40 +37,25 @@ void layout_append(struct layout_state *state, struct buffer *out, const struct 
 	state->next_index = item->index + 1;
 }
 
-static uint64_t read_number(struct cursor *cursor)
-{
-	uint64_t value = 0;
-
-	for (unsigned shift = 0; shift < 35; shift += 7) {
-		uint8_t byte = cursor_u8(cursor);
-
-		value |= (uint64_t)(byte & 0x7f) << shift;
-		if (byte < 0x80)
-			return value;
-	}
-	cursor->overrun = true;
-	return 0;
-}
-
 static bool is_level(uint64_t value)
 {
 	return value >= 1 && value <= 9;
 }
 
-int layout_next(struct layout_state *state, struct cursor *cursor, struct layout_item *item)
+bool layout_next(struct layout_state *state, struct cursor *cursor, struct layout_item *item)
 {
 	while (cursor_left(cursor) > 0) {
-		uint64_t number = read_number(cursor);
+		uint64_t number = cursor_varint(cursor, (UINT64_C(1) << 35) - 1);
 		enum operation operation = (enum operation)(number & 3);
 		uint64_t value = number >> 2;
 
+		if (operation == OPERATION_SETTINGS)
+			cursor->overrun |= !is_level(value / 16) || !is_level(value % 16);
 		if (cursor->overrun)
-			return -EBADMSG;
+			return false;
 		if (operation == OPERATION_TIME) {
 			state->time = (uint32_t)value;
 		} else if (operation == OPERATION_SETTINGS) {
-			if (!is_level(value / 16) || !is_level(value % 16))
-				return -EBADMSG;
 			state->settings = (struct deflate_settings){ (uint8_t)(value / 16),
 								     (uint8_t)(value % 16) };
 		} else {
@@ -82,8 +67,8 @@ int layout_next(struct layout_state *state, struct cursor *cursor, struct layout
 						      : state->next_index - (size_t)(value / 2) - 1;
 				state->next_index = item->index + 1;
 			}
-			return 1;
+			return true;
 		}
 	}
-	return 0;
+	return false;
 }

@@ -25,5 +25,5 @@ struct layout_state {
 #define LAYOUT_START ((struct layout_state){ .settings = DEFLATE_USUAL })
 
 void layout_append(struct layout_state *state, struct buffer *out, const struct layout_item *item);
-/* Returns 1, 0 at the end, or -EBADMSG. The caller checks the index. */
-int layout_next(struct layout_state *state, struct cursor *cursor, struct layout_item *item);
+/* False at the end, and for damage, which overruns the cursor. The caller checks the index. */
+bool layout_next(struct layout_state *state, struct cursor *cursor, struct layout_item *item);

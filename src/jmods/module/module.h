@@ -30,9 +30,9 @@ struct entry {
 	bool moved;    /* PATH is not the one that NAME implies */
 	bool editable; /* a change to the installed file is a warning */
 	bool has_digest;
-	struct digest digest;    /* of the content */
-	struct digest installed; /* of a delta's base */
-	struct span sha512;      /* of the content in hex, or empty */
+	struct digest digest;      /* of the content */
+	struct digest base_digest; /* of the installed file that a delta starts from */
+	struct span sha512;        /* of the content in hex, or empty */
 	uint32_t time;
 	struct deflate_settings settings;
 };

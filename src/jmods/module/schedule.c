@@ -40,7 +40,7 @@ int schedule_modules(const struct install *install, const char *task,
 	struct schedule schedule = { &install->image_file, turns, work, data };
 
 	/* Each module would seem to have no classes. */
-	if (install->image.shallow)
+	if (install->image.listing != JIMAGE_ALL)
 		return -EINVAL;
 	if (!turns)
 		return -ENOMEM;

@@ -151,7 +151,7 @@ static int load_entries(struct sql *sql, const struct install *install, struct r
 			read_digest(sql, row, COLUMN_DIGEST, &entry->digest);
 		entry->is_delta = !is_null(row, COLUMN_BASE_DIGEST) && is_null(row, COLUMN_PACK);
 		if (entry->is_delta)
-			read_digest(sql, row, COLUMN_BASE_DIGEST, &entry->installed);
+			read_digest(sql, row, COLUMN_BASE_DIGEST, &entry->base_digest);
 		entry->size = (uint32_t)sqlite3_column_int64(row, COLUMN_SIZE);
 		if (!is_null(row, COLUMN_PACK)) {
 			entry->form = FORM_WHOLE;

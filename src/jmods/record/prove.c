@@ -12,7 +12,7 @@ struct proof {
 	_Atomic size_t unusual; /* jmods whose zip headers our writer does not give */
 };
 
-struct comparison {
+struct entry_comparison {
 	const struct context *ctx;
 	const struct record *record;
 	const struct strings *paths;
@@ -21,7 +21,7 @@ struct comparison {
 /* Ends the loop with -EBADE at a jmod that is not the recorded one. */
 static int compare_file(void *data, size_t index)
 {
-	const struct comparison *comparison = data;
+	const struct entry_comparison *comparison = data;
 	const char *path = comparison->paths->items[index];
 
 	return *path ? module_check_file(comparison->ctx,
@@ -32,7 +32,7 @@ static int compare_file(void *data, size_t index)
 int record_is_of(const struct install *install, const struct record *record,
 		 const struct strings *paths, bool *same)
 {
-	struct comparison comparison = { install->ctx, record, paths };
+	struct entry_comparison comparison = { install->ctx, record, paths };
 	int r = record->modules.count == paths->count
 			? parallel_for(install->ctx, NULL, paths->count, compare_file, &comparison)
 			: -EBADE;
@@ -122,18 +122,13 @@ static int prove_entry(struct jmod_proof *proof, const struct zip_entry *origina
 static int prove_entries(struct jmod_proof *proof, struct cause *cause)
 {
 	const struct module *module = proof->module;
-	struct zip_entry original;
-	size_t position = 0;
-	int r;
+	struct zip_walk walk = zip_walk_of(&proof->jmod.zip, cause);
 
-	while ((r = zip_next(&proof->jmod.zip, &position, &original, cause)) > 0) {
-		r = prove_entry(proof, &original, cause);
-		if (r < 0)
-			return r;
-	}
-	if (r == 0 && proof->proven < module->entries.count)
+	while (zip_next(&walk))
+		walk.error = prove_entry(proof, &walk.entry, cause);
+	if (walk.error == 0 && proof->proven < module->entries.count)
 		return differs(cause, span_of(module->entries.items[proof->proven].name));
-	return r;
+	return walk.error;
 }
 
 static int prove_full(struct proof *all, const struct module *module, const char *path)

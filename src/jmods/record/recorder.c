@@ -78,7 +78,7 @@ static int store(struct jmod_recorder *work, struct entry *entry, bool as_delta)
 
 	if (r < 0)
 		return r;
-	if (digest_pieces(&base, &entry->installed, NULL) < 0)
+	if (digest_pieces(&base, &entry->base_digest, NULL) < 0)
 		return -ENOMEM;
 	entry->has_digest = true;
 	entry->is_delta = base.size > 0;
@@ -293,17 +293,15 @@ static int record_entry(struct jmod_recorder *work, const struct zip_entry *orig
 static int give_up_matching_early(struct jmod_recorder *work)
 {
 	const struct install *install = work->recorder->install;
-	struct zip_entry original;
-	size_t position = 0;
+	struct zip_walk walk = zip_walk_of(&work->jmod.zip, &work->cause);
 
-	while (work->matching &&
-	       zip_next(&work->jmod.zip, &position, &original, &work->cause) > 0) {
+	while (work->matching && zip_next(&walk)) {
 		_cleanup_free_ char *name = NULL;
 		struct entry entry = { 0 };
 
-		if (span_starts_with(original.name, JMOD_CLASSES))
+		if (span_starts_with(walk.entry.name, JMOD_CLASSES))
 			continue;
-		entry.name = entry.path = name = span_dup(original.name);
+		entry.name = entry.path = name = span_dup(walk.entry.name);
 		if (!name)
 			return -ENOMEM;
 		work->matching = !entry_is_debug(install, &entry) ||
@@ -325,7 +323,7 @@ static int record_jmod(struct jmod_recorder *work)
 	enum record_mode mode = work->recorder->mode;
 	struct module *rows = &work->module->rows;
 	const struct mapping *file = &work->jmod.mapping;
-	struct zip_entry original;
+	struct zip_walk walk = zip_walk_of(&work->jmod.zip, &work->cause);
 	int r = jmod_open(&work->jmod, work->path, &work->cause);
 
 	if (r < 0)
@@ -338,15 +336,14 @@ static int record_jmod(struct jmod_recorder *work)
 	    (mode == RECORD_NO_DEBUG && give_up_matching_early(work) < 0))
 		return -ENOMEM;
 
-	for (size_t next = 0; (r = zip_next(&work->jmod.zip, &next, &original, &work->cause)) > 0;
-	     work->position = next) {
-		r = record_entry(work, &original);
+	for (; zip_next(&walk); work->position = walk.position) {
+		r = record_entry(work, &walk.entry);
 		if (r < 0)
 			return r;
 	}
 	if (mode == RECORD_IMAGE)
 		rows->has_file_digest = work->matching;
-	return check(work, r);
+	return check(work, walk.error);
 }
 
 static int record_module(void *data, size_t index)

@@ -117,7 +117,7 @@ static int insert_entries(const struct install *install, struct sql *sql,
 		if (entry->has_digest && entry->form != FORM_WHOLE)
 			sql_bind_blob(insert, 4, HASH_SPAN(entry->digest));
 		if (entry->is_delta)
-			sql_bind_blob(insert, 5, HASH_SPAN(entry->installed));
+			sql_bind_blob(insert, 5, HASH_SPAN(entry->base_digest));
 		if (entry->form == FORM_WHOLE) {
 			enum pack_kind kind =
 				elf_has_magic(entry->data) ? PACK_PROGRAMS : PACK_OTHER;

@@ -20,7 +20,7 @@ void deb_release(struct deb *deb)
 	strings_release(&deb->wrapping.diverted);
 }
 
-static int is_ar(const struct stream *stream)
+static int read_is_ar(const struct stream *stream, bool *is_ar)
 {
 	_cleanup_file_ struct file file = FILE_CLOSED;
 	char start[sizeof(AR_MAGIC)] = "";
@@ -28,7 +28,8 @@ static int is_ar(const struct stream *stream)
 
 	if (r >= 0)
 		r = file_read(&file, 0, start, strlen(AR_MAGIC));
-	return r < 0 ? log_errno(stream->ctx, r, stream->label) : streq(start, AR_MAGIC);
+	*is_ar = streq(start, AR_MAGIC);
+	return r < 0 ? log_errno(stream->ctx, r, stream->label) : 0;
 }
 
 static int finish_file(const struct context *ctx, struct output *output, const char *path, int r)
@@ -42,13 +43,14 @@ int deb_unpack(struct deb *deb, struct stream stream, const char *prefix)
 {
 	_cleanup_archive_ struct archive *reader = NULL;
 	struct archive_entry *entry;
-	int r = is_ar(&stream);
+	bool is_ar;
+	int r = read_is_ar(&stream, &is_ar);
 
-	if (r <= 0)
+	if (r < 0 || !is_ar)
 		return r;
 	deb->stream = stream;
 	r = stream_open_reader(&stream, ARCHIVE_FORMAT_AR, &reader);
-	while (r >= 0 && (r = stream_next(&stream, reader, &entry)) > 0) {
+	while (r >= 0 && stream_next(&stream, reader, &entry, &r)) {
 		struct deb_member *member = ARRAY_ADD(&deb->members);
 		struct output output;
 
@@ -73,7 +75,7 @@ int deb_unpack(struct deb *deb, struct stream stream, const char *prefix)
 	if (r >= 0 && (!deb->control || !deb->data))
 		return log_error(stream.ctx, -EBADMSG, "%s: not a .deb: no control.tar or data.tar",
 				 stream.label);
-	return r < 0 ? r : 1;
+	return r;
 }
 
 /* An ar member's size comes before it, so each tarball is first copied to a file. */

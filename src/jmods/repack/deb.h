@@ -18,7 +18,7 @@ struct deb {
 
 #define _cleanup_deb_ _cleanup_(deb_release)
 
-/* Puts the members at PREFIX-0, PREFIX-1 and so on. Returns 1, or 0 if it is no ar archive. */
+/* Puts the members at PREFIX-0, PREFIX-1 and so on. What is no ar archive leaves DEB empty. */
 int deb_unpack(struct deb *deb, struct stream stream, const char *prefix);
 /* Writes the package with DATA's changes, and with control files to match. */
 int deb_copy(struct deb *deb, struct tarball *data, struct output *output);

@@ -51,7 +51,7 @@ static int unpack(const struct repack *repack, const char *path, size_t number,
 	struct stream stream = { repack->ctx, path, path };
 	int r = tree ? deb_unpack(&package->deb, stream, tree) : -ENOMEM;
 
-	if (r > 0)
+	if (package->deb.data)
 		stream.path = package->deb.data;
 	return r < 0 ? r : tarball_unpack(&package->data, stream, tree);
 }
@@ -82,11 +82,6 @@ static void log_by_package(void *data, enum log_level level, const char *message
 			    message + strlen(tree) + strspn(message + strlen(tree), "/: "));
 	else
 		log_message(repack->ctx, level, "%s", message);
-}
-
-static bool is_in_tree(const struct tarball *data, const char *path)
-{
-	return starts_with(path, data->tree) && path[strlen(data->tree)] == '/';
 }
 
 static int drop_jmods(struct tarball *data, const char *prefix)
@@ -126,7 +121,7 @@ static int strip_one(struct repack *repack, const char *prefix)
 				 "name the packages that hold the rest with --with");
 	if (r < 0)
 		return r;
-	if (!is_in_tree(data, install.record_path))
+	if (!path_within(install.record_path, data->tree))
 		return log_error(&ctx, -EINVAL, "%slib: leads out of the package", home);
 	r = jmods_strip(&install, (struct record_options){ .mode = repack->request->mode });
 	if (r < 0)

@@ -39,18 +39,18 @@ int stream_open_reader(const struct stream *stream, int format, struct archive *
 		archive_error_string(*reader) ? archive_error_string(*reader) : "truncated");
 }
 
-int stream_next(const struct stream *stream, struct archive *reader, struct archive_entry **entry)
+bool stream_next(const struct stream *stream, struct archive *reader, struct archive_entry **entry,
+		 int *error)
 {
 	int code = archive_read_next_header(reader, entry);
 
-	if (scratch_interrupted())
-		return -EINTR;
-	if (code == ARCHIVE_EOF)
-		return 0;
+	*error = scratch_interrupted() ? -EINTR : 0;
+	if (*error < 0 || code == ARCHIVE_EOF)
+		return false;
 	/* A warning is for a name in another encoding, whose bytes are kept. */
 	if ((code != ARCHIVE_OK && code != ARCHIVE_WARN) || !archive_entry_pathname(*entry))
-		return stream_failure(stream, reader);
-	return 1;
+		*error = stream_failure(stream, reader);
+	return *error == 0;
 }
 
 int stream_copy(const struct stream *stream, struct archive *reader, struct archive *writer,

@@ -25,8 +25,9 @@ int stream_failure(const struct stream *stream, struct archive *archive);
 
 /* FORMAT is ARCHIVE_FORMAT_AR or ARCHIVE_FORMAT_TAR. */
 int stream_open_reader(const struct stream *stream, int format, struct archive **reader);
-/* Returns 1, or 0 at the end. The entry belongs to the reader. */
-int stream_next(const struct stream *stream, struct archive *reader, struct archive_entry **entry);
+/* False at the end, or with *ERROR set. The entry belongs to the reader. */
+bool stream_next(const struct stream *stream, struct archive *reader, struct archive_entry **entry,
+		 int *error);
 /* Passes the current entry's content to WRITER, or if that is NULL to OUTPUT. */
 int stream_copy(const struct stream *stream, struct archive *reader, struct archive *writer,
 		struct output *output);

@@ -107,7 +107,7 @@ int tarball_unpack(struct tarball *tarball, struct stream stream, const char *tr
 						     ARCHIVE_EXTRACT_SECURE_NODOTDOT);
 
 	r = stream_open_reader(&stream, ARCHIVE_FORMAT_TAR, &reader);
-	while (r >= 0 && (r = stream_next(&stream, reader, &entry)) > 0) {
+	while (r >= 0 && stream_next(&stream, reader, &entry, &r)) {
 		/* Each header tells its own dialect, and the copy needs the richest. */
 		if (archive_format(reader) == ARCHIVE_FORMAT_TAR_PAX_INTERCHANGE ||
 		    (archive_format(reader) == ARCHIVE_FORMAT_TAR_GNUTAR &&
@@ -247,7 +247,7 @@ int tarball_copy(struct tarball *tarball, struct output *output)
 
 	if (r >= 0)
 		r = stream_open_writer(stream, tarball->format, copy.reader, output, &copy.writer);
-	while (r >= 0 && output->error == 0 && (r = stream_next(stream, copy.reader, &entry)) > 0) {
+	while (r >= 0 && output->error == 0 && stream_next(stream, copy.reader, &entry, &r)) {
 		archive_entry_free(last);
 		last = archive_entry_clone(entry);
 		r = last ? copy_entry(&copy, entry) : -ENOMEM;

@@ -1,4 +1,7 @@
 /* Modules of a JDK that has no record: its image, and its files shared out by a table. */
+#include <limits.h>
+#include <stdio.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "jmods/source/source.h"
@@ -50,23 +53,19 @@ int bare_open(struct source *source)
 	return r;
 }
 
-/* Returns 1 or 0. */
-static int owns(const struct install *install, const char *module, const char *path)
+static bool owns(const struct install *install, const char *module, const char *path)
 {
-	_cleanup_free_ char *command = NULL;
+	char command[sizeof("bin/") + NAME_MAX];
 	const char *owner;
 
 	if (!module_can_hold(module, span_of(path)))
-		return 0;
+		return false;
 	if (starts_with(path, "legal/"))
-		return 1;
-	if (starts_with(path, "man/")) {
-		command = text_format("bin/%.*s", (int)strcspn(path_name(path), "."),
-				      path_name(path));
-		if (!command)
-			return -ENOMEM;
-	}
-	owner = rules_owner(&install->rules, &install->image, command ? command : path);
+		return true;
+	snprintf(command, sizeof(command), "bin/%.*s", (int)strcspn(path_name(path), "."),
+		 path_name(path));
+	owner = rules_owner(&install->rules, &install->image,
+			    starts_with(path, "man/") ? command : path);
 	return streq(owner ? owner : JAVA_BASE, module);
 }
 
@@ -77,8 +76,8 @@ int bare_describe(const struct source *source, struct module *module)
 	for (size_t i = 0; r >= 0 && i < source->files.count; i++) {
 		const char *path = source->files.items[i];
 
-		r = owns(source->install, module->name, path);
-		if (r > 0 && !module_add_file(module, source->install, span_of(path)))
+		if (owns(source->install, module->name, path) &&
+		    !module_add_file(module, source->install, span_of(path)))
 			return -ENOMEM;
 	}
 	return MIN(r, 0);

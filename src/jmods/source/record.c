@@ -36,9 +36,8 @@ static int follow_layout(const struct install *install, const struct recorded_mo
 	struct layout_item item;
 	struct cursor cursor = cursor_le(buffer_span(&recorded->layout));
 	size_t row = 0;
-	int r;
 
-	while ((r = layout_next(&state, &cursor, &item)) > 0) {
+	while (layout_next(&state, &cursor, &item)) {
 		struct entry *entry;
 
 		if (item.in_image ? item.index >= classes->count
@@ -51,7 +50,7 @@ static int follow_layout(const struct install *install, const struct recorded_mo
 		entry->time = item.time;
 		entry->settings = item.settings;
 	}
-	return r == 0 && row < recorded->rows.entries.count ? -EBADMSG : r;
+	return cursor.overrun || row < recorded->rows.entries.count ? -EBADMSG : 0;
 }
 
 int recorded_describe(const struct source *source, struct module *module)

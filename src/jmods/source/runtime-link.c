@@ -42,7 +42,9 @@ static int add_classes(const struct install *install, struct module *module)
 	struct cursor cursor = cursor_be(span_of(""));
 	int r = read_list(install, module, "diff_", "", &cursor.bytes);
 
-	while (r >= 0 && (r = runtime_link_next_change(&cursor, &change)) > 0) {
+	if (r < 0)
+		return r;
+	while (runtime_link_next_change(&cursor, &change)) {
 		_cleanup_free_ char *name =
 			text_format(JMOD_CLASSES "%.*s", SPAN_ARGS(change.name));
 		struct entry *entry;
@@ -61,7 +63,7 @@ static int add_classes(const struct install *install, struct module *module)
 	}
 
 	strings_sort(&changed);
-	for (size_t i = 0; r >= 0 && i < classes->count; i++) {
+	for (size_t i = 0; i < classes->count; i++) {
 		const char *name = classes->items[i].name;
 		bool is_list = starts_with(name, RUNTIME_LINK_DIRECTORY "diff_") ||
 			       starts_with(name, RUNTIME_LINK_DIRECTORY "fs_");
@@ -70,7 +72,7 @@ static int add_classes(const struct install *install, struct module *module)
 		    !module_add_resource(module, &classes->items[i]))
 			return -ENOMEM;
 	}
-	return r;
+	return cursor.overrun ? -EBADMSG : 0;
 }
 
 /*
@@ -103,10 +105,12 @@ static int compare_entries(const void *a, const void *b)
 static int add_files(const struct install *install, struct module *module)
 {
 	struct linked_file file;
-	struct span list;
-	int r = read_list(install, module, "fs_", "_files", &list);
+	struct cursor list = cursor_be(span_of(""));
+	int r = read_list(install, module, "fs_", "_files", &list.bytes);
 
-	while (r >= 0 && (r = runtime_link_next_file(&list, &file)) > 0) {
+	if (r < 0)
+		return r;
+	while (runtime_link_next_file(&list, &file)) {
 		struct entry *entry;
 
 		if (!module_can_hold(module->name, file.path) || !jmod_name_valid(file.target))
@@ -116,7 +120,7 @@ static int add_files(const struct install *install, struct module *module)
 			return -ENOMEM;
 		entry->sha512 = file.sha512;
 	}
-	return r;
+	return list.overrun ? -EBADMSG : 0;
 }
 
 int runtime_link_describe(const struct source *source, struct module *module)

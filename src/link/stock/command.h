@@ -23,5 +23,5 @@ struct link {
 
 /* Fills in ARGV. */
 int link_build_command(struct link *link);
-/* Returns as jmods_link() does. */
+/* Returns as link_run() does. */
 int link_run_tool(struct link *link, struct buffer *output);
