@@ -3,7 +3,6 @@
 #include <search.h>
 
 #include "base/path.h"
-#include "java/jar.h"
 
 struct added_jar {
 	char *path;

@@ -152,8 +152,9 @@ static int indexed_jars(struct lookup *lookup, const char *name, size_t limit, s
 			continue;
 		last = provider->file;
 		r = check_file(lookup, last);
-		if (r >= 0)
-			r = strings_add(jars, last->path);
+		if (r < 0)
+			return r;
+		r = strings_add(jars, last->path);
 	}
 	return r;
 }

@@ -103,8 +103,9 @@ static int load(JavaVM *vm, const char *options)
 		return log_error(&ctx, -EINVAL, "the agent takes " PATH_OPTION "DIR:..., not '%s'",
 				 options);
 	r = tool ? 0 : attach(vm);
-	if (r >= 0)
-		r = lookup_add(&lookup, options[0] ? options + strlen(PATH_OPTION) : NULL);
+	if (r < 0)
+		return r;
+	r = lookup_add(&lookup, options[0] ? options + strlen(PATH_OPTION) : NULL);
 	return r < 0 ? r : extend_library_path(first);
 }
 

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
@@ -175,10 +174,10 @@ int atomic_commit(const struct context *ctx, struct atomic_file *file)
 {
 	int r = output_flush(&file->output);
 
-	if (r >= 0 && fsync(file->output.fd) < 0)
-		r = last_error();
-	if (r >= 0)
-		r = atomic_rename(file->temporary, file->target);
+	if (r < 0)
+		return cannot_write(ctx, r, file->target);
+	r = fsync(file->output.fd) < 0 ? last_error()
+				       : atomic_rename(file->temporary, file->target);
 	if (r < 0)
 		return cannot_write(ctx, r, file->target);
 

@@ -58,9 +58,8 @@ int file_append_to(const struct file *file, uint64_t offset, uint64_t size, stru
 int file_load(const char *path, size_t limit, struct buffer *out)
 {
 	_cleanup_file_ struct file file = FILE_CLOSED;
-	int r;
+	int r = file_open(path, &file);
 
-	r = file_open(path, &file);
 	if (r < 0)
 		return r;
 	return file.size > limit ? -EFBIG : file_append_to(&file, 0, file.size, out);

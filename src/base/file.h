@@ -34,8 +34,7 @@ struct mapping {
 
 int mapping_of(const struct file *file, struct mapping *mapping);
 int mapping_open(const char *path, struct mapping *mapping);
-/* Gives back the pages that were read, which count as the process's memory. The bytes stay valid.
- */
+/* Gives back the pages that were read, which count as our memory. The bytes stay valid. */
 void mapping_forget(const struct mapping *mapping);
 void mapping_close(struct mapping *mapping);
 

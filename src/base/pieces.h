@@ -46,8 +46,7 @@ static inline struct span pieces_span(const struct pieces *pieces)
 	return (struct span){ pieces->bytes, (size_t)pieces->size };
 }
 
-/* OFFSET is a multiple of PIECE_SIZE. Only the last piece is shorter; it lasts until the next read.
- */
+/* OFFSET is a multiple of PIECE_SIZE. Only the last piece is short; each lasts until the next. */
 int pieces_read(const struct pieces *pieces, uint64_t offset, struct span *piece,
 		struct cause *cause);
 int pieces_each(const struct pieces *pieces, span_sink *take, void *data, struct cause *cause);

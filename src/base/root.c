@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
-#include "base/text.h"
 
 int root_open(const struct context *ctx, const char *directory, struct root *root)
 {

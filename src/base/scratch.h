@@ -14,8 +14,6 @@ struct scratch {
 	sigset_t old_mask;
 };
 
-#define _cleanup_scratch_ _cleanup_(scratch_release)
-
 /*
  * Holds back the signals that ask a process to stop: they take effect at the release, once the
  * directory is gone. It also clears away the directories of this user's runs that were killed.

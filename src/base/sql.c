@@ -84,9 +84,8 @@ void sql_exec(struct sql *sql, const char *text)
 int sql_open(struct sql *sql, const char *path, const struct sql_format *format)
 {
 	sqlite3_int64 size;
-	int r;
+	int r = mapping_open(path, &sql->file);
 
-	r = mapping_open(path, &sql->file);
 	if (r < 0)
 		return fail(sql, r, "%s", error_text(r));
 	if (check_header(sql, format) < 0 || connect_to(sql, ":memory:") < 0)

@@ -47,16 +47,21 @@ int app_open(struct app *app, const struct jdk *jdk, const struct java_command *
 		return cause_set(cause, -EINVAL, "%s is a source file", command->main);
 
 	r = flags_read(command, &app->flags);
-	if (r >= 0 && app->flags.obstacle)
+	if (r < 0)
+		return r;
+	if (app->flags.obstacle)
 		return cause_set(cause, -EINVAL, "no archive is used with the option %s",
 				 app->flags.obstacle);
-	if (r >= 0)
-		r = java_command_class_path(command, &app->class_path);
+	r = java_command_class_path(command, &app->class_path);
+	if (r < 0)
+		return r;
 	/* An empty class path is the current directory, except to a module. */
-	if (r >= 0 && (app->class_path[0] || command->kind != MAIN_MODULE))
+	if (app->class_path[0] || command->kind != MAIN_MODULE)
 		r = closure_add_class_path(&app->closure, app->release->reads_jar_index,
 					   app->class_path);
-	if (r >= 0 && app->module_path)
+	if (r < 0)
+		return r;
+	if (app->module_path)
 		r = closure_add_module_path(&app->closure, app->module_path, cause);
 	return r < 0 ? r : read_main(app);
 }

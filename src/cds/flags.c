@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 
 #include "base/size.h"
-#include "base/text.h"
 
 enum effect {
 	HARMLESS = 0,

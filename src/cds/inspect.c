@@ -126,13 +126,15 @@ int inspection_check(const struct inspection *inspection, const struct app *app,
 	if (r >= 0 && inspection->has_layout && inspection->jsa.kind == JSA_DYNAMIC)
 		r = base_archive_check(&inspection->jsa, app->jdk->home, &base, cause);
 	free(base.path);
-	if (r >= 0)
-		r = check_flags(inspection, app, cause);
-	if (r >= 0 && inspection->has_record)
-		r = cds_record_match(&inspection->record, app, cause);
-	if (r >= 0 && inspection->record.slots.count == 0)
-		r = inspection_check_place(inspection, app, cause);
-	return r;
+	if (r < 0)
+		return r;
+	r = check_flags(inspection, app, cause);
+	if (r < 0)
+		return r;
+	r = inspection->has_record ? cds_record_match(&inspection->record, app, cause) : 0;
+	return r < 0 || inspection->record.slots.count != 0
+		       ? r
+		       : inspection_check_place(inspection, app, cause);
 }
 
 static bool leads_to(const char *path, const char *real)

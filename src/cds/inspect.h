@@ -22,8 +22,7 @@ void inspection_close(struct inspection *inspection);
 
 int inspection_check_jdk(const struct inspection *inspection, const struct jdk *jdk,
 			 struct cause *cause);
-/* The JDK, its base archive, the flags, and the jars by content, or by place if there is no record.
- */
+/* The JDK, its base archive, the flags, and the jars by content, or with no record by place. */
 int inspection_check(const struct inspection *inspection, const struct app *app,
 		     struct cause *cause);
 /* Whether plain java would find the jars where and as the archive expects them. */

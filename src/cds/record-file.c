@@ -98,23 +98,21 @@ static int load_slots(struct sql *sql, struct cds_record *record)
 
 int cds_record_load(struct cds_record *record, const char *archive, struct cause *cause)
 {
+	static int (*const tables[])(struct sql *, struct cds_record *) = { load_archive,
+									    load_flags, load_jars,
+									    load_slots };
 	_cleanup_free_ char *path = text_format("%s" RECORD_SUFFIX, archive);
 	_cleanup_sql_ struct sql sql = { 0 };
 	int r = path ? sql_open(&sql, path, &format) : -ENOMEM;
 
 	if (r >= 0)
 		r = sql_verify(&sql);
-	if (r >= 0)
-		r = load_archive(&sql, record);
-	if (r >= 0)
-		r = load_flags(&sql, record);
-	if (r >= 0)
-		r = load_jars(&sql, record);
-	if (r >= 0)
-		r = load_slots(&sql, record);
-	return r < 0 ? cause_set(cause, r, "its record, %s" RECORD_SUFFIX ": %s", archive,
-				 sql.cause.text)
-		     : 0;
+	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(tables); i++)
+		r = tables[i](&sql, record);
+	if (r < 0)
+		return cause_set(cause, r, "its record, %s" RECORD_SUFFIX ": %s", archive,
+				 sql.cause.text);
+	return 0;
 }
 
 static void save_archive(struct sql *sql, const struct cds_record *record)

@@ -128,7 +128,7 @@ const struct command cds_list_command = {
 	.summary = "List the cached archives, and the dumps that are pending or failed",
 	.details =
 		"The columns are FILE, KIND, SIZE, JDK, and the main class or the cause of a failure.",
-	.flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+	.flags = FLAGS(FLAG_JSON),
 	.run = run_list,
 };
 
@@ -136,8 +136,7 @@ const struct command cds_clean_command = {
 	.name = "cds clean",
 	.synopsis = "[--system]",
 	.summary = "Empty the user's cache of archives",
-	.flags = (const struct flag[]){ { "system", 0, NULL, "empty the system's cache instead" },
-					{ 0 } },
+	.flags = FLAGS({ "system", 0, NULL, "empty the system's cache instead" }),
 	.run = run_clean,
 };
 

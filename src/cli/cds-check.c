@@ -16,10 +16,12 @@ static int judge(const char *path, const struct jdk *jdk, const struct java_comm
 	int r = inspection_open(&inspection, path, &verdict->cause);
 
 	verdict->has_record = inspection.has_record;
-	if (r >= 0)
-		r = app_open(&app, jdk, command, &verdict->cause);
-	if (r >= 0)
-		r = inspection_check(&inspection, &app, &verdict->cause);
+	if (r < 0)
+		return r;
+	r = app_open(&app, jdk, command, &verdict->cause);
+	if (r < 0)
+		return r;
+	r = inspection_check(&inspection, &app, &verdict->cause);
 	if (r < 0)
 		return r;
 	r = inspection_check_place(&inspection, &app, &verdict->cause);
@@ -49,8 +51,9 @@ static int run_check(const struct invocation *call)
 	bool usable;
 	int r = read_java_command(call, 1, &command);
 
-	if (r >= 0)
-		r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+	if (r < 0)
+		return r;
+	r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
 	if (r < 0)
 		return r;
 	r = judge(path, &jdk, &command, &verdict);
@@ -78,13 +81,9 @@ const struct command cds_check_command = {
 	.synopsis = "[--jdk JDK] [--plain] ARCHIVE -- ARG...",
 	.summary = "Tell whether an archive suits a java command, and if not, why not",
 	.details = "Jars match by name, size and content, wherever they are.",
-	.flags =
-		(const struct flag[]){
-			FLAG_CDS_JDK,
-			{ "plain", 0, NULL, "fail also if plain java would need it rebound" },
-			FLAG_JSON,
-			{ 0 },
-		},
+	.flags = FLAGS(FLAG_CDS_JDK,
+		       { "plain", 0, NULL, "fail also if plain java would need it rebound" },
+		       FLAG_JSON),
 	.min_operands = 2,
 	.max_operands = MANY_OPERANDS,
 	.run = run_check,

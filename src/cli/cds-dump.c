@@ -50,8 +50,9 @@ static int make(const struct invocation *call, enum jsa_kind kind, make_fn funct
 	};
 	int r = read_java_command(call, 0, &command);
 
-	if (r >= 0)
-		r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+	if (r < 0)
+		return r;
+	r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
 	if (r < 0)
 		return r;
 	r = request.output ? 0 : open_cache(call, &cache);
@@ -94,22 +95,16 @@ const struct command cds_dump_command = {
 		"[--jdk JDK] [--static|--dynamic|--aot] [--class-list F|--no-run] -o ARCHIVE -- ARG...",
 	.summary = "Make an archive, and a record of its jars beside it",
 	.details = "ARG... are java's own. If they name a program, it is run once for training.",
-	.flags =
-		(const struct flag[]){
-			FLAG_CDS_JDK,
-			{ "static", 0, NULL, "an archive that needs no base (the default)" },
-			{ "dynamic", 0, NULL, "a layer over the JDK's base archive" },
-			{ "aot", 0, NULL, "an AOT cache, on JDK 25" },
-			{ "class-list", 0, "F", "run nothing, and take the classes in F" },
-			FLAG_NO_RUN,
-			FLAG_ANY_STATUS,
-			FLAG_ANY_MTIME,
-			{ "update", 0, NULL, "keep an archive that still suits, and rebind it" },
-			{ "output", 'o', "ARCHIVE", "write ARCHIVE, for plain java" },
-			{ "cache", 0, NULL, "put it in the user's cache, for 'jvmdb java'" },
-			{ "system", 0, NULL, "put it in the system's cache" },
-			{ 0 },
-		},
+	.flags = FLAGS(FLAG_CDS_JDK,
+		       { "static", 0, NULL, "an archive that needs no base (the default)" },
+		       { "dynamic", 0, NULL, "a layer over the JDK's base archive" },
+		       { "aot", 0, NULL, "an AOT cache, on JDK 25" },
+		       { "class-list", 0, "F", "run nothing, and take the classes in F" },
+		       FLAG_NO_RUN, FLAG_ANY_STATUS, FLAG_ANY_MTIME,
+		       { "update", 0, NULL, "keep an archive that still suits, and rebind it" },
+		       { "output", 'o', "ARCHIVE", "write ARCHIVE, for plain java" },
+		       { "cache", 0, NULL, "put it in the user's cache, for 'jvmdb java'" },
+		       { "system", 0, NULL, "put it in the system's cache" }),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,
 	.run = run_dump,
@@ -119,16 +114,10 @@ const struct command cds_classlist_command = {
 	.name = "cds classlist",
 	.synopsis = "[--jdk JDK] [--no-run] [--update|--check] -o LIST -- ARG...",
 	.summary = "Make a class list that a package can ship",
-	.flags =
-		(const struct flag[]){
-			FLAG_CDS_JDK,
-			FLAG_NO_RUN,
-			FLAG_ANY_STATUS,
-			{ "update", 0, NULL, "keep a list that was made from the same jars" },
-			{ "check", 0, NULL, "write nothing, and exit 1 if it was not" },
-			{ "output", 'o', "LIST", "the file to write" },
-			{ 0 },
-		},
+	.flags = FLAGS(FLAG_CDS_JDK, FLAG_NO_RUN, FLAG_ANY_STATUS,
+		       { "update", 0, NULL, "keep a list that was made from the same jars" },
+		       { "check", 0, NULL, "write nothing, and exit 1 if it was not" },
+		       { "output", 'o', "LIST", "the file to write" }),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,
 	.run = run_classlist,

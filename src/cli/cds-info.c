@@ -181,12 +181,8 @@ const struct command cds_info_command = {
 	.name = "cds info",
 	.synopsis = "[--jdk JDK] ARCHIVE",
 	.summary = "Show an archive's kind, JDK, base and jars",
-	.flags =
-		(const struct flag[]){
-			{ "jdk", 0, "JDK", "compare a layer with this JDK's base archive" },
-			FLAG_JSON,
-			{ 0 },
-		},
+	.flags = FLAGS({ "jdk", 0, "JDK", "compare a layer with this JDK's base archive" },
+		       FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run_info,

@@ -24,10 +24,13 @@ static int rebind(const struct invocation *call)
 	if (flag_set(call, "class-path") == (call->operands.count > 1))
 		return usage_error(call, "give either -cp, or java's arguments after --");
 	r = read_java_command(call, 1, &command);
-	if (r >= 0 && flag_set(call, "class-path"))
+	if (r < 0)
+		return r;
+	if (flag_set(call, "class-path"))
 		r = java_command_set_class_path(&command, flag_value(call, "class-path"));
-	if (r >= 0 && request.jdk)
-		r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+	if (r < 0)
+		return r;
+	r = request.jdk ? jdk_open(call->ctx, flag_value(call, "jdk"), &jdk) : 0;
 	return r < 0 ? r : cds_rebind(call->ctx, &request);
 }
 
@@ -61,16 +64,11 @@ const struct command cds_rebind_command = {
 	.summary = "Rewrite an archive for its jars' new paths and mtimes",
 	.details = "Plain java then accepts it. Jars that differ are refused. In place of -cp,\n"
 		   "java's arguments can follow a --, for -jar or a module path.",
-	.flags =
-		(const struct flag[]){
-			{ "jdk", 0, "JDK", "refuse an archive that is not this JDK's" },
-			{ "class-path", 0, "PATH", "where the jars are now; also -cp" },
-			{ "root", 0, "DIR",
-			  "the jars under DIR will be installed without that prefix" },
-			FLAG_ANY_MTIME,
-			{ "output", 'o', "OUT", "write OUT, and leave ARCHIVE as it is" },
-			{ 0 },
-		},
+	.flags = FLAGS(
+		{ "jdk", 0, "JDK", "refuse an archive that is not this JDK's" },
+		{ "class-path", 0, "PATH", "where the jars are now; also -cp" },
+		{ "root", 0, "DIR", "the jars under DIR will be installed without that prefix" },
+		FLAG_ANY_MTIME, { "output", 'o', "OUT", "write OUT, and leave ARCHIVE as it is" }),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,
 	.style = STYLE_RAW,

@@ -18,7 +18,9 @@ int open_search_path(const struct invocation *call, struct search_path *path)
 		else
 			r = search_path_add(call->ctx, path, place);
 	}
-	if (r >= 0 && path->count == 0)
+	if (r < 0)
+		return r;
+	if (path->count == 0)
 		return log_error(
 			call->ctx, -ENOENT,
 			"no class database on the path; run 'jvmdb index', or pass --path");

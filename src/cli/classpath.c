@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "classdb/read/stale.h"
 #include "cli/classdb-commands.h"
-#include "format/classfile.h"
 #include "jdk/packages.h"
 
 /* This is for a shell to pass to java, so nothing in it is escaped. */
@@ -154,7 +153,9 @@ static int add_operands(const struct invocation *call, struct classpath *classpa
 		if (span_ends_with(stem, ".class"))
 			stem.size -= strlen(".class");
 		r = class_graph_reach(&classpath->graph, NULL, stem, &node);
-		if (r >= 0 && node->missing)
+		if (r < 0)
+			return r;
+		if (node->missing)
 			return log_error(call->ctx, EXIT_NO, "%s: not found", operands->items[i]);
 	}
 	return r;
@@ -177,10 +178,12 @@ static int run_classpath(const struct invocation *call)
 	r = open_search_path(call, &path);
 	for (size_t i = 0; r >= 0 && i < path.count; i++)
 		r = stale_check_directory(call->ctx, &path.items[i]);
-	if (r >= 0)
-		r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
-	if (r >= 0)
-		r = jdk_packages(call->ctx, &jdk, &packages);
+	if (r < 0)
+		return r;
+	r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+	if (r < 0)
+		return r;
+	r = jdk_packages(call->ctx, &jdk, &packages);
 	if (r < 0)
 		return r;
 
@@ -196,17 +199,11 @@ const struct command classpath_command = {
 	.name = "classpath",
 	.synopsis = "[--path P] [--why|--missing|--dot] MAIN|JAR...",
 	.summary = "Print the jars that a main class or a jar needs",
-	.flags =
-		(const struct flag[]){
-			FLAG_PATH,
-			{ "jdk", 0, "DIR", "the JDK that will run it" },
-			{ "no-services", 0, NULL, "leave out the providers of services" },
-			{ "why", 0, NULL, "each jar, what it gives, and which class needs that" },
-			{ "missing", 0, NULL, "the classes that nothing provides; exit 1 if any" },
-			{ "dot", 0, NULL, "the graph of the jars, for Graphviz" },
-			FLAG_JSON,
-			{ 0 },
-		},
+	.flags = FLAGS(FLAG_PATH, { "jdk", 0, "DIR", "the JDK that will run it" },
+		       { "no-services", 0, NULL, "leave out the providers of services" },
+		       { "why", 0, NULL, "each jar, what it gives, and which class needs that" },
+		       { "missing", 0, NULL, "the classes that nothing provides; exit 1 if any" },
+		       { "dot", 0, NULL, "the graph of the jars, for Graphviz" }, FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,
 	.run = run_classpath,

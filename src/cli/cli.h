@@ -42,6 +42,9 @@ enum command_style {
 	STYLE_RAW,
 };
 
+/* A command's list of flags, with its end. */
+#define FLAGS(...) ((const struct flag[]){ __VA_ARGS__, { 0 } })
+
 struct invocation;
 
 struct command {

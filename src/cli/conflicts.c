@@ -34,10 +34,12 @@ static int run_conflicts(const struct invocation *call)
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	int r = open_search_path(call, &path);
 
-	if (r >= 0)
-		r = search_path_verify(call->ctx, &path);
-	if (r >= 0)
-		r = conflicts_find(call->ctx, &path, &conflicts);
+	if (r < 0)
+		return r;
+	r = search_path_verify(call->ctx, &path);
+	if (r < 0)
+		return r;
+	r = conflicts_find(call->ctx, &path, &conflicts);
 	if (r < 0)
 		return r;
 
@@ -60,6 +62,6 @@ const struct command conflicts_command = {
 	.synopsis = "[--path P]",
 	.summary = "Print the classes whose providers differ, by pair of files",
 	.details = "It exits 1 if there are any.",
-	.flags = (const struct flag[]){ FLAG_PATH, FLAG_JSON, { 0 } },
+	.flags = FLAGS(FLAG_PATH, FLAG_JSON),
 	.run = run_conflicts,
 };

@@ -111,7 +111,9 @@ static int run_merge(const struct arguments *arguments)
 
 	for (size_t i = 1; r >= 0 && i < arguments->count; i++)
 		r = strings_add(&sources, arguments->items[i]);
-	if (r >= 0 && arguments->separator != NO_LIST)
+	if (r < 0)
+		return r;
+	if (arguments->separator != NO_LIST)
 		r = read_names(arguments->ctx, arguments->separator, &sources);
 	return r < 0 ? r : dbtool_merge(arguments->ctx, arguments->items[0], &sources);
 }

@@ -46,10 +46,12 @@ static int run_list(const struct invocation *call)
 	_cleanup_strings_ struct strings everything = { 0 };
 	int r = strings_add(&everything, "*");
 
-	if (r >= 0)
-		r = search_path_add(call->ctx, &path, call->operands.items[0]);
-	if (r >= 0)
-		r = search_path_verify(call->ctx, &path);
+	if (r < 0)
+		return r;
+	r = search_path_add(call->ctx, &path, call->operands.items[0]);
+	if (r < 0)
+		return r;
+	r = search_path_verify(call->ctx, &path);
 	return r < 0 ? r : print_matches(call, &path, &everything, FIND_ALL);
 }
 
@@ -60,15 +62,10 @@ const struct command find_command = {
 	.details = "NAME is a.b.C, a/b/C, a/b/C.class, a resource's path, or a glob.\n"
 		   "Each line is NAME, KIND and FILE, with tabs between. It exits 1 if a name is\n"
 		   "not found. P defaults to $JVMDB_PATH, then to the system's directories.",
-	.flags =
-		(const struct flag[]){
-			FLAG_PATH,
-			{ "all", 0, NULL, "every provider, not only the winner of each kind" },
-			{ "bytes", 0, NULL,
-			  "each NAME is a class file: find exactly that version" },
-			FLAG_JSON,
-			{ 0 },
-		},
+	.flags = FLAGS(FLAG_PATH,
+		       { "all", 0, NULL, "every provider, not only the winner of each kind" },
+		       { "bytes", 0, NULL, "each NAME is a class file: find exactly that version" },
+		       FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,
 	.run = run_find,
@@ -78,7 +75,7 @@ const struct command list_command = {
 	.name = "list",
 	.synopsis = "DIR|DB",
 	.summary = "Print every name in a database, with its providers",
-	.flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+	.flags = FLAGS(FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run_list,

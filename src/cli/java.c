@@ -29,7 +29,7 @@ const struct command java_command = {
 	.summary = "Run java, with a CDS archive that makes itself",
 	.details = "ARG... are java's own. JVMDB_CDS is auto, dynamic, aot or off, and\n"
 		   "JVMDB_CDS_VERBOSE=1 tells what is done.",
-	.flags = (const struct flag[]){ FLAG_CDS_JDK, { 0 } },
+	.flags = FLAGS(FLAG_CDS_JDK),
 	.max_operands = MANY_OPERANDS,
 	.style = STYLE_WRAPPER,
 	.run = run_java,
@@ -40,6 +40,6 @@ const struct command cds_shim_command = {
 	.synopsis = "[--json]",
 	.summary = "Print the directory whose bin/java is 'jvmdb java'",
 	.details = "It serves as JAVA_HOME, and its bin/ serves on PATH.",
-	.flags = (const struct flag[]){ FLAG_JSON, { 0 } },
+	.flags = FLAGS(FLAG_JSON),
 	.run = run_shim,
 };

@@ -46,12 +46,12 @@ static int verify(const struct install *install, struct source *source)
 {
 	int r = source_open(install, TAKE_ORIGINALS, source);
 
-	if (r >= 0 && source->kind == SOURCE_BARE)
+	if (r < 0)
+		return r;
+	if (source->kind == SOURCE_BARE)
 		return log_error(install->ctx, -ESTALE,
 				 "%s: missing, so the jmods could be rebuilt only in part",
 				 install->record_path);
-	if (r < 0)
-		return r;
 	record_log_omissions(install, &source->record, LEVEL_INFO);
 	return content_verify_all(source);
 }
@@ -66,8 +66,9 @@ static int run_verify(const struct invocation *call)
 	struct json json = { 0 };
 	int r = open_install(call, &install);
 
-	if (r >= 0)
-		r = packaged_scan(&install, NULL, &packaged);
+	if (r < 0)
+		return r;
+	r = packaged_scan(&install, NULL, &packaged);
 	if (r < 0)
 		return r;
 
@@ -157,8 +158,9 @@ static int run_list(const struct invocation *call)
 	int answer = EXIT_YES;
 	int r = open_install(call, &install);
 
-	if (r >= 0)
-		r = open_for_list(&install, &source);
+	if (r < 0)
+		return r;
+	r = open_for_list(&install, &source);
 	if (r < 0)
 		return r;
 	if (source.kind == SOURCE_BARE)

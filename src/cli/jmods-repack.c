@@ -19,8 +19,9 @@ static int add_values(struct strings *argv, const struct invocation *call, const
 
 	for (size_t i = 0; r >= 0 && i < values->count; i++) {
 		r = strings_add(argv, flag);
-		if (r >= 0)
-			r = strings_add(argv, values->items[i]);
+		if (r < 0)
+			return r;
+		r = strings_add(argv, values->items[i]);
 	}
 	return r;
 }
@@ -34,13 +35,16 @@ static int run(const struct invocation *call)
 	if (r < 0)
 		return r;
 	r = add_installed(&argv, JVMDB_LIBEXECDIR, HELPER);
-	if (r >= 0)
-		r = add_installed(&argv, JVMDB_DATADIR, RULES_NAME);
+	if (r < 0)
+		return r;
+	r = add_installed(&argv, JVMDB_DATADIR, RULES_NAME);
 	for (size_t i = 0; r >= 0 && i < call->operands.count; i++)
 		r = strings_add(&argv, call->operands.items[i]);
 	for (const struct flag *flag = call->command->flags; r >= 0 && flag->name; flag++)
 		r = add_values(&argv, call, flag->name);
-	if (r >= 0 && ((const struct reporter *)call->ctx->data)->verbose)
+	if (r < 0)
+		return r;
+	if (((const struct reporter *)call->ctx->data)->verbose)
 		r = strings_add_split(&argv, "verbose yes", ' ');
 	return r < 0 ? r : log_errno(call->ctx, process_exec(argv.items), argv.items[0]);
 }
@@ -50,16 +54,10 @@ const struct command repack_command = {
 	.synopsis =
 		"[--lean|--no-debug] [--wrap] [--whole PATTERN]... [--with PACKAGE]... [--root DIR] IN OUT",
 	.summary = "Copy a JDK's .deb or tarball, with a record in place of its jmods",
-	.flags =
-		(const struct flag[]){
-			{ "with", 0, "PACKAGE", "a package that is installed along with IN" },
-			{ "root", 0, "DIR", "a tree that has the rest of the JDK installed" },
-			{ "wrap", 0, NULL, "make its jlink and jpackage go through jvmdb" },
-			FLAG_LEAN,
-			FLAG_NO_DEBUG,
-			FLAG_WHOLE,
-			{ 0 },
-		},
+	.flags = FLAGS({ "with", 0, "PACKAGE", "a package that is installed along with IN" },
+		       { "root", 0, "DIR", "a tree that has the rest of the JDK installed" },
+		       { "wrap", 0, NULL, "make its jlink and jpackage go through jvmdb" },
+		       FLAG_LEAN, FLAG_NO_DEBUG, FLAG_WHOLE),
 	.min_operands = 2,
 	.max_operands = 2,
 	.run = run,

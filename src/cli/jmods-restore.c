@@ -22,8 +22,9 @@ static int run_view(const struct invocation *call)
 	_cleanup_free_ char *program = NULL;
 	int r = open_install(call, &install);
 
-	if (r >= 0)
-		r = process_own_path(flag_set(call, "root"), &program);
+	if (r < 0)
+		return r;
+	r = process_own_path(flag_set(call, "root"), &program);
 	return r < 0 ? r : jmods_view(&install, call->operands.items[1], program, options_of(call));
 }
 
@@ -31,15 +32,9 @@ const struct command restore_command = {
 	.name = "jmods restore",
 	.synopsis = "[--stored] [--installed] [-o DIR] [--tree DIR]... [--root DIR] JDK",
 	.summary = "Rebuild the jmods",
-	.flags =
-		(const struct flag[]){
-			FLAG_STORED,
-			FLAG_INSTALLED,
-			{ "output", 'o', "DIR", "write to DIR in place of JDK/jmods" },
-			FLAG_TREE,
-			FLAG_ROOT,
-			{ 0 },
-		},
+	.flags = FLAGS(FLAG_STORED, FLAG_INSTALLED,
+		       { "output", 'o', "DIR", "write to DIR in place of JDK/jmods" }, FLAG_TREE,
+		       FLAG_ROOT),
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run_restore,
@@ -49,7 +44,7 @@ const struct command view_command = {
 	.name = "jmods view",
 	.synopsis = "[--stored] [--installed] [--root DIR] JDK DIR",
 	.summary = "Make DIR a JAVA_HOME for JDK that has jmods",
-	.flags = (const struct flag[]){ FLAG_STORED, FLAG_INSTALLED, FLAG_ROOT, { 0 } },
+	.flags = FLAGS(FLAG_STORED, FLAG_INSTALLED, FLAG_ROOT),
 	.min_operands = 2,
 	.max_operands = 2,
 	.run = run_view,

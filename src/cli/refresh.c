@@ -133,17 +133,13 @@ static const struct command refresh_command = {
 	.synopsis = "[--root DIR] [--dry-run] [--hook] [--remove]",
 	.summary = "Bring the system's databases, records and archives up to date",
 	.details = "Package managers' hooks call this with --hook. See jvmdb.conf(5).",
-	.flags =
-		(const struct flag[]){
-			FLAG_SYSTEM_ROOT,
-			{ "dry-run", 0, NULL, "change nothing, and print what is not current" },
-			{ "hook", 0, NULL,
-			  "wait only a few seconds for dumps, which go on in the background" },
-			{ "remove", 0, NULL,
-			  "undo all that refresh has done, as before removing jvmdb" },
-			FLAG_JSON,
-			{ 0 },
-		},
+	.flags = FLAGS(
+		FLAG_SYSTEM_ROOT,
+		{ "dry-run", 0, NULL, "change nothing, and print what is not current" },
+		{ "hook", 0, NULL,
+		  "wait only a few seconds for dumps, which go on in the background" },
+		{ "remove", 0, NULL, "undo all that refresh has done, as before removing jvmdb" },
+		FLAG_JSON),
 	.run = run_refresh,
 };
 
@@ -152,7 +148,7 @@ static const struct command status_command = {
 	.synopsis = "[--root DIR]",
 	.summary = "Print what is current, what is stale and why, and the space used and saved",
 	.details = "It exits 1 if something is stale or pending.",
-	.flags = (const struct flag[]){ FLAG_SYSTEM_ROOT, FLAG_JSON, { 0 } },
+	.flags = FLAGS(FLAG_SYSTEM_ROOT, FLAG_JSON),
 	.run = run_status,
 };
 

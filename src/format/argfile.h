@@ -10,8 +10,7 @@ enum {
 
 /* An @argfile. Gives -EINVAL for a form whose reading differs between releases. */
 int argfile_split(struct span text, struct strings *words);
-/* The value of JDK_JAVA_OPTIONS and its like: quotes, but no escapes. Gives -EINVAL if one is open.
- */
+/* For JDK_JAVA_OPTIONS and its like: quotes, but no escapes. An open quote gives -EINVAL. */
 int argfile_split_variable(struct span text, struct strings *words);
 /* Appends WORD as a line that argfile_split() reads back. */
 void argfile_append(struct buffer *out, const char *word);

@@ -211,7 +211,9 @@ int jsa_open(struct jsa *jsa, struct span bytes, struct cause *cause)
 	if (jsa->layout->table.text_size.width)
 		read_text(jsa, &file);
 	r = read_paths(jsa, &file);
-	if (r >= 0 && file.overrun)
+	if (r < 0)
+		return r;
+	if (file.overrun)
 		return cause_set(cause, -EBADMSG, "damaged: its table of jars makes no sense");
 	return r;
 }

@@ -54,9 +54,8 @@ static int search_end(const struct file *file, size_t window, struct end_record 
 	_cleanup_buffer_ struct buffer tail = { 0 };
 	uint64_t start = file->size - MIN(file->size, window);
 	size_t limit;
-	int r;
+	int r = file_append_to(file, start, file->size - start, &tail);
 
-	r = file_append_to(file, start, file->size - start, &tail);
 	if (r < 0 || tail.size < END_SIZE)
 		return r < 0 ? r : NOT_A_ZIP;
 

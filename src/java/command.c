@@ -122,7 +122,9 @@ static int take_words(struct reader *reader, const struct strings *words)
 		else
 			r = take_argfile(reader, word + 1);
 	}
-	if (r >= 0 && reader->waiting)
+	if (r < 0)
+		return r;
+	if (reader->waiting)
 		return cause_set(reader->cause, -EINVAL, "%s lacks its value", reader->waiting);
 	return r;
 }
@@ -138,12 +140,14 @@ static int split_variable(const char *name, struct strings *words, struct cause 
 static int take_launcher_variable(struct reader *reader)
 {
 	_cleanup_strings_ struct strings words = { 0 };
-	int r;
+	int r = split_variable("JDK_JAVA_OPTIONS", &words, reader->cause);
 
-	r = split_variable("JDK_JAVA_OPTIONS", &words, reader->cause);
-	if (r >= 0)
-		r = take_words(reader, &words);
-	if (r >= 0 && (reader->command->main || reader->jar))
+	if (r < 0)
+		return r;
+	r = take_words(reader, &words);
+	if (r < 0)
+		return r;
+	if (reader->command->main || reader->jar)
 		return cause_set(reader->cause, -EINVAL, "JDK_JAVA_OPTIONS names a program");
 	return r;
 }
@@ -166,21 +170,25 @@ int java_command_parse(const struct strings *words, struct java_command *command
 		       struct cause *cause)
 {
 	struct reader reader = { command, &command->inherited, .cause = cause };
-	int r = 0;
+	int r = strings_add_all(&command->original, words);
 
-	for (size_t i = 0; r >= 0 && i < words->count; i++)
-		r = strings_add(&command->original, words->items[i]);
-	if (r >= 0)
-		r = take_vm_variable(&reader, "JAVA_TOOL_OPTIONS");
-	if (r >= 0)
-		r = take_launcher_variable(&reader);
-	if (r >= 0)
-		r = take_vm_variable(&reader, "_JAVA_OPTIONS");
+	if (r < 0)
+		return r;
+	r = take_vm_variable(&reader, "JAVA_TOOL_OPTIONS");
+	if (r < 0)
+		return r;
+	r = take_launcher_variable(&reader);
+	if (r < 0)
+		return r;
+	r = take_vm_variable(&reader, "_JAVA_OPTIONS");
 
+	if (r < 0)
+		return r;
 	reader.options = &command->options;
-	if (r >= 0)
-		r = take_words(&reader, words);
-	if (r >= 0 && reader.jar && !command->main)
+	r = take_words(&reader, words);
+	if (r < 0)
+		return r;
+	if (reader.jar && !command->main)
 		return cause_set(cause, -EINVAL, "-jar lacks its value");
 	return r;
 }
@@ -287,9 +295,12 @@ int java_command_words(const struct java_command *command, struct strings *argv)
 		return strings_add_all(argv, &command->original);
 
 	r = strings_add_all(argv, &command->options);
-	if (r >= 0 && markers[command->kind])
-		r = strings_add(argv, markers[command->kind]);
-	if (r >= 0 && command->main)
+	if (r < 0)
+		return r;
+	r = markers[command->kind] ? strings_add(argv, markers[command->kind]) : 0;
+	if (r < 0)
+		return r;
+	if (command->main)
 		r = strings_take(argv, text_format("%s%s", command->main[0] == '@' ? "@" : "",
 						   command->main));
 	return r < 0 ? r : strings_add_all(argv, &command->arguments);

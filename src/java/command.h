@@ -17,8 +17,7 @@ enum main_kind {
  */
 struct java_command {
 	struct strings original;
-	/* From the variables that java reads for itself. They stay there, so they cannot be edited.
-	 */
+	/* From the variables that java reads for itself, where they stay as they are. */
 	struct strings inherited;
 	struct strings options; /* with @argfiles expanded */
 	enum main_kind kind;

@@ -12,8 +12,6 @@ struct module_path {
 	ARRAY(struct path_module) modules; /* in the order of the search */
 };
 
-#define _cleanup_module_path_ _cleanup_(module_path_release)
-
 enum module_phase {
 	PHASE_RUN,
 	PHASE_LINK, /* only here are jmods modules */

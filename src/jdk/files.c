@@ -1,7 +1,6 @@
 #include "jdk/files.h"
 
 #include "base/path.h"
-#include "base/text.h"
 
 /*
  * If the absolute path HOME enters LAYER, follows the rest of it inside, since a link there must
@@ -90,10 +89,13 @@ int jdk_files_open(const struct context *ctx, const struct jdk_place *place,
 		return log_error(ctx, -E2BIG, "too many trees: the limit is %d", JDK_MAX_TREES - 1);
 	for (size_t i = 0; r >= 0 && i < tree_count; i++)
 		r = layers_add(ctx, &layers, place->trees->items[i]);
-	if (r >= 0 && (place->root || tree_count == 0))
+	if (r < 0)
+		return r;
+	if (place->root || tree_count == 0)
 		r = layers_add(ctx, &layers, place->root ? place->root : "/");
-	if (r >= 0)
-		r = place_home(ctx, place, &layers, files);
+	if (r < 0)
+		return r;
+	r = place_home(ctx, place, &layers, files);
 	if (r < 0)
 		return r;
 

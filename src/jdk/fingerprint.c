@@ -22,8 +22,7 @@ static int digest_at_depth(const struct mapping *file, enum fingerprint_depth de
 
 int jdk_fingerprint(const struct jdk_files *files, enum fingerprint_depth depth, struct digest *out)
 {
-	/* Only the first counts, since another may be a package of its own, which comes and goes.
-	 */
+	/* Only the first counts: another may be a package of its own, which comes and goes. */
 	static const char *const machines[] = { "lib/server/libjvm.so", "lib/client/libjvm.so",
 						"lib/minimal/libjvm.so", "lib/zero/libjvm.so" };
 	_cleanup_mapping_ struct mapping image = { 0 };

@@ -9,8 +9,7 @@
 
 /* Stored files hold each of the two, so neither can change. */
 enum fingerprint_depth {
-	/* The sizes, the image's index and the VM's build ID: what each start of java can afford.
-	 */
+	/* The sizes, the image's index and the VM's build ID: what every launch can afford. */
 	FINGERPRINT_QUICK,
 	/* Every byte, for restored jmods, which no JVM will check again. */
 	FINGERPRINT_WHOLE,

@@ -33,9 +33,8 @@ int jdk_packages(const struct context *ctx, const struct jdk *jdk, struct string
 	_cleanup_mapping_ struct mapping file = { 0 };
 	_cleanup_jimage_ struct jimage image = { 0 };
 	struct cause cause;
-	int r;
+	int r = path ? mapping_open(path, &file) : -ENOMEM;
 
-	r = path ? mapping_open(path, &file) : -ENOMEM;
 	if (r < 0)
 		return log_errno(ctx, r, path);
 	r = jimage_open(&image, file.bytes, JIMAGE_ALL, &cause);

@@ -88,10 +88,12 @@ int packaged_scan(const struct install *install, const char *directory, struct p
 
 	packaged->path = directory ? strdup(directory) : install_path(install, "jmods");
 	r = packaged->path ? stamp_load(install->ctx, packaged->path, &packaged->stamp) : -ENOMEM;
-	if (r >= 0)
-		r = sort_names(install, packaged);
-	if (r >= 0)
-		r = find_state(install, packaged);
+	if (r < 0)
+		return r;
+	r = sort_names(install, packaged);
+	if (r < 0)
+		return r;
+	r = find_state(install, packaged);
 
 	for (size_t i = 0; r >= 0 && !packaged->lacking && i < install->image.modules.count; i++) {
 		const char *module = install->image.modules.items[i].name;

@@ -107,7 +107,10 @@ static int write_entries(struct rebuilder *rebuilder, const struct module *modul
 			continue;
 		if (is_base && streq(entry->name, JMOD_MODULE_INFO))
 			r = swap_base_info(rebuilder, &out->content);
-		if (r < 0 || (r = write_entry(rebuilder->install->ctx, out, entry)) < 0)
+		if (r < 0)
+			return r;
+		r = write_entry(rebuilder->install->ctx, out, entry);
+		if (r < 0)
 			return r;
 	}
 	return 0;
@@ -157,7 +160,10 @@ static int hash_classes(const struct source *source, struct module *module, stru
 			continue;
 		sha256_add(&state, span_of(entry->name + strlen(JMOD_CLASSES)));
 		r = content_read(&content, source, entry);
-		if (r < 0 || (r = content_each(&content, sha256_add, &state)) < 0)
+		if (r < 0)
+			return r;
+		r = content_each(&content, sha256_add, &state);
+		if (r < 0)
 			return r;
 	}
 	*hash = sha256_end(&state);

@@ -35,8 +35,7 @@ static int copy_jmods(const struct install *install, const struct packaged *own,
 	return r;
 }
 
-/* Real jmods win over any record, which may be older than they are. It adds to the stamp's FLAGS.
- */
+/* Real jmods win over any record, which may be older. It adds to the stamp's FLAGS. */
 static int write_jmods(const struct install *install, const char *directory,
 		       const struct strings *modules, struct restore_options options,
 		       unsigned *flags)
@@ -137,8 +136,9 @@ static int restore_locked(const struct install *install, const char *directory, 
 	_cleanup_strings_ struct strings modules = { 0 };
 	int r = packaged_scan(install, directory, &target);
 
-	if (r >= 0)
-		r = list_wanted(install, &target, &modules);
+	if (r < 0)
+		return r;
+	r = list_wanted(install, &target, &modules);
 	if (r < 0)
 		return r;
 	if (!own && target.real.count > 0)
@@ -153,8 +153,9 @@ static int restore_locked(const struct install *install, const char *directory, 
 	}
 
 	r = atomic_directory_open(ctx, lock, &temporary);
-	if (r >= 0)
-		r = restore_fill(install, temporary.path, &modules, options);
+	if (r < 0)
+		return r;
+	r = restore_fill(install, temporary.path, &modules, options);
 	if (r < 0)
 		return r;
 	return file_exists(directory) ? move_in(ctx, temporary.path, &target)

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
-#include "base/text.h"
 #include "jmods/module/content.h"
 #include "jmods/record/prove.h"
 
@@ -162,9 +161,10 @@ static int write_record(const struct locked_jmods *jmods)
 	if (r < 0)
 		return r;
 	r = record_save(install, &record, &lock);
-	if (r >= 0)
-		warn_if_large(jmods, &record);
-	return r;
+	if (r < 0)
+		return r;
+	warn_if_large(jmods, &record);
+	return 0;
 }
 
 static int explain_no_record(const struct locked_jmods *jmods)
@@ -242,13 +242,13 @@ static int prove(struct locked_jmods *jmods, bool recorded)
 			install->ctx, r,
 			"%s is sound and was kept; remove it to record these jmods instead",
 			install->record_path);
+	if (r < 0)
+		return r;
 	/* The record that refresh keeps beside the jmods costs nobody anything. */
-	if (r >= 0)
-		record_log_omissions(install, &source.record,
-				     jmods->options.configured && !jmods->stripping
-					     ? LEVEL_INFO
-					     : LEVEL_WARNING);
-	return r;
+	record_log_omissions(install, &source.record,
+			     jmods->options.configured && !jmods->stripping ? LEVEL_INFO
+									    : LEVEL_WARNING);
+	return 0;
 }
 
 static int record_and_prove(struct locked_jmods *jmods)
@@ -376,7 +376,8 @@ int jmods_retire(const struct install *install)
 	if (r < 0 || jmods.packaged.state != PACKAGED_STALE)
 		return r;
 	r = packaged_remove_restored(install->ctx, &jmods.packaged);
-	if (r >= 0)
-		rmdir(jmods.packaged.path);
-	return r;
+	if (r < 0)
+		return r;
+	rmdir(jmods.packaged.path);
+	return 0;
 }

@@ -56,8 +56,9 @@ int view_link_home(const struct install *install, const struct packaged *own, co
 	_cleanup_free_ char *jmods = path_join(directory, "jmods");
 	int r = link_entries(install, directory);
 
-	if (r >= 0)
-		r = make_directory(install->ctx, jmods);
+	if (r < 0)
+		return r;
+	r = make_directory(install->ctx, jmods);
 	return r < 0 ? r : link_all(install->ctx, own->path, &own->extra, jmods, "");
 }
 
@@ -127,10 +128,12 @@ static int add_jmods(const struct install *install, const char *directory,
 	_cleanup_packaged_ struct packaged own = { 0 };
 	int r = packaged_scan(install, NULL, &own);
 
-	if (r >= 0)
-		r = make_directory(install->ctx, jmods);
-	if (r >= 0)
-		r = restore_fill(install, jmods, NULL, options);
+	if (r < 0)
+		return r;
+	r = make_directory(install->ctx, jmods);
+	if (r < 0)
+		return r;
+	r = restore_fill(install, jmods, NULL, options);
 	return r < 0 ? r : link_all(install->ctx, own.path, &own.extra, jmods, "");
 }
 
@@ -189,18 +192,24 @@ int jmods_view(const struct install *install, const char *directory, const char 
 		return log_error(ctx, -EINVAL, "%s: a view cannot be inside its JDK", directory);
 
 	r = parent ? lock_acquire(ctx, path, &lock) : -ENOMEM;
-	if (r >= 0)
-		r = refuse_strangers(ctx, path, true);
-	if (r >= 0)
-		r = atomic_directory_open(ctx, &lock, &view);
-	if (r >= 0)
-		r = make_link(ctx, install->files.home, view.path, VIEW_LINK);
-	if (r >= 0)
-		r = link_entries(install, view.path);
-	if (r >= 0)
-		r = add_commands(install, view.path, program);
-	if (r >= 0)
-		r = add_jmods(install, view.path, options);
+	if (r < 0)
+		return r;
+	r = refuse_strangers(ctx, path, true);
+	if (r < 0)
+		return r;
+	r = atomic_directory_open(ctx, &lock, &view);
+	if (r < 0)
+		return r;
+	r = make_link(ctx, install->files.home, view.path, VIEW_LINK);
+	if (r < 0)
+		return r;
+	r = link_entries(install, view.path);
+	if (r < 0)
+		return r;
+	r = add_commands(install, view.path, program);
+	if (r < 0)
+		return r;
+	r = add_jmods(install, view.path, options);
 	return r < 0 ? r : atomic_directory_commit(ctx, &view);
 }
 

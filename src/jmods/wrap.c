@@ -1,7 +1,6 @@
 #include "jmods/wrap.h"
 
 #include "base/atomic.h"
-#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -95,8 +94,13 @@ static int wrap_one(struct locked_launcher *locked, enum stock_name name, const 
 		/* An older one of the usual name would be taken for this one. */
 		int r = file_remove(locked->ctx, locked->stocks[!name]);
 
-		if (r < 0 || (r = lock_acquire(locked->ctx, locked->stocks[name], &stock)) < 0 ||
-		    (r = atomic_link(locked->ctx, &stock, locked->lock.target)) < 0)
+		if (r < 0)
+			return r;
+		r = lock_acquire(locked->ctx, locked->stocks[name], &stock);
+		if (r < 0)
+			return r;
+		r = atomic_link(locked->ctx, &stock, locked->lock.target);
+		if (r < 0)
 			return r;
 	}
 	launcher_write_wrapper(&script, launcher,

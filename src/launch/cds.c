@@ -127,14 +127,14 @@ static int open_app(struct run *run, const struct jdk *jdk, const struct java_co
 	if (command->kind == MAIN_NONE)
 		return cause_set(cause, -EINVAL, "the command runs no program");
 	r = examine_jdk(run, jdk, cause);
-	if (r >= 0)
-		r = app_open(&run->app, jdk, command, cause);
+	if (r < 0)
+		return r;
+	r = app_open(&run->app, jdk, command, cause);
 	if (r < 0)
 		return r;
 	if (flags->cds)
 		return cause_set(cause, -EINVAL, "the command has %s", flags->cds);
-	/* An agent that extends the boot class path draws a warning, but only where sharing is on.
-	 */
+	/* An agent that extends the boot class path draws a warning where sharing is on. */
 	if (flags->java_agent && !run->has_base)
 		return cause_set(cause, -EINVAL, "the command has %s", flags->java_agent);
 	return 0;
@@ -169,7 +169,9 @@ static int apply(struct run *run, struct java_command *command, struct strings *
 	_cleanup_free_ char *class_path = NULL;
 	int r = strings_add(&run->options, run->app.release->quiet);
 
-	if (r >= 0 && run->full_class_path && app_needs_full_class_path(&run->app)) {
+	if (r < 0)
+		return r;
+	if (run->full_class_path && app_needs_full_class_path(&run->app)) {
 		class_path = app_full_class_path(&run->app);
 		r = class_path ? java_command_set_class_path(command, class_path) : -ENOMEM;
 	}

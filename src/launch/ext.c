@@ -1,6 +1,5 @@
 #include "launch/ext.h"
 
-#include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "classdb/read/listing.h"
@@ -74,16 +73,19 @@ static int add_plainly(const struct context *ctx, struct java_command *command, 
 	_cleanup_free_ char *old = NULL;
 	int r = java_command_class_path(command, &old);
 
-	if (r >= 0)
-		r = listing_places(path, &places);
+	if (r < 0)
+		return r;
+	r = listing_places(path, &places);
 	for (size_t i = 0; r >= 0 && i < places.count; i++)
 		r = listing_jars(places.items[i], &jars);
-	if (r >= 0 && command->kind == MAIN_JAR)
-		r = run_main_class(ctx, command);
-	if (r >= 0)
-		r = strings_take(&command->options,
-				 text_format(LIBRARY_OPTION "%s%s%s", libraries ? libraries : "",
-					     libraries ? ":" : "", path));
+	if (r < 0)
+		return r;
+	r = command->kind == MAIN_JAR ? run_main_class(ctx, command) : 0;
+	if (r < 0)
+		return r;
+	r = strings_take(&command->options,
+			 text_format(LIBRARY_OPTION "%s%s%s", libraries ? libraries : "",
+				     libraries ? ":" : "", path));
 	if (r < 0)
 		return r;
 

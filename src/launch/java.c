@@ -39,14 +39,14 @@ static int build_argv(const struct context *ctx, const struct strings *words, st
 	struct cause cause;
 	int parsed = java_command_parse(words, &command, &cause);
 	int opened = jdk_open_java(argv->items[0], &jdk, &cause);
-	int r = parsed == -ENOMEM ? parsed : 0;
+	int r = opened < 0 ? 0 : restore_java_home(&jdk);
 
-	if (r >= 0 && opened >= 0)
-		r = restore_java_home(&jdk);
-	if (r >= 0 && opened >= 0 && parsed >= 0)
-		r = add_steps(ctx, &jdk, &command, argv);
-	else if (r >= 0)
+	if (r < 0 || parsed == -ENOMEM)
+		return r < 0 ? r : parsed;
+	if (opened < 0 || parsed < 0)
 		cds_decline(ctx, &cause);
+	else
+		r = add_steps(ctx, &jdk, &command, argv);
 	return r < 0 ? r : java_command_words(&command, argv);
 }
 
@@ -56,9 +56,11 @@ int launch_java(const struct context *ctx, const char *directory, const struct s
 	char *java = NULL;
 	int r = jdk_find_java(ctx, directory, &java);
 
-	if (r >= 0)
-		r = strings_take(&argv, java);
-	if (r >= 0)
-		r = build_argv(ctx, words, &argv);
+	if (r < 0)
+		return r;
+	r = strings_take(&argv, java);
+	if (r < 0)
+		return r;
+	r = build_argv(ctx, words, &argv);
 	return r < 0 ? r : log_errno(ctx, process_exec(argv.items), argv.items[0]);
 }

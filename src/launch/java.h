@@ -4,6 +4,5 @@
 #include "base/array.h"
 #include "base/context.h"
 
-/* Becomes java, with WORDS for arguments. DIRECTORY is the JDK, or NULL. It returns only a failure.
- */
+/* Becomes java, with WORDS for arguments. DIRECTORY is the JDK, or NULL. It returns only errors. */
 int launch_java(const struct context *ctx, const char *directory, const struct strings *words);

@@ -41,9 +41,8 @@ int loaded_open(const struct context *ctx, const struct recorded_file *record,
 	_cleanup_file_ struct file file = FILE_CLOSED;
 	_cleanup_zip_ struct zip zip = { 0 };
 	struct cause cause;
-	int r;
+	int r = stale_open(ctx, record, &file, &zip);
 
-	r = stale_open(ctx, record, &file, &zip);
 	if (r < 0)
 		return r;
 	r = read_symbols(loaded, &file, &cause);

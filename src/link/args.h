@@ -28,8 +28,6 @@ struct link_args {
 	bool ignores_changes; /* --ignore-modified-runtime */
 };
 
-#define _cleanup_link_args_ _cleanup_(link_args_release)
-
 int link_args_parse(struct link_args *args, enum launcher_kind tool, const struct strings *given);
 void link_args_release(struct link_args *args);
 

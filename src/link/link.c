@@ -156,18 +156,22 @@ static int rebuild_jmods(struct link *link)
 			: link_select(&link->install, &link->path, &link->args.roots, &modules);
 
 	rebuild.modules = modules.count > 0 ? &modules : NULL;
-	if (r >= 0)
-		r = packaged_scan(&link->install, NULL, &own);
-	if (r >= 0)
-		r = source_open_best(&link->install, &own,
-				     link->request->installed     ? TAKE_INSTALLED
-				     : link->args.ignores_changes ? TAKE_CHANGED
-								  : TAKE_ORIGINALS,
-				     &source);
-	if (r >= 0)
-		r = scratch_open(link->ctx, &link->scratch);
-	if (r >= 0)
-		r = view_link_home(&link->install, &own, link->scratch.path);
+	if (r < 0)
+		return r;
+	r = packaged_scan(&link->install, NULL, &own);
+	if (r < 0)
+		return r;
+	r = source_open_best(&link->install, &own,
+			     link->request->installed     ? TAKE_INSTALLED
+			     : link->args.ignores_changes ? TAKE_CHANGED
+							  : TAKE_ORIGINALS,
+			     &source);
+	if (r < 0)
+		return r;
+	r = scratch_open(link->ctx, &link->scratch);
+	if (r < 0)
+		return r;
+	r = view_link_home(&link->install, &own, link->scratch.path);
 	if (r < 0)
 		return r;
 
@@ -248,8 +252,10 @@ static int find_jmods(struct link *link)
 	if (r < 0 || self_sufficient)
 		return r;
 	r = try_directory(link);
+	if (r < 0)
+		return r;
 	/* A view may have gone stale because an upgrade brought real jmods. */
-	if (r >= 0 && !link->jmods && link->java_home) {
+	if (!link->jmods && link->java_home) {
 		char **last = &link->aliases.items[link->aliases.count - 1];
 		char *own = last[-1];
 
@@ -258,8 +264,9 @@ static int find_jmods(struct link *link)
 		free(TAKE_PTR(link->java_home));
 		r = try_directory(link);
 	}
-	if (r >= 0 && !link->jmods)
-		r = rebuild_jmods(link);
+	if (r < 0)
+		return r;
+	r = !link->jmods ? rebuild_jmods(link) : 0;
 	return r < 0 ? r : redirect_module_paths(link);
 }
 
@@ -292,12 +299,15 @@ int link_run(const struct context *ctx, const struct link_request *request, stru
 	const char *image;
 	int r = link_args_parse(&link.args, request->tool, request->arguments);
 
-	if (r >= 0)
-		r = open_jdks(&link);
-	if (r >= 0)
-		r = link.args.needs_modules ? find_jmods(&link) : unwrap_runtime(&link);
-	if (r >= 0)
-		r = link_build_command(&link);
+	if (r < 0)
+		return r;
+	r = open_jdks(&link);
+	if (r < 0)
+		return r;
+	r = link.args.needs_modules ? find_jmods(&link) : unwrap_runtime(&link);
+	if (r < 0)
+		return r;
+	r = link_build_command(&link);
 	if (r < 0)
 		return r;
 

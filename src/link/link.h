@@ -14,6 +14,5 @@ struct link_request {
 	const struct strings *arguments;
 };
 
-/* Returns the tool's exit status. OUTPUT gets what of its output had to be edited, to be printed.
- */
+/* Returns the tool's exit status. OUTPUT gets any output that was edited, to be printed. */
 int link_run(const struct context *ctx, const struct link_request *request, struct buffer *output);

@@ -81,11 +81,14 @@ int link_record_image(const struct context *ctx, const char *image, const struct
 	for (size_t i = 0; r >= 0 && i < install.image.modules.count; i++)
 		r = strings_take(&paths,
 				 find_jmod(path, jmods, install.image.modules.items[i].name));
-	if (r >= 0)
-		r = record_make(&install, RECORD_IMAGE, &paths, &record);
-	if (r >= 0)
-		r = lock_acquire(ctx, install.record_path, &lock);
-	if (r >= 0)
-		r = record_save(&install, &record, &lock);
+	if (r < 0)
+		return r;
+	r = record_make(&install, RECORD_IMAGE, &paths, &record);
+	if (r < 0)
+		return r;
+	r = lock_acquire(ctx, install.record_path, &lock);
+	if (r < 0)
+		return r;
+	r = record_save(&install, &record, &lock);
 	return MIN(r, 0);
 }

@@ -1,5 +1,4 @@
-/* The options of jlink and jpackage, in every JDK that we know. A test compares them with --help.
- */
+/* The options of jlink and jpackage, in every JDK. A test compares them with --help. */
 #pragma once
 
 #include "jmods/module/launcher.h"

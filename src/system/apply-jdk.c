@@ -1,13 +1,10 @@
 /* The actions on a JDK. */
 #include "base/path.h"
-#include "base/text.h"
 #include "jmods/packaged.h"
-#include "jmods/record/prove.h"
 #include "jmods/restore.h"
 #include "jmods/strip.h"
 #include "jmods/wrap.h"
 #include "system/apply.h"
-#include "system/owner.h"
 
 struct jdk_step {
 	const struct system *system;
@@ -146,7 +143,10 @@ static int unstrip(const struct jdk_step *jdk, const struct install *install)
 	_cleanup_free_ char *stamp = NULL;
 	int r = jmods_restore(install, NULL, (struct restore_options){ 0 });
 
-	if (r < 0 || (r = packaged_scan(install, NULL, &packaged)) < 0)
+	if (r < 0)
+		return r;
+	r = packaged_scan(install, NULL, &packaged);
+	if (r < 0)
 		return r;
 	/* They hold all that the record does, which would take them for some other jmods. */
 	if (packaged.stamp.present && !(packaged.stamp.flags & STAMP_ORIGINAL)) {

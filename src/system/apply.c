@@ -41,7 +41,10 @@ static int remove_database(const struct context *ctx, const char *database)
 	_cleanup_lock_ struct lock lock = { 0 };
 	int r = lock_acquire(ctx, database, &lock);
 
-	if (r < 0 || (r = file_remove(ctx, database)) < 0)
+	if (r < 0)
+		return r;
+	r = file_remove(ctx, database);
+	if (r < 0)
 		return r;
 	lock_release(&lock);
 	/* No later refresh would look here again. */
@@ -103,7 +106,10 @@ static int publish_search_path(const struct system *system)
 	_cleanup_lock_ struct lock lock = { 0 };
 	int r = path ? list_indexed(system, path, &text) : -ENOMEM;
 
-	if (r < 0 || (r = lock_acquire(system->ctx, path, &lock)) < 0)
+	if (r < 0)
+		return r;
+	r = lock_acquire(system->ctx, path, &lock);
+	if (r < 0)
 		return r;
 	return text.size > 0 ? atomic_write(system->ctx, &lock, 0644, buffer_span(&text))
 			     : file_remove(system->ctx, path);

@@ -2,7 +2,6 @@
 
 #include <strings.h>
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/size.h"
 #include "base/text.h"
@@ -103,8 +102,9 @@ static int add_paths(struct strings *list, const char *value, char separator, st
 		if (path.size == 0)
 			continue;
 		r = strings_take(list, span_dup(path));
-		if (r >= 0)
-			r = check_path(list->items[list->count - 1], cause);
+		if (r < 0)
+			return r;
+		r = check_path(list->items[list->count - 1], cause);
 		if (r < 0)
 			return r;
 	}
@@ -203,7 +203,10 @@ static int read_file(const struct context *ctx, const struct root *root, const c
 	if (r < 0)
 		return log_errno(ctx, r, path);
 	r = ini_read(ctx, host, take_setting, &trial);
-	if (r < 0 || (r = ini_read(ctx, host, take_setting, config)) < 0)
+	if (r < 0)
+		return r;
+	r = ini_read(ctx, host, take_setting, config);
+	if (r < 0)
 		return r;
 	return strings_add_all(starts_with(path, PACKAGED_DROP_INS) ? &config->packaged_directories
 								    : &config->local_directories,
@@ -224,10 +227,12 @@ static int read_drop_ins(const struct context *ctx, const struct root *root, str
 	_cleanup_strings_ struct strings all = { 0 };
 	int r = list_drop_ins(ctx, root, LOCAL_DROP_INS, &local);
 
-	if (r >= 0)
-		r = list_drop_ins(ctx, root, LOCAL_DROP_INS, &all);
-	if (r >= 0)
-		r = list_drop_ins(ctx, root, PACKAGED_DROP_INS, &all);
+	if (r < 0)
+		return r;
+	r = list_drop_ins(ctx, root, LOCAL_DROP_INS, &all);
+	if (r < 0)
+		return r;
+	r = list_drop_ins(ctx, root, PACKAGED_DROP_INS, &all);
 
 	for (size_t i = 0; r >= 0 && i < all.count; i++) {
 		const char *name = all.items[i];
@@ -251,8 +256,9 @@ int config_load(const struct context *ctx, const struct root *root, struct confi
 
 	config->time_limit = DEFAULT_TIME_LIMIT;
 	config->cache_limit = CACHE_DEFAULT_LIMIT;
-	if (r >= 0)
-		r = read_drop_ins(ctx, root, config);
+	if (r < 0)
+		return r;
+	r = read_drop_ins(ctx, root, config);
 	return r < 0 ? r : read_file(ctx, root, MAIN_FILE, config);
 }
 

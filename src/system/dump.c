@@ -92,7 +92,10 @@ static int import(const struct confined_dump *dump, struct cds_archive *archive,
 	if (r < 0 || made.count != 1 || is_symlink(made.items[0]))
 		return cause_set(cause, r < 0 ? r : -ENOENT, "it left no archive");
 	r = cds_record_load(&archive->record, made.items[0], cause);
-	if (r < 0 || (r = cds_record_match(&archive->record, &dump->declared->app, cause)) < 0)
+	if (r < 0)
+		return r;
+	r = cds_record_match(&archive->record, &dump->declared->app, cause);
+	if (r < 0)
 		return r;
 	r = file_load(made.items[0], INT32_MAX, &archive->bytes);
 	return r < 0 ? cause_errno(cause, r) : 0;
@@ -109,8 +112,13 @@ int system_dump(const struct context *ctx, const struct config *config, const st
 	struct cause cause;
 	int r = target ? choose_user(ctx, config->user, &confinement) : -ENOMEM;
 
-	if (r < 0 || (r = lock_acquire(ctx, target, &lock)) < 0 ||
-	    (r = atomic_directory_open(ctx, &lock, &work)) < 0)
+	if (r < 0)
+		return r;
+	r = lock_acquire(ctx, target, &lock);
+	if (r < 0)
+		return r;
+	r = atomic_directory_open(ctx, &lock, &work);
+	if (r < 0)
 		return r;
 	dump.directory.directory = work.path;
 	r = run_confined(&confinement, &dump);

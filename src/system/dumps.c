@@ -4,7 +4,6 @@
 #include <poll.h>
 
 #include "base/background.h"
-#include "base/text.h"
 #include "cds/cache/store.h"
 #include "cds/cache/trim.h"
 #include "system/apply.h"
@@ -13,8 +12,7 @@
 #define LOCK_NAME "dumps"
 
 enum {
-	/* Enough for the usual transaction, which changes one application, to end with its archive.
-	 */
+	/* Enough for a transaction that changes one application to end with its archive. */
 	HOOK_WAIT_MILLISECONDS = 3000
 };
 
@@ -77,9 +75,10 @@ static int store(const struct context *ctx, struct ledger *ledger, const struct 
 		return log_error(ctx, -EFBIG, "%s is full; raise cache-limit in jvmdb.conf",
 				 cache->directory);
 	r = store_path(cache, &declared->app, archive, &path);
-	if (r < 0 || (r = ledger_enter(ledger, LEDGER_ARCHIVE, path, declared->note)) < 0)
+	if (r < 0)
 		return r;
-	return store_add(ctx, cache, &declared->app, archive, NULL);
+	r = ledger_enter(ledger, LEDGER_ARCHIVE, path, declared->note);
+	return r < 0 ? r : store_add(ctx, cache, &declared->app, archive, NULL);
 }
 
 static int mark_failed(struct ledger *ledger, const struct cache *cache,
@@ -88,9 +87,10 @@ static int mark_failed(struct ledger *ledger, const struct cache *cache,
 	_cleanup_free_ char *marker = declared_marker(declared, cache);
 	int r = marker ? ledger_enter(ledger, LEDGER_ARCHIVE, marker, declared->note) : -ENOMEM;
 
-	if (r >= 0)
-		marker_write(marker, 0644, buffer_text(errors));
-	return r;
+	if (r < 0)
+		return r;
+	marker_write(marker, 0644, buffer_text(errors));
+	return 0;
 }
 
 static int dump_one(const struct system *system, const char *name)

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "system/dpkg-status.h"

@@ -39,9 +39,10 @@ static int plan_jdk(const struct system *system, const struct topic *topic, bool
 		       is_chosen(&system->root, topic->path, &config->wrap, &wishes.wrap) < 0))
 		return -ENOMEM;
 	r = jdk_observe(system, topic->path, &wishes, &facts);
-	if (r >= 0)
-		jdk_decide(topic, &facts, &wishes);
-	return r;
+	if (r < 0)
+		return r;
+	jdk_decide(topic, &facts, &wishes);
+	return 0;
 }
 
 static int add_home(const struct root *root, const char *path, struct strings *homes)

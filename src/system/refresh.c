@@ -36,7 +36,10 @@ static int plan_and_apply(const struct context *ctx, const struct system_request
 	_cleanup_system_ struct system system = { 0 };
 	int r = where->remove && mode != REFRESH_PLAN ? dumps_stop(ctx, where, &no_dumps) : 0;
 
-	if (r < 0 || (r = system_open(ctx, where, &system)) < 0)
+	if (r < 0)
+		return r;
+	r = system_open(ctx, where, &system);
+	if (r < 0)
 		return r;
 	result->enabled = !system.config.disabled;
 	if (!result->enabled)

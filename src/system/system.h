@@ -1,5 +1,4 @@
-/* A system as refresh finds it: where it is, what it is to have, and what refresh has done to it.
- */
+/* A system as refresh finds it: where it is, what it is to have, and what was done to it. */
 #pragma once
 
 #include "system/config.h"

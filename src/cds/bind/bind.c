@@ -102,8 +102,7 @@ static int plan_jars(struct path_table *table, struct cause *cause)
 	return 0;
 }
 
-/* HotSpot checks that a missing file stays missing, so its name moves with the jar nearest to it.
- */
+/* HotSpot checks that a missing file stays missing, so its name moves with the nearest jar. */
 static int plan_missing(struct path_table *table, size_t index)
 {
 	const char *name = table->jsa->paths.items[index].name;
@@ -181,12 +180,18 @@ static char *class_path_text(const struct app *app, const char *root)
 	return text.failed ? NULL : strdup(buffer_text(&text));
 }
 
+static void path_table_release(struct path_table *table)
+{
+	strings_release(&table->names);
+}
+
 int bind_archive(const struct jsa *jsa, const struct app *app, struct bind_options options,
 		 struct cds_archive *archive, struct cause *cause)
 {
 	_cleanup_free_ struct jsa_edit *edits = calloc(jsa->paths.count, sizeof(*edits));
 	_cleanup_free_ char *text = class_path_text(app, options.root);
-	struct path_table table = { jsa, app, &archive->record, options, edits, { 0 } };
+	_cleanup_(path_table_release) struct path_table table = { jsa,     app,   &archive->record,
+								  options, edits, { 0 } };
 	int r;
 
 	if (!edits || !text)
@@ -195,16 +200,19 @@ int bind_archive(const struct jsa *jsa, const struct app *app, struct bind_optio
 		return cause_set(cause, -EBADMSG, "it disagrees with its record about its jars");
 
 	r = plan_jars(&table, cause);
-	if (r >= 0)
-		r = plan_others(&table);
+	if (r < 0)
+		return r;
+	r = plan_others(&table);
 	for (size_t i = 1; r >= 0 && i < jsa->paths.count; i++)
 		edits[i].name = without_root(edits[i].name, options.root);
-	if (r >= 0)
-		r = jsa_rewrite(jsa, edits, text, &archive->bytes, cause);
-	strings_release(&table.names);
-	if (r >= 0)
-		archive->record.archive_digest = digest_of(buffer_span(&archive->bytes));
-	return r;
+	if (r < 0)
+		return r;
+	r = jsa_rewrite(jsa, edits, text, &archive->bytes, cause);
+
+	if (r < 0)
+		return r;
+	archive->record.archive_digest = digest_of(buffer_span(&archive->bytes));
+	return 0;
 }
 
 int cds_archive_check_target(const struct context *ctx, const char *path)

@@ -44,9 +44,10 @@ int rebind_inspected(const struct context *ctx, struct inspection *old, const st
 	archive.record.checked_stat_digest = (struct digest){ 0 };
 	current = atomic_is_current(output, pieces_of(buffer_span(&archive.bytes)));
 	r = cds_archive_save(ctx, &archive, output);
-	if (r >= 0)
-		log_info(ctx, current ? "%s: up to date" : "%s: rebound", output->target);
-	return r;
+	if (r < 0)
+		return r;
+	log_info(ctx, current ? "%s: up to date" : "%s: rebound", output->target);
+	return 0;
 }
 
 static int open_old(const struct rebind_request *request, struct inspection *old,

@@ -72,9 +72,10 @@ static int resolve(const char *path, mode_t create_mode, bool is_parent, char **
 		return cause_set(cause, r, "%s: %s", path, error_text(r));
 	}
 	r = check_directories(real, is_parent, cause);
-	if (r >= 0)
-		*out = TAKE_PTR(real);
-	return r;
+	if (r < 0)
+		return r;
+	*out = TAKE_PTR(real);
+	return 0;
 }
 
 static int open_directory(struct cache *cache, const char *directory, mode_t create_mode,
@@ -82,7 +83,9 @@ static int open_directory(struct cache *cache, const char *directory, mode_t cre
 {
 	int r = resolve(directory, create_mode, false, &cache->directory, cause);
 
-	if (r >= 0 && !option_can_name(cache->directory)) {
+	if (r < 0)
+		return r;
+	if (!option_can_name(cache->directory)) {
 		cache_close(cache);
 		return cause_set(cause, -EINVAL, "%s: java cannot name a file there", directory);
 	}

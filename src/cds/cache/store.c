@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <time.h>
 
-#include "base/path.h"
 #include "base/text.h"
 #include "cds/cache/trim.h"
 
@@ -149,24 +148,25 @@ static bool can_rebind(const struct cds_record *record, const struct app *app)
 	return record->slots.count > 0;
 }
 
-/* Makes ARCHIVE a copy of the one at PATH, bound to the application, or gives -ENOENT. */
-static int rebind_copy(const struct search *search, const char *path, struct cds_archive *archive)
+/* Makes ARCHIVE a copy of the one at PATH, bound to the application. */
+static int rebind_copy(const struct app *app, const char *path, struct cds_archive *archive,
+		       struct cause *cause)
 {
 	_cleanup_mapping_ struct mapping file = { 0 };
 	_cleanup_jsa_ struct jsa jsa = { 0 };
-	struct cause cause;
-	int r = load_record(path, search->app, &archive->record, &cause);
+	int r = load_record(path, app, &archive->record, cause);
 
-	if (r >= 0 && !can_rebind(&archive->record, search->app))
-		return -ENOENT;
-	if (r >= 0)
-		r = map_sound(path, &archive->record, &file, &cause);
-	if (r >= 0)
-		r = jsa_open(&jsa, file.bytes, &cause);
-	if (r >= 0)
-		r = bind_archive(&jsa, search->app, (struct bind_options){ .any_mtime = true },
-				 archive, &cause);
-	return r < 0 ? pass_over(search, r, path, &cause) : 0;
+	if (r < 0)
+		return r;
+	if (!can_rebind(&archive->record, app))
+		return cause_set(cause, -ESTALE, "it cannot be bound to these jars");
+	r = map_sound(path, &archive->record, &file, cause);
+	if (r < 0)
+		return r;
+	r = jsa_open(&jsa, file.bytes, cause);
+	return r < 0 ? r
+		     : bind_archive(&jsa, app, (struct bind_options){ .any_mtime = true }, archive,
+				    cause);
 }
 
 static int find_moved(const struct search *search, const struct cache *from,
@@ -181,9 +181,10 @@ static int find_moved(const struct search *search, const struct cache *from,
 		return r == -ENOMEM ? r : 0;
 	for (size_t i = 0; i < paths.count; i++) {
 		_cleanup_archive_ struct cds_archive archive = { 0 };
+		struct cause cause;
 
-		r = rebind_copy(search, paths.items[i], &archive);
-		if (r == -ENOENT)
+		r = rebind_copy(search->app, paths.items[i], &archive, &cause);
+		if (r < 0 && pass_over(search, r, paths.items[i], &cause) == -ENOENT)
 			continue;
 		if (r < 0)
 			return r;
@@ -213,12 +214,15 @@ int store_find(const struct context *ctx, const struct cache *user, const struct
 	struct search search = { .ctx = ctx, .app = app };
 	int r = app_identity(app, kind, &search.identity);
 
-	if (r >= 0)
-		r = find_ready(&search, user, found);
-	if (r >= 0)
-		r = find_ready(&search, system, found);
-	if (r >= 0)
-		r = find_for_any_main(ctx, system, *app, kind, found);
+	if (r < 0)
+		return r;
+	r = find_ready(&search, user, found);
+	if (r < 0)
+		return r;
+	r = find_ready(&search, system, found);
+	if (r < 0)
+		return r;
+	r = find_for_any_main(ctx, system, *app, kind, found);
 	if (r < 0 || found->path || !cache_has_room(user))
 		return r;
 	r = find_moved(&search, user, user, found);
@@ -269,8 +273,11 @@ int store_add(const struct context *ctx, const struct cache *cache, const struct
 		return log_error(
 			ctx, -EFBIG,
 			"the archive would not fit in JVMDB_CDS_LIMIT, or the system's cache-limit");
-	if ((r = lock_acquire(ctx, target, &lock)) < 0 ||
-	    (r = save_checked(ctx, archive, &lock)) < 0)
+	r = lock_acquire(ctx, target, &lock);
+	if (r < 0)
+		return r;
+	r = save_checked(ctx, archive, &lock);
+	if (r < 0)
 		return r;
 	if (path)
 		*path = TAKE_PTR(target);

@@ -31,7 +31,6 @@ int store_find(const struct context *ctx, const struct cache *user, const struct
 /* The path that the archive would get, for the caller to free. */
 int store_path(const struct cache *cache, const struct app *app, const struct cds_archive *archive,
 	       char **path);
-/* Adds an archive, and makes room for it. PATH, unless NULL, gets its path for the caller to free.
- */
+/* Adds an archive, and makes room for it. PATH, unless NULL, gets its path, to be freed. */
 int store_add(const struct context *ctx, const struct cache *cache, const struct app *app,
 	      struct cds_archive *archive, char **path);

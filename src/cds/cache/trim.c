@@ -97,7 +97,10 @@ int cache_remove(const struct context *ctx, const char *path)
 	_cleanup_free_ char *record = text_format("%s" RECORD_SUFFIX, path);
 	int r = record ? file_remove(ctx, path) : -ENOMEM;
 
-	if (r < 0 || (r = file_remove(ctx, record)) < 0)
+	if (r < 0)
+		return r;
+	r = file_remove(ctx, record);
+	if (r < 0)
 		return r;
 	log_info(ctx, "removed %s", path);
 	return 0;

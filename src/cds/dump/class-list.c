@@ -21,7 +21,9 @@ static int reach_start(struct class_graph *graph, const struct app *app)
 
 	for (size_t i = 0; r >= 0 && i < app->closure.jars.count; i++)
 		r = offer_jar(graph, app->closure.jars.items[i].real);
-	if (r >= 0 && app->main_class)
+	if (r < 0)
+		return r;
+	if (app->main_class)
 		return class_graph_reach(graph, NULL, span_of(app->main_class), NULL);
 	for (size_t i = 0; r >= 0 && i < graph->jars.count; i++)
 		r = class_graph_reach_all(graph, graph->jars.items[i]);
@@ -41,7 +43,9 @@ int class_list_of_app(const struct context *ctx, const struct app *app, struct b
 	_cleanup_(class_graph_release) struct class_graph graph = { ctx, .edges = EDGES_LIKELY };
 	int r = reach_start(&graph, app);
 
-	if (r >= 0 && (graph.nodes.count == 0 || !graph.nodes.items[0]->jar))
+	if (r < 0)
+		return r;
+	if (graph.nodes.count == 0 || !graph.nodes.items[0]->jar)
 		return log_error(ctx, -ENOENT, "%s is in none of the jars that can be archived",
 				 app->main_class ? app->main_class : "a class");
 	for (size_t i = 0; r >= 0 && i < graph.nodes.count; i++) {

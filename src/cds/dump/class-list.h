@@ -1,5 +1,4 @@
-/* A class list with no run: the classes that the main class names, those that they name, and so on.
- */
+/* A class list with no run: all that the main class leads to in the graph of classes. */
 #pragma once
 
 #include "cds/app.h"

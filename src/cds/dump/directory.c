@@ -30,7 +30,9 @@ int dump_directory_open(const struct context *ctx, const struct app *app, const 
 			lock->target);
 	*dir = (struct dump_directory){ .ctx = ctx, .app = app };
 	r = atomic_directory_open(ctx, lock, &dir->directory);
-	if (r >= 0 && chmod(dir->directory.path, 0700) < 0)
+	if (r < 0)
+		return r;
+	if (chmod(dir->directory.path, 0700) < 0)
 		return log_errno(ctx, last_error(), dir->directory.path);
 	return r;
 }
@@ -130,18 +132,17 @@ int dump_directory_java(const struct dump_directory *dir, const char *class_path
 	int r;
 
 	write_arguments(dir->app, class_path, options, &arguments);
-	r = buffer_status(&arguments);
-	if (r >= 0)
-		r = dump_directory_write(dir, "arguments", buffer_span(&arguments), &argfile);
-	if (r >= 0)
-		r = strings_take(&argv, path_join(dir->app->jdk->home, "bin/java"));
-	if (r >= 0)
-		r = strings_take(&argv, text_format("@%s", argfile));
-	if (r >= 0)
-		r = clean_environment(&environment);
-	if (r >= 0)
-		r = process_run(&(struct process){ argv.items, environment.items, &output,
-						   JAVA_TIME_LIMIT });
+	if (arguments.failed || clean_environment(&environment) < 0)
+		return cause_errno(cause, -ENOMEM);
+	r = dump_directory_write(dir, "arguments", buffer_span(&arguments), &argfile);
+	if (r < 0)
+		return cause_set(cause, r, "cannot run java: %s", error_text(r));
+	if (strings_take(&argv, path_join(dir->app->jdk->home, "bin/java")) < 0 ||
+	    strings_take(&argv, text_format("@%s", argfile)) < 0)
+		return cause_errno(cause, -ENOMEM);
+
+	r = process_run(
+		&(struct process){ argv.items, environment.items, &output, JAVA_TIME_LIMIT });
 
 	if (r == -ETIME)
 		return cause_set(cause, r, "java was stopped after %d seconds", JAVA_TIME_LIMIT);

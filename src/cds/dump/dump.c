@@ -151,14 +151,17 @@ int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct 
 	_cleanup_free_ char *path = path_join(dir->directory.path, "archive");
 	int r = as_run && path ? stage_jars(dir, &everything) : -ENOMEM;
 
-	if (r >= 0)
-		r = cds_record_describe(&archive->record, dir->app, kind);
-	if (r >= 0)
-		r = dump_file(dir, kind, list, everything, path);
-	if (r >= 0)
-		r = stage_finish(dir);
-	if (r >= 0)
-		r = bind_file(dir, path, use, archive);
+	if (r < 0)
+		return r;
+	if (cds_record_describe(&archive->record, dir->app, kind) < 0)
+		return -ENOMEM;
+	r = dump_file(dir, kind, list, everything, path);
+	if (r < 0)
+		return r;
+	r = stage_finish(dir);
+	if (r < 0)
+		return r;
+	r = bind_file(dir, path, use, archive);
 	if (r != -EPROTONOSUPPORT)
 		return r < 0 ? r : prove(dir, archive, false);
 
@@ -167,8 +170,9 @@ int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct 
 			dir->ctx, -ENOTSUP,
 			"the layout of this JDK's archives is not known, and a Class-Path entry is a link or a directory");
 	r = streq(as_run, everything) ? 0 : dump_file(dir, kind, list, as_run, path);
-	if (r >= 0)
-		r = keep_file(dir, path, archive);
+	if (r < 0)
+		return r;
+	r = keep_file(dir, path, archive);
 	return r < 0 ? r : prove(dir, archive, full_path);
 }
 

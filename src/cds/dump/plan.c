@@ -67,8 +67,7 @@ static int check_kind(const struct dump_plan *plan)
 	if (trains(plan->request) && !plan->request->output && app_needs_aliases(app))
 		return log_error(plan->ctx, -ENOTSUP,
 				 "a Class-Path entry is a link or a directory; use --static");
-	/* The run itself does the archiving, and would take classes from jars that go unrecorded.
-	 */
+	/* The run does the archiving, and would take classes from jars that go unrecorded. */
 	if (trains(plan->request) && app->closure.dropped)
 		return log_error(plan->ctx, -ENOTSUP,
 				 "%s is not a plain jar, and comes before a jar; move it "
@@ -230,14 +229,15 @@ int cds_dump_archive(const struct context *ctx, const struct dump_request *reque
 		return MIN(r, 0);
 
 	r = dump(&plan, &archive);
-	if (r >= 0)
-		r = request->output ? cds_archive_save(ctx, &archive, &plan.lock)
-				    : store_add(ctx, request->cache, &plan.app, &archive, &stored);
-	if (r >= 0)
-		log_info(ctx, "%s: %s archive of %zu jars, %zu bytes",
-			 stored ? stored : request->output, jsa_kind_name(request->kind),
-			 archive.record.jars.count, archive.bytes.size);
-	return MIN(r, 0);
+	if (r < 0)
+		return r;
+	r = request->output ? cds_archive_save(ctx, &archive, &plan.lock)
+			    : store_add(ctx, request->cache, &plan.app, &archive, &stored);
+	if (r < 0)
+		return r;
+	log_info(ctx, "%s: %s archive of %zu jars, %zu bytes", stored ? stored : request->output,
+		 jsa_kind_name(request->kind), archive.record.jars.count, archive.bytes.size);
+	return 0;
 }
 
 /* A list's first line tells what it was made from. */
@@ -297,9 +297,11 @@ int cds_dump_class_list(const struct context *ctx, const struct dump_request *re
 				 request->output);
 
 	r = find_classes(&plan);
-	if (r >= 0)
-		r = append_portable(buffer_span(&plan.list), &text);
-	if (r >= 0)
-		r = atomic_write(ctx, &plan.lock, 0644, buffer_span(&text));
+	if (r < 0)
+		return r;
+	r = append_portable(buffer_span(&plan.list), &text);
+	if (r < 0)
+		return r;
+	r = atomic_write(ctx, &plan.lock, 0644, buffer_span(&text));
 	return MIN(r, 0);
 }

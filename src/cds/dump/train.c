@@ -19,8 +19,9 @@ int train_read(const struct app *app, const char *path, struct buffer *list)
 	struct span whole;
 	int r = file_open(path, &file);
 
-	if (r >= 0)
-		r = file_append_to(&file, 0, MIN(file.size, CLASSLIST_MAX_SIZE), &text);
+	if (r < 0)
+		return r;
+	r = file_append_to(&file, 0, MIN(file.size, CLASSLIST_MAX_SIZE), &text);
 	if (r < 0)
 		return r;
 
@@ -51,10 +52,9 @@ static int run(const struct dump_directory *dir, struct strings *argv, bool any_
 	_cleanup_command_ struct java_command longer = { 0 };
 	int r = full_path ? with_full_class_path(dir->app, &longer) : 0;
 
-	if (r >= 0)
-		r = java_command_words(full_path ? &longer : dir->app->command, argv);
-	if (r >= 0)
-		r = process_run(&(struct process){ .argv = argv->items });
+	if (r < 0 || java_command_words(full_path ? &longer : dir->app->command, argv) < 0)
+		return -ENOMEM;
+	r = process_run(&(struct process){ .argv = argv->items });
 	if (r < 0)
 		return log_errno(dir->ctx, r, argv->items[0]);
 	if (r == 0 || any_status)
@@ -77,10 +77,12 @@ int train_list(const struct dump_directory *dir, bool any_status, struct buffer 
 	_cleanup_strings_ struct strings argv = { 0 };
 	int r = path ? start_argv(dir->app, &argv) : -ENOMEM;
 
-	if (r >= 0)
-		r = strings_take(&argv, train_option(dir->app, path));
-	if (r >= 0)
-		r = run(dir, &argv, any_status, false);
+	if (r < 0)
+		return r;
+	r = strings_take(&argv, train_option(dir->app, path));
+	if (r < 0)
+		return r;
+	r = run(dir, &argv, any_status, false);
 	if (r < 0)
 		return r;
 	r = train_read(dir->app, path, list);

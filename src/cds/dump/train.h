@@ -3,8 +3,7 @@
 
 #include "cds/dump/directory.h"
 
-/* The option that has a run record its classes at PATH, and changes nothing else. NULL is -ENOMEM.
- */
+/* The option that has a run record its classes at PATH, and no more. NULL is -ENOMEM. */
 char *train_option(const struct app *app, const char *path);
 /* Appends the class list of such a run, which may still be going, to LIST. */
 int train_read(const struct app *app, const char *path, struct buffer *list);

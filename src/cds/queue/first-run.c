@@ -75,8 +75,9 @@ static int make_archive(struct first_run *first, struct span list)
 	_cleanup_archive_ struct cds_archive archive = { 0 };
 	int r = take_turn(first, &lock);
 
-	if (r >= 0)
-		r = dump_directory_open(&first->ctx, first->app, &lock, &dir);
+	if (r < 0)
+		return r;
+	r = dump_directory_open(&first->ctx, first->app, &lock, &dir);
 	if (r < 0)
 		return r;
 	r = first->kind == JSA_DYNAMIC
@@ -136,8 +137,9 @@ static int probe_base(struct first_run *first)
 
 	first->ctx = (struct context){ .log = collect_error, .data = &first->errors };
 	r = lock_acquire(&first->ctx, first->recording, &lock);
-	if (r >= 0)
-		r = dump_directory_open(&first->ctx, first->app, &lock, &dir);
+	if (r < 0)
+		return r;
+	r = dump_directory_open(&first->ctx, first->app, &lock, &dir);
 	if (r < 0)
 		return r;
 	r = dump_directory_java(&dir, "", (const char *[]){ "-Xshare:on", "-version", NULL },
@@ -192,8 +194,7 @@ int first_run_start(const struct context *ctx, const struct cache *cache, const 
 		    enum jsa_kind kind, struct strings *options, enum first_run_state *state)
 {
 	_cleanup_(first_run_release) struct first_run first = { cache, app, kind, .pid = 0 };
-	/* A list suits the same jars anywhere, and a layer only the very files that it was made of.
-	 */
+	/* A list suits the same jars anywhere, and a layer only the files it was made of. */
 	struct digest stamp = app_stat_digest(app);
 	struct digest identity;
 	int r = app_identity(app, kind, &identity);

@@ -54,9 +54,8 @@ int conflicts_find(const struct context *ctx, struct search_path *path, struct c
 {
 	struct copies winner = { 0 };
 	struct copies copies;
-	int r;
+	int r = search_glob(ctx, path, "*", &out->providers);
 
-	r = search_glob(ctx, path, "*", &out->providers);
 	if (r < 0)
 		return r;
 	providers_sort(&out->providers);

@@ -56,8 +56,10 @@ int find_name(const struct context *ctx, struct search_path *path, const char *n
 	_cleanup_free_ char *pattern = NULL;
 	int r = search_spellings(ctx, path, name, search_name, out);
 
+	if (r < 0)
+		return r;
 	/* A resource may have brackets in its name, so the exact match comes first. */
-	if (r >= 0 && (strchr(name, '*') || (out->count == 0 && strpbrk(name, "?[")))) {
+	if (strchr(name, '*') || (out->count == 0 && strpbrk(name, "?["))) {
 		pattern = strdup(name);
 		if (!pattern)
 			return -ENOMEM;
@@ -66,9 +68,10 @@ int find_name(const struct context *ctx, struct search_path *path, const char *n
 			*++set = '^';
 		r = search_spellings(ctx, path, pattern, search_glob, out);
 	}
-	if (r >= 0)
-		settle(out, scope);
-	return r;
+	if (r < 0)
+		return r;
+	settle(out, scope);
+	return 0;
 }
 
 static bool has_bytes(const struct provider *provider, const struct provider *previous,
@@ -88,9 +91,8 @@ int find_bytes(const struct context *ctx, struct search_path *path, const char *
 	_cleanup_buffer_ struct buffer bytes = { 0 };
 	_cleanup_buffer_ struct buffer name = { 0 };
 	struct cause cause;
-	int r;
+	int r = file_load(file, CLASS_MAX_SIZE, &bytes);
 
-	r = file_load(file, CLASS_MAX_SIZE, &bytes);
 	if (r < 0)
 		return log_errno(ctx, r, file);
 	r = classfile_open(&class, buffer_span(&bytes), &cause);
@@ -106,7 +108,8 @@ int find_bytes(const struct context *ctx, struct search_path *path, const char *
 			 &(struct provider){ .crc = crc32_of(class.bytes), .size = bytes.size });
 
 	r = search_binding(ctx, path, md5_of(pieces_of(class.bytes)), out);
-	if (r >= 0)
-		settle(out, scope);
-	return r;
+	if (r < 0)
+		return r;
+	settle(out, scope);
+	return 0;
 }

@@ -83,8 +83,9 @@ static int system_places(struct strings *places)
 
 	if (r < 0 && r != -ENOMEM)
 		r = strings_add_split(&all, JVMDB_EXT_PATH, ':');
-	if (r >= 0)
-		r = strings_add(&all, JVMDB_LIBDIR "/" GCJ_DEFAULT_DATABASE);
+	if (r < 0)
+		return r;
+	r = strings_add(&all, JVMDB_LIBDIR "/" GCJ_DEFAULT_DATABASE);
 	for (size_t i = 0; r >= 0 && i < all.count; i++)
 		if (place_has_database(all.items[i]))
 			r = strings_add(places, all.items[i]);

@@ -165,9 +165,8 @@ static int add_provider(struct database *database, const struct block_item *item
 {
 	const struct recorded_file *file = NULL;
 	struct provider *provider;
-	int r;
+	int r = file_by_id(database, item->file, &file);
 
-	r = file_by_id(database, item->file, &file);
 	if (r < 0)
 		return r;
 

@@ -31,9 +31,8 @@ int stale_open(const struct context *ctx, const struct recorded_file *record, st
 {
 	struct identity identity;
 	struct cause cause;
-	int r;
+	int r = file_open(record->path, file);
 
-	r = file_open(record->path, file);
 	if (r < 0)
 		return r == -ENOENT ? stale(ctx, record->path, "gone since it was indexed")
 				    : log_errno(ctx, r, record->path);

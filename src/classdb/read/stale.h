@@ -1,5 +1,4 @@
-/* Noticing at run time, without reading every library, that a database no longer tells the truth.
- */
+/* Noticing at run time, without reading every library, that a database is out of date. */
 #pragma once
 
 #include "classdb/read/reader.h"

@@ -103,9 +103,8 @@ static int save_entries(struct sql *sql, const struct catalog *catalog)
 	_cleanup_merge_ struct merge merge = { 0 };
 	struct span last = span_of("");
 	struct merge_item next;
-	int r;
+	int r = merge_start(&merge, catalog->libraries.items, catalog->libraries.count);
 
-	r = merge_start(&merge, catalog->libraries.items, catalog->libraries.count);
 	if (r < 0 || !insert)
 		return r;
 
@@ -148,9 +147,10 @@ int catalog_save(const struct context *ctx, struct catalog *catalog, const struc
 		return r;
 
 	r = sql_save(ctx, &sql, lock);
-	if (r >= 0)
-		log_info(ctx, "%s: %s, with %zu files", lock->target,
-			 r > 0 ? "written" : "unchanged", catalog->libraries.count);
+	if (r < 0)
+		return r;
+	log_info(ctx, "%s: %s, with %zu files", lock->target, r > 0 ? "written" : "unchanged",
+		 catalog->libraries.count);
 	return MIN(r, 0);
 }
 

@@ -10,8 +10,9 @@ static int begin(const struct context *ctx, const char *database, struct lock *l
 {
 	int r = catalog_init(ctx, catalog, database);
 
-	if (r >= 0)
-		r = lock_acquire(ctx, database, lock);
+	if (r < 0)
+		return r;
+	r = lock_acquire(ctx, database, lock);
 	return r < 0 ? r : catalog_may_replace(ctx, database);
 }
 
@@ -32,8 +33,7 @@ int dbtool_create(const struct context *ctx, const char *database, int64_t capac
 	return r < 0 ? r : catalog_save(ctx, &catalog, &lock);
 }
 
-/* Like realpath(), but the end of the path need not exist: it may be where a package will install.
- */
+/* Like realpath(), but the end of the path need not exist: a package may yet install it. */
 static char *canonical_path(const char *path)
 {
 	_cleanup_free_ char *directory = NULL;
@@ -94,9 +94,8 @@ int dbtool_bind(const struct context *ctx, const char *database, const char *jar
 	_cleanup_lock_ struct lock lock = { 0 };
 	_cleanup_free_ char *target = NULL;
 	struct cause cause;
-	int r;
+	int r = must_exist ? file_open(library, &file) : 0;
 
-	r = must_exist ? file_open(library, &file) : 0;
 	if (r < 0)
 		return log_errno(ctx, r, library);
 	target = canonical_path(library);
@@ -104,8 +103,9 @@ int dbtool_bind(const struct context *ctx, const char *database, const char *jar
 		return log_errno(ctx, last_error(), library);
 
 	r = begin(ctx, database, &lock, &catalog);
-	if (r >= 0 && file_exists(database))
-		r = load(ctx, database, &catalog);
+	if (r < 0)
+		return r;
+	r = file_exists(database) ? load(ctx, database, &catalog) : 0;
 	if (r < 0)
 		return r;
 
@@ -128,9 +128,11 @@ int dbtool_read(const struct context *ctx, const char *database, struct catalog 
 {
 	int r = catalog_init(ctx, catalog, database);
 
-	if (r >= 0)
-		r = load(ctx, database, catalog);
-	if (r >= 0)
-		catalog_sort(catalog);
-	return r;
+	if (r < 0)
+		return r;
+	r = load(ctx, database, catalog);
+	if (r < 0)
+		return r;
+	catalog_sort(catalog);
+	return 0;
 }

@@ -50,9 +50,8 @@ static int list_files(const struct context *ctx, const struct strings *files,
 static int load_old(const struct context *ctx, const char *database, struct update *update)
 {
 	_cleanup_sql_ struct sql sql = { 0 };
-	int r;
+	int r = catalog_init(ctx, &update->old, database);
 
-	r = catalog_init(ctx, &update->old, database);
 	if (r < 0)
 		return r;
 
@@ -101,15 +100,15 @@ static int scan_and_load(const struct context *ctx, const struct index_request *
 			 struct update *update)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r;
+	int r = load_old(ctx, request->database, update);
 
-	r = load_old(ctx, request->database, update);
 	if (r < 0)
 		return r;
 	r = request->files ? list_files(ctx, request->files, &update->old, &paths)
 			   : list_directory(ctx, request->directory, &paths);
-	if (r >= 0)
-		r = drop_database(request->database, &paths);
+	if (r < 0)
+		return r;
+	r = drop_database(request->database, &paths);
 	if (r < 0)
 		return r;
 	r = catalog_init(ctx, &update->scan.catalog, request->database);
@@ -171,14 +170,19 @@ int index_check(const struct context *ctx, const struct index_request *request,
 	_cleanup_(update_release) struct update update = { 0 };
 	int r = check_operands(ctx, request);
 
-	if (r < 0 || (r = scan_and_load(ctx, request, true, &update)) < 0)
+	if (r < 0)
+		return r;
+	r = scan_and_load(ctx, request, true, &update);
+	if (r < 0)
 		return r;
 	r = list_changes(&update, changes);
 	if (r < 0 || (changes->count > 0 && request->rebuild_follows))
 		return r;
 
 	r = report_rejects(ctx, &update.scan, request->strict);
-	if (r >= 0 && changes->count == 0)
+	if (r < 0)
+		return r;
+	if (changes->count == 0)
 		log_info(ctx, "%s: current", request->database);
 	return r;
 }
@@ -189,13 +193,14 @@ static int rebuild(const struct context *ctx, const struct index_request *reques
 	_cleanup_(update_release) struct update update = { 0 };
 	_cleanup_lock_ struct lock lock = { 0 };
 	struct catalog *catalog = &update.scan.catalog;
-	int r;
+	int r = lock_acquire(ctx, request->database, &lock);
 
-	r = lock_acquire(ctx, request->database, &lock);
-	if (r >= 0)
-		r = scan_and_load(ctx, request, false, &update);
-	if (r >= 0)
-		r = report_rejects(ctx, &update.scan, request->strict);
+	if (r < 0)
+		return r;
+	r = scan_and_load(ctx, request, false, &update);
+	if (r < 0)
+		return r;
+	r = report_rejects(ctx, &update.scan, request->strict);
 	if (r < 0)
 		return r;
 

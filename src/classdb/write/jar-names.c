@@ -1,7 +1,6 @@
 #include "classdb/write/jar-names.h"
 
 #include "java/jar-path.h"
-#include "java/jar.h"
 
 static int add_path(struct library *library, struct span path, const struct zip_entry *from,
 		    uint16_t release)

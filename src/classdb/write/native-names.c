@@ -96,9 +96,8 @@ static int parse_list(struct library *library, const char *file_name, struct spa
 int native_add_list(struct library *library, const char *list, struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
-	int r;
+	int r = file_load(list, MAX_CLASS_LIST, &text);
 
-	r = file_load(list, MAX_CLASS_LIST, &text);
 	if (r == -ENOENT || r == -ENAMETOOLONG)
 		return 0;
 	if (r < 0)

@@ -183,9 +183,8 @@ static int read_library(const struct batch *batch, struct candidate *candidate)
 	const struct library *old = batch->known ? catalog_find(batch->known, library->path) : NULL;
 	struct cause *cause = &candidate->cause;
 	bool elf;
-	int r;
+	int r = file_open(candidate->target ? candidate->target : candidate->path, &file);
 
-	r = file_open(candidate->target ? candidate->target : candidate->path, &file);
 	if (r < 0)
 		return r == -ENOENT ? 0 : cause_errno(cause, r);
 	r = identity_read(&file, &zip, &library->identity, cause);
@@ -250,8 +249,9 @@ int scan_files(const struct context *ctx, struct scan *scan, const struct root *
 
 	for (size_t i = 0; r >= 0 && i < paths->count; i++)
 		r = add_candidate(&batch, scan->catalog.directory, paths->items[i]);
-	if (r >= 0)
-		r = parallel_for(ctx, NULL, batch.candidates.count, stat_candidate, &batch);
+	if (r < 0)
+		return r;
+	r = parallel_for(ctx, NULL, batch.candidates.count, stat_candidate, &batch);
 	if (r < 0)
 		return r;
 

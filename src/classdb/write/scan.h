@@ -16,8 +16,6 @@ struct scan {
 	ARRAY(struct reject) rejects; /* by path */
 };
 
-#define _cleanup_scan_ _cleanup_(scan_release)
-
 /*
  * Adds the libraries among PATHS, which are absolute, to a scan whose catalog is initialised. What
  * is missing or is no library is passed over. A library that KNOWN, if given, has with the same

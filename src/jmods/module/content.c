@@ -201,7 +201,10 @@ static int verify_module(void *data, size_t index)
 			verification->stale = true;
 			continue;
 		}
-		if (r < 0 || (r = content_each(&content, discard, NULL)) < 0)
+		if (r < 0)
+			return r;
+		r = content_each(&content, discard, NULL);
+		if (r < 0)
 			return r;
 	}
 	return 0;

@@ -24,9 +24,8 @@ static int list_image(struct install *install, enum jimage_listing listing)
 static int open_image(struct install *install, const struct install_request *request)
 {
 	_cleanup_location_ struct location location = { 0 };
-	int r;
+	int r = jdk_files_find(&install->files, "lib/modules", &location);
 
-	r = jdk_files_find(&install->files, "lib/modules", &location);
 	if (r >= 0)
 		r = mapping_open(location.path, &install->image_file);
 	if (r == -ENOMEM)
@@ -73,8 +72,9 @@ int install_open(const struct context *ctx, const struct install_request *reques
 				 request->place.home);
 
 	r = open_image(install, request);
-	if (r >= 0)
-		r = rules_load(ctx, request->rules, &install->rules);
+	if (r < 0)
+		return r;
+	r = rules_load(ctx, request->rules, &install->rules);
 	for (size_t i = 0; r >= 0 && request->whole && i < request->whole->count; i++)
 		r = rules_add(&install->rules, span_of(RULE_OPTIONAL),
 			      span_of(request->whole->items[i]));
@@ -113,11 +113,11 @@ int install_map(const struct install *install, const char *name, struct mapping 
 {
 	_cleanup_location_ struct location location = { 0 };
 	const struct launcher *launcher = launcher_at(name);
-	int r;
+	int r = jdk_files_find(&install->files, name, &location);
 
-	r = jdk_files_find(&install->files, name, &location);
-	if (r >= 0)
-		r = mapping_open(location.path, file);
+	if (r < 0)
+		return r;
+	r = mapping_open(location.path, file);
 	if (r < 0)
 		return r;
 	if (outside)

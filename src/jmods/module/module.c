@@ -183,10 +183,10 @@ int module_move(struct module *module, struct entry *entry, char *path)
 {
 	int r = strings_take(&module->owned, path);
 
-	if (r >= 0) {
-		entry->path = path;
-		entry->moved = true;
-	}
+	if (r < 0)
+		return r;
+	entry->path = path;
+	entry->moved = true;
 	return r;
 }
 
@@ -207,9 +207,10 @@ int base_open(struct base *base, const struct install *install, const struct ent
 	if (!entry->resource)
 		return -ENOENT;
 	r = install_read(install, entry->resource, &base->resource, &bytes);
-	if (r >= 0)
-		base->pieces = pieces_within(&install->image_file, bytes);
-	return r;
+	if (r < 0)
+		return r;
+	base->pieces = pieces_within(&install->image_file, bytes);
+	return 0;
 }
 
 void base_close(struct base *base)

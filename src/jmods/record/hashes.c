@@ -17,7 +17,9 @@ int hashes_find_scope(const struct install *install, enum hash_scope *scope)
 	if (!resource)
 		return 0;
 	r = install_read(install, resource, &scratch, &class);
-	if (r >= 0 && !span_has(class, sign))
+	if (r < 0)
+		return r;
+	if (!span_has(class, sign))
 		*scope = HASH_WHOLE_FILE;
 	return r;
 }

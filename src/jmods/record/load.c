@@ -1,6 +1,5 @@
 #include "base/cursor.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "format/delta.h"
 #include "format/jmod.h"
 #include "jmods/record/record.h"

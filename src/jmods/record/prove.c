@@ -193,7 +193,9 @@ int prove_jmods(const struct source *source, const struct strings *paths)
 	struct proof proof = { source, paths, 0 };
 	int r = schedule_modules(source->install, "proving", prove_module, &proof);
 
-	if (r >= 0 && proof.unusual > 0)
+	if (r < 0)
+		return r;
+	if (proof.unusual > 0)
 		log_warning(
 			source->install->ctx,
 			"%s: the zip headers of %zu jmods will not come back the same; their entries will",

@@ -1,7 +1,6 @@
 #include "jmods/repack/deb.h"
 
 #include "base/atomic.h"
-#include "base/path.h"
 #include "base/text.h"
 
 #define AR_MAGIC "!<arch>\n"
@@ -72,7 +71,9 @@ int deb_unpack(struct deb *deb, struct stream stream, const char *prefix)
 		r = stream_copy(&stream, reader, NULL, &output);
 		r = finish_file(stream.ctx, &output, member->path, r);
 	}
-	if (r >= 0 && (!deb->control || !deb->data))
+	if (r < 0)
+		return r;
+	if (!deb->control || !deb->data)
 		return log_error(stream.ctx, -EBADMSG, "%s: not a .deb: no control.tar or data.tar",
 				 stream.label);
 	return r;
@@ -125,11 +126,14 @@ int deb_copy(struct deb *deb, struct tarball *data, struct output *output)
 	_cleanup_tarball_ struct tarball control = { 0 };
 	int r = tree ? tarball_unpack(&control, stream, tree) : -ENOMEM;
 
-	if (r >= 0)
-		r = replace_member(data);
-	if (r >= 0)
-		r = deb_control_update(&control, data, &deb->wrapping);
-	if (r >= 0)
-		r = replace_member(&control);
+	if (r < 0)
+		return r;
+	r = replace_member(data);
+	if (r < 0)
+		return r;
+	r = deb_control_update(&control, data, &deb->wrapping);
+	if (r < 0)
+		return r;
+	r = replace_member(&control);
 	return r < 0 ? r : write_members(deb, output);
 }

@@ -16,8 +16,6 @@ struct deb {
 	struct deb_wrapping wrapping;
 };
 
-#define _cleanup_deb_ _cleanup_(deb_release)
-
 /* Puts the members at PREFIX-0, PREFIX-1 and so on. What is no ar archive leaves DEB empty. */
 int deb_unpack(struct deb *deb, struct stream stream, const char *prefix);
 /* Writes the package with DATA's changes, and with control files to match. */

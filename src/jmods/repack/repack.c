@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "base/atomic.h"
 #include "base/path.h"
 #include "base/scratch.h"
 #include "base/text.h"
@@ -264,17 +263,21 @@ int jmods_repack(const struct context *ctx, const struct repack_request *request
 		return log_errno(ctx, r, request->output);
 
 	r = lock_acquire(ctx, target, &lock);
-	if (r >= 0)
-		r = scratch_open(ctx, &repack.scratch);
-	if (r >= 0)
-		r = unpack_all(&repack);
-	if (r >= 0)
-		r = change_jdks(&repack);
-	if (r >= 0)
-		r = atomic_open(ctx, &lock, 0644, &file);
-	if (r >= 0)
-		r = repack.input.deb.data
-			    ? deb_copy(&repack.input.deb, &repack.input.data, &file.output)
-			    : tarball_copy(&repack.input.data, &file.output);
+	if (r < 0)
+		return r;
+	r = scratch_open(ctx, &repack.scratch);
+	if (r < 0)
+		return r;
+	r = unpack_all(&repack);
+	if (r < 0)
+		return r;
+	r = change_jdks(&repack);
+	if (r < 0)
+		return r;
+	r = atomic_open(ctx, &lock, 0644, &file);
+	if (r < 0)
+		return r;
+	r = repack.input.deb.data ? deb_copy(&repack.input.deb, &repack.input.data, &file.output)
+				  : tarball_copy(&repack.input.data, &file.output);
 	return r < 0 ? r : atomic_commit(ctx, &file);
 }

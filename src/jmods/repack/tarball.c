@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -200,10 +199,10 @@ static int put_new_files(struct copy *copy, struct archive_entry *model, const c
 			continue;
 		if (!directory && !streq(parent, ".") && !strings_contain(&copy->added, parent))
 			r = put_new(copy, model, parent, AE_IFDIR | 0755);
-		if (r >= 0)
-			r = put_new(copy, model, name,
-				    AE_IFREG | (strings_contain(&tarball->programs, name) ? 0755
-											  : 0644));
+		if (r < 0)
+			return r;
+		r = put_new(copy, model, name,
+			    AE_IFREG | (strings_contain(&tarball->programs, name) ? 0755 : 0644));
 	}
 	return r;
 }
@@ -245,16 +244,20 @@ int tarball_copy(struct tarball *tarball, struct output *output)
 	struct archive_entry *entry;
 	int r = stream_open_reader(stream, ARCHIVE_FORMAT_TAR, &copy.reader);
 
-	if (r >= 0)
-		r = stream_open_writer(stream, tarball->format, copy.reader, output, &copy.writer);
+	if (r < 0)
+		return r;
+	r = stream_open_writer(stream, tarball->format, copy.reader, output, &copy.writer);
 	while (r >= 0 && output->error == 0 && stream_next(stream, copy.reader, &entry, &r)) {
 		archive_entry_free(last);
 		last = archive_entry_clone(entry);
 		r = last ? copy_entry(&copy, entry) : -ENOMEM;
 	}
-	if (r >= 0 && last)
-		r = put_new_files(&copy, last, NULL);
-	if (r >= 0 && archive_write_close(copy.writer) != ARCHIVE_OK)
+	if (r < 0)
+		return r;
+	r = last ? put_new_files(&copy, last, NULL) : 0;
+	if (r < 0)
+		return r;
+	if (archive_write_close(copy.writer) != ARCHIVE_OK)
 		r = stream_failure(stream, copy.writer);
 	return r;
 }

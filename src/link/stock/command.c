@@ -60,14 +60,18 @@ int link_build_command(struct link *link)
 	const struct launcher *launcher = &launchers[link->request->tool];
 	int r = strings_take(&link->argv, stock_launcher_path(link->home, launcher));
 
-	if (r >= 0 && access(link->argv.items[0], X_OK) < 0)
+	if (r < 0)
+		return r;
+	if (access(link->argv.items[0], X_OK) < 0)
 		return log_errno(link->ctx, last_error(), link->argv.items[0]);
-	if (r >= 0)
-		r = add_vm_flags(link);
-	if (r >= 0 && link->java_home && !link->request->target)
+	r = add_vm_flags(link);
+	if (r < 0)
+		return r;
+	if (link->java_home && !link->request->target)
 		r = strings_take(&link->argv, text_format("-J-Djava.home=%s", link->java_home));
-	if (r >= 0)
-		r = add_arguments(link);
+	if (r < 0)
+		return r;
+	r = add_arguments(link);
 	return r >= 0 && link->jmods && link->request->target ? add_target(link) : r;
 }
 
