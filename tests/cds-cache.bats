@@ -84,7 +84,7 @@ load cds
 	chown 65534 home
 	unset XDG_CACHE_HOME
 	HOME=$PWD/home launch -cp "$both" Foo
-	assert_equal "$(ls -A home)" ""
+	assert_silent ls -A home
 }
 
 @test "with no HOME, or a read-only or full cache, the program just runs" {
@@ -102,7 +102,7 @@ load cds
 		XDG_CACHE_HOME=$PWD/full expect 0 prlimit --fsize=100000 jvmdb java -cp "$both" Foo
 		assert_equal "${lines[0]}$stderr" "value one"
 	done
-	assert_equal "$(find cache full -type f)" ""
+	assert_silent find cache full -type f
 }
 
 @test "the system's cache serves a user who has none, and is rebound into one who has" {
@@ -116,7 +116,7 @@ load cds
 	assert_shared Foo
 	assert_equal "$(jvmdb cds list --json | jq -r '.[].file' | xargs dirname)" "$PWD/cache/jvmdb"$'\n'"$PWD/system"
 	expect 0 jvmdb cds clean --system
-	assert_equal "$(ls -A system)" ""
+	assert_silent ls -A system
 }
 
 @test "a dump that fails is not tried again at each start" {

@@ -261,7 +261,7 @@ job_pid() {
 	read -ra fields <"/proc/$job/stat"
 	((fields[18] >= 19 || fields[18] == $(nice) + 10))
 	[[ ${fields[3]} != "$pid" && ${fields[5]} != "$(cut -d' ' -f6 "/proc/$pid/stat")" ]]
-	assert_equal "$(readlink "/proc/$job"/fd/* | grep -vE '\.job$|^/dev/null$|^/proc/' || :)" ""
+	assert_silent find "/proc/$job/fd" -type l ! -lname '*.job' ! -lname /dev/null ! -lname '/proc/*' -ignore_readdir_race
 	assert_contains "$(jvmdb cds list)" pending
 
 	kill -TERM "$pid"
@@ -292,13 +292,13 @@ job_pid() {
 	exec 6>&-
 	wait "$pid"
 	jvmdb cds wait
-	assert_equal "$(ls -A cache/jvmdb)" ""
+	assert_silent ls -A cache/jvmdb
 }
 
 @test "a run that never finds its main class leaves nothing" {
 	expect 1 jvmdb java -cp "$both" Missing
 	jvmdb cds wait
-	assert_equal "$(ls -A cache/jvmdb)" ""
+	assert_silent ls -A cache/jvmdb
 }
 
 runs_agents() {

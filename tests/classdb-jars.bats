@@ -68,7 +68,7 @@ same_as_jdk() {
 	assert_contains "$stderr" "latin.jar: the name of entry p/Gr\xfc.class is not UTF-8"
 	assert_contains "$stderr" "bzip2.jar: entry text has compression method 12"
 	assert_contains "$stderr" "locked.jar: entry text is encrypted"
-	assert_equal "$(cd ext && names)" ""
+	assert_silent jvmdb list ext
 }
 
 @test "versioned classes count only in a multi-release jar" {

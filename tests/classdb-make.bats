@@ -28,7 +28,7 @@ run_make() {
 
 follows_the_directory() {
 	expect 0 run_make
-	assert_equal "$(names)" ""
+	assert_silent jvmdb list .
 	make_jar 'a b.jar' p/A.class
 	make_jar 'c:d.jar' p/B.class
 	make_library "lib\$(false)\$x.so" Java_p_C_f
@@ -111,7 +111,7 @@ ignores_obj() {
 	assert_equal "$(names)" p.A
 	run_make check
 	run_make clean
-	assert_equal "$(find . -name '*.db')" ""
+	assert_silent find . -name '*.db'
 }
 
 @test "an obj directory does not move the database" {

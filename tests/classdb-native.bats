@@ -77,7 +77,7 @@ setup() {
 	done
 	rm liba.so.classes
 	jvmdb index .
-	assert_equal "$(names)" ""
+	assert_silent jvmdb list .
 }
 
 @test "a bad class list is named, with its line" {

@@ -17,10 +17,15 @@ commands() {
 
 @test "every command has --help and a man page" {
 	assert_contains "$(commands)" index
+	need_command mandoc
+	synopses=$(for page in "$JVMDB_PREFIX"/share/man/man[18]/*; do
+		mandoc -T ascii -O width=200 "$page"
+	done | sed 's/.\x08//g' | sed -n '/^SYNOPSIS/,/^DESCRIPTION/p')
 	while read -ra words; do
 		expect 0 jvmdb "${words[@]}" --help
 		assert_contains "$output" "Usage: jvmdb ${words[*]}"
-		grep -qrE "jvmdb[ \\-]+${words[0]}" "$JVMDB_PREFIX/share/man" ||
+		# A page must give its synopsis: a mention in another page does not count.
+		grep -qE "^ *jvmdb ${words[0]}${words[1]:+ (.* [|] )?${words[1]}}( |$)" <<<"$synopses" ||
 			fail "no man page for ${words[*]}"
 	done < <(commands)
 }

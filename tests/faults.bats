@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Every writer, with each write, fsync, rename and unlink failed and killed in turn, and with failed
+# Every writer, with each lock, write, fsync, rename and unlink failed and killed in turn, and with failed
 # allocations: one in JVMDB_FAULT_STRIDE, which 1 makes all.
 # bats file_tags=slow
 
@@ -43,10 +43,18 @@ try() {
 	*) die "$1: exit $status" ;;
 	esac
 	is_whole || die "$1: neither the old state nor the new is whole"
-	((status > 0)) || [[ $(contents work) == "$(contents new)" ]] || die "$1: it claimed success"
+	((status > 0)) || is_done || die "$1: it claimed success"
 	"${@:2}" || die "$1: the next run failed"
-	diff -r --no-dereference new work || die "$1: the next run left another state"
-	[[ -z $(ls -A tmp) ]] || die "$1: the next run left temporary files"
+	is_done_and_clean || die "$1: the next run left another state"
+	assert_silent ls -A tmp || die "$1: the next run left temporary files"
+}
+
+is_done() {
+	[[ $(contents work) == "$(contents new)" ]]
+}
+
+is_done_and_clean() {
+	diff -r --no-dereference new work
 }
 
 die() {
@@ -65,7 +73,7 @@ sweep() {
 	(
 		trap - DEBUG
 		points=0
-		for fault in {write,fsync,rename,unlink}/{fail,kill}/1 "allocate/fail/${JVMDB_FAULT_STRIDE:-61}"; do
+		for fault in lock/kill/1 {write,fsync,rename,unlink}/{fail,kill}/1 "allocate/fail/${JVMDB_FAULT_STRIDE:-61}"; do
 			IFS=/ read -r kind effect stride <<<"$fault"
 			for ((n = 1; ; n += stride, points++)); do
 				try "$kind $n $effect" "$@" 2>&1 || break
@@ -125,7 +133,10 @@ has_all_jmods() {
 @test "jmods restore" {
 	tiny_jdk old/jdk
 	jvmdb jmods strip old/jdk
-	is_whole() { has_all_jmods work/jdk; }
+	is_whole() {
+		# What fails, and is not killed, leaves all of the jmods or none.
+		has_all_jmods work/jdk && { ((status == 137)) || [[ -e work/jdk/jmods/java.base.jmod || ! -e work/jdk/jmods ]]; }
+	}
 	sweep jvmdb jmods restore work/jdk
 }
 
@@ -134,7 +145,11 @@ has_all_jmods() {
 	echo other >old/jdk/jmods/javafx.base.jmod
 	jvmdb jmods strip old/jdk
 	is_whole() {
-		[[ ! -e work/jdk/jmods/java.base.jmod ]] || diff -r work/jdk/jmods new/jdk/jmods -x '.*'
+		if [[ -e work/jdk/jmods/java.base.jmod ]]; then
+			diff -r work/jdk/jmods new/jdk/jmods -x '.*'
+		else
+			((status == 137)) || diff -r work/jdk/jmods old/jdk/jmods -x '.*'
+		fi
 	}
 	sweep jvmdb jmods restore work/jdk
 }
@@ -154,13 +169,28 @@ has_all_jmods() {
 	sweep jvmdb jmods repack --wrap work/in.tar.gz work/out.tar.gz
 }
 
-@test "cds rebind" {
+make_application() {
 	compile_java . 'A=class A { public static void main(String[] a) {} }'
 	mkdir first moved
 	zip -q first/a.jar A.class
 	cp first/a.jar moved
 	jdk=$(test_jdks | while read -r jdk; do [[ ! -e $jdk/lib/server/classes.jsa ]] || echo "$jdk"; done | head -n 1)
 	[[ -n $jdk ]] || missing "a JDK with a base archive"
+}
+
+@test "cds dump" {
+	make_application
+	command=(-- -cp "$PWD/first/a.jar" A)
+	jvmdb cds dump --jdk "$jdk" --dynamic -o old/a.jsa -- -cp "$PWD/moved/a.jar" A
+	# No two dumps have the same bytes, so the archive is judged by its use.
+	is_whole() { cmp -s work/a.jsa old/a.jsa || is_done; }
+	is_done() { ! cmp -s work/a.jsa old/a.jsa && jvmdb cds check --jdk "$jdk" work/a.jsa "${command[@]}" >/dev/null; }
+	is_done_and_clean() { is_done && [[ $(ls -A work) == "$(ls -A new)" ]]; }
+	sweep jvmdb cds dump --jdk "$jdk" --dynamic -o work/a.jsa "${command[@]}"
+}
+
+@test "cds rebind" {
+	make_application
 	jvmdb cds dump --jdk "$jdk" --dynamic -o old/a.jsa -- -cp first/a.jar A
 	is_whole() { is_old_or_new a.jsa && jvmdb cds info work/a.jsa >/dev/null; }
 	sweep jvmdb cds rebind --jdk "$jdk" work/a.jsa -cp "$PWD/moved/a.jar"

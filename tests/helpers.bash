@@ -62,6 +62,13 @@ assert_equal() {
 	[[ $1 == "$2" ]] || fail "got:" "$1" "expected:" "$2"
 }
 
+# assert_silent COMMAND...: it succeeds and prints no result, which a crash does not pass for.
+assert_silent() {
+	local said
+	said=$("$@") || fail "exit $? from: $*" || return
+	assert_equal "$said" ""
+}
+
 assert_contains() {
 	[[ $1 == *"$2"* ]] || fail "got:" "$1" "which lacks:" "$2"
 }

@@ -37,12 +37,22 @@ quietly() {
 }
 
 finds() {
-	assert_equal "$(in_system jvmdb find 'p.*' 2>/dev/null | cut -f1 | paste -sd ' ')" "$1"
+	local found status=0 expected=0
+	[[ -n $1 ]] || expected='[12]' # no class, or no database
+	found=$(in_system jvmdb find 'p.*' 2>/dev/null) || status=$?
+	[[ $status =~ ^$expected$ ]] || fail "find exited with $status"
+	assert_equal "$(cut -f1 <<<"$found" | paste -sd ' ')" "$1"
+}
+
+# find_in 'DIRECTORY...' TEST...: find, in those of the system's directories that exist.
+find_in() {
+	# shellcheck disable=SC2016
+	in_system sh -ec 'tops=$1; shift; for top in $tops; do [ ! -e "$top" ] || find "$top" "$@"; done' sh "$@"
 }
 
 nothing_is_left() {
-	assert_equal "$(in_system find /usr/share/{java,jvmdb,plugins} /usr/lib/j{ni,vm} /var/{cache,lib}/jvmdb \
-		\( -path '/var/*' -o -name '.*' -o -name classes.db -o -name 'jmod_resources*' \) 2>/dev/null)" ""
+	assert_silent find_in "$(echo /usr/share/{java,jvmdb,plugins} /usr/lib/j{ni,vm} /var/{cache,lib}/jvmdb)" \
+		\( -path '/var/*' -o -name '.*' -o -name classes.db -o -name 'jmod_resources*' \)
 }
 
 libraries() {
@@ -150,7 +160,7 @@ jdk_and_application() {
 	quietly install_packages jvmdb-1
 	in_system test ! -e "$jdk/jmods"
 	purge_packages app jdk
-	assert_equal "$(in_system find "$jdk" /var/cache/jvmdb ! -type d 2>/dev/null)" ""
+	assert_silent find_in "$jdk /var/cache/jvmdb" ! -type d
 }
 
 @test "dpkg: a JDK and an application" {
@@ -210,7 +220,7 @@ ships_its_own_record() {
 	jvmdb find --path other/usr/share/java p.One
 	in_system test ! -e /var/lib/jvmdb
 	quietly transact dpkg --root "$PWD/other" --force-script-chrootless --purge jvmdb
-	assert_equal "$(find other -name classes.db -o -name jvmdb)" ""
+	assert_silent find other -name classes.db -o -name jvmdb
 }
 
 @test "dpkg: apk's scripts, called as apk calls them, never fail" {

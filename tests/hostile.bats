@@ -13,7 +13,8 @@ setup() {
 
 # Nothing was written outside, and no message has a raw control character.
 harmless() {
-	assert_equal "$(find outside tmp -mindepth 1)$(find "$BATS_RUN_TMPDIR" -name escaped)" ""
+	assert_silent find outside tmp -mindepth 1
+	assert_silent find "$BATS_TEST_TMPDIR/.." -name escaped -ignore_readdir_race
 	[[ ${output//[$'\t\n']/}${stderr//$'\n'/} != *[[:cntrl:]]* ]]
 	[[ -z $stderr ]] || run ! grep -v '^jvmdb: ' <<<"$stderr"
 }

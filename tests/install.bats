@@ -8,7 +8,7 @@ load helpers
 	make -s -C "$JVMDB_BUILD" install DESTDIR="$root"
 	assert_contains "$(find "$root")" bin/gcj-dbtool
 	make -s -C "$JVMDB_BUILD" uninstall DESTDIR="$root"
-	assert_equal "$(find "$root" ! -type d)" ""
+	assert_silent find "$root" ! -type d
 }
 
 @test "pkg-config tells where the fragments are" {
@@ -19,7 +19,7 @@ load helpers
 @test "a release has every test, and nothing that was built" {
 	top=$BATS_TEST_TMPDIR/release
 	make -s -C "$JVMDB_BUILD" distdir distdir="$top" top_distdir="$top"
-	assert_equal "$(find "$top" -name '*.o' -o -name .deps)" ""
+	assert_silent find "$top" -name '*.o' -o -name .deps
 	sources() { find "$1" -regextype egrep -regex '.*\.(bash|bats|c|h|java)' -printf '%P\n' | sort; }
 	assert_equal "$(sources "$top/tests")" "$(sources "$BATS_TEST_DIRNAME")"
 }

@@ -48,7 +48,7 @@ installs_and_verifies() {
 	chmod 755 jdk/bin
 	jvmdb jmods restore jdk
 	same_jmods jdk/jmods "$tiny_jmods"
-	assert_equal "$(ls -A tmp)" ""
+	assert_silent ls -A tmp
 }
 
 @test "a package can be repacked in place, and twice" {
@@ -117,8 +117,8 @@ installs_and_verifies() {
 		assert_contains "$stderr" "jvmdb: $bad: "
 		assert_equal "$(cat out)" old
 	done
-	assert_equal "$(find . -name escaped -o -name '.out*')" ""
-	assert_equal "$(ls -A tmp)" ""
+	assert_silent find . -name escaped -o -name '.out*'
+	assert_silent ls -A tmp
 
 	mkfifo fifo
 	expect 2 jvmdb jmods repack good.tgz fifo

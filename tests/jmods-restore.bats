@@ -91,31 +91,6 @@ upgrade() {
 	assert_equal "$(cat copy/java.base.jmod)" mine
 }
 
-@test "a failed restore leaves no jmods, and a killed one no java.base" {
-	need_command strace taskset
-	for call in write fsync '?rename,?renameat,?renameat2'; do
-		for existing in '' README; do
-			for effect in error=ENOSPC signal=KILL; do
-				for ((n = 1; ; n++)); do
-					rm -rf jdk/jmods
-					[[ -z $existing ]] || install -D /dev/null jdk/jmods/README
-					run fault "$call" $effect $n jvmdb jmods restore jdk
-					fault_hit || break
-					if [[ -e jdk/jmods/java.base.jmod ]]; then
-						diff -r -x '.jvmdb-stamp' -x README jdk/jmods "$tiny_jmods"
-					elif [[ $effect == error* ]]; then
-						assert_equal "$(ls -A jdk/jmods 2>/dev/null)" "$existing"
-					fi
-					expect 0 jvmdb jmods restore jdk
-					diff -r -x '.jvmdb-stamp' -x README jdk/jmods "$tiny_jmods"
-					assert_equal "$(find jdk -name '.jmods*')" ""
-				done
-				((n > 1))
-			done
-		done
-	done
-}
-
 @test "a JDK with no record gives what it can, and says so" {
 	rm jdk/lib/jmod_resources
 	expect 1 jvmdb jmods verify jdk
@@ -144,7 +119,7 @@ upgrade() {
 		assert_contains "$stderr" "restored before the JDK last changed"
 		assert_equal "$output" "$(cat jdk/lib/server/libjvm.so)"
 	done
-	assert_equal "$(ls -A tmp)" ""
+	assert_silent ls -A tmp
 }
 
 @test "restore replaces stale jmods, and an upgrade's real jmods are not taken for stale" {
@@ -247,7 +222,7 @@ upgrade() {
 	expect 4 jvmdb jlink --jdk host --target jdk --installed --add-modules tiny.tool
 	expect 125 jvmdb jpackage --jdk jdk --version
 	assert_contains "$stderr" bin/jpackage
-	assert_equal "$(ls -A tmp)" ""
+	assert_silent ls -A tmp
 }
 
 @test "a collector of the user's choosing is not overridden" {
@@ -261,11 +236,11 @@ upgrade() {
 	# shellcheck disable=SC2016
 	fake_jlink 'kill -$SIGNAL $PPID; [ $SIGNAL = KILL ] || exec sleep 20'
 	SIGNAL=TERM expect 143 jvmdb jlink --jdk host --target jdk --add-modules java.base
-	assert_equal "$(ls -A tmp)" ""
+	assert_silent ls -A tmp
 	SIGNAL=KILL expect 137 jvmdb jlink --jdk host --target jdk --add-modules java.base
 	[[ -n $(ls -A tmp) ]]
 	expect 0 jvmdb jlink --jdk jdk --add-modules java.base
-	assert_equal "$(ls -A tmp)" ""
+	assert_silent ls -A tmp
 }
 
 @test "--target links a big-endian JDK, and passes --endian" {

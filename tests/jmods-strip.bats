@@ -297,38 +297,6 @@ restores_exactly() {
 	restores_exactly --root root root/$home
 }
 
-# sweep EFFECT CALL...: faults the first of each call, then the second, until there is no such call.
-sweep() {
-	local effect=$1 call n hits=0
-	shift
-	need_command strace taskset
-	for call; do
-		for ((n = 1; ; n++)); do
-			rm -rf work
-			cp -a jdk work
-			run fault "$call" "$effect" $n jvmdb jmods strip work
-			fault_hit || break
-			hits=$((hits + 1))
-			restores_exactly work
-			expect 0 jvmdb jmods strip work
-			assert_equal "$(snapshot work)" "$(snapshot finished)"
-		done
-	done
-	((hits >= $#))
-}
-
-@test "killed at any step, strip loses nothing and a second run finishes" {
-	cp -a jdk finished
-	jvmdb jmods strip finished
-	sweep signal=KILL flock write fsync '?rename,?renameat,?renameat2' '?unlink,?unlinkat'
-}
-
-@test "on a full disk, strip loses nothing and a second run finishes" {
-	cp -a jdk finished
-	jvmdb jmods strip finished
-	sweep error=ENOSPC write fsync '?rename,?renameat,?renameat2'
-}
-
 @test "strips and restores at once do not disturb each other" {
 	pids=()
 	for command in strip restore strip record restore strip; do

@@ -79,7 +79,7 @@ rezip() {
 
 # Every name under a directory, with its type, mode, link target and content.
 snapshot() {
-	(cd "$1" && find . -printf '%p %y %m %l\n' | sort && find . -type f -exec md5sum {} + | sort)
+	(set -o pipefail && cd "$1" && find . -printf '%p %y %m %l\n' | sort && find . -type f -exec md5sum {} + | sort)
 }
 
 # A JDK of a few kilobytes, which cannot run. The stock tools make its jmods and its image.
@@ -155,15 +155,4 @@ make_app() {
 		System.out.println("app " + java.sql.Types.INTEGER); } }' >src/app/Main.java
 	"$1/bin/javac" -J-XX:TieredStopAtLevel=1 -d classes src/module-info.java src/app/Main.java
 	"$1/bin/jar" --create --file mods/app.jar --main-class app.Main -C classes .
-}
-
-# fault CALLS EFFECT N COMMAND...: the Nth of each of these system calls has that effect.
-fault() {
-	ASAN_OPTIONS=detect_leaks=0 taskset -c "$(taskset -cp $$ | sed -E 's/.*: ([0-9]+).*/\1/')" \
-		strace -qq -o "$BATS_TEST_TMPDIR/trace" -e trace="$1" -e inject="$1:$2:when=$3" "${@:4}"
-}
-
-# Whether the last fault happened at all.
-fault_hit() {
-	grep -Eq 'INJECTED|killed by' "$BATS_TEST_TMPDIR/trace"
 }

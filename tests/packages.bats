@@ -141,7 +141,7 @@ make_source_package() {
 	assert_contains "$(dpkg-deb -I ../hello-plugins_*.deb triggers)" 'activate-noawait jvmdb-refresh'
 	in_system ln -sf "$jdk/bin/java" /usr/bin/java
 	in_system dpkg --install ../hello*.deb
-	assert_equal "$(in_system dpkg --verify hello-jdk hello-jre)" ""
+	assert_silent in_system dpkg --verify hello-jdk hello-jre
 	links_an_image "$jdk"
 	in_system jvmdb find p.Plugin
 	assert_contains "$(in_system cat "$jdk/bin/jpackage")" 'A jvmdb wrapper'
@@ -216,6 +216,7 @@ make_source_package() {
 	links_an_image "$home"
 
 	in_system dpkg --purge jvmdb
-	assert_equal "$(in_system dpkg --verify "$package" | grep -v /usr/share/)" ""
+	expect 0 in_system dpkg --verify "$package"
+	assert_silent sed '\|/usr/share/|d; /^$/d' <<<"$output"
 	in_system test ! -e "$home/lib/jmod_resources"
 }

@@ -24,7 +24,8 @@ refresh() {
 }
 
 snapshot() {
-	find r ! -type d -printf '%p %i %T@\n' | sort
+	local files
+	files=$(find r ! -type d -printf '%p %i %T@\n') && [[ -n $files ]] && sort <<<"$files"
 }
 
 teardown() {

@@ -80,7 +80,7 @@ load refresh
 		[application]|jar = /a.jar|4: an application needs a name
 		|enabled = no|4: enabled comes before any [SECTION]
 	EOF
-	assert_equal "$(find r -name classes.db)" ""
+	assert_silent find r -name classes.db
 }
 
 @test "a bad drop-in fails the run, but neither stops the rest nor undoes anything" {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "format/jsa.h"
 
 enum {
 	JSA_HEADER_CRC = 4,

@@ -5,6 +5,7 @@
  */
 #include "base/digest.h"
 #include "format/jsa-layout.h"
+#include "format/jsa.h"
 
 enum {
 	WORD = 8,

@@ -21,6 +21,7 @@ libcore_a_SOURCES += \
 	src/jmods/source/source.c src/jmods/source/source.h \
 	src/link/args.c src/link/args.h src/link/link.c src/link/link.h \
 	src/link/modules.c src/link/modules.h src/link/options.c src/link/options.h \
+	src/link/request.h \
 	src/link/stock/command.c src/link/stock/command.h
 
 jvmdb_SOURCES += \

@@ -1,7 +1,7 @@
 /*
  * A preloaded library that makes one call go wrong. JVMDB_FAULT is "KIND N EFFECT": the Nth call of
  * that kind fails, or with the effect "kill" ends the process. It then writes the name of the
- * program or library that made the call to descriptor 9.
+ * program or library that made the call to descriptor 9. A JVM that inherits it is left alone.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -25,7 +25,7 @@ __attribute__((constructor)) static void read_plan(void)
 {
 	const char *text = getenv("JVMDB_FAULT");
 
-	if (text && strchr(text, ' ')) {
+	if (text && strchr(text, ' ') && strstr(program_invocation_short_name, "jvmdb")) {
 		victim = strtol(strchr(text, ' '), NULL, 10);
 		plan = text;
 	}
@@ -68,6 +68,7 @@ static bool fails(const char *kind, int error, const void *caller)
 
 WRAP("write", ENOSPC, ssize_t, write, (int a, const void *b, size_t c), (a, b, c))
 WRAP("write", ENOSPC, ssize_t, pwrite64, (int a, const void *b, size_t c, off64_t d), (a, b, c, d))
+WRAP("lock", ENOLCK, int, flock, (int a, int b), (a, b))
 WRAP("fsync", EIO, int, fsync, (int a), (a))
 WRAP("fsync", EIO, int, syncfs, (int a), (a))
 WRAP("rename", EIO, int, rename, (const char *a, const char *b), (a, b))

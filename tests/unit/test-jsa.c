@@ -1,6 +1,7 @@
 /* Properties of the archive reader and rewriter, on small archives of every layout. */
 #include "base/digest.h"
 #include "format/jsa-layout.h"
+#include "format/jsa.h"
 #include "unit.h"
 
 enum {

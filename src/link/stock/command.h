@@ -5,7 +5,7 @@
 #include "java/module-path.h"
 #include "jmods/module/install.h"
 #include "link/args.h"
-#include "link/link.h"
+#include "link/request.h"
 
 struct link {
 	const struct context *ctx;
