@@ -20,6 +20,13 @@ setup() {
 	assert_equal "$(sqlite3 classes.db 'PRAGMA integrity_check')" ok
 }
 
+@test "--verbose says whether the database was written" {
+	expect 0 jvmdb index --verbose .
+	assert_contains "$stderr" "classes.db: written"
+	expect 0 jvmdb index --verbose --force .
+	assert_contains "$stderr" "classes.db: unchanged"
+}
+
 @test "a touch, --force or a move writes nothing" {
 	jvmdb index .
 	before=$(stamp_of classes.db)

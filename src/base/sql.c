@@ -195,14 +195,15 @@ static int save_large(const struct context *ctx, struct sql *sql, const struct l
 	if (lseek(output->fd, SEAL_START, SEEK_SET) < 0)
 		return log_errno(ctx, last_error(), lock->target);
 	output_write(output, HASH_SPAN(seal));
-	if (output_flush(output) >= 0 && atomic_is_current(lock, pieces_mapped(&sql->file)))
-		return 0;
-	return atomic_commit(ctx, &sql->temporary);
+	sql->unchanged =
+		output_flush(output) >= 0 && atomic_is_current(lock, pieces_mapped(&sql->file));
+	return sql->unchanged ? 0 : atomic_commit(ctx, &sql->temporary);
 }
 
 int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock)
 {
 	sqlite3_int64 size;
+	struct span content;
 	uint8_t *bytes;
 
 	sql_exec(sql, "COMMIT");
@@ -214,7 +215,9 @@ int sql_save(const struct context *ctx, struct sql *sql, const struct lock *lock
 	bytes = sqlite3_serialize(sql->db, "main", &size, SQLITE_SERIALIZE_NOCOPY);
 	if (!bytes || sql_seal(bytes, (size_t)size) < 0)
 		return -ENOMEM;
-	return atomic_write(ctx, lock, 0644, (struct span){ bytes, (size_t)size });
+	content = (struct span){ bytes, (size_t)size };
+	sql->unchanged = atomic_is_current(lock, pieces_of(content));
+	return sql->unchanged ? 0 : atomic_write(ctx, lock, 0644, content);
 }
 
 void sql_close(struct sql *sql)

@@ -24,6 +24,7 @@ struct sql {
 	sqlite3 *db;
 	struct mapping file;
 	struct atomic_file temporary; /* for sql_create_large() */
+	bool unchanged;               /* sql_save() found these bytes there already */
 	int error;
 	struct cause cause;
 };

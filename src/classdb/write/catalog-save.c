@@ -149,9 +149,9 @@ int catalog_save(const struct context *ctx, struct catalog *catalog, const struc
 	r = sql_save(ctx, &sql, lock);
 	if (r < 0)
 		return r;
-	log_info(ctx, "%s: %s, with %zu files", lock->target, r > 0 ? "written" : "unchanged",
-		 catalog->libraries.count);
-	return MIN(r, 0);
+	log_info(ctx, "%s: %s, with %zu files", lock->target,
+		 sql.unchanged ? "unchanged" : "written", catalog->libraries.count);
+	return 0;
 }
 
 int catalog_may_replace(const struct context *ctx, const char *path)
