@@ -9,10 +9,11 @@ inside="unshare --mount-proc=$root/proc chroot $root"
 
 if [[ ! -f $root/jdk.deb ]]; then
 	rm -rf --one-file-system "$root"
+	# The later build in trixie-security has no debug information.
 	# shellcheck disable=SC2016
 	unshare --mount mmdebstrap --quiet --variant=apt --include=openjdk-25-jre-headless \
 		--customize-hook='chroot "$1" sh -c "apt-get download -qq '$package' && mv openjdk-*.deb jdk.deb"' \
-		trixie "$root" >"$JVMDB_BENCH/trixie.log" 2>&1
+		trixie "$root" "deb http://deb.debian.org/debian trixie main" >"$JVMDB_BENCH/trixie.log" 2>&1
 fi
 echo "  $package, $(($(stat -c %s "$root/jdk.deb") / 1000000)) MB; wall seconds"
 
