@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/size.h"
+#include "base/text.h"
 
 enum effect {
 	HARMLESS = 0,
@@ -15,6 +16,7 @@ enum effect {
 	NO_LAYER = 64,
 	/* It is LAYOUT if the heap is too large for compressed pointers, and otherwise harmless. */
 	HEAP_SIZE = 128,
+	IN_DOUBT = 256,
 };
 
 #define LARGE_HEAP (31ULL << 30)
@@ -43,12 +45,13 @@ static const struct {
 	{ "--illegal-*", SHAPING | NO_AOT },
 	{ "--enable-native-access=*", SHAPING },
 	{ "--enable-preview", SHAPING },
-	{ "--finalization=*", HARMLESS },
+	{ "--finalization=enabled", HARMLESS },
 	{ "--sun-misc-unsafe-memory-access=*", HARMLESS },
 
 	{ "-javaagent:*", JAVA_AGENT | NO_AOT | NO_LAYER },
-	{ "-agent*", NO_AOT | NO_LAYER },
-	{ "-Xrun*", NO_AOT | NO_LAYER },
+	/* What a debugger asks to be kept of a class, a dump has dropped. */
+	{ "-agent*", IN_DOUBT | NO_AOT | NO_LAYER },
+	{ "-Xrun*", IN_DOUBT | NO_AOT | NO_LAYER },
 	{ "-XX:*FlightRecord*", NO_AOT | NO_LAYER },
 
 	{ "-Xshare:*", CDS },
@@ -84,7 +87,7 @@ static const struct {
 	{ "-XX:*Tiered*", HARMLESS },
 	{ "-XX:*OutOfMemoryError*", HARMLESS },
 	{ "-XX:?UsePerfData", HARMLESS },
-	{ "-XX:*", NO_LAYER },
+	{ "-XX:*", IN_DOUBT | NO_LAYER },
 
 	{ "-Xss*", HARMLESS },
 	{ "-Xmn*", HARMLESS },
@@ -106,6 +109,59 @@ static const struct {
 	{ "-splash:*", HARMLESS },
 	{ "-verbose*", HARMLESS },
 };
+
+/* The -XX options that tune memory, the compilers or reports, and do not reach a parsed class. */
+static const char *const tuning[] = {
+	"*GC*",
+	"*G1*",
+	"Z[A-Z]*",
+	"[+-]Z[A-Z]*",
+	"*Shenandoah*",
+	"*CMS*",
+	"*HeapSize=*",
+	"*HeapFreeRatio=*",
+	"*HeapOccupancyPercent=*",
+	"*HeapDump*",
+	"*RAMPercentage=*",
+	"*NewSize=*",
+	"NewRatio=*",
+	"*SurvivorRatio=*",
+	"*TenuringThreshold=*",
+	"*MetaspaceSize=*",
+	"MaxDirectMemorySize=*",
+	"*StackSize=*",
+	"SoftRefLRUPolicyMSPerMB=*",
+	"?AlwaysPreTouch",
+	"?ParallelRefProcEnabled",
+	"?UseStringDeduplication",
+	"?UseLargePages",
+	"?UseTransparentHugePages",
+	"?UseNUMA",
+	"?UseContainerSupport",
+	"ActiveProcessorCount=*",
+	"*CodeCache*",
+	"CICompilerCount=*",
+	"CompileCommand=*",
+	"*CompileThreshold*",
+	"*Inline*",
+	"ErrorFile=*",
+	"OnError=*",
+	"NativeMemoryTracking=*",
+	"?OmitStackTraceInFastThrow",
+	"?ShowCodeDetailsInExceptionMessages",
+	"MaxJavaStackTraceDepth=*",
+	"?PerfDisableSharedMem",
+	"?DisableAttachMechanism",
+	"?EnableDynamicAgentLoading",
+};
+
+static bool is_tuning(const char *option)
+{
+	for (size_t i = 0; starts_with(option, "-XX:") && i < ARRAY_SIZE(tuning); i++)
+		if (fnmatch(tuning[i], option + strlen("-XX:"), 0) == 0)
+			return true;
+	return false;
+}
 
 static bool is_large_heap(const char *option)
 {
@@ -144,6 +200,7 @@ int flags_read(const struct java_command *command, struct flags *flags)
 
 		note(&flags->cds, option, effect & CDS);
 		note(&flags->obstacle, option, effect & OBSTACLE);
+		note(&flags->in_doubt, option, (effect & IN_DOUBT) && !is_tuning(option));
 		note(&flags->java_agent, option, effect & JAVA_AGENT);
 		note(&flags->no_aot, option, effect & NO_AOT);
 		note(&flags->no_layer, option, effect & NO_LAYER);

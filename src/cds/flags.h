@@ -9,6 +9,7 @@ struct flags {
 	struct strings layout;  /* those of them on which HotSpot insists */
 	const char *cds;        /* the user has taken charge of sharing */
 	const char *obstacle;   /* no archive can serve, or the program could tell */
+	const char *in_doubt;   /* it is not known to leave archived classes as they would be */
 	const char *java_agent;
 	const char *no_aot;   /* HotSpot would drop an AOT cache */
 	const char *no_layer; /* a dump at exit might stop the program */

@@ -66,6 +66,7 @@ static int read_jar(struct closure_jar *jar, struct buffer *manifest, size_t *in
 	jar->id.size = opened.file.size;
 	jar->id.digest = jar_digest(&opened.zip);
 	jar->sealed = strcasestr(buffer_text(manifest), "Sealed: true");
+	jar->multi_release = strcasestr(buffer_text(manifest), "Multi-Release:");
 	jar->mtime = (uint64_t)status.st_mtime;
 	jar->stat_digest = stat_digest(&status);
 	return r < 0 ? r : count_indexed(&opened.zip, indexed, &cause);
@@ -155,6 +156,7 @@ static int visit_url(struct closure_walk *walk, const char *parent, bool absolut
 	jar.id.name = strdup(path_name(buffer_text(&path)));
 	if (!jar.path || !jar.id.name || path.failed || decoded.failed)
 		return -ENOMEM;
+	walk->closure->revisited |= strstr(rest, "./") && strings_contain(&walk->seen, jar.path);
 	jar.real = realpath(jar.path, NULL);
 	if (!jar.real)
 		return errno == ENOENT ? 0 : stop_at(walk->closure, jar.path);
@@ -174,6 +176,24 @@ static int follow_manifest(struct closure_walk *walk, const char *parent, bool a
 	     url = strtok_r(NULL, " \t\f", &rest))
 		r = visit_url(walk, parent, absolute, url);
 	return r;
+}
+
+/*
+ * HotSpot reads manifests by itself. It ends a dump, and a program with it, at an Extension-List.
+ * It follows a Class-Path that the class loader ignores for being repeated, being in an entry's
+ * section or lacking its last line end.
+ */
+static bool misleads_hotspot(const char *manifest)
+{
+	_cleanup_buffer_ struct buffer value = { 0 };
+	size_t count = starts_with(manifest, "Class-Path:");
+
+	for (const char *next = manifest; (next = strpbrk(next, "\r\n"));)
+		count += strncasecmp(++next, "Class-Path:", strlen("Class-Path:")) == 0;
+	if (strstr(manifest, "Extension-List:") || count > 1)
+		return true;
+	return count == 1 && (!manifest_attribute(span_of(manifest), "Class-Path", &value) ||
+			      !(ends_with(manifest, "\n") || ends_with(manifest, "\r")));
 }
 
 /* Takes JAR over, unless the same file is there already and hides it. */
@@ -211,10 +231,8 @@ static int visit(struct closure_walk *walk, struct closure_jar *jar)
 	if (walk->seen.count == 0)
 		buffer_append(&closure->first_manifest, buffer_span(&manifest));
 
-	/* HotSpot ends a dump, and a program with it, on meeting an Extension-List. */
 	if (closure->stop || !can_be_named(jar->path) || !can_be_named(jar->real) ||
-	    walk->seen.count >= CLOSURE_MAX_JARS ||
-	    strstr(buffer_text(&manifest), "Extension-List:")) {
+	    walk->seen.count >= CLOSURE_MAX_JARS || misleads_hotspot(buffer_text(&manifest))) {
 		walk->blocked = true;
 		return stop_at(closure, jar->path);
 	}

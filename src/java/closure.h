@@ -24,6 +24,7 @@ struct closure_jar {
 	/* Only an absolute Class-Path entry leads to it, and HotSpot follows none. */
 	bool absolute;
 	bool sealed;
+	bool multi_release;
 };
 
 /* A zeroed one is empty. */
@@ -36,8 +37,9 @@ struct closure {
 	 * classes would hide later ones, so JARS ends before it.
 	 */
 	char *stop;
-	bool dropped;       /* some jar is left out for that reason */
-	bool split;         /* one of JARS leads to the stop */
+	bool revisited; /* a Class-Path entry with dots leads back to a jar, perhaps in a circle */
+	bool dropped;   /* some jar is left out for that reason */
+	bool split;     /* one of JARS leads to the stop */
 	size_t text_length; /* how much of the class path's text JARS covers */
 	struct buffer first_manifest;
 };

@@ -72,6 +72,9 @@ static const char *find_obstacle(const struct run *run, enum jsa_kind kind)
 		return "this JDK";
 	if (app->closure.stop)
 		return app->closure.stop;
+	/* HotSpot follows such a circle until it crashes. */
+	if (app->closure.revisited)
+		return "a Class-Path that leads back to a jar";
 	if (app_needs_aliases(app))
 		return "a link in a Class-Path";
 	if (app->command->kind == MAIN_JAR && app_has_absolute_entries(app))
@@ -118,6 +121,40 @@ static int examine_jdk(struct run *run, const struct jdk *jdk, struct cause *cau
 	return 0;
 }
 
+/* What cannot be read may do so. */
+static bool extends_boot_path(const char *agent)
+{
+	_cleanup_free_ char *path = strndup(agent, strcspn(agent, "="));
+	_cleanup_buffer_ struct buffer value = { 0 };
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
+	struct cause cause;
+
+	return !path || jar_open(&jar, path, &cause) < 0 ||
+	       jar_attribute(&jar.zip, "Boot-Class-Path", &value, &cause) < 0 || value.size > 0;
+}
+
+static int check_java_agents(const struct run *run, struct cause *cause)
+{
+	const struct app *app = &run->app;
+	const char *option;
+
+	/* An agent that extends the boot class path draws a warning where sharing is on. */
+	if (!run->has_base)
+		return cause_set(cause, -EINVAL, "the command has %s", app->flags.java_agent);
+	/* java would refuse the archive, and then run without its own as well. */
+	for (size_t i = 0; (option = java_command_option(app->command, i)); i++)
+		if (starts_with(option, "-javaagent:") &&
+		    extends_boot_path(strchr(option, ':') + 1))
+			return cause_set(cause, -EINVAL, "%s may have a Boot-Class-Path", option);
+	for (size_t i = 0; app->release->rereads_base_entry && i < app->closure.jars.count; i++)
+		if (app->closure.jars.items[i].multi_release)
+			return cause_set(
+				cause, -EINVAL,
+				"an agent would get the wrong classes of the multi-release %s",
+				app->closure.jars.items[i].path);
+	return 0;
+}
+
 static int open_app(struct run *run, const struct jdk *jdk, const struct java_command *command,
 		    struct cause *cause)
 {
@@ -132,12 +169,10 @@ static int open_app(struct run *run, const struct jdk *jdk, const struct java_co
 	r = app_open(&run->app, jdk, command, cause);
 	if (r < 0)
 		return r;
-	if (flags->cds)
-		return cause_set(cause, -EINVAL, "the command has %s", flags->cds);
-	/* An agent that extends the boot class path draws a warning where sharing is on. */
-	if (flags->java_agent && !run->has_base)
-		return cause_set(cause, -EINVAL, "the command has %s", flags->java_agent);
-	return 0;
+	if (flags->cds || flags->in_doubt)
+		return cause_set(cause, -EINVAL, "the command has %s",
+				 flags->cds ? flags->cds : flags->in_doubt);
+	return flags->java_agent ? check_java_agents(run, cause) : 0;
 }
 
 static int choose(const struct context *ctx, struct run *run, enum jsa_kind kind)
