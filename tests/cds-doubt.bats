@@ -69,6 +69,16 @@ versions_under_an_agent() {
 	JVMDB_CDS=dynamic launch -cp dir1/Foo.jar Foo
 }
 
+# bats test_tags=slow
+@test "a class path that would outgrow one argument is left as it is" {
+	far=$PWD/$(long_directory)
+	mkdir -p "$far"
+	for i in {1..50}; do cp dir2/Bar.jar "$far/$i.jar"; done
+	pack dir1/Foo.jar one "Class-Path: $(echo "$far"/*.jar)" Foo.class
+	JVMDB_CDS=dynamic prepare -cp dir1/Foo.jar Foo
+	JVMDB_CDS=dynamic launch -cp dir1/Foo.jar Foo
+}
+
 ships_no_machine_code() {
 	jvmdb cds dump --aot -o app.aot -- -cp "$both" Foo >/dev/null
 	expect 0 "$jdk/bin/java" -XX:AOTMode=on -XX:AOTCache=app.aot -Xlog:aot+codecache+init -cp "$both" Foo

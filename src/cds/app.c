@@ -188,11 +188,21 @@ static bool has_links(const struct app *app)
 	return false;
 }
 
+/* Linux takes 128 kB in one argument, which also holds the option's name. */
+static bool fits_an_argument(const struct app *app)
+{
+	size_t size = strlen(app->class_path);
+
+	for (size_t i = 0; i < app->closure.jars.count; i++)
+		size += strlen(app->closure.jars.items[i].path) + 1;
+	return size < 127 << 10;
+}
+
 bool app_needs_full_class_path(const struct app *app)
 {
 	/* Through a link and by its real name, a jar would offer each resource twice. */
 	return app_has_absolute_entries(app) && !has_links(app) && !app->closure.stop &&
-	       app->command->kind != MAIN_JAR && !keeps_class_path();
+	       app->command->kind != MAIN_JAR && !keeps_class_path() && fits_an_argument(app);
 }
 
 bool app_has_absolute_entries(const struct app *app)
