@@ -46,6 +46,8 @@ try() {
 	((status > 0)) || is_done || die "$1: it claimed success"
 	"${@:2}" || die "$1: the next run failed"
 	is_done_and_clean || die "$1: the next run left another state"
+	# A directory that was never locked is empty, and cannot be told from one that is about to be.
+	[[ $1 != lock* ]] || find tmp -mindepth 1 -maxdepth 1 -empty -delete
 	assert_silent ls -A tmp || die "$1: the next run left temporary files"
 }
 

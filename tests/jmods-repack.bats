@@ -18,7 +18,7 @@ installs_and_verifies() {
 	expect 0 root_dpkg --verify
 	assert_equal "$output" ""
 	[[ ! -e root/$home/jmods ]]
-	expect 0 jvmdb jmods restore --root root -o out root/$home
+	expect 0 jvmdb jmods restore --root root -o out root/"$home"
 	same_jmods out "$2"
 }
 
@@ -64,7 +64,7 @@ installs_and_verifies() {
 
 @test "a repacked .deb installs, verifies, and has the right size" {
 	need_command dpkg dpkg-deb ar
-	tiny_jdk jre/$home
+	tiny_jdk jre/"$home"
 	split_jdk
 	make_deb jre
 	for compression in gzip zstd none xz; do
@@ -92,7 +92,7 @@ installs_and_verifies() {
 @test "a real JDK's .deb installs and verifies" {
 	need_command dpkg dpkg-deb
 	need_stock
-	copy_jdk "$stock" jre/$home
+	copy_jdk "$stock" jre/"$home"
 	split_jdk
 	make_deb jre -Znone
 	make_deb jdk -Znone
@@ -135,7 +135,7 @@ installs_and_verifies() {
 	for make in make bmake; do
 		mkdir "$BATS_TEST_TMPDIR/$make"
 		cd "$BATS_TEST_TMPDIR/$make"
-		tiny_jdk jre/$home
+		tiny_jdk jre/"$home"
 		split_jdk
 		make_deb jre
 		make_deb jdk
@@ -170,8 +170,8 @@ is_wrapper() {
 }
 
 @test "--wrap gives a .deb that wraps its own jlink and another's jpackage, and lets go of both" {
-	tiny_jdk jre/$home
-	install -m 755 jre/$home/bin/{jlink,jpackage}
+	tiny_jdk jre/"$home"
+	install -m 755 jre/"$home"/bin/{jlink,jpackage}
 	split_jdk
 	mkdir jdk/DEBIAN
 	printf '#!/bin/sh -e\nexit 0\n' | install /dev/stdin jdk/DEBIAN/postinst
@@ -189,35 +189,35 @@ is_wrapper() {
 		# shellcheck disable=SC2086
 		root_dpkg $change
 		for tool in jlink jpackage; do
-			is_wrapper root/$home/bin/$tool
+			is_wrapper root/"$home"/bin/$tool
 			[[ -x root/$home/bin/$tool && -x root/$home/bin/.$tool.stock ]]
-			cmp root/$home/bin/.$tool.stock jre/$home/bin/jpackage
+			cmp root/"$home"/bin/.$tool.stock jre/"$home"/bin/jpackage
 		done
 	done
 	for change in '-i jdk.deb' '--purge jdk'; do
 		root_dpkg -i small.deb
 		# shellcheck disable=SC2086
 		root_dpkg $change
-		cmp {root,jre}/$home/bin/jpackage
-		expect 0 find root/$home/bin -name '.*'
+		cmp {root,jre}/"$home"/bin/jpackage
+		expect 0 find root/"$home"/bin -name '.*'
 		assert_equal "$output$(cat root/var/lib/dpkg/diversions)" ""
 	done
 }
 
 @test "--wrap wraps a tarball, and a package that has a launcher but no jmods" {
-	tiny_jdk jre/$home
+	tiny_jdk jre/"$home"
 	cp -a jre whole
 	tar -cf whole.tar whole
 	expect 0 jvmdb jmods repack --wrap whole.tar whole.tar
 	tar -xf whole.tar
-	is_wrapper whole/$home/bin/jlink
-	cmp whole/$home/bin/.jlink.stock jre/$home/bin/jlink
+	is_wrapper whole/"$home"/bin/jlink
+	cmp whole/"$home"/bin/.jlink.stock jre/"$home"/bin/jlink
 
-	cp jre/$home/bin/{jlink,jpackage}
+	cp jre/"$home"/bin/{jlink,jpackage}
 	split_jdk
 	make_deb jre
 	expect 0 jvmdb jmods repack --wrap jre.deb wrapped.deb
 	assert_equal "$(dpkg-deb -f wrapped.deb Depends)" jvmdb
 	dpkg-deb -x wrapped.deb wrapped
-	is_wrapper wrapped/$home/bin/jpackage
+	is_wrapper wrapped/"$home"/bin/jpackage
 }

@@ -130,6 +130,7 @@ away_for_one_run() {
 	small_jdk "$jdk"
 	version=$(sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$jdk/release")
 	mkdir -p classes/java/lang
+	# shellcheck disable=SC2094 # The first is an entry of the jmod.
 	jmod_cat "$jdk/jmods/java.base.jmod" classes/java/lang/VersionProps.class |
 		LC_ALL=C sed "s/$version/9${version:1}/g" >classes/java/lang/VersionProps.class
 	rezip "$jdk/jmods/java.base.jmod" classes/java/lang/VersionProps.class

@@ -80,8 +80,8 @@ check_point() {
 	root_dpkg --purge "${purge_first[@]}" >>said 2>&1 || die "the purge failed"
 	[[ $(state_of jdk) != 'ok installed '* ]] || has_jmods "${version##* }" || die "the purge lost the jmods"
 	root_dpkg --configure -a >>said 2>&1 || die "the triggers failed"
-	left=$(find root -name '.j*' -o -name '..j*' -o -name 'jmod_resources*')
-	[[ -z $left ]] || die "the purge left $left"
+	stray=$(find root -name '.j*' -o -name '..j*' -o -name 'jmod_resources*')
+	[[ -z $stray ]] || die "the purge left $stray"
 }
 
 # sweep DPKG-ARGUMENT...
@@ -98,6 +98,7 @@ sweep() {
 				cp -a before root
 				dpkg_prefix=(strace -qq -o trace -e "trace=$calls" -e "inject=$calls:signal=KILL:when=$n")
 				{ root_dpkg "$@" >said 2>&1 || :; } 2>/dev/null
+				# shellcheck disable=SC2034 # root_dpkg reads it.
 				dpkg_prefix=()
 				check_point "$@"
 				grep -q 'killed by' trace || break

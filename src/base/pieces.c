@@ -5,7 +5,7 @@ int pieces_read(const struct pieces *pieces, uint64_t offset, struct span *piece
 {
 	if (pieces->mapping && pieces->size > PIECE_SIZE)
 		mapping_forget(pieces->mapping);
-	if (!pieces->bytes)
+	if (pieces->read)
 		return pieces->read(pieces->data, offset, piece, cause);
 	*piece = span_slice(pieces_span(pieces), (size_t)offset,
 			    (size_t)MIN(offset + PIECE_SIZE, pieces->size));

@@ -176,11 +176,13 @@ static void decide_without_jmods(const struct decision *decision)
 	const char *note = facts->notes[LEDGER_RECORD];
 	bool stripped = is_entered(decision, LEDGER_STRIPPED);
 	bool undoing = stripped && is_unwanted(decision, decision->wishes->strip);
+	bool can_restore = facts->record != RECORD_ABSENT &&
+			   facts->record != RECORD_OF_OTHER_BUILD && facts->has_jlink;
 
 	if (facts->record_is_packaged && !facts->owned) {
 		/* An upgrade has brought a JDK that was stripped when it was built. */
 		forget(decision, LEDGER_STRIPPED);
-	} else if (undoing && facts->jmods == PACKAGED_RESTORED) {
+	} else if (undoing && (facts->jmods == PACKAGED_RESTORED || can_restore)) {
 		unstrip(decision);
 	} else if (facts->record == RECORD_ABSENT) {
 		forget(decision, LEDGER_STRIPPED);
@@ -193,8 +195,6 @@ static void decide_without_jmods(const struct decision *decision)
 			plan_note(
 				decision->topic, HEALTH_PENDING,
 				"its jlink is missing, and its record is the only way to its jmods");
-	} else if (undoing) {
-		unstrip(decision);
 	} else if (decision->wishes->strip && facts->jmods != PACKAGED_RESTORED) {
 		/* It was stripped by us, though the ledger may be lost, or half by us. */
 		enter(decision, LEDGER_STRIPPED);

@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "base/path.h"
 #include "format/jsa-layout.h"
+#include "format/jsa.h"
 #include "fuzz.h"
 
 struct sample {
