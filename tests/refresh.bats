@@ -267,8 +267,9 @@ load refresh
 	expect 0 jvmdb status --root r --json
 	assert_equal "$(jq -c '[.saved_bytes, .cost_bytes]' <<<"$output")" \
 		"[0,$(cat r/usr/share/java/classes.db "$jdk/lib/jmod_resources" | wc -c)]"
+	cost=$(jq .cost_bytes <<<"$output" | LC_ALL=C awk '{ printf "%.1f", $1 / 1e6 }')
 	expect 0 jvmdb status --root r
-	assert_contains "${lines[-1]}" "Stripped jmods save 0.0 MB. jvmdb's other files cost 0.1 MB"
+	assert_contains "${lines[-1]}" "Stripped jmods save 0.0 MB. jvmdb's other files cost $cost MB"
 }
 
 @test "root leaves alone whatever another user can change" {
