@@ -20,21 +20,29 @@ enum {
 	POLLS_PER_SECOND = 20,
 };
 
-static int drop_descriptors(int *keep)
+static int drop_descriptors(int *const *keep)
 {
-	int r;
+	int next = STDERR_FILENO + 1;
+	int beyond = next;
 
-	*keep = fcntl(*keep, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	r = *keep < 0 ? last_error() : close_descriptors(STDIN_FILENO, *keep);
-	if (r < 0)
-		return r;
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+	/* They first go past the numbers that they are to get. */
+	for (size_t i = 0; keep[i]; i++)
+		beyond++;
+	for (size_t i = 0; keep[i]; i++)
+		*keep[i] = fcntl(*keep[i], F_DUPFD_CLOEXEC, beyond);
+	for (size_t i = 0; keep[i]; i++)
+		if ((*keep[i] = dup3(*keep[i], next++, O_CLOEXEC)) < 0)
+			return last_error();
+
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		close(fd);
 		if (open("/dev/null", O_RDWR) != fd)
 			return last_error();
-	return 0;
+	}
+	return close_descriptors(beyond);
 }
 
-static int detach(int *keep)
+static int detach(int *const *keep)
 {
 	sigset_t none;
 
@@ -46,7 +54,7 @@ static int detach(int *keep)
 	return drop_descriptors(keep);
 }
 
-int background_start(void (*work)(void *data), void *data, int *keep)
+int background_start(void (*work)(void *data), void *data, int *const *keep)
 {
 	pid_t child = fork();
 	int status = 0;

@@ -5,10 +5,10 @@
 
 /*
  * Calls WORK in an orphan that has its own session, a low priority, default signal handling,
- * and none of the caller's descriptors but *KEEP, which it may renumber. Its standard streams are
- * /dev/null. No other thread may be running.
+ * and none of the caller's descriptors but those that KEEP points to, up to a NULL. It renumbers
+ * them. Its standard streams are /dev/null. No other thread may be running.
  */
-int background_start(void (*work)(void *data), void *data, int *keep);
+int background_start(void (*work)(void *data), void *data, int *const *keep);
 
 /* Waits for a process that is not a child. Gives -ETIMEDOUT after SECONDS. */
 int background_await(pid_t process, unsigned seconds);

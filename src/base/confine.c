@@ -36,7 +36,7 @@ static int enter(const struct confinement *confinement)
 	if (null < 0 || dup2(null, STDIN_FILENO) < 0 || dup2(null, STDOUT_FILENO) < 0 ||
 	    setsid() < 0 || chdir("/") < 0)
 		return last_error();
-	r = close_descriptors(STDERR_FILENO + 1, -1);
+	r = close_descriptors(STDERR_FILENO + 1);
 	if (r < 0)
 		return r;
 	if (confinement->user != geteuid() &&

@@ -161,7 +161,7 @@ int directory_list(const char *path, struct strings *names)
 	return 0;
 }
 
-int close_descriptors(int first, int keep)
+int close_descriptors(int first)
 {
 	_cleanup_strings_ struct strings names = { 0 };
 	int r = directory_list("/proc/self/fd", &names);
@@ -169,7 +169,7 @@ int close_descriptors(int first, int keep)
 	for (size_t i = 0; i < names.count; i++) {
 		int fd = (int)strtol(names.items[i], NULL, 10);
 
-		if (fd >= first && fd != keep)
+		if (fd >= first)
 			close(fd);
 	}
 	return r;

@@ -51,5 +51,5 @@ bool is_symlink(const char *path);
 bool is_protected(const struct stat *status, uid_t user, bool on_the_way);
 /* Adds the names in a directory to NAMES, and sorts them. */
 int directory_list(const char *path, struct strings *names);
-/* Closes every descriptor from FIRST on, apart from KEEP. */
-int close_descriptors(int first, int keep);
+/* Closes every descriptor from FIRST on. */
+int close_descriptors(int first);

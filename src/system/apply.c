@@ -8,6 +8,7 @@
 #include "classdb/read/schema.h"
 #include "classdb/write/index.h"
 #include "system/declared.h"
+#include "system/dump.h"
 #include "system/owner.h"
 
 /* Only where packages install, and never /usr/share or the like. */
@@ -155,6 +156,9 @@ static int apply_to_cache(const struct system *system, const struct step *step)
 		return r == -ENOENT ? 0 : r;
 	if (step->action == ACTION_CHECK_ARCHIVE)
 		return check_archive(system, &cache, step->subject);
+	r = system->request.remove ? system_dump_tidy(system->ctx, &cache) : 0;
+	if (r < 0)
+		return r;
 	r = cache_trim(system->ctx, &cache, cache.limit);
 	if (system->request.remove)
 		rmdir(cache.directory);

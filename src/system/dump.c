@@ -6,6 +6,8 @@
 #include "base/path.h"
 #include "cds/dump/plan.h"
 
+#define DUMP_NAME "refresh"
+
 struct confined_dump {
 	const struct context *ctx;
 	const struct declared *declared;
@@ -104,7 +106,7 @@ static int import(const struct confined_dump *dump, struct cds_archive *archive,
 int system_dump(const struct context *ctx, const struct config *config, const struct cache *cache,
 		const struct declared *declared, struct cds_archive *archive)
 {
-	_cleanup_free_ char *target = path_join(cache->directory, "refresh");
+	_cleanup_free_ char *target = path_join(cache->directory, DUMP_NAME);
 	_cleanup_lock_ struct lock lock = { 0 };
 	_cleanup_atomic_directory_ struct atomic_directory work = { 0 };
 	struct confinement confinement = { .time_limit = config->time_limit };
@@ -126,4 +128,11 @@ int system_dump(const struct context *ctx, const struct config *config, const st
 		return r;
 	r = import(&dump, archive, &cause);
 	return r < 0 ? log_cause(ctx, r, "the dump", &cause) : 0;
+}
+
+int system_dump_tidy(const struct context *ctx, const struct cache *cache)
+{
+	_cleanup_free_ char *target = path_join(cache->directory, DUMP_NAME);
+
+	return target ? lock_tidy(ctx, target) : -ENOMEM;
 }

@@ -7,3 +7,5 @@
 /* It works in a directory inside CACHE, and adds nothing to that. */
 int system_dump(const struct context *ctx, const struct config *config, const struct cache *cache,
 		const struct declared *declared, struct cds_archive *archive);
+/* Waits for a dump that is ending, and removes what it left. */
+int system_dump_tidy(const struct context *ctx, const struct cache *cache);

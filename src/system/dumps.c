@@ -161,45 +161,62 @@ static int run_round(struct dumper *dumper)
 	return plan_status(dumper->results);
 }
 
-static int run_rounds(const struct context *ctx, const struct system_request *request,
-		      enum lock_manner manner, struct plan *results)
+static int run_rounds(struct dumper *dumper)
 {
-	_cleanup_(dumper_release) struct dumper dumper = { ctx, request, .results = results };
-	int r = take_turn(ctx, request, manner, &dumper.turn);
+	int r = 0;
 
-	while (r >= 0 && dumper.turn.path)
-		r = run_round(&dumper);
+	while (r >= 0 && dumper->turn.path)
+		r = run_round(dumper);
 	return r;
 }
 
 int dumps_run(const struct context *ctx, const struct system_request *request, struct plan *results)
 {
-	return run_rounds(ctx, request, LOCK_HOLDER_WAIT, results);
+	_cleanup_(dumper_release) struct dumper dumper = { ctx, request, .results = results };
+	int r = take_turn(ctx, request, LOCK_HOLDER_WAIT, &dumper.turn);
+
+	return r < 0 ? r : run_rounds(&dumper);
 }
 
-static void run_in_background(void *request)
-{
-	_cleanup_plan_ struct plan results = { 0 };
+struct worker {
+	const struct system_request *request;
+	int pipe; /* it writes a byte once it has tried for the turn, and holds this while it lives
+		   */
+};
 
-	if (chdir("/") == 0)
-		run_rounds(&silent_context, request, LOCK_HOLDER_TRY, &results);
+static void run_in_background(void *data)
+{
+	const struct worker *worker = data;
+	_cleanup_plan_ struct plan results = { 0 };
+	_cleanup_(dumper_release) struct dumper dumper = { &silent_context, worker->request,
+							   .results = &results };
+
+	if (chdir("/") == 0 &&
+	    take_turn(dumper.ctx, dumper.request, LOCK_HOLDER_TRY, &dumper.turn) >= 0 &&
+	    write(worker->pipe, "", 1) == 1)
+		run_rounds(&dumper);
 }
 
 int dumps_start(const struct context *ctx, const struct system_request *request)
 {
 	_cleanup_close_ int ended = -1;
+	struct worker worker = { request, -1 };
 	int ends[2];
+	char byte;
 	int r;
 
-	/* The worker holds the writing end for as long as it lives. */
 	if (pipe2(ends, O_CLOEXEC) < 0)
 		return log_errno(ctx, last_error(), "the dumps");
 	ended = ends[0];
-	r = background_start(run_in_background, (void *)request, &ends[1]);
+	worker.pipe = ends[1];
+	r = background_start(run_in_background, &worker, (int *[]){ &worker.pipe, NULL });
 	close(ends[1]);
 	if (r < 0)
 		return log_errno(ctx, r, "the dumps");
-	poll(&(struct pollfd){ .fd = ended }, 1, HOOK_WAIT_MILLISECONDS);
+	/* A worker that has yet to take its turn could start after a removal has ended the dumps.
+	 */
+	if (read(ended, &byte, 1) == 1)
+		poll(&(struct pollfd){ .fd = ended }, 1, HOOK_WAIT_MILLISECONDS);
 	return 0;
 }
 

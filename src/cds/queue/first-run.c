@@ -172,7 +172,7 @@ static int start(const struct context *ctx, struct first_run *first, struct stri
 	if (stat(first->recording, &status) == 0 && status.st_size > 0) {
 		log_info(ctx, "making an archive from %s", first->recording);
 		*state = FIRST_RUN_BUSY;
-		return background_start(work, first, &first->claim.fd);
+		return background_start(work, first, (int *[]){ &first->claim.fd, NULL });
 	}
 
 	r = first->kind == JSA_DYNAMIC ? probe_base(first) : 0;
@@ -187,7 +187,7 @@ static int start(const struct context *ctx, struct first_run *first, struct stri
 	first->pid = getpid();
 	r = ready_recording(first, options);
 	*state = FIRST_RUN_RECORDING;
-	return r < 0 ? r : background_start(work, first, &first->claim.fd);
+	return r < 0 ? r : background_start(work, first, (int *[]){ &first->claim.fd, NULL });
 }
 
 int first_run_start(const struct context *ctx, const struct cache *cache, const struct app *app,
