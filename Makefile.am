@@ -42,7 +42,7 @@ libcore_a_SOURCES = \
 	src/base/size.c src/base/size.h src/base/sql.c src/base/sql.h \
 	src/base/text.c src/base/text.h src/base/tree.c src/base/tree.h \
 	src/format/argfile.c src/format/argfile.h src/format/class-refs.c src/format/class-refs.h \
-	src/format/classfile.c src/format/classfile.h \
+	src/format/class-log.c src/format/class-log.h src/format/classfile.c src/format/classfile.h \
 	src/format/classlist.c src/format/classlist.h \
 	src/format/compact-cp.c src/format/compact-cp.h src/format/deflate.c src/format/deflate.h \
 	src/format/delta.c src/format/delta.h src/format/elf.c src/format/elf.h \
@@ -55,6 +55,8 @@ libcore_a_SOURCES = \
 	src/java/class-graph.c src/java/class-graph.h src/java/closure.c src/java/closure.h \
 	src/java/command.c src/java/command.h src/java/jar.c src/java/jar.h \
 	src/java/jar-path.c src/java/jar-path.h src/java/module-path.c src/java/module-path.h \
+	src/java/file-url.c src/java/file-url.h src/java/jar-facts.c src/java/jar-facts.h \
+	src/java/vm-options.c src/java/vm-options.h \
 	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
 	src/jdk/jdk.c src/jdk/jdk.h src/jdk/packages.c src/jdk/packages.h
 
@@ -70,6 +72,7 @@ include src/classdb/local.mk
 include src/lib/local.mk
 include src/jmods/local.mk
 include src/cds/local.mk
+include src/launch/local.mk
 include src/system/local.mk
 
 # It describes no library, so it is the same on every architecture.

@@ -25,6 +25,7 @@ void lookup_init(struct lookup *lookup, const struct context *ctx, unsigned rele
 		.ctx = ctx,
 		.release = release,
 		.mutex = PTHREAD_MUTEX_INITIALIZER,
+		.path.unmapped = true,
 		.quiet_ctx = { .log = complain_once, .data = lookup },
 	};
 }

@@ -1,6 +1,7 @@
 /* The agent's entry point: -agentpath:libjvmdb-agent.so=path=P */
 #include "agent/class-path.h"
 #include "agent/natives.h"
+#include "agent/siblings.h"
 #include "base/escape.h"
 #include "base/text.h"
 
@@ -64,6 +65,7 @@ static int attach(JavaVM *vm)
 	const jvmtiEventCallbacks callbacks = {
 		.VMInit = start,
 		.ClassPrepare = natives_prepare_class,
+		.NativeMethodBind = siblings_bind_method,
 	};
 	jint version = 0;
 
@@ -74,6 +76,7 @@ static int attach(JavaVM *vm)
 		    (unsigned)(version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR);
 	(*tool)->SetEventCallbacks(tool, &callbacks, sizeof(callbacks));
 	(*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
+	siblings_install(tool, &lookup);
 	return 0;
 }
 

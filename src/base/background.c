@@ -96,7 +96,7 @@ int background_await(pid_t process, unsigned seconds)
 
 	if (!stat_path)
 		return -ENOMEM;
-	for (unsigned polls = 0; polls < seconds * POLLS_PER_SECOND; polls++) {
+	for (uint64_t polls = 0; polls < (uint64_t)seconds * POLLS_PER_SECOND; polls++) {
 		if (has_ended(stat_path))
 			return 0;
 		nanosleep(&pause, NULL);

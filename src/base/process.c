@@ -1,9 +1,11 @@
 #include "base/process.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -121,6 +123,30 @@ int process_run(const struct process *process)
 	output.size = (uint64_t)written.st_size;
 	r = file_append_to(&output, 0, output.size, process->output);
 	return r < 0 ? r : status;
+}
+
+bool process_can_load(const char *library, const char *symbol)
+{
+	const struct sigaction usual = { .sa_handler = SIG_DFL };
+	struct sigaction old_action;
+	int status = -1;
+	pid_t child;
+
+	sigaction(SIGCHLD, &usual, &old_action);
+	child = fork();
+	if (child == 0) {
+		void *handle;
+
+		/* It is to leave no core file, and not to complain. */
+		prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
+		close(STDERR_FILENO);
+		handle = dlopen(library, RTLD_NOW);
+		_exit(!handle || !dlsym(handle, symbol));
+	}
+	if (child > 0)
+		waitpid(child, &status, 0);
+	sigaction(SIGCHLD, &old_action, NULL);
+	return status == 0;
 }
 
 int process_installed_path(const char *directory, const char *name, char **out)

@@ -31,5 +31,8 @@ int process_installed_path(const char *directory, const char *name, char **out);
 /* The path by which a script finds this program. One under a root runs where this copy is not. */
 int process_own_path(bool under_root, char **out);
 
+/* Whether LIBRARY loads and has SYMBOL. A child tries, since a damaged one may crash. */
+bool process_can_load(const char *library, const char *symbol);
+
 /* Whether PATH leads to this program, or to another copy of jvmdb. */
 bool process_is_self(const char *path);

@@ -16,6 +16,7 @@ enum {
 	SEAL_START = SEAL_END - sizeof(struct digest),
 	HEADER_USER_VERSION = 60,
 	HEADER_APPLICATION_ID = 68,
+	HEADER_SIZE = 100,
 };
 
 /* Evaluates to the handle's status, after making this its error if it has none. */
@@ -51,20 +52,21 @@ static int connect_to(struct sql *sql, const char *name)
 	return sql->error;
 }
 
-static int check_header(struct sql *sql, const struct sql_format *format)
+static int check_header(struct sql *sql, struct span start, uint64_t size,
+			const struct sql_format *format)
 {
-	struct cursor header = cursor_be(sql->file.bytes);
+	struct cursor header = cursor_be(start);
 	uint32_t version;
 	uint32_t id;
 
-	if (!span_starts_with(sql->file.bytes, "SQLite format 3"))
+	if (!span_starts_with(start, "SQLite format 3"))
 		return fail(sql, -ENOEXEC, "damaged, or not %s", format->name);
 
 	cursor_seek(&header, HEADER_USER_VERSION);
 	version = cursor_u32(&header);
 	cursor_seek(&header, HEADER_APPLICATION_ID);
 	id = cursor_u32(&header);
-	if (header.overrun || sql->file.bytes.size % 512 != 0)
+	if (header.overrun || size % 512 != 0)
 		return sql_damaged(sql, "the file is truncated");
 	if (id != format->application_id)
 		return fail(sql, -EMEDIUMTYPE, "an SQLite file, but not %s", format->name);
@@ -81,6 +83,16 @@ void sql_exec(struct sql *sql, const char *text)
 		check(sql, sqlite3_exec(sql->db, text, NULL, NULL, NULL));
 }
 
+static int distrust(struct sql *sql)
+{
+	/* A view could make a query run code of the file's choosing, or never end. */
+	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+	/* Copying a page out of the file also keeps a damaged one from being read past. */
+	sql_exec(sql, "PRAGMA cell_size_check = ON");
+	return sql->error;
+}
+
 int sql_open(struct sql *sql, const char *path, const struct sql_format *format)
 {
 	sqlite3_int64 size;
@@ -88,18 +100,50 @@ int sql_open(struct sql *sql, const char *path, const struct sql_format *format)
 
 	if (r < 0)
 		return fail(sql, r, "%s", error_text(r));
-	if (check_header(sql, format) < 0 || connect_to(sql, ":memory:") < 0)
+	if (check_header(sql, sql->file.bytes, sql->file.bytes.size, format) < 0 ||
+	    connect_to(sql, ":memory:") < 0)
 		return sql->error;
 
 	size = (sqlite3_int64)sql->file.bytes.size;
 	check(sql, sqlite3_deserialize(sql->db, "main", (uint8_t *)sql->file.bytes.data, size, size,
 				       SQLITE_DESERIALIZE_READONLY));
-	/* A view could make a query run code of the file's choosing, or never end. */
-	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-	sqlite3_db_config(sql->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-	/* Copying a page out of the mapping also keeps a damaged one from being read past. */
-	sql_exec(sql, "PRAGMA cell_size_check = ON");
-	return sql->error;
+	return distrust(sql);
+}
+
+int sql_open_unmapped(struct sql *sql, const char *path, const struct sql_format *format)
+{
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_buffer_ struct buffer start = { 0 };
+	int r = file_open(path, &file);
+
+	if (r >= 0)
+		r = fstat(file.fd, &sql->opened) < 0
+			    ? last_error()
+			    : file_append_to(&file, 0, MIN(file.size, HEADER_SIZE), &start);
+	if (r < 0)
+		return fail(sql, r, "%s", error_text(r));
+	if (check_header(sql, buffer_span(&start), file.size, format) < 0)
+		return sql->error;
+	check(sql, sqlite3_open_v2(path, &sql->db, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX,
+				   "unix-none"));
+	/* Within a transaction, a query does not look at the file's header again. */
+	sql_exec(sql, "PRAGMA mmap_size = 0; BEGIN");
+	return sql->error < 0 ? sql->error : distrust(sql);
+}
+
+int sql_check_unwritten(struct sql *sql)
+{
+	const struct stat *then = &sql->opened;
+	struct stat now;
+
+	/* If another file has the name, ours is as it was. */
+	if (then->st_ino == 0 || stat(sqlite3_db_filename(sql->db, "main"), &now) < 0 ||
+	    now.st_ino != then->st_ino ||
+	    (now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
+	     now.st_mtim.tv_nsec == then->st_mtim.tv_nsec))
+		return sql->error;
+	sql->error = 0;
+	return fail(sql, -ESTALE, "it was overwritten while in use");
 }
 
 /* MAPPING, unless NULL, is what FILE lies in. */

@@ -23,6 +23,7 @@ struct sql_format {
 struct sql {
 	sqlite3 *db;
 	struct mapping file;
+	struct stat opened;           /* for sql_open_unmapped() */
 	struct atomic_file temporary; /* for sql_create_large() */
 	bool unchanged;               /* sql_save() found these bytes there already */
 	int error;
@@ -38,6 +39,14 @@ DEFINE_CLEANUP(sqlite3_stmt *, sqlite3_finalize)
  * application's, -EPROTONOSUPPORT a newer version, -EBADMSG damaged, or one from base/file.
  */
 int sql_open(struct sql *sql, const char *path, const struct sql_format *format);
+/*
+ * For a process that is not ours and may live long, which a mapping would kill if the file were
+ * truncated. sql_verify() cannot follow.
+ */
+int sql_open_unmapped(struct sql *sql, const char *path, const struct sql_format *format);
+/* After a query of such a handle: an error if the file was written in place, so that no row counts.
+ */
+int sql_check_unwritten(struct sql *sql);
 /* Compares the whole file with the digest that sql_save() put in it. */
 int sql_verify(struct sql *sql);
 /* Puts that digest in the bytes of a whole file. */

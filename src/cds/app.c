@@ -2,16 +2,15 @@
 
 #include "base/text.h"
 #include "cds/base-archive.h"
-#include "format/manifest.h"
+#include "java/vm-options.h"
 
 /* Raise it when the same application should get another archive than before. */
-#define IDENTITY_VERSION "1"
+#define IDENTITY_VERSION "2"
 
 static int read_main(struct app *app)
 {
-	_cleanup_buffer_ struct buffer value = { 0 };
 	const struct java_command *command = app->command;
-	struct span manifest = buffer_span(&app->closure.first_manifest);
+	const struct closure *closure = &app->closure;
 	const char *slash = command->main ? strchr(command->main, '/') : NULL;
 
 	if (command->main &&
@@ -22,53 +21,82 @@ static int read_main(struct app *app)
 	if (command->kind == MAIN_MODULE)
 		return 0;
 
-	if (command->kind == MAIN_JAR &&
-	    manifest_attribute(manifest, "Launcher-Agent-Class", &value))
-		app->flags.java_agent = app->flags.no_aot = app->flags.no_layer =
+	if (command->kind == MAIN_JAR && closure->launcher_agent)
+		app->flags.in_doubt = app->flags.no_aot = app->flags.no_layer =
 			"Launcher-Agent-Class";
-	if (!manifest_attribute(manifest, "Main-Class", &value))
-		return buffer_status(&value);
-	app->main_class = span_dup(span_trim(buffer_span(&value)));
+	if (!closure->main_class || !*closure->main_class)
+		return 0;
+	app->main_class = strdup(closure->main_class);
 	return app->main_class ? 0 : -ENOMEM;
+}
+
+static int read_flags(struct app *app, struct cause *cause)
+{
+	int r = app->jdk->home ? vm_options_of_image(app->jdk->home, &app->image_options, cause)
+			       : 0;
+
+	if (r < 0)
+		return r;
+	r = flags_read(&app->image_options, app->command, app->exact, &app->flags);
+	if (r < 0 || !app->flags.obstacle)
+		return r;
+	return cause_set(cause, -EINVAL, "no archive is used with the option %s",
+			 app->flags.obstacle);
+}
+
+static int read_paths(struct app *app, struct jar_memo *memo, struct cause *cause)
+{
+	const struct closure_rules rules = { app->release->reads_jar_index, app->exact, memo };
+	int r = java_command_class_path(app->command, &app->class_path);
+
+	if (app->exact && app->module_path)
+		return r;
+	/* An empty class path is the current directory, except to a module. */
+	if (r >= 0 && (app->class_path[0] || app->command->kind != MAIN_MODULE))
+		r = closure_add_class_path(&app->closure, rules, app->class_path);
+	if (r < 0 || !app->module_path)
+		return r;
+	return closure_add_module_path(&app->closure, memo, app->module_path, cause);
+}
+
+static int open_app(struct app *app, struct jar_memo *memo, struct cause *cause)
+{
+	_cleanup_jar_memo_ struct jar_memo own = { 0 };
+	int r;
+
+	app->release = release_of(app->jdk->feature);
+	app->module_path = java_command_value(app->command, "--module-path=");
+	if (!app->release)
+		return cause_set(cause, -EINVAL, "JDK %u is too old for archives",
+				 app->jdk->feature);
+	if (java_command_is_source(app->command))
+		return cause_set(cause, -EINVAL, "the command runs a source file");
+
+	r = read_flags(app, cause);
+	if (r < 0)
+		return r;
+	r = read_paths(app, memo ? memo : &own, cause);
+	return r < 0 ? r : read_main(app);
 }
 
 int app_open(struct app *app, const struct jdk *jdk, const struct java_command *command,
 	     struct cause *cause)
 {
-	int r;
+	*app = (struct app){ jdk, .command = command };
+	return open_app(app, NULL, cause);
+}
 
-	app->jdk = jdk;
-	app->command = command;
-	app->release = release_of(jdk->feature);
-	app->module_path = java_command_value(command, "--module-path=");
-	if (!app->release)
-		return cause_set(cause, -EINVAL, "JDK %u is too old for archives", jdk->feature);
-	if (command->kind == MAIN_CLASS && ends_with(command->main, ".java"))
-		return cause_set(cause, -EINVAL, "%s is a source file", command->main);
-
-	r = flags_read(command, &app->flags);
-	if (r < 0)
-		return r;
-	if (app->flags.obstacle)
-		return cause_set(cause, -EINVAL, "no archive is used with the option %s",
-				 app->flags.obstacle);
-	r = java_command_class_path(command, &app->class_path);
-	if (r < 0)
-		return r;
-	/* An empty class path is the current directory, except to a module. */
-	if (app->class_path[0] || command->kind != MAIN_MODULE)
-		r = closure_add_class_path(&app->closure, app->release->reads_jar_index,
-					   app->class_path);
-	if (r < 0)
-		return r;
-	if (app->module_path)
-		r = closure_add_module_path(&app->closure, app->module_path, cause);
-	return r < 0 ? r : read_main(app);
+int app_open_exact(struct app *app, const struct jdk *jdk, const struct java_command *command,
+		   struct jar_memo *memo, struct cause *cause)
+{
+	*app = (struct app){ jdk, .command = command, .exact = true };
+	return open_app(app, memo, cause);
 }
 
 void app_close(struct app *app)
 {
 	flags_release(&app->flags);
+	strings_release(&app->image_options);
 	closure_release(&app->closure);
 	free(app->class_path);
 	free(app->main_class);
@@ -101,15 +129,13 @@ int app_identity(const struct app *app, enum jsa_kind kind, struct digest *diges
 
 	for (size_t i = 0; i < app->flags.shaping.count; i++)
 		add_text(&facts, app->flags.shaping.items[i]);
-	add_text(&facts, app->release->pins_modules ? app->module_path : NULL);
+	buffer_append_byte(&facts, app->module_path != NULL);
 	for (size_t i = 0; i < app->closure.jars.count; i++) {
 		const struct closure_jar *jar = &app->closure.jars.items[i];
 
-		add_text(&facts, jar->id.is_module && app->release->pins_modules ? jar->path
-										 : jar->id.name);
-		buffer_append_byte(&facts, jar->id.is_module);
+		add_text(&facts, jar->id.name);
 		buffer_append_le(&facts, jar->id.size, sizeof(jar->id.size));
-		buffer_append(&facts, HASH_SPAN(jar->id.digest));
+		buffer_append(&facts, HASH_SPAN(jar->id.content));
 	}
 	return finish(&facts, digest);
 }
@@ -153,9 +179,9 @@ struct digest app_stat_digest(const struct app *app)
 
 int app_check_unchanged(const struct app *app)
 {
-	_cleanup_app_ struct app now = { 0 };
+	_cleanup_app_ struct app now = { app->jdk, .command = app->command, .exact = app->exact };
 	struct cause cause;
-	int r = app_open(&now, app->jdk, app->command, &cause);
+	int r = open_app(&now, NULL, &cause);
 
 	if (r == -ENOMEM)
 		return r;
@@ -180,7 +206,7 @@ static bool keeps_class_path(void)
 	return choice && streq(choice, "keep");
 }
 
-static bool has_links(const struct app *app)
+bool app_has_links(const struct app *app)
 {
 	for (size_t i = 0; i < app->closure.jars.count; i++)
 		if (jar_is_linked(&app->closure.jars.items[i]))
@@ -201,8 +227,9 @@ static bool fits_an_argument(const struct app *app)
 bool app_needs_full_class_path(const struct app *app)
 {
 	/* Through a link and by its real name, a jar would offer each resource twice. */
-	return app_has_absolute_entries(app) && !has_links(app) && !app->closure.stop &&
-	       app->command->kind != MAIN_JAR && !keeps_class_path() && fits_an_argument(app);
+	return !app->exact && app_has_absolute_entries(app) && !app_has_links(app) &&
+	       !app->closure.stop && app->command->kind != MAIN_JAR && !keeps_class_path() &&
+	       fits_an_argument(app);
 }
 
 bool app_has_absolute_entries(const struct app *app)
@@ -215,7 +242,8 @@ bool app_has_absolute_entries(const struct app *app)
 
 bool jar_stays_out(const struct closure_jar *jar)
 {
-	return jar_is_linked(jar) && (!jar->absolute || jar->sealed || keeps_class_path());
+	return jar_is_linked(jar) &&
+	       (!jar->absolute || (jar->traits & JAR_SEALED) || keeps_class_path());
 }
 
 bool app_needs_aliases(const struct app *app)
@@ -225,5 +253,14 @@ bool app_needs_aliases(const struct app *app)
 	for (size_t i = 0; i < app->closure.jars.count; i++)
 		if (jar_stays_out(&jars[i]))
 			return true;
-	return app->closure.split;
+	return app->closure.split || app->closure.revisited;
+}
+
+unsigned app_jar_traits(const struct app *app)
+{
+	unsigned traits = 0;
+
+	for (size_t i = 0; i < app->closure.jars.count; i++)
+		traits |= app->closure.jars.items[i].traits;
+	return traits;
 }

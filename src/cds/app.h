@@ -12,6 +12,13 @@ struct app {
 	const struct jdk *jdk;
 	const struct release *release;
 	const struct java_command *command;
+	/*
+	 * It is for `jvmdb java`, so its archive leaves out whatever would show: what dump/audit.h lists,
+	 * and every jar if there is a module path. An archived class of a module gets another Package, and
+	 * HotSpot can take one of the class path for a module's.
+	 */
+	bool exact;
+	struct strings image_options;
 	struct flags flags;
 	char *class_path;        /* java.class.path */
 	const char *module_path; /* or NULL */
@@ -27,9 +34,12 @@ struct app {
  */
 int app_open(struct app *app, const struct jdk *jdk, const struct java_command *command,
 	     struct cause *cause);
+/* MEMO may be NULL. */
+int app_open_exact(struct app *app, const struct jdk *jdk, const struct java_command *command,
+		   struct jar_memo *memo, struct cause *cause);
 void app_close(struct app *app);
 
-/* The identity of the archive of this kind: it holds no path, unless the JDK pins one. */
+/* The identity of an exact application's archive of this kind. It holds no path. */
 int app_identity(const struct app *app, enum jsa_kind kind, struct digest *digest);
 /* Of where the jars are, and with WITH_TIMES also of their mtimes and of how they are written. */
 int app_paths_digest(const struct app *app, bool with_times, struct digest *digest);
@@ -41,16 +51,19 @@ int app_check_unchanged(const struct app *app);
 /* The class path's jars and their Class-Path closure, as a class path to free. NULL is -ENOMEM. */
 char *app_full_class_path(const struct app *app);
 /*
- * Whether HotSpot misses some jars unless the class path names them, and the program would notice
- * nothing of that but a longer java.class.path. JVMDB_CDS_CLASSPATH=keep makes it false.
+ * Whether HotSpot misses some jars unless the class path names them, and a training run would
+ * notice nothing of that but a longer java.class.path. JVMDB_CDS_CLASSPATH=keep makes it false.
  */
 bool app_needs_full_class_path(const struct app *app);
 bool app_has_absolute_entries(const struct app *app);
+bool app_has_links(const struct app *app);
+/* Those that any of its jars has. */
+unsigned app_jar_traits(const struct app *app);
 
 /*
- * An archived class's CodeSource has its links resolved, and that of a Class-Path entry has not.
- * So a jar behind a link is not archived, unless the entry is absolute, as distributions write
- * them. Even then it stays out if it is sealed, or under JVMDB_CDS_CLASSPATH=keep.
+ * HotSpot resolves the links in an archived class's CodeSource, and those of a Class-Path entry
+ * stay. So a jar behind a link is not archived, unless the entry is absolute, as distributions
+ * write them. Even then it stays out if it is sealed, or under JVMDB_CDS_CLASSPATH=keep.
  */
 bool jar_stays_out(const struct closure_jar *jar);
 /* Whether a dump that followed the manifests by itself would reach a jar that it must not. */

@@ -2,8 +2,8 @@
 
 #include <fnmatch.h>
 
-#include "base/size.h"
 #include "base/text.h"
+#include "cds/layout.h"
 
 enum effect {
 	HARMLESS = 0,
@@ -11,15 +11,17 @@ enum effect {
 	LAYOUT = 2,
 	CDS = 4,
 	OBSTACLE = 8,
-	JAVA_AGENT = 16,
+	/* It edits the graph of modules, and a JDK that finds that done in an archive omits its
+	 * warnings. */
+	MODULE_EDIT = 16,
 	NO_AOT = 32,
 	NO_LAYER = 64,
 	/* It is LAYOUT if the heap is too large for compressed pointers, and otherwise harmless. */
 	HEAP_SIZE = 128,
 	IN_DOUBT = 256,
+	/* It runs code or a command, or writes a file. */
+	ACTS = 512,
 };
-
-#define LARGE_HEAP (31ULL << 30)
 
 /* The first match counts. */
 static const struct {
@@ -34,25 +36,31 @@ static const struct {
 	{ "-Djdk.util.jar.*", OBSTACLE },
 	{ "-Djdk.net.URLClassPath.*", OBSTACLE },
 	{ "-Dsun.misc.URLClassPath.*", OBSTACLE },
-	{ "-Djava.security.manager*", NO_AOT },
-	{ "-Dcom.sun.management*", NO_AOT },
+	{ "-Djava.security.manager=*allow", NO_AOT },
+	{ "-Djava.security.manager*", IN_DOUBT | NO_AOT },
+	{ "-Djava.lang.invoke.*", IN_DOUBT },
+	{ "-Djdk.jar.*", IN_DOUBT },
+	{ "-Djdk.util.zip.*", IN_DOUBT },
+	{ "-Dcom.sun.management*", ACTS | NO_AOT },
 	{ "-D*", HARMLESS },
 
 	{ "--class-path=*", HARMLESS },
 	{ "--module-path=*", NO_AOT },
 	{ "--add-modules=*", SHAPING },
-	{ "--add-*", SHAPING | NO_AOT },
-	{ "--illegal-*", SHAPING | NO_AOT },
-	{ "--enable-native-access=*", SHAPING },
+	{ "--add-*", SHAPING | MODULE_EDIT | NO_AOT },
+	{ "--illegal-*", SHAPING | MODULE_EDIT | NO_AOT },
+	{ "--enable-native-access=ALL-UNNAMED", SHAPING },
+	{ "--enable-native-access=*", SHAPING | MODULE_EDIT },
 	{ "--enable-preview", SHAPING },
 	{ "--finalization=enabled", HARMLESS },
 	{ "--sun-misc-unsafe-memory-access=*", HARMLESS },
 
-	{ "-javaagent:*", JAVA_AGENT | NO_AOT | NO_LAYER },
-	/* What a debugger asks to be kept of a class, a dump has dropped. */
-	{ "-agent*", IN_DOUBT | NO_AOT | NO_LAYER },
-	{ "-Xrun*", IN_DOUBT | NO_AOT | NO_LAYER },
-	{ "-XX:*FlightRecord*", NO_AOT | NO_LAYER },
+	/* For an agent, HotSpot reads each archived class from its jar again, and crashes if the
+	   jar has gone. What a debugger asks to be kept of a class, a dump has dropped. */
+	{ "-javaagent:*", ACTS | IN_DOUBT | NO_AOT | NO_LAYER },
+	{ "-agent*", ACTS | IN_DOUBT | NO_AOT | NO_LAYER },
+	{ "-Xrun*", ACTS | IN_DOUBT | NO_AOT | NO_LAYER },
+	{ "-XX:*FlightRecord*", ACTS | NO_AOT | NO_LAYER },
 
 	{ "-Xshare:*", CDS },
 	{ "-XX:*Shared[ABCS]*", CDS },
@@ -74,6 +82,7 @@ static const struct {
 	{ "-XX:?UseCompactObjectHeaders", LAYOUT },
 	{ "-XX:?CompactStrings", LAYOUT | NO_LAYER },
 	{ "-XX:ObjectAlignmentInBytes=*", LAYOUT | NO_LAYER },
+	{ "-XX:*Contended*", SHAPING | IN_DOUBT | NO_LAYER },
 	{ "-XX:?Use*GC", SHAPING },
 	{ "-XX:?ZGenerational", SHAPING },
 	{ "-XX:?Unlock*VMOptions", SHAPING },
@@ -85,7 +94,8 @@ static const struct {
 	{ "-client", SHAPING },
 
 	{ "-XX:*Tiered*", HARMLESS },
-	{ "-XX:*OutOfMemoryError*", HARMLESS },
+	{ "-XX:*OutOfMemoryError*", ACTS },
+	{ "-XX:OnError=*", ACTS },
 	{ "-XX:?UsePerfData", HARMLESS },
 	{ "-XX:*", IN_DOUBT | NO_LAYER },
 
@@ -93,7 +103,7 @@ static const struct {
 	{ "-Xmn*", HARMLESS },
 	{ "-Xlog", HARMLESS },
 	{ "-Xlog:help", OBSTACLE },
-	{ "-Xlog[:g]*", HARMLESS },
+	{ "-Xlog[:g]*", ACTS },
 	{ "-Xbatch", HARMLESS },
 	{ "-Xcheck:jni", HARMLESS },
 	{ "-Xcomp", HARMLESS },
@@ -103,10 +113,13 @@ static const struct {
 	{ "-Xrs", HARMLESS },
 	{ "-[de]a", HARMLESS },
 	{ "-[de]a:*", HARMLESS },
-	{ "-[de]sa", HARMLESS },
+	/* An AOT cache holds classes of the JDK that have read their status already. */
+	{ "-[de]sa", NO_AOT },
+	{ "-*ablesystemassertions", NO_AOT },
 	{ "-*able*assertions*", HARMLESS },
 	{ "-server", HARMLESS },
 	{ "-splash:*", HARMLESS },
+
 	{ "-verbose*", HARMLESS },
 };
 
@@ -145,7 +158,7 @@ static const char *const tuning[] = {
 	"*CompileThreshold*",
 	"*Inline*",
 	"ErrorFile=*",
-	"OnError=*",
+
 	"NativeMemoryTracking=*",
 	"?OmitStackTraceInFastThrow",
 	"?ShowCodeDetailsInExceptionMessages",
@@ -163,24 +176,14 @@ static bool is_tuning(const char *option)
 	return false;
 }
 
-static bool is_large_heap(const char *option)
-{
-	struct cause cause;
-	uint64_t size;
-
-	/* What the JVM reads and we do not, such as hexadecimal, may be large. */
-	return size_parse(option + strcspn(option, "0123456789"), &size, &cause) < 0 ||
-	       size > LARGE_HEAP;
-}
-
 static unsigned effect_of(const char *option)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
 		if (fnmatch(rules[i].pattern, option, 0) != 0)
 			continue;
 		if (rules[i].effect == HEAP_SIZE)
-			return is_large_heap(option) ? LAYOUT : HARMLESS;
-		return rules[i].effect;
+			return heap_is_large(option) ? LAYOUT : HARMLESS;
+		return is_tuning(option) ? rules[i].effect & ~(unsigned)IN_DOUBT : rules[i].effect;
 	}
 	return OBSTACLE;
 }
@@ -191,23 +194,54 @@ static void note(const char **first, const char *option, unsigned applies)
 		*first = option;
 }
 
-int flags_read(const struct java_command *command, struct flags *flags)
+static int add_option(struct flags *flags, const char *option, unsigned effect)
 {
+	note(&flags->cds, option, effect & CDS);
+	note(&flags->obstacle, option, effect & OBSTACLE);
+	note(&flags->in_doubt, option, effect & IN_DOUBT);
+	note(&flags->no_aot, option, effect & NO_AOT);
+	note(&flags->no_layer, option, effect & NO_LAYER);
+	if ((effect & (SHAPING | LAYOUT)) && strings_add(&flags->shaping, option) < 0)
+		return -ENOMEM;
+	return effect & LAYOUT ? strings_add(&flags->layout, option) : 0;
+}
+
+/* Every JVM of the image has these, that of a dump too. */
+static int add_image_option(struct flags *flags, const char *option, bool exact)
+{
+	unsigned effect = effect_of(option);
+
+	if ((effect & ACTS) || (exact && (effect & MODULE_EDIT)))
+		return add_option(flags, option, OBSTACLE);
+	return add_option(flags, option, exact ? effect : effect & LAYOUT);
+}
+
+int flags_read(const struct strings *image, const struct java_command *command, bool exact,
+	       struct flags *flags)
+{
+	/* An exact dump is not given the module path, so it could not resolve those modules. */
+	bool has_modules = java_command_value(command, "--module-path=");
 	const char *option;
 
+	for (size_t i = 0; i < image->count; i++)
+		if (add_image_option(flags, image->items[i], exact) < 0)
+			return -ENOMEM;
 	for (size_t i = 0; (option = java_command_option(command, i)); i++) {
 		unsigned effect = effect_of(option);
 
-		note(&flags->cds, option, effect & CDS);
-		note(&flags->obstacle, option, effect & OBSTACLE);
-		note(&flags->in_doubt, option, (effect & IN_DOUBT) && !is_tuning(option));
-		note(&flags->java_agent, option, effect & JAVA_AGENT);
-		note(&flags->no_aot, option, effect & NO_AOT);
-		note(&flags->no_layer, option, effect & NO_LAYER);
-		if (((effect & (SHAPING | LAYOUT)) && strings_add(&flags->shaping, option) < 0) ||
-		    ((effect & LAYOUT) && strings_add(&flags->layout, option) < 0))
+		if (exact && ((effect & MODULE_EDIT) ||
+			      (has_modules && starts_with(option, "--add-modules="))))
+			effect = NO_AOT | NO_LAYER;
+		else if (exact && starts_with(option, "--add-modules="))
+			effect |= NO_AOT;
+		if (add_option(flags, option, effect) < 0)
 			return -ENOMEM;
 	}
+	/* With an option that the run lacks, the dump keeps the JVM from taking its graph of
+	 * modules. */
+	if (exact && !has_modules && java_command_value(command, "--add-modules=") &&
+	    strings_add(&flags->shaping, "--add-exports=java.base/java.lang=java.base") < 0)
+		return -ENOMEM;
 	strings_sort(&flags->layout);
 	return 0;
 }

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cds/base-archive.h"
+#include "cds/layout.h"
 
 enum {
 	/* HotSpot replaces the end of a longer description by a hash. */
@@ -84,19 +85,26 @@ int inspection_check_jdk(const struct inspection *inspection, const struct jdk *
 			 jdk->feature, jdk->home);
 }
 
-static int compare_flags(const struct strings *dumped, const struct strings *given,
-			 struct cause *cause)
+/* An AOT cache holds the graph of modules, so these must be the same on both sides. */
+static const char *module_option_not_in(const struct strings *options, const struct strings *others)
 {
-	for (size_t i = 0; i < dumped->count; i++)
-		if (!strings_contain(given, dumped->items[i]))
-			return cause_set(cause, -ESTALE, "the flags differ: it was dumped with %s",
-					 dumped->items[i]);
-	for (size_t i = 0; i < given->count; i++)
-		if (!strings_contain(dumped, given->items[i]))
-			return cause_set(cause, -ESTALE,
-					 "the flags differ: it was dumped without %s",
-					 given->items[i]);
-	return 0;
+	for (size_t i = 0; i < options->count; i++)
+		if ((starts_with(options->items[i], "--add-") ||
+		     starts_with(options->items[i], "--enable-native-access=")) &&
+		    !strings_contain(others, options->items[i]))
+			return options->items[i];
+	return NULL;
+}
+
+static int check_aot_flags(const struct cds_record *record, const struct flags *flags,
+			   struct cause *cause)
+{
+	const char *then = module_option_not_in(&record->shaping, &flags->shaping);
+	const char *now = module_option_not_in(&flags->shaping, &record->shaping);
+
+	if (flags->no_aot)
+		return cause_set(cause, -ESTALE, "an AOT cache is not used with %s", flags->no_aot);
+	return then || now ? flags_differ(then, now, cause) : 0;
 }
 
 static int check_flags(const struct inspection *inspection, const struct app *app,
@@ -104,17 +112,14 @@ static int check_flags(const struct inspection *inspection, const struct app *ap
 {
 	const struct cds_record *record = &inspection->record;
 	const char *share = java_command_value(app->command, "-Xshare:");
+	int r;
 
 	if (share && streq(share, "off"))
 		return cause_set(cause, -ESTALE, "the command has -Xshare:off");
 	if (!inspection->has_record)
 		return 0;
-	if (record->kind != JSA_AOT)
-		return compare_flags(&record->layout, &app->flags.layout, cause);
-	if (app->flags.no_aot)
-		return cause_set(cause, -ESTALE, "an AOT cache is not used with %s",
-				 app->flags.no_aot);
-	return compare_flags(&record->shaping, &app->flags.shaping, cause);
+	r = layout_compare(record->jdk_feature, &record->shaping, &app->flags.shaping, cause);
+	return r < 0 || record->kind != JSA_AOT ? r : check_aot_flags(record, &app->flags, cause);
 }
 
 int inspection_check(const struct inspection *inspection, const struct app *app,
@@ -222,4 +227,17 @@ int inspection_check_place(const struct inspection *inspection, const struct app
 				 "the jars were moved or touched, and format %u cannot be rebound",
 				 inspection->jsa.format);
 	return 0;
+}
+
+const char *inspection_find_outside(const struct inspection *inspection, const char *tree)
+{
+	for (size_t i = 1; i < inspection->jsa.paths.count; i++) {
+		const struct jsa_path *path = &inspection->jsa.paths.items[i];
+		_cleanup_free_ char *real = path->missing ? NULL : realpath(path->name, NULL);
+
+		if (real && !(path_within(real, tree) &&
+			      (path->name[0] != '/' || path_within(path->name, tree))))
+			return path->name;
+	}
+	return NULL;
 }

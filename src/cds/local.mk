@@ -1,19 +1,19 @@
-# CDS archives and the launcher.
+# CDS archives.
 libcore_a_SOURCES += \
 	src/cds/app.c src/cds/app.h src/cds/base-archive.c src/cds/base-archive.h \
 	src/cds/flags.c src/cds/flags.h src/cds/inspect.c src/cds/inspect.h \
-	src/cds/record.c src/cds/record.h src/cds/record-file.c \
+	src/cds/layout.c src/cds/layout.h src/cds/record.c src/cds/record.h src/cds/record-file.c \
 	src/cds/release.c src/cds/release.h \
 	src/cds/bind/bind.c src/cds/bind/bind.h src/cds/bind/rebind.c src/cds/bind/rebind.h \
 	src/cds/cache/cache.c src/cds/cache/cache.h src/cds/cache/store.c src/cds/cache/store.h \
-	src/cds/cache/trim.c src/cds/cache/trim.h \
+	src/cds/cache/memo.c src/cds/cache/memo.h src/cds/cache/trim.c src/cds/cache/trim.h \
+	src/cds/dump/audit.c src/cds/dump/audit.h src/cds/dump/locate.c src/cds/dump/locate.h \
 	src/cds/dump/class-list.c src/cds/dump/class-list.h \
 	src/cds/dump/directory.c src/cds/dump/directory.h src/cds/dump/dump.c src/cds/dump/dump.h \
 	src/cds/dump/plan.c src/cds/dump/plan.h src/cds/dump/stage.c src/cds/dump/stage.h \
 	src/cds/dump/train.c src/cds/dump/train.h \
 	src/cds/queue/first-run.c src/cds/queue/first-run.h \
-	src/launch/cds.c src/launch/cds.h src/launch/ext.c src/launch/ext.h \
-	src/launch/java.c src/launch/java.h
+	src/cds/queue/outcome.c src/cds/queue/outcome.h
 
 jvmdb_SOURCES += \
 	src/cli/cds-cache.c \
@@ -30,14 +30,3 @@ dist_man_MANS += docs/man/jvmdb-cds.1 docs/man/jvmdb-cds-record.5 docs/man/jvmdb
 FRAGMENTS += mk/cds.mk
 EXTRA_DIST += tests/cds.bash tests/cds-archive.bats tests/cds-cache.bats tests/cds-doubt.bats \
 	tests/cds-launch.bats tests/cds-make.bats tests/programs/cds
-
-INSTALL_HOOKS += install-shim
-UNINSTALL_HOOKS += uninstall-shim
-shimdir = $(pkglibexecdir)/shim
-
-install-shim:
-	$(MKDIR_P) '$(DESTDIR)$(shimdir)/bin'
-	ln -sfr '$(DESTDIR)$(bindir)/jvmdb' '$(DESTDIR)$(shimdir)/bin/java'
-
-uninstall-shim:
-	rm -f '$(DESTDIR)$(shimdir)/bin/java'

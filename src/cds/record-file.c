@@ -6,13 +6,14 @@
 static const struct sql_format format = {
 	.name = "an archive's record",
 	.application_id = 0x4a434453, /* JCDS */
-	.version = 1,
+	.version = 2,
 	.schema = "CREATE TABLE archive(kind TEXT, main TEXT, jdk_home TEXT, jdk_feature INTEGER,"
 		  " jdk_fingerprint BLOB, digest BLOB, previous BLOB, place BLOB, checked BLOB,"
 		  " recipe BLOB);"
 		  "CREATE TABLE flag(position INTEGER PRIMARY KEY, text TEXT, layout INTEGER);"
 		  "CREATE TABLE jar(position INTEGER PRIMARY KEY, name TEXT, size INTEGER,"
 		  " digest BLOB, module INTEGER);"
+		  "CREATE TABLE content(jar INTEGER PRIMARY KEY, digest BLOB, shared INTEGER);"
 		  "CREATE TABLE slot(position INTEGER PRIMARY KEY, jar INTEGER);",
 };
 
@@ -65,16 +66,37 @@ static int load_jars(struct sql *sql, struct cds_record *record)
 		sql_prepare(sql, "SELECT name, size, digest, module FROM jar ORDER BY position");
 
 	while (sql_step(sql, row)) {
-		struct jar_identity *jar = ARRAY_ADD(&record->jars);
+		struct recorded_jar *added = ARRAY_ADD(&record->jars);
+		struct jar_identity *jar;
 
-		if (!jar)
+		if (!added)
 			return -ENOMEM;
+		jar = &added->id;
 		jar->name = strdup(sql_text(sql, row, 0));
 		if (!jar->name)
 			return -ENOMEM;
 		jar->size = (uint64_t)sqlite3_column_int64(row, 1);
 		read_digest(sql, row, 2, &jar->digest);
 		jar->is_module = sqlite3_column_int(row, 3);
+	}
+	return sql_status(sql);
+}
+
+/* Version 1 has no such table. */
+static int load_contents(struct sql *sql, struct cds_record *record)
+{
+	_cleanup_statement_ sqlite3_stmt *row = NULL;
+
+	if (!sql_has_table(sql, "content"))
+		return sql_status(sql);
+	row = sql_prepare(sql, "SELECT jar, digest, shared FROM content");
+	while (sql_step(sql, row)) {
+		size_t index = (size_t)sqlite3_column_int64(row, 0);
+
+		if (index >= record->jars.count)
+			return sql_damaged(sql, "a digest is of no jar");
+		read_digest(sql, row, 1, &record->jars.items[index].id.content);
+		record->jars.items[index].shared = sqlite3_column_int(row, 2);
 	}
 	return sql_status(sql);
 }
@@ -98,9 +120,9 @@ static int load_slots(struct sql *sql, struct cds_record *record)
 
 int cds_record_load(struct cds_record *record, const char *archive, struct cause *cause)
 {
-	static int (*const tables[])(struct sql *, struct cds_record *) = { load_archive,
-									    load_flags, load_jars,
-									    load_slots };
+	static int (*const tables[])(struct sql *,
+				     struct cds_record *) = { load_archive, load_flags, load_jars,
+							      load_contents, load_slots };
 	_cleanup_free_ char *path = text_format("%s" RECORD_SUFFIX, archive);
 	_cleanup_sql_ struct sql sql = { 0 };
 	int r = path ? sql_open(&sql, path, &format) : -ENOMEM;
@@ -139,6 +161,8 @@ static void save_lists(struct sql *sql, const struct cds_record *record)
 		sql_prepare(sql, "INSERT INTO flag VALUES(?, ?, ?)");
 	_cleanup_statement_ sqlite3_stmt *jar =
 		sql_prepare(sql, "INSERT INTO jar VALUES(?, ?, ?, ?, ?)");
+	_cleanup_statement_ sqlite3_stmt *content =
+		sql_prepare(sql, "INSERT INTO content VALUES(?, ?, ?)");
 	_cleanup_statement_ sqlite3_stmt *slot = sql_prepare(sql, "INSERT INTO slot VALUES(?, ?)");
 
 	for (size_t i = 0; i < record->shaping.count; i++) {
@@ -149,12 +173,18 @@ static void save_lists(struct sql *sql, const struct cds_record *record)
 		sql_step(sql, flag);
 	}
 	for (size_t i = 0; i < record->jars.count; i++) {
+		const struct jar_identity *id = &record->jars.items[i].id;
+
 		sqlite3_bind_int64(jar, 1, (int64_t)i);
-		sql_bind_text(jar, 2, record->jars.items[i].name);
-		sqlite3_bind_int64(jar, 3, (int64_t)record->jars.items[i].size);
-		sql_bind_blob(jar, 4, HASH_SPAN(record->jars.items[i].digest));
-		sqlite3_bind_int(jar, 5, record->jars.items[i].is_module);
+		sql_bind_text(jar, 2, id->name);
+		sqlite3_bind_int64(jar, 3, (int64_t)id->size);
+		sql_bind_blob(jar, 4, HASH_SPAN(id->digest));
+		sqlite3_bind_int(jar, 5, id->is_module);
 		sql_step(sql, jar);
+		sqlite3_bind_int64(content, 1, (int64_t)i);
+		sql_bind_blob(content, 2, HASH_SPAN(id->content));
+		sqlite3_bind_int(content, 3, record->jars.items[i].shared);
+		sql_step(sql, content);
 	}
 	for (size_t i = 0; i < record->slots.count; i++) {
 		sqlite3_bind_int64(slot, 1, (int64_t)i);

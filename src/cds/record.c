@@ -19,13 +19,13 @@ int cds_record_describe(struct cds_record *record, const struct app *app, enum j
 		return -ENOMEM;
 
 	for (size_t i = 0; i < app->closure.jars.count; i++) {
-		struct jar_identity *jar = ARRAY_ADD(&record->jars);
+		struct recorded_jar *jar = ARRAY_ADD(&record->jars);
 
 		if (!jar)
 			return -ENOMEM;
-		*jar = app->closure.jars.items[i].id;
-		jar->name = strdup(jar->name);
-		if (!jar->name)
+		jar->id = app->closure.jars.items[i].id;
+		jar->id.name = strdup(jar->id.name);
+		if (!jar->id.name)
 			return -ENOMEM;
 	}
 	return 0;
@@ -34,7 +34,7 @@ int cds_record_describe(struct cds_record *record, const struct app *app, enum j
 void cds_record_release(struct cds_record *record)
 {
 	for (size_t i = 0; i < record->jars.count; i++)
-		free(record->jars.items[i].name);
+		free(record->jars.items[i].id.name);
 	free(record->jars.items);
 	free(record->slots.items);
 	free(record->main);
@@ -57,7 +57,7 @@ static size_t rank_of(const struct cds_record *record, size_t index)
 {
 	size_t first = 0;
 
-	while (record->jars.items[first].is_module != record->jars.items[index].is_module)
+	while (record->jars.items[first].id.is_module != record->jars.items[index].id.is_module)
 		first++;
 	return index - first;
 }
@@ -78,7 +78,7 @@ static const struct closure_jar *jar_at(const struct app *app, bool is_module, s
 const struct closure_jar *cds_record_jar(const struct cds_record *record, const struct app *app,
 					 size_t index)
 {
-	return jar_at(app, record->jars.items[index].is_module, rank_of(record, index));
+	return jar_at(app, record->jars.items[index].id.is_module, rank_of(record, index));
 }
 
 static bool has_jar_named(const struct app *app, const char *name)
@@ -92,7 +92,7 @@ static bool has_jar_named(const struct app *app, const char *name)
 static int match_jar(const struct cds_record *record, const struct app *app, size_t index,
 		     struct cause *cause)
 {
-	const struct jar_identity *old = &record->jars.items[index];
+	const struct jar_identity *old = &record->jars.items[index].id;
 	const struct closure_jar *jar = cds_record_jar(record, app, index);
 	const char *where = old->is_module ? "module path" : "class path";
 
@@ -113,7 +113,9 @@ static int match_jar(const struct cds_record *record, const struct app *app, siz
 				 "%s: its content differs: the size is %" PRIu64
 				 ", and was %" PRIu64,
 				 jar->path, jar->id.size, old->size);
-	if (!digest_equal(jar->id.digest, old->digest))
+	if (!digest_equal(jar->id.digest, old->digest) ||
+	    (!digest_equal(old->content, (struct digest){ 0 }) &&
+	     !digest_equal(jar->id.content, old->content)))
 		return cause_set(cause, -ESTALE,
 				 "%s: its content differs: the same size, but another digest",
 				 jar->path);
@@ -130,7 +132,7 @@ int cds_record_match(const struct cds_record *record, const struct app *app, str
 
 		if (r < 0)
 			return r;
-		modules += record->jars.items[i].is_module;
+		modules += record->jars.items[i].id.is_module;
 	}
 	extra = jar_at(app, true, modules);
 	return extra ? cause_set(cause, -ESTALE, "%s is new on the module path", extra->path) : 0;

@@ -9,6 +9,11 @@ enum {
 	NO_JAR = -1
 };
 
+struct recorded_jar {
+	struct jar_identity id; /* a record of version 1 leaves its content zero */
+	bool shared;            /* the archive has classes of it */
+};
+
 /* A zeroed one is empty. */
 struct cds_record {
 	enum jsa_kind kind;
@@ -18,7 +23,7 @@ struct cds_record {
 	struct digest jdk_fingerprint;
 	struct strings shaping;
 	struct strings layout;
-	ARRAY(struct jar_identity) jars;
+	ARRAY(struct recorded_jar) jars;
 	/*
 	 * For each entry of the archive's path table, the index of its jar, or NO_JAR. With none,
 	 * the layout is unknown, and the archive serves only jars whose app_paths_digest() is this.

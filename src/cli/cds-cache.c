@@ -68,9 +68,10 @@ static int list_file(struct json *json, const char *path)
 		return list_archive(json, path, (uint64_t)status.st_size);
 	if (ends_with(path, SUFFIX_CLAIM) && claim_is_held(path, false))
 		print_entry(json, (struct row){ .file = path, .state = "pending" });
-	if (ends_with(path, SUFFIX_FAILED) && marker_read(path, &text) >= 0)
+	if ((ends_with(path, SUFFIX_FAILED) || ends_with(path, SUFFIX_DECLINED)) &&
+	    marker_read(path, &text) >= 0)
 		print_entry(json, (struct row){ .file = path,
-						.state = "failed",
+						.state = strrchr(path, '.') + 1,
 						.about = buffer_text(&text) });
 	return buffer_status(&text);
 }
@@ -125,9 +126,8 @@ static int run_wait(const struct invocation *call)
 const struct command cds_list_command = {
 	.name = "cds list",
 	.synopsis = "[--json]",
-	.summary = "List the cached archives, and the dumps that are pending or failed",
-	.details =
-		"The columns are FILE, KIND, SIZE, JDK, and the main class or the cause of a failure.",
+	.summary = "List the cached archives, and what is pending, has failed or was declined",
+	.details = "The columns are FILE, KIND, SIZE, JDK, and the main class or the cause.",
 	.flags = FLAGS(FLAG_JSON),
 	.run = run_list,
 };

@@ -119,7 +119,7 @@ static void show_jars(struct json *json, const struct inspection *inspection)
 	if (json)
 		json_open(json, "jars", '[');
 	for (size_t i = 0; i < inspection->record.jars.count; i++)
-		show_jar(json, &inspection->record.jars.items[i], bound_path(inspection, i));
+		show_jar(json, &inspection->record.jars.items[i].id, bound_path(inspection, i));
 	for (size_t i = 1; !inspection->has_record && i < jsa->paths.count; i++)
 		if (!jsa->paths.items[i].missing)
 			show_jar(json, NULL, &jsa->paths.items[i]);

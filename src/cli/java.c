@@ -3,10 +3,18 @@
 
 #include "base/process.h"
 #include "cli/cds-commands.h"
+#include "launch/forward/protocol.h"
+#include "launch/helper.h"
 
 static int run_java(const struct invocation *call)
 {
 	return launch_java(call->ctx, flag_value(call, "jdk"), &call->operands);
+}
+
+/* Whatever goes wrong here, java starts, and its stderr is not ours to write on. */
+static int run_helper(const struct invocation *call)
+{
+	return launch_helper(call->ctx, &call->operands) < 0 ? EXIT_TROUBLE : EXIT_YES;
 }
 
 static int run_shim(const struct invocation *call)
@@ -34,6 +42,8 @@ const struct command java_command = {
 	.style = STYLE_WRAPPER,
 	.run = run_java,
 };
+
+const struct command launch_helper_command = { .alias = HELPER_NAME, .run = run_helper };
 
 const struct command cds_shim_command = {
 	.name = "cds shim",

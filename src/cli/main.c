@@ -95,6 +95,9 @@ static int run_alias(struct invocation *call, char **argv)
 
 static int dispatch(struct invocation *call, int argc, char **argv)
 {
+	call->command = &launch_helper_command;
+	if (streq(call->command->alias, path_name(argv[0])))
+		return run_alias(call, argv);
 	for (size_t i = 0; (call->command = command_at(i)); i++)
 		if (call->command->alias && streq(call->command->alias, path_name(argv[0])))
 			return run_alias(call, argv);

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/cursor.h"
+#include "base/file.h"
 
 #define BLANKS " \t\f\r\n"
 #define LINE_ENDS "\r\n"
@@ -129,4 +130,17 @@ void argfile_append(struct buffer *out, const char *word)
 				   (uint8_t)(special ? escape_letters[special - escaped] : *word));
 	}
 	buffer_append(out, span_of("\"\n"));
+}
+
+int argfile_load(const char *path, struct buffer *text, struct cause *cause)
+{
+	struct stat status;
+	int r;
+
+	/* Even opening a pipe would take something from java. */
+	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+		return cause_set(cause, -EINVAL, "@%s: not a regular file", path);
+	r = file_load(path, ARGFILE_MAX_SIZE, text);
+	return r < 0 ? cause_set(cause, r == -ENOMEM ? r : -EINVAL, "@%s: %s", path, error_text(r))
+		     : 0;
 }

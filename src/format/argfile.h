@@ -3,11 +3,14 @@
 
 #include "base/array.h"
 #include "base/buffer.h"
+#include "base/context.h"
 
 enum {
 	ARGFILE_MAX_SIZE = 16 << 20
 };
 
+/* Gives -EINVAL for a file that cannot be read, or only once. */
+int argfile_load(const char *path, struct buffer *text, struct cause *cause);
 /* An @argfile. Gives -EINVAL for a form whose reading differs between releases. */
 int argfile_split(struct span text, struct strings *words);
 /* For JDK_JAVA_OPTIONS and its like: quotes, but no escapes. An open quote gives -EINVAL. */

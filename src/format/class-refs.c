@@ -1,7 +1,6 @@
 #include "format/class-refs.h"
 
 enum {
-	POOL_NAME_AND_TYPE = 12,
 	POOL_METHOD_TYPE = 16,
 	MAX_NESTING = 64, /* of annotations */
 };

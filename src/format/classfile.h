@@ -13,6 +13,9 @@ enum pool_tag {
 	POOL_LONG = 5,
 	POOL_DOUBLE = 6,
 	POOL_CLASS = 7,
+	POOL_FIELD = 9,
+	POOL_METHOD = 10,
+	POOL_NAME_AND_TYPE = 12,
 	POOL_MODULE = 19,
 };
 

@@ -1,6 +1,7 @@
 #include "format/classlist.h"
 
 #include "base/text.h"
+#include "format/class-log.h"
 #include "format/classfile.h"
 
 enum {
@@ -76,16 +77,31 @@ size_t classlist_filter(struct span text, unsigned features, struct buffer *out)
 
 void classlist_from_log(struct span log, struct buffer *out)
 {
-	struct span line;
+	struct logged_class class;
 
-	for (struct lines lines = lines_of(log); lines_next(&lines, &line);) {
-		struct span name = span_split(&line, ' ');
-
+	for (struct lines lines = lines_of(log); class_log_next(&lines, &class);) {
 		/* A slash marks a class that was made at run time. */
-		if (span_starts_with(line, "source:") && !span_contains(name, '/')) {
-			append_name(out, name);
+		if (!span_contains(class.name, '/') && !span_contains(class.name, ' ')) {
+			append_name(out, class.name);
 			buffer_append_byte(out, '\n');
 		}
+	}
+}
+
+void classlist_without(struct span list, const struct strings *names, struct buffer *out)
+{
+	struct span line;
+
+	for (struct lines lines = lines_of(list); lines_next(&lines, &line);) {
+		_cleanup_free_ char *name = NULL;
+		struct span rest = line;
+
+		if (span_starts_with(line, "@"))
+			span_split(&rest, ' ');
+		name = span_dup(span_split(&rest, ' '));
+		out->failed |= !name;
+		if (name && !strings_search(names, name))
+			buffer_printf(out, "%.*s\n", SPAN_ARGS(line));
 	}
 }
 

@@ -1,6 +1,7 @@
 /* Class lists, as -XX:DumpLoadedClassList writes them and as people keep them. */
 #pragma once
 
+#include "base/array.h"
 #include "base/buffer.h"
 
 enum {
@@ -22,5 +23,7 @@ enum classlist_feature {
 size_t classlist_filter(struct span text, unsigned features, struct buffer *out);
 /* Appends the list of the classes in an undecorated -Xlog:class+load. */
 void classlist_from_log(struct span log, struct buffer *out);
+/* Appends the lines of a filtered LIST that are about none of the sorted NAMES, written a/b/C. */
+void classlist_without(struct span list, const struct strings *names, struct buffer *out);
 /* NAME is written a.b.C or a/b/C. */
 bool classlist_has(struct span list, const char *name);

@@ -152,16 +152,20 @@ static void initialise_libelf(void)
 	elf_version(EV_CURRENT);
 }
 
-int elf_library_open(struct elf_library *library, const struct file *file, struct cause *cause)
+static void begin(struct elf_library *library, const struct file *file)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	GElf_Phdr dynamic = { 0 };
-	GElf_Ehdr header;
 
 	pthread_once(&once, initialise_libelf);
 	errno = 0;
-	library->file = file;
-	library->elf = elf_begin(file->fd, ELF_C_READ, NULL);
+	*library = (struct elf_library){ file, .elf = elf_begin(file->fd, ELF_C_READ, NULL) };
+}
+
+int elf_library_open(struct elf_library *library, const struct file *file, struct cause *cause)
+{
+	GElf_Ehdr header;
+
+	begin(library, file);
 	if (!gelf_getehdr(library->elf, &header))
 		return corrupt(cause, "header");
 	if (header.e_type != ET_DYN)
@@ -181,10 +185,10 @@ int elf_library_open(struct elf_library *library, const struct file *file, struc
 		    !inside_file(library, segment.p_offset, segment.p_filesz))
 			return corrupt(cause, "segments");
 		if (segment.p_type == PT_DYNAMIC)
-			dynamic = segment;
+			library->dynamic = segment;
 	}
 	return header.e_shnum > 0 ? tables_from_sections(library, cause)
-				  : tables_from_segment(library, &dynamic, cause);
+				  : tables_from_segment(library, &library->dynamic, cause);
 }
 
 void elf_library_close(struct elf_library *library)
@@ -217,4 +221,48 @@ bool elf_next_export(struct elf_walk *walk)
 		walk->error = corrupt(walk->cause, "symbol names");
 	}
 	return false;
+}
+
+int elf_library_needs(const struct elf_library *library, struct strings *names)
+{
+	Elf_Data *dynamic =
+		chunk(library, library->dynamic.p_offset, library->dynamic.p_filesz, ELF_T_DYN);
+	GElf_Dyn entry;
+
+	for (int i = 0; gelf_getdyn(dynamic, i, &entry) && entry.d_tag != DT_NULL; i++) {
+		struct cursor strings = cursor_le(library->names);
+		const char *name;
+
+		if (entry.d_tag != DT_NEEDED)
+			continue;
+		cursor_seek(&strings, entry.d_un.d_val);
+		name = cursor_string(&strings);
+		if (!strings.overrun && strings_add(names, name) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int elf_platform_of(const char *path, struct elf_platform *platform)
+{
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_elf_ struct elf_library object = { 0 };
+	GElf_Phdr segment;
+	GElf_Ehdr header;
+	int r = file_open(path, &file);
+
+	if (r < 0)
+		return r;
+	begin(&object, &file);
+	if (!gelf_getehdr(object.elf, &header))
+		return -ENOEXEC;
+	*platform = (struct elf_platform){ { header.e_ident[EI_CLASS], header.e_ident[EI_DATA] },
+					   header.e_machine,
+					   "" };
+	for (int i = 0; i < header.e_phnum && gelf_getphdr(object.elf, i, &segment); i++)
+		if (segment.p_type == PT_INTERP)
+			return file_read(
+				&file, segment.p_offset, platform->interpreter,
+				(size_t)MIN(segment.p_filesz, sizeof(platform->interpreter) - 1));
+	return 0;
 }

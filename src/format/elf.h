@@ -1,4 +1,5 @@
-/* The exports of an ELF shared library of any class, byte order and machine. It is never loaded. */
+/* The exports and needs of an ELF shared library of any class, byte order and machine. It is never
+ * loaded. */
 #pragma once
 
 #include <gelf.h>
@@ -12,6 +13,7 @@ struct elf_library {
 	bool big_endian;
 	uint64_t end; /* of the section headers, which a linker puts last */
 	size_t segment_count;
+	GElf_Phdr dynamic;
 	Elf_Data *symbols;
 	size_t symbol_count;
 	struct span names;
@@ -45,3 +47,15 @@ bool elf_next_export(struct elf_walk *walk);
 /* Reads the 32-bit word that the library would have at ADDRESS. */
 int elf_read_word(const struct elf_library *library, uint64_t address, uint32_t *word,
 		  struct cause *cause);
+/* Adds the names of the libraries that it needs. */
+int elf_library_needs(const struct elf_library *library, struct strings *names);
+
+/* What a program and a library must share to be loaded together. */
+struct elf_platform {
+	unsigned char ident[2]; /* the class and the byte order */
+	uint16_t machine;
+	char interpreter[256]; /* empty for a library */
+};
+
+/* Gives -ENOEXEC if the file is not ELF. */
+int elf_platform_of(const char *path, struct elf_platform *platform);

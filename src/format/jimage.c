@@ -11,6 +11,7 @@
 enum {
 	KNOWN_VERSION = 1 << 16,
 	MAX_LAYERS = 4,
+	HASH_FACTOR = 0x01000193,
 };
 
 enum attribute {
@@ -167,37 +168,82 @@ uint64_t jimage_index_size(struct span bytes)
 	return 28 + size;
 }
 
-int jimage_open(struct jimage *image, struct span bytes, enum jimage_listing listing,
-		struct cause *cause)
+struct tables {
+	struct cursor redirects;
+	struct cursor offsets;
+	struct cursor locations;
+	struct cursor data;
+	uint32_t slots;
+};
+
+static int read_tables(struct jimage *image, struct span bytes, struct tables *tables,
+		       struct cause *cause)
 {
 	struct cursor file = header_of(bytes);
-	struct cursor offsets, locations, data;
-	uint32_t slots, locations_size, strings_size;
+	uint32_t locations_size, strings_size;
 	int r = jimage_check_version(bytes, cause);
 
 	if (r < 0)
 		return r;
-	*image = (struct jimage){ .listing = listing, .big_endian = file.big_endian };
 	cursor_take(&file, 16); /* magic, version, flags and count */
-	slots = cursor_u32(&file);
+	tables->slots = cursor_u32(&file);
 	locations_size = cursor_u32(&file);
 	strings_size = cursor_u32(&file);
-	cursor_take(&file, 4 * (uint64_t)slots); /* the hash table */
-	offsets = cursor_le(cursor_take(&file, 4 * (uint64_t)slots));
-	offsets.big_endian = image->big_endian;
-	locations = cursor_be(cursor_take(&file, locations_size));
+	tables->redirects = cursor_le(cursor_take(&file, 4 * (uint64_t)tables->slots));
+	tables->offsets = cursor_le(cursor_take(&file, 4 * (uint64_t)tables->slots));
+	image->big_endian = tables->redirects.big_endian = tables->offsets.big_endian =
+		file.big_endian;
+	tables->locations = cursor_be(cursor_take(&file, locations_size));
 	image->strings = cursor_take(&file, strings_size);
-	data = cursor_be(cursor_take(&file, cursor_left(&file)));
-	if (file.overrun)
-		return corrupt(cause);
+	tables->data = cursor_be(cursor_take(&file, cursor_left(&file)));
+	return file.overrun ? corrupt(cause) : 0;
+}
 
-	while (cursor_left(&offsets) > 0) {
-		cursor_seek(&locations, cursor_u32(&offsets));
-		r = add_resource(image, locations, data, cause);
-		if (r < 0)
-			return r;
+int jimage_open(struct jimage *image, struct span bytes, enum jimage_listing listing,
+		struct cause *cause)
+{
+	struct tables tables;
+	int r;
+
+	*image = (struct jimage){ .listing = listing };
+	r = read_tables(image, bytes, &tables, cause);
+	while (r >= 0 && cursor_left(&tables.offsets) > 0) {
+		cursor_seek(&tables.locations, cursor_u32(&tables.offsets));
+		r = add_resource(image, tables.locations, tables.data, cause);
 	}
-	return group_by_module(image);
+	return r < 0 ? r : group_by_module(image);
+}
+
+static uint32_t hash_name(const char *name, uint32_t seed)
+{
+	for (; *name; name++)
+		seed = (seed * HASH_FACTOR) ^ (uint8_t)*name;
+	return seed & INT32_MAX;
+}
+
+int jimage_open_one(struct jimage *image, struct span bytes, const char *name, struct cause *cause)
+{
+	struct tables tables;
+	uint32_t redirect, slot;
+	int r;
+
+	*image = (struct jimage){ .listing = JIMAGE_ALL };
+	r = read_tables(image, bytes, &tables, cause);
+	if (r < 0 || tables.slots == 0)
+		return r;
+
+	/* It is 0 for no name, the complement of a slot, or the seed of a second hash. */
+	cursor_seek(&tables.redirects, 4 * (uint64_t)(hash_name(name, HASH_FACTOR) % tables.slots));
+	redirect = cursor_u32(&tables.redirects);
+	if (redirect == 0)
+		return 0;
+	slot = redirect > INT32_MAX ? ~redirect : hash_name(name, redirect) % tables.slots;
+	cursor_seek(&tables.offsets, 4 * (uint64_t)slot);
+	cursor_seek(&tables.locations, cursor_u32(&tables.offsets));
+	if (tables.offsets.overrun)
+		return corrupt(cause);
+	r = add_resource(image, tables.locations, tables.data, cause);
+	return r < 0 ? r : group_by_module(image);
 }
 
 void jimage_close(struct jimage *image)

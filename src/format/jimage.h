@@ -47,6 +47,8 @@ int jimage_check_version(struct span bytes, struct cause *cause);
 uint64_t jimage_index_size(struct span bytes);
 int jimage_open(struct jimage *image, struct span bytes, enum jimage_listing listing,
 		struct cause *cause);
+/* Lists at most one resource, which is NAME if the image has that: "/java.base/a/B.class". */
+int jimage_open_one(struct jimage *image, struct span bytes, const char *name, struct cause *cause);
 void jimage_close(struct jimage *image);
 
 /* These return NULL for what is not there. MODULE may be NULL. */

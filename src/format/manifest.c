@@ -1,8 +1,12 @@
 #include "format/manifest.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <strings.h>
 
+#include "base/array.h"
 #include "base/cursor.h"
+#include "base/text.h"
 
 static bool equal_in_any_case(struct span span, const char *text)
 {
@@ -12,7 +16,7 @@ static bool equal_in_any_case(struct span span, const char *text)
 
 bool manifest_is_entry(struct span name)
 {
-	return equal_in_any_case(name, "META-INF/MANIFEST.MF");
+	return equal_in_any_case(name, MANIFEST_NAME);
 }
 
 /* A last line that has no line end does not count, so that a cut-off value is never used. */
@@ -56,4 +60,41 @@ bool manifest_attribute(struct span manifest, const char *name, struct buffer *v
 		}
 	}
 	return found && !value->failed;
+}
+
+static int add_name(struct strings *names, const struct buffer *section, struct span name)
+{
+	char *key = text_format("%.*s:%s", SPAN_ARGS(name), buffer_text(section));
+
+	for (char *next = key; next && *next && *next != ':'; next++)
+		*next = (char)tolower((uint8_t)*next);
+	return strings_take(names, key);
+}
+
+int manifest_repeats_attribute(struct span manifest, bool *repeats)
+{
+	/* The lines that name the section. The JDK merges sections of one name. */
+	_cleanup_buffer_ struct buffer section = { 0 };
+	_cleanup_strings_ struct strings names = { 0 };
+	struct cursor cursor = cursor_le(manifest);
+	bool in_heading = false;
+	struct span line;
+	size_t count;
+
+	while (next_line(&cursor, &line)) {
+		if (line.size == 0) {
+			buffer_truncate(&section, 0);
+			in_heading = true;
+		} else if (in_heading && (section.size == 0 || span_starts_with(line, " "))) {
+			buffer_append(&section, span_trim(line));
+		} else if (!span_starts_with(line, " ")) {
+			in_heading = false;
+			if (add_name(&names, &section, span_split(&line, ':')) < 0)
+				return -ENOMEM;
+		}
+	}
+	count = names.count;
+	strings_sort(&names);
+	*repeats = names.count < count;
+	return buffer_status(&section);
 }

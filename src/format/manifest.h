@@ -3,6 +3,8 @@
 
 #include "base/buffer.h"
 
+#define MANIFEST_NAME "META-INF/MANIFEST.MF"
+
 enum {
 	MANIFEST_MAX_SIZE = 16 << 20
 };
@@ -12,3 +14,5 @@ bool manifest_is_entry(struct span name);
 
 /* Puts the value of a main attribute in VALUE. False if there is none, or VALUE has failed. */
 bool manifest_attribute(struct span manifest, const char *name, struct buffer *value);
+/* Whether some section has a name twice, of which the JDK warns each time that it reads it. */
+int manifest_repeats_attribute(struct span manifest, bool *repeats);

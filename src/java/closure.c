@@ -1,20 +1,20 @@
 #include "java/closure.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 #include "base/path.h"
 #include "base/text.h"
-#include "format/manifest.h"
+#include "java/file-url.h"
 #include "java/module-path.h"
 
-#define INDEX_NAME "META-INF/INDEX.LIST"
+#define NOT_A_JAR "is not a jar"
+#define ODD_NAME "has a name that an archive cannot keep"
 
 struct closure_walk {
 	struct closure *closure;
-	bool reads_jar_index; /* the JDK follows INDEX.LIST */
-	struct strings seen;  /* the paths of the jars met so far */
-	bool blocked;         /* a jar was met after the stop */
+	struct closure_rules rules;
+	struct strings seen; /* the paths of the jars met so far */
+	bool guarded;        /* a jar that is left out is signed or sealed */
 };
 
 static int visit(struct closure_walk *walk, struct closure_jar *jar);
@@ -27,49 +27,21 @@ static void closure_jar_release(struct closure_jar *jar)
 	*jar = (struct closure_jar){ 0 };
 }
 
-static bool is_index(struct span name)
+/* Fills in what the file at JAR->real tells, as jar_facts_get() does. */
+static int read_jar(struct jar_memo *memo, struct closure_jar *jar, const struct jar_facts **facts)
 {
-	return span_is(name, INDEX_NAME);
-}
-
-/* Counts the jars that its INDEX.LIST names. */
-static int count_indexed(const struct zip *zip, size_t *count, struct cause *cause)
-{
-	_cleanup_buffer_ struct buffer text = { 0 };
-	struct zip_entry entry;
-	struct span line;
-	int r = span_has(buffer_span(&zip->directory), INDEX_NAME)
-			? zip_find_last(zip, is_index, &entry, cause)
-			: -ENOENT;
-
-	if (r < 0)
-		return r == -ENOENT ? 0 : r;
-	r = zip_read(zip, &entry, MANIFEST_MAX_SIZE, &text, cause);
-	for (struct lines lines = lines_of(buffer_span(&text)); lines_next(&lines, &line);)
-		*count += span_ends_with(line, ".jar");
-	return r;
-}
-
-/* Fills in what the file at JAR->real tells. Any error but -ENOMEM means that it is no jar. */
-static int read_jar(struct closure_jar *jar, struct buffer *manifest, size_t *indexed)
-{
-	_cleanup_jar_ struct jar opened = JAR_CLOSED;
-	struct cause cause;
 	struct stat status;
-	int r = jar_open(&opened, jar->real, &cause);
+	int r = jar_facts_get(memo, jar->real, &status, facts);
 
 	if (r < 0)
 		return r;
-	if (fstat(opened.file.fd, &status) < 0)
-		return last_error();
-	r = jar_manifest(&opened.zip, manifest, &cause);
-	jar->id.size = opened.file.size;
-	jar->id.digest = jar_digest(&opened.zip);
-	jar->sealed = strcasestr(buffer_text(manifest), "Sealed: true");
-	jar->multi_release = strcasestr(buffer_text(manifest), "Multi-Release:");
+	jar->id.size = (*facts)->size;
+	jar->id.digest = (*facts)->directory;
+	jar->id.content = (*facts)->content;
+	jar->traits = (*facts)->traits;
+	jar->stat_digest = (*facts)->stat_digest;
 	jar->mtime = (uint64_t)status.st_mtime;
-	jar->stat_digest = stat_digest(&status);
-	return r < 0 ? r : count_indexed(&opened.zip, indexed, &cause);
+	return 0;
 }
 
 bool jar_is_linked(const struct closure_jar *jar)
@@ -77,10 +49,12 @@ bool jar_is_linked(const struct closure_jar *jar)
 	return !jar->id.is_module && !streq(jar->path, jar->real);
 }
 
-static int stop_at(struct closure *closure, const char *path)
+static int stop_at(struct closure *closure, const char *path, const char *why)
 {
-	if (!closure->stop)
-		closure->stop = strdup(path);
+	if (closure->stop)
+		return 0;
+	closure->stop = strdup(path);
+	closure->why_stop = why;
 	return closure->stop ? 0 : -ENOMEM;
 }
 
@@ -107,24 +81,13 @@ static void append_parts(struct buffer *path, struct span rest)
 	}
 }
 
-static bool decode_url(const char *url, struct buffer *out)
+/* A CodeSource keeps the text of its Class-Path entry, and a path does not tell what that was. */
+static bool has_needless_escape(const char *url)
 {
-	for (; *url; url++) {
-		char digits[3] = { 0 };
-		uint8_t byte = (uint8_t)*url;
-
-		if (byte == '%') {
-			if (!isxdigit((uint8_t)url[1]) || !isxdigit((uint8_t)url[2]))
-				return false;
-			memcpy(digits, url + 1, 2);
-			byte = (uint8_t)strtoul(digits, NULL, 16);
-			url += 2;
-		}
-		if (byte == 0)
-			return false;
-		buffer_append_byte(out, byte);
-	}
-	return true;
+	for (; (url = strchr(url, '%')); url++)
+		if (!starts_with(url, "%20"))
+			return true;
+	return false;
 }
 
 /* Visits one URL of the Class-Path attribute of the jar at PARENT. */
@@ -138,8 +101,11 @@ static int visit_url(struct closure_walk *walk, const char *parent, bool absolut
 	if (strncasecmp(url, "file:", strlen("file:")) == 0)
 		rest += starts_with(url + strlen("file:"), "///") ? strlen("file://")
 								  : strlen("file:");
-	if (starts_with(rest, "//") || strpbrk(rest, ":?#") || !decode_url(rest, &decoded))
-		return stop_at(walk->closure, url);
+	if (starts_with(rest, "//") || strpbrk(rest, ":?#") || !url_decode(span_of(rest), &decoded))
+		return stop_at(walk->closure, url, NOT_A_JAR);
+	if (walk->rules.exact && has_needless_escape(rest) &&
+	    stop_at(walk->closure, url, ODD_NAME) < 0)
+		return -ENOMEM;
 
 	if (rest[0] == '/') {
 		buffer_append(&path, buffer_span(&decoded));
@@ -156,44 +122,27 @@ static int visit_url(struct closure_walk *walk, const char *parent, bool absolut
 	jar.id.name = strdup(path_name(buffer_text(&path)));
 	if (!jar.path || !jar.id.name || path.failed || decoded.failed)
 		return -ENOMEM;
-	walk->closure->revisited |= strstr(rest, "./") && strings_contain(&walk->seen, jar.path);
+	walk->closure->revisited |= (strstr(rest, "./") || strstr(rest, "//")) &&
+				    strings_contain(&walk->seen, jar.path);
 	jar.real = realpath(jar.path, NULL);
 	if (!jar.real)
-		return errno == ENOENT ? 0 : stop_at(walk->closure, jar.path);
+		return errno == ENOENT ? 0 : stop_at(walk->closure, jar.path, NOT_A_JAR);
 	return visit(walk, &jar);
 }
 
 static int follow_manifest(struct closure_walk *walk, const char *parent, bool absolute,
-			   struct span manifest)
+			   const char *class_path)
 {
-	_cleanup_buffer_ struct buffer value = { 0 };
+	_cleanup_free_ char *copy = strdup(class_path);
 	char *rest = NULL;
 	int r = 0;
 
-	if (!manifest_attribute(manifest, "Class-Path", &value) || value.size == 0)
-		return buffer_status(&value);
-	for (const char *url = strtok_r((char *)value.data, " \t\f", &rest); r >= 0 && url;
+	if (!copy)
+		return -ENOMEM;
+	for (const char *url = strtok_r(copy, " \t\f", &rest); r >= 0 && url;
 	     url = strtok_r(NULL, " \t\f", &rest))
 		r = visit_url(walk, parent, absolute, url);
 	return r;
-}
-
-/*
- * HotSpot reads manifests by itself. It ends a dump, and a program with it, at an Extension-List.
- * It follows a Class-Path that the class loader ignores for being repeated, being in an entry's
- * section or lacking its last line end.
- */
-static bool misleads_hotspot(const char *manifest)
-{
-	_cleanup_buffer_ struct buffer value = { 0 };
-	size_t count = starts_with(manifest, "Class-Path:");
-
-	for (const char *next = manifest; (next = strpbrk(next, "\r\n"));)
-		count += strncasecmp(++next, "Class-Path:", strlen("Class-Path:")) == 0;
-	if (strstr(manifest, "Extension-List:") || count > 1)
-		return true;
-	return count == 1 && (!manifest_attribute(span_of(manifest), "Class-Path", &value) ||
-			      !(ends_with(manifest, "\n") || ends_with(manifest, "\r")));
 }
 
 /* Takes JAR over, unless the same file is there already and hides it. */
@@ -214,38 +163,76 @@ static int add_jar(struct closure *closure, struct closure_jar *jar)
 	return 0;
 }
 
+/* Why the archive ends before JAR, or NULL. */
+static const char *find_stop(const struct closure_walk *walk, const struct closure_jar *jar)
+{
+	bool (*is_fit)(const char *) = walk->rules.exact ? url_is_certain : can_be_named;
+
+	if (!is_fit(jar->path) || !is_fit(jar->real))
+		return ODD_NAME;
+	if (jar->traits & JAR_ODD_MANIFEST)
+		return "has a manifest that HotSpot and the class loader read differently";
+	return walk->seen.count >= CLOSURE_MAX_JARS ? "is one jar too many" : NULL;
+}
+
+/* Takes JAR over, unless it is at or after the stop. */
+static int place(struct closure_walk *walk, struct closure_jar *jar)
+{
+	struct closure *closure = walk->closure;
+	const char *why = find_stop(walk, jar);
+
+	jar->position = walk->seen.count;
+	if (strings_add(&walk->seen, jar->path) < 0)
+		return -ENOMEM;
+	if (!why && !closure->stop)
+		return add_jar(closure, jar);
+	closure->dropped = true;
+	walk->guarded |= (jar->traits & (JAR_SIGNED | JAR_SEALED)) != 0;
+	return stop_at(closure, jar->path, why);
+}
+
+static bool is_over(const struct closure_walk *walk)
+{
+	return walk->closure->dropped &&
+	       (!walk->rules.exact || walk->guarded || walk->seen.count > CLOSURE_MAX_JARS);
+}
+
 static int visit(struct closure_walk *walk, struct closure_jar *jar)
 {
 	struct closure *closure = walk->closure;
-	_cleanup_buffer_ struct buffer manifest = { 0 };
-	size_t indexed = 0;
+	const struct jar_facts *facts;
 	bool absolute = jar->absolute;
 	const char *path;
 	int r;
 
-	if (walk->blocked || strings_contain(&walk->seen, jar->path))
+	if (is_over(walk) || strings_contain(&walk->seen, jar->path))
 		return 0;
-	r = read_jar(jar, &manifest, &indexed);
+	r = read_jar(walk->rules.memo, jar, &facts);
 	if (r < 0)
-		return r == -ENOMEM ? r : stop_at(closure, jar->path);
-	if (walk->seen.count == 0)
-		buffer_append(&closure->first_manifest, buffer_span(&manifest));
-
-	if (closure->stop || !can_be_named(jar->path) || !can_be_named(jar->real) ||
-	    walk->seen.count >= CLOSURE_MAX_JARS || misleads_hotspot(buffer_text(&manifest))) {
-		walk->blocked = true;
-		return stop_at(closure, jar->path);
+		return r == -ENOMEM ? r : stop_at(closure, jar->path, NOT_A_JAR);
+	if (walk->seen.count == 0) {
+		closure->launcher_agent = facts->traits & JAR_LAUNCHER_AGENT;
+		closure->main_class = strdup(facts->main_class);
 	}
-
-	if (strings_add(&walk->seen, jar->path) < 0 || add_jar(closure, jar) < 0)
+	if (!closure->main_class || place(walk, jar) < 0)
 		return -ENOMEM;
+
 	path = walk->seen.items[walk->seen.count - 1];
 	/* An index takes the place of Class-Path, and may bring in jars of its own. */
-	if (walk->reads_jar_index && indexed == 1)
+	if (walk->rules.reads_jar_index && (facts->traits & JAR_INDEXES_ITSELF))
 		return 0;
-	if (walk->reads_jar_index && indexed > 1 && stop_at(closure, path) < 0)
+	if (walk->rules.reads_jar_index && (facts->traits & JAR_INDEXES_OTHERS) &&
+	    stop_at(closure, path, "has an INDEX.LIST of other jars") < 0)
 		return -ENOMEM;
-	return follow_manifest(walk, path, absolute, buffer_span(&manifest));
+	return follow_manifest(walk, path, absolute, facts->class_path);
+}
+
+static bool has_jar(const struct closure *closure, const char *real)
+{
+	for (size_t i = 0; i < closure->jars.count; i++)
+		if (streq(closure->jars.items[i].real, real))
+			return true;
+	return false;
 }
 
 /* Java resolves the links of the class path's own entries. */
@@ -257,23 +244,34 @@ static int visit_listed(struct closure_walk *walk, const char *entry)
 
 	jar.real = realpath(*entry ? entry : ".", NULL);
 	if (!jar.real)
-		return errno == ENOENT && !strstr(entry, "..") ? 0 : stop_at(walk->closure, entry);
+		return errno == ENOENT && !strstr(entry, "..")
+			       ? 0
+			       : stop_at(walk->closure, entry, NOT_A_JAR);
 	jar.path = strdup(jar.real);
 	jar.id.name = strdup(path_name(entry));
 	real = strdup(jar.real);
 	r = jar.path && jar.id.name && real ? visit(walk, &jar) : -ENOMEM;
-	if (r < 0 || !strings_contain(&walk->seen, real))
+	if (r < 0 || walk->closure->dropped || !has_jar(walk->closure, real))
 		return r;
 	return strings_take(&walk->closure->listed, TAKE_PTR(real));
 }
 
-int closure_add_class_path(struct closure *closure, bool reads_jar_index, const char *class_path)
+static void drop_jars(struct closure *closure)
 {
-	struct closure_walk walk = { closure, reads_jar_index, .blocked = false };
+	while (closure->jars.count > 0)
+		closure_jar_release(&closure->jars.items[--closure->jars.count]);
+	strings_release(&closure->listed);
+	closure->text_length = 0;
+}
+
+int closure_add_class_path(struct closure *closure, struct closure_rules rules,
+			   const char *class_path)
+{
+	struct closure_walk walk = { closure, rules, .guarded = false };
 	_cleanup_free_ char *copy = strdup(class_path);
 	int r = copy ? 0 : -ENOMEM;
 
-	for (char *rest = copy; r >= 0 && rest && !walk.blocked;) {
+	for (char *rest = copy; r >= 0 && rest && !is_over(&walk);) {
 		const char *entry = strsep(&rest, ":");
 		size_t before = closure->jars.count;
 
@@ -282,17 +280,23 @@ int closure_add_class_path(struct closure *closure, bool reads_jar_index, const 
 		if (closure->jars.count > before)
 			closure->text_length = (size_t)(entry - copy) + strlen(entry);
 	}
-	closure->dropped = walk.blocked;
+	/* It may guard a package that an earlier jar shares, and no identity covers it. */
+	if (rules.exact && walk.guarded && closure->jars.count > 0) {
+		drop_jars(closure);
+		closure->why_stop =
+			"cannot be archived, and a signed or sealed jar is left out with it";
+	}
 	strings_release(&walk.seen);
-	return r < 0 ? r : buffer_status(&closure->first_manifest);
+	return r;
 }
 
 /* Java makes a module's path absolute, and leaves its links and dots alone. */
-static int add_module(struct closure *closure, const char *path, struct cause *cause)
+static int add_module(struct closure *closure, struct jar_memo *memo, const char *path,
+		      struct cause *cause)
 {
 	_cleanup_(closure_jar_release) struct closure_jar jar = { .id.is_module = true };
 	_cleanup_free_ char *here = path[0] == '/' ? strdup("/") : getcwd(NULL, 0);
-	_cleanup_buffer_ struct buffer manifest = { 0 };
+	const struct jar_facts *facts;
 	int r;
 
 	jar.real = realpath(path, NULL);
@@ -302,7 +306,7 @@ static int add_module(struct closure *closure, const char *path, struct cause *c
 	}
 	jar.path = path[0] == '/' ? strdup(path) : path_join(here, path);
 	jar.id.name = strdup(path_name(path));
-	r = jar.path && jar.id.name ? read_jar(&jar, &manifest, &(size_t){ 0 }) : -ENOMEM;
+	r = jar.path && jar.id.name ? read_jar(memo, &jar, &facts) : -ENOMEM;
 	if (r < 0 && r != -ENOMEM)
 		return cause_set(cause, -EINVAL, "%s: a module that is not a jar", path);
 	if (closure->jars.count >= CLOSURE_MAX_JARS)
@@ -310,7 +314,8 @@ static int add_module(struct closure *closure, const char *path, struct cause *c
 	return r < 0 ? r : add_jar(closure, &jar);
 }
 
-int closure_add_module_path(struct closure *closure, const char *module_path, struct cause *cause)
+int closure_add_module_path(struct closure *closure, struct jar_memo *memo, const char *module_path,
+			    struct cause *cause)
 {
 	_cleanup_strings_ struct strings files = { 0 };
 	_cleanup_free_ char *copy = strdup(module_path);
@@ -324,17 +329,15 @@ int closure_add_module_path(struct closure *closure, const char *module_path, st
 			return cause_set(cause, r, "%s: %s", *entry ? entry : ".", error_text(r));
 	}
 	for (size_t i = 0; r >= 0 && i < files.count; i++)
-		r = add_module(closure, files.items[i], cause);
+		r = add_module(closure, memo, files.items[i], cause);
 	return r;
 }
 
 void closure_release(struct closure *closure)
 {
-	for (size_t i = 0; i < closure->jars.count; i++)
-		closure_jar_release(&closure->jars.items[i]);
+	drop_jars(closure);
 	free(closure->jars.items);
 	free(closure->stop);
-	strings_release(&closure->listed);
-	buffer_release(&closure->first_manifest);
+	free(closure->main_class);
 	*closure = (struct closure){ 0 };
 }

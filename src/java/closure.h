@@ -1,7 +1,7 @@
 /* The jars that a JVM would search, in its order, as far as their classes can be archived. */
 #pragma once
 
-#include "java/jar.h"
+#include "java/jar-facts.h"
 
 enum {
 	CLOSURE_MAX_JARS = 4096
@@ -11,7 +11,8 @@ enum {
 struct jar_identity {
 	char *name;
 	uint64_t size;
-	struct digest digest; /* jar_digest() */
+	struct digest digest;  /* jar_digest() */
+	struct digest content; /* of every byte */
 	bool is_module;
 };
 
@@ -21,10 +22,10 @@ struct closure_jar {
 	char *real; /* the same with no links */
 	uint64_t mtime;
 	struct digest stat_digest;
+	unsigned traits; /* of enum jar_trait */
+	size_t position; /* how many files the class loader opens before it */
 	/* Only an absolute Class-Path entry leads to it, and HotSpot follows none. */
 	bool absolute;
-	bool sealed;
-	bool multi_release;
 };
 
 /* A zeroed one is empty. */
@@ -33,21 +34,33 @@ struct closure {
 	/* The class path's own entries among them, with no links, and with any repeats. */
 	struct strings listed;
 	/*
-	 * The first entry that is not a plain jar, or NULL. Nothing identifies its content, and its
-	 * classes would hide later ones, so JARS ends before it.
+	 * The first entry whose classes cannot be archived, such as a directory, or NULL. They
+	 * would hide later ones, so JARS ends before it.
 	 */
 	char *stop;
+	const char *why_stop; /* "is not a jar" */
+	bool dropped;         /* some jar is left out for that reason */
+	bool split;           /* one of JARS leads to the stop */
 	bool revisited; /* a Class-Path entry with dots leads back to a jar, perhaps in a circle */
-	bool dropped;   /* some jar is left out for that reason */
-	bool split;     /* one of JARS leads to the stop */
 	size_t text_length; /* how much of the class path's text JARS covers */
-	struct buffer first_manifest;
+	/* Of the first jar. */
+	char *main_class;
+	bool launcher_agent;
+};
+
+struct closure_rules {
+	bool reads_jar_index; /* the JDK follows INDEX.LIST */
+	/* Stop also where an archive would only change what a program can find out. */
+	bool exact;
+	struct jar_memo *memo;
 };
 
 /* Follows Class-Path attributes. CLASS_PATH has its wildcards expanded. */
-int closure_add_class_path(struct closure *closure, bool reads_jar_index, const char *class_path);
+int closure_add_class_path(struct closure *closure, struct closure_rules rules,
+			   const char *class_path);
 /* Gives -EINVAL if a module is not a jar. */
-int closure_add_module_path(struct closure *closure, const char *module_path, struct cause *cause);
+int closure_add_module_path(struct closure *closure, struct jar_memo *memo, const char *module_path,
+			    struct cause *cause);
 void closure_release(struct closure *closure);
 
 /* Whether Java knows the jar by a name that HotSpot would resolve to another. */

@@ -8,7 +8,6 @@
 #include "format/argfile.h"
 
 #define CLASS_PATH_OPTION "--class-path="
-#define CLASS_PATH_PROPERTY "-Djava.class.path="
 
 DEFINE_CLEANUP(DIR *, closedir)
 
@@ -32,6 +31,7 @@ struct reader {
 	struct java_command *command;
 	struct strings *options; /* where they go now */
 	const char *waiting;     /* an option that lacks its value so far */
+	size_t words_begun;      /* of the command's own */
 	bool no_argfiles;
 	bool jar;
 	struct cause *cause;
@@ -41,6 +41,8 @@ static int take_main(struct reader *reader, enum main_kind kind, const char *nam
 {
 	if (reader->jar && kind == MAIN_MODULE)
 		return cause_set(reader->cause, -EINVAL, "both -jar and --module are given");
+	reader->command->vm_beside_main =
+		reader->command->vm_words > 0 && reader->command->vm_words == reader->words_begun;
 	reader->command->kind = kind;
 	reader->command->main = strdup(name);
 	return reader->command->main ? 0 : -ENOMEM;
@@ -50,6 +52,8 @@ static int take_option(struct reader *reader, const char *word)
 {
 	if (starts_with(word, "--module="))
 		return take_main(reader, MAIN_MODULE, word + strlen("--module="));
+	if (streq(word, "-server") || streq(word, "-client"))
+		reader->command->vm_words = reader->words_begun;
 	if (streq(word, "-jar")) {
 		reader->jar = true;
 		return 0;
@@ -88,16 +92,10 @@ static int take_argfile(struct reader *reader, const char *path)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
 	_cleanup_strings_ struct strings words = { 0 };
-	struct stat status;
-	int r;
+	int r = argfile_load(path, &text, reader->cause);
 
-	/* Even opening a pipe would take something from java. */
-	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-		return cause_set(reader->cause, -EINVAL, "@%s: not a regular file", path);
-	r = file_load(path, ARGFILE_MAX_SIZE, &text);
 	if (r < 0)
-		return cause_set(reader->cause, r == -ENOMEM ? r : -EINVAL, "@%s: %s", path,
-				 error_text(r));
+		return r;
 	r = argfile_split(buffer_span(&text), &words);
 	if (r < 0)
 		return cause_set(reader->cause, r,
@@ -115,6 +113,7 @@ static int take_words(struct reader *reader, const struct strings *words)
 	for (size_t i = 0; r >= 0 && i < words->count; i++) {
 		const char *word = words->items[i];
 
+		reader->words_begun += reader->options == &reader->command->options;
 		if (reader->command->main || reader->no_argfiles || word[0] != '@' || !word[1])
 			r = take_word(reader, word);
 		else if (word[1] == '@')
@@ -203,6 +202,15 @@ void java_command_release(struct java_command *command)
 	*command = (struct java_command){ 0 };
 }
 
+bool java_command_is_source(const struct java_command *command)
+{
+	if (command->main &&
+	    starts_with(command->main, "jdk.compiler/com.sun.tools.javac.launcher."))
+		return true;
+	return java_command_value(command, "--source=") ||
+	       (command->kind == MAIN_CLASS && ends_with(command->main, ".java"));
+}
+
 const char *java_command_option(const struct java_command *command, size_t index)
 {
 	if (index < command->inherited.count)
@@ -262,7 +270,7 @@ static int expand_wildcards(const char *class_path, char **out)
 int java_command_class_path(const struct java_command *command, char **out)
 {
 	const char *value = getenv("CLASSPATH");
-	bool wildcards = true;
+	bool wildcards = !command->from_vm;
 	const char *option;
 
 	for (size_t i = 0; (option = java_command_option(command, i)); i++) {

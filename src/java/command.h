@@ -4,6 +4,8 @@
 #include "base/array.h"
 #include "base/context.h"
 
+#define CLASS_PATH_PROPERTY "-Djava.class.path="
+
 enum main_kind {
 	MAIN_NONE,
 	MAIN_CLASS, /* or a source file */
@@ -25,6 +27,12 @@ struct java_command {
 	struct strings arguments;
 	/* Set by whoever changes the fields above. Until then java gets the original words. */
 	bool edited;
+	/* How many of the original words it takes to reach the last -server or -client. */
+	size_t vm_words;
+	bool vm_beside_main; /* that word is an argument file, which names the program too */
+	/* It is what a JVM was given, so OPTIONS has those of every source, and no other list
+	 * counts. */
+	bool from_vm;
 };
 
 #define _cleanup_command_ _cleanup_(java_command_release)
@@ -33,6 +41,9 @@ struct java_command {
 int java_command_parse(const struct strings *words, struct java_command *command,
 		       struct cause *cause);
 void java_command_release(struct java_command *command);
+
+/* Whether it runs a source file, which is compiled first. */
+bool java_command_is_source(const struct java_command *command);
 
 /* The inherited options, then the others, then NULL. */
 const char *java_command_option(const struct java_command *command, size_t index);

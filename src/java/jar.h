@@ -28,7 +28,7 @@ struct jar_entries {
 int jar_open(struct jar *jar, const char *path, struct cause *cause);
 void jar_close(struct jar *jar);
 
-/* What identifies a jar's content: its central directory, which has each entry's CRC. */
+/* Of its central directory, which has each entry's name and CRC. */
 struct digest jar_digest(const struct zip *zip);
 /* These leave the buffer empty if there is no manifest, or no such main attribute. */
 int jar_manifest(const struct zip *zip, struct buffer *text, struct cause *cause);

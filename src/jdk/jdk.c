@@ -57,7 +57,7 @@ static int feature_from_jrt_fs(const char *home)
 	return r == -ENOMEM ? r : (int)leading_number(buffer_span(&version));
 }
 
-static int open_home(const char *directory, struct jdk *jdk, struct cause *cause)
+int jdk_open_home(const char *directory, struct jdk *jdk, struct cause *cause)
 {
 	_cleanup_free_ char *home = realpath(directory, NULL);
 	char host[] = "";
@@ -86,7 +86,7 @@ static int open_home(const char *directory, struct jdk *jdk, struct cause *cause
 	return 0;
 }
 
-int jdk_open_java(const char *java, struct jdk *jdk, struct cause *cause)
+int jdk_home_of(const char *java, char **home, struct cause *cause)
 {
 	_cleanup_free_ char *real = realpath(java, NULL);
 
@@ -97,8 +97,17 @@ int jdk_open_java(const char *java, struct jdk *jdk, struct cause *cause)
 	}
 	if (!ends_with(real, "/bin/java"))
 		return cause_set(cause, -ENOEXEC, "not the bin/java of a JDK; pass --jdk");
-	real[strlen(real) - strlen("bin/java")] = '\0';
-	return open_home(real, jdk, cause);
+	real[MAX(strlen(real) - strlen("/bin/java"), 1)] = '\0';
+	*home = TAKE_PTR(real);
+	return 0;
+}
+
+int jdk_open_java(const char *java, struct jdk *jdk, struct cause *cause)
+{
+	_cleanup_free_ char *home = NULL;
+	int r = jdk_home_of(java, &home, cause);
+
+	return r < 0 ? r : jdk_open_home(home, jdk, cause);
 }
 
 /* Sets *JAVA if DIRECTORY/NAME is a program other than ours. */
@@ -163,7 +172,7 @@ int jdk_open(const struct context *ctx, const char *directory, struct jdk *jdk)
 	int r;
 
 	if (directory) {
-		r = open_home(directory, jdk, &cause);
+		r = jdk_open_home(directory, jdk, &cause);
 		return r < 0 ? log_cause(ctx, r, directory, &cause) : 0;
 	}
 

@@ -24,3 +24,6 @@ void jdk_close(struct jdk *jdk);
 int jdk_find_java(const struct context *ctx, const char *directory, char **java);
 /* Opens the JDK whose bin/java JAVA leads to. */
 int jdk_open_java(const char *java, struct jdk *jdk, struct cause *cause);
+/* Only finds its directory, for the caller to free. */
+int jdk_home_of(const char *java, char **home, struct cause *cause);
+int jdk_open_home(const char *directory, struct jdk *jdk, struct cause *cause);

@@ -4,35 +4,61 @@
 #include "base/text.h"
 #include "classdb/read/listing.h"
 #include "java/jar.h"
+#include "java/vm-options.h"
 
-#define EXT_OPTION "-Djava.ext.dirs="
 #define LIBRARY_OPTION "-Djava.library.path="
 #define AGENT "jvmdb/libjvmdb-agent.so"
 
-/* Removes every such option. The last goes to *OPTION. */
-static void take_options(struct java_command *command, char **option)
+static int take_direct(struct strings *options, char **path)
 {
-	struct strings *options = &command->options;
-	size_t kept = 0;
+	_cleanup_strings_ struct strings kept = { 0 };
 
 	for (size_t i = 0; i < options->count; i++) {
-		char *each = TAKE_PTR(options->items[i]);
-
-		if (starts_with(each, EXT_OPTION)) {
-			free(*option);
-			*option = each;
-			command->edited = true;
-		} else {
-			options->items[kept++] = each;
+		if (!starts_with(options->items[i], EXT_OPTION)) {
+			if (strings_add(&kept, options->items[i]) < 0)
+				return -ENOMEM;
+			continue;
 		}
+		free(*path);
+		*path = strdup(options->items[i] + strlen(EXT_OPTION));
+		if (!*path)
+			return -ENOMEM;
 	}
-	options->count = kept;
+	strings_release(options);
+	*options = kept;
+	kept = (struct strings){ 0 };
+	return 0;
+}
+
+/* Adds OPTION, or what it leads to if that is a file of options with ours among them. */
+static int add_expanded(const char *option, struct strings *options)
+{
+	_cleanup_strings_ struct strings inner = { 0 };
+	struct cause cause;
+	int r = starts_with(option, OPTIONS_FILE_OPTION)
+			? vm_options_of_file(option, &inner, &cause)
+			: 0;
+
+	for (size_t i = 0; r >= 0 && i < inner.count; i++)
+		if (starts_with(inner.items[i], EXT_OPTION))
+			return strings_add_all(options, &inner);
+	return r == -ENOMEM ? r : strings_add(options, option);
+}
+
+int ext_take(struct strings *options, char **path)
+{
+	_cleanup_strings_ struct strings given = *options;
+
+	*options = (struct strings){ 0 };
+	for (size_t i = 0; i < given.count; i++)
+		if (add_expanded(given.items[i], options) < 0)
+			return -ENOMEM;
+	return take_direct(options, path);
 }
 
 /* It goes first, so that a Java agent's classes can come from the ext directories too. */
-static int add_agent(struct java_command *command, const char *agent, const char *path)
+static int add_agent(struct strings *options, const char *agent, const char *path)
 {
-	struct strings *options = &command->options;
 	char *option;
 
 	if (strings_take(options, text_format("-agentpath:%s=path=%s", agent, path)) < 0)
@@ -64,9 +90,9 @@ static int run_main_class(const struct context *ctx, struct java_command *comman
 	return command->main ? 0 : -ENOMEM;
 }
 
-static int add_plainly(const struct context *ctx, struct java_command *command, const char *path)
+static int add_to_class_path(const struct context *ctx, const char *path,
+			     struct java_command *command, struct strings *options)
 {
-	const char *libraries = java_command_value(command, LIBRARY_OPTION);
 	_cleanup_strings_ struct strings places = { 0 };
 	_cleanup_strings_ struct strings jars = { 0 };
 	_cleanup_buffer_ struct buffer text = { 0 };
@@ -78,44 +104,49 @@ static int add_plainly(const struct context *ctx, struct java_command *command, 
 	r = listing_places(path, &places);
 	for (size_t i = 0; r >= 0 && i < places.count; i++)
 		r = listing_jars(places.items[i], &jars);
-	if (r < 0)
-		return r;
-	r = command->kind == MAIN_JAR ? run_main_class(ctx, command) : 0;
-	if (r < 0)
-		return r;
-	r = strings_take(&command->options,
-			 text_format(LIBRARY_OPTION "%s%s%s", libraries ? libraries : "",
-				     libraries ? ":" : "", path));
+	if (r >= 0 && command->kind == MAIN_JAR && !command->from_vm)
+		r = run_main_class(ctx, command);
 	if (r < 0)
 		return r;
 
 	/* An empty entry at the end is the current directory, as an empty class path is. */
+	buffer_append(&text, span_of(CLASS_PATH_PROPERTY));
 	for (size_t i = 0; i < jars.count; i++)
 		buffer_printf(&text, "%s:", jars.items[i]);
-	buffer_printf(&text, "%s", old);
-	return text.failed ? -ENOMEM : java_command_set_class_path(command, buffer_text(&text));
+	buffer_append(&text, span_of(old));
+	return text.failed ? -ENOMEM : strings_add(options, buffer_text(&text));
 }
 
-int ext_apply(const struct context *ctx, struct java_command *command, bool *has_agent)
+static int add_to_library_path(const char *path, const struct java_command *command,
+			       struct strings *options)
 {
-	_cleanup_free_ char *option = NULL;
+	const char *libraries = java_command_value(command, LIBRARY_OPTION);
+
+	return strings_take(options,
+			    text_format(LIBRARY_OPTION "%s%s%s", libraries ? libraries : "",
+					libraries ? ":" : "", path));
+}
+
+int ext_apply(const struct context *ctx, const char *path, struct java_command *command,
+	      struct strings *options)
+{
 	_cleanup_free_ char *agent = NULL;
-	const char *path;
-	int r;
+	int r = process_installed_path(JVMDB_LIBDIR, AGENT, &agent);
+	bool has_agent;
 
-	take_options(command, &option);
-	if (!option || streq(option, EXT_OPTION))
-		return 0;
-
-	path = option + strlen(EXT_OPTION);
-	r = process_installed_path(JVMDB_LIBDIR, AGENT, &agent);
 	if (r < 0)
 		return r;
 	/* java would take what follows an equals sign for the agent's options. */
-	*has_agent = file_exists(agent) && !strchr(agent, '=');
-	if (*has_agent)
-		return add_agent(command, agent, path);
+	has_agent = file_exists(agent) && !strchr(agent, '=');
+	if (!has_agent)
+		log_warning(ctx, "%s: cannot be used; all ext jars go on the class path instead",
+			    agent);
+	r = has_agent ? add_agent(options, agent, path)
+		      : add_to_library_path(path, command, options);
 
-	log_warning(ctx, "%s: cannot be used; all ext jars go on the class path instead", agent);
-	return add_plainly(ctx, command, path);
+	/* The compiler of a source file reads the class path by itself, and asks no class loader.
+	 */
+	if (r < 0 || (has_agent && !java_command_is_source(command)))
+		return r;
+	return add_to_class_path(ctx, path, command, options);
 }

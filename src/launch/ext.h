@@ -3,5 +3,13 @@
 
 #include "java/command.h"
 
-/* Replaces the option with the agent. It sets *HAS_AGENT if the command now has that. */
-int ext_apply(const struct context *ctx, struct java_command *command, bool *has_agent);
+#define EXT_OPTION "-Djava.ext.dirs="
+
+/*
+ * Removes the option from OPTIONS, and replaces *PATH by the last value. A file of options that has
+ * it is replaced by its other options.
+ */
+int ext_take(struct strings *options, char **path);
+/* Adds to OPTIONS, which are COMMAND's own unless that is a JVM's, what serves the directories. */
+int ext_apply(const struct context *ctx, const char *path, struct java_command *command,
+	      struct strings *options);

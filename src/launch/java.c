@@ -2,11 +2,14 @@
 
 #include "base/path.h"
 #include "base/process.h"
+#include "base/text.h"
+#include "java/vm-options.h"
 #include "launch/cds.h"
 #include "launch/ext.h"
+#include "launch/library.h"
 
 /* The shim has only bin/java, and a program may look for the rest of a JDK under JAVA_HOME. */
-static int restore_java_home(const struct jdk *jdk)
+static int restore_java_home(const char *real_home)
 {
 	const char *home = getenv("JAVA_HOME");
 	_cleanup_free_ char *java = NULL;
@@ -14,40 +17,81 @@ static int restore_java_home(const struct jdk *jdk)
 	if (!home || !*home)
 		return 0;
 	java = path_join(home, "bin/java");
-	return !java || (process_is_self(java) && setenv("JAVA_HOME", jdk->home, 1) < 0) ? -ENOMEM
+	return !java || (process_is_self(java) && setenv("JAVA_HOME", real_home, 1) < 0) ? -ENOMEM
 											 : 0;
 }
 
-static int add_steps(const struct context *ctx, const struct jdk *jdk, struct java_command *command,
+static int find_home(const char *java, char **home, struct cause *cause)
+{
+	_cleanup_free_ char *image = NULL;
+	int r = jdk_home_of(java, home, cause);
+
+	if (r < 0)
+		return r;
+	image = path_join(*home, "lib/modules");
+	if (!image)
+		return -ENOMEM;
+	return file_exists(image)
+		       ? 0
+		       : cause_set(cause, -ENOENT, "%s: not a JDK of version 11 or later", *home);
+}
+
+/* A VM that is named later takes the place of the library, so that follows any -server. */
+static int add_words(const struct strings *words, size_t vm_words, const char *option,
 		     struct strings *argv)
 {
-	bool has_agent = false;
-	int r = ext_apply(ctx, command, &has_agent);
-
-	if (r < 0 || !has_agent)
-		return r < 0 ? r : cds_apply(ctx, jdk, command, argv);
-	/* The JVM takes an archived class without asking its loader who wins. */
-	cds_decline(ctx, &(struct cause){ "an archive could hide a class of java.ext.dirs" });
+	for (size_t i = 0; i <= words->count; i++)
+		if ((i == vm_words && strings_add(argv, option) < 0) ||
+		    (i < words->count && strings_add(argv, words->items[i]) < 0))
+			return -ENOMEM;
 	return 0;
 }
 
-/* ARGV holds java. A JDK or a command that is not understood gets the original words. */
+/* With no library there is no archive, but the command can be written anew for its ext directories.
+ */
+static int add_words_unaided(const struct context *ctx, struct java_command *command,
+			     struct strings *argv)
+{
+	_cleanup_free_ char *ext_dirs = NULL;
+	int r = ext_take(&command->options, &ext_dirs);
+
+	command->edited = ext_dirs != NULL;
+	if (r >= 0 && ext_dirs && *ext_dirs)
+		r = ext_apply(ctx, ext_dirs, command, &command->options);
+	return r < 0 ? r : java_command_words(command, argv);
+}
+
+static bool may_have_ext_dirs(const struct java_command *command)
+{
+	return java_command_value(command, EXT_OPTION) ||
+	       java_command_value(command, OPTIONS_FILE_OPTION);
+}
+
+/* ARGV holds java. The words are read only to learn which VM they ask for, and java gets them all.
+ */
 static int build_argv(const struct context *ctx, const struct strings *words, struct strings *argv)
 {
 	_cleanup_command_ struct java_command command = { 0 };
-	_cleanup_jdk_ struct jdk jdk = { 0 };
+	_cleanup_free_ char *option = NULL;
+	_cleanup_free_ char *home = NULL;
 	struct cause cause;
 	int parsed = java_command_parse(words, &command, &cause);
-	int opened = jdk_open_java(argv->items[0], &jdk, &cause);
-	int r = opened < 0 ? 0 : restore_java_home(&jdk);
+	int r = parsed == -ENOMEM ? parsed : find_home(argv->items[0], &home, &cause);
 
-	if (r < 0 || parsed == -ENOMEM)
-		return r < 0 ? r : parsed;
-	if (opened < 0 || parsed < 0)
-		cds_decline(ctx, &cause);
-	else
-		r = add_steps(ctx, &jdk, &command, argv);
-	return r < 0 ? r : java_command_words(&command, argv);
+	if (r == -ENOMEM || (r >= 0 && restore_java_home(home) < 0))
+		return -ENOMEM;
+	if (r < 0)
+		cds_decline(ctx, NULL, cause.text);
+	if (r < 0 || (cds_is_off() && parsed >= 0 && !may_have_ext_dirs(&command)))
+		return strings_add_all(argv, words);
+
+	r = command.vm_beside_main ? cause_set(&cause, -ENOTSUP,
+					       "an argument file names both the VM and the program")
+				   : library_option(home, &command, &option, &cause);
+	if (r >= 0 || r == -ENOMEM)
+		return r < 0 ? r : add_words(words, command.vm_words, option, argv);
+	cds_decline(ctx, command.main, cause.text);
+	return parsed < 0 ? strings_add_all(argv, words) : add_words_unaided(ctx, &command, argv);
 }
 
 int launch_java(const struct context *ctx, const char *directory, const struct strings *words)

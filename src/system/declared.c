@@ -93,10 +93,10 @@ int declared_open(const struct system *system, const struct application *applica
 	r = open_jdk(declared, cause);
 	if (r < 0)
 		return r;
-	r = app_open(&declared->app, &declared->jdk, &declared->command, cause);
+	r = app_open_exact(&declared->app, &declared->jdk, &declared->command, NULL, cause);
 	if (r < 0)
 		return log_cause(system->ctx, r, application->name, cause);
-	if (declared->app.closure.jars.count == 0)
+	if (declared->app.closure.jars.count == 0 && !declared->app.closure.dropped)
 		return cause_set(cause, -EAGAIN, "%s: no jar is there yet",
 				 declared->app.class_path);
 	return identify(system, declared);

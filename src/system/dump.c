@@ -57,8 +57,9 @@ static int dump_privately(void *data, struct cause *cause)
 		.cache = &dump->directory,
 	};
 	const struct context ctx = { .log = keep_first_error, .data = cause };
+	int r = cds_dump_archive(&ctx, &request);
 
-	return cds_dump_archive(&ctx, &request) < 0 ? -ECANCELED : 0;
+	return r >= 0 || r == -EINTR ? r : -ECANCELED;
 }
 
 static int run_confined(const struct confinement *confinement, struct confined_dump *dump)
@@ -75,8 +76,8 @@ static int run_confined(const struct confinement *confinement, struct confined_d
 		return log_error(dump->ctx, r,
 				 "the dump took over %u s; raise time-limit in jvmdb.conf",
 				 confinement->time_limit);
-	if (r == -ECHILD)
-		return log_error(dump->ctx, r, "the dump was killed");
+	if (r == -ECHILD || r == -EINTR)
+		return log_error(dump->ctx, -EINTR, "the dump was killed");
 	if (r == -ECANCELED && cause.text[0])
 		return log_error(dump->ctx, r, "%s", cause.text);
 	if (r >= 0 && (chown(directory, geteuid(), getegid()) < 0 || chmod(directory, 0700) < 0))

@@ -117,7 +117,7 @@ static int dump_one(const struct system *system, const char *name)
 	r = dumped < 0 ? dumped : store(&ctx, &ledger, &cache, &declared, &archive);
 	if (r >= 0 || r == -ENOMEM)
 		return r;
-	if (mark_failed(&ledger, &cache, &declared, &witness.errors) == -ENOMEM)
+	if (r != -EINTR && mark_failed(&ledger, &cache, &declared, &witness.errors) == -ENOMEM)
 		return -ENOMEM;
 	return log_error(system->ctx, r, "%s: no archive was made; it still runs without", name);
 }

@@ -171,7 +171,7 @@ static void fuzz_command(struct span input)
 	input_file(input);
 	if (java_command_parse(&words, &command, &cause) < 0)
 		return;
-	flags_read(&command, &flags);
+	flags_read(&variable, &command, input.size % 2, &flags);
 	java_command_class_path(&command, &class_path);
 	command.edited = true;
 	java_command_words(&command, &argv);

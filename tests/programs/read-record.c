@@ -14,9 +14,9 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < record.jars.count; i++) {
 		char hex[2 * sizeof(struct digest) + 1];
 
-		hex_encode(HASH_SPAN(record.jars.items[i].digest), hex);
-		printf("%s %llu %s\n", record.jars.items[i].name,
-		       (unsigned long long)record.jars.items[i].size, hex);
+		hex_encode(HASH_SPAN(record.jars.items[i].id.digest), hex);
+		printf("%s %llu %s\n", record.jars.items[i].id.name,
+		       (unsigned long long)record.jars.items[i].id.size, hex);
 	}
 	for (size_t i = 0; i < record.slots.count; i++)
 		printf("slot %d\n", record.slots.items[i]);

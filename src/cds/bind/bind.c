@@ -27,10 +27,11 @@ static int find_slot(const struct jsa_path *path, const struct app *app, int *sl
 			return cause_set(cause, -ESTALE, "%s: changed during the dump", jar->path);
 		*slot = (int)i;
 	}
-	if (*slot == NO_JAR && !path->missing && (!real || path->is_module))
-		return cause_set(cause, -ESTALE, "%s: not one of the application's jars",
-				 path->name);
-	return 0;
+	if (*slot != NO_JAR || path->missing || streq(path_name(path->name), FRONT_JAR) ||
+	    (real && is_directory(real) && !path->is_module))
+		return 0;
+	return cause_set(cause, real ? -ENOTSUP : -ESTALE, "%s: not one of the application's jars",
+			 path->name);
 }
 
 int bind_find_slots(const struct jsa *jsa, const struct app *app, struct cds_record *record,

@@ -10,6 +10,9 @@
 #include "base/atomic.h"
 #include "cds/record.h"
 
+/* The one jar that a dump may have besides the application's. It holds no class. */
+#define FRONT_JAR "jvmdb-front.jar"
+
 struct cds_archive {
 	struct buffer bytes;
 	struct cds_record record;

@@ -19,7 +19,7 @@
 
 enum {
 	RETRY_AFTER_FAILURE = 24 * 3600, /* seconds */
-	RETRY_AFTER_INTERRUPTION = 600,
+	RETRY_AFTER_FULL_DISK = 600,
 	MARKER_MAX_SIZE = 1 << 20,
 };
 
@@ -183,7 +183,7 @@ bool marker_is_recent(const char *path)
 
 	return stat(path, &status) == 0 &&
 	       llabs((long long)(time(NULL) - status.st_mtime)) <
-		       (status.st_size > 0 ? RETRY_AFTER_FAILURE : RETRY_AFTER_INTERRUPTION);
+		       (status.st_size > 0 ? RETRY_AFTER_FAILURE : RETRY_AFTER_FULL_DISK);
 }
 
 int marker_read(const char *path, struct buffer *why)

@@ -2,7 +2,8 @@
  * The directories where `jvmdb java` keeps archives. Archives are code, so a directory or a file
  * is used only if nobody but the user or root could have written it.
  *
- * A file's name starts with its application's identity in hex. Anything else there is left alone.
+ * A file's name starts with a digest in hex, most often its application's identity. Anything else
+ * there is left alone.
  */
 #pragma once
 
@@ -10,8 +11,11 @@
 #include "base/digest.h"
 
 #define SUFFIX_ARCHIVE ".jsa"
-#define SUFFIX_CLAIM ".job"     /* locked while a run is recorded or an archive is dumped */
-#define SUFFIX_FAILED ".failed" /* says why the last dump failed; empty if it was cut short */
+#define SUFFIX_CLAIM ".job"         /* locked while a run is recorded or an archive is dumped */
+#define SUFFIX_FAILED ".failed"     /* says why the last dump failed, if there was room for that */
+#define SUFFIX_KILLED ".killed"     /* has a byte for each dump in a row that was killed */
+#define SUFFIX_DECLINED ".declined" /* says why a run, a jar or a class has no archive */
+#define SUFFIX_MEMO ".jars"
 
 enum cache_scope {
 	CACHE_USER,
@@ -60,7 +64,7 @@ int cache_read_limit(uint64_t *limit, struct cause *cause);
 
 /* Whether the marker of a failed dump still says not to try again. */
 bool marker_is_recent(const char *path);
-/* Gives -ENODATA for the empty marker of a dump that was cut short. */
+/* Gives -ENODATA for an empty marker. */
 int marker_read(const char *path, struct buffer *why);
 /* Where the disk is too full for WHY, the empty marker remains. */
 void marker_write(const char *path, mode_t mode, const char *why);

@@ -94,7 +94,7 @@ static int pass_over(const struct search *search, int error, const char *path,
 
 /* Gives -ENOENT unless the archive at PATH can be used as it is. */
 static int check_archive(const struct search *search, const struct cache *cache, const char *path,
-			 bool *read_whole)
+			 struct stored *found)
 {
 	_cleanup_cds_record_ struct cds_record record = { 0 };
 	_cleanup_mapping_ struct mapping file = { 0 };
@@ -107,16 +107,16 @@ static int check_archive(const struct search *search, const struct cache *cache,
 	r = load_record(path, search->app, &record, &cause);
 	if (r < 0)
 		return pass_over(search, r, path, &cause);
-	if (digest_equal(stat_digest(&status), record.checked_stat_digest))
-		return 0;
-	r = map_sound(path, &record, &file, &cause);
+	found->read_whole = !digest_equal(stat_digest(&status), record.checked_stat_digest);
+	r = found->read_whole ? map_sound(path, &record, &file, &cause) : 0;
 	if (r < 0)
 		return pass_over(search, r, path, &cause);
 
-	*read_whole = true;
 	record.checked_stat_digest = stat_digest(&status);
-	if (cache_has_room(cache))
+	if (found->read_whole && cache_has_room(cache))
 		note_checked(search->ctx, path, &record);
+	found->record = record;
+	record = (struct cds_record){ 0 };
 	return 0;
 }
 
@@ -125,8 +125,8 @@ static int find_ready(const struct search *search, const struct cache *cache, st
 	for (int fixed = 0; cache->directory && !found->path && fixed <= 1; fixed++) {
 		_cleanup_free_ char *path =
 			archive_path(cache, search->app, search->identity, fixed);
-		bool read_whole = false;
-		int r = path ? check_archive(search, cache, path, &read_whole) : -ENOMEM;
+
+		int r = path ? check_archive(search, cache, path, found) : -ENOMEM;
 
 		if (r == -ENOENT)
 			continue;
@@ -134,7 +134,7 @@ static int find_ready(const struct search *search, const struct cache *cache, st
 			return r;
 		if (!cache->read_only)
 			note_use(path);
-		*found = (struct stored){ TAKE_PTR(path), fixed, read_whole };
+		found->path = TAKE_PTR(path);
 	}
 	return 0;
 }
@@ -189,7 +189,10 @@ static int find_moved(const struct search *search, const struct cache *from,
 		if (r < 0)
 			return r;
 		log_info(search->ctx, "rebinding %s", paths.items[i]);
-		return store_add(search->ctx, into, search->app, &archive, &found->path);
+		r = store_add(search->ctx, into, search->app, &archive, &found->path);
+		found->record = archive.record;
+		archive.record = (struct cds_record){ 0 };
+		return r;
 	}
 	return 0;
 }
@@ -273,6 +276,9 @@ int store_add(const struct context *ctx, const struct cache *cache, const struct
 		return log_error(
 			ctx, -EFBIG,
 			"the archive would not fit in JVMDB_CDS_LIMIT, or the system's cache-limit");
+	r = cache_trim(ctx, cache, cache->limit - archive->bytes.size);
+	if (r < 0)
+		return r;
 	r = lock_acquire(ctx, target, &lock);
 	if (r < 0)
 		return r;

@@ -9,8 +9,7 @@
 
 struct stored {
 	char *path;
-	/* It could not be bound, so it needs the class path that it was dumped with. */
-	bool fixed;
+	struct cds_record record;
 	bool read_whole; /* to be found sound, since the file has been copied or touched */
 };
 
@@ -19,6 +18,7 @@ struct stored {
 static inline void stored_release(struct stored *stored)
 {
 	free(stored->path);
+	cds_record_release(&stored->record);
 }
 
 /*

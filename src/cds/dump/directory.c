@@ -52,6 +52,8 @@ int dump_directory_write(const struct dump_directory *dir, const char *name, str
 	*path = path_join(dir->directory.path, name);
 	if (!*path)
 		return -ENOMEM;
+	/* java leaves its archives read-only. */
+	unlink(*path);
 	output.fd = fd = open(*path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 	if (fd < 0)
 		return log_errno(dir->ctx, last_error(), *path);
@@ -80,30 +82,14 @@ static int clean_environment(struct strings *environment)
 }
 
 /* They go in a file, since a class path can be longer than the kernel lets an argument be. */
-static void write_arguments(const struct app *app, const char *class_path,
-			    const char *const *options, struct buffer *out)
+static void write_arguments(const char *const *words, struct buffer *out)
 {
 	/* A crash must leave no report in the user's directory. */
 	argfile_append(out, "-XX:+SuppressFatalErrorMessage");
 	argfile_append(out, "-XX:-CreateCoredumpOnCrash");
 	argfile_append(out, "-XX:-UsePerfData");
-	for (size_t i = 0; i < app->flags.shaping.count; i++)
-		argfile_append(out, app->flags.shaping.items[i]);
-	if (*class_path) {
-		argfile_append(out, "--class-path");
-		argfile_append(out, class_path);
-	}
-	if (app->module_path) {
-		argfile_append(out, "--module-path");
-		argfile_append(out, app->module_path);
-	}
-	/* java ignores whatever follows -version. */
-	for (; *options; options++)
-		argfile_append(out, *options);
-	if (app->command->kind == MAIN_MODULE) {
-		argfile_append(out, "--module");
-		argfile_append(out, app->command->main);
-	}
+	for (; *words; words++)
+		argfile_append(out, *words);
 }
 
 /* HotSpot gives its reason last, after any number of warnings. */
@@ -121,17 +107,17 @@ static int quote_failure(int status, struct span output, struct cause *cause)
 			 SPAN_ARGS(last[0]), SPAN_ARGS(last[1]), SPAN_ARGS(last[2]));
 }
 
-int dump_directory_java(const struct dump_directory *dir, const char *class_path,
-			const char *const *options, struct cause *cause)
+int dump_directory_ask(const struct dump_directory *dir, const char *const *words,
+		       struct buffer *output, struct cause *cause)
 {
 	_cleanup_strings_ struct strings environment = { 0 };
 	_cleanup_strings_ struct strings argv = { 0 };
 	_cleanup_buffer_ struct buffer arguments = { 0 };
-	_cleanup_buffer_ struct buffer output = { 0 };
+
 	_cleanup_free_ char *argfile = NULL;
 	int r;
 
-	write_arguments(dir->app, class_path, options, &arguments);
+	write_arguments(words, &arguments);
 	if (arguments.failed || clean_environment(&environment) < 0)
 		return cause_errno(cause, -ENOMEM);
 	r = dump_directory_write(dir, "arguments", buffer_span(&arguments), &argfile);
@@ -142,13 +128,41 @@ int dump_directory_java(const struct dump_directory *dir, const char *class_path
 		return cause_errno(cause, -ENOMEM);
 
 	r = process_run(
-		&(struct process){ argv.items, environment.items, &output, JAVA_TIME_LIMIT });
+		&(struct process){ argv.items, environment.items, output, JAVA_TIME_LIMIT });
 
 	if (r == -ETIME)
 		return cause_set(cause, r, "java was stopped after %d seconds", JAVA_TIME_LIMIT);
 	if (r < 0)
 		return cause_set(cause, r, "cannot run java: %s", error_text(r));
-	if (r == 128 + SIGHUP || r == 128 + SIGINT || r == 128 + SIGTERM)
+	if (r == 128 + SIGHUP || r == 128 + SIGINT || r == 128 + SIGTERM || r == 128 + SIGKILL)
 		return cause_set(cause, -EINTR, "java was interrupted");
-	return r > 0 ? quote_failure(r, buffer_span(&output), cause) : 0;
+	return r > 0 ? quote_failure(r, buffer_span(output), cause) : 0;
+}
+
+bool dump_has_main_module(const struct app *app)
+{
+	return app->command->kind == MAIN_MODULE && !(app->exact && app->module_path);
+}
+
+int dump_directory_java(const struct dump_directory *dir, const char *class_path,
+			const char *const *options, struct cause *cause)
+{
+	const struct app *app = dir->app;
+	_cleanup_strings_ struct strings words = { 0 };
+	_cleanup_buffer_ struct buffer output = { 0 };
+
+	if (strings_add_all(&words, &app->flags.shaping) < 0 ||
+	    (*class_path &&
+	     strings_take(&words, text_format(CLASS_PATH_PROPERTY "%s", class_path)) < 0) ||
+	    (app->module_path && !app->exact &&
+	     strings_take(&words, text_format("--module-path=%s", app->module_path)) < 0))
+		return cause_errno(cause, -ENOMEM);
+	/* java ignores whatever follows -version. */
+	for (; *options; options++)
+		if (strings_add(&words, *options) < 0)
+			return cause_errno(cause, -ENOMEM);
+	if (dump_has_main_module(app) &&
+	    strings_take(&words, text_format("--module=%s", app->command->main)) < 0)
+		return cause_errno(cause, -ENOMEM);
+	return dump_directory_ask(dir, (const char *const *)words.items, &output, cause);
 }

@@ -4,6 +4,9 @@
 #include "base/atomic.h"
 #include "cds/app.h"
 
+#define ARCHIVE_NAME "archive"
+#define CLASS_LOG_NAME "loaded"
+
 /* A zeroed one is closed. Closing it removes the directory. */
 struct dump_directory {
 	const struct context *ctx;
@@ -24,10 +27,17 @@ int dump_directory_write(const struct dump_directory *dir, const char *name, str
 
 /*
  * Runs java with OPTIONS, which ends with NULL and must keep it from running the program, and with
- * the flags and modules of the application. Gives -ECANCELED, and what it said, if it fails.
+ * the flags and modules of the application. Gives -ECANCELED, and what it said, if it fails, and
+ * -EINTR if it was killed.
  */
 int dump_directory_java(const struct dump_directory *dir, const char *class_path,
 			const char *const *options, struct cause *cause);
+
+/* The same with only WORDS. It appends to OUTPUT what java says. */
+int dump_directory_ask(const struct dump_directory *dir, const char *const *words,
+		       struct buffer *output, struct cause *cause);
+/* Whether dump_directory_java() names the application's main module. */
+bool dump_has_main_module(const struct app *app);
 
 /* The option that has java use the archive at PATH. NULL is -ENOMEM. */
 char *archive_option(enum jsa_kind kind, const char *path);

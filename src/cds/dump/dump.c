@@ -2,8 +2,33 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cds/dump/audit.h"
 #include "cds/dump/stage.h"
+#include "format/class-log.h"
 #include "format/classlist.h"
+
+enum {
+	/* A class that is hidden can have the dump load others, which may be in doubt in their
+	 * turn. */
+	MAX_ROUNDS = 4
+};
+
+/* What a dump from a class list works with. */
+struct list_dump {
+	const struct dump_directory *dir;
+	enum jsa_kind kind;
+	struct span list;
+	char *output;
+	char *log;
+	struct doubts doubts;
+};
+
+static void list_dump_release(struct list_dump *dump)
+{
+	free(dump->output);
+	free(dump->log);
+	doubts_release(&dump->doubts);
+}
 
 /* The class path that the application runs with, as far as it is archived. NULL is -ENOMEM. */
 static char *run_class_path(const struct app *app, bool full_path)
@@ -24,50 +49,90 @@ static int append_usual_classes(const struct app *app, unsigned features, struct
 	return buffer_status(list);
 }
 
-static int run_dump(const struct dump_directory *dir, enum jsa_kind kind, struct span list,
-		    const char *class_path, const char *output, struct cause *cause)
+static int run_dump(const struct list_dump *dump, struct span list, const char *class_path,
+		    struct cause *cause)
 {
-	_cleanup_free_ char *archive = archive_option(JSA_STATIC, output);
+	_cleanup_free_ char *archive = archive_option(JSA_STATIC, dump->output);
+	_cleanup_free_ char *log = class_log_option(dump->log);
 	_cleanup_free_ char *option = NULL;
 	_cleanup_free_ char *path = NULL;
-	int r = dump_directory_write(dir, "classes", list, &path);
+	int r = dump_directory_write(dump->dir, "classes", list, &path);
 
 	if (r < 0)
 		return cause_errno(cause, r);
 	option = text_format("-XX:SharedClassListFile=%s", path);
-	if (!option || !archive)
+	if (!option || !archive || !log)
 		return -ENOMEM;
+	unlink(dump->log);
 	return dump_directory_java(
-		dir, class_path,
-		(const char *[]){ "-Xshare:dump", option, archive,
-				  kind == JSA_AOT ? "-XX:+AOTClassLinking" : NULL, NULL },
+		dump->dir, class_path,
+		(const char *[]){ "-Xshare:dump", option, archive, log,
+				  dump->kind == JSA_AOT ? "-XX:+AOTClassLinking" : NULL, NULL },
 		cause);
 }
 
 /* One line about a jar that has gone stops a dump, so each failure leaves out more of the list. */
-static int dump_file(const struct dump_directory *dir, enum jsa_kind kind, struct span list,
-		     const char *class_path, const char *output)
+static int dump_file(const struct list_dump *dump, const char *class_path)
 {
 	static const unsigned attempts[] = { ~0U, CLASSLIST_LAMBDAS, 0 };
+	const struct dump_directory *dir = dump->dir;
 	struct digest tried = { 0 };
 	struct cause cause;
 	int r = -ECANCELED;
 
 	for (size_t i = 0; r == -ECANCELED && i < ARRAY_SIZE(attempts); i++) {
 		unsigned features = attempts[i] & dir->app->release->list_features;
+		_cleanup_buffer_ struct buffer whole = { 0 };
 		_cleanup_buffer_ struct buffer text = { 0 };
 
-		classlist_filter(list, features, &text);
-		if (append_usual_classes(dir->app, features, &text) < 0)
+		classlist_filter(dump->list, features, &whole);
+		classlist_without(buffer_span(&whole), &dump->doubts.classes, &text);
+		if (whole.failed || append_usual_classes(dir->app, features, &text) < 0)
 			return -ENOMEM;
 		if (digest_equal(tried, digest_of(buffer_span(&text))))
 			continue;
 		if (i > 0)
 			log_info(dir->ctx, "%s; trying a simpler class list", cause.text);
 		tried = digest_of(buffer_span(&text));
-		r = run_dump(dir, kind, buffer_span(&text), class_path, output, &cause);
+		r = run_dump(dump, buffer_span(&text), class_path, &cause);
 	}
 	return r < 0 ? log_cause(dir->ctx, r, "the dump failed", &cause) : 0;
+}
+
+static int refuse(const struct context *ctx, const struct doubts *doubts)
+{
+	return log_error(ctx, -ENOTSUP, "the archive is not kept: %s", doubts->first.text);
+}
+
+/*
+ * Dumps until no class is in doubt. Unless it is given a CLASS_PATH, it stages one. With that, only
+ * the list leaves a class out.
+ */
+static int dump_audited(struct list_dump *dump, const char *class_path, struct cds_record *record)
+{
+	for (unsigned round = 0; round < MAX_ROUNDS; round++) {
+		_cleanup_doubts_ struct doubts found = { 0 };
+		_cleanup_free_ char *staged = NULL;
+		size_t known = dump->doubts.classes.count;
+		int r = class_path ? 0 : stage_jars(dump->dir, &dump->doubts.classes, &staged);
+
+		if (r < 0)
+			return r;
+		r = dump_file(dump, class_path ? class_path : staged);
+		if (r < 0)
+			return r;
+		r = audit_classes(dump->dir, dump->log, record, &found);
+		if (r < 0 || found.classes.count == 0)
+			return r;
+
+		if (strings_add_all(&dump->doubts.classes, &found.classes) < 0)
+			return -ENOMEM;
+		strings_sort(&dump->doubts.classes);
+		dump->doubts.first = found.first;
+		if (dump->doubts.classes.count == known)
+			break;
+	}
+	return refuse(dump->dir->ctx, &dump->doubts);
 }
 
 /* Gives -EPROTONOSUPPORT, and logs no error, if the layout is not known. */
@@ -119,13 +184,16 @@ static int prove(const struct dump_directory *dir, const struct cds_archive *arc
 {
 	enum jsa_kind kind = archive->record.kind;
 	/* The main module decides which modules there are. A dry run initializes no class of it. */
-	const char *stop = dir->app->command->kind == MAIN_MODULE ? "--dry-run" : "-version";
+	const char *stop = dump_has_main_module(dir->app) ? "--dry-run" : "-version";
 	_cleanup_free_ char *class_path = run_class_path(dir->app, full_path);
 	_cleanup_free_ char *option = NULL;
 	_cleanup_free_ char *path = NULL;
 	struct cause cause;
-	int r = dump_directory_write(dir, "proof", buffer_span(&archive->bytes), &path);
+	int r = audit_manifests(dir, &archive->record, buffer_span(&archive->bytes));
 
+	if (r < 0)
+		return r;
+	r = dump_directory_write(dir, ARCHIVE_NAME, buffer_span(&archive->bytes), &path);
 	if (r < 0)
 		return r;
 	option = archive_option(kind, path);
@@ -142,51 +210,69 @@ static int prove(const struct dump_directory *dir, const struct cds_archive *arc
 	return r == -ESTALE ? log_error(dir->ctx, r, "the jars changed during the dump") : r;
 }
 
-int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct span list,
-		   enum dump_use use, struct cds_archive *archive)
+/* An archive that cannot be bound must be dumped with the class path that it is to serve. */
+static int dump_unbound(struct list_dump *dump, struct cds_archive *archive)
 {
-	bool full_path = use == FOR_CACHE && app_needs_full_class_path(dir->app);
-	_cleanup_free_ char *everything = NULL;
-	_cleanup_free_ char *as_run = run_class_path(dir->app, full_path);
-	_cleanup_free_ char *path = path_join(dir->directory.path, "archive");
-	int r = as_run && path ? stage_jars(dir, &everything) : -ENOMEM;
-
-	if (r < 0)
-		return r;
-	if (cds_record_describe(&archive->record, dir->app, kind) < 0)
-		return -ENOMEM;
-	r = dump_file(dir, kind, list, everything, path);
-	if (r < 0)
-		return r;
-	r = stage_finish(dir);
-	if (r < 0)
-		return r;
-	r = bind_file(dir, path, use, archive);
-	if (r != -EPROTONOSUPPORT)
-		return r < 0 ? r : prove(dir, archive, false);
+	const struct dump_directory *dir = dump->dir;
+	_cleanup_free_ char *as_run = run_class_path(dir->app, false);
+	_cleanup_free_ char *staged = NULL;
+	int r;
 
 	if (app_needs_aliases(dir->app))
 		return log_error(
 			dir->ctx, -ENOTSUP,
 			"the layout of this JDK's archives is not known, and a Class-Path entry is a link or a directory");
-	r = streq(as_run, everything) ? 0 : dump_file(dir, kind, list, as_run, path);
+	r = as_run ? stage_jars(dir, &dump->doubts.classes, &staged) : -ENOMEM;
+	if (r >= 0 && !streq(as_run, staged))
+		r = dump_audited(dump, as_run, &archive->record);
+	return r < 0 ? r : keep_file(dir, dump->output, archive);
+}
+
+int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct span list,
+		   enum dump_use use, struct cds_archive *archive)
+{
+	_cleanup_(list_dump_release) struct list_dump dump = {
+		dir,
+		kind,
+		list,
+		path_join(dir->directory.path, ARCHIVE_NAME),
+		.log = path_join(dir->directory.path, CLASS_LOG_NAME),
+	};
+	int r;
+
+	if (!dump.output || !dump.log || cds_record_describe(&archive->record, dir->app, kind) < 0)
+		return -ENOMEM;
+	r = dump_audited(&dump, NULL, &archive->record);
 	if (r < 0)
 		return r;
-	r = keep_file(dir, path, archive);
-	return r < 0 ? r : prove(dir, archive, full_path);
+	r = bind_file(dir, dump.output, use, archive);
+	if (r == -EPROTONOSUPPORT)
+		r = dump_unbound(&dump, archive);
+	if (r < 0)
+		return r;
+	if (dump.doubts.classes.count > 0)
+		log_warning(dir->ctx, "classes left out: %zu; %s", dump.doubts.classes.count,
+			    dump.doubts.first.text);
+	return prove(dir, archive, false);
 }
 
 int dump_adopt(const struct dump_directory *dir, enum jsa_kind kind, const char *path,
-	       bool full_path, enum dump_use use, struct cds_archive *archive)
+	       const char *log, enum dump_use use, struct cds_archive *archive)
 {
+	_cleanup_doubts_ struct doubts doubts = { 0 };
+	bool full_path = app_needs_full_class_path(dir->app);
 	int r = cds_record_describe(&archive->record, dir->app, kind);
 
-	if (r >= 0)
-		r = bind_file(dir, path, use, archive);
+	if (r < 0)
+		return r;
+	r = audit_classes(dir, log, &archive->record, &doubts);
+	if (r < 0 || doubts.classes.count > 0)
+		return r < 0 ? r : refuse(dir->ctx, &doubts);
+	r = bind_file(dir, path, use, archive);
 	if (r != -EPROTONOSUPPORT)
 		return r < 0 ? r : prove(dir, archive, false);
 
-	if (full_path && use != FOR_CACHE)
+	if (full_path)
 		log_warning(dir->ctx, "with this JDK, plain java can use the archive only if the "
 				      "Class-Path entries are on its class path too");
 	r = keep_file(dir, path, archive);

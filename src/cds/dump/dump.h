@@ -14,9 +14,6 @@ enum dump_use {
 /* KIND is JSA_STATIC or JSA_AOT. LIST is a class list. */
 int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct span list,
 		   enum dump_use use, struct cds_archive *archive);
-/*
- * Takes the archive at PATH, which a run of the application has left. FULL_PATH tells whether that
- * run had its full class path.
- */
+/* Takes the archive at PATH, which a run of the application has left along with the class LOG. */
 int dump_adopt(const struct dump_directory *dir, enum jsa_kind kind, const char *path,
-	       bool full_path, enum dump_use use, struct cds_archive *archive);
+	       const char *log, enum dump_use use, struct cds_archive *archive);

@@ -84,8 +84,12 @@ static int dump_plan_open(struct dump_plan *plan)
 					      ? strdup(request->output)
 					      : path_join(request->cache->directory, "request");
 	struct cause cause;
-	int r = target ? app_open(&plan->app, request->jdk, request->command, &cause) : -ENOMEM;
+	int r = request->output
+			? app_open(&plan->app, request->jdk, request->command, &cause)
+			: app_open_exact(&plan->app, request->jdk, request->command, NULL, &cause);
 
+	if (!target)
+		return -ENOMEM;
 	if (r < 0)
 		return log_cause(plan->ctx, r, "the java command", &cause);
 	if (plan->app.flags.cds)
@@ -95,6 +99,10 @@ static int dump_plan_open(struct dump_plan *plan)
 	if (r < 0)
 		return r;
 
+	if (plan->app.flags.in_doubt && starts_with(plan->app.flags.in_doubt, "-XX:") &&
+	    !strings_contain(&plan->app.flags.shaping, plan->app.flags.in_doubt))
+		log_warning(plan->ctx, "%s is not known, so the dump does not get it",
+			    plan->app.flags.in_doubt);
 	if (closure->dropped)
 		log_warning(plan->ctx,
 			    "%s cannot be archived, and so neither can the jars after it",
@@ -182,20 +190,21 @@ static int dump_by_run(struct dump_plan *plan, enum dump_use use, struct cds_arc
 {
 	const struct dump_request *request = plan->request;
 	const struct app *app = &plan->app;
-	bool full_path = app_needs_full_class_path(app);
 	_cleanup_free_ char *path = NULL;
+	_cleanup_free_ char *log = NULL;
 	int r = dump_directory_open(plan->ctx, app, &plan->lock, &plan->dir);
 
 	if (r < 0)
 		return r;
-	if (app_has_absolute_entries(app) && !full_path)
+	if (app_has_absolute_entries(app) && !app_needs_full_class_path(app))
 		log_warning(
 			plan->ctx,
 			"the jars of absolute Class-Path entries are not archived; --static archives them");
-	path = path_join(plan->dir.directory.path, "archive");
-	r = path ? train_archive(&plan->dir, request->any_status, request->kind, full_path, path)
-		 : -ENOMEM;
-	return r < 0 ? r : dump_adopt(&plan->dir, request->kind, path, full_path, use, archive);
+	path = path_join(plan->dir.directory.path, ARCHIVE_NAME);
+	log = path_join(plan->dir.directory.path, CLASS_LOG_NAME);
+	r = path && log ? train_archive(&plan->dir, request->any_status, request->kind, path, log)
+			: -ENOMEM;
+	return r < 0 ? r : dump_adopt(&plan->dir, request->kind, path, log, use, archive);
 }
 
 static int dump(struct dump_plan *plan, struct cds_archive *archive)

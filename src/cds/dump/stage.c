@@ -1,92 +1,110 @@
 #include "cds/dump/stage.h"
 
-#include <ctype.h>
-
 #include "base/path.h"
 #include "base/text.h"
+#include "cds/bind/bind.h"
+#include "format/jmod.h"
+#include "format/manifest.h"
+#include "java/file-url.h"
 
 #define STAGED_NAME "%zu/staged.jar"
 
-static bool needs_escapes(const char *path)
+static bool is_staged(const struct closure_jar *jar)
 {
-	for (; *path; path++)
-		if (!isalnum((unsigned char)*path) && !strchr("/._+-~@", *path))
+	return !jar->id.is_module && !jar_stays_out(jar);
+}
+
+static bool needs_escapes(const struct closure *closure)
+{
+	for (size_t i = 0; i < closure->jars.count; i++)
+		if (is_staged(&closure->jars.items[i]) &&
+		    !url_is_plain(closure->jars.items[i].real))
 			return true;
 	return false;
 }
 
-/* From a copy, Java would not find a jar that stays out, whose classes may hide later ones. */
-static bool can_copy(const struct closure *closure)
+static int link_jar(const struct dump_directory *dir, size_t index)
 {
-	for (size_t i = 0; i < closure->jars.count; i++)
-		if (jar_stays_out(&closure->jars.items[i]))
-			return false;
-	return true;
-}
-
-static int copy_jar(const struct dump_directory *dir, const struct closure_jar *jar,
-		    const char *name)
-{
-	_cleanup_mapping_ struct mapping file = { 0 };
-	_cleanup_free_ char *path = NULL;
-	int r = mapping_open(jar->real, &file);
-
-	return r < 0 ? log_errno(dir->ctx, r, jar->real)
-		     : dump_directory_write(dir, name, file.bytes, &path);
-}
-
-/* Appends the new name of jar number INDEX to OUT. */
-static int stage_jar(const struct dump_directory *dir, size_t index, bool copy, struct buffer *out)
-{
-	const struct closure_jar *jar = &dir->app->closure.jars.items[index];
-	_cleanup_free_ char *name = text_format(STAGED_NAME, index);
-	_cleanup_free_ char *path = name ? path_join(dir->directory.path, name) : NULL;
+	_cleanup_free_ char *path = text_format("%s/" STAGED_NAME, dir->directory.path, index);
 	_cleanup_free_ char *directory = path ? path_directory(path) : NULL;
 
 	if (!directory)
 		return -ENOMEM;
-	buffer_append(out, span_of(path));
-	if (mkdir(directory, 0700) < 0 || (!copy && symlink(jar->real, path) < 0))
+	if (!file_exists(path) && (mkdir(directory, 0700) < 0 ||
+				   symlink(dir->app->closure.jars.items[index].real, path) < 0))
 		return log_errno(dir->ctx, last_error(), path);
-	return copy ? copy_jar(dir, jar, name) : 0;
+	return 0;
 }
 
-int stage_jars(const struct dump_directory *dir, char **class_path)
+static void append_bytes(void *buffer, struct span bytes)
+{
+	buffer_append(buffer, bytes);
+}
+
+static void add_entry(struct jmod_writer *writer, const char *name, struct span content)
+{
+	const struct zip_entry entry = { span_of(name), ZIP_STORED, .crc = crc32_of(content),
+					 .size = content.size };
+
+	jmod_start_entry(writer, &entry);
+	jmod_write_content(writer, content);
+	jmod_end_entry(writer, &entry);
+}
+
+/* A jmod serves, as anything may precede a zip. It appends its path to CLASS_PATH. */
+static int write_front_jar(const struct dump_directory *dir, const struct buffer *manifest,
+			   const struct strings *hidden, struct buffer *class_path)
+{
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	_cleanup_jmod_writer_ struct jmod_writer writer = { .write = append_bytes, .data = &bytes };
+	_cleanup_free_ char *path = NULL;
+	int r;
+
+	add_entry(&writer, MANIFEST_NAME, buffer_span(manifest));
+	for (size_t i = 0; i < hidden->count; i++) {
+		_cleanup_free_ char *name = text_format("%s.class", hidden->items[i]);
+
+		if (!name)
+			return -ENOMEM;
+		if (utf8_valid(span_of(name)))
+			add_entry(&writer, name, span_of(""));
+	}
+	if (jmod_write_end(&writer) < 0 || bytes.failed || manifest->failed)
+		return -ENOMEM;
+	r = dump_directory_write(dir, FRONT_JAR, buffer_span(&bytes), &path);
+	if (r < 0)
+		return r;
+	buffer_append(class_path, span_of(path));
+	return 0;
+}
+
+int stage_jars(const struct dump_directory *dir, const struct strings *hidden, char **class_path)
 {
 	const struct closure *closure = &dir->app->closure;
-	_cleanup_buffer_ struct buffer text = { 0 };
-	bool aliases = app_needs_aliases(dir->app);
-	bool copies = can_copy(closure);
+	_cleanup_buffer_ struct buffer manifest = { 0 };
+	_cleanup_buffer_ struct buffer front = { 0 };
+	_cleanup_buffer_ struct buffer rest = { 0 };
+	bool escapes = needs_escapes(closure);
+	bool links = escapes || app_needs_aliases(dir->app);
 	int r = 0;
 
+	buffer_printf(&manifest, "Manifest-Version: 1.0\n%s", escapes ? "Class-Path: \n" : "");
 	for (size_t i = 0; r >= 0 && i < closure->jars.count; i++) {
-		const struct closure_jar *jar = &closure->jars.items[i];
-		bool copy = copies && needs_escapes(jar->path);
-
-		if (jar->id.is_module || jar_stays_out(jar))
+		if (!is_staged(&closure->jars.items[i]))
 			continue;
-		if (text.size > 0)
-			buffer_append_byte(&text, ':');
-		if (aliases || copy)
-			r = stage_jar(dir, i, copy, &text);
+		r = links ? link_jar(dir, i) : 0;
+		if (escapes)
+			buffer_printf(&manifest, "  " STAGED_NAME "\n", i);
+		else if (links)
+			buffer_printf(&rest, ":%s/" STAGED_NAME, dir->directory.path, i);
 		else
-			buffer_append(&text, span_of(jar->path));
+			buffer_printf(&rest, ":%s", closure->jars.items[i].path);
 	}
-	*class_path = text.failed ? NULL : strdup(buffer_text(&text));
-	return *class_path ? r : -ENOMEM;
-}
-
-int stage_finish(const struct dump_directory *dir)
-{
-	const struct closure *closure = &dir->app->closure;
-
-	for (size_t i = 0; i < closure->jars.count; i++) {
-		_cleanup_free_ char *path = text_format("%s/" STAGED_NAME, dir->directory.path, i);
-
-		if (!path)
-			return -ENOMEM;
-		if (unlink(path) == 0 && symlink(closure->jars.items[i].real, path) < 0)
-			return log_errno(dir->ctx, last_error(), path);
-	}
-	return 0;
+	if (r >= 0 && (escapes || hidden->count > 0))
+		r = write_front_jar(dir, &manifest, hidden, &front);
+	if (r < 0)
+		return r;
+	*class_path = text_format("%s%s", buffer_text(&front),
+				  buffer_text(&rest) + (front.size == 0 && rest.size > 0));
+	return *class_path && !front.failed && !rest.failed ? 0 : -ENOMEM;
 }

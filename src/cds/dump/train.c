@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "format/class-log.h"
 #include "format/classlist.h"
 
 char *train_option(const struct app *app, const char *path)
@@ -12,7 +13,7 @@ char *train_option(const struct app *app, const char *path)
 	return text_format("-XX:DumpLoadedClassList=%s", path);
 }
 
-int train_read(const struct app *app, const char *path, struct buffer *list)
+int train_read(const char *path, bool is_log, struct buffer *list)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
 	_cleanup_file_ struct file file = FILE_CLOSED;
@@ -28,7 +29,7 @@ int train_read(const struct app *app, const char *path, struct buffer *list)
 	whole = buffer_span(&text);
 	while (whole.size > 0 && !span_ends_with(whole, "\n"))
 		whole.size--;
-	if (app->release->records_by_log)
+	if (is_log)
 		classlist_from_log(whole, list);
 	else
 		buffer_append(list, whole);
@@ -85,7 +86,7 @@ int train_list(const struct dump_directory *dir, bool any_status, struct buffer 
 	r = run(dir, &argv, any_status, false);
 	if (r < 0)
 		return r;
-	r = train_read(dir->app, path, list);
+	r = train_read(path, dir->app->release->records_by_log, list);
 	return r < 0 ? log_errno(dir->ctx, r, "the training run's class list") : 0;
 }
 
@@ -118,13 +119,14 @@ static int train_aot(const struct dump_directory *dir, struct strings *argv, boo
 }
 
 int train_archive(const struct dump_directory *dir, bool any_status, enum jsa_kind kind,
-		  bool full_path, const char *path)
+		  const char *path, const char *log)
 {
+	bool full_path = app_needs_full_class_path(dir->app);
 	_cleanup_strings_ struct strings argv = { 0 };
 	int r = start_argv(dir->app, &argv);
 
-	if (r < 0)
-		return r;
+	if (r < 0 || strings_take(&argv, class_log_option(log)) < 0)
+		return -ENOMEM;
 	if (kind == JSA_AOT)
 		return train_aot(dir, &argv, any_status, full_path, path);
 	r = strings_take(&argv, text_format("-XX:ArchiveClassesAtExit=%s", path));

@@ -10,9 +10,22 @@ enum first_run_state {
 	FIRST_RUN_FAILED,    /* of late, so it is not tried again yet */
 };
 
+/* A JVM that is about to start. */
+struct starting_jvm {
+	pid_t pid;
+	/*
+	 * An empty file in memory, as our descriptor and as the JVM's. HotSpot changes the exit
+	 * status if it cannot write a layer, and this file can neither go away nor meet a full
+	 * disk.
+	 */
+	int layer;
+	int layer_in_jvm;
+};
+
 /*
- * Starts the background process that makes the archive once this process has become java and has
- * ended. With FIRST_RUN_RECORDING it has added to OPTIONS what the run needs.
+ * Starts the background process that makes the archive once the JVM has ended. With
+ * FIRST_RUN_RECORDING it has added to OPTIONS what the run needs.
  */
 int first_run_start(const struct context *ctx, const struct cache *cache, const struct app *app,
-		    enum jsa_kind kind, struct strings *options, enum first_run_state *state);
+		    enum jsa_kind kind, struct starting_jvm jvm, struct strings *options,
+		    enum first_run_state *state);

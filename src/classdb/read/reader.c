@@ -26,12 +26,12 @@ static void database_close(struct database *database)
 	free(database->path);
 }
 
-static int database_open(struct database *database)
+static int database_open(struct database *database, bool unmapped)
 {
 	_cleanup_statement_ sqlite3_stmt *count = NULL;
 	struct sql *sql = &database->sql;
 
-	sql_open(sql, database->path, &classdb_format);
+	(unmapped ? sql_open_unmapped : sql_open)(sql, database->path, &classdb_format);
 	database->probe = sql_prepare(
 		sql, "SELECT items, last, items_crc FROM block WHERE last >= ? ORDER BY last");
 	database->file_by_id = sql_prepare(
@@ -40,7 +40,8 @@ static int database_open(struct database *database)
 	while (sql_step(sql, count))
 		database->file_count = (size_t)sqlite3_column_int64(count, 0);
 	/* A row takes more bytes than this. */
-	if (database->file_count > sql->file.bytes.size / sizeof(struct digest))
+	if (database->file_count >
+	    (unmapped ? (size_t)sql->opened.st_size : sql->file.bytes.size) / sizeof(struct digest))
 		sql_damaged(sql, "it counts more files than it can hold");
 	if (sql_status(sql) < 0)
 		return sql_status(sql);
@@ -96,7 +97,7 @@ int search_path_add(const struct context *ctx, struct search_path *path, const c
 		if (streq(path->items[i].path, database.path))
 			return 0;
 
-	r = database_open(&database);
+	r = database_open(&database, path->unmapped);
 	if (r < 0)
 		return r == -ENOMEM ? r : classdb_failed(ctx, file, &database.sql);
 
@@ -132,7 +133,7 @@ static int check_row(struct sql *sql, sqlite3_stmt *row, int column, int crc_col
 	return 0;
 }
 
-static int file_by_id(struct database *database, int64_t id, const struct recorded_file **out)
+int database_file(struct database *database, int64_t id, const struct recorded_file **out)
 {
 	struct sql *sql = &database->sql;
 	struct recorded_file *file;
@@ -165,7 +166,7 @@ static int add_provider(struct database *database, const struct block_item *item
 {
 	const struct recorded_file *file = NULL;
 	struct provider *provider;
-	int r = file_by_id(database, item->file, &file);
+	int r = database_file(database, item->file, &file);
 
 	if (r < 0)
 		return r;
@@ -230,10 +231,11 @@ static int search_database(struct database *database, const struct query *query,
 	return r;
 }
 
-static int conclude(const struct context *ctx, const struct database *database, int r)
+static int conclude(const struct context *ctx, struct database *database, int r)
 {
-	return sql_status(&database->sql) < 0 ? classdb_failed(ctx, database->path, &database->sql)
-					      : r;
+	return sql_check_unwritten(&database->sql) < 0
+		       ? classdb_failed(ctx, database->path, &database->sql)
+		       : r;
 }
 
 static int search(const struct context *ctx, struct search_path *path, struct query query,

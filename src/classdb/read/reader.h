@@ -19,6 +19,7 @@ struct search_path {
 	struct database *items;
 	size_t count;
 	size_t capacity;
+	bool unmapped; /* set first, to open each as sql_open_unmapped() does */
 };
 
 #define _cleanup_search_path_ _cleanup_(search_path_close)
@@ -30,6 +31,9 @@ bool place_has_database(const char *place);
 /* Reads every byte of each database, to be sure that it is whole. */
 int search_path_verify(const struct context *ctx, struct search_path *path);
 void search_path_close(struct search_path *path);
+
+/* The file of that id, which lasts as long as the database. It does not log. */
+int database_file(struct database *database, int64_t id, const struct recorded_file **out);
 
 /* These add to OUT. NAME and PATTERN are as stored: a.b.C for a class, a path for a resource. */
 int search_name(const struct context *ctx, struct search_path *path, const char *name,

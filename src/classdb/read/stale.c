@@ -1,5 +1,6 @@
 #include "classdb/read/stale.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
 
@@ -52,12 +53,37 @@ static bool named_like_library(const char *name)
 	       !listing_ignores(name);
 }
 
+/*
+ * A replaced jar may have gained a class, which no lookup would lead to. It is read only if its
+ * size has changed, or it is newer than the database, which must be open for a running program.
+ */
+static int check_replaced(const struct context *ctx, struct database *database, int directory,
+			  sqlite3_stmt *row)
+{
+	const struct timespec *indexed = &database->sql.opened.st_mtim;
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	_cleanup_zip_ struct zip zip = { 0 };
+	const struct recorded_file *record;
+	struct stat status;
+	int r;
+
+	if (fstatat(directory, sql_text(&database->sql, row, 0), &status, 0) < 0 ||
+	    (status.st_size == sqlite3_column_int64(row, 1) &&
+	     (status.st_mtim.tv_sec != indexed->tv_sec
+		      ? status.st_mtim.tv_sec < indexed->tv_sec
+		      : status.st_mtim.tv_nsec < indexed->tv_nsec)))
+		return 0;
+	r = database_file(database, sqlite3_column_int64(row, 2), &record);
+	return r < 0 ? r : stale_open(ctx, record, &file, &zip);
+}
+
 /* Both lists are in byte order. */
 static int compare_names(const struct context *ctx, struct database *database,
 			 const struct strings *names, struct comparison *comparison)
 {
 	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
-		&database->sql, "SELECT path, size FROM file WHERE contents != 0 ORDER BY id");
+		&database->sql, "SELECT path, size, id FROM file WHERE contents != 0 ORDER BY id");
+	_cleanup_close_ int directory = open(database->directory, O_PATH | O_CLOEXEC);
 	size_t next = 0;
 	int r = 0;
 
@@ -77,6 +103,8 @@ static int compare_names(const struct context *ctx, struct database *database,
 
 			return path ? stale(ctx, path, "gone since it was indexed") : -ENOMEM;
 		}
+		if (r >= 0 && database->sql.opened.st_ino != 0 && ends_with(name, ".jar"))
+			r = check_replaced(ctx, database, directory, row);
 	}
 	while (r >= 0 && next < names->count)
 		r = strings_add(&comparison->unknown, names->items[next++]);

@@ -1,0 +1,34 @@
+/*
+ * Checking what a JVM has archived, by its own log and by asking the JDK's class loader.
+ *
+ * A class is in doubt unless it came from the jar that the loader would take it from, with the
+ * bytes that this jar had when it was identified. For an exact application, it is also in doubt if
+ * - its package is in a signed or sealed jar, since the JDK checks neither for an archived class;
+ * - it is under META-INF/versions, where an agent that attaches later would get the base version.
+ */
+#pragma once
+
+#include "cds/dump/directory.h"
+#include "cds/record.h"
+
+struct doubts {
+	struct strings classes; /* sorted, and written a/b/C */
+	struct cause first;
+};
+
+#define _cleanup_doubts_ _cleanup_(doubts_release)
+
+static inline void doubts_release(struct doubts *doubts)
+{
+	strings_release(&doubts->classes);
+}
+
+/*
+ * LOG was written as class_log_option() asks. It adds to DOUBTS, and notes in RECORD which jars
+ * have classes there. It gives -ESTALE if a jar has changed.
+ */
+int audit_classes(const struct dump_directory *dir, const char *log, struct cds_record *record,
+		  struct doubts *doubts);
+/* Gives -ESTALE unless ARCHIVE holds the manifests of the jars that were identified. */
+int audit_manifests(const struct dump_directory *dir, const struct cds_record *record,
+		    struct span archive);

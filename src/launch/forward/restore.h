@@ -1,0 +1,15 @@
+/* In a JVM that has just started: undoing what a program could notice of its archive. */
+#pragma once
+
+#include "launch/forward/ask.h"
+
+/* Takes the hidden options out of those that the JVM reports. LIBRARY is the real libjvm. */
+void restore_options(void *library, const struct reply *reply);
+/* Has archived classes get the very ProtectionDomain that the class loader would give them. */
+void restore_code_sources(function_table *env, const struct reply *reply);
+/*
+ * The class loader keeps open each jar that it has read a class from, and so never mixes two
+ * versions of one. It reads no archived class, so a thread has it open those jars after a second,
+ * and ends.
+ */
+void restore_open_jars(function_table *vm, const struct reply *reply);

@@ -1,0 +1,127 @@
+package probe;
+
+import java.io.File;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.management.ManagementFactory;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Does what its arguments say, in their order, and prints all that it can observe. It is its own agent. */
+public class Probe implements ClassFileTransformer {
+	static final List<ProtectionDomain> domains = new ArrayList<>();
+	static boolean rewrites;
+
+	public static void premain(String mode, Instrumentation instrumentation) {
+		rewrites = "rewrite".equals(mode);
+		instrumentation.addTransformer(new Probe());
+	}
+
+	public static void agentmain(String mode, Instrumentation instrumentation) {
+		premain(mode, instrumentation);
+	}
+
+	@Override
+	public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+		if (!rewrites || name == null || name.indexOf('/') != 1)
+			return null;
+		return new String(bytes, StandardCharsets.ISO_8859_1).replace("from:", "SPIED").getBytes(StandardCharsets.ISO_8859_1);
+	}
+
+	static void print(String what, Object... values) {
+		StringBuilder line = new StringBuilder(what);
+		for (Object value : values)
+			line.append(' ').append(value);
+		System.out.println(line);
+	}
+
+	static void describe(Class<?> type) {
+		ProtectionDomain domain = type.getProtectionDomain();
+		CodeSource source = domain.getCodeSource();
+		Package p = type.getPackage();
+
+		if (!domains.contains(domain))
+			domains.add(domain);
+		print(type.getName(), source.getLocation(), "domain", domains.indexOf(domain), "signed", source.getCodeSigners() != null,
+			type.getSigners() != null, type.getModule().getName(), type.desiredAssertionStatus());
+		print(" package", p.getName(), p.isSealed(), p.isSealed(source.getLocation()), p.getImplementationVersion(), p.getSpecificationTitle());
+		if (domain.getPermissions() != null)
+			print(" may", new TreeSet<>(List.of(domain.getPermissions().toString().split("\n"))).headSet(" ~"));
+	}
+
+	static void load(String name) {
+		try {
+			Class<?> type = Class.forName(name);
+			print(name, "says", type.getConstructor().newInstance());
+			describe(type);
+		} catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
+			print(name, "throws", e, e.getCause());
+		}
+	}
+
+	static void describeResources(String name) throws Exception {
+		for (URL url : Collections.list(ClassLoader.getSystemResources(name)))
+			print("resource", url);
+	}
+
+	static void describeRuntime() throws Exception {
+		TreeMap<Object, Object> properties = new TreeMap<>(System.getProperties());
+		TreeSet<String> names = new TreeSet<>();
+
+		// It says "sharing" wherever there is an archive.
+		properties.remove("java.vm.info");
+		// It follows from where the heap happens to lie.
+		properties.remove("java.vm.compressedOopsMode");
+		properties.forEach((key, value) -> print("property", key, value));
+		new TreeMap<>(System.getenv()).forEach((key, value) -> print("variable", key, value));
+		for (Module module : ModuleLayer.boot().modules())
+			names.add(module.getName());
+		print("modules", names, Object.class.getModule().isOpen("java.lang", Probe.class.getModule()));
+		print("options", ManagementFactory.getRuntimeMXBean().getInputArguments());
+		print("children", ProcessHandle.current().children().count());
+	}
+
+	static void fork() throws Exception {
+		List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+
+		command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+		command.add("--list-modules");
+		print("child", new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor());
+	}
+
+	static void attach(String jar, String mode) throws Exception {
+		Class<?> type = Class.forName("com.sun.tools.attach.VirtualMachine");
+		Object vm = type.getMethod("attach", String.class).invoke(null, String.valueOf(ProcessHandle.current().pid()));
+
+		type.getMethod("loadAgent", String.class, String.class).invoke(vm, jar, mode);
+	}
+
+	public static void main(String[] arguments) throws Exception {
+		describe(Probe.class);
+		for (String argument : arguments) {
+			String[] words = argument.split("=");
+
+			switch (words[0]) {
+			case "load": load(words[1]); break;
+			case "resources": describeResources(words[1]); break;
+			case "runtime": describeRuntime(); break;
+			case "fork": fork(); break;
+			case "attach": attach(new File("agent.jar").getAbsolutePath(), words[1]); break;
+			case "sleep": Thread.sleep(2100); break;
+			case "rename": Files.move(Path.of(words[1]), Path.of(words[2]), StandardCopyOption.ATOMIC_MOVE); break;
+			case "exit": System.exit(Integer.parseInt(words[1])); break;
+			default: throw new IllegalArgumentException(argument);
+			}
+		}
+	}
+}
