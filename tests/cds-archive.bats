@@ -264,3 +264,59 @@ rebinds_manifests() {
 	expect 0 jvmdb cds classlist --any-status -o list -- -cp "$both" Foo exit 3 </dev/null
 	grep -qx Bar list
 }
+
+# agrees_on_flags KIND: whatever java makes of an archive under other options, check says the same.
+agrees_on_flags() {
+	local option java check insist=(-Xshare:on -XX:SharedArchiveFile=app.jsa)
+	[[ $1 != aot ]] || insist=(-XX:AOTMode=on -XX:AOTCache=app.jsa)
+	jvmdb cds dump "--$1" --no-run -o app.jsa -- -cp "$both" Foo
+	for option in -XX:+UseSerialGC -XX:+UseParallelGC -XX:+UseZGC -XX:MaxRAMPercentage=20 -Xmx{1,40}g \
+		-XX:{+,-}UseCompressedOops -XX:{+,-}CompactStrings -XX:ObjectAlignmentInBytes={8,16} \
+		-XX:+UnlockDiagnosticVMOptions --add-modules=java.sql --add-opens=java.base/java.lang=ALL-UNNAMED \
+		--enable-preview -Xss2m; do
+		"$jdk/bin/java" "$option" -version &>/dev/null || continue
+		java=0 check=0
+		"$jdk/bin/java" "${insist[@]}" "$option" -cp "$both" Foo &>/dev/null || java=$?
+		jvmdb cds check --plain app.jsa -- "$option" -cp "$both" Foo || check=$?
+		assert_equal "$option $check" "$option $java"
+	done
+}
+
+# bats test_tags=slow
+@test "check --plain agrees with java about options" {
+	agrees_on_flags static
+	on_other_releases 11 agrees_on_flags static
+}
+
+# bats test_tags=slow
+@test "and about those of an AOT cache" {
+	on_other_releases 25 agrees_on_flags aot
+}
+
+@test "check names a jar outside the tree that is shipped" {
+	pack app/Foo.jar one "Main-Class: Foo\nClass-Path: $PWD/dir2/Bar.jar" Foo.class
+	expect 0 jvmdb cds dump --no-run -o app/app.jsa -- -jar app/Foo.jar
+	expect 0 jvmdb cds check --plain app/app.jsa -- -jar app/Foo.jar
+	assert_contains "$stderr" "$PWD/dir2/Bar.jar, which is outside $PWD/app"
+	expect 1 jvmdb cds check --tree app app/app.jsa -- -jar app/Foo.jar
+	assert_contains "$stderr" "$PWD/dir2/Bar.jar, which is outside $PWD/app"
+	expect 0 jvmdb cds check --tree . app/app.jsa -- -jar app/Foo.jar
+	assert_equal "$stderr" ""
+}
+
+@test "a record of version 1 serves check, info and rebind, by its jars' directories" {
+	need_command sqlite3
+	expect 0 jvmdb cds dump --no-run -o app.jsa -- -cp "$both" Foo
+	cp dir1/Foo.jar dir2/Bar.jar .
+	LC_ALL=C sed -i s/one/two/ Bar.jar
+	refused "the same size, but another digest" -cp Foo.jar:Bar.jar Foo
+
+	cp dir2/Bar.jar .
+	sqlite3 app.jsa.jvmdb 'DROP TABLE content; PRAGMA user_version = 1'
+	"$JVMDB_BUILD/tests/programs/reseal" app.jsa.jvmdb
+	assert_contains "$(jvmdb cds info app.jsa)" Bar.jar
+	expect 0 jvmdb cds rebind app.jsa -cp Foo.jar:Bar.jar
+	expect 0 jvmdb cds check --plain app.jsa -- -cp Foo.jar:Bar.jar Foo
+	swap Bar.jar Bar.class
+	refused "the same size, but another digest" -cp Foo.jar:Bar.jar Foo
+}

@@ -19,7 +19,7 @@ load cds
 		jvmdb cds wait
 	}
 	crowd
-	assert_equal "$(find cache/jvmdb -type f | wc -l)" 2
+	assert_equal "$(find cache/jvmdb -type f ! -name '*.jars' | wc -l)" 2
 
 	mkdir moved
 	mv dir1 dir2 moved
@@ -192,15 +192,14 @@ EOF
 	expect 0 jvmdb cds dump -o app.jsa -- -cp "$both" Foo
 	expect 0 jvmdb cds check app.jsa -- -cp "$both" Foo
 	assert_contains "$(jvmdb cds info app.jsa)" $'format\t99'
-	prepare -cp "$both" Foo
-	launch -cp "$both" Foo
-	assert_shared Foo Bar
-
-	cp dir1/Foo.jar dir2/Bar.jar .
-	prepare -cp Foo.jar:Bar.jar Foo
-	assert_not_shared Foo
-	launch -cp Foo.jar:Bar.jar Foo
-	assert_shared Foo Bar
+	for path in "$both" Foo.jar:Bar.jar; do
+		JVMDB_CDS_VERBOSE=1 expect 0 jvmdb java -cp "$path" Foo
+		assert_contains "$stderr" "recording this run"
+		jvmdb cds wait
+		JVMDB_CDS_VERBOSE=1 expect 0 jvmdb java -cp "$path" Foo
+		assert_contains "$stderr" "using $PWD/cache"
+		cp dir1/Foo.jar dir2/Bar.jar .
+	done
 
 	expect 1 jvmdb cds check app.jsa -- -cp Foo.jar:Bar.jar Foo
 	assert_contains "$stderr" "format 99 cannot be rebound"
@@ -222,4 +221,101 @@ EOF
 	prepare -cp "$both" Foo
 	launch -cp "$both" Foo
 	assert_shared Foo
+}
+
+@test "a dump that is killed is no failure, and the next run tries again" {
+	wrapped_jdk <<'EOF'
+if [[ $1 == @* && -s $here/victims ]] && grep -q Xshare:dump "${1#@}"; then
+	victim=$(head -n 1 "$here/victims")
+	sed -i 1d "$here/victims"
+	[[ $victim == java ]] || kill -KILL $PPID
+	kill -KILL $$
+fi
+exec "$real" "$@"
+EOF
+	printf '%s\n' java worker java worker >victims
+	for _ in {1..5}; do
+		assert_silent archives
+		prepare -cp "$both" Foo
+	done
+	launch -cp "$both" Foo
+	assert_shared Foo Bar
+}
+
+# bats test_tags=slow
+@test "a dump copies no jar, whatever its path, and no file outgrows the limit" {
+	mkdir 'my app'
+	mv dir1/Foo.jar dir2/Bar.jar 'my app'
+	head -c 60M /dev/zero >blob
+	zip -q0m 'my app/Bar.jar' blob
+	wrapped_jdk <<'EOF'
+"$real" "$@"
+status=$?
+[[ $1 != @* ]] || du -sk --apparent-size "$here/cache" | cut -f1 >>"$here/sizes"
+exit $status
+EOF
+	export JVMDB_CDS_LIMIT=30M
+	prepare -cp 'my app/*' Foo
+	launch -cp 'my app/*' Foo
+	assert_shared Foo Bar
+	(($(sort -n sizes | tail -n 1) < 30 << 10))
+
+	jvmdb cds clean
+	rm sizes
+	JVMDB_CDS_LIMIT=2M launch -cp 'my app/*' Foo
+	jvmdb cds wait
+	(($(sort -n sizes | tail -n 1) < 3 << 10))
+	assert_silent archives
+}
+
+@test "a warm start reads no jar, until one is written" {
+	need_command strace
+	[[ -z ${JVMDB_SANITIZED:-} ]] || export ASAN_OPTIONS=detect_leaks=0
+	prepare -cp "$both" Foo
+	remembers() {
+		jvmdb java -cp "$both" Foo && compgen -G 'cache/jvmdb/*.jars'
+	}
+	# Only a file that has not changed for some seconds is remembered.
+	touch -r dir2/Bar.jar stamp
+	sleep 3
+	remembers
+	expect 0 strace -f -o trace -e trace=openat,open jvmdb java --dry-run -cp "$both" Foo
+	assert_contains "$(<trace)" .jsa.jvmdb
+	assert_lacks "$(<trace)" Bar.jar
+
+	overwrite dir2/Bar.jar "$(grep -abo one dir2/Bar.jar | head -n 1 | cut -d: -f1)" two
+	touch -r stamp dir2/Bar.jar
+	prepare -cp "$both" Foo
+	launch -cp "$both" Foo
+	assert_contains "$output" "value two"
+	assert_shared Foo
+}
+
+# swapped_in_dump JAR: the dump alone sees that in place of dir2/Bar.jar, which has its size.
+swapped_in_dump() {
+	assert_equal "$(stat -c %s "$1")" "$(stat -c %s dir2/Bar.jar)"
+	install -D "$1" other/Bar.jar
+	wrapped_jdk <<'EOF'
+[[ $1 == @* ]] && grep -q Xshare:dump "${1#@}" || exec "$real" "$@"
+mv "$here/dir2" "$here/away" && mv "$here/other" "$here/dir2"
+"$real" "$@"
+mv "$here/dir2" "$here/other" && mv "$here/away" "$here/dir2"
+EOF
+	launch -cp "$both" Foo
+	jvmdb cds wait
+}
+
+@test "a directory that is swapped during the dump, and back, gives the archive no class" {
+	pack new.jar two '' Bar.class
+	swapped_in_dump new.jar
+	launch -cp "$both" Foo
+	assert_shared Foo
+	assert_not_shared Bar
+}
+
+@test "nor does it give the archive a manifest" {
+	pack dir2/Bar.jar one 'Implementation-Version: 1' Bar.class
+	pack new.jar one 'Implementation-Version: 2' Bar.class
+	swapped_in_dump new.jar
+	assert_silent archives
 }

@@ -8,7 +8,8 @@ load cds
 declined() {
 	JVMDB_CDS_VERBOSE=1 run --separate-stderr jvmdb java "${@:2}"
 	assert_contains "$stderr" "no archive: $1"
-	[[ ! -e cache ]]
+	assert_contains "$(jvmdb cds list | cut -f2,5)" "declined	Foo: no archive: $1"
+	assert_silent find cache -type f ! -name '*.declined'
 }
 
 @test "an option that may reach a parsed class rules the archive out, and tuning does not" {
@@ -24,28 +25,68 @@ declined() {
 	assert_shared Foo Bar
 }
 
-@test "an agent with a Boot-Class-Path leaves the JDK its own archive" {
-	pack agent.jar one 'Premain-Class: Agent\nBoot-Class-Path: agent.jar' Agent.class
-	declined "-javaagent:agent.jar=x may have a Boot-Class-Path" -javaagent:agent.jar=x -cp "$both" Foo
+@test "an agent still transforms classes, and keeps the JDK's own archive" {
+	pack agent.jar one 'Premain-Class: Agent\nBoot-Class-Path: dir1/Foo.jar' Agent.class
+	declined "the command has -javaagent:agent.jar=x" -javaagent:agent.jar=x -cp "$both" Foo
+	pack agent.jar one 'Premain-Class: Agent' Agent.class
+	prepare -cp "$both" Foo
+	launch -javaagent:agent.jar -cp "$both" Foo
+	assert_contains "$output" "value spy"
+	assert_shared java.lang.String
+}
+
+@test "options count wherever HotSpot finds them" {
+	echo -XX:-RestrictContended >options
+	for option in -XX:-RestrictContended -XX:VMOptionsFile=options; do
+		for variable in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; do
+			(export "$variable=$option" && declined "the command has -XX:-RestrictContended" -cp "$both" Foo)
+			jvmdb cds clean
+		done
+	done
+	for option in -Xshare:auto -XX:SharedArchiveFile=a -XX:DumpLoadedClassList=a; do
+		declined "the command has $option" "$option" -cp "$both" Foo
+	done
+	for option in -Xbootclasspath/a:a --patch-module=a=b -Djava.system.class.loader=A -XX:Flags=/dev/null; do
+		declined "no archive is used with the option $option" "$option" -cp "$both" Foo
+	done
+}
+
+# bats test_tags=slow
+@test "so do those that jlink has put in the image, which a dump would get too" {
+	need_file "$jdk/jmods"
+	for option in -Dx=baked -Xlog:gc:file=gc.log; do
+		rm -rf image cache
+		"$jdk/bin/jlink" --add-modules java.base --add-options=" $option" --output image
+		export JAVA_HOME=$PWD/image
+		[[ $option == -D* ]] || break
+		jdk=$JAVA_HOME prepare -cp "$both" Foo
+		jdk=$JAVA_HOME launch -cp "$both" Foo
+		assert_shared Foo
+	done
+	declined "no archive is used with the option $option" -cp "$both" Foo
 }
 
 versions_under_an_agent() {
-	pack agent.jar one 'Premain-Class: Agent' Agent.class
-	pack dir2/Bar.jar one 'Multi-Release: true' Bar.class
-	install -D "$fixtures/two/Bar.class" META-INF/versions/11/Bar.class
+	local attach=(-Djdk.attach.allowAttachSelf -XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading)
+	pack agent.jar one 'Agent-Class: Agent' Agent.class
+	pack dir1/Foo.jar one '' Foo.class Late.class
+	pack dir2/Bar.jar two 'Multi-Release: true' Bar.class
+	install -D "$fixtures/one/Bar.class" META-INF/versions/11/Bar.class
 	zip -q dir2/Bar.jar META-INF/versions/11/Bar.class
-	prepare -cp "$both" Foo
-	launch -javaagent:agent.jar -cp "$both" Foo
-	if ((version < 24)); then assert_not_shared Foo; else assert_shared Foo; fi
+	prepare "${attach[@]}" -cp "$both" Late
+	launch "${attach[@]}" -cp "$both" Late attach "$PWD/agent.jar"
+	assert_equal "$output" spy
+	assert_shared Late
+	((version >= 24)) || assert_contains "$(jvmdb cds list)" "Bar has a version that a later agent would miss"
 }
 
-@test "an agent sees the classes of a multi-release jar that java would load" {
+@test "an agent that attaches later sees the classes of a multi-release jar that java would load" {
 	versions_under_an_agent
 }
 
 # bats test_tags=slow
-@test "multi-release jars and agents on the newest JDKs" {
-	on_other_releases 21 versions_under_an_agent
+@test "multi-release jars and agents on every JDK" {
+	on_other_releases 11 versions_under_an_agent
 }
 
 @test "a Class-Path that the class loader ignores brings no class into an archive" {
@@ -70,7 +111,7 @@ versions_under_an_agent() {
 }
 
 # bats test_tags=slow
-@test "a class path that would outgrow one argument is left as it is" {
+@test "a Class-Path may be longer than one argument" {
 	far=$PWD/$(long_directory)
 	mkdir -p "$far"
 	for i in {1..50}; do cp dir2/Bar.jar "$far/$i.jar"; done
@@ -88,4 +129,64 @@ ships_no_machine_code() {
 # bats test_tags=slow
 @test "a trained AOT cache holds no code for the CPU that made it" {
 	on_other_releases 25 ships_no_machine_code
+}
+
+@test "what a later agent has transformed does not stay in a layer" {
+	export JVMDB_CDS=dynamic
+	pack agent.jar one 'Agent-Class: Agent' Agent.class
+	pack dir1/Foo.jar one '' Foo.class Late.class Agent.class
+	launch -Djdk.attach.allowAttachSelf -cp "$both" Late attach "$PWD/agent.jar"
+	jvmdb cds wait
+	assert_contains "$(jvmdb cds list)" "Bar is not what its jar's checksum says"
+	launch -cp "$both" Late
+	assert_equal "$output" one
+}
+
+survives_an_upgrade() {
+	pack dir1/Foo.jar one '' Late.class
+	pack dir2/Bar.jar one '' Bar.class Plugin.class
+	prepare -cp "$both" Late
+	logged jvmdb java -- -cp "$both" Late remove dir2/Bar.jar
+	assert_equal "$output" $'one\nplugin one'
+	assert_shared Bar
+}
+
+@test "a program outlives the removal of a jar from which it has only archived classes" {
+	survives_an_upgrade
+}
+
+# bats test_tags=slow
+@test "and so on every JDK" {
+	on_other_releases 11 survives_an_upgrade
+}
+
+@test "a layer leaves the exit status alone when the cache goes away" {
+	pack dir1/Foo.jar one '' Late.class
+	JVMDB_CDS=dynamic expect 0 jvmdb java -cp "$both" Late move cache
+	assert_equal "$output$stderr" one
+}
+
+@test "a sealed jar's packages stay out of the archive, and a path that is not ASCII ends it" {
+	pack dir1/Foo.jar one '' Foo.class
+	pack sealed.jar one 'Sealed: true' m/Main.class
+	pack josé/Bar.jar one '' Bar.class
+	export LC_ALL=C.UTF-8
+	prepare -cp dir1/Foo.jar:josé/Bar.jar Foo
+	launch -cp dir1/Foo.jar:josé/Bar.jar Foo
+	assert_shared Foo
+	assert_contains "$(jvmdb cds list)" "Foo: jars left out: $PWD/josé/Bar.jar has a name"
+
+	prepare -cp sealed.jar m.Main
+	launch -cp sealed.jar m.Main
+	assert_not_shared m.Main
+	assert_contains "$(jvmdb cds list)" "m/Main is in a package of a signed or sealed jar"
+}
+
+# bats test_tags=slow
+@test "generated applications do what they do under plain java" {
+	local homes
+	mapfile -t homes < <(sort -unk1,1 "$fixtures/jdks" | cut -d' ' -f2-)
+	expect 0 "$BATS_TEST_DIRNAME/differential/run" "$PWD" "${JVMDB_TEST_SEED:-0}" "${JVMDB_DIFFERENTIAL_CASES:-12}" "${homes[@]}"
+	assert_contains "$output" "agreed=${JVMDB_DIFFERENTIAL_CASES:-12}"
+	assert_contains "$output" "static="
 }

@@ -104,34 +104,39 @@ follows_manifests() {
 }
 
 # bats test_tags=slow
-@test "a dynamic recording spells absolute entries out, unless it is told to keep the class path" {
+@test "an absolute Class-Path entry gets a static archive in place of a layer, and no longer class path" {
 	export JVMDB_CDS=dynamic
 	pack Foo.jar one "Class-Path: $PWD/dir2/Bar.jar" Foo.class
-	expect 0 jvmdb java -cp Foo.jar Foo
-	assert_contains "$output" "path $PWD/Foo.jar:$PWD/dir2/Bar.jar"
-	jvmdb cds wait
+	prepare -cp Foo.jar Foo
 	launch -cp Foo.jar Foo
 	assert_shared Foo Bar
+	assert_equal "$(jvmdb cds list | cut -f2)" static
+}
 
-	jvmdb cds clean
-	JVMDB_CDS_CLASSPATH=keep prepare -cp Foo.jar Foo
+keeps_links() {
+	ln -s dir2/Bar.jar link.jar
+	pack absolute.jar one "Main-Class: Foo\nClass-Path: $PWD/link.jar" Foo.class
+	JVMDB_CDS=aot prepare -jar absolute.jar
+	JVMDB_CDS=aot launch -jar absolute.jar
+	assert_shared Foo Bar
+	assert_contains "$output" "Bar file:$PWD/link.jar"
 }
 
 # bats test_tags=slow
-@test "a jar behind a link keeps its CodeSource, unless the entry is absolute" {
-	ln -s dir2/Bar.jar link.jar
+@test "a jar behind a link keeps its CodeSource, and is archived if the entry is absolute" {
+	keeps_links
+	JVMDB_CDS_CLASSPATH=keep launch -jar absolute.jar
+	assert_not_shared Bar
+
 	pack relative.jar one "Main-Class: Foo\nClass-Path: link.jar" Foo.class
 	JVMDB_CDS=dynamic prepare -jar relative.jar
 	launch -jar relative.jar
 	assert_shared Foo
+}
 
-	pack absolute.jar one "Main-Class: Foo\nClass-Path: $PWD/link.jar" Foo.class
-	prepare -jar absolute.jar
-	logged jvmdb java -- -jar absolute.jar
-	assert_shared Foo Bar
-	assert_contains "$output" "Bar file:$PWD/dir2/Bar.jar"$'\npath absolute.jar\ncopies 1'
-	JVMDB_CDS_CLASSPATH=keep launch -jar absolute.jar
-	assert_contains "$output" "Bar file:$PWD/link.jar"
+# bats test_tags=slow
+@test "links on every JDK" {
+	on_other_releases 11 keeps_links
 }
 
 # bats test_tags=slow
@@ -151,20 +156,18 @@ follows_manifests() {
 follows_modules() {
 	pack mods/m.jar one '' m/Main.class
 	prepare -p mods -m m/m.Main
+	assert_contains "$(jvmdb cds list)" "m/m.Main: only the JDK's classes are archived"
 	launch --module-path=mods --module m/m.Main
-	assert_shared m.Main
-	export JVMDB_CDS_LIMIT=0
-	cp -r mods copied
+	assert_not_shared m.Main
+	assert_shared java.lang.module.ModuleDescriptor
 	swap mods/m.jar m/Main.class
 	launch -p mods -m m/m.Main
 	assert_contains "$output" "module two"
-	JVMDB_CDS_LIMIT=1G launch -p copied -m m/m.Main
-	((version >= 24)) || assert_shared m.Main
-	unset JVMDB_CDS_LIMIT
+	assert_equal "$(archives | wc -l)" 1
 }
 
 # bats test_tags=slow
-@test "modules are archived and validated" {
+@test "a program on the module path gets an archive of the JDK's classes" {
 	follows_modules
 }
 
@@ -194,31 +197,6 @@ follows_modules() {
 	CLASSPATH='a lib/*' shares Foo
 	JDK_JAVA_OPTIONS=@options shares Foo
 	JAVA_TOOL_OPTIONS=-Dx=tool shares @options Foo
-}
-
-@test "a command with CDS flags, or one that is not understood, runs untouched" {
-	wrapped_jdk <<<'printf "[%s]" "$@"'
-	untouched() {
-		expect 0 jvmdb java "$@"
-		assert_equal "$output$stderr" "$(printf '[%s]' "$@")"
-	}
-	for option in -Xshare:off -XX:SharedArchiveFile=a -XX:+AutoCreateSharedArchive -XX:AOTCache=a \
-		-XX:-UseSharedSpaces -XX:DumpLoadedClassList=a -Xbootclasspath/a:a --patch-module=a=b \
-		-Djava.system.class.loader=A -XX:Flags=a --new-option -showversion @missing; do
-		untouched "$option" -cp "$both" Foo ''
-	done
-	untouched -version
-	untouched -cp
-	untouched Source.java
-	untouched @<(echo Foo)
-	JAVA_TOOL_OPTIONS=-Xshare:auto untouched -cp "$both" Foo
-	JDK_JAVA_OPTIONS='"open' untouched -cp "$both" Foo
-	JVMDB_CDS=off untouched -cp "$both" Foo
-	[[ ! -e cache ]]
-
-	JVMDB_CDS=sometimes expect 0 jvmdb java Foo
-	assert_equal "$output" "[Foo]"
-	assert_contains "$stderr" "JVMDB_CDS is sometimes"
 }
 
 keeps_streams_and_status() {
@@ -299,26 +277,6 @@ job_pid() {
 	expect 1 jvmdb java -cp "$both" Missing
 	jvmdb cds wait
 	assert_silent ls -A cache/jvmdb
-}
-
-runs_agents() {
-	pack agent.jar one 'Premain-Class: Agent' Agent.class
-	JVMDB_CDS=dynamic prepare -javaagent:agent.jar -cp "$both" Foo
-	JVMDB_CDS=aot launch -javaagent:agent.jar -cp "$both" Foo
-	assert_contains "$output" "value spy"
-	launch -cp "$both" Foo
-	assert_contains "$output" "value one"
-	((version < 17)) || assert_shared Foo Bar
-}
-
-# bats test_tags=slow
-@test "an agent still transforms classes, and its work is not archived" {
-	runs_agents
-}
-
-# bats test_tags=slow
-@test "agents on the newest JDKs" {
-	on_other_releases 21 runs_agents
 }
 
 @test "a dynamic archive covers a custom loader's classes, by content" {

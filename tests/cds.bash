@@ -183,8 +183,9 @@ long_directory() {
 wrapped_jdk() {
 	mkdir -p wrapped/bin
 	ln -s "$jdk/lib" wrapped/lib
+	cp "$jdk/bin/java" wrapped/bin/launcher
 	{
-		printf '#!/usr/bin/env bash\nreal=%q here=%q\n' "$jdk/bin/java" "$PWD"
+		printf '#!/usr/bin/env bash\nreal=%q here=%q\n' "$PWD/wrapped/bin/launcher" "$PWD"
 		cat
 	} >wrapped/bin/java
 	chmod +x wrapped/bin/java

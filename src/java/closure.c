@@ -240,6 +240,7 @@ static int visit_listed(struct closure_walk *walk, const char *entry)
 {
 	_cleanup_(closure_jar_release) struct closure_jar jar = { 0 };
 	_cleanup_free_ char *real = NULL;
+	bool stopped = walk->closure->stop;
 	int r;
 
 	jar.real = realpath(*entry ? entry : ".", NULL);
@@ -251,7 +252,7 @@ static int visit_listed(struct closure_walk *walk, const char *entry)
 	jar.id.name = strdup(path_name(entry));
 	real = strdup(jar.real);
 	r = jar.path && jar.id.name && real ? visit(walk, &jar) : -ENOMEM;
-	if (r < 0 || walk->closure->dropped || !has_jar(walk->closure, real))
+	if (r < 0 || stopped || !has_jar(walk->closure, real))
 		return r;
 	return strings_take(&walk->closure->listed, TAKE_PTR(real));
 }
@@ -262,6 +263,7 @@ static void drop_jars(struct closure *closure)
 		closure_jar_release(&closure->jars.items[--closure->jars.count]);
 	strings_release(&closure->listed);
 	closure->text_length = 0;
+	closure->split = closure->revisited = false;
 }
 
 int closure_add_class_path(struct closure *closure, struct closure_rules rules,
@@ -273,11 +275,11 @@ int closure_add_class_path(struct closure *closure, struct closure_rules rules,
 
 	for (char *rest = copy; r >= 0 && rest && !is_over(&walk);) {
 		const char *entry = strsep(&rest, ":");
-		size_t before = closure->jars.count;
+		size_t before = closure->listed.count;
 
 		r = visit_listed(&walk, entry);
-		closure->split |= closure->stop && closure->jars.count > before;
-		if (closure->jars.count > before)
+		closure->split |= closure->stop && closure->listed.count > before;
+		if (closure->listed.count > before)
 			closure->text_length = (size_t)(entry - copy) + strlen(entry);
 	}
 	/* It may guard a package that an earlier jar shares, and no identity covers it. */

@@ -8,7 +8,7 @@ FORWARD_FILES = \
 	src/launch/forward/ask.c src/launch/forward/ask.h src/launch/forward/invocation.h \
 	src/launch/forward/libjvm.c src/launch/forward/protocol.h \
 	src/launch/forward/restore.c src/launch/forward/restore.h
-EXTRA_DIST += $(FORWARD_FILES)
+EXTRA_DIST += $(FORWARD_FILES) tests/cds-forward.bats tests/differential
 CLEANFILES += libjvmdb-forward.so
 
 shimdir = $(pkglibexecdir)/shim

@@ -223,7 +223,8 @@ class Case {
 		else if (mayUpgrade && opensAll && oneIn(6) && !files.get(0).contains("="))
 			upgradeDuring(actions);
 		actions.add("resources=data.txt");
-		actions.add("runtime");
+		if (oneIn(2))
+			actions.add("runtime");
 		if (oneIn(12))
 			actions.add("fork");
 		if (oneIn(4))

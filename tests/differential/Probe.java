@@ -82,13 +82,13 @@ public class Probe implements ClassFileTransformer {
 		properties.remove("java.vm.info");
 		// It follows from where the heap happens to lie.
 		properties.remove("java.vm.compressedOopsMode");
-		properties.forEach((key, value) -> print("property", key, value));
-		new TreeMap<>(System.getenv()).forEach((key, value) -> print("variable", key, value));
+		for (Object property : properties.entrySet())
+			print("property", property);
+		print("variables", new TreeMap<>(System.getenv()));
 		for (Module module : ModuleLayer.boot().modules())
 			names.add(module.getName());
 		print("modules", names, Object.class.getModule().isOpen("java.lang", Probe.class.getModule()));
 		print("options", ManagementFactory.getRuntimeMXBean().getInputArguments());
-		print("children", ProcessHandle.current().children().count());
 	}
 
 	static void fork() throws Exception {

@@ -9,6 +9,10 @@ public class Agent implements ClassFileTransformer {
 		instrumentation.addTransformer(new Agent());
 	}
 
+	public static void agentmain(String options, Instrumentation instrumentation) {
+		premain(options, instrumentation);
+	}
+
 	@Override
 	public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
 		if (!"Bar".equals(name))
