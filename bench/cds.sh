@@ -73,7 +73,7 @@ measure_apps() {
 			"$([[ $name != clojure ]] || echo 0.62)"
 	done
 	ratio "$version: geometric mean of ${#warm[@]} / plain java" \
-		"$(geometric_mean "${warm[@]}")" "$(geometric_mean "${plain[@]}")" 0.78
+		"$(geometric_mean "${warm[@]}")" "$(geometric_mean "${plain[@]}")" 0.73
 	((version < 19)) || ratio "$version: the same / -XX:+AutoCreateSharedArchive" \
 		"$(geometric_mean "${warm[@]}")" "$(geometric_mean "${automatic[@]}")" 0.95
 }
@@ -91,7 +91,7 @@ measure_overhead() {
 	local -x XDG_CACHE_HOME=$work/hello-$version
 	jvmdb java --jdk "$jdk" -cp "$fifty" Hello >/dev/null
 	jvmdb cds wait
-	archive=$(jvmdb cds list | cut -f1)
+	archive=$(jvmdb cds list | cut -f1 | grep '\.jsa$')
 	read -ra times < <(seconds $((15 * rounds)) "jvmdb java --jdk $jdk -cp $fifty Hello" \
 		"$jdk/bin/java -Xshare:on -XX:SharedArchiveFile=$archive -cp $fifty Hello")
 	ratio "$version: hello with 50 jars / the same archive by hand" "${times[@]}" 1.10

@@ -6,6 +6,9 @@
 %global clamp_mtime_to_source_date_epoch 1
 %global use_source_date_epoch_as_buildtime 1
 
+# Only java loads these, by their paths.
+%global __provides_exclude_from ^(%{_libexecdir}|%{_libdir})/jvmdb/
+
 Name:           jvmdb
 Version:        0.1.0
 Release:        1%{?dist}

@@ -107,7 +107,8 @@ fuzz() {
 
 @test "class-list" {
 	printf '%s\n' 'p/Main id: 1' 'q.B id: 2 super: 1 source: a.jar' '@lambda-proxy p/Main run ()V' \
-		'@cp p/Main 1 2' 'p.C source: file:/a.jar' '# comment' >seeds/a
+		'@cp p/Main 1 2' 'p.C source: file:/a.jar' '# comment' \
+		' klass: 0x1 super: 0x2 loader: [a ClassLoaders] bytes: 9 checksum: 1f' >seeds/a
 	fuzz class-list 20000
 }
 

@@ -4,6 +4,7 @@
 #include "classdb/write/jar-names.h"
 #include "classdb/write/native-names.h"
 #include "format/argfile.h"
+#include "format/class-log.h"
 #include "format/class-refs.h"
 #include "format/classlist.h"
 #include "format/compact-cp.h"
@@ -15,6 +16,7 @@
 #include "format/module-info.h"
 #include "format/runtime-link.h"
 #include "fuzz.h"
+#include "java/file-url.h"
 #include "java/jar.h"
 
 static struct cause cause;
@@ -59,8 +61,10 @@ static void fuzz_elf(struct span input)
 static void fuzz_manifest(struct span input)
 {
 	_cleanup_buffer_ struct buffer value = { 0 };
+	bool repeats;
 
 	manifest_is_entry(input);
+	manifest_repeats_attribute(input, &repeats);
 	if (manifest_attribute(input, "Class-Path", &value) && value.size >= input.size)
 		abort();
 }
@@ -105,7 +109,9 @@ static void fuzz_jimage(struct span input)
 {
 	_cleanup_buffer_ struct buffer scratch = { 0 };
 	_cleanup_jimage_ struct jimage image = { 0 };
+	_cleanup_jimage_ struct jimage one = { 0 };
 
+	jimage_open_one(&one, input, "/java.base/module-info.class", &cause);
 	if (jimage_open(&image, input, JIMAGE_ALL, &cause) < 0)
 		return;
 	for (size_t i = 0; i < image.resources.count; i++) {
@@ -181,7 +187,12 @@ static void fuzz_class_list(struct span input)
 {
 	_cleanup_library_ struct library library = { 0 };
 	_cleanup_buffer_ struct buffer out = { 0 };
+	struct logged_class class;
 
+	for (struct lines log = lines_of(input); class_log_next(&log, &class);) {
+		touch(class.name);
+		url_decode(class.source, &out);
+	}
 	classlist_filter(input, 0, &out);
 	classlist_filter(input, ~0U, &out);
 	classlist_from_log(input, &out);
