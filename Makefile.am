@@ -48,17 +48,21 @@ libcore_a_SOURCES = \
 	src/format/delta.c src/format/delta.h src/format/elf.c src/format/elf.h \
 	src/format/elf-debug.c src/format/elf-debug.h src/format/jimage.c src/format/jimage.h \
 	src/format/jmod.c src/format/jmod.h src/format/jsa.c src/format/jsa.h \
+	src/format/jsa-guess.c \
 	src/format/jsa-layout.c src/format/jsa-layout.h src/format/jsa-rewrite.c \
 	src/format/mangle.c src/format/mangle.h src/format/manifest.c src/format/manifest.h \
 	src/format/module-info.c src/format/module-info.h \
 	src/format/runtime-link.c src/format/runtime-link.h src/format/zip.c src/format/zip.h \
-	src/java/class-graph.c src/java/class-graph.h src/java/closure.c src/java/closure.h \
+	src/java/class-directory.c src/java/class-directory.h \
+	src/java/class-graph.c src/java/class-graph.h \
+	src/java/class-source.c src/java/class-source.h src/java/closure.c src/java/closure.h \
 	src/java/command.c src/java/command.h src/java/jar.c src/java/jar.h \
 	src/java/jar-path.c src/java/jar-path.h src/java/module-path.c src/java/module-path.h \
 	src/java/file-url.c src/java/file-url.h src/java/jar-facts.c src/java/jar-facts.h \
 	src/java/vm-options.c src/java/vm-options.h \
 	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
-	src/jdk/jdk.c src/jdk/jdk.h src/jdk/packages.c src/jdk/packages.h
+	src/jdk/jdk.c src/jdk/jdk.h src/jdk/packages.c src/jdk/packages.h \
+	src/jdk/switch.c src/jdk/switch.h src/jdk/switch-names.h src/jdk/vm.c src/jdk/vm.h
 
 jvmdb_SOURCES = \
 	src/cli/cli.h \

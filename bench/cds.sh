@@ -1,10 +1,9 @@
-# Start-up through `jvmdb java`, against plain java and HotSpot's own automatic archive.
+# Start-up on an enabled copy of a JDK, against a plain copy and HotSpot's own automatic archive.
 # It takes one JDK each of 17, 21 and 25, from /usr/lib/jvm and JVMDB_TEST_JDKS.
 # shellcheck shell=bash
 source "$(dirname "$0")/lib.sh"
 
 rounds=${JVMDB_BENCH_ROUNDS:-9}
-shim=$(jvmdb cds shim)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -46,55 +45,72 @@ apps=(
 	'pdftk page.pdf cat output copy.pdf'
 	'groovy -e 1'
 	'mvn --offline --quiet -Dmaven.repo.local=repository validate'
-	'java -m jdk.compiler/com.sun.tools.javac.Main -d classes Hello.java'
+	'javac -d classes Hello.java'
 )
 
 geometric_mean() {
 	printf '%s\n' "$@" | awk '{ sum += log($1) } END { print exp(sum / NR) }'
 }
 
+# Enough runs for a program to be seen again, recorded, and found to have nothing more to teach.
+warm_up() {
+	for _ in 1 2 3 4; do
+		eval "$1" >last.log 2>&1 </dev/null || return
+		jvmdb cds wait
+	done
+}
+
 measure_apps() {
 	local app name times plain=() warm=() automatic=() commands
 	for app in "${apps[@]}"; do
-		name=${app%% *} name=${name/java/javac}
+		name=${app%% *}
 		commands=("$ours $app" "$theirs $app")
 		if ((version >= 19)); then
 			commands+=("$theirs 'JAVA_TOOL_OPTIONS=-XX:+AutoCreateSharedArchive \
 				-XX:SharedArchiveFile=$version-$name.jsa' $app")
 		fi
-		if ! eval "${commands[0]} && ${commands[2]:-:}" >last.log 2>&1 </dev/null; then
+		if ! warm_up "${commands[0]} && ${commands[2]:-:}"; then
 			echo "  $name does not run on $version, and is left out"
 			continue
 		fi
-		jvmdb cds wait
 		read -ra times < <(seconds "$rounds" "${commands[@]}")
 		warm+=("${times[0]}") plain+=("${times[1]}") automatic+=("${times[2]:-1}")
-		ratio "$version: $name, warm / plain java" "${times[0]}" "${times[1]}" \
-			"$([[ $name != clojure ]] || echo 0.62)"
+		ratio "$version: $name, warm / plain java" "${times[0]}" "${times[1]}" 0.90
 	done
-	ratio "$version: geometric mean of ${#warm[@]} / plain java" \
-		"$(geometric_mean "${warm[@]}")" "$(geometric_mean "${plain[@]}")" 0.73
+	ratio "$version: geometric mean of ${#warm[@]} / plain java" "$(geometric_mean "${warm[@]}")" \
+		"$(geometric_mean "${plain[@]}")" "$( ((version < 25)) && echo 0.68 || echo 0.60)"
 	((version < 19)) || ratio "$version: the same / -XX:+AutoCreateSharedArchive" \
 		"$(geometric_mean "${warm[@]}")" "$(geometric_mean "${automatic[@]}")" 0.95
 }
 
-# Removing the cache after each run also spares the next one a dump in the background.
-measure_first_run() {
+# Each run starts with a cache that has seen the program once. Removing it afterwards also spares
+# the next run a dump in the background.
+measure_recording() {
 	local times
-	read -ra times < <(seconds $((3 * rounds)) --cleanup "rm -rf $work/first" \
+	rm -rf seen
+	eval "$ours XDG_CACHE_HOME=$work/seen ${apps[0]}" >last.log
+	read -ra times < <(seconds $((3 * rounds)) --prepare "cp -a seen first" --cleanup "rm -rf first" \
 		"$ours XDG_CACHE_HOME=$work/first ${apps[0]}" "$theirs ${apps[0]}")
-	ratio "$version: clojure, first run / plain java" "${times[@]}" 1.08
+	ratio "$version: clojure, a recording run / plain java" "${times[@]}" 1.05
 }
 
 measure_overhead() {
-	local archive times
+	local archive times declined=-XX:+UseSignalChaining
 	local -x XDG_CACHE_HOME=$work/hello-$version
-	jvmdb java --jdk "$jdk" -cp "$fifty" Hello >/dev/null
-	jvmdb cds wait
+	warm_up "enabled/bin/java -cp $fifty Hello"
 	archive=$(jvmdb cds list | cut -f1 | grep '\.jsa$')
-	read -ra times < <(seconds $((15 * rounds)) "jvmdb java --jdk $jdk -cp $fifty Hello" \
-		"$jdk/bin/java -Xshare:on -XX:SharedArchiveFile=$archive -cp $fifty Hello")
-	ratio "$version: hello with 50 jars / the same archive by hand" "${times[@]}" 1.10
+	read -ra times < <(seconds $((20 * rounds)) "enabled/bin/java -cp $fifty Hello" \
+		"plain/bin/java -Xshare:on -XX:SharedArchiveFile=$archive -cp $fifty Hello")
+	ratio "$version: hello with 50 jars / the same archive by hand" "${times[@]}" 1.04
+	read -ra times < <(seconds $((20 * rounds)) {enabled,plain}"/bin/java $declined -cp $fifty Hello")
+	ratio "$version: the same with no archive / plain java" "${times[@]}" 1.03
+}
+
+# Links are followed, so that nothing leads to the machine's own files. Some lead nowhere.
+copy_jdk() {
+	rm -rf "$1"
+	mkdir "$1"
+	cp -RL --preserve=mode,timestamps "$jdk"/{bin,conf,lib,release} "$1" 2>/dev/null || :
 }
 
 # Hello, and 49 of the distribution's jars, taken evenly from those that lead to no others.
@@ -110,7 +126,7 @@ make_fifty() {
 
 echo "  wall seconds"
 IFS=: read -ra extra <<<"${JVMDB_TEST_JDKS:-}"
-for version in 17 21 25; do
+for version in ${JVMDB_BENCH_RELEASES:-17 21 25}; do
 	for jdk in /usr/lib/jvm/* "${extra[@]}" ''; do
 		if [[ -x $jdk/bin/javac ]] && grep -qs "^JAVA_VERSION=\"${version}[.\"]" "$jdk/release"; then
 			break
@@ -120,10 +136,13 @@ for version in 17 21 25; do
 		echo "  no JDK $version"
 		continue
 	fi
-	theirs="env JAVA_HOME=$jdk 'PATH=$jdk/bin:$PATH'"
-	ours="env JAVA_HOME=$shim 'PATH=$shim/bin:$jdk/bin:$PATH'"
+	copy_jdk plain
+	copy_jdk enabled
+	jvmdb cds enable enabled
+	theirs="env JAVA_HOME=$work/plain 'PATH=$work/plain/bin:$PATH'"
+	ours="env JAVA_HOME=$work/enabled 'PATH=$work/enabled/bin:$PATH'"
 	[[ -n ${fifty:-} ]] || make_fifty
 	measure_apps
-	measure_first_run
+	measure_recording
 	measure_overhead
 done

@@ -8,6 +8,7 @@
 
 # Only java loads these, by their paths.
 %global __provides_exclude_from ^(%{_libexecdir}|%{_libdir})/jvmdb/
+%global __requires_exclude libjli
 
 Name:           jvmdb
 Version:        0.1.0
@@ -36,6 +37,16 @@ jvmdb does for Java what ldconfig does for shared libraries. It keeps a
 database of the classes in each directory of jars and JNI libraries, lets a
 JDK link images without its jmods, and makes class data sharing archives that
 start applications faster. File triggers keep all three current.
+
+%package auto
+Summary:        Start every Java program faster, with archives that make themselves
+BuildArch:      noarch
+Requires:       %{name} = %{version}-%{release}
+
+%description auto
+This package has jvmdb enable each JDK that is installed, now or later. A
+program that is run again then gets a class data sharing archive in its user's
+cache, whatever its start script does. Removing it puts the JDKs back.
 
 %package libs
 Summary:        Find and load the library that holds a Java class
@@ -77,7 +88,7 @@ CFLAGS="%{optflags} -ffile-prefix-map=$PWD=."
 %install
 %make_install
 find %{buildroot} -name '*.la' -delete
-mkdir -p %{buildroot}/usr/share/jvmdb/conf.d
+install -D -m 644 share/auto.conf %{buildroot}/usr/share/jvmdb/conf.d/auto.conf
 install -D -m 644 share/jvmdb.conf %{buildroot}/etc/jvmdb/jvmdb.conf
 install -D -m 644 share/rpm/macros.jvmdb %{buildroot}%{_rpmmacrodir}/macros.jvmdb
 install -D share/rpm/brp-jvmdb %{buildroot}%{_rpmconfigdir}/brp-jvmdb
@@ -123,9 +134,13 @@ jvmdb refresh --hook || :
 %{_libexecdir}/jvmdb
 %{_datadir}/bash-completion/completions/jvmdb
 %{_datadir}/jvmdb
+%exclude /usr/share/jvmdb/conf.d/auto.conf
 %{_datadir}/pkgconfig/jvmdb.pc
 %doc %{_datadir}/doc/jvmdb
 %{_mandir}/man[158]/*
+
+%files auto
+/usr/share/jvmdb/conf.d/auto.conf
 
 %files libs
 %license COPYING

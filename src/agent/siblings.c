@@ -46,7 +46,8 @@ static void load_needs(const char *path, unsigned depth)
 	struct cause cause;
 
 	if (depth == MAX_DEPTH || file_open(path, &file) < 0 ||
-	    elf_library_open(&elf, &file, &cause) < 0 || elf_library_needs(&elf, &needs) < 0)
+	    elf_library_open(&elf, &file, &cause) < 0 ||
+	    elf_library_names(&elf, DT_NEEDED, &needs) < 0)
 		return;
 	for (size_t i = 0; i < needs.count; i++) {
 		_cleanup_free_ char *sibling = find_sibling(needs.items[i]);

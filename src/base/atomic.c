@@ -226,6 +226,22 @@ int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode
 	return atomic_commit(ctx, &file);
 }
 
+int atomic_symlink(const struct context *ctx, const struct lock *lock, const char *text)
+{
+	_cleanup_free_ char *temporary = hidden_sibling(lock->target, TEMPORARY_SUFFIX);
+	int r;
+
+	if (!temporary)
+		return -ENOMEM;
+	if (link_is(lock->target, text))
+		return 0;
+	r = symlink(text, temporary) < 0 ? last_error() : atomic_rename(temporary, lock->target);
+	if (r >= 0)
+		return 0;
+	unlink(temporary);
+	return cannot_write(ctx, r, lock->target);
+}
+
 int atomic_link(const struct context *ctx, const struct lock *lock, const char *existing)
 {
 	/* Taking the lock has cleared this name. */

@@ -63,6 +63,8 @@ int atomic_write(const struct context *ctx, const struct lock *lock, mode_t mode
 
 /* Gives the locked name to the file or link at EXISTING as well, in place of what had it. */
 int atomic_link(const struct context *ctx, const struct lock *lock, const char *existing);
+/* Makes the locked name a symbolic link to TEXT. If it is that already, it is not touched. */
+int atomic_symlink(const struct context *ctx, const struct lock *lock, const char *text);
 /* Moves FROM over TO, and waits until the disk has the change. It does not log. */
 int atomic_rename(const char *from, const char *to);
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -54,6 +55,14 @@ static int detach(int *const *keep)
 	return drop_descriptors(keep);
 }
 
+/* When memory runs out, the kernel is to take this process, and not the one that it works for. */
+static void offer_to_die_first(void)
+{
+	_cleanup_close_ int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+
+	dprintf(fd, "1000");
+}
+
 int background_start(void (*work)(void *data), void *data, int *const *keep)
 {
 	pid_t child = fork();
@@ -67,6 +76,7 @@ int background_start(void (*work)(void *data), void *data, int *const *keep)
 		if (child == 0) {
 			setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 			syscall(SYS_ioprio_set, IO_PROCESS, 0, IO_LOWEST);
+			offer_to_die_first();
 			work(data);
 		}
 		_exit(child < 0);

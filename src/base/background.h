@@ -4,9 +4,10 @@
 #include <sys/types.h>
 
 /*
- * Calls WORK in an orphan that has its own session, a low priority, default signal handling,
- * and none of the caller's descriptors but those that KEEP points to, up to a NULL. It renumbers
- * them. Its standard streams are /dev/null. No other thread may be running.
+ * Calls WORK in an orphan that has its own session, a low priority for the CPU, the disk and
+ * memory, default signal handling, and none of the caller's descriptors but those that KEEP points
+ * to, up to a NULL. It renumbers them. Its standard streams are /dev/null. No other thread may be
+ * running.
  */
 int background_start(void (*work)(void *data), void *data, int *const *keep);
 

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/mman.h>
 
 #include "base/context.h"
@@ -119,6 +120,14 @@ bool is_directory(const char *path)
 	struct stat status;
 
 	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool link_is(const char *path, const char *text)
+{
+	char found[PATH_MAX];
+	ssize_t size = readlink(path, found, sizeof(found));
+
+	return size >= 0 && span_is((struct span){ (const uint8_t *)found, (size_t)size }, text);
 }
 
 bool is_symlink(const char *path)

@@ -44,6 +44,8 @@ bool file_exists(const char *path);
 int64_t file_size(const char *path);
 bool is_directory(const char *path);
 bool is_symlink(const char *path);
+/* Whether PATH is a symbolic link with this very text. */
+bool link_is(const char *path, const char *text);
 /*
  * Whether nobody but root and USER can change a file, a link or a directory. One that is only
  * ON_THE_WAY to another may be sticky, since what is in it is then judged by itself.

@@ -1,5 +1,6 @@
 #include "base/root.h"
 
+#include <fnmatch.h>
 #include <sys/stat.h>
 
 #include "base/path.h"
@@ -50,6 +51,41 @@ int root_list(const struct root *root, const char *path, struct strings *names)
 	int r = root_resolve(root, path, &host);
 
 	return r < 0 ? r : directory_list(host, names);
+}
+
+/* DIRECTORY has matched all that precedes REST. What cannot be read has no match. */
+static int glob_below(const struct root *root, const char *directory, struct span rest,
+		      struct strings *paths)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_free_ char *host = NULL;
+	_cleanup_free_ char *part = NULL;
+	int r = root_resolve(root, directory, &host);
+
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	while (span_starts_with(rest, "/"))
+		span_split(&rest, '/');
+	if (rest.size == 0)
+		return strings_add(paths, root_inside(root, host));
+
+	part = span_dup(span_split(&rest, '/'));
+	if (!part || (strpbrk(part, "*?[\\") ? directory_list(host, &names)
+					     : strings_add(&names, part)) == -ENOMEM)
+		return -ENOMEM;
+	for (size_t i = 0; i < names.count; i++) {
+		_cleanup_free_ char *path = path_join(directory, names.items[i]);
+
+		if (!path || (fnmatch(part, names.items[i], FNM_PERIOD) == 0 &&
+			      glob_below(root, path, rest, paths) < 0))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int root_glob(const struct root *root, const char *pattern, struct strings *paths)
+{
+	return glob_below(root, "/", span_of(pattern), paths);
 }
 
 int root_map(const struct root *root, const char *path, struct mapping *file)

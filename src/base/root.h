@@ -23,6 +23,8 @@ int root_locate(const struct root *root, const char *path, char **host);
 /* As directory_list() and mapping_open(). */
 int root_list(const struct root *root, const char *path, struct strings *names);
 int root_map(const struct root *root, const char *path, struct mapping *file);
+/* Adds the system's own paths, with no links, of what matches an absolute shell PATTERN. */
+int root_glob(const struct root *root, const char *pattern, struct strings *paths);
 
 /*
  * Whether we are root, and another user can change PATH or the way there from the root. That user

@@ -46,7 +46,8 @@ static int read_flags(struct app *app, struct cause *cause)
 
 static int read_paths(struct app *app, struct jar_memo *memo, struct cause *cause)
 {
-	const struct closure_rules rules = { app->release->reads_jar_index, app->exact, memo };
+	const struct closure_rules rules = { app->release->reads_jar_index, app->exact, memo,
+					     app->ext ? &app->ext->jars : NULL };
 	int r = java_command_class_path(app->command, &app->class_path);
 
 	if (app->exact && app->module_path)
@@ -59,13 +60,22 @@ static int read_paths(struct app *app, struct jar_memo *memo, struct cause *caus
 	return closure_add_module_path(&app->closure, memo, app->module_path, cause);
 }
 
-static int open_app(struct app *app, struct jar_memo *memo, struct cause *cause)
+static int check_for_run(const struct flags *flags, struct cause *cause)
+{
+	if (!flags->cds && !flags->in_doubt)
+		return 0;
+	return cause_set(cause, -EINVAL, "the command has %s",
+			 flags->cds ? flags->cds : flags->in_doubt);
+}
+
+static int open_app(struct app *app, const struct exact_options *options, struct cause *cause)
 {
 	_cleanup_jar_memo_ struct jar_memo own = { 0 };
 	int r;
 
 	app->release = release_of(app->jdk->feature);
 	app->module_path = java_command_value(app->command, "--module-path=");
+	app->ext = options->ext;
 	if (!app->release)
 		return cause_set(cause, -EINVAL, "JDK %u is too old for archives",
 				 app->jdk->feature);
@@ -73,24 +83,28 @@ static int open_app(struct app *app, struct jar_memo *memo, struct cause *cause)
 		return cause_set(cause, -EINVAL, "the command runs a source file");
 
 	r = read_flags(app, cause);
-	if (r < 0)
+	if (r < 0 || (options->for_run && (r = check_for_run(&app->flags, cause)) < 0))
 		return r;
-	r = read_paths(app, memo ? memo : &own, cause);
-	return r < 0 ? r : read_main(app);
+	if (app->ext && ext_jars_state(app->ext, &app->ext_state) < 0)
+		return -ENOMEM;
+	r = read_paths(app, options->memo ? options->memo : &own, cause);
+	if (r < 0 || (r = read_main(app)) < 0)
+		return r;
+	return options->for_run ? check_for_run(&app->flags, cause) : 0;
 }
 
 int app_open(struct app *app, const struct jdk *jdk, const struct java_command *command,
 	     struct cause *cause)
 {
 	*app = (struct app){ jdk, .command = command };
-	return open_app(app, NULL, cause);
+	return open_app(app, &(struct exact_options){ 0 }, cause);
 }
 
 int app_open_exact(struct app *app, const struct jdk *jdk, const struct java_command *command,
-		   struct jar_memo *memo, struct cause *cause)
+		   const struct exact_options *options, struct cause *cause)
 {
 	*app = (struct app){ jdk, .command = command, .exact = true };
-	return open_app(app, memo, cause);
+	return open_app(app, options, cause);
 }
 
 void app_close(struct app *app)
@@ -130,6 +144,8 @@ int app_identity(const struct app *app, enum jsa_kind kind, struct digest *diges
 	for (size_t i = 0; i < app->flags.shaping.count; i++)
 		add_text(&facts, app->flags.shaping.items[i]);
 	buffer_append_byte(&facts, app->module_path != NULL);
+	if (app->ext)
+		buffer_append(&facts, HASH_SPAN(app->ext_state));
 	for (size_t i = 0; i < app->closure.jars.count; i++) {
 		const struct closure_jar *jar = &app->closure.jars.items[i];
 
@@ -148,8 +164,7 @@ int app_paths_digest(const struct app *app, bool with_times, struct digest *dige
 	buffer_append_byte(&facts, with_times);
 	buffer_append_byte(&facts, with_times && app_needs_full_class_path(app));
 	if (with_times || app->release->compares_text)
-		buffer_append(&facts,
-			      span_slice(span_of(app->class_path), 0, closure->text_length));
+		buffer_append(&facts, buffer_span(&closure->vm_text));
 
 	for (size_t i = 0; i < closure->jars.count; i++) {
 		const struct closure_jar *jar = &closure->jars.items[i];
@@ -166,7 +181,7 @@ int app_paths_digest(const struct app *app, bool with_times, struct digest *dige
 
 struct digest app_stat_digest(const struct app *app)
 {
-	struct digest stamp = digest_of(span_of(app->class_path));
+	struct digest stamp = digest_chain(digest_of(span_of(app->class_path)), app->ext_state);
 
 	for (size_t i = 0; i < app->closure.jars.count; i++) {
 		const struct closure_jar *jar = &app->closure.jars.items[i];
@@ -181,7 +196,7 @@ int app_check_unchanged(const struct app *app)
 {
 	_cleanup_app_ struct app now = { app->jdk, .command = app->command, .exact = app->exact };
 	struct cause cause;
-	int r = open_app(&now, NULL, &cause);
+	int r = open_app(&now, &(struct exact_options){ .ext = app->ext }, &cause);
 
 	if (r == -ENOMEM)
 		return r;
@@ -251,7 +266,7 @@ bool app_needs_aliases(const struct app *app)
 	const struct closure_jar *jars = app->closure.jars.items;
 
 	for (size_t i = 0; i < app->closure.jars.count; i++)
-		if (jar_stays_out(&jars[i]))
+		if (jar_stays_out(&jars[i]) || jars[i].is_ext)
 			return true;
 	return app->closure.split || app->closure.revisited;
 }

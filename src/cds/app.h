@@ -1,6 +1,7 @@
 /* An application: all that an archive depends on, read from a java command. */
 #pragma once
 
+#include "cds/ext-jars.h"
 #include "cds/flags.h"
 #include "cds/release.h"
 #include "format/jsa.h"
@@ -13,9 +14,9 @@ struct app {
 	const struct release *release;
 	const struct java_command *command;
 	/*
-	 * It is for `jvmdb java`, so its archive leaves out whatever would show: what dump/audit.h lists,
-	 * and every jar if there is a module path. An archived class of a module gets another Package, and
-	 * HotSpot can take one of the class path for a module's.
+	 * It is for `jvmdb java`, so its archive leaves out whatever would show: what dump/audit.h
+	 * lists, and every jar if there is a module path. An archived class of a module gets
+	 * another Package, and HotSpot can take one of the class path for a module's.
 	 */
 	bool exact;
 	struct strings image_options;
@@ -24,6 +25,15 @@ struct app {
 	const char *module_path; /* or NULL */
 	char *main_class;        /* or NULL, as when only a module's descriptor names it */
 	struct closure closure;
+	const struct ext_jars *ext; /* borrowed, or NULL */
+	struct digest ext_state;
+};
+
+struct exact_options {
+	struct jar_memo *memo;      /* or NULL */
+	const struct ext_jars *ext; /* or NULL */
+	/* It is for a run, so an option that is in doubt, or about sharing, gives -EINVAL too. */
+	bool for_run;
 };
 
 #define _cleanup_app_ _cleanup_(app_close)
@@ -34,9 +44,8 @@ struct app {
  */
 int app_open(struct app *app, const struct jdk *jdk, const struct java_command *command,
 	     struct cause *cause);
-/* MEMO may be NULL. */
 int app_open_exact(struct app *app, const struct jdk *jdk, const struct java_command *command,
-		   struct jar_memo *memo, struct cause *cause);
+		   const struct exact_options *options, struct cause *cause);
 void app_close(struct app *app);
 
 /* The identity of an exact application's archive of this kind. It holds no path. */

@@ -41,6 +41,9 @@ static const struct {
 	{ "-Djava.lang.invoke.*", IN_DOUBT },
 	{ "-Djdk.jar.*", IN_DOUBT },
 	{ "-Djdk.util.zip.*", IN_DOUBT },
+	/* An agent that attaches later would not see the classes of an AOT cache being loaded. */
+	{ "-Djdk.attach.allowAttachSelf*", NO_AOT },
+	{ "-XX:+EnableDynamicAgentLoading", NO_AOT | NO_LAYER },
 	{ "-Dcom.sun.management*", ACTS | NO_AOT },
 	{ "-D*", HARMLESS },
 
@@ -216,11 +219,19 @@ static int add_image_option(struct flags *flags, const char *option, bool exact)
 	return add_option(flags, option, exact ? effect : effect & LAYOUT);
 }
 
+/* The JDK warns of such a module as it builds the graph. Its own tools add only the default ones.
+ */
+static bool may_add_incubator(const char *option)
+{
+	return starts_with(option, "--add-modules=") && !streq(option, "--add-modules=ALL-DEFAULT");
+}
+
 int flags_read(const struct strings *image, const struct java_command *command, bool exact,
 	       struct flags *flags)
 {
 	/* An exact dump is not given the module path, so it could not resolve those modules. */
 	bool has_modules = java_command_value(command, "--module-path=");
+	bool may_warn = false;
 	const char *option;
 
 	for (size_t i = 0; i < image->count; i++)
@@ -232,14 +243,15 @@ int flags_read(const struct strings *image, const struct java_command *command, 
 		if (exact && ((effect & MODULE_EDIT) ||
 			      (has_modules && starts_with(option, "--add-modules="))))
 			effect = NO_AOT | NO_LAYER;
-		else if (exact && starts_with(option, "--add-modules="))
+		else if (exact && may_add_incubator(option))
 			effect |= NO_AOT;
+		may_warn |= may_add_incubator(option);
 		if (add_option(flags, option, effect) < 0)
 			return -ENOMEM;
 	}
 	/* With an option that the run lacks, the dump keeps the JVM from taking its graph of
 	 * modules. */
-	if (exact && !has_modules && java_command_value(command, "--add-modules=") &&
+	if (exact && !has_modules && may_warn &&
 	    strings_add(&flags->shaping, "--add-exports=java.base/java.lang=java.base") < 0)
 		return -ENOMEM;
 	strings_sort(&flags->layout);

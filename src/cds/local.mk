@@ -1,18 +1,23 @@
 # CDS archives.
 libcore_a_SOURCES += \
 	src/cds/app.c src/cds/app.h src/cds/base-archive.c src/cds/base-archive.h \
+	src/cds/ext-jars.c src/cds/ext-jars.h src/cds/name.c src/cds/name.h \
 	src/cds/flags.c src/cds/flags.h src/cds/inspect.c src/cds/inspect.h \
 	src/cds/layout.c src/cds/layout.h src/cds/record.c src/cds/record.h src/cds/record-file.c \
 	src/cds/release.c src/cds/release.h \
 	src/cds/bind/bind.c src/cds/bind/bind.h src/cds/bind/rebind.c src/cds/bind/rebind.h \
 	src/cds/cache/cache.c src/cds/cache/cache.h src/cds/cache/store.c src/cds/cache/store.h \
+	src/cds/cache/history.c src/cds/cache/history.h \
+	src/cds/cache/sightings.c src/cds/cache/sightings.h \
 	src/cds/cache/memo.c src/cds/cache/memo.h src/cds/cache/trim.c src/cds/cache/trim.h \
 	src/cds/dump/audit.c src/cds/dump/audit.h src/cds/dump/locate.c src/cds/dump/locate.h \
 	src/cds/dump/class-list.c src/cds/dump/class-list.h \
 	src/cds/dump/directory.c src/cds/dump/directory.h src/cds/dump/dump.c src/cds/dump/dump.h \
+	src/cds/dump/loaders.c src/cds/dump/loaders.h \
+	src/cds/dump/recording.c src/cds/dump/recording.h \
 	src/cds/dump/plan.c src/cds/dump/plan.h src/cds/dump/stage.c src/cds/dump/stage.h \
 	src/cds/dump/train.c src/cds/dump/train.h \
-	src/cds/queue/first-run.c src/cds/queue/first-run.h \
+	src/cds/queue/first-run.c src/cds/queue/first-run.h src/cds/queue/learn.c src/cds/queue/learn.h \
 	src/cds/queue/outcome.c src/cds/queue/outcome.h
 
 jvmdb_SOURCES += \

@@ -14,6 +14,7 @@ static const struct sql_format format = {
 		  "CREATE TABLE jar(position INTEGER PRIMARY KEY, name TEXT, size INTEGER,"
 		  " digest BLOB, module INTEGER);"
 		  "CREATE TABLE content(jar INTEGER PRIMARY KEY, digest BLOB, shared INTEGER);"
+		  "CREATE TABLE about(name TEXT, history BLOB, classes INTEGER);"
 		  "CREATE TABLE slot(position INTEGER PRIMARY KEY, jar INTEGER);",
 };
 
@@ -82,7 +83,23 @@ static int load_jars(struct sql *sql, struct cds_record *record)
 	return sql_status(sql);
 }
 
-/* Version 1 has no such table. */
+/* Version 1 has neither of the next two tables. */
+static int load_about(struct sql *sql, struct cds_record *record)
+{
+	_cleanup_statement_ sqlite3_stmt *row =
+		sql_has_table(sql, "about")
+			? sql_prepare(sql, "SELECT name, history, classes FROM about")
+			: NULL;
+	bool found = row && sql_step(sql, row);
+
+	record->name = strdup(found ? sql_text(sql, row, 0) : record->main);
+	if (found) {
+		read_digest(sql, row, 1, &record->history_key);
+		record->classes = (uint64_t)sqlite3_column_int64(row, 2);
+	}
+	return record->name ? sql_status(sql) : -ENOMEM;
+}
+
 static int load_contents(struct sql *sql, struct cds_record *record)
 {
 	_cleanup_statement_ sqlite3_stmt *row = NULL;
@@ -120,9 +137,9 @@ static int load_slots(struct sql *sql, struct cds_record *record)
 
 int cds_record_load(struct cds_record *record, const char *archive, struct cause *cause)
 {
-	static int (*const tables[])(struct sql *,
-				     struct cds_record *) = { load_archive, load_flags, load_jars,
-							      load_contents, load_slots };
+	static int (*const tables[])(struct sql *, struct cds_record *) = {
+		load_archive, load_flags, load_jars, load_about, load_contents, load_slots
+	};
 	_cleanup_free_ char *path = text_format("%s" RECORD_SUFFIX, archive);
 	_cleanup_sql_ struct sql sql = { 0 };
 	int r = path ? sql_open(&sql, path, &format) : -ENOMEM;
@@ -152,6 +169,17 @@ static void save_archive(struct sql *sql, const struct cds_record *record)
 	sql_bind_blob(row, 8, HASH_SPAN(record->paths_digest));
 	sql_bind_blob(row, 9, HASH_SPAN(record->checked_stat_digest));
 	sql_bind_blob(row, 10, HASH_SPAN(record->class_list_digest));
+	sql_step(sql, row);
+}
+
+static void save_about(struct sql *sql, const struct cds_record *record)
+{
+	_cleanup_statement_ sqlite3_stmt *row =
+		sql_prepare(sql, "INSERT INTO about VALUES(?, ?, ?)");
+
+	sql_bind_text(row, 1, record->name);
+	sql_bind_blob(row, 2, HASH_SPAN(record->history_key));
+	sqlite3_bind_int64(row, 3, (int64_t)record->classes);
 	sql_step(sql, row);
 }
 
@@ -204,6 +232,7 @@ int cds_record_save(const struct context *ctx, const struct cds_record *record, 
 		return r;
 	sql_create(&sql, &format);
 	save_archive(&sql, record);
+	save_about(&sql, record);
 	save_lists(&sql, record);
 	return sql_save(ctx, &sql, &lock);
 }

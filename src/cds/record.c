@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "cds/name.h"
 
 int cds_record_describe(struct cds_record *record, const struct app *app, enum jsa_kind kind)
 {
@@ -10,10 +11,12 @@ int cds_record_describe(struct cds_record *record, const struct app *app, enum j
 
 	record->kind = kind;
 	record->main = strdup(name ? name : "");
+	record->name = program_name(app->command);
 	record->jdk_home = strdup(app->jdk->home);
 	record->jdk_feature = app->jdk->feature;
 	record->jdk_fingerprint = app->jdk->fingerprint;
-	if (!record->main || !record->jdk_home ||
+	if (!record->main || !record->name ||
+	    app_identity(app, JSA_STATIC, &record->history_key) < 0 || !record->jdk_home ||
 	    strings_add_all(&record->shaping, &app->flags.shaping) < 0 ||
 	    strings_add_all(&record->layout, &app->flags.layout) < 0)
 		return -ENOMEM;
@@ -38,6 +41,7 @@ void cds_record_release(struct cds_record *record)
 	free(record->jars.items);
 	free(record->slots.items);
 	free(record->main);
+	free(record->name);
 	free(record->jdk_home);
 	strings_release(&record->shaping);
 	strings_release(&record->layout);

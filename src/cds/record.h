@@ -18,6 +18,10 @@ struct recorded_jar {
 struct cds_record {
 	enum jsa_kind kind;
 	char *main;
+	/* These three are for `cds list`, and a record of version 1 leaves them empty. */
+	char *name;
+	struct digest history_key;
+	uint64_t classes; /* how many the dump loaded */
 	char *jdk_home;
 	unsigned jdk_feature;
 	struct digest jdk_fingerprint;

@@ -2,7 +2,8 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "cds/cache/cache.h"
+#include "cds/cache/history.h"
+#include "cds/cache/sightings.h"
 #include "cds/cache/trim.h"
 #include "cds/record.h"
 #include "cli/cds-commands.h"
@@ -13,6 +14,14 @@ struct row {
 	uint64_t size;
 	const char *jdk;
 	const char *about; /* the main class, or what went wrong */
+	const char *name;
+	uint64_t classes;       /* in the archive */
+	struct history history; /* of the user's runs */
+};
+
+struct listing {
+	struct json *json; /* or NULL */
+	struct cache user;
 };
 
 /* Leaves CACHE closed if there is none. */
@@ -24,14 +33,26 @@ static int open_cache(const struct invocation *call, enum cache_scope scope, str
 	return r < 0 && r != -ENOENT ? log_cause(call->ctx, r, "the cache", &cause) : 0;
 }
 
+static void print_text_entry(const struct row *row)
+{
+	uint64_t loaded = row->history.shared + row->history.unshared;
+	char size[32], share[80] = "-";
+
+	snprintf(size, sizeof(size), "%" PRIu64, row->size);
+	if (loaded > 0)
+		snprintf(share, sizeof(share), "%" PRIu64 "%% of %" PRIu64 " classes",
+			 100 * row->history.shared / loaded, loaded);
+	else if (row->classes > 0)
+		snprintf(share, sizeof(share), "%" PRIu64 " classes", row->classes);
+	print_row(row->file, row->state, size, row->jdk ? row->jdk : "-",
+		  row->about ? row->about : "-", row->name && *row->name ? row->name : "-", share,
+		  NULL);
+}
+
 static void print_entry(struct json *json, struct row row)
 {
-	char size[32];
-
 	if (!json) {
-		snprintf(size, sizeof(size), "%" PRIu64, row.size);
-		print_row(row.file, row.state, size, row.jdk ? row.jdk : "-",
-			  row.about ? row.about : "-", NULL);
+		print_text_entry(&row);
 		return;
 	}
 	json_open(json, NULL, '{');
@@ -40,40 +61,79 @@ static void print_entry(struct json *json, struct row row)
 	json_number(json, "size", (int64_t)row.size);
 	json_string(json, "jdk", row.jdk);
 	json_string(json, row.jdk ? "main" : "cause", row.about);
+	json_string(json, "name", row.name);
+	if (row.jdk) {
+		json_number(json, "classes", (int64_t)row.classes);
+		json_number(json, "last_run_shared", (int64_t)row.history.shared);
+		json_number(json, "last_run_unshared", (int64_t)row.history.unshared);
+	}
 	json_close(json, '}');
 }
 
-static int list_archive(struct json *json, const char *path, uint64_t size)
+static int list_archive(const struct listing *listing, const char *path, uint64_t size)
 {
 	_cleanup_cds_record_ struct cds_record record = { 0 };
+	struct row row = { path, "damaged", .size = size };
 	struct cause cause;
 	int r = cds_record_load(&record, path, &cause);
 
-	if (r >= 0)
-		print_entry(json, (struct row){ path, jsa_kind_name(record.kind), size,
-						record.jdk_home, record.main });
-	else if (r != -ENOMEM)
-		print_entry(json, (struct row){ path, "damaged", size, NULL, cause.text });
-	return r == -ENOMEM ? r : 0;
+	if (r == -ENOMEM)
+		return r;
+	row.about = cause.text;
+	if (r >= 0) {
+		row = (struct row){
+			path,        jsa_kind_name(record.kind), size, record.jdk_home, record.main,
+			record.name, .classes = record.classes
+		};
+		history_load(&listing->user, record.history_key, &row.history);
+	}
+	print_entry(listing->json, row);
+	return 0;
 }
 
-static int list_file(struct json *json, const char *path)
+static int list_sightings(struct json *json, const char *path)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = sightings_list(path, &names);
+
+	for (size_t i = 0; r >= 0 && i < names.count; i++)
+		print_entry(json, (struct row){ path, "seen", .about = "it has been run only once",
+						.name = names.items[i] });
+	return r;
+}
+
+/* Such a file starts with the program's name. */
+static int list_marker(struct json *json, const char *path, const char *state)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
+	_cleanup_free_ char *name = NULL;
+	bool is_claim = ends_with(path, SUFFIX_CLAIM);
+
+	if (marker_read(path, &text) < 0 && !is_claim)
+		return buffer_status(&text);
+	name = strndup(buffer_text(&text), strcspn(buffer_text(&text), ":"));
+	if (!name)
+		return -ENOMEM;
+	print_entry(json, (struct row){ path, state, .about = is_claim ? NULL : buffer_text(&text),
+					.name = name });
+	return 0;
+}
+
+static int list_file(const struct listing *listing, const char *path)
+{
 	struct stat status;
 
 	if (stat(path, &status) < 0)
 		return 0;
 	if (ends_with(path, SUFFIX_ARCHIVE))
-		return list_archive(json, path, (uint64_t)status.st_size);
+		return list_archive(listing, path, (uint64_t)status.st_size);
+	if (ends_with(path, SUFFIX_SIGHTINGS))
+		return list_sightings(listing->json, path);
 	if (ends_with(path, SUFFIX_CLAIM) && claim_is_held(path, false))
-		print_entry(json, (struct row){ .file = path, .state = "pending" });
-	if ((ends_with(path, SUFFIX_FAILED) || ends_with(path, SUFFIX_DECLINED)) &&
-	    marker_read(path, &text) >= 0)
-		print_entry(json, (struct row){ .file = path,
-						.state = strrchr(path, '.') + 1,
-						.about = buffer_text(&text) });
-	return buffer_status(&text);
+		return list_marker(listing->json, path, "pending");
+	if (ends_with(path, SUFFIX_FAILED) || ends_with(path, SUFFIX_DECLINED))
+		return list_marker(listing->json, path, strrchr(path, '.') + 1);
+	return 0;
 }
 
 static int list_paths(const struct invocation *call, enum cache_scope scope, const char *suffix,
@@ -94,12 +154,14 @@ static int run_list(const struct invocation *call)
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	int user = list_paths(call, CACHE_USER, "", &paths);
 	int system = list_paths(call, CACHE_SYSTEM, "", &paths);
-	int r = 0;
+	struct listing listing = { .json = json };
+	int r = user < 0 ? 0 : open_cache(call, CACHE_USER, &listing.user);
 
 	if (json)
 		json_open(json, NULL, '[');
 	for (size_t i = 0; r >= 0 && i < paths.count; i++)
-		r = list_file(json, paths.items[i]);
+		r = list_file(&listing, paths.items[i]);
+	cache_close(&listing.user);
 	if (json)
 		json_close(json, ']');
 	return MIN(r, MIN(user, system));
@@ -127,7 +189,8 @@ const struct command cds_list_command = {
 	.name = "cds list",
 	.synopsis = "[--json]",
 	.summary = "List the cached archives, and what is pending, has failed or was declined",
-	.details = "The columns are FILE, KIND, SIZE, JDK, and the main class or the cause.",
+	.details = "The columns are FILE, KIND, SIZE, JDK, the main class or the cause, the\n"
+		   "program's name, and how much of its last run came from the archive.",
 	.flags = FLAGS(FLAG_JSON),
 	.run = run_list,
 };

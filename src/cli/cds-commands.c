@@ -11,6 +11,8 @@ const struct command *const cds_commands[] = {
 	&cds_clean_command,
 	&cds_wait_command,
 	&cds_shim_command,
+	&cds_enable_command,
+	&cds_disable_command,
 	NULL,
 };
 

@@ -12,7 +12,8 @@
 
 extern const struct command java_command, cds_dump_command, cds_classlist_command,
 	cds_check_command, cds_rebind_command, cds_info_command, cds_list_command,
-	cds_clean_command, cds_wait_command, cds_shim_command;
+	cds_clean_command, cds_wait_command, cds_shim_command, cds_enable_command,
+	cds_disable_command;
 
 /* Parses the operands from number FIRST on as java's arguments. */
 int read_java_command(const struct invocation *call, size_t first, struct java_command *command);

@@ -44,6 +44,7 @@ static int make(const struct invocation *call, enum jsa_kind kind, make_fn funct
 		.any_status = flag_set(call, "any-status"),
 		.output = flag_value(call, "output"),
 		.cache = &cache,
+		.learns = flag_set(call, "cache"),
 		.any_mtime = flag_set(call, "any-mtime"),
 		.update = flag_set(call, "update"),
 		.check = flag_set(call, "check"),

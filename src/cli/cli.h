@@ -22,6 +22,10 @@ struct flag {
 	const char *help;
 };
 
+#define FLAG_ROOT                                                                      \
+	{                                                                              \
+		"root", 0, "DIR", "resolve absolute links inside DIR, not on the host" \
+	}
 #define FLAG_JSON                             \
 	{                                     \
 		"json", 0, NULL, "print JSON" \

@@ -4,10 +4,6 @@
 #include "cli/cli.h"
 #include "jmods/record/recorder.h"
 
-#define FLAG_ROOT                                                                      \
-	{                                                                              \
-		"root", 0, "DIR", "resolve absolute links inside DIR, not on the host" \
-	}
 #define FLAG_TREE                                                                       \
 	{                                                                               \
 		"tree", 0, "DIR", "a staging root that is installed along with the JDK" \

@@ -131,3 +131,23 @@ void class_name_append(struct buffer *out, struct span name)
 	for (size_t i = 0; target && i < name.size; i++)
 		target[i] = (uint8_t)(name.data[i] - (name.data[i] == '/') * ('/' - '.'));
 }
+
+static int add_parent(const struct classfile *class, struct cursor *body, struct strings *names)
+{
+	struct span name = classfile_named(class, cursor_u16(body), POOL_CLASS);
+
+	return name.size > 0 ? strings_take(names, span_dup(name)) : -EBADMSG;
+}
+
+int classfile_parents(const struct classfile *class, struct strings *names)
+{
+	struct cursor body = cursor_be(class->bytes);
+	int r;
+
+	/* Past its flags and its own name. */
+	cursor_seek(&body, class->body + 2 * sizeof(uint16_t));
+	r = add_parent(class, &body, names);
+	for (uint16_t left = cursor_u16(&body); r >= 0 && left > 0; left--)
+		r = add_parent(class, &body, names);
+	return r;
+}

@@ -1,6 +1,7 @@
 /* Class files and class names. */
 #pragma once
 
+#include "base/array.h"
 #include "base/context.h"
 #include "base/cursor.h"
 
@@ -39,6 +40,9 @@ struct span classfile_named(const struct classfile *class, uint16_t index, enum 
 
 /* Puts the class's own name in NAME, as a.b.C in UTF-8. */
 int classfile_name(const struct classfile *class, struct buffer *name, struct cause *cause);
+
+/* Adds the names of its superclass and then of its interfaces, as a/b/C. */
+int classfile_parents(const struct classfile *class, struct strings *names);
 
 /* How many bytes follow the tag of a constant other than POOL_UTF8, or 0 for an unknown tag. */
 size_t pool_constant_size(uint8_t tag);

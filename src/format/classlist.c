@@ -1,7 +1,6 @@
 #include "format/classlist.h"
 
 #include "base/text.h"
-#include "format/class-log.h"
 #include "format/classfile.h"
 
 enum {
@@ -64,7 +63,10 @@ size_t classlist_filter(struct span text, unsigned features, struct buffer *out)
 	while (lines_next(&lines, &line)) {
 		if (line.size > LINE_MAX_SIZE || span_starts_with(line, "["))
 			continue;
-		if (!span_starts_with(line, "@")) {
+		if (span_has(line, CLASSLIST_ORIGIN)) {
+			if (features & CLASSLIST_ORIGINS)
+				buffer_printf(out, "%.*s\n", SPAN_ARGS(line));
+		} else if (!span_starts_with(line, "@")) {
 			if (!filter_class(line, features, out) && first_bad == 0)
 				first_bad = lines.number;
 		} else if (features & (span_starts_with(line, "@lambda-") ? CLASSLIST_LAMBDAS
@@ -75,17 +77,23 @@ size_t classlist_filter(struct span text, unsigned features, struct buffer *out)
 	return first_bad;
 }
 
-void classlist_from_log(struct span log, struct buffer *out)
+int classlist_split(struct span list, struct strings *lines)
 {
-	struct logged_class class;
+	struct span line;
 
-	for (struct lines lines = lines_of(log); class_log_next(&lines, &class);) {
-		/* A slash marks a class that was made at run time. */
-		if (!span_contains(class.name, '/') && !span_contains(class.name, ' ')) {
-			append_name(out, class.name);
-			buffer_append_byte(out, '\n');
-		}
-	}
+	for (struct lines rest = lines_of(list); lines_next(&rest, &line);)
+		if (strings_take(lines, span_dup(line)) < 0)
+			return -ENOMEM;
+	strings_sort(lines);
+	return 0;
+}
+
+void classlist_join(const struct strings *lines, struct buffer *out)
+{
+	for (int directives = 0; directives <= 1; directives++)
+		for (size_t i = 0; i < lines->count; i++)
+			if ((lines->items[i][0] == '@') == directives)
+				buffer_printf(out, "%s\n", lines->items[i]);
 }
 
 void classlist_without(struct span list, const struct strings *names, struct buffer *out)
@@ -115,7 +123,7 @@ bool classlist_has(struct span list, const char *name)
 		size_t same = 0;
 
 		while (same < MIN(found.size, wanted.size) &&
-		       found.data[same] == with_slashes(wanted.data[same]))
+		       with_slashes(found.data[same]) == with_slashes(wanted.data[same]))
 			same++;
 		if (same == found.size && same == wanted.size)
 			return true;

@@ -223,7 +223,7 @@ bool elf_next_export(struct elf_walk *walk)
 	return false;
 }
 
-int elf_library_needs(const struct elf_library *library, struct strings *names)
+int elf_library_names(const struct elf_library *library, int64_t tag, struct strings *names)
 {
 	Elf_Data *dynamic =
 		chunk(library, library->dynamic.p_offset, library->dynamic.p_filesz, ELF_T_DYN);
@@ -233,7 +233,7 @@ int elf_library_needs(const struct elf_library *library, struct strings *names)
 		struct cursor strings = cursor_le(library->names);
 		const char *name;
 
-		if (entry.d_tag != DT_NEEDED)
+		if (entry.d_tag != tag)
 			continue;
 		cursor_seek(&strings, entry.d_un.d_val);
 		name = cursor_string(&strings);

@@ -47,8 +47,8 @@ bool elf_next_export(struct elf_walk *walk);
 /* Reads the 32-bit word that the library would have at ADDRESS. */
 int elf_read_word(const struct elf_library *library, uint64_t address, uint32_t *word,
 		  struct cause *cause);
-/* Adds the names of the libraries that it needs. */
-int elf_library_needs(const struct elf_library *library, struct strings *names);
+/* Adds the texts of its dynamic entries with TAG, such as DT_NEEDED. */
+int elf_library_names(const struct elf_library *library, int64_t tag, struct strings *names);
 
 /* What a program and a library must share to be loaded together. */
 struct elf_platform {

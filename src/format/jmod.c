@@ -224,6 +224,16 @@ void jmod_end_entry(struct jmod_writer *writer, const struct zip_entry *entry)
 	writer->count++;
 }
 
+void jmod_add_stored(struct jmod_writer *writer, const char *name, struct span content)
+{
+	const struct zip_entry entry = { span_of(name), ZIP_STORED, .crc = crc32_of(content),
+					 .size = content.size };
+
+	jmod_start_entry(writer, &entry);
+	jmod_write_content(writer, content);
+	jmod_end_entry(writer, &entry);
+}
+
 int jmod_write_end(struct jmod_writer *writer)
 {
 	/* Java counts the entries itself when there are more than the field holds. */

@@ -63,6 +63,8 @@ struct jmod_writer {
 void jmod_start_entry(struct jmod_writer *writer, const struct zip_entry *entry);
 void jmod_write_content(void *writer, struct span stored);
 void jmod_end_entry(struct jmod_writer *writer, const struct zip_entry *entry);
+/* All three steps, for an entry that is stored as it is. */
+void jmod_add_stored(struct jmod_writer *writer, const char *name, struct span content);
 /* Gives -EFBIG for a file of 4 GB or more. */
 int jmod_write_end(struct jmod_writer *writer);
 void jmod_writer_release(struct jmod_writer *writer);

@@ -73,6 +73,13 @@ enum {
 /* NULL if there is none. */
 const struct jsa_layout *jsa_layout_find(uint32_t format);
 
+/*
+ * Since 21, releases and updates move the header's fields but keep the rest as 21 or 25 has it.
+ * This finds the fields in FILE, as far as the header tells. For the path table it makes the guess
+ * number ATTEMPT, which the caller must try. False if there is no such guess.
+ */
+bool jsa_layout_guess(struct span file, unsigned attempt, struct jsa_layout *layout);
+
 /* Reads FIELD of the structure at START. One that the release lacks reads as 0. */
 static inline uint64_t jsa_get(struct cursor *file, uint64_t start, struct jsa_field field)
 {

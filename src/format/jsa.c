@@ -175,19 +175,12 @@ static int read_paths(struct jsa *jsa, struct cursor *file)
 	return 0;
 }
 
-int jsa_open(struct jsa *jsa, struct span bytes, struct cause *cause)
+static int read_as(struct jsa *jsa, const struct jsa_layout *layout, struct cause *cause)
 {
-	struct cursor file = cursor_le(bytes);
-	uint32_t magic = cursor_u32(&file);
+	struct cursor file = cursor_le(jsa->bytes);
 	int r;
 
-	jsa->bytes = bytes;
-	jsa->kind = magic == DYNAMIC_MAGIC ? JSA_DYNAMIC : JSA_STATIC;
-	jsa->format = (uint32_t)jsa_get(&file, JSA_FORMAT, u32_field);
-	if (file.overrun || (magic != STATIC_MAGIC && magic != DYNAMIC_MAGIC))
-		return cause_set(cause, -ENOEXEC, "damaged, or not a CDS archive");
-
-	jsa->layout = jsa_layout_find(jsa->format);
+	jsa->layout = layout;
 	if (!jsa->layout)
 		return cause_set(cause, -EPROTONOSUPPORT,
 				 "has format %u, whose layout this jvmdb does not know",
@@ -218,6 +211,64 @@ int jsa_open(struct jsa *jsa, struct span bytes, struct cause *cause)
 	return r;
 }
 
+/* What a rewrite would touch must be what it is taken for. */
+static bool bears_out(const struct jsa *jsa)
+{
+	struct cursor file = cursor_le(jsa->bytes);
+	uint64_t prefix = jsa_get(&file, jsa->table_owner, jsa->layout->table.prefix_size);
+	uint64_t first_module = jsa_get(&file, jsa->table_owner, jsa->layout->table.first_module);
+	const char *first = jsa->paths.items[jsa->paths.count > 1].name;
+
+	return jsa->paths.items[0].size > 0 && first_module > 0 &&
+	       first_module <= jsa->paths.count &&
+	       (prefix == 0 || (prefix <= strlen(first) && first[prefix - 1] == '/'));
+}
+
+/* BLANK has what every layout has in the same place. Gives -ENOENT if no guess is right. */
+static int read_by_guess(struct jsa *jsa, const struct jsa *blank)
+{
+	_cleanup_free_ struct jsa_layout *layout = malloc(sizeof(*layout));
+	struct cause cause;
+
+	for (unsigned attempt = 0; layout && jsa_layout_guess(blank->bytes, attempt, layout);
+	     attempt++) {
+		_cleanup_jsa_ struct jsa trial = *blank;
+		int r = read_as(&trial, layout, &cause);
+
+		if (r == -ENOMEM)
+			return r;
+		if (r < 0 || !bears_out(&trial))
+			continue;
+		jsa_close(jsa);
+		*jsa = trial;
+		jsa->guessed = TAKE_PTR(layout);
+		trial = *blank;
+		return 0;
+	}
+	return layout ? -ENOENT : -ENOMEM;
+}
+
+int jsa_open(struct jsa *jsa, struct span bytes, struct cause *cause)
+{
+	struct cursor file = cursor_le(bytes);
+	uint32_t magic = cursor_u32(&file);
+	const struct jsa blank = {
+		.bytes = bytes,
+		.kind = magic == DYNAMIC_MAGIC ? JSA_DYNAMIC : JSA_STATIC,
+		.format = (uint32_t)jsa_get(&file, JSA_FORMAT, u32_field),
+	};
+	int r, guessed;
+
+	*jsa = blank;
+	if (file.overrun || (magic != STATIC_MAGIC && magic != DYNAMIC_MAGIC))
+		return cause_set(cause, -ENOEXEC, "damaged, or not a CDS archive");
+	r = read_as(jsa, jsa_layout_find(jsa->format), cause);
+	if (r >= 0 || r == -ENOMEM)
+		return r;
+	guessed = read_by_guess(jsa, &blank);
+	return guessed == -ENOENT ? r : guessed;
+}
+
 int jsa_verify(const struct jsa *jsa, struct cause *cause)
 {
 	for (size_t i = 0; i < jsa->region_count; i++) {
@@ -234,5 +285,6 @@ int jsa_verify(const struct jsa *jsa, struct cause *cause)
 void jsa_close(struct jsa *jsa)
 {
 	free(jsa->paths.items);
+	free(jsa->guessed);
 	*jsa = (struct jsa){ 0 };
 }

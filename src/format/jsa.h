@@ -49,6 +49,7 @@ struct jsa_path {
 struct jsa {
 	struct span bytes;
 	const struct jsa_layout *layout;
+	struct jsa_layout *guessed; /* owns that one, unless it is from the table */
 	enum jsa_kind kind;
 	uint32_t format;
 	unsigned feature;

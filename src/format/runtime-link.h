@@ -5,6 +5,8 @@
 
 /* Under jdk.jlink. The lists are fs_<module>_files and diff_<module>. */
 #define RUNTIME_LINK_DIRECTORY "jdk/tools/jlink/internal/runtimelink/"
+/* Every such JDK has this one. */
+#define RUNTIME_LINK_MARK RUNTIME_LINK_DIRECTORY "diff_java.base"
 
 struct linked_file {
 	struct span path;   /* from the JDK's home */

@@ -4,17 +4,22 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "java/class-directory.h"
 #include "java/file-url.h"
 #include "java/module-path.h"
 
 #define NOT_A_JAR "is not a jar"
 #define ODD_NAME "has a name that an archive cannot keep"
+#define GUARD_LEFT_OUT "cannot be archived, and a signed or sealed jar is left out with it"
+/* HotSpot passes over a path that cannot be opened, and Java takes the dots out of it first. */
+#define DETOUR "/proc/jvmdb/../.."
 
 struct closure_walk {
 	struct closure *closure;
 	struct closure_rules rules;
 	struct strings seen; /* the paths of the jars met so far */
 	bool guarded;        /* a jar that is left out is signed or sealed */
+	bool may_pass;       /* a directory is worth a look, since more may follow it */
 };
 
 static int visit(struct closure_walk *walk, struct closure_jar *jar);
@@ -127,6 +132,7 @@ static int visit_url(struct closure_walk *walk, const char *parent, bool absolut
 	jar.real = realpath(jar.path, NULL);
 	if (!jar.real)
 		return errno == ENOENT ? 0 : stop_at(walk->closure, jar.path, NOT_A_JAR);
+	walk->closure->split |= !walk->closure->stop && walk->may_pass && is_directory(jar.real);
 	return visit(walk, &jar);
 }
 
@@ -197,6 +203,19 @@ static bool is_over(const struct closure_walk *walk)
 	       (!walk->rules.exact || walk->guarded || walk->seen.count > CLOSURE_MAX_JARS);
 }
 
+static int pass_or_stop(struct closure_walk *walk, const struct closure_jar *entry)
+{
+	bool classless = false;
+
+	if (walk->may_pass && !walk->closure->stop && url_is_certain(entry->real) &&
+	    directory_is_classless(entry->real, &classless) < 0)
+		return -ENOMEM;
+	if (!classless)
+		return stop_at(walk->closure, entry->path, NOT_A_JAR);
+	walk->closure->passed++;
+	return strings_add(&walk->seen, entry->path);
+}
+
 static int visit(struct closure_walk *walk, struct closure_jar *jar)
 {
 	struct closure *closure = walk->closure;
@@ -209,8 +228,8 @@ static int visit(struct closure_walk *walk, struct closure_jar *jar)
 		return 0;
 	r = read_jar(walk->rules.memo, jar, &facts);
 	if (r < 0)
-		return r == -ENOMEM ? r : stop_at(closure, jar->path, NOT_A_JAR);
-	if (walk->seen.count == 0) {
+		return r == -ENOMEM ? r : pass_or_stop(walk, jar);
+	if (!closure->main_class) {
 		closure->launcher_agent = facts->traits & JAR_LAUNCHER_AGENT;
 		closure->main_class = strdup(facts->main_class);
 	}
@@ -218,6 +237,7 @@ static int visit(struct closure_walk *walk, struct closure_jar *jar)
 		return -ENOMEM;
 
 	path = walk->seen.items[walk->seen.count - 1];
+	walk->may_pass = walk->rules.exact;
 	/* An index takes the place of Class-Path, and may bring in jars of its own. */
 	if (walk->rules.reads_jar_index && (facts->traits & JAR_INDEXES_ITSELF))
 		return 0;
@@ -263,30 +283,95 @@ static void drop_jars(struct closure *closure)
 		closure_jar_release(&closure->jars.items[--closure->jars.count]);
 	strings_release(&closure->listed);
 	closure->text_length = 0;
-	closure->split = closure->revisited = false;
+	buffer_release(&closure->vm_text);
+	closure->split = closure->revisited = closure->respelled = false;
+}
+
+/* The class loader follows no Class-Path of theirs, and so one that is unfit holds up no other. */
+static int add_ext_jar(struct closure_walk *walk, const char *real)
+{
+	_cleanup_(closure_jar_release) struct closure_jar jar = {
+		.id.name = strdup(path_name(real)),
+		.path = strdup(real),
+		.real = strdup(real),
+		.absolute = true,
+		.is_ext = true,
+	};
+	const struct jar_facts *facts;
+	int r = jar.id.name && jar.path && jar.real ? read_jar(walk->rules.memo, &jar, &facts)
+						    : -ENOMEM;
+
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	if (!find_stop(walk, &jar))
+		return add_jar(walk->closure, &jar);
+	if (!(jar.traits & (JAR_SIGNED | JAR_SEALED)))
+		return 0;
+	walk->guarded = walk->closure->dropped = true;
+	return stop_at(walk->closure, real, GUARD_LEFT_OUT);
+}
+
+/* Appends ENTRY, which has just been visited, as HotSpot is to get it. */
+static bool respell(const struct closure_walk *walk, const char *entry, struct buffer *text)
+{
+	_cleanup_free_ char *real =
+		walk->closure->passed > 0 ? realpath(*entry ? entry : ".", NULL) : NULL;
+	bool passed = real && is_directory(real);
+
+	buffer_printf(text, "%s%s", passed ? DETOUR : "", passed ? real : entry);
+	return passed;
+}
+
+/* The program gets its own text back through JNI, which does not know its encoding. */
+static bool is_ascii(const char *text)
+{
+	while (*text && (uint8_t)*text < 0x80)
+		text++;
+	return !*text;
+}
+
+static int visit_class_path(struct closure_walk *walk, const char *class_path)
+{
+	struct closure *closure = walk->closure;
+	_cleanup_free_ char *copy = strdup(class_path);
+	_cleanup_buffer_ struct buffer pending = { 0 };
+	bool may_respell = walk->rules.exact && is_ascii(class_path);
+	bool respelled = false;
+	int r = copy ? 0 : -ENOMEM;
+
+	for (char *rest = copy; r >= 0 && rest && !is_over(walk);) {
+		const char *entry = strsep(&rest, ":");
+		size_t before = closure->listed.count;
+
+		walk->may_pass = may_respell && rest;
+		r = visit_listed(walk, entry);
+		buffer_append(&pending, span_of(entry > copy ? ":" : ""));
+		respelled |= respell(walk, entry, &pending);
+		if (closure->listed.count == before)
+			continue;
+		closure->split |= closure->stop != NULL;
+		closure->text_length = (size_t)(entry - copy) + strlen(entry);
+		closure->respelled = respelled;
+		buffer_append(&closure->vm_text, buffer_span(&pending));
+		buffer_truncate(&pending, 0);
+	}
+	return pending.failed || closure->vm_text.failed ? -ENOMEM : r;
 }
 
 int closure_add_class_path(struct closure *closure, struct closure_rules rules,
 			   const char *class_path)
 {
 	struct closure_walk walk = { closure, rules, .guarded = false };
-	_cleanup_free_ char *copy = strdup(class_path);
-	int r = copy ? 0 : -ENOMEM;
+	int r = 0;
 
-	for (char *rest = copy; r >= 0 && rest && !is_over(&walk);) {
-		const char *entry = strsep(&rest, ":");
-		size_t before = closure->listed.count;
-
-		r = visit_listed(&walk, entry);
-		closure->split |= closure->stop && closure->listed.count > before;
-		if (closure->listed.count > before)
-			closure->text_length = (size_t)(entry - copy) + strlen(entry);
-	}
+	for (size_t i = 0; r >= 0 && rules.ext_jars && i < rules.ext_jars->count; i++)
+		r = add_ext_jar(&walk, rules.ext_jars->items[i]);
+	if (r >= 0)
+		r = visit_class_path(&walk, class_path);
 	/* It may guard a package that an earlier jar shares, and no identity covers it. */
 	if (rules.exact && walk.guarded && closure->jars.count > 0) {
 		drop_jars(closure);
-		closure->why_stop =
-			"cannot be archived, and a signed or sealed jar is left out with it";
+		closure->why_stop = GUARD_LEFT_OUT;
 	}
 	strings_release(&walk.seen);
 	return r;

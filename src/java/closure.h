@@ -26,6 +26,7 @@ struct closure_jar {
 	size_t position; /* how many files the class loader opens before it */
 	/* Only an absolute Class-Path entry leads to it, and HotSpot follows none. */
 	bool absolute;
+	bool is_ext; /* it comes before the class path, and is no part of that */
 };
 
 /* A zeroed one is empty. */
@@ -35,14 +36,19 @@ struct closure {
 	struct strings listed;
 	/*
 	 * The first entry whose classes cannot be archived, such as a directory, or NULL. They
-	 * would hide later ones, so JARS ends before it.
+	 * would hide later ones, so JARS ends before it. An exact closure goes on past a directory
+	 * that holds no class.
 	 */
 	char *stop;
 	const char *why_stop; /* "is not a jar" */
 	bool dropped;         /* some jar is left out for that reason */
-	bool split;           /* one of JARS leads to the stop */
+	bool split;           /* one of JARS leads to the stop, or to a directory */
 	bool revisited; /* a Class-Path entry with dots leads back to a jar, perhaps in a circle */
 	size_t text_length; /* how much of the class path's text JARS covers */
+	/* That text for HotSpot, which must not see a directory there. */
+	struct buffer vm_text;
+	bool respelled; /* the two differ */
+	size_t passed;  /* how many directories held no class */
 	/* Of the first jar. */
 	char *main_class;
 	bool launcher_agent;
@@ -53,6 +59,7 @@ struct closure_rules {
 	/* Stop also where an archive would only change what a program can find out. */
 	bool exact;
 	struct jar_memo *memo;
+	const struct strings *ext_jars; /* with no links, or NULL */
 };
 
 /* Follows Class-Path attributes. CLASS_PATH has its wildcards expanded. */

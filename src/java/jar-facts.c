@@ -109,6 +109,8 @@ static int read_manifest(const struct buffer *manifest, struct jar_facts *facts)
 		facts->traits |= JAR_SEALED;
 	if (count_lines(text, "Multi-Release:") > 0)
 		facts->traits |= JAR_MULTI_RELEASE;
+	if (count_lines(text, "Agent-Class:") > 0)
+		facts->traits |= JAR_AGENT;
 	if (count_lines(text, "Launcher-Agent-Class:") > 0)
 		facts->traits |= JAR_LAUNCHER_AGENT;
 	return 0;

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "jdk/switch.h"
 #include "jmods/module/launcher.h"
 
 static int make_link(const struct context *ctx, const char *target, const char *directory,
@@ -62,20 +63,51 @@ int view_link_home(const struct install *install, const struct packaged *own, co
 	return r < 0 ? r : link_all(install->ctx, own->path, &own->extra, jmods, "");
 }
 
-static int write_script(const struct context *ctx, const char *directory, const char *name,
-			struct buffer *script)
+static int write_file(const struct context *ctx, const char *directory, const char *name,
+		      mode_t mode, struct span content)
 {
 	_cleanup_free_ char *path = path_join(directory, name);
 	struct output output;
 	int r;
 
-	if (!path || script->failed)
+	if (!path)
 		return -ENOMEM;
-	output = output_create(path, 0755);
-	output_write(&output, buffer_span(script));
-	buffer_truncate(script, 0);
+	unlink(path);
+	output = output_create(path, mode);
+	output_write(&output, content);
 	r = output_close(&output, true);
 	return r < 0 ? log_errno(ctx, r, path) : 0;
+}
+
+static int write_script(const struct context *ctx, const char *directory, const char *name,
+			struct buffer *script)
+{
+	int r = script->failed ? -ENOMEM
+			       : write_file(ctx, directory, name, 0755, buffer_span(script));
+
+	buffer_truncate(script, 0);
+	return r;
+}
+
+/* A link to the lib of an enabled JDK would show the files that enable it. */
+static int add_stock_lib(const struct install *install, const char *directory)
+{
+	_cleanup_free_ char *from = path_join(install->files.home, "lib");
+	_cleanup_free_ char *lib = path_join(directory, "lib");
+	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_mapping_ struct mapping list = { 0 };
+	int r = from && lib ? directory_list(from, &names) : -ENOMEM;
+
+	if (r >= 0)
+		r = install_map(install, VM_LIST, &list, NULL);
+	if (r < 0)
+		return log_errno(install->ctx, r, from);
+	unlink(lib);
+	r = make_directory(install->ctx, lib);
+	if (r < 0)
+		return r;
+	r = link_all(install->ctx, from, &names, lib, SWITCH_VM);
+	return r < 0 ? r : write_file(install->ctx, directory, VM_LIST, 0644, list.bytes);
 }
 
 /* A launcher finds its home by its real path, so a link to it would not show the view. */
@@ -116,7 +148,7 @@ static int add_commands(const struct install *install, const char *directory, co
 	unlink(bin);
 	r = make_directory(install->ctx, bin);
 	for (size_t i = 0; r >= 0 && i < names.count; i++)
-		if (names.items[i][0] != '.')
+		if (names.items[i][0] != '.' && !streq(names.items[i], path_name(LAUNCHER_SHIM)))
 			r = add_command(install, directory, names.items[i], program);
 	return r;
 }
@@ -165,9 +197,10 @@ static int refuse_strangers(const struct context *ctx, const char *directory, bo
 
 		if (!path || stamp_covers(&stamp, directory, name, &restored) < 0)
 			return -ENOMEM;
-		if (restored || streq(name, STAMP_NAME) || is_link_or_script(path))
+		if (restored || streq(name, STAMP_NAME) || is_link_or_script(path) ||
+		    ends_with(path, "/" VM_LIST))
 			continue;
-		if (!top || (!streq(name, "bin") && !streq(name, "jmods")))
+		if (!top || (!streq(name, "bin") && !streq(name, "jmods") && !streq(name, "lib")))
 			return log_error(ctx, -EEXIST, "%s: not part of the view; move it away",
 					 path);
 		r = refuse_strangers(ctx, path, false);
@@ -204,6 +237,9 @@ int jmods_view(const struct install *install, const char *directory, const char 
 	if (r < 0)
 		return r;
 	r = link_entries(install, view.path);
+	if (r < 0)
+		return r;
+	r = switch_has_traces(install->files.home) ? add_stock_lib(install, view.path) : 0;
 	if (r < 0)
 		return r;
 	r = add_commands(install, view.path, program);

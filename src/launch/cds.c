@@ -1,30 +1,30 @@
 #include "launch/cds.h"
 
-#include <stdio.h>
-
 #include "base/path.h"
 #include "base/text.h"
 #include "cds/base-archive.h"
 #include "cds/cache/memo.h"
-#include "cds/cache/store.h"
-#include "cds/dump/directory.h"
+#include "cds/cache/sightings.h"
+#include "cds/name.h"
 #include "cds/queue/outcome.h"
-#include "java/file-url.h"
+#include "launch/archive.h"
 #include "launch/reply.h"
 
 enum {
+	MODE_AUTO = JSA_AOT + 1,
 	MODE_OFF = -1,
 	MODE_UNKNOWN = -2,
 };
 
 struct run {
 	struct context ctx;
-	struct starting_jvm jvm;
-	struct jdk jdk;
+	const struct cds_launch *launch;
+	char *name;
 	struct jar_memo memo;
 	struct app app;
 	struct cache user;
 	struct cache system;
+	struct digest key;
 	bool has_base;
 	struct buffer reply;
 	bool settled; /* it has an archive, or one is on its way */
@@ -36,30 +36,36 @@ static void run_release(struct run *run)
 	cache_close(&run->user);
 	cache_close(&run->system);
 	jar_memo_release(&run->memo);
-	jdk_close(&run->jdk);
 	buffer_release(&run->reply);
+	free(run->name);
+}
+
+bool cds_is_verbose(void)
+{
+	const char *verbose = getenv("JVMDB_CDS_VERBOSE");
+
+	return verbose && *verbose && !streq(verbose, "0");
 }
 
 /* The program's stderr is not ours to write on, unless the user asks. */
 static void log_if_asked(void *data, enum log_level level, const char *message)
 {
 	const struct context *outer = data;
-	const char *verbose = getenv("JVMDB_CDS_VERBOSE");
 
 	(void)level;
-	if (verbose && *verbose && !streq(verbose, "0"))
+	if (cds_is_verbose())
 		outer->log(outer->data, LEVEL_ERROR, message);
 }
 
-/* A kind of archive, MODE_OFF or MODE_UNKNOWN. */
+/* A kind of archive, or one of the other modes. */
 static int read_mode(void)
 {
 	static const struct {
 		const char *name;
 		int mode;
 	} modes[] = {
-		{ "", JSA_STATIC }, { "auto", JSA_STATIC }, { "dynamic", JSA_DYNAMIC },
-		{ "aot", JSA_AOT }, { "off", MODE_OFF },
+		{ "", MODE_AUTO },          { "auto", MODE_AUTO }, { "static", JSA_STATIC },
+		{ "dynamic", JSA_DYNAMIC }, { "aot", JSA_AOT },    { "off", MODE_OFF },
 	};
 	const char *value = getenv("JVMDB_CDS");
 
@@ -74,104 +80,164 @@ bool cds_is_off(void)
 	return read_mode() == MODE_OFF;
 }
 
-/* What keeps this run from having an archive of a kind other than static, or NULL. */
-static const char *find_obstacle(const struct run *run, enum jsa_kind kind)
+/* A tool of the JDK goes by its launcher's name. It is never NULL. */
+static const char *name_of(struct run *run)
+{
+	_cleanup_free_ char *link = NULL;
+	_cleanup_free_ char *launcher = NULL;
+
+	if (run->name)
+		return run->name;
+	link = text_format("/proc/%ld/exe", (long)run->launch->jvm.pid);
+	launcher = link && run->launch->command->kind == MAIN_MODULE ? realpath(link, NULL) : NULL;
+	run->name = launcher && !ends_with(launcher, "/java") ? strdup(path_name(launcher))
+							      : program_name(run->launch->command);
+	return run->name ? run->name : "";
+}
+
+/* A guest leaves nothing for a JVM that never comes back. */
+static bool is_worth_keeping(struct run *run, struct digest key, const char *name)
+{
+	return cache_has_room(&run->user) &&
+	       (!run->launch->guest || sighting_repeats(&run->user, key, name));
+}
+
+/* WHAT is "no archive", say. */
+static void explain(struct run *run, const char *what, const char *why)
+{
+	const char *main = run->launch->command ? run->launch->command->main : NULL;
+	_cleanup_free_ char *text = text_format("%s: %s", what, why);
+	struct digest key;
+
+	log_info(&run->ctx, "%s: %s", what, why);
+	if (!text || !main)
+		return;
+	key = digest_chain(digest_of(span_of(main)), digest_of(span_of(what)));
+	if (is_worth_keeping(run, key, ""))
+		outcome_decline(&run->user, key, name_of(run), text);
+}
+
+static void explain_gaps(struct run *run)
 {
 	const struct app *app = &run->app;
-	unsigned doubtful = JAR_SIGNED | JAR_SEALED |
-			    (app->release->rereads_base_entry ? JAR_MULTI_RELEASE : 0);
+	struct cause cause;
 
-	if (kind == JSA_AOT ? !app->release->has_aot : !app->release->has_layers || !run->has_base)
-		return "this JDK";
-	/* The classes of an AOT cache have their CodeSource before the JVM has started. */
-	if (app_has_links(app))
-		return "a link in a Class-Path";
-	if (kind == JSA_AOT)
-		return app->flags.no_aot;
-
-	/* A layer holds all that the run loads, from the jars that HotSpot finds by itself. */
-	if (app->closure.stop)
-		return app->closure.stop;
-	if (app->closure.revisited)
-		return "a Class-Path that leads back to a jar";
-	if (app_has_absolute_entries(app))
-		return "an absolute Class-Path";
-	if (app_jar_traits(app) & doubtful)
-		return "a signed, sealed or multi-release jar";
-	return app->module_path ? "a module path" : app->flags.no_layer;
-}
-
-static void add_code_source(const struct closure_jar *jar, struct buffer *reply)
-{
-	_cleanup_free_ char *archived = url_of_path(jar->real);
-	_cleanup_free_ char *loaded = url_of_path(jar->path);
-	_cleanup_free_ char *both =
-		archived && loaded ? text_format("%s %s", archived, loaded) : NULL;
-
-	reply->failed |= !both;
-	if (both)
-		reply_add(reply, REPLY_CODE_SOURCE, both);
-}
-
-static void use_archive(struct run *run, const struct stored *found)
-{
-	_cleanup_free_ char *option = archive_option(found->record.kind, found->path);
-	_cleanup_free_ char *note =
-		text_format("%.*s" SUFFIX_DECLINED, (int)(strrchr(found->path, '-') - found->path),
-			    found->path);
-	_cleanup_buffer_ struct buffer left_out = { 0 };
-	char count[32] = "";
-
-	log_info(&run->ctx, "using %s", found->path);
-	if (note && marker_read(note, &left_out) >= 0)
-		log_info(&run->ctx, "%s", buffer_text(&left_out));
-	run->settled = true;
-	run->reply.failed |= !option;
-	reply_add(&run->reply, REPLY_HIDDEN_OPTION, option ? option : "");
-	for (size_t i = 0; i < found->record.jars.count; i++) {
-		const struct closure_jar *jar = cds_record_jar(&found->record, &run->app, i);
-
-		if (!found->record.jars.items[i].shared)
-			continue;
-		snprintf(count, sizeof(count), "%zu", jar->position + 1);
-		if (jar_is_linked(jar))
-			add_code_source(jar, &run->reply);
+	if (app->closure.dropped) {
+		cause_format(&cause, "%s %s", app->closure.stop, app->closure.why_stop);
+		explain(run, "jars left out", cause.text);
 	}
-	if (*count)
-		reply_add(&run->reply, REPLY_OPEN_JARS, count);
+	if (app->module_path)
+		explain(run, "only the JDK's classes are archived",
+			"those of a module path would get another Package");
+	for (size_t i = 0; i < app->closure.jars.count; i++) {
+		if (!jar_stays_out(&app->closure.jars.items[i]))
+			continue;
+		explain(run, "a jar behind a link is left out", app->closure.jars.items[i].path);
+		break;
+	}
 }
 
-static int record_run(struct run *run, enum jsa_kind kind)
+/* Whether this run is now the one that is recorded. */
+static bool record_run(struct run *run, struct archive_order *order)
 {
 	_cleanup_strings_ struct strings options = { 0 };
 	enum first_run_state state = FIRST_RUN_FAILED;
-	int r = first_run_start(&run->ctx, &run->user, &run->app, kind, run->jvm, &options, &state);
+	int r;
 
-	run->settled = state != FIRST_RUN_FAILED;
+	order->name = name_of(run);
+	r = first_run_start(&run->ctx, order, run->launch->jvm, &options, &state);
+	run->settled |= state != FIRST_RUN_FAILED;
 	if (r < 0 || state != FIRST_RUN_RECORDING)
-		return r;
+		return false;
 	reply_add_all(&run->reply, REPLY_HIDDEN_OPTION, &options);
-	if (kind == JSA_DYNAMIC)
+	if (order->kind == JSA_DYNAMIC)
 		reply_add(&run->reply, REPLY_KEEP_LAYER, "");
-	return 0;
+	return true;
 }
 
-static int try_kind(struct run *run, enum jsa_kind kind)
+static void log_archive(const struct run *run, const char *path)
 {
+	_cleanup_free_ char *note =
+		text_format("%.*s" SUFFIX_DECLINED, (int)(strrchr(path, '-') - path), path);
+	_cleanup_buffer_ struct buffer left_out = { 0 };
+
+	log_info(&run->ctx, "using %s", path);
+	if (note && cds_is_verbose() && marker_read(note, &left_out) >= 0)
+		log_info(&run->ctx, "%s", buffer_text(&left_out));
+}
+
+/* A layer cannot be merged with another, and so does not learn. */
+static void use_archive(struct run *run, struct archive_order *order, const struct stored *found)
+{
+	bool has_history = history_load(&run->user, run->key, &order->history);
+	bool records = false;
+
+	log_archive(run, found->path);
+	run->settled = true;
+	order->archive = found->path;
+	order->record = &found->record;
+	if (order->kind != JSA_DYNAMIC && history_wants_recording(&order->history) &&
+	    cache_has_room(&run->user))
+		records = record_run(run, order);
+	archive_reply(&run->app, found, records, &run->reply);
+
+	if (records || (!has_history && !cache_has_room(&run->user)))
+		return;
+	if (!has_history)
+		history_save(&run->user, run->key, &order->history);
+	reply_take(&run->reply, REPLY_TALLY,
+		   cache_path(&run->user, run->key, NULL, SUFFIX_HISTORY));
+}
+
+static void prepare_archive(struct run *run, struct archive_order *order)
+{
+	if (is_worth_keeping(run, run->key, name_of(run))) {
+		history_load(&run->user, run->key, &order->history);
+		record_run(run, order);
+	} else if (cache_has_room(&run->user)) {
+		log_info(&run->ctx, "no archive is made until the program is run again");
+		run->settled = true;
+		run->memo.learned = false;
+	} else {
+		log_info(&run->ctx, "no %s archive, and no cache with room for one",
+			 jsa_kind_name(order->kind));
+	}
+}
+
+/* Unless the kind is FIXED, a static archive that is there will do too. */
+static int try_kind(struct run *run, enum jsa_kind kind, bool fixed)
+{
+	struct archive_order order = { &run->user, &run->app, .key = run->key, .kind = kind,
+				       .kind_is_fixed = fixed };
 	_cleanup_stored_ struct stored found = { 0 };
 	int r = store_find(&run->ctx, &run->user, &run->system, &run->app, kind, &found);
 
+	if (r >= 0 && !found.path && !fixed && kind != JSA_STATIC)
+		r = store_find(&run->ctx, &run->user, &run->system, &run->app, JSA_STATIC, &found);
 	if (r < 0)
 		return r;
-	if (found.path) {
-		use_archive(run, &found);
-		memo_save(&run->ctx, &run->user, run->app.class_path, &run->memo);
-		return 0;
-	}
-	if (cache_has_room(&run->user))
-		return record_run(run, kind);
-	log_info(&run->ctx, "no %s archive, and no cache with room for one", jsa_kind_name(kind));
+	if (found.path)
+		use_archive(run, &order, &found);
+	else
+		prepare_archive(run, &order);
 	return 0;
+}
+
+static int choose(struct run *run, int mode)
+{
+	enum jsa_kind kind = mode == MODE_AUTO ? JSA_AOT : (enum jsa_kind)mode;
+	const char *obstacle = archive_obstacle(&run->app, kind, run->has_base);
+	int r = 0;
+
+	explain_gaps(run);
+	if (!obstacle)
+		r = try_kind(run, kind, mode != MODE_AUTO);
+	else if (mode != MODE_AUTO || run->app.release->has_aot)
+		log_info(&run->ctx, "%s rules out the kind %s", obstacle, jsa_kind_name(kind));
+	if (r >= 0 && !run->settled && kind != JSA_STATIC)
+		r = try_kind(run, JSA_STATIC, true);
+	memo_save(&run->ctx, &run->user, run->app.class_path, &run->memo);
+	return r;
 }
 
 static int examine_jdk(struct run *run, const struct jdk *jdk, struct cause *cause)
@@ -187,132 +253,87 @@ static int examine_jdk(struct run *run, const struct jdk *jdk, struct cause *cau
 	return 0;
 }
 
-static int open_app(struct run *run, const char *home, const struct java_command *command,
-		    struct cause *cause)
+/* Which of its ext jars it uses is known only by the name that it has without them. */
+static int open_app(struct run *run, struct cause *cause)
 {
-	const struct flags *flags = &run->app.flags;
+	const struct cds_launch *launch = run->launch;
+	const struct exact_options options = { &run->memo, launch->ext, .for_run = true };
+	_cleanup_buffer_ struct buffer ext_jars = { 0 };
 	_cleanup_free_ char *class_path = NULL;
-	int r = jdk_open_home(home, &run->jdk, cause);
+	int r = examine_jdk(run, launch->jdk, cause);
 
 	if (r < 0)
 		return r;
-	r = examine_jdk(run, &run->jdk, cause);
-	if (r < 0)
-		return r;
-	if (java_command_class_path(command, &class_path) < 0)
+	if (java_command_class_path(launch->command, &class_path) < 0)
 		return -ENOMEM;
 	memo_load(&run->user, class_path, &run->memo);
-	r = app_open_exact(&run->app, &run->jdk, command, &run->memo, cause);
-	if (r < 0 || (!flags->cds && !flags->in_doubt))
+	r = app_open_exact(&run->app, launch->jdk, launch->command, &options, cause);
+	if (r < 0 || (r = history_key(&run->app, &run->key)) < 0 || !launch->ext)
 		return r;
-	return cause_set(cause, -EINVAL, "the command has %s",
-			 flags->cds ? flags->cds : flags->in_doubt);
+
+	if (history_load_text(&run->user, run->key, SUFFIX_EXT_JARS, &ext_jars) < 0 ||
+	    ext_jars_read(launch->ext, buffer_span(&ext_jars)) < 0)
+		return -ENOMEM;
+	app_close(&run->app);
+	return app_open_exact(&run->app, launch->jdk, launch->command, &options, cause);
 }
 
-/* CTX gets a limit that is not understood, and QUIET the rest. */
-static void open_user_cache(const struct context *ctx, const struct context *quiet,
-			    struct cache *cache)
+/* CTX gets a limit that is not understood. A dump would outlast the package manager's work. */
+static void open_user_cache(const struct context *ctx, struct run *run)
 {
 	uint64_t limit = CACHE_DEFAULT_LIMIT;
 	struct cause cause;
 
+	if (run->launch->guest && getenv("DPKG_MAINTSCRIPT_PACKAGE"))
+		return;
 	if (cache_read_limit(&limit, &cause) < 0) {
 		log_warning(ctx, "JVMDB_CDS_LIMIT: %s; no archive is made", cause.text);
 		limit = 0;
 	}
-	if (cache_open(cache, CACHE_USER, CACHE_CREATE, limit, &cause) < 0)
-		log_info(quiet, "%s", cause.text);
+	if (cache_open(&run->user, CACHE_USER, CACHE_CREATE, limit, &cause) < 0)
+		log_info(&run->ctx, "%s", cause.text);
 }
 
-/* WHAT is "no archive", say. */
-static void explain(const struct context *quiet, const struct cache *cache, const char *program,
-		    const char *what, const char *why)
+void cds_decline(const struct context *ctx, const struct cds_launch *launch, const char *why)
 {
-	_cleanup_free_ char *text = text_format("%s: %s", what, why);
-
-	log_info(quiet, "%s: %s", what, why);
-	if (text && program && cache->directory)
-		outcome_decline(cache,
-				digest_chain(digest_of(span_of(program)), digest_of(span_of(what))),
-				program, text);
-}
-
-void cds_decline(const struct context *ctx, const char *program, const char *why)
-{
-	const struct context quiet = { .log = log_if_asked, .data = (void *)ctx };
-	_cleanup_cache_ struct cache cache = { 0 };
+	_cleanup_(run_release) struct run run = { { .log = log_if_asked, .data = (void *)ctx },
+						  .launch = launch };
 
 	if (read_mode() < 0)
 		return;
-	if (program)
-		open_user_cache(&silent_context, &quiet, &cache);
-	explain(&quiet, &cache, program, "no archive", why);
+	if (launch->command && launch->command->main)
+		open_user_cache(&silent_context, &run);
+	explain(&run, "no archive", why);
 }
 
-static void explain_gaps(const struct run *run)
-{
-	const struct app *app = &run->app;
-	struct cause cause;
-
-	if (app->closure.dropped) {
-		cause_format(&cause, "%s %s", app->closure.stop, app->closure.why_stop);
-		explain(&run->ctx, &run->user, app->command->main, "jars left out", cause.text);
-	}
-	if (app->module_path)
-		explain(&run->ctx, &run->user, app->command->main,
-			"only the JDK's classes are archived",
-			"those of a module path would get another Package");
-	for (size_t i = 0; i < app->closure.jars.count; i++) {
-		if (!jar_stays_out(&app->closure.jars.items[i]))
-			continue;
-		explain(&run->ctx, &run->user, app->command->main,
-			"a jar behind a link is left out", app->closure.jars.items[i].path);
-		break;
-	}
-}
-
-static int choose(struct run *run, enum jsa_kind kind)
-{
-	const char *obstacle = kind == JSA_STATIC ? NULL : find_obstacle(run, kind);
-	int r = 0;
-
-	explain_gaps(run);
-	if (obstacle)
-		log_info(&run->ctx, "%s rules out the kind %s", obstacle, jsa_kind_name(kind));
-	else
-		r = try_kind(run, kind);
-	return r >= 0 && !run->settled && kind != JSA_STATIC ? try_kind(run, JSA_STATIC) : r;
-}
-
-void cds_apply(const struct context *ctx, const char *home, const struct java_command *command,
-	       struct starting_jvm jvm, struct buffer *reply)
+void cds_apply(const struct context *ctx, const struct cds_launch *launch, struct buffer *reply)
 {
 	_cleanup_(run_release) struct run run = { { .log = log_if_asked, .data = (void *)ctx },
-						  .jvm = jvm };
+						  .launch = launch };
 	struct cause cause = { "out of memory" };
 	int mode = read_mode();
 
 	if (mode == MODE_UNKNOWN)
 		log_warning(
 			ctx,
-			"JVMDB_CDS is %s, and not auto, dynamic, aot or off; no archive is used",
+			"JVMDB_CDS is %s, and not auto, static, dynamic, aot or off; no archive is used",
 			getenv("JVMDB_CDS"));
-	if (mode < 0 || command->kind == MAIN_NONE) {
-		cds_decline(ctx, NULL, "the command runs no program");
+	if (mode < 0 || launch->command->kind == MAIN_NONE) {
+		cds_decline(ctx, launch, "the command runs no program");
 		return;
 	}
-	open_user_cache(ctx, &run.ctx, &run.user);
+	open_user_cache(ctx, &run);
 	if (cache_open(&run.system, CACHE_SYSTEM, CACHE_WRITE, CACHE_DEFAULT_LIMIT, &cause) ==
 	    -EPERM)
 		log_info(&run.ctx, "%s", cause.text);
 	if (!run.user.directory && !run.system.directory)
 		return;
 
-	if (open_app(&run, home, command, &cause) < 0) {
-		explain(&run.ctx, &run.user, command->main, "no archive", cause.text);
+	if (open_app(&run, &cause) < 0) {
+		explain(&run, "no archive", cause.text);
 		return;
 	}
-	if (choose(&run, (enum jsa_kind)mode) < 0 || run.reply.size == 0)
+	if (choose(&run, mode) < 0 || run.reply.size == 0)
 		return;
 	reply_add(&run.reply, REPLY_HIDDEN_OPTION, run.app.release->quiet);
 	if (!run.reply.failed)

@@ -127,8 +127,21 @@ static int add_to_library_path(const char *path, const struct java_command *comm
 					libraries ? ":" : "", path));
 }
 
+/* A database that is named by itself may have jars anywhere. */
+static int describe(const char *path, const char *agent_option, struct ext_jars *ext)
+{
+	if (listing_places(path, &ext->directories) < 0)
+		return -ENOMEM;
+	for (size_t i = 0; i < ext->directories.count; i++)
+		if (file_exists(ext->directories.items[i]) &&
+		    !is_directory(ext->directories.items[i]))
+			return 0;
+	ext->agent_option = strdup(agent_option);
+	return ext->agent_option ? 0 : -ENOMEM;
+}
+
 int ext_apply(const struct context *ctx, const char *path, struct java_command *command,
-	      struct strings *options)
+	      struct strings *options, struct ext_jars *ext)
 {
 	_cleanup_free_ char *agent = NULL;
 	int r = process_installed_path(JVMDB_LIBDIR, AGENT, &agent);
@@ -144,9 +157,10 @@ int ext_apply(const struct context *ctx, const char *path, struct java_command *
 	r = has_agent ? add_agent(options, agent, path)
 		      : add_to_library_path(path, command, options);
 
-	/* The compiler of a source file reads the class path by itself, and asks no class loader.
-	 */
-	if (r < 0 || (has_agent && !java_command_is_source(command)))
+	if (r < 0)
 		return r;
+	/* The compiler of a source file reads the class path by itself, and asks no loader. */
+	if (has_agent && !java_command_is_source(command))
+		return ext ? describe(path, options->items[0], ext) : 0;
 	return add_to_class_path(ctx, path, command, options);
 }

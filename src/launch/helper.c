@@ -1,20 +1,11 @@
 #include "launch/helper.h"
 
-#include <fcntl.h>
-
 #include "base/output.h"
 #include "base/text.h"
 #include "java/vm-options.h"
 #include "launch/cds.h"
 #include "launch/ext.h"
 #include "launch/reply.h"
-
-enum argument {
-	ARGUMENT_VERSION,
-	ARGUMENT_HOME,
-	ARGUMENT_LAYER,
-	ARGUMENT_COUNT,
-};
 
 static int read_options(struct strings *options)
 {
@@ -66,53 +57,75 @@ static int take_ext_dirs(struct strings *options, char **path, struct buffer *re
 	return take_from_variable(LAST_VARIABLE, path, reply);
 }
 
-static int decide(const struct context *ctx, const char *home, struct starting_jvm jvm,
-		  struct strings *options, struct buffer *reply)
+/* WHY_NO_JDK says why LAUNCH has none, if so. */
+static int decide(const struct context *ctx, struct cds_launch launch,
+		  const struct cause *why_no_jdk, struct strings *options, struct buffer *reply)
 {
 	_cleanup_command_ struct java_command command = { 0 };
+	_cleanup_ext_jars_ struct ext_jars ext = { 0 };
 	_cleanup_free_ char *ext_dirs = NULL;
 	struct cause cause;
-	int parsed;
+	int parsed, r;
 
 	if (take_ext_dirs(options, &ext_dirs, reply) < 0)
 		return -ENOMEM;
 	parsed = java_command_of_vm(options, &command, &cause);
 	if (parsed == -ENOMEM)
 		return parsed;
+	launch.command = &command;
+	launch.ext = ext_dirs && *ext_dirs ? &ext : NULL;
+	r = launch.ext ? ext_apply(ctx, ext_dirs, &command, options, &ext) : 0;
+	if (r < 0)
+		return r;
 
-	if (ext_dirs && *ext_dirs) {
-		/* The JVM takes an archived class without asking its loader who wins. */
-		cds_decline(ctx, command.main, "an archive could hide a class of java.ext.dirs");
-		return ext_apply(ctx, ext_dirs, &command, options);
-	}
-	if (parsed < 0)
-		cds_decline(ctx, command.main, cause.text);
+	if (parsed < 0 || !launch.jdk->home)
+		cds_decline(ctx, &launch, parsed < 0 ? cause.text : why_no_jdk->text);
+	else if (launch.ext && !ext.agent_option)
+		cds_decline(ctx, &launch, "an archive could hide a class of java.ext.dirs");
 	else
-		cds_apply(ctx, home, &command, jvm, reply);
+		cds_apply(ctx, &launch, reply);
 	return 0;
+}
+
+/* A guest says nothing unless it is asked to. */
+static void take_stderr(int errors, bool guest)
+{
+	if (errors <= STDERR_FILENO)
+		return;
+	if (!guest || cds_is_verbose())
+		dup2(errors, STDERR_FILENO);
+	close(errors);
+}
+
+static int number_at(const struct strings *arguments, enum helper_argument index)
+{
+	return (int)strtol(arguments->items[index], NULL, 10);
 }
 
 int launch_helper(const struct context *ctx, const struct strings *arguments)
 {
 	_cleanup_strings_ struct strings options = { 0 };
 	_cleanup_buffer_ struct buffer reply = { 0 };
+	_cleanup_jdk_ struct jdk jdk = { 0 };
 	struct output output = { .fd = STDIN_FILENO };
-	struct starting_jvm jvm = { getppid(), STDOUT_FILENO, -1 };
+	struct cds_launch launch = { &jdk, .jvm = { getppid(), STDOUT_FILENO, -1 } };
+	struct cause why_no_jdk = { "out of memory" };
 	int r;
 
 	/* A library of another release gets no reply, and java then starts as it is. */
 	if (arguments->count != ARGUMENT_COUNT ||
 	    !streq(arguments->items[ARGUMENT_VERSION], PROTOCOL_VERSION))
 		return 0;
-	jvm.layer_in_jvm = (int)strtol(arguments->items[ARGUMENT_LAYER], NULL, 10);
-	/* No file of ours is to take the place of a stream that the program has closed. */
-	if (fcntl(STDERR_FILENO, F_GETFD) < 0 && open("/dev/null", O_WRONLY) < 0)
-		return last_error();
+	launch.guest = streq(arguments->items[ARGUMENT_ROLE], GUEST);
+	launch.jvm.layer_in_jvm = number_at(arguments, ARGUMENT_LAYER);
+	take_stderr(number_at(arguments, ARGUMENT_ERRORS), launch.guest);
+	/* The launcher is still loading its JVM. */
+	jdk_open_home(arguments->items[ARGUMENT_HOME], &jdk, &why_no_jdk);
 
 	r = read_options(&options);
 	if (r < 0)
 		return r;
-	r = decide(ctx, arguments->items[ARGUMENT_HOME], jvm, &options, &reply);
+	r = decide(ctx, launch, &why_no_jdk, &options, &reply);
 	if (r < 0)
 		return r;
 	reply_add_all(&reply, REPLY_OPTION, &options);

@@ -57,7 +57,7 @@ static int add_words_unaided(const struct context *ctx, struct java_command *com
 
 	command->edited = ext_dirs != NULL;
 	if (r >= 0 && ext_dirs && *ext_dirs)
-		r = ext_apply(ctx, ext_dirs, command, &command->options);
+		r = ext_apply(ctx, ext_dirs, command, &command->options, NULL);
 	return r < 0 ? r : java_command_words(command, argv);
 }
 
@@ -81,7 +81,7 @@ static int build_argv(const struct context *ctx, const struct strings *words, st
 	if (r == -ENOMEM || (r >= 0 && restore_java_home(home) < 0))
 		return -ENOMEM;
 	if (r < 0)
-		cds_decline(ctx, NULL, cause.text);
+		cds_decline(ctx, &(struct cds_launch){ 0 }, cause.text);
 	if (r < 0 || (cds_is_off() && parsed >= 0 && !may_have_ext_dirs(&command)))
 		return strings_add_all(argv, words);
 
@@ -90,7 +90,7 @@ static int build_argv(const struct context *ctx, const struct strings *words, st
 				   : library_option(home, &command, &option, &cause);
 	if (r >= 0 || r == -ENOMEM)
 		return r < 0 ? r : add_words(words, command.vm_words, option, argv);
-	cds_decline(ctx, command.main, cause.text);
+	cds_decline(ctx, &(struct cds_launch){ .command = &command }, cause.text);
 	return parsed < 0 ? strings_add_all(argv, words) : add_words_unaided(ctx, &command, argv);
 }
 

@@ -1,25 +1,37 @@
 # `jvmdb java`, its shim and its forwarding libjvm.
 libcore_a_SOURCES += \
+	src/launch/archive.c src/launch/archive.h \
 	src/launch/cds.c src/launch/cds.h src/launch/ext.c src/launch/ext.h \
 	src/launch/helper.c src/launch/helper.h src/launch/java.c src/launch/java.h \
 	src/launch/library.c src/launch/library.h src/launch/reply.h
 
 FORWARD_FILES = \
-	src/launch/forward/ask.c src/launch/forward/ask.h src/launch/forward/invocation.h \
+	src/launch/forward/ask.c src/launch/forward/ask.h \
+	src/launch/forward/hotspot.c src/launch/forward/hotspot.h src/launch/forward/invocation.h \
 	src/launch/forward/libjvm.c src/launch/forward/protocol.h \
 	src/launch/forward/restore.c src/launch/forward/restore.h
-EXTRA_DIST += $(FORWARD_FILES) tests/cds-forward.bats tests/differential
-CLEANFILES += libjvmdb-forward.so
+EXTRA_DIST += $(FORWARD_FILES) src/launch/libjli/launch.c tests/cds-forward.bats tests/differential
+CLEANFILES += libjvmdb-forward.so libjvmdb-launcher.so libjli-name.so
 
 shimdir = $(pkglibexecdir)/shim
 forwarddir = $(pkglibexecdir)/forward
-forward_SCRIPTS = libjvmdb-forward.so
+forward_SCRIPTS = libjvmdb-forward.so libjvmdb-launcher.so
 
-# It is loaded into java, so it has no sanitizer, whatever the flags of the rest.
-libjvmdb-forward.so: $(FORWARD_FILES) src/base/cleanup.h config.h
-	$(AM_V_CCLD)$(CC) $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) \
-		-fno-sanitize=all -fvisibility=hidden -fPIC -shared -Wl,-soname,$@ -o $@ \
+# These are loaded into java, so they have no sanitizer, whatever the flags of the rest.
+LINK_LOADED = $(CC) $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) \
+	-fno-sanitize=all -fPIC -shared
+LOADED_PREREQUISITES = src/base/cleanup.h src/jdk/switch-names.h config.h
+
+libjvmdb-forward.so: $(FORWARD_FILES) $(LOADED_PREREQUISITES)
+	$(AM_V_CCLD)$(LINK_LOADED) -fvisibility=hidden -Wl,-soname,$@ -o $@ \
 		$(srcdir)/src/launch/forward/*.c
+
+# It needs the JDK's libjli.so by its path, which an empty library lends it as a soname.
+libjvmdb-launcher.so: src/launch/libjli/launch.c $(LOADED_PREREQUISITES)
+	$(AM_V_at)$(LINK_LOADED) -Wl,-soname,'$$ORIGIN/../lib/libjli.so' -o libjli-name.so \
+		-x c /dev/null
+	$(AM_V_CCLD)$(LINK_LOADED) -Wl,-soname,$@,-z,undefs -o $@ $(srcdir)/src/launch/libjli/launch.c \
+		-Wl,--no-as-needed ./libjli-name.so
 
 INSTALL_HOOKS += install-launch
 UNINSTALL_HOOKS += uninstall-launch

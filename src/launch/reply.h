@@ -11,6 +11,14 @@ static inline void reply_add(struct buffer *reply, enum reply_tag tag, const cha
 	buffer_append_byte(reply, '\0');
 }
 
+/* Frees TEXT. NULL is -ENOMEM, so an allocating call can be passed. */
+static inline void reply_take(struct buffer *reply, enum reply_tag tag, char *text)
+{
+	reply->failed |= !text;
+	reply_add(reply, tag, text ? text : "");
+	free(text);
+}
+
 static inline void reply_add_all(struct buffer *reply, enum reply_tag tag,
 				 const struct strings *texts)
 {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "jdk/jdk.h"
+#include "jdk/switch.h"
 #include "jmods/rebuild.h"
 #include "jmods/view.h"
 #include "jmods/wrap.h"
@@ -270,8 +271,20 @@ static int find_jmods(struct link *link)
 	return r < 0 ? r : redirect_module_paths(link);
 }
 
-/* jpackage copies a runtime as it finds it, so a wrapped one is replaced by an unwrapped copy. */
-static int unwrap_runtime(struct link *link)
+static int make_stock(const struct context *ctx, const char *home)
+{
+	const struct jdk_place place = { .home = home };
+	_cleanup_jdk_files_ struct jdk_files files = { 0 };
+	int r = jdk_files_open(ctx, &place, &files);
+
+	if (r < 0)
+		return r;
+	r = switch_set(ctx, &files, &(struct switch_parts){ 0 }, &(struct diversion){ 0 });
+	return r < 0 ? r : jmods_unwrap(ctx, &place);
+}
+
+/* jpackage copies a runtime as it finds it, so it gets a stock copy of a wrapped or enabled one. */
+static int replace_runtime(struct link *link)
 {
 	struct word_part part = link->args.runtime_image;
 	_cleanup_free_ char *runtime = NULL;
@@ -279,7 +292,8 @@ static int unwrap_runtime(struct link *link)
 	int r;
 
 	if (part.word + part.start == 0 || link->args.unread ||
-	    !(runtime = realpath(link_args_value(&link->args, part), NULL)) || !is_wrapped(runtime))
+	    !(runtime = realpath(link_args_value(&link->args, part), NULL)) ||
+	    (!is_wrapped(runtime) && !switch_has_traces(runtime)))
 		return 0;
 
 	r = scratch_open(link->ctx, &link->scratch);
@@ -289,7 +303,7 @@ static int unwrap_runtime(struct link *link)
 	r = copy ? tree_copy(runtime, copy) : -ENOMEM;
 	if (r < 0)
 		return log_error(link->ctx, r, "%s: cannot copy: %s", runtime, error_text(r));
-	r = jmods_unwrap(link->ctx, &(struct jdk_place){ .home = copy });
+	r = make_stock(link->ctx, copy);
 	return r < 0 ? r : link_args_replace(&link->args, part, copy);
 }
 
@@ -304,7 +318,7 @@ int link_run(const struct context *ctx, const struct link_request *request, stru
 	r = open_jdks(&link);
 	if (r < 0)
 		return r;
-	r = link.args.needs_modules ? find_jmods(&link) : unwrap_runtime(&link);
+	r = link.args.needs_modules ? find_jmods(&link) : replace_runtime(&link);
 	if (r < 0)
 		return r;
 	r = link_build_command(&link);

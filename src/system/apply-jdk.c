@@ -5,6 +5,7 @@
 #include "jmods/strip.h"
 #include "jmods/wrap.h"
 #include "system/apply.h"
+#include "system/enable.h"
 
 struct jdk_step {
 	const struct system *system;
@@ -188,6 +189,20 @@ static int apply_to_install(const struct jdk_step *jdk)
 	}
 }
 
+static int set_switch(const struct jdk_step *jdk)
+{
+	const struct system *system = jdk->system;
+	_cleanup_enabling_ struct enabling enabling = { 0 };
+	struct cause cause;
+	int r = enabling_open(system->ctx, &system->root, jdk->place.home, &enabling);
+
+	if (r < 0)
+		return r;
+	r = jdk->step->action == ACTION_ENABLE ? enabling_choose(&enabling, &cause) : 0;
+	return r < 0 ? log_cause(system->ctx, r, jdk->step->path, &cause)
+		     : enabling_apply(&enabling);
+}
+
 static int apply(const struct jdk_step *jdk)
 {
 	const struct step *step = jdk->step;
@@ -210,6 +225,9 @@ static int apply(const struct jdk_step *jdk)
 		return remove_local(jdk);
 	case ACTION_PRUNE_JDK:
 		return prune(jdk);
+	case ACTION_ENABLE:
+	case ACTION_DISABLE:
+		return set_switch(jdk);
 	default:
 		return apply_to_install(jdk);
 	}

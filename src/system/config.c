@@ -46,6 +46,7 @@ static const struct key {
 	{ "jmods", "jdk", TYPE_PATHS, GLOBAL(jdks) },
 	{ "jmods", "strip", TYPE_PATHS, GLOBAL(strip) },
 	{ "jmods", "wrap", TYPE_PATHS, GLOBAL(wrap) },
+	{ "cds", "enable", TYPE_PATHS, GLOBAL(enable) },
 	{ "cds", "user", TYPE_TEXT, GLOBAL(user) },
 	{ "cds", "time-limit", TYPE_SECONDS, GLOBAL(time_limit) },
 	{ "cds", "cache-limit", TYPE_SIZE, GLOBAL(cache_limit) },
@@ -282,6 +283,7 @@ void config_release(struct config *config)
 	strings_release(&config->jdks);
 	strings_release(&config->strip);
 	strings_release(&config->wrap);
+	strings_release(&config->enable);
 	free(config->user);
 	*config = (struct config){ 0 };
 }

@@ -25,6 +25,7 @@ struct config {
 	struct strings jdks;  /* besides those in /usr/lib/jvm */
 	struct strings strip; /* patterns of JDKs */
 	struct strings wrap;
+	struct strings enable;
 	char *user;
 	unsigned time_limit;
 	uint64_t cache_limit;

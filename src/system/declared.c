@@ -93,7 +93,8 @@ int declared_open(const struct system *system, const struct application *applica
 	r = open_jdk(declared, cause);
 	if (r < 0)
 		return r;
-	r = app_open_exact(&declared->app, &declared->jdk, &declared->command, NULL, cause);
+	r = app_open_exact(&declared->app, &declared->jdk, &declared->command,
+			   &(struct exact_options){ 0 }, cause);
 	if (r < 0)
 		return log_cause(system->ctx, r, application->name, cause);
 	if (declared->app.closure.jars.count == 0 && !declared->app.closure.dropped)

@@ -100,6 +100,10 @@ static int import(const struct confined_dump *dump, struct cds_archive *archive,
 	r = cds_record_match(&archive->record, &dump->declared->app, cause);
 	if (r < 0)
 		return r;
+	free(archive->record.name);
+	archive->record.name = strdup(dump->declared->application->name);
+	if (!archive->record.name)
+		return -ENOMEM;
 	r = file_load(made.items[0], INT32_MAX, &archive->bytes);
 	return r < 0 ? cause_errno(cause, r) : 0;
 }

@@ -9,7 +9,7 @@
 static const struct sql_format ledger_format = {
 	.name = "a ledger",
 	.application_id = 0x4a564d6c, /* "JVMl" */
-	.version = 1,
+	.version = 2,
 	.schema = "CREATE TABLE deed(kind INT, path TEXT, note TEXT, PRIMARY KEY(kind, path))"
 		  " WITHOUT ROWID;",
 };
@@ -160,12 +160,16 @@ static int save(struct ledger *ledger)
 {
 	_cleanup_sql_ struct sql sql = { 0 };
 	_cleanup_statement_ sqlite3_stmt *insert = NULL;
+	struct sql_format format = ledger_format;
 
 	if (ledger->entries.count == 0)
 		return file_remove(ledger->ctx, ledger->lock.target);
 
 	ARRAY_SORT(&ledger->entries, compare_entries);
-	sql_create(&sql, &ledger_format);
+	/* A ledger that an older release can read says so. */
+	if (ledger->entries.items[ledger->entries.count - 1].kind < LEDGER_ENABLED)
+		format.version = 1;
+	sql_create(&sql, &format);
 	insert = sql_prepare(&sql, "INSERT INTO deed VALUES(?, ?, ?)");
 	for (size_t i = 0; insert && i < ledger->entries.count; i++) {
 		sqlite3_bind_int(insert, 1, (int)ledger->entries.items[i].kind);

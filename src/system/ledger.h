@@ -16,6 +16,7 @@ enum ledger_kind {
 	LEDGER_WRAPPED = 2,  /* from here on, PATH is a JDK */
 	LEDGER_STRIPPED = 3,
 	LEDGER_RECORD = 4,
+	LEDGER_ENABLED = 5, /* since version 2 */
 	LEDGER_KIND_COUNT,
 };
 
@@ -24,7 +25,7 @@ struct ledger_entry {
 	char *path; /* the system's own, with no links */
 	/*
 	 * Of an archive: its class list's digest, a space, and its application. Of the others: the
-	 * owner of the directory or of the jmods, as owner_note() writes it.
+	 * owner of the directory, the jmods or the JDK, as owner_note() writes it.
 	 */
 	char *note;
 };

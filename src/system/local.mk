@@ -3,14 +3,15 @@ libcore_a_SOURCES += \
 	src/system/apply.c src/system/apply.h src/system/apply-jdk.c \
 	src/system/config.c src/system/config.h src/system/declared.c src/system/declared.h \
 	src/system/dpkg-status.c src/system/dpkg-status.h src/system/dump.c src/system/dump.h \
-	src/system/dumps.c src/system/dumps.h src/system/ini.c src/system/ini.h \
+	src/system/dumps.c src/system/dumps.h src/system/enable.c src/system/enable.h \
+	src/system/ini.c src/system/ini.h \
 	src/system/jdk-decide.c src/system/jdk-facts.h src/system/jdk-observe.c \
 	src/system/ledger.c src/system/ledger.h src/system/owner.c src/system/owner.h \
 	src/system/plan.c src/system/plan.h src/system/plan-archives.c \
-	src/system/plan-directories.c src/system/plan-jdks.c \
+	src/system/plan-directories.c src/system/plan-jdks.c src/system/plan-switches.c \
 	src/system/refresh.c src/system/refresh.h src/system/system.c src/system/system.h
 
-jvmdb_SOURCES += src/cli/refresh.c
+jvmdb_SOURCES += src/cli/cds-enable.c src/cli/refresh.c
 
 check_PROGRAMS += tests/unit/test-plan
 
@@ -21,7 +22,7 @@ dist_man_MANS += docs/man/jvmdb-refresh.8 docs/man/jvmdb.conf.5
 
 # Each distribution's own packaging installs the recipes that it uses.
 EXTRA_DIST += debian rpm docs/man/dh_jvmdb.1 share/apk share/containers share/debhelper \
-	share/dpkg share/jvmdb.conf share/pacman share/rpm tests/hooks.bats tests/managers.bash \
+	share/auto.conf share/dpkg share/jvmdb.conf share/pacman share/rpm tests/hooks.bats tests/managers.bash \
 	tests/packages.bats tests/refresh.bats tests/roots.bash tests/faults.bats tests/fuzz.bats \
 	tests/fuzz tests/programs/faults.c tests/refresh-dumps.bats tests/refresh-removal.bats \
 	tests/refresh.bash tests/transactions.bats

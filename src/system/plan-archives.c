@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cds/cache/store.h"
 #include "cds/cache/trim.h"
+#include "cds/dump/class-list.h"
 #include "system/declared.h"
 #include "system/plan.h"
 
@@ -71,6 +72,8 @@ static int plan_dump(struct archive_planner *planner, const struct topic *topic,
 	if (!strings_contain(&planner->claimed, identity))
 		step.action = ACTION_DUMP;
 	plan_add(topic, step, "no archive is of its present jars, JDK and class list");
+	if (class_list_warn_of_launcher(planner->system->ctx, &declared->app, topic->subject) < 0)
+		return -ENOMEM;
 	return strings_add(&planner->claimed, identity);
 }
 

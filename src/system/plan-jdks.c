@@ -1,12 +1,8 @@
-/* Finds a system's JDKs, and what its configuration asks for each. */
+/* What a system's configuration asks for the jmods of each JDK. */
 #include <fnmatch.h>
 
-#include "base/path.h"
 #include "base/text.h"
 #include "system/jdk-facts.h"
-
-/* openSUSE has the second. */
-static const char *const jvm_directories[] = { "/usr/lib/jvm", "/usr/lib64/jvm" };
 
 /* A pattern may also name the JDK through a link, as /usr/lib/jvm/default-java does. */
 static int is_chosen(const struct root *root, const char *home, const struct strings *patterns,
@@ -45,41 +41,11 @@ static int plan_jdk(const struct system *system, const struct topic *topic, bool
 	return 0;
 }
 
-static int add_home(const struct root *root, const char *path, struct strings *homes)
-{
-	_cleanup_free_ char *host = NULL;
-	int r = path ? root_resolve(root, path, &host) : -ENOMEM;
-
-	return r >= 0 ? strings_add(homes, root_inside(root, host)) : r == -ENOMEM ? r : 0;
-}
-
-static int list_homes(const struct system *system, struct strings *homes)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(jvm_directories); i++) {
-		_cleanup_strings_ struct strings names = { 0 };
-		int r = root_list(&system->root, jvm_directories[i], &names);
-
-		if (r < 0 && r != -ENOENT)
-			return log_errno(system->ctx, r, jvm_directories[i]);
-		for (size_t j = 0; j < names.count; j++) {
-			_cleanup_free_ char *path = path_join(jvm_directories[i], names.items[j]);
-
-			if (add_home(&system->root, path, homes) < 0)
-				return -ENOMEM;
-		}
-	}
-	for (size_t i = 0; i < system->config.jdks.count; i++)
-		if (add_home(&system->root, system->config.jdks.items[i], homes) < 0)
-			return -ENOMEM;
-	strings_sort(homes);
-	return 0;
-}
-
 int plan_jdks(const struct system *system, struct plan *plan)
 {
 	_cleanup_strings_ struct strings listed = { 0 };
 	_cleanup_strings_ struct strings homes = { 0 };
-	int r = system->request.remove ? 0 : list_homes(system, &listed);
+	int r = system->request.remove ? 0 : system_list_jdks(system, system->ctx, &listed);
 
 	if (r < 0) {
 		plan_settle(&(struct topic){ plan, JOB_JMODS, "the JDKs", NULL }, r);
@@ -89,6 +55,7 @@ int plan_jdks(const struct system *system, struct plan *plan)
 		return -ENOMEM;
 	for (size_t i = 0; i < system->ledger.entries.count; i++)
 		if (system->ledger.entries.items[i].kind >= LEDGER_WRAPPED &&
+		    system->ledger.entries.items[i].kind <= LEDGER_RECORD &&
 		    strings_add(&homes, system->ledger.entries.items[i].path) < 0)
 			return -ENOMEM;
 	strings_sort(&homes);

@@ -40,6 +40,8 @@ enum action {
 	ACTION_MAKE_LOCAL,   /* give the record its local name */
 	ACTION_REMOVE_LOCAL, /* the local files that a package's have superseded */
 	ACTION_PRUNE_JDK,
+	ACTION_ENABLE,
+	ACTION_DISABLE,
 
 	ACTION_REMOVE_ARCHIVE, /* PATH is the file */
 	ACTION_TRIM_CACHE,
@@ -112,6 +114,7 @@ void plan_settle(const struct topic *topic, int r);
 /* Each job adds its steps. One thing's failure is a step too, so these give only -ENOMEM. */
 int plan_directories(const struct system *system, struct plan *plan);
 int plan_jdks(const struct system *system, struct plan *plan);
+int plan_switches(const struct system *system, struct plan *plan);
 int plan_archives(const struct system *system, struct plan *plan);
 
 static inline int plan_status(const struct plan *plan)

@@ -7,7 +7,7 @@
 static int make_plan(const struct system *system, struct plan *plan)
 {
 	if (plan_directories(system, plan) < 0 || plan_jdks(system, plan) < 0 ||
-	    plan_archives(system, plan) < 0)
+	    plan_switches(system, plan) < 0 || plan_archives(system, plan) < 0)
 		return -ENOMEM;
 	if (system->config.incomplete)
 		plan_settle(&(struct topic){ plan, "config", "a drop-in", NULL }, -EINVAL);

@@ -1,5 +1,10 @@
 #include "system/system.h"
 
+#include "base/path.h"
+
+/* openSUSE has the second. */
+static const char *const jvm_directories[] = { "/usr/lib/jvm", "/usr/lib64/jvm" };
+
 int system_open(const struct context *ctx, const struct system_request *request,
 		struct system *system)
 {
@@ -23,4 +28,34 @@ void system_close(struct system *system)
 	ledger_close(&system->ledger);
 	config_release(&system->config);
 	root_close(&system->root);
+}
+
+static int add_home(const struct root *root, const char *path, struct strings *homes)
+{
+	_cleanup_free_ char *host = NULL;
+	int r = path ? root_resolve(root, path, &host) : -ENOMEM;
+
+	return r >= 0 ? strings_add(homes, root_inside(root, host)) : r == -ENOMEM ? r : 0;
+}
+
+int system_list_jdks(const struct system *system, const struct context *ctx, struct strings *homes)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(jvm_directories); i++) {
+		_cleanup_strings_ struct strings names = { 0 };
+		int r = root_list(&system->root, jvm_directories[i], &names);
+
+		if (r < 0 && r != -ENOENT)
+			return log_errno(ctx, r, jvm_directories[i]);
+		for (size_t j = 0; j < names.count; j++) {
+			_cleanup_free_ char *path = path_join(jvm_directories[i], names.items[j]);
+
+			if (add_home(&system->root, path, homes) < 0)
+				return -ENOMEM;
+		}
+	}
+	for (size_t i = 0; i < system->config.jdks.count; i++)
+		if (add_home(&system->root, system->config.jdks.items[i], homes) < 0)
+			return -ENOMEM;
+	strings_sort(homes);
+	return 0;
 }

@@ -30,6 +30,9 @@ int system_open(const struct context *ctx, const struct system_request *request,
 		struct system *system);
 void system_close(struct system *system);
 
+/* Adds the paths, with no links, of what may be its JDKs, and sorts them. */
+int system_list_jdks(const struct system *system, const struct context *ctx, struct strings *homes);
+
 /* Whether what the configuration does not ask for is known to be unwanted. */
 static inline bool system_may_undo(const struct system *system)
 {

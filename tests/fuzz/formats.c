@@ -16,6 +16,7 @@
 #include "format/module-info.h"
 #include "format/runtime-link.h"
 #include "fuzz.h"
+#include "java/class-source.h"
 #include "java/file-url.h"
 #include "java/jar.h"
 
@@ -190,12 +191,14 @@ static void fuzz_class_list(struct span input)
 	struct logged_class class;
 
 	for (struct lines log = lines_of(input); class_log_next(&log, &class);) {
+		_cleanup_class_source_ struct class_source source = { 0 };
+
 		touch(class.name);
 		url_decode(class.source, &out);
+		class_source_parse(class.source, &source);
 	}
 	classlist_filter(input, 0, &out);
 	classlist_filter(input, ~0U, &out);
-	classlist_from_log(input, &out);
 	classlist_has(input, "p.Main");
 	native_add_list(&library, input_file(input), &cause);
 }

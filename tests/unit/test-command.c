@@ -128,9 +128,8 @@ static void test_class_lists(void)
 	CHECK(filters_to("\xef\xbb\xbf a.B$C \r\n\r\n# no\r\na/D.class", ~0U, "a/B$C\na/D\n"));
 	CHECK(classlist_has(span_of(list), "a.B") && !classlist_has(span_of(list), "a.Bc"));
 
-	classlist_from_log(span_of("a.B source: file:/a\nB$$Lambda$1/0x1 source: B\n klass: 0x1\n"),
-			   &out);
-	CHECK(streq(buffer_text(&out), "a/B\n"));
+	CHECK(filters_to("A\nB from: 1 file:/b.jar\n", CLASSLIST_LOADERS, "A\n"));
+	CHECK(filters_to("B from: 1 file:/b.jar\n", CLASSLIST_ORIGINS, "B from: 1 file:/b.jar\n"));
 	CHECK(classlist_filter(span_of("A\n\ntwo words\n"), 0, &out) == 3);
 }
 

@@ -164,7 +164,7 @@ static const char *without_root(const char *path, const char *root)
 /* The class path as the application will write it, as far as it is archived. NULL is -ENOMEM. */
 static char *class_path_text(const struct app *app, const char *root)
 {
-	_cleanup_free_ char *copy = strndup(app->class_path, app->closure.text_length);
+	_cleanup_free_ char *copy = strdup(buffer_text(&app->closure.vm_text));
 	_cleanup_buffer_ struct buffer text = { 0 };
 
 	if (!copy || !root)

@@ -222,6 +222,14 @@ int claim_take(const struct cache *cache, struct digest identity, struct claim *
 	return 0;
 }
 
+void claim_describe(const struct claim *claim, const char *name)
+{
+	struct output output = { .fd = claim->fd };
+
+	output_write(&output, span_of(name));
+	output_flush(&output);
+}
+
 void claim_finish(struct claim *claim)
 {
 	if (claim->path)

@@ -16,6 +16,10 @@
 #define SUFFIX_KILLED ".killed"     /* has a byte for each dump in a row that was killed */
 #define SUFFIX_DECLINED ".declined" /* says why a run, a jar or a class has no archive */
 #define SUFFIX_MEMO ".jars"
+#define SUFFIX_HISTORY ".runs"
+#define SUFFIX_CLASSES ".classes" /* the list that an archive was dumped from */
+#define SUFFIX_EXT_JARS ".ext"
+#define SUFFIX_SIGHTINGS ".seen"
 
 enum cache_scope {
 	CACHE_USER,
@@ -77,6 +81,8 @@ struct claim {
 
 /* Gives -EBUSY if another process has it. */
 int claim_take(const struct cache *cache, struct digest identity, struct claim *claim);
+/* Says for `cds list` whose it is. */
+void claim_describe(const struct claim *claim, const char *name);
 /* Ends the claim for every process that shares it. */
 void claim_finish(struct claim *claim);
 /* Lets go of this process's share. A zeroed claim is not held. */

@@ -78,20 +78,20 @@ static int add_class(struct audit *audit, const struct logged_class *logged)
 	return jar == NO_JAR ? doubt(audit, class, "came from none of the application's jars") : 0;
 }
 
-static int read_log(struct audit *audit, const char *path)
+static int read_log(struct audit *audit, const char *path, uint64_t *count)
 {
 	_cleanup_mapping_ struct mapping log = { 0 };
 	struct logged_class logged;
-	size_t count = 0;
 	int r = mapping_open(path, &log);
 
+	*count = 0;
 	if (r < 0)
 		return log_errno(audit->dir->ctx, r, path);
-	for (struct lines lines = lines_of(log.bytes); class_log_next(&lines, &logged); count++)
+	for (struct lines lines = lines_of(log.bytes); class_log_next(&lines, &logged); ++*count)
 		if (logged.by_app_loader && span_starts_with(logged.source, "file:") &&
 		    !span_ends_with(logged.source, "/") && add_class(audit, &logged) < 0)
 			return -ENOMEM;
-	return count > 0 ? 0 : log_error(audit->dir->ctx, -EBADMSG, "java logged no class");
+	return *count > 0 ? 0 : log_error(audit->dir->ctx, -EBADMSG, "java logged no class");
 }
 
 static int open_identified(const struct context *ctx, const struct closure_jar *identified,
@@ -224,7 +224,7 @@ int audit_classes(const struct dump_directory *dir, const char *log, struct cds_
 		  struct doubts *doubts)
 {
 	_cleanup_(audit_release) struct audit audit = { dir, &dir->app->closure, .doubts = doubts };
-	int r = read_log(&audit, log);
+	int r = read_log(&audit, log, &record->classes);
 
 	for (size_t i = 0; r >= 0 && i < record->jars.count; i++) {
 		record->jars.items[i].shared = false;

@@ -1,6 +1,12 @@
 #include "cds/dump/class-list.h"
 
+#include "base/text.h"
 #include "java/class-graph.h"
+
+enum {
+	/* Those of Maven and Ant have a few dozen. */
+	LAUNCHER_MAX_CLASSES = 200
+};
 
 static int offer_jar(struct class_graph *graph, const char *path)
 {
@@ -53,4 +59,29 @@ int class_list_of_app(const struct context *ctx, const struct app *app, struct b
 		r = class_graph_follow(&graph, graph.nodes.items[i]);
 	}
 	return r < 0 ? r : buffer_status(list);
+}
+
+int class_list_warn_of_launcher(const struct context *ctx, const struct app *app,
+				const char *subject)
+{
+	_cleanup_(class_graph_release) struct class_graph graph = { &silent_context,
+								    .edges = EDGES_LIKELY };
+	bool makes_loader = false;
+	size_t own = 0;
+	int r = reach_start(&graph, app);
+
+	for (size_t i = 0; r >= 0 && i < graph.nodes.count && own <= LAUNCHER_MAX_CLASSES; i++) {
+		const struct class_node *node = graph.nodes.items[i];
+
+		own += node->jar != NULL;
+		makes_loader |= streq(node->name, "java.net.URLClassLoader") ||
+				streq(node->name, "java.security.SecureClassLoader");
+		r = class_graph_follow(&graph, graph.nodes.items[i]);
+	}
+	if (r >= 0 && makes_loader && own <= LAUNCHER_MAX_CLASSES)
+		log_warning(ctx,
+			    "%s: the archive holds only a launcher of %zu classes, which loads the "
+			    "rest by itself; each user's runs add those",
+			    subject, own);
+	return r == -ENOMEM ? r : 0;
 }

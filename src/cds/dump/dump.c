@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cds/dump/audit.h"
+#include "cds/dump/loaders.h"
 #include "cds/dump/stage.h"
 #include "format/class-log.h"
 #include "format/classlist.h"
@@ -21,6 +22,7 @@ struct list_dump {
 	char *output;
 	char *log;
 	struct doubts doubts;
+	struct loader_classes loader_classes;
 };
 
 static void list_dump_release(struct list_dump *dump)
@@ -28,13 +30,13 @@ static void list_dump_release(struct list_dump *dump)
 	free(dump->output);
 	free(dump->log);
 	doubts_release(&dump->doubts);
+	loader_classes_close(&dump->loader_classes);
 }
 
 /* The class path that the application runs with, as far as it is archived. NULL is -ENOMEM. */
 static char *run_class_path(const struct app *app, bool full_path)
 {
-	return full_path ? app_full_class_path(app)
-			 : strndup(app->class_path, app->closure.text_length);
+	return full_path ? app_full_class_path(app) : strdup(buffer_text(&app->closure.vm_text));
 }
 
 /* An archive replaces the JDK's own, so it must have the JDK's usual classes too. */
@@ -72,9 +74,10 @@ static int run_dump(const struct list_dump *dump, struct span list, const char *
 }
 
 /* One line about a jar that has gone stops a dump, so each failure leaves out more of the list. */
-static int dump_file(const struct list_dump *dump, const char *class_path)
+static int dump_file(struct list_dump *dump, const char *class_path)
 {
-	static const unsigned attempts[] = { ~0U, CLASSLIST_LAMBDAS, 0 };
+	static const unsigned attempts[] = { ~0U, CLASSLIST_LAMBDAS | CLASSLIST_CONSTANTS,
+					     CLASSLIST_LAMBDAS, 0 };
 	const struct dump_directory *dir = dump->dir;
 	struct digest tried = { 0 };
 	struct cause cause;
@@ -85,9 +88,12 @@ static int dump_file(const struct list_dump *dump, const char *class_path)
 		_cleanup_buffer_ struct buffer whole = { 0 };
 		_cleanup_buffer_ struct buffer text = { 0 };
 
-		classlist_filter(dump->list, features, &whole);
+		classlist_filter(dump->list, features & ~(unsigned)CLASSLIST_ORIGINS, &whole);
 		classlist_without(buffer_span(&whole), &dump->doubts.classes, &text);
-		if (whole.failed || append_usual_classes(dir->app, features, &text) < 0)
+		if (whole.failed ||
+		    ((features & CLASSLIST_ORIGINS) &&
+		     loader_classes_append(&dump->loader_classes, &text) < 0) ||
+		    append_usual_classes(dir->app, features, &text) < 0)
 			return -ENOMEM;
 		if (digest_equal(tried, digest_of(buffer_span(&text))))
 			continue;
@@ -242,6 +248,9 @@ int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct 
 
 	if (!dump.output || !dump.log || cds_record_describe(&archive->record, dir->app, kind) < 0)
 		return -ENOMEM;
+	r = loader_classes_open(&dump.loader_classes, list, dir->app->jdk->feature);
+	if (r < 0)
+		return log_errno(dir->ctx, r, "the classes of custom loaders");
 	r = dump_audited(&dump, NULL, &archive->record);
 	if (r < 0)
 		return r;

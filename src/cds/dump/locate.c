@@ -141,6 +141,7 @@ static int list_words(const struct dump_directory *dir, const struct strings *na
 	    strings_add(words, "-XX:TieredStopAtLevel=1") < 0 ||
 	    strings_take(words, text_format(CLASS_PATH_PROPERTY "%.*s",
 					    (int)app->closure.text_length, app->class_path)) < 0 ||
+	    (app->ext && strings_add(words, app->ext->agent_option) < 0) ||
 	    strings_add(words, PROGRAM) < 0)
 		return -ENOMEM;
 	for (size_t i = 0; i < names->count; i++)

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cds/bind/rebind.h"
+#include "cds/cache/history.h"
 #include "cds/cache/store.h"
 #include "cds/dump/class-list.h"
 #include "cds/dump/dump.h"
@@ -64,7 +65,8 @@ static int check_kind(const struct dump_plan *plan)
 				 app->flags.no_aot);
 	if (kind == JSA_DYNAMIC && !trains(plan->request))
 		return log_error(plan->ctx, -EINVAL, "a dynamic archive needs a training run");
-	if (trains(plan->request) && !plan->request->output && app_needs_aliases(app))
+	if (trains(plan->request) && !plan->request->output &&
+	    (app_needs_aliases(app) || app->closure.passed > 0))
 		return log_error(plan->ctx, -ENOTSUP,
 				 "a Class-Path entry is a link or a directory; use --static");
 	/* The run does the archiving, and would take classes from jars that go unrecorded. */
@@ -84,9 +86,9 @@ static int dump_plan_open(struct dump_plan *plan)
 					      ? strdup(request->output)
 					      : path_join(request->cache->directory, "request");
 	struct cause cause;
-	int r = request->output
-			? app_open(&plan->app, request->jdk, request->command, &cause)
-			: app_open_exact(&plan->app, request->jdk, request->command, NULL, &cause);
+	int r = request->output ? app_open(&plan->app, request->jdk, request->command, &cause)
+				: app_open_exact(&plan->app, request->jdk, request->command,
+						 &(struct exact_options){ 0 }, &cause);
 
 	if (!target)
 		return -ENOMEM;
@@ -122,6 +124,9 @@ static int find_classes(struct dump_plan *plan)
 {
 	int r = dump_directory_open(plan->ctx, &plan->app, &plan->lock, &plan->dir);
 
+	if (r >= 0 && plan->request->kind == JSA_STATIC && !trains(plan->request) &&
+	    !span_has(buffer_span(&plan->list), " source: "))
+		r = class_list_warn_of_launcher(plan->ctx, &plan->app, "the java command");
 	if (r < 0 || plan->request->class_list)
 		return r;
 	if (trains(plan->request))
@@ -224,6 +229,21 @@ static int dump(struct dump_plan *plan, struct cds_archive *archive)
 				      archive);
 }
 
+/* An archive that is learned later then has these too. */
+static int keep_classes(const struct dump_plan *plan)
+{
+	_cleanup_buffer_ struct buffer list = { 0 };
+	struct digest key;
+
+	classlist_filter(buffer_span(&plan->list), ~(unsigned)CLASSLIST_LOADERS, &list);
+	if (list.failed || history_key(&plan->app, &key) < 0)
+		return -ENOMEM;
+	return history_save_text(&silent_context, plan->request->cache, key, SUFFIX_CLASSES,
+				 buffer_span(&list)) == -ENOMEM
+		       ? -ENOMEM
+		       : 0;
+}
+
 int cds_dump_archive(const struct context *ctx, const struct dump_request *request)
 {
 	_cleanup_(dump_plan_release) struct dump_plan plan = { .ctx = ctx, .request = request };
@@ -244,6 +264,8 @@ int cds_dump_archive(const struct context *ctx, const struct dump_request *reque
 			    : store_add(ctx, request->cache, &plan.app, &archive, &stored);
 	if (r < 0)
 		return r;
+	if (stored && plan.list.size > 0 && request->learns && keep_classes(&plan) < 0)
+		return -ENOMEM;
 	log_info(ctx, "%s: %s archive of %zu jars, %zu bytes", stored ? stored : request->output,
 		 jsa_kind_name(request->kind), archive.record.jars.count, archive.bytes.size);
 	return 0;
@@ -269,13 +291,9 @@ static int append_portable(struct span list, struct buffer *out)
 	_cleanup_strings_ struct strings lines = { 0 };
 
 	classlist_filter(list, CLASSLIST_LAMBDAS, &portable);
-	if (portable.failed || strings_add_split(&lines, buffer_text(&portable), '\n') < 0)
+	if (portable.failed || classlist_split(buffer_span(&portable), &lines) < 0)
 		return -ENOMEM;
-	strings_sort(&lines);
-	for (int directives = 0; directives <= 1; directives++)
-		for (size_t i = 0; i < lines.count; i++)
-			if ((lines.items[i][0] == '@') == directives)
-				buffer_printf(out, "%s\n", lines.items[i]);
+	classlist_join(&lines, out);
 	return buffer_status(out);
 }
 

@@ -41,16 +41,6 @@ static void append_bytes(void *buffer, struct span bytes)
 	buffer_append(buffer, bytes);
 }
 
-static void add_entry(struct jmod_writer *writer, const char *name, struct span content)
-{
-	const struct zip_entry entry = { span_of(name), ZIP_STORED, .crc = crc32_of(content),
-					 .size = content.size };
-
-	jmod_start_entry(writer, &entry);
-	jmod_write_content(writer, content);
-	jmod_end_entry(writer, &entry);
-}
-
 /* A jmod serves, as anything may precede a zip. It appends its path to CLASS_PATH. */
 static int write_front_jar(const struct dump_directory *dir, const struct buffer *manifest,
 			   const struct strings *hidden, struct buffer *class_path)
@@ -60,14 +50,14 @@ static int write_front_jar(const struct dump_directory *dir, const struct buffer
 	_cleanup_free_ char *path = NULL;
 	int r;
 
-	add_entry(&writer, MANIFEST_NAME, buffer_span(manifest));
+	jmod_add_stored(&writer, MANIFEST_NAME, buffer_span(manifest));
 	for (size_t i = 0; i < hidden->count; i++) {
 		_cleanup_free_ char *name = text_format("%s.class", hidden->items[i]);
 
 		if (!name)
 			return -ENOMEM;
 		if (utf8_valid(span_of(name)))
-			add_entry(&writer, name, span_of(""));
+			jmod_add_stored(&writer, name, span_of(""));
 	}
 	if (jmod_write_end(&writer) < 0 || bytes.failed || manifest->failed)
 		return -ENOMEM;

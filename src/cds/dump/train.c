@@ -3,38 +3,9 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "cds/dump/recording.h"
 #include "format/class-log.h"
 #include "format/classlist.h"
-
-char *train_option(const struct app *app, const char *path)
-{
-	if (app->release->records_by_log)
-		return text_format("-Xlog:class+load=info:file=\"%s\":none:filecount=0", path);
-	return text_format("-XX:DumpLoadedClassList=%s", path);
-}
-
-int train_read(const char *path, bool is_log, struct buffer *list)
-{
-	_cleanup_buffer_ struct buffer text = { 0 };
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	struct span whole;
-	int r = file_open(path, &file);
-
-	if (r < 0)
-		return r;
-	r = file_append_to(&file, 0, MIN(file.size, CLASSLIST_MAX_SIZE), &text);
-	if (r < 0)
-		return r;
-
-	whole = buffer_span(&text);
-	while (whole.size > 0 && !span_ends_with(whole, "\n"))
-		whole.size--;
-	if (is_log)
-		classlist_from_log(whole, list);
-	else
-		buffer_append(list, whole);
-	return buffer_status(list);
-}
 
 /* A copy of the command that has the full class path. */
 static int with_full_class_path(const struct app *app, struct java_command *command)
@@ -74,20 +45,25 @@ static int start_argv(const struct app *app, struct strings *argv)
 
 int train_list(const struct dump_directory *dir, bool any_status, struct buffer *list)
 {
-	_cleanup_free_ char *path = path_join(dir->directory.path, "recording");
+	_cleanup_recording_ struct recording recording = {
+		path_join(dir->directory.path, "run.list"),
+		path_join(dir->directory.path, "run.log")
+	};
+	_cleanup_recorded_ struct recorded recorded = { 0 };
 	_cleanup_strings_ struct strings argv = { 0 };
-	int r = path ? start_argv(dir->app, &argv) : -ENOMEM;
+	int r;
 
-	if (r < 0)
-		return r;
-	r = strings_take(&argv, train_option(dir->app, path));
-	if (r < 0)
-		return r;
+	if (!recording.list || !recording.log || start_argv(dir->app, &argv) < 0 ||
+	    recording_options(&recording, dir->app, &argv) < 0)
+		return -ENOMEM;
 	r = run(dir, &argv, any_status, false);
 	if (r < 0)
 		return r;
-	r = train_read(path, dir->app->release->records_by_log, list);
-	return r < 0 ? log_errno(dir->ctx, r, "the training run's class list") : 0;
+	r = recording_read(&recording, dir->app, &recorded);
+	if (r < 0)
+		return log_errno(dir->ctx, r, "the training run's class list");
+	classlist_join(&recorded.lines, list);
+	return buffer_status(list);
 }
 
 /* The run also records how the methods behaved, which a class list cannot hold. */

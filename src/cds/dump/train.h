@@ -3,11 +3,6 @@
 
 #include "cds/dump/directory.h"
 
-/* The option that has a run record its classes at PATH, and no more. NULL is -ENOMEM. */
-char *train_option(const struct app *app, const char *path);
-/* Appends the class list of such a run, which may still be going, to LIST. */
-int train_read(const char *path, bool is_log, struct buffer *list);
-
 /* These run the application in the foreground. It must succeed, unless ANY_STATUS. */
 int train_list(const struct dump_directory *dir, bool any_status, struct buffer *list);
 /* Leaves at PATH a layer or an AOT cache, and a class log at LOG. */

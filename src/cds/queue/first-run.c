@@ -11,7 +11,6 @@
 #include "cds/cache/store.h"
 #include "cds/cache/trim.h"
 #include "cds/dump/dump.h"
-#include "cds/dump/train.h"
 #include "cds/queue/outcome.h"
 #include "format/class-log.h"
 #include "format/classlist.h"
@@ -28,16 +27,14 @@ enum {
 /* About what a dump takes on the disk. */
 enum {
 	ROOM_FOR_JDK = 16 << 20,
-	ROOM_PER_LIST_BYTE = 100,
+	ROOM_PER_LINE = 5000,
 };
 
 struct first_run {
-	const struct cache *cache;
-	const struct app *app;
-	enum jsa_kind kind;
+	const struct archive_order *order;
 	struct starting_jvm jvm; /* with no pid if the recording is an earlier run's */
 	struct claim claim;
-	char *recording; /* the class list that the run writes, or the class log beside its layer */
+	struct recording recording; /* beside a layer, only a log in more detail */
 	struct outcome outcome;
 	struct context ctx;
 };
@@ -45,14 +42,19 @@ struct first_run {
 static void first_run_release(struct first_run *first)
 {
 	claim_release(&first->claim);
-	free(first->recording);
+	recording_release(&first->recording);
 	outcome_release(&first->outcome);
+}
+
+static bool is_layer(const struct first_run *first)
+{
+	return first->order->kind == JSA_DYNAMIC;
 }
 
 /* Dumps take turns, so that many first runs at once cost the machine one JVM. */
 static int take_turn(struct first_run *first, struct lock *lock)
 {
-	_cleanup_free_ char *queue = path_join(first->cache->directory, "dump");
+	_cleanup_free_ char *queue = path_join(first->order->cache->directory, "dump");
 	int r;
 
 	alarm(QUEUE_WAIT);
@@ -62,90 +64,124 @@ static int take_turn(struct first_run *first, struct lock *lock)
 }
 
 /* The limit holds while the dump runs: the cache makes room first, and no file can outgrow it. */
-static int keep_to_limit(const struct first_run *first, size_t list_size)
+static int keep_to_limit(const struct first_run *first, struct span list)
 {
-	uint64_t limit = first->cache->limit;
-	uint64_t room = ROOM_FOR_JDK + (uint64_t)list_size * ROOM_PER_LIST_BYTE;
+	uint64_t limit = first->order->cache->limit;
+	uint64_t room = ROOM_FOR_JDK;
 
+	for (; list.size > 0; span_split(&list, '\n'))
+		room += ROOM_PER_LINE;
 	signal(SIGXFSZ, SIG_IGN);
 	/* The heap of that collector is a file too. */
-	if (!strings_contain(&first->app->flags.layout, "-XX:+UseZGC"))
+	if (!strings_contain(&first->order->app->flags.layout, "-XX:+UseZGC"))
 		setrlimit(RLIMIT_FSIZE, &(struct rlimit){ (rlim_t)limit, (rlim_t)limit });
-	return cache_trim(&first->ctx, first->cache, limit - MIN(room, limit));
+	return cache_trim(&first->ctx, first->order->cache, limit - MIN(room, limit));
 }
 
-static int dump(struct first_run *first, const struct lock *lock, struct span list,
+static int dump(struct first_run *first, const struct lock *lock, const struct next_dump *next,
 		struct cds_archive *archive)
 {
 	_cleanup_dump_directory_ struct dump_directory dir = { 0 };
 	_cleanup_free_ char *layer = text_format("/proc/self/fd/%d", first->jvm.layer);
-	int r = layer ? keep_to_limit(first, list.size) : -ENOMEM;
+	int r = layer ? keep_to_limit(first, buffer_span(&next->list)) : -ENOMEM;
 
 	if (r < 0)
 		return r;
-	r = dump_directory_open(&first->ctx, first->app, lock, &dir);
+	r = dump_directory_open(&first->ctx, next->app, lock, &dir);
 	if (r < 0)
 		return r;
-	return first->kind == JSA_DYNAMIC
-		       ? dump_adopt(&dir, first->kind, layer, first->recording, FOR_CACHE, archive)
-		       : dump_from_list(&dir, first->kind, list, FOR_CACHE, archive);
+	if (is_layer(first))
+		return dump_adopt(&dir, JSA_DYNAMIC, layer, first->recording.log, FOR_CACHE,
+				  archive);
+	archive->record.class_list_digest = digest_of(buffer_span(&next->list));
+	return dump_from_list(&dir, next->kind, buffer_span(&next->list), FOR_CACHE, archive);
 }
 
-static int make_archive(struct first_run *first, struct span list)
+static int make_archive(struct first_run *first, const struct next_dump *next)
 {
+	const struct archive_order *order = first->order;
 	_cleanup_lock_ struct lock lock = { 0 };
 	_cleanup_archive_ struct cds_archive archive = { 0 };
+	_cleanup_free_ char *path = NULL;
 	int r = take_turn(first, &lock);
 
 	if (r < 0)
 		return r;
-	r = dump(first, &lock, list, &archive);
-	return r < 0 ? r : store_add(&first->ctx, first->cache, first->app, &archive, NULL);
+	r = dump(first, &lock, next, &archive);
+	if (r < 0)
+		return r;
+	free(archive.record.name);
+	archive.record.name = strdup(order->name);
+	archive.record.history_key = order->key;
+	r = archive.record.name ? store_add(&first->ctx, order->cache, next->app, &archive, &path)
+				: -ENOMEM;
+	return r < 0 || is_layer(first) ? r : next_dump_keep(&first->ctx, order, next, path);
 }
 
-/* A run that never reached its main class, or whose jars were swapped under it, teaches nothing. */
-static bool read_recording(const struct first_run *first, struct buffer *list)
+/* A run whose jars were swapped under it teaches nothing. */
+static bool is_sound(const struct first_run *first)
 {
-	const struct app *app = first->app;
+	return app_check_unchanged(first->order->app) >= 0 && cache_trusts(first->recording.log) &&
+	       cache_trusts(first->recording.list);
+}
+
+static int finish_layer(struct first_run *first)
+{
+	const struct app *app = first->order->app;
+	_cleanup_buffer_ struct buffer log = { 0 };
 	struct stat layer;
+	int r;
 
-	if (app_check_unchanged(app) < 0 || !cache_trusts(first->recording))
-		return false;
-	if (first->kind == JSA_DYNAMIC &&
-	    (fstat(first->jvm.layer, &layer) < 0 || layer.st_size == 0))
-		return false;
-	return train_read(first->recording,
-			  first->kind == JSA_DYNAMIC || app->release->records_by_log, list) >= 0 &&
-	       list->size > 0 &&
-	       (!app->main_class || classlist_has(buffer_span(list), app->main_class));
-}
-
-static void await_jvm(struct first_run *first)
-{
-	if (first->kind != JSA_DYNAMIC) {
-		background_await(first->jvm.pid, LIST_WAIT);
-	} else if (background_await(first->jvm.pid, LAYER_WAIT) < 0) {
+	if (background_await(first->jvm.pid, LAYER_WAIT) < 0) {
 		claim_finish(&first->claim);
 		background_await(first->jvm.pid, UINT_MAX);
 	}
+	if (!is_sound(first) || fstat(first->jvm.layer, &layer) < 0 || layer.st_size == 0 ||
+	    recording_load(first->recording.log, &log) < 0 ||
+	    (app->main_class && !classlist_has(buffer_span(&log), app->main_class)))
+		return 0;
+	r = make_archive(first, &(struct next_dump){ .app = app });
+	outcome_save(&first->outcome, r);
+	return 0;
+}
+
+/* Gives -EINTR if the recording is to be tried again. */
+static int finish_list(struct first_run *first)
+{
+	const struct archive_order *order = first->order;
+	bool cut_short = !first->jvm.pid || background_await(first->jvm.pid, LIST_WAIT) < 0;
+	_cleanup_next_dump_ struct next_dump next = { 0 };
+	struct history history = order->history;
+	int r = 0;
+
+	if (!is_sound(first) || next_dump_read(order, &first->recording, &next) < 0)
+		return 0;
+	next.lesson.cut_short = cut_short;
+	if (next.list.size == 0) {
+		history_note_recording(&history, &next.lesson);
+	} else {
+		r = make_archive(first, &next);
+		outcome_save(&first->outcome, r);
+		if (r == -EINTR)
+			return r;
+		history_note_dump(&history, &next.lesson, r >= 0);
+	}
+	if (order->archive || r >= 0)
+		history_save(order->cache, order->key, &history);
+	return 0;
 }
 
 /* If this process is killed, it leaves the recording and no marker, so the next run tries again. */
 static void work(void *data)
 {
 	struct first_run *first = data;
-	_cleanup_buffer_ struct buffer list = { 0 };
-	int r = 0;
+	const struct cache *cache = first->order->cache;
 
-	if (first->jvm.pid)
-		await_jvm(first);
-	if (read_recording(first, &list)) {
-		r = make_archive(first, buffer_span(&list));
-		outcome_save(&first->outcome, r);
+	if ((is_layer(first) ? finish_layer(first) : finish_list(first)) != -EINTR) {
+		unlink(first->recording.log);
+		unlink(first->recording.list);
 	}
-	if (r != -EINTR || first->kind == JSA_DYNAMIC)
-		unlink(first->recording);
-	cache_trim(&first->ctx, first->cache, first->cache->limit);
+	cache_trim(&first->ctx, cache, cache->limit);
 	claim_finish(&first->claim);
 }
 
@@ -155,18 +191,18 @@ static int probe_base(struct first_run *first)
 	_cleanup_lock_ struct lock lock = { 0 };
 	_cleanup_dump_directory_ struct dump_directory dir = { 0 };
 	struct cause cause;
-	int r = lock_acquire(&first->ctx, first->recording, &lock);
+	int r = lock_acquire(&first->ctx, first->recording.log, &lock);
 
 	if (r < 0)
 		return r;
-	r = dump_directory_open(&first->ctx, first->app, &lock, &dir);
+	r = dump_directory_open(&first->ctx, first->order->app, &lock, &dir);
 	if (r < 0)
 		return r;
 	r = dump_directory_java(
 		&dir, "",
-		(const char *[]){ "-Xshare:on",
-				  dump_has_main_module(first->app) ? "--dry-run" : "-version",
-				  NULL },
+		(const char *[]){
+			"-Xshare:on",
+			dump_has_main_module(first->order->app) ? "--dry-run" : "-version", NULL },
 		&cause);
 	return r < 0 ? log_cause(&first->ctx, r, "the base archive cannot be used", &cause) : 0;
 }
@@ -186,26 +222,36 @@ static int add_layer_option(struct first_run *first, struct strings *options)
 	return strings_take(options, text_format("-XX:ArchiveClassesAtExit=%s", path));
 }
 
+/* A log that cannot be opened stops the JVM. */
+static int create_file(const struct context *ctx, const char *path)
+{
+	_cleanup_close_ int fd =
+		open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0600);
+
+	return fd < 0 ? log_errno(ctx, last_error(), path) : 0;
+}
+
 static int add_options(struct first_run *first, struct strings *options)
 {
-	_cleanup_close_ int fd = -1;
-	int r = first->kind == JSA_DYNAMIC ? probe_base(first) : 0;
+	int r = is_layer(first) ? probe_base(first) : 0;
 
 	if (r < 0)
 		return r;
-	/* A log that cannot be opened stops the JVM. */
-	fd = open(first->recording, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0600);
-	if (fd < 0)
-		return log_errno(&first->ctx, last_error(), first->recording);
-	if (first->kind != JSA_DYNAMIC)
-		return strings_take(options, train_option(first->app, first->recording));
+	r = create_file(&first->ctx, first->recording.log);
+	if (r < 0)
+		return r;
+	r = create_file(&first->ctx, first->recording.list);
+	if (r < 0)
+		return r;
+	if (!is_layer(first))
+		return recording_options(&first->recording, first->order->app, options);
 	r = add_layer_option(first, options);
-	return r < 0 ? r : strings_take(options, class_log_option(first->recording));
+	return r < 0 ? r : strings_take(options, class_log_option(first->recording.log));
 }
 
 static int start_worker(struct first_run *first)
 {
-	int *layer = first->kind == JSA_DYNAMIC ? &first->jvm.layer : NULL;
+	int *layer = is_layer(first) ? &first->jvm.layer : NULL;
 
 	return background_start(work, first, (int *[]){ &first->claim.fd, layer, NULL });
 }
@@ -217,8 +263,8 @@ static int start(const struct context *ctx, struct first_run *first, struct stri
 	int r;
 
 	/* The end of a container or a service takes the background process with it. */
-	if (first->kind != JSA_DYNAMIC && file_size(first->recording) > 0) {
-		log_info(ctx, "making an archive from %s", first->recording);
+	if (!is_layer(first) && file_size(first->recording.log) > 0) {
+		log_info(ctx, "making an archive from %s", first->recording.log);
 		*state = FIRST_RUN_BUSY;
 		first->jvm.pid = 0;
 		return start_worker(first);
@@ -229,32 +275,34 @@ static int start(const struct context *ctx, struct first_run *first, struct stri
 		outcome_save(&first->outcome, r);
 		return r == -ENOMEM ? r : 0;
 	}
-	log_info(ctx, "recording this run in %s", first->recording);
+	log_info(ctx, "recording this run in %s", first->recording.log);
 	*state = FIRST_RUN_RECORDING;
 	return start_worker(first);
 }
 
-int first_run_start(const struct context *ctx, const struct cache *cache, const struct app *app,
-		    enum jsa_kind kind, struct starting_jvm jvm, struct strings *options,
-		    enum first_run_state *state)
+int first_run_start(const struct context *ctx, const struct archive_order *order,
+		    struct starting_jvm jvm, struct strings *options, enum first_run_state *state)
 {
-	_cleanup_(first_run_release) struct first_run first = { cache, app, kind, .jvm = jvm };
+	_cleanup_(first_run_release) struct first_run first = { order, .jvm = jvm };
+	const struct cache *cache = order->cache;
 	/* A list suits any run of the same jars, and a log only the layer of its own run. */
 	struct digest run = digest_of((struct span){ (const uint8_t *)&jvm.pid, sizeof(jvm.pid) });
+	const struct digest *variant = is_layer(&first) ? &run : NULL;
 	struct digest identity;
-	int r = app_identity(app, kind, &identity);
+	int r = app_identity(order->app, order->kind, &identity);
 
-	first.outcome = (struct outcome){ cache, identity, .program = app->command->main };
+	first.outcome = (struct outcome){ cache, identity, .program = order->name };
 	first.ctx = outcome_context(&first.outcome);
-	first.recording = kind == JSA_DYNAMIC ? cache_path(cache, identity, &run, ".log")
-					      : cache_path(cache, identity, NULL, ".list");
-	if (r < 0 || !first.recording)
+	first.recording = (struct recording){ cache_path(cache, identity, variant, ".list"),
+					      cache_path(cache, identity, variant, ".log") };
+	if (r < 0 || !first.recording.list || !first.recording.log)
 		return -ENOMEM;
 
 	r = claim_take(cache, identity, &first.claim);
 	*state = r == -EBUSY ? FIRST_RUN_BUSY : FIRST_RUN_FAILED;
 	if (r < 0)
 		return r == -EBUSY ? 0 : log_errno(ctx, r, cache->directory);
+	claim_describe(&first.claim, order->name);
 
 	if (outcome_allows_dump(ctx, &first.outcome))
 		r = start(ctx, &first, options, state);

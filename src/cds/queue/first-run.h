@@ -1,8 +1,7 @@
-/* Preparing an archive from a run that the user asked for anyway. */
+/* Preparing an archive, or a better one, from a run that the user asked for anyway. */
 #pragma once
 
-#include "cds/app.h"
-#include "cds/cache/cache.h"
+#include "cds/queue/learn.h"
 
 enum first_run_state {
 	FIRST_RUN_RECORDING, /* this run is the one */
@@ -26,6 +25,5 @@ struct starting_jvm {
  * Starts the background process that makes the archive once the JVM has ended. With
  * FIRST_RUN_RECORDING it has added to OPTIONS what the run needs.
  */
-int first_run_start(const struct context *ctx, const struct cache *cache, const struct app *app,
-		    enum jsa_kind kind, struct starting_jvm jvm, struct strings *options,
-		    enum first_run_state *state);
+int first_run_start(const struct context *ctx, const struct archive_order *order,
+		    struct starting_jvm jvm, struct strings *options, enum first_run_state *state);

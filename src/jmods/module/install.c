@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "jdk/switch-names.h"
+#include "jdk/vm.h"
 #include "jmods/module/launcher.h"
 
 static int list_image(struct install *install, enum jimage_listing listing)
@@ -122,6 +124,10 @@ int install_map(const struct install *install, const char *name, struct mapping 
 		return r;
 	if (outside)
 		*outside = location.outside;
+	if (streq(name, VM_LIST) && vm_list_is_edited(file->bytes)) {
+		mapping_close(file);
+		return install_map(install, STOCK_VM_LIST, file, outside);
+	}
 	if (!launcher || !launcher_is_wrapper(file->bytes))
 		return 0;
 

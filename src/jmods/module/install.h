@@ -41,8 +41,8 @@ void install_close(struct install *install);
 char *install_path(const struct install *install, const char *name);
 
 /*
- * Maps a file, or for a wrapped launcher the stock one. OUTSIDE, unless NULL, learns whether a link
- * led out of the JDK. It does not log.
+ * Maps a file, or the stock one where jvmdb has put its own. OUTSIDE, unless NULL, learns whether a
+ * link led out of the JDK. It does not log.
  */
 int install_map(const struct install *install, const char *name, struct mapping *file,
 		bool *outside);

@@ -8,8 +8,7 @@
 
 bool runtime_link_present(const struct install *install)
 {
-	return jimage_find(jimage_module(&install->image, LIST_MODULE),
-			   RUNTIME_LINK_DIRECTORY "diff_" JAVA_BASE);
+	return jimage_find(jimage_module(&install->image, LIST_MODULE), RUNTIME_LINK_MARK);
 }
 
 /* The list lasts as long as the module. */

@@ -37,21 +37,57 @@ static int past_streams(int fd)
 	return fcntl(old, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 }
 
-static bool spawn_helper(const char *directory, const char *home, int socket, int layer,
-			 pid_t *helper)
+static bool spawn(struct helper *helper, const char *directory, const char *home, bool guest,
+		  int socket)
 {
 	_cleanup_(posix_spawn_file_actions_destroy) posix_spawn_file_actions_t actions;
+	_cleanup_close_ int errors = fcntl(STDERR_FILENO, F_DUPFD, STDERR_FILENO + 1);
 	char path[PATH_MAX + sizeof(HELPER_NAME)];
-	char version[] = PROTOCOL_VERSION;
-	char number[16];
+	char layer_number[16], errors_number[16];
+	const char *argv[1 + ARGUMENT_COUNT + 1] = {
+		path,
+		[1 + ARGUMENT_VERSION] = PROTOCOL_VERSION,
+		[1 + ARGUMENT_HOME] = home,
+		[1 + ARGUMENT_ROLE] = guest ? GUEST : "",
+		[1 + ARGUMENT_LAYER] = layer_number,
+		[1 + ARGUMENT_ERRORS] = errors_number,
+	};
 
 	posix_spawn_file_actions_init(&actions);
 	snprintf(path, sizeof(path), "%s/" HELPER_NAME, directory);
-	snprintf(number, sizeof(number), "%d", layer);
+	snprintf(layer_number, sizeof(layer_number), "%d", helper->layer);
+	snprintf(errors_number, sizeof(errors_number), "%d", errors);
 	return posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO) == 0 &&
-	       posix_spawn_file_actions_adddup2(&actions, layer, STDOUT_FILENO) == 0 &&
-	       posix_spawn(helper, path, &actions, NULL,
-			   (char *[]){ path, version, (char *)home, number, NULL }, environ) == 0;
+	       posix_spawn_file_actions_adddup2(&actions, helper->layer, STDOUT_FILENO) == 0 &&
+	       posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY,
+						0) == 0 &&
+	       posix_spawn(&helper->pid, path, &actions, NULL, (char *const *)argv, environ) == 0;
+}
+
+static void hang_up(struct helper *helper)
+{
+	closep(&helper->socket);
+	closep(&helper->layer);
+	helper->socket = helper->layer = -1;
+}
+
+void helper_start(struct helper *helper, const char *directory, const char *home, bool guest)
+{
+	const struct timeval patience = { .tv_sec = PATIENCE };
+	_cleanup_close_ int theirs = -1;
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+		return;
+	helper->socket = past_streams(ends[0]);
+	theirs = past_streams(ends[1]);
+	helper->layer = past_streams(memfd_create("jvmdb-layer", MFD_CLOEXEC));
+	setsockopt(helper->socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
+	setsockopt(helper->socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
+	if (spawn(helper, directory, home, guest, theirs))
+		return;
+	hang_up(helper);
+	helper->pid = 0;
 }
 
 static bool send_options(int socket, const struct vm_arguments *arguments)
@@ -96,33 +132,26 @@ static bool receive_reply(int socket, struct reply *reply)
 	return true;
 }
 
-bool ask_helper(const char *directory, const char *home, const struct vm_arguments *arguments,
-		struct reply *reply)
+bool helper_ask(struct helper *helper, const struct vm_arguments *arguments, struct reply *reply)
 {
-	const struct timeval patience = { .tv_sec = PATIENCE };
-	_cleanup_close_ int layer = past_streams(memfd_create("jvmdb-layer", MFD_CLOEXEC));
-	_cleanup_close_ int ours = -1;
-	bool started, answered;
-	pid_t helper;
-	int ends[2];
-
-	if (layer < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+	if (!helper->pid)
 		return false;
-	ours = past_streams(ends[0]);
-	ends[1] = past_streams(ends[1]);
-	setsockopt(ours, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
-	setsockopt(ours, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
-	started = spawn_helper(directory, home, ends[1], layer, &helper);
-	close(ends[1]);
-	if (!started)
-		return false;
+	helper->answered =
+		send_options(helper->socket, arguments) && receive_reply(helper->socket, reply);
+	if (helper->answered && reply_next(reply, REPLY_KEEP_LAYER, NULL))
+		take_fd(&helper->layer);
+	hang_up(helper);
+	return helper->answered;
+}
 
-	answered = send_options(ours, arguments) && receive_reply(ours, reply);
-	if (!answered && waitpid(helper, NULL, WNOHANG) == 0)
-		kill(helper, SIGKILL);
-	while (waitpid(helper, NULL, 0) < 0 && errno == EINTR)
+void helper_end(struct helper *helper)
+{
+	if (!helper->pid)
+		return;
+	if (!helper->answered && waitpid(helper->pid, NULL, WNOHANG) == 0)
+		kill(helper->pid, SIGKILL);
+	hang_up(helper);
+	while (waitpid(helper->pid, NULL, 0) < 0 && errno == EINTR)
 		;
-	if (answered && reply_next(reply, REPLY_KEEP_LAYER, NULL))
-		take_fd(&layer);
-	return answered;
+	helper->pid = 0;
 }

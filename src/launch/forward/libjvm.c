@@ -6,8 +6,10 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "base/cleanup.h"
+#include "launch/forward/hotspot.h"
 #include "launch/forward/restore.h"
 
 #define EXPORT __attribute__((visibility("default")))
@@ -26,7 +28,10 @@ static struct {
 	void *library;
 	char home[PATH_MAX];
 	char own_directory[PATH_MAX];
+	bool guest; /* this is the copy in an enabled JDK */
 } real;
+
+static struct helper helper;
 
 static bool cut_name(char *path)
 {
@@ -51,17 +56,47 @@ static void restore_library_path(void)
 	free(restored);
 }
 
-static bool load(void)
+/* A guest may be loaded by any program, and otherwise the program is the JDK's bin/java. */
+static bool find_home(void)
 {
-	char path[PATH_MAX + 32];
+	size_t suffix = strlen("/" SWITCH_DIRECTORY);
+	size_t length;
 	Dl_info self;
 
-	if (!realpath("/proc/self/exe", real.home) || !cut_name(real.home) ||
-	    !cut_name(real.home) || !dladdr(&real, &self))
+	if (!dladdr(&real, &self))
 		return false;
 	snprintf(real.own_directory, sizeof(real.own_directory), "%s", self.dli_fname);
 	cut_name(real.own_directory);
+	length = realpath(real.own_directory, real.home) ? strlen(real.home) : 0;
+	real.guest =
+		length >= suffix && strcmp(real.home + length - suffix, "/" SWITCH_DIRECTORY) == 0;
+	return (real.guest || realpath("/proc/self/exe", real.home)) && cut_name(real.home) &&
+	       cut_name(real.home);
+}
+
+/* Whoever set the environment of such a process is not to choose its classes. */
+static bool is_privileged(void)
+{
+	return getauxval(AT_SECURE) || getuid() != geteuid() || getgid() != getegid();
+}
+
+static bool is_off(void)
+{
+	const char *mode = getenv("JVMDB_CDS");
+
+	return mode && strcmp(mode, "off") == 0;
+}
+
+static bool load(void)
+{
+	char path[PATH_MAX + 32];
+
+	if (!find_home())
+		return false;
 	restore_library_path();
+	/* It gets ready while the real library is loaded. */
+	if (!is_privileged() && !is_off())
+		helper_start(&helper, real.own_directory, real.home, real.guest);
 
 	snprintf(path, sizeof(path), REAL_DIRECTORY "/libjvm.so", real.home);
 	real.library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
@@ -87,6 +122,8 @@ jint JNI_GetCreatedJavaVMs(void *machines, jint size, jint *count)
 {
 	jint (*function)(void *, jint, jint *) = REAL(JNI_GetCreatedJavaVMs);
 
+	/* Only a program that embeds a JVM asks this, and it may never start one. */
+	helper_end(&helper);
 	return function ? function(machines, size, count) : JNI_ERR;
 }
 
@@ -123,6 +160,38 @@ static void exchange_variables(char **assignments)
 	}
 }
 
+static bool mentions(const struct vm_arguments *arguments, const char *text)
+{
+	const char *variables[] = { getenv("JAVA_TOOL_OPTIONS"), getenv("_JAVA_OPTIONS") };
+
+	for (size_t i = 0; i < ARRAY_SIZE(variables); i++)
+		if (variables[i] && strstr(variables[i], text))
+			return true;
+	for (jint i = 0; i < arguments->count; i++)
+		if (strstr(arguments->options[i].text, text))
+			return true;
+	return false;
+}
+
+/* A program that embeds a JVM may pass hooks along with its options, and has no main class. */
+static bool is_from_launcher(const struct vm_arguments *arguments)
+{
+	for (jint i = 0; i < arguments->count; i++)
+		if (arguments->options[i].extra)
+			return false;
+	return mentions(arguments, "-Dsun.java.launcher=SUN_STANDARD");
+}
+
+static bool ask(const struct vm_arguments *given, struct reply *reply)
+{
+	if (reply->items || is_privileged() || !is_from_launcher(given))
+		return false;
+	if (is_off() &&
+	    (mentions(given, "-Djava.ext.dirs=") || mentions(given, "-XX:VMOptionsFile=")))
+		helper_start(&helper, real.own_directory, real.home, real.guest);
+	return helper_ask(&helper, given, reply);
+}
+
 jint JNI_CreateJavaVM(function_table **vm, function_table **env, struct vm_arguments *given)
 {
 	__typeof__(JNI_CreateJavaVM) *create = REAL(JNI_CreateJavaVM);
@@ -136,15 +205,18 @@ jint JNI_CreateJavaVM(function_table **vm, function_table **env, struct vm_argum
 
 	if (!create)
 		return JNI_ERR;
-	if (!reply.items && ask_helper(real.own_directory, real.home, given, &reply))
+	if (ask(given, &reply))
 		options = calloc(count_items(&reply) + 1, sizeof(*options));
-	if (!options)
+	if (!options) {
+		helper_end(&helper);
 		return create(vm, env, given);
+	}
 
 	edited.options = options;
 	edited.count = 0;
 	add_options(&reply, REPLY_HIDDEN_OPTION, &edited);
 	add_options(&reply, REPLY_OPTION, &edited);
+	add_options(&reply, REPLY_LAST_OPTION, &edited);
 	for (size_t i = 0; i < MAX_VARIABLES && (text = reply_next(&reply, REPLY_VARIABLE, text));
 	     i++)
 		variables[i] = text;
@@ -152,10 +224,12 @@ jint JNI_CreateJavaVM(function_table **vm, function_table **env, struct vm_argum
 	exchange_variables(variables);
 	result = create(vm, env, &edited);
 	exchange_variables(variables);
+	helper_end(&helper);
 	if (result != JNI_OK)
 		return result;
 	restore_options(real.library, &reply);
-	restore_code_sources(*env, &reply);
+	restore_class_loader(*env, &reply);
 	restore_open_jars(*vm, &reply);
+	hotspot_tally_at_exit(real.library, reply_next(&reply, REPLY_TALLY, NULL));
 	return JNI_OK;
 }

@@ -6,7 +6,11 @@
 #include <string.h>
 
 #include "base/cleanup.h"
+#include "launch/forward/hotspot.h"
 
+#define OBJECT "Ljava/lang/Object;"
+#define DOMAIN "java/security/ProtectionDomain"
+#define STRING "Ljava/lang/String;"
 #define CODE_SOURCE "java/security/CodeSource"
 #define SECURE_LOADER "java/security/SecureClassLoader"
 #define CLASS_PATH "jdk/internal/loader/URLClassPath"
@@ -14,37 +18,13 @@
 enum {
 	/* A program that ends sooner does not pay for opening its jars. */
 	OPEN_AFTER_SECONDS = 1,
-	LOCAL_REFERENCES = 32,
+	LOCAL_REFERENCES = 48,
 };
-
-static uint64_t exported_number(void *library, const char *name)
-{
-	const uint64_t *number = dlsym(library, name);
-
-	return number ? *number : 0;
-}
-
-/* HotSpot describes its own fields to debuggers, in a table that ends with a nameless type. */
-static void *static_field(void *library, const char *type, const char *field)
-{
-	char *const *table = dlsym(library, "gHotSpotVMStructs");
-	uint64_t stride = exported_number(library, "gHotSpotVMStructEntryArrayStride");
-	uint64_t type_at = exported_number(library, "gHotSpotVMStructEntryTypeNameOffset");
-	uint64_t field_at = exported_number(library, "gHotSpotVMStructEntryFieldNameOffset");
-	uint64_t address_at = exported_number(library, "gHotSpotVMStructEntryAddressOffset");
-
-	for (char *entry = table && stride ? *table : NULL; entry && *(char **)(entry + type_at);
-	     entry += stride)
-		if (strcmp(*(char **)(entry + type_at), type) == 0 &&
-		    strcmp(*(char **)(entry + field_at), field) == 0)
-			return *(void **)(entry + address_at);
-	return NULL;
-}
 
 void restore_options(void *library, const struct reply *reply)
 {
-	char ***options = static_field(library, "Arguments", "_jvm_args_array");
-	int *count = static_field(library, "Arguments", "_num_jvm_args");
+	char ***options = hotspot_field(library, "Arguments", "_jvm_args_array");
+	int *count = hotspot_field(library, "Arguments", "_num_jvm_args");
 
 	for (char *hidden = NULL;
 	     options && count && (hidden = reply_next(reply, REPLY_HIDDEN_OPTION, hidden));) {
@@ -111,14 +91,19 @@ static jobject construct(function_table *env, const char *name, const char *type
 		    member(env, ENV_GET_METHOD_ID, class, "<init>", type), argument, NULL);
 }
 
-static jobject app_loader(function_table *env)
+static jobject call_static(function_table *env, const char *class_name, const char *name,
+			   const char *type, jobject first, jobject second)
 {
-	jobject class = from_text(env, ENV_FIND_CLASS, "jdk/internal/loader/ClassLoaders");
+	jobject class = from_text(env, ENV_FIND_CLASS, class_name);
 
 	return call(env, ENV_CALL_STATIC_OBJECT_METHOD, class,
-		    member(env, ENV_GET_STATIC_METHOD_ID, class, "appClassLoader",
-			   "()Ljava/lang/ClassLoader;"),
-		    NULL, NULL);
+		    member(env, ENV_GET_STATIC_METHOD_ID, class, name, type), first, second);
+}
+
+static jobject app_loader(function_table *env)
+{
+	return call_static(env, "jdk/internal/loader/ClassLoaders", "appClassLoader",
+			   "()Ljava/lang/ClassLoader;", NULL, NULL);
 }
 
 static jobject code_source_of(function_table *env, const char *text)
@@ -129,37 +114,80 @@ static jobject code_source_of(function_table *env, const char *text)
 	return construct(env, CODE_SOURCE, "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", url);
 }
 
-/* HotSpot asks the loader for the domain of its own URL, and the loader looks in this map first. */
-static void restore_code_source(function_table *env, const char *archived, const char *loaded)
+static jobject key_of(function_table *env, const char *url)
+{
+	return construct(env, SECURE_LOADER "$CodeSourceKey", "(L" CODE_SOURCE ";)V",
+			 code_source_of(env, url));
+}
+
+/*
+ * HotSpot asks the loader for the domain of its own URL, and the loader looks in this map first.
+ * The classes of an AOT cache have their domain already, so that gets the other URL.
+ */
+static void map_code_source(function_table *env, const char *archived, const char *loaded)
 {
 	jobject loader = app_loader(env);
 	jobject domains = field_of(env, loader, SECURE_LOADER, "pdcache", "Ljava/util/Map;");
-	void *get = method_of(env, SECURE_LOADER, "getProtectionDomain",
-			      "(L" CODE_SOURCE ";)Ljava/security/ProtectionDomain;");
-	void *put = method_of(env, "java/util/Map", "put",
-			      "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;");
-	jobject domain =
-		call(env, ENV_CALL_OBJECT_METHOD, loader, get, code_source_of(env, loaded), NULL);
-	jobject key = construct(env, SECURE_LOADER "$CodeSourceKey", "(L" CODE_SOURCE ";)V",
-				code_source_of(env, archived));
+	void *make = method_of(env, SECURE_LOADER, "getProtectionDomain",
+			       "(L" CODE_SOURCE ";)L" DOMAIN ";");
+	void *get = method_of(env, "java/util/Map", "get", "(" OBJECT ")" OBJECT);
+	void *put = method_of(env, "java/util/Map", "put", "(" OBJECT OBJECT ")" OBJECT);
+	void *field = member(env, ENV_GET_FIELD_ID, from_text(env, ENV_FIND_CLASS, DOMAIN),
+			     "codesource", "L" CODE_SOURCE ";");
+	jobject source = code_source_of(env, loaded);
+	jobject key = key_of(env, archived);
+	jobject domain = call(env, ENV_CALL_OBJECT_METHOD, domains, get, key, NULL);
 
+	if (domain) {
+		JNI_FUNCTION(env, ENV_SET_OBJECT_FIELD, void, jobject, void *, jobject)
+		(env, domain, field, source);
+		key = key_of(env, loaded);
+	} else {
+		domain = call(env, ENV_CALL_OBJECT_METHOD, loader, make, source, NULL);
+	}
 	call(env, ENV_CALL_OBJECT_METHOD, domains, put, key, domain);
 }
 
-void restore_code_sources(function_table *env, const struct reply *reply)
+static void restore_code_source(function_table *env, const char *urls)
 {
-	for (char *urls = NULL; (urls = reply_next(reply, REPLY_CODE_SOURCE, urls));) {
-		const char *space = strchr(urls, ' ');
-		_cleanup_free_ char *archived =
-			space ? strndup(urls, (size_t)(space - urls)) : NULL;
+	const char *space = strchr(urls, ' ');
+	_cleanup_free_ char *archived = space ? strndup(urls, (size_t)(space - urls)) : NULL;
 
-		if (archived && JNI_FUNCTION(env, ENV_PUSH_LOCAL_FRAME, jint,
-					     jint)(env, LOCAL_REFERENCES) == JNI_OK) {
-			restore_code_source(env, archived, space + 1);
+	if (archived)
+		map_code_source(env, archived, space + 1);
+}
+
+static void restore_class_path(function_table *env, const char *class_path)
+{
+	call_static(env, "java/lang/System", "setProperty", "(" STRING STRING ")" STRING,
+		    from_text(env, ENV_NEW_STRING_UTF, "java.class.path"),
+		    from_text(env, ENV_NEW_STRING_UTF, class_path));
+}
+
+static void find_resource(function_table *env, const char *name)
+{
+	call_static(env, "java/lang/ClassLoader", "getSystemResource", "(" STRING ")Ljava/net/URL;",
+		    from_text(env, ENV_NEW_STRING_UTF, name), NULL);
+}
+
+static void for_each(function_table *env, const struct reply *reply, enum reply_tag tag,
+		     void (*restore)(function_table *env, const char *text))
+{
+	for (char *text = NULL; (text = reply_next(reply, tag, text));) {
+		if (JNI_FUNCTION(env, ENV_PUSH_LOCAL_FRAME, jint, jint)(env, LOCAL_REFERENCES) ==
+		    JNI_OK) {
+			restore(env, text);
 			JNI_FUNCTION(env, ENV_POP_LOCAL_FRAME, jobject, jobject)(env, NULL);
 		}
 		JNI_FUNCTION(env, ENV_EXCEPTION_CLEAR, void)(env);
 	}
+}
+
+void restore_class_loader(function_table *env, const struct reply *reply)
+{
+	for_each(env, reply, REPLY_CLASS_PATH, restore_class_path);
+	for_each(env, reply, REPLY_CODE_SOURCE, restore_code_source);
+	for_each(env, reply, REPLY_FIND_RESOURCE, find_resource);
 }
 
 /* A process has one JVM. */

@@ -5,8 +5,9 @@
 
 /* Takes the hidden options out of those that the JVM reports. LIBRARY is the real libjvm. */
 void restore_options(void *library, const struct reply *reply);
-/* Has archived classes get the very ProtectionDomain that the class loader would give them. */
-void restore_code_sources(function_table *env, const struct reply *reply);
+/* Gives the program the class path, the ProtectionDomains and the open ext jars that it would have.
+ */
+void restore_class_loader(function_table *env, const struct reply *reply);
 /*
  * The class loader keeps open each jar that it has read a class from, and so never mixes two
  * versions of one. It reads no archived class, so a thread has it open those jars after a second,
