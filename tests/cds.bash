@@ -35,7 +35,8 @@ setup_file() {
 	local home sources=$BATS_TEST_DIRNAME/programs/cds class
 	home=$(test_jdks | head -n 1)
 	[[ -n $home ]] || return 0
-	"$home/bin/javac" --release 11 -d "$fixtures/one" "$sources"/*.java "$sources"/m/*.java
+	printf 'class C%d {}\n' {1..300} >"$fixtures.java"
+	"$home/bin/javac" --release 11 -d "$fixtures/one" "$sources"/*.java "$sources"/m/*.java "$fixtures.java"
 	cp -r "$fixtures/one" "$fixtures/two"
 	for class in Bar Plugin m/Main; do
 		LC_ALL=C sed -i s/one/two/ "$fixtures/two/$class.class"

@@ -6,6 +6,7 @@
 load helpers
 load libraries
 load jmods
+load roots
 
 setup_file() {
 	cc -D_GNU_SOURCE -shared -fPIC -o "$BATS_FILE_TMPDIR/faults.so" "$BATS_TEST_DIRNAME/programs/faults.c"
@@ -215,4 +216,40 @@ make_system() {
 	make_system
 	jvmdb refresh --root old
 	sweep jvmdb refresh --root work --remove
+}
+
+# A JDK in old/$home whose jvm.cfg dpkg owns. Its files are hard links, which are quick to copy.
+make_switchable() {
+	need_command dpkg-divert
+	home=usr/lib/jvm/small
+	small_jdk "old/$home"
+	rm -r "old/$home"/{jmods,legal,man,include} 2>/dev/null || :
+	mkdir -p old/var/lib/dpkg/{info,updates}
+	echo "/$home/lib/jvm.cfg" >old/var/lib/dpkg/info/jdk.list
+	touch old/var/lib/dpkg/{status,diversions}
+	afresh() { rm -rf work && cp -al old work; }
+	listing() { (cd "$1" && find "$home" -printf '%p %y %s %l\n' | grep -v ' d ' | sort && cat var/lib/dpkg/diversions); }
+	is_whole() { "work/$home/bin/java" -Xinternalversion >/dev/null; }
+	is_done() { [[ $(listing work | grep -v '\.lock \|\.tmp-') == "$(listing new)" ]]; }
+	is_done_and_clean() { [[ $(listing work) == "$(listing new)" ]]; }
+}
+
+@test "cds enable" {
+	make_switchable
+	sweep jvmdb cds enable --root work "work/$home"
+	assert_contains "$(<new/var/lib/dpkg/diversions)" .jvm.cfg.stock
+}
+
+@test "cds enable, after an upgrade of the JDK and of jvmdb" {
+	make_switchable
+	jvmdb cds enable --root old "old/$home"
+	echo '-server KNOWN' >upgraded && mv upgraded "old/$home/lib/.jvm.cfg.stock"
+	echo older >>"old/$home/lib/jvmdb/libjvmdb-forward.so"
+	sweep jvmdb cds enable --root work "work/$home"
+}
+
+@test "cds disable" {
+	make_switchable
+	jvmdb cds enable --root old "old/$home"
+	sweep jvmdb cds disable --root work "work/$home"
 }

@@ -237,3 +237,57 @@ ships_its_own_record() {
 	transact ./jvmdb.trigger /usr/share/java
 	assert_contains "$output" jvmdb.conf:1
 }
+
+is_enabled() {
+	run -0 in_system JVMDB_CDS_VERBOSE=1 "$jdk/bin/java" -version
+	assert_equal "$(grep -c '^jvmdb: ' <<<"$output")" "$1"
+}
+
+enables() {
+	for version in 1 2; do
+		small_jdk "jdk-$version$jdk"
+		rm -r "jdk-$version$jdk/jmods"
+		echo "# version $version" >>"jdk-$version$jdk/lib/jvm.cfg"
+		[[ $manager != dpkg ]] || (cd "jdk-$version" && find usr -type f -exec md5sum {} + >../sums &&
+			install -D ../sums DEBIAN/md5sums)
+		pack jdk "$version"
+	done
+	install -D -m 644 -t auto-1/usr/share/jvmdb/conf.d "$BATS_TEST_DIRNAME/../share/auto.conf"
+	pack auto 1
+
+	quietly install_packages jvmdb-1 jdk-1
+	is_enabled 0
+	quietly install_packages auto-1
+	is_enabled 1
+	quietly install_packages jvmdb-2 jdk-2
+	is_enabled 1
+	run -0 in_system jvmdb status
+	assert_contains "$output" $'current\tcds\t'"$jdk"$'\tenabled'
+	[[ $manager != dpkg ]] || assert_silent in_system dpkg --verify jdk
+
+	quietly purge_packages auto
+	is_enabled 0
+	assert_equal "$(in_system tail -n 1 "$jdk/lib/jvm.cfg")" "# version 2"
+	in_system test ! -e "$jdk/lib/jvmdb"
+
+	in_system jvmdb cds enable "$jdk"
+	in_system jvmdb refresh
+	is_enabled 1
+	quietly purge_packages jvmdb
+	is_enabled 0
+	nothing_is_left
+
+	quietly install_packages jvmdb-1 auto-1
+	purge_packages jdk
+	assert_silent find_in "$jdk" ! -type d
+}
+
+@test "dpkg: jvmdb-auto enables a JDK, follows its upgrade, and comes off" {
+	enables
+	in_system test ! -e "$jdk"
+	assert_lacks "$(in_system dpkg-divert --list)" "$jdk"
+}
+
+@test "rpm: jvmdb-auto enables a JDK, follows its upgrade, and comes off" {
+	enables
+}

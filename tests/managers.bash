@@ -11,7 +11,7 @@ pack() {
 }
 
 pack_dpkg() {
-	mkdir "$3/DEBIAN"
+	mkdir -p "$3/DEBIAN"
 	printf '%s\n' "Package: $1" "Version: $2" 'Architecture: all' 'Maintainer: none' \
 		'Description: test' >"$3/DEBIAN/control"
 	if [[ $1 == jvmdb ]]; then

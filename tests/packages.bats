@@ -52,7 +52,7 @@ links_an_image() {
 @test "the Debian packages are clean under lintian" {
 	run -0 lintian --fail-on error,warning "$debs"/*.changes
 	assert_equal "$(cd "$debs" && printf '%s\n' *.deb | cut -d _ -f 1 | grep -v dbgsym | LC_ALL=C sort | paste -sd ' ')" \
-		'dh-jvmdb jvmdb libjvmdb-agent libjvmdb-dev libjvmdb1'
+		'dh-jvmdb jvmdb jvmdb-auto libjvmdb-agent libjvmdb-dev libjvmdb1'
 }
 
 @test "a second build gives the same packages, and one without Java all but the agent" {
@@ -205,8 +205,8 @@ make_source_package() {
 	apt-get download -qq "$package" "${package/jdk-headless/jre-headless}" || missing "a package mirror"
 	start_system whole
 	# Packages that want the version that is installed now are no part of this.
-	in_system dpkg --force-depends --install "$debs"/{jvmdb,libjvmdb-agent}_*.deb ./*.deb
-	in_system test -f "$home/lib/jmod_resources" -a -f "$home/jmods/java.base.jmod"
+	in_system dpkg --force-depends --install "$debs"/{jvmdb,jvmdb-auto,libjvmdb-agent}_*.deb ./*.deb
+	in_system test -f "$home/lib/jmod_resources" -a -f "$home/jmods/java.base.jmod" -a -d "$home/lib/jvmdb"
 	cp "$BATS_TEST_DIRNAME/../debian/tests/smoke" .
 	in_system AUTOPKGTEST_TMP="$PWD" ./smoke
 
@@ -215,8 +215,9 @@ make_source_package() {
 	assert_lacks "$output" 'jvmdb: '
 	links_an_image "$home"
 
-	in_system dpkg --purge jvmdb
-	expect 0 in_system dpkg --verify "$package"
+	in_system dpkg --purge jvmdb-auto jvmdb
+	in_system test -L "$home/lib/jvm.cfg" -a ! -e "$home/lib/jvmdb"
+	expect 0 in_system dpkg --verify "$package" "${package/jdk-headless/jre-headless}"
 	assert_silent sed '\|/usr/share/|d; /^$/d' <<<"$output"
 	in_system test ! -e "$home/lib/jmod_resources"
 }

@@ -34,4 +34,5 @@ dist_doc_DATA += docs/cds.md
 dist_man_MANS += docs/man/jvmdb-cds.1 docs/man/jvmdb-cds-record.5 docs/man/jvmdb-java.1
 FRAGMENTS += mk/cds.mk
 EXTRA_DIST += tests/cds.bash tests/cds-archive.bats tests/cds-cache.bats tests/cds-doubt.bats \
-	tests/cds-launch.bats tests/cds-make.bats tests/programs/cds
+	tests/cds-enable.bats tests/cds-launch.bats tests/cds-learn.bats \
+	tests/cds-make.bats tests/programs/cds

@@ -204,11 +204,11 @@ void java_command_release(struct java_command *command)
 
 bool java_command_is_source(const struct java_command *command)
 {
-	if (command->main &&
-	    starts_with(command->main, "jdk.compiler/com.sun.tools.javac.launcher."))
-		return true;
-	return java_command_value(command, "--source=") ||
-	       (command->kind == MAIN_CLASS && ends_with(command->main, ".java"));
+	const char *main = command->main ? command->main : "";
+
+	return starts_with(main, "jdk.compiler/com.sun.tools.javac.launcher.") ||
+	       java_command_value(command, "--source=") ||
+	       (command->kind == MAIN_CLASS && ends_with(main, ".java"));
 }
 
 const char *java_command_option(const struct java_command *command, size_t index)

@@ -15,7 +15,7 @@ CLEANFILES += libjvmdb-forward.so libjvmdb-launcher.so libjli-name.so
 
 shimdir = $(pkglibexecdir)/shim
 forwarddir = $(pkglibexecdir)/forward
-forward_SCRIPTS = libjvmdb-forward.so libjvmdb-launcher.so
+forward_DATA = libjvmdb-forward.so libjvmdb-launcher.so
 
 # These are loaded into java, so they have no sanitizer, whatever the flags of the rest.
 LINK_LOADED = $(CC) $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) \

@@ -14,15 +14,16 @@ import java.util.stream.Stream;
 
 /**
  * Differential WORK FIRST COUNT RELEASE=JDK...: runs the cases of those seeds under plain java and under `jvmdb java`, cold,
- * warm and after a change. It keeps the directory of a case that differs.
+ * warm and after a change. An enabled JDK's own java stands for `jvmdb java`. It keeps the directory of a case that differs.
  */
 public class Differential {
-	static final String[] MODES = { "auto", "dynamic", "aot" };
+	static final String[] MODES = { "auto", "dynamic", "static" };
 	static final Map<String, Integer> counts = new ConcurrentHashMap<>();
 
 	final Path directory;
 	final String jdk;
 	final String mode;
+	final boolean enabled;
 	final Case subject;
 
 	Differential(Jars jars, Path work, long seed, List<String> jdks) throws IOException {
@@ -30,6 +31,7 @@ public class Differential {
 
 		directory = work.resolve("case" + seed);
 		jdk = chosen[1];
+		enabled = Files.exists(Path.of(jdk, "lib/jvmdb"));
 		mode = MODES[(int) (seed / jdks.size() % MODES.length)];
 		subject = new Case(seed, Integer.parseInt(chosen[0]), jars, directory.resolve("app"));
 	}
@@ -51,14 +53,14 @@ public class Differential {
 	}
 
 	boolean agrees(String stage, List<String> actions) throws IOException, InterruptedException {
-		List<String> plain = new ArrayList<>(List.of(jdk + "/bin/java"));
-		List<String> ours = new ArrayList<>(List.of("jvmdb", "java", "--jdk", jdk));
+		List<String> plain = new ArrayList<>(List.of(enabled ? jdk + ".plain/bin/java" : jdk + "/bin/java"));
+		List<String> ours = new ArrayList<>(enabled ? List.of(jdk + "/bin/java") : List.of("jvmdb", "java", "--jdk", jdk));
 
 		for (List<String> command : List.of(plain, ours)) {
 			command.addAll(subject.words);
 			command.addAll(actions);
 		}
-		String expected = run(plain), got = run(ours);
+		String expected = run(plain).replace(jdk + ".plain", jdk), got = run(ours);
 		if (expected.equals(got))
 			return true;
 		Files.writeString(directory.resolve("java.txt"), expected, StandardCharsets.ISO_8859_1);
@@ -68,14 +70,14 @@ public class Differential {
 	}
 
 	boolean passes() throws IOException, InterruptedException {
-		if (!agrees("cold", subject.actions(false)))
+		if (!agrees("cold", subject.actions(false)) || enabled && !agrees("seen again", subject.actions(false)))
 			return false;
 		run(List.of("jvmdb", "cds", "wait"));
 		String list = run(List.of("jvmdb", "cds", "list"));
 		for (String kind : List.of("static", "dynamic", "aot", "declined", "failed"))
 			if (list.contains("\t" + kind + "\t"))
 				counts.merge(kind, 1, Integer::sum);
-		list.lines().filter(line -> line.contains("\tfailed\t")).forEach(line -> System.out.println("on " + jdk + ", " + subject.variables + " " + subject.words + ": " + line.substring(line.lastIndexOf('\t') + 1)));
+		list.lines().filter(line -> line.contains("\tfailed\t")).forEach(line -> System.out.println("on " + jdk + ", " + subject.variables + " " + subject.words + ": " + line.split("\t")[4]));
 
 		// No further dump is waited for, so none is to start, unless a move needs a copy.
 		subject.variables.put("JVMDB_CDS_LIMIT", "0");

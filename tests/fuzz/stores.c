@@ -76,7 +76,7 @@ static void fuzz_cds_record(struct span input)
 	touch(span_of(jsa_kind_name(record.kind)));
 	for (size_t i = 0; i < record.slots.count; i++)
 		if (record.slots.items[i] != NO_JAR)
-			touch(span_of(record.jars.items[record.slots.items[i]].name));
+			touch(span_of(record.jars.items[record.slots.items[i]].id.name));
 }
 
 /* ./etc/jvmdb/jvmdb.conf is a link to the input. */

@@ -50,7 +50,8 @@ static uint8_t add_reference(struct pool *pool, enum pool_tag tag, uint8_t first
 {
 	buffer_append_byte(&pool->bytes, tag);
 	buffer_append_be(&pool->bytes, first, 2);
-	buffer_append_be(&pool->bytes, second, second ? 2 : 0);
+	if (second)
+		buffer_append_be(&pool->bytes, second, 2);
 	return ++pool->count;
 }
 
