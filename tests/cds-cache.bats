@@ -19,7 +19,7 @@ load cds
 		jvmdb cds wait
 	}
 	crowd
-	assert_equal "$(find cache/jvmdb -type f ! -name '*.jars' | wc -l)" 2
+	assert_equal "$(find cache/jvmdb -type f ! -name '*.jars' | wc -l)" 4
 
 	mkdir moved
 	mv dir1 dir2 moved
@@ -167,7 +167,7 @@ EOF
 
 # bats test_tags=slow
 @test "an archive of unknown layout is used where it was made, and dumped again after a move" {
-	# This java writes its archives with another format number, and reads them so too.
+	# This java writes its archives with another format number and header CRC, and reads them so too.
 	wrapped_jdk <<'EOF'
 [[ $1 != @* ]] || eval "set -- $(tr '\n' ' ' <"${1#@}")"
 words=()
@@ -176,7 +176,7 @@ for word; do
 		archive=${word#*=}
 		if [[ $* != *Xshare:dump* ]]; then
 			cp "$archive" "$here/decoded.jsa"
-			dd if="$here/format" of="$here/decoded.jsa" bs=1 seek=8 conv=notrunc status=none
+			dd if="$here/format" of="$here/decoded.jsa" bs=1 seek=4 conv=notrunc status=none
 			word=-XX:SharedArchiveFile=$here/decoded.jsa
 		fi
 	fi
@@ -185,8 +185,8 @@ done
 "$real" "${words[@]}" || exit
 if [[ $* == *Xshare:dump* ]]; then
 	chmod u+w "$archive"
-	dd if="$archive" of="$here/format" bs=1 skip=8 count=1 status=none
-	printf c | dd of="$archive" bs=1 seek=8 conv=notrunc status=none
+	dd if="$archive" of="$here/format" bs=1 skip=4 count=5 status=none
+	printf nonec | dd of="$archive" bs=1 seek=4 conv=notrunc status=none
 fi
 EOF
 	expect 0 jvmdb cds dump -o app.jsa -- -cp "$both" Foo

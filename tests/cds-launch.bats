@@ -52,7 +52,7 @@ follows_the_jars() {
 
 # bats test_tags=slow
 @test "so does a static one on every JDK, with or without a base archive" {
-	on_other_jdks 11 follows_the_jars '' static
+	on_other_jdks 11 follows_the_jars static static
 }
 
 # bats test_tags=slow
@@ -146,8 +146,9 @@ keeps_links() {
 	for path in dir1/Foo.jar:classes:dir2/Bar.jar manifest.jar; do
 		JVMDB_CDS=dynamic prepare -cp "$path" Foo
 		cp "$fixtures/two/Bar.class" classes
-		launch -cp "$path" Foo
+		prepare -cp "$path" Foo
 		assert_contains "$output" "value two"
+		launch -cp "$path" Foo
 		assert_shared Foo
 		rm classes/Bar.class
 	done
@@ -156,7 +157,7 @@ keeps_links() {
 follows_modules() {
 	pack mods/m.jar one '' m/Main.class
 	prepare -p mods -m m/m.Main
-	assert_contains "$(jvmdb cds list)" "m/m.Main: only the JDK's classes are archived"
+	assert_contains "$(jvmdb cds list)" "m: only the JDK's classes are archived"
 	launch --module-path=mods --module m/m.Main
 	assert_not_shared m.Main
 	assert_shared java.lang.module.ModuleDescriptor

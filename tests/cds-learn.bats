@@ -74,8 +74,8 @@ learns() {
 	assert_equal "$(jvmdb cds list | grep -c '\.jsa')" 2
 }
 
-@test "a dump with no run warns if all that it can find is a launcher" {
-	expect 0 jvmdb cds dump --no-run -o app.jsa -- -cp "$both" Foo
+@test "a dump for the system warns if all that it can find is a launcher" {
+	expect 0 jvmdb cds dump --no-run --system -- -cp "$both" Foo
 	assert_contains "$stderr" "the archive holds only a launcher of 2 classes"
 }
 

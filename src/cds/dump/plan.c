@@ -124,8 +124,7 @@ static int find_classes(struct dump_plan *plan)
 {
 	int r = dump_directory_open(plan->ctx, &plan->app, &plan->lock, &plan->dir);
 
-	if (r >= 0 && plan->request->kind == JSA_STATIC && !trains(plan->request) &&
-	    !span_has(buffer_span(&plan->list), " source: "))
+	if (r >= 0 && plan->request->cache_is_system && !trains(plan->request))
 		r = class_list_warn_of_launcher(plan->ctx, &plan->app, "the java command");
 	if (r < 0 || plan->request->class_list)
 		return r;
@@ -264,7 +263,7 @@ int cds_dump_archive(const struct context *ctx, const struct dump_request *reque
 			    : store_add(ctx, request->cache, &plan.app, &archive, &stored);
 	if (r < 0)
 		return r;
-	if (stored && plan.list.size > 0 && request->learns && keep_classes(&plan) < 0)
+	if (stored && plan.list.size > 0 && request->cache_is_user && keep_classes(&plan) < 0)
 		return -ENOMEM;
 	log_info(ctx, "%s: %s archive of %zu jars, %zu bytes", stored ? stored : request->output,
 		 jsa_kind_name(request->kind), archive.record.jars.count, archive.bytes.size);

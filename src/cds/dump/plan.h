@@ -17,7 +17,8 @@ struct dump_request {
 	/* Where it goes: a file for plain java, or else a cache for `jvmdb java`. */
 	const char *output;
 	const struct cache *cache;
-	bool learns; /* the cache is a user's, where later runs add to an archive */
+	bool cache_is_user,
+		cache_is_system; /* or neither, as for one that is only passed through */
 	bool any_mtime;
 	/* Keep a file that still suits, and only rebind an archive if the jars moved. */
 	bool update;
