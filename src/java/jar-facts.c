@@ -116,13 +116,18 @@ static int read_manifest(const struct buffer *manifest, struct jar_facts *facts)
 	return 0;
 }
 
-/* With whole seconds, the file system may have no ctime of its own, as FAT and images have none. */
-static bool is_settled(const struct stat *status)
+/*
+ * With whole seconds, the file system may have no ctime of its own, as FAT has none, or be an image
+ * that is replaced by another with the same numbers.
+ */
+static bool is_settled(const struct jar_memo *memo, const struct stat *status)
 {
-	return status->st_ctim.tv_nsec != 0 && time(NULL) - status->st_ctime > SETTLING_SECONDS;
+	return (status->st_ctim.tv_nsec != 0 || (memo->has_home && status->st_dev == memo->home)) &&
+	       time(NULL) - status->st_ctime > SETTLING_SECONDS;
 }
 
-static int read_facts(const char *path, struct stat *status, struct jar_facts *facts)
+static int read_facts(const struct jar_memo *memo, const char *path, struct stat *status,
+		      struct jar_facts *facts)
 {
 	_cleanup_buffer_ struct buffer manifest = { 0 };
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;
@@ -135,7 +140,7 @@ static int read_facts(const char *path, struct stat *status, struct jar_facts *f
 	if (fstat(jar.file.fd, status) < 0)
 		return last_error();
 	*facts = (struct jar_facts){ stat_digest(status), jar.file.size, jar_digest(&jar.zip),
-				     .settled = is_settled(status) };
+				     .settled = is_settled(memo, status) };
 
 	r = digest_file(&jar.file, &facts->content);
 	if (r < 0)
@@ -161,7 +166,7 @@ static int learn(struct jar_memo *memo, const char *path, struct stat *status,
 		 struct jar_facts **added)
 {
 	_cleanup_(jar_facts_release) struct jar_facts facts = { 0 };
-	int r = read_facts(path, status, &facts);
+	int r = read_facts(memo, path, status, &facts);
 
 	if (r < 0)
 		return r;

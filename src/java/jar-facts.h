@@ -33,6 +33,10 @@ struct jar_facts {
 struct jar_memo {
 	ARRAY(struct jar_facts) facts;
 	bool learned; /* it has settled facts that it was not loaded with */
+	/* The file system that it is kept on, if that keeps ctimes and is never replaced without
+	 * it. */
+	bool has_home;
+	dev_t home;
 };
 
 #define _cleanup_jar_memo_ _cleanup_(jar_memo_release)

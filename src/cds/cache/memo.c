@@ -1,6 +1,15 @@
 #include "cds/cache/memo.h"
 
+#include <sys/vfs.h>
+
 #include "base/sql.h"
+
+/* As statfs(2) numbers them. */
+enum {
+	OVERLAY_FILE_SYSTEM = 0x794c7630,
+	FAT_FILE_SYSTEM = 0x4d44,
+	EXFAT_FILE_SYSTEM = 0x2011bab0,
+};
 
 static const struct sql_format format = {
 	.name = "a memo of jars",
@@ -45,6 +54,19 @@ static int load_facts(struct sql *sql, struct jar_memo *memo)
 	return sql_status(sql);
 }
 
+/* The lower layers of an overlay can be replaced under its upper one. */
+static void find_home(const struct cache *cache, struct jar_memo *memo)
+{
+	struct statfs system;
+	struct stat status;
+
+	if (stat(cache->directory, &status) < 0 || statfs(cache->directory, &system) < 0)
+		return;
+	memo->home = status.st_dev;
+	memo->has_home = status.st_ctim.tv_nsec != 0 && system.f_type != OVERLAY_FILE_SYSTEM &&
+			 system.f_type != FAT_FILE_SYSTEM && system.f_type != EXFAT_FILE_SYSTEM;
+}
+
 void memo_load(const struct cache *cache, const char *class_path, struct jar_memo *memo)
 {
 	_cleanup_free_ char *path = cache->directory ? memo_path(cache, class_path) : NULL;
@@ -54,6 +76,8 @@ void memo_load(const struct cache *cache, const char *class_path, struct jar_mem
 	    (sql_open(&sql, path, &format) < 0 || sql_verify(&sql) < 0 ||
 	     load_facts(&sql, memo) < 0))
 		jar_memo_release(memo);
+	if (path)
+		find_home(cache, memo);
 }
 
 static void save_facts(struct sql *sql, const struct jar_memo *memo)
