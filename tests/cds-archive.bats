@@ -320,3 +320,11 @@ agrees_on_flags() {
 	swap Bar.jar Bar.class
 	refused "the same size, but another digest" -cp Foo.jar:Bar.jar Foo
 }
+
+@test "the fields of a layout that is in no table are found in the file" {
+	[[ -n ${JVMDB_TEST_INTERIM_JDK:-} ]] || missing "a JDK 22, 23 or 24 in JVMDB_TEST_INTERIM_JDK"
+	for kind in static dynamic; do
+		enter "$kind" "$(jdk_version "$JVMDB_TEST_INTERIM_JDK")" "$JVMDB_TEST_INTERIM_JDK"
+		dumps_and_rebinds "$kind"
+	done
+}

@@ -29,3 +29,11 @@ setup() {
 	expect 0 jvmdb refresh --root root --remove
 	assert_equal "$stderr$(find root -type f)" ""
 }
+
+@test "an archive's record and a ledger of version 2 are read" {
+	tar -xzf "$BATS_TEST_DIRNAME/data/formats-2.tar.gz"
+	expect 0 "$JVMDB_BUILD/tests/programs/read-record" formats-2/app.jsa
+	assert_equal "$output" $'static Hello 17\nhello.jar 718 6a0689db1cdf99f795843e8288853f09\nslot -1\nslot 0'
+	expect 0 jvmdb refresh --root formats-2/root --remove
+	assert_equal "$stderr$(find formats-2/root ! -type d -printf '%f\n' | sort | xargs)" 'jvm.cfg modules'
+}

@@ -1,7 +1,9 @@
 /* Argfiles, java's command line, and class lists. */
 #include "base/text.h"
+#include "cds/name.h"
 #include "format/argfile.h"
 #include "format/classlist.h"
+#include "java/class-source.h"
 #include "java/command.h"
 #include "unit.h"
 
@@ -143,8 +145,56 @@ static void test_filter_is_stable(void)
 	CHECK(filters_to(buffer_text(&once), ~0U, buffer_text(&once)));
 }
 
+/* PATH is NULL for a URL that names no jar. */
+static bool leads_to(const char *url, const char *path, const char *inner)
+{
+	_cleanup_class_source_ struct class_source source = { 0 };
+	int r = class_source_parse(span_of(url), &source);
+
+	return path ? r == 0 && streq(source.path, path) && streq(source.inner, inner)
+		    : r == -EINVAL;
+}
+
+static void test_class_sources(void)
+{
+	CHECK(leads_to("file:/my%20lib/a.jar", "/my lib/a.jar", ""));
+	CHECK(leads_to("jar:file:/a.jar!/", "/a.jar", ""));
+	CHECK(leads_to("jar:file:/a.jar!/BOOT-INF/lib/b.jar!/", "/a.jar", "BOOT-INF/lib/b.jar"));
+	CHECK(leads_to("file:/a.jar!/BOOT-INF/classes!/", "/a.jar", "BOOT-INF/classes"));
+	CHECK(leads_to("jar:nested:/a.jar/!BOOT-INF/lib/b.jar!/", "/a.jar", "BOOT-INF/lib/b.jar"));
+	CHECK(leads_to("jar:nested:/a.jar/!BOOT-INF/classes/!/", "/a.jar", "BOOT-INF/classes"));
+	CHECK(leads_to("file:/classes/", NULL, NULL));
+	CHECK(leads_to("jar:file:/a.war!/b.jar!/c.jar!/", NULL, NULL));
+	CHECK(leads_to("__JVM_DefineClass__", NULL, NULL));
+}
+
+static bool is_called(const char *line, const char *expected)
+{
+	_cleanup_command_ struct java_command command = { 0 };
+	_cleanup_strings_ struct strings words = { 0 };
+	_cleanup_free_ char *name = NULL;
+	struct cause cause;
+
+	CHECK(strings_add_split(&words, line, ' ') == 0);
+	CHECK(java_command_parse(&words, &command, &cause) == 0);
+	name = program_name(&command);
+	return name && streq(name, expected);
+}
+
+static void test_names(void)
+{
+	CHECK(is_called("-Dmaven.home=/opt/maven-3.9 -cp /opt/maven-3.9/boot/w.jar a.Launcher",
+			"maven"));
+	CHECK(is_called("-Duser.home=/home/me -jar /home/me/my-tool-1.2.jar", "my-tool"));
+	CHECK(is_called("-cp antlr.jar:checkstyle-8.jar com.tools.checkstyle.Main", "checkstyle"));
+	CHECK(is_called("-cp other.jar org.example.Main", "org.example.Main"));
+	CHECK(is_called("-m org.example/org.example.Main", "org.example"));
+}
+
 int main(void)
 {
+	test_class_sources();
+	test_names();
 	test_argfiles();
 	test_commands();
 	test_class_lists();

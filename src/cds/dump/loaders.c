@@ -169,6 +169,14 @@ static int compare_names(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* The dump lacks the program's --add-exports, and stops at the child of a class that did not load.
+ */
+static bool may_be_internal(const char *name)
+{
+	return starts_with(name, "sun/") || starts_with(name, "com/sun/") ||
+	       starts_with(name, "jdk/internal/");
+}
+
 static unsigned list_class(struct lister *lister, struct loader_class *class, unsigned depth);
 
 /* These give the id of a class that they have listed, or 0. A loader's own copy hides the other. */
@@ -176,7 +184,9 @@ static unsigned list_parent(struct lister *lister, char *name, unsigned depth)
 {
 	struct loader_class *own = ARRAY_FIND(&lister->loaded->classes,
 					      &(struct loader_class){ .name = name }, by_name);
-	char **built_in = own ? NULL : ARRAY_FIND(&lister->built_in, &name, compare_names);
+	char **built_in = own || may_be_internal(name)
+				  ? NULL
+				  : ARRAY_FIND(&lister->built_in, &name, compare_names);
 	unsigned index;
 
 	if (!built_in)
