@@ -36,12 +36,12 @@ static bool find_stride(struct span header, struct jsa_layout *layout)
 	uint64_t address = word_at(header, first + layout->region.address.offset);
 	uint64_t used = word_at(header, first + layout->region.used.offset);
 
-	for (uint16_t stride = layout->region.used.offset + WORD; stride <= MAX_STRIDE;
+	for (unsigned stride = layout->region.used.offset + WORD; stride <= MAX_STRIDE;
 	     stride += WORD) {
 		uint64_t distance =
 			word_at(header, first + stride + layout->region.offset.offset) - offset;
 
-		layout->region.stride = stride;
+		layout->region.stride = (uint16_t)stride;
 		if (used > 0 && distance >= used && distance - used < MAX_PAGE &&
 		    word_at(header, first + stride + layout->region.address.offset) - address ==
 			    distance)
@@ -53,8 +53,8 @@ static bool find_stride(struct span header, struct jsa_layout *layout)
 /* The regions are followed by the size of a page. */
 static bool find_alignment(struct span header, struct jsa_layout *layout)
 {
-	for (uint16_t count = 3; count <= JSA_MAX_REGIONS; count++) {
-		layout->region.count = count;
+	for (unsigned count = 3; count <= JSA_MAX_REGIONS; count++) {
+		layout->region.count = (uint16_t)count;
 		layout->alignment.offset =
 			(uint16_t)(layout->region.start + count * layout->region.stride);
 		if (is_page_size(word_at(header, layout->alignment.offset)))

@@ -117,8 +117,9 @@ bool switch_is_on(const char *home)
 /* What follows our lines in an edited list. */
 static struct span body_of(struct span list)
 {
-	const uint8_t *last =
-		memmem(list.data, list.size, LAST_ADDED_LINE, strlen(LAST_ADDED_LINE));
+	const uint8_t *last = list.size > 0 ? memmem(list.data, list.size, LAST_ADDED_LINE,
+						     strlen(LAST_ADDED_LINE))
+					    : NULL;
 
 	return span_slice(list, last ? (size_t)(last - list.data) + strlen(LAST_ADDED_LINE) : 0,
 			  list.size);
