@@ -204,6 +204,8 @@ make_source_package() {
 	package=$(dpkg-query --search "$home/jmods" | cut -d : -f 1)
 	apt-get download -qq "$package" "${package/jdk-headless/jre-headless}" || missing "a package mirror"
 	start_system whole
+	# What this machine's administrator has edited stays so.
+	{ in_system dpkg --verify "${package/jdk-headless/jre-headless}" || :; } | sed -n '/ c \/etc\//p' >edited
 	# Packages that want the version that is installed now are no part of this.
 	in_system dpkg --force-depends --install "$debs"/{jvmdb,jvmdb-auto,libjvmdb-agent}_*.deb ./*.deb
 	in_system test -f "$home/lib/jmod_resources" -a -f "$home/jmods/java.base.jmod" -a -d "$home/lib/jvmdb"
@@ -218,6 +220,6 @@ make_source_package() {
 	in_system dpkg --purge jvmdb-auto jvmdb
 	in_system test -L "$home/lib/jvm.cfg" -a ! -e "$home/lib/jvmdb"
 	expect 0 in_system dpkg --verify "$package" "${package/jdk-headless/jre-headless}"
-	assert_silent sed '\|/usr/share/|d; /^$/d' <<<"$output"
+	run -1 grep -vFx -f edited -e '' < <(sed '\|/usr/share/|d' <<<"$output")
 	in_system test ! -e "$home/lib/jmod_resources"
 }
