@@ -2,6 +2,7 @@
 # Where an archive could change a program, the run or the jar gets none.
 
 load helpers
+load libraries
 load cds
 
 # declined WHY ARG...: the run says why it has no archive, and prepares none.
@@ -64,6 +65,21 @@ declined() {
 		assert_shared Foo
 	done
 	declined "no archive is used with the option $option" -cp "$both" Foo
+}
+
+module_properties() {
+	prepare --add-modules=ALL-DEFAULT -cp "$added" Added
+	launch --add-modules=ALL-DEFAULT -cp "$added" Added
+	assert_shared Added
+}
+
+# bats test_tags=slow
+@test "an archived graph of modules leaves no property of the JDK's behind" {
+	compile_java . 'Added=class Added { public static void main(String[] a) {
+		System.out.println(System.getProperty("jdk.module.addmods.0")); } }'
+	zip -q added.jar Added.class
+	added=$PWD/added.jar
+	on_other_releases 25 module_properties
 }
 
 versions_under_an_agent() {

@@ -65,6 +65,16 @@ static void add_witness(const struct ext_jars *ext, const struct closure_jar *ja
 			reply_add(reply, REPLY_FIND_RESOURCE, ext->witnesses.items[i]);
 }
 
+static void add_module_properties(const struct strings *options, struct buffer *reply)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < options->count; i++)
+		if (starts_with(options->items[i], "--add-modules="))
+			reply_take(reply, REPLY_CLEAR_PROPERTY,
+				   text_format("jdk.module.addmods.%zu", count++));
+}
+
 void archive_reply(const struct app *app, const struct stored *found, bool records,
 		   struct buffer *reply)
 {
@@ -74,6 +84,7 @@ void archive_reply(const struct app *app, const struct stored *found, bool recor
 	/* HotSpot refuses the option for an AOT cache along with a list, but takes the file. */
 	reply_take(reply, REPLY_HIDDEN_OPTION,
 		   archive_option(records ? JSA_STATIC : record->kind, found->path));
+	add_module_properties(&app->flags.shaping, reply);
 	if (app->closure.respelled) {
 		reply_take(reply, REPLY_LAST_OPTION,
 			   text_format(CLASS_PATH_PROPERTY "%s%s",

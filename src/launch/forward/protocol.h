@@ -38,6 +38,8 @@ enum reply_tag {
 	REPLY_CODE_SOURCE = 'c',
 	/* The java.class.path for the program, where HotSpot gets another spelling of it. */
 	REPLY_CLASS_PATH = 'p',
+	/* A property of the JDK's own, which that removes unless it has an archive's modules. */
+	REPLY_CLEAR_PROPERTY = 'x',
 	/* How many entries of the class path the class loader is to open before long. */
 	REPLY_OPEN_JARS = 'j',
 	/* A resource for the class loader to find at once, and so to open its jar. */

@@ -164,6 +164,12 @@ static void restore_class_path(function_table *env, const char *class_path)
 		    from_text(env, ENV_NEW_STRING_UTF, class_path));
 }
 
+static void clear_property(function_table *env, const char *name)
+{
+	call_static(env, "java/lang/System", "clearProperty", "(" STRING ")" STRING,
+		    from_text(env, ENV_NEW_STRING_UTF, name), NULL);
+}
+
 static void find_resource(function_table *env, const char *name)
 {
 	call_static(env, "java/lang/ClassLoader", "getSystemResource", "(" STRING ")Ljava/net/URL;",
@@ -186,6 +192,7 @@ static void for_each(function_table *env, const struct reply *reply, enum reply_
 void restore_class_loader(function_table *env, const struct reply *reply)
 {
 	for_each(env, reply, REPLY_CLASS_PATH, restore_class_path);
+	for_each(env, reply, REPLY_CLEAR_PROPERTY, clear_property);
 	for_each(env, reply, REPLY_CODE_SOURCE, restore_code_source);
 	for_each(env, reply, REPLY_FIND_RESOURCE, find_resource);
 }
