@@ -232,9 +232,9 @@ class Case {
 		return actions;
 	}
 
-	/** The jar goes away after two seconds, and is back for the next run. */
+	/** Another file takes the place of the jar after two seconds, and it is back for the next run. */
 	void upgradeDuring(List<String> actions) {
-		actions.addAll(0, List.of("sleep", "rename=" + files.get(0) + "=away"));
+		actions.addAll(0, List.of("sleep", "rename=" + files.get(0) + "=away", "create=" + files.get(0)));
 		actions.add("rename=away=" + files.get(0));
 	}
 

@@ -119,6 +119,7 @@ public class Probe implements ClassFileTransformer {
 			case "attach": attach(new File("agent.jar").getAbsolutePath(), words[1]); break;
 			case "sleep": Thread.sleep(2100); break;
 			case "rename": Files.move(Path.of(words[1]), Path.of(words[2]), StandardCopyOption.ATOMIC_MOVE); break;
+			case "create": Files.writeString(Path.of(words[1]), "no jar"); break;
 			case "exit": System.exit(Integer.parseInt(words[1])); break;
 			default: throw new IllegalArgumentException(argument);
 			}
