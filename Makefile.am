@@ -40,8 +40,10 @@ libcore_a_SOURCES = \
 	src/base/pieces.c src/base/pieces.h src/base/process.c src/base/process.h \
 	src/base/root.c src/base/root.h src/base/scratch.c src/base/scratch.h src/base/sha2.h \
 	src/base/size.c src/base/size.h src/base/sql.c src/base/sql.h \
+	src/base/table.c src/base/table.h \
 	src/base/text.c src/base/text.h src/base/tree.c src/base/tree.h \
 	src/format/argfile.c src/format/argfile.h src/format/class-refs.c src/format/class-refs.h \
+	src/format/bytecode.c src/format/bytecode.h src/format/class-body.c src/format/class-body.h \
 	src/format/class-log.c src/format/class-log.h src/format/classfile.c src/format/classfile.h \
 	src/format/classlist.c src/format/classlist.h \
 	src/format/compact-cp.c src/format/compact-cp.h src/format/deflate.c src/format/deflate.h \
@@ -52,6 +54,7 @@ libcore_a_SOURCES = \
 	src/format/jsa-layout.c src/format/jsa-layout.h src/format/jsa-rewrite.c \
 	src/format/mangle.c src/format/mangle.h src/format/manifest.c src/format/manifest.h \
 	src/format/module-info.c src/format/module-info.h \
+	src/format/stack-map.c src/format/stack-map.h \
 	src/format/runtime-link.c src/format/runtime-link.h src/format/zip.c src/format/zip.h \
 	src/java/class-directory.c src/java/class-directory.h \
 	src/java/class-graph.c src/java/class-graph.h \
@@ -59,9 +62,11 @@ libcore_a_SOURCES = \
 	src/java/command.c src/java/command.h src/java/jar.c src/java/jar.h \
 	src/java/jar-path.c src/java/jar-path.h src/java/module-path.c src/java/module-path.h \
 	src/java/file-url.c src/java/file-url.h src/java/jar-facts.c src/java/jar-facts.h \
+	src/java/class-uses.c src/java/class-uses.h src/java/link-error.c src/java/link-error.h \
+	src/java/nested.c src/java/nested.h src/java/verifier.c src/java/verifier.h \
 	src/java/vm-options.c src/java/vm-options.h \
 	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
-	src/jdk/jdk.c src/jdk/jdk.h src/jdk/packages.c src/jdk/packages.h \
+	src/jdk/jdk.c src/jdk/jdk.h src/jdk/modules.c src/jdk/modules.h \
 	src/jdk/switch.c src/jdk/switch.h src/jdk/switch-names.h src/jdk/vm.c src/jdk/vm.h
 
 jvmdb_SOURCES = \

@@ -17,7 +17,7 @@ AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT([disable-static])
 
-PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libzstd libxxhash >= 0.8 nettle])
+PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libdeflate libzstd libxxhash >= 0.8 nettle])
 PKG_CHECK_MODULES([ARCHIVE], [libarchive])
 
 AC_ARG_WITH([jdk],

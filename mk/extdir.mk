@@ -4,6 +4,7 @@
 #   JVMDB_EXTDIR      the directory; by default the Makefile's own
 #   JVMDB_DB          the database; by default classes.db in that directory
 #   JVMDB_INDEXFLAGS  options for jvmdb index: --strict, say
+#   JVMDB_LINKCHECKFLAGS  options for jvmdb linkcheck, which the target extdir-linkcheck runs
 #   JVMDB_BUNDLES     libraries to make, each by appending a jar to a library:
 #                         JVMDB_BUNDLES = libfoo.so
 #                         libfoo.so: build/libfoo.so build/foo.jar
@@ -48,6 +49,9 @@ $(_EXTDIR_TARGET): $(JVMDB_BUNDLES) _extdir-always
 extdir-check:
 	@$(_JVMDB_CD) $(JVMDB) index --check $(_EXTDIR_ARGUMENTS)
 
+extdir-linkcheck: $(_EXTDIR_TARGET)
+	@$(_JVMDB_CD) $(JVMDB) linkcheck --path $(_EXTDIR_DB) $(JVMDB_LINKCHECKFLAGS)
+
 extdir-clean:
 	$(_JVMDB_CD) rm -f -- $(_EXTDIR_DB) $(JVMDB_BUNDLES)
 
@@ -58,6 +62,6 @@ $(JVMDB_BUNDLES) _extdir-no-bundle:
 _extdir-always:
 
 .PHONY: $(_EXTDIR_ALIAS)all $(_EXTDIR_ALIAS)check $(_EXTDIR_ALIAS)clean
-.PHONY: extdir extdir-check extdir-clean _extdir-always
+.PHONY: extdir extdir-check extdir-linkcheck extdir-clean _extdir-always
 # An interrupted make must not remove a database that is whole.
 .PRECIOUS: $(_EXTDIR_TARGET)

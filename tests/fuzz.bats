@@ -11,7 +11,7 @@ setup_file() {
 	local top=$BATS_TEST_DIRNAME/.. libraries
 	have_command clang || return 0
 	cd "$BATS_FILE_TMPDIR" || return
-	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libzstd libxxhash nettle)
+	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libdeflate libzstd libxxhash nettle)
 	mkdir objects
 	# shellcheck disable=SC2016
 	find "$top"/src/{base,format,java,jdk,classdb,jmods,link,cds,system} "$top/tests/fuzz" \
@@ -46,6 +46,8 @@ fuzz() {
 	touch A.class
 	zip -q -fz seeds/wide.zip A.class
 	{ printf 'JM\1\0' && cat seeds/plain; } >seeds/jmod
+	cp seeds/plain in.jar
+	zip -q0 seeds/nested.zip in.jar
 	fuzz zip 30000
 }
 
@@ -73,6 +75,18 @@ fuzz() {
 	compile_java seeds 'A=@Deprecated(since = "1") class A { long n = 1L << 40; Runnable r = () -> {};
 		void f(@Deprecated A[] a) {} @interface B { Class<?>[] c() default { A.class }; } }'
 	fuzz class 30000
+}
+
+@test "linkage" {
+	compile_java classes 'A=class A extends B implements I { native void n(); Runnable r = this::n;
+		B f(long n, A[] a) throws Exception { try { switch ((int) n) { case 1: case 2: case 3: return a[0];
+			case 900: "".getBytes("x"); } } catch (NoSuchFieldError e) { super.g(); }
+			return n > 0 ? new A() : new C(); } }' 'B=class B { protected void g() {} }' \
+		'C=class C extends A { I i = new A(); }' 'I=interface I { default void h() {} }'
+	mv classes/A.class seeds
+	ln -s ../input classes/A.class
+	ln -s "$(test_jdks | head -n 1)" jdk
+	fuzz linkage 1500
 }
 
 @test "symbol" {
@@ -118,6 +132,8 @@ fuzz() {
 	make_jar ext/b.jar p/A.class=b
 	make_library ext/liba.so Java_p_A_f
 	jvmdb index -o seeds/a.db ext
+	echo b.jar >ext/classes.prefer
+	jvmdb index --nested -o seeds/b.db ext
 	gcj-dbtool -f seeds/a.db ext/a.jar /a.so
 	fuzz class-database 3000
 }

@@ -106,10 +106,11 @@ static enum offer examine(const struct native *native, const char *path)
 	return loaded && offer == OFFERS_METHOD ? OFFERS_SECOND_COPY : offer;
 }
 
-/* The order of the path is the user's choice, but that of two names in a directory is no one's. */
+/* The path and a preference are the user's choice, but the order of two names is no one's. */
 static bool are_variants(const struct recorded_file *a, const struct recorded_file *b)
 {
-	return a->rank >> 32 == b->rank >> 32 && !identity_equal(&a->identity, &b->identity);
+	return !a->preferred && a->rank >> 32 == b->rank >> 32 &&
+	       !identity_equal(&a->identity, &b->identity);
 }
 
 /* The library to load, or NULL. */

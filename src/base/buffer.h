@@ -31,6 +31,14 @@ static inline bool span_equal(struct span a, struct span b)
 	return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+/* In byte order, as strcmp() gives it. */
+static inline int span_compare(struct span a, struct span b)
+{
+	int order = a.size > 0 && b.size > 0 ? memcmp(a.data, b.data, MIN(a.size, b.size)) : 0;
+
+	return order != 0 ? order : COMPARE(a.size, b.size);
+}
+
 static inline bool span_is(struct span span, const char *text)
 {
 	return span_equal(span, span_of(text));

@@ -1,8 +1,8 @@
 #include "base/digest.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #include <xxhash.h>
-#include <zlib.h>
 
 enum {
 	BLOCK_SIZE = 64 * 1024
@@ -96,12 +96,12 @@ void crc32_add(void *crc, struct span bytes)
 {
 	uint32_t *value = crc;
 
-	*value = (uint32_t)crc32_z(*value, bytes.data, bytes.size);
+	*value = bytes.size > 0 ? libdeflate_crc32(*value, bytes.data, bytes.size) : *value;
 }
 
 uint32_t crc32_of(struct span bytes)
 {
-	return (uint32_t)crc32_z(0, bytes.data, bytes.size);
+	return libdeflate_crc32(0, bytes.data, bytes.size);
 }
 
 struct digest stat_digest(const struct stat *status)

@@ -74,6 +74,7 @@ static int check_header(struct sql *sql, struct span start, uint64_t size,
 		return fail(sql, -EPROTONOSUPPORT,
 			    "has format version %u, and this jvmdb reads up to %u; upgrade jvmdb",
 			    version, format->version);
+	sql->version = version;
 	return 0;
 }
 
@@ -193,6 +194,7 @@ static int create_tables(struct sql *sql, const struct sql_format *format)
 		"PRAGMA synchronous = OFF; PRAGMA cache_size = 64;"
 		"BEGIN; PRAGMA application_id = %u; PRAGMA user_version = %u;",
 		PAGE_BYTES, format->application_id, format->version);
+	sql->version = format->version;
 	sql_exec(sql, settings);
 	sql_exec(sql, SEAL_SCHEMA);
 	sql_exec(sql, format->schema);

@@ -25,6 +25,7 @@ struct sql {
 	struct mapping file;
 	struct stat opened;           /* for sql_open_unmapped() */
 	struct atomic_file temporary; /* for sql_create_large() */
+	uint32_t version;             /* of the format, in this file */
 	bool unchanged;               /* sql_save() found these bytes there already */
 	int error;
 	struct cause cause;

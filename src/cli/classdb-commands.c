@@ -1,47 +1,111 @@
 #include "cli/classdb-commands.h"
 
+#include "base/path.h"
+#include "classdb/query/places.h"
+#include "classdb/read/stale.h"
+#include "java/command.h"
+
 const struct command *const classdb_commands[] = {
-	&index_command,     &find_command,    &list_command,   &conflicts_command,
-	&classpath_command, &addlibs_command, &dbtool_command, NULL,
+	&index_command,     &find_command,
+	&list_command,      &conflicts_command,
+	&classpath_command, &depends_command,
+	&linkcheck_command, &addlibs_command,
+	&dbtool_command,    NULL,
 };
+
+static int system_places_under(const struct root *root, struct strings *places)
+{
+	_cleanup_strings_ struct strings inside = { 0 };
+	_cleanup_free_ char *file = NULL;
+
+	if (root_resolve(root, SYSTEM_PATH_FILE, &file) == -ENOMEM ||
+	    listing_system_places(file ? file : "", &inside) < 0)
+		return -ENOMEM;
+	for (size_t i = 0; i < inside.count; i++) {
+		_cleanup_free_ char *host = NULL;
+
+		if (root_resolve(root, inside.items[i], &host) == -ENOMEM ||
+		    (host && place_has_database(host) && strings_add(places, host) < 0))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* An absolute place is looked for inside the root first. */
+static int move_under(const struct root *root, struct strings *places)
+{
+	for (size_t i = 0; i < places->count; i++) {
+		char *host = NULL;
+
+		if (places->items[i][0] == '/' &&
+		    root_resolve(root, places->items[i], &host) == -ENOMEM)
+			return -ENOMEM;
+		if (host) {
+			free(places->items[i]);
+			places->items[i] = host;
+		}
+	}
+	return 0;
+}
+
+static int list_places(const struct invocation *call, struct strings *places)
+{
+	_cleanup_(root_close) struct root root = { 0 };
+	_cleanup_free_ char *expanded = NULL;
+	const char *text = flag_value(call, "path");
+	int r = root_open(call->ctx, flag_value(call, "root"), &root);
+
+	if (r < 0)
+		return r;
+	if (root.directory && !text)
+		return system_places_under(&root, places);
+	if (text && class_path_expand(text, &expanded) < 0)
+		return -ENOMEM;
+	r = listing_places(expanded, places);
+	return r < 0 || !root.directory ? r : move_under(&root, places);
+}
+
+int add_search_path(const struct invocation *call, struct search_path *path)
+{
+	_cleanup_strings_ struct strings places = { 0 };
+	int r = list_places(call, &places);
+
+	return r < 0 ? r : places_add(call->ctx, path, &places);
+}
 
 int open_search_path(const struct invocation *call, struct search_path *path)
 {
-	_cleanup_strings_ struct strings places = { 0 };
-	int r = listing_places(flag_value(call, "path"), &places);
+	int r = add_search_path(call, path);
 
-	for (size_t i = 0; r >= 0 && i < places.count; i++) {
-		const char *place = places.items[i];
-
-		if (places.count > 1 && !file_exists(place))
-			log_warning(call->ctx, "%s: no such directory or database", place);
-		else
-			r = search_path_add(call->ctx, path, place);
-	}
-	if (r < 0)
+	if (r < 0 || path->count > 0)
 		return r;
-	if (path->count == 0)
-		return log_error(
-			call->ctx, -ENOENT,
-			"no class database on the path; run 'jvmdb index', or pass --path");
-	return MIN(r, 0);
+	return log_error(call->ctx, -ENOENT,
+			 "no class database on the path; run 'jvmdb index', or pass --path");
 }
 
-void print_providers(const struct providers *providers, struct json *json)
+int check_search_path(const struct invocation *call, struct search_path *path)
 {
-	for (size_t i = 0; i < providers->count; i++) {
-		const struct provider *provider = &providers->items[i];
+	int r = 0;
 
-		if (!json) {
-			print_row(provider->name, kind_name(provider->kind), provider->file->path,
-				  NULL);
-			continue;
-		}
-		json_open(json, NULL, '{');
-		json_string(json, "name", provider->name);
-		json_string(json, "kind", kind_name(provider->kind));
-		json_string(json, "file", provider->file->path);
-		json_bool(json, "class", provider->kind != KIND_RESOURCE);
-		json_close(json, '}');
-	}
+	/* That check follows links as the host does. */
+	for (size_t i = 0; r >= 0 && !flag_set(call, "root") && i < path->count; i++)
+		r = stale_check_directory(call->ctx, &path->items[i]);
+	return r;
+}
+
+int open_jdk_modules(const struct invocation *call, struct jdk_modules *modules)
+{
+	_cleanup_jdk_ struct jdk jdk = { 0 };
+	int r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+
+	return r < 0 ? r : jdk_modules_open(call->ctx, &jdk, modules);
+}
+
+int find_packages(const struct invocation *call, const struct strings *files,
+		  struct package_names *names)
+{
+	_cleanup_(root_close) struct root root = { 0 };
+	int r = root_open(call->ctx, flag_value(call, "root"), &root);
+
+	return r < 0 ? r : package_names_find(call->ctx, &root, files, names);
 }

@@ -5,16 +5,32 @@
 #include "classdb/read/reader.h"
 #include "cli/cli.h"
 #include "cli/print.h"
+#include "jdk/modules.h"
+#include "system/package-names.h"
 
-#define FLAG_PATH                                                               \
-	{                                                                       \
-		"path", 0, "P", "databases or directories, with colons between" \
+#define FLAG_PATH                                                                     \
+	{                                                                             \
+		"path", 0, "P", "databases, directories or jars, with colons between" \
+	}
+#define FLAG_SYSTEM_ROOT                                                               \
+	{                                                                              \
+		"root", 0, "DIR", "use the databases and packages of the system there" \
 	}
 
 extern const struct command index_command, addlibs_command, find_command, list_command,
-	conflicts_command, classpath_command, dbtool_command;
+	conflicts_command, classpath_command, depends_command, linkcheck_command, dbtool_command;
 
-/* Opens --path, or else $JVMDB_PATH, or else those default directories that have a database. */
+/*
+ * Adds --path, or else $JVMDB_PATH, or else those default directories that have a database. Under
+ * --root, those are the root's.
+ */
+int add_search_path(const struct invocation *call, struct search_path *path);
+/* The same, but it fails if PATH is then empty. */
 int open_search_path(const struct invocation *call, struct search_path *path);
-/* Prints NAME, KIND and FILE: as lines, or into an array if JSON is given. */
-void print_providers(const struct providers *providers, struct json *json);
+/* Fails if a library has come into the directory of a database, or has left it. */
+int check_search_path(const struct invocation *call, struct search_path *path);
+/* Those of --jdk, or of the default JDK. */
+int open_jdk_modules(const struct invocation *call, struct jdk_modules *modules);
+/* Finds the packages of FILES, under any --root. */
+int find_packages(const struct invocation *call, const struct strings *files,
+		  struct package_names *names);

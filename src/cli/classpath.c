@@ -2,9 +2,7 @@
 #include "classdb/query/classpath.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "classdb/read/stale.h"
 #include "cli/classdb-commands.h"
-#include "jdk/packages.h"
 
 /* This is for a shell to pass to java, so nothing in it is escaped. */
 static int print_path(const struct context *ctx, const struct classpath *classpath)
@@ -164,9 +162,8 @@ static int add_operands(const struct invocation *call, struct classpath *classpa
 static int run_classpath(const struct invocation *call)
 {
 	_cleanup_search_path_ struct search_path path = { 0 };
-	_cleanup_strings_ struct strings packages = { 0 };
 	_cleanup_classpath_ struct classpath classpath = { 0 };
-	_cleanup_jdk_ struct jdk jdk = { 0 };
+	_cleanup_jdk_modules_ struct jdk_modules jdk = { 0 };
 	const struct form *form = forms;
 	int r;
 
@@ -176,18 +173,16 @@ static int run_classpath(const struct invocation *call)
 		form++;
 
 	r = open_search_path(call, &path);
-	for (size_t i = 0; r >= 0 && i < path.count; i++)
-		r = stale_check_directory(call->ctx, &path.items[i]);
 	if (r < 0)
 		return r;
-	r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+	r = check_search_path(call, &path);
 	if (r < 0)
 		return r;
-	r = jdk_packages(call->ctx, &jdk, &packages);
+	r = open_jdk_modules(call, &jdk);
 	if (r < 0)
 		return r;
 
-	classpath = classpath_of(call->ctx, &path, jdk.feature, &packages);
+	classpath = classpath_of(call->ctx, &path, &jdk);
 	r = add_operands(call, &classpath);
 	if (r != 0)
 		return r;

@@ -8,8 +8,11 @@ static void print_group(const struct conflict *group, size_t count)
 	print_text(stdout, group->winner->file->path);
 	fputs(" hides ", stdout);
 	print_text(stdout, group->loser->file->path);
-	printf(" (%s, %zu class%s)\n", kind_name(group->winner->kind), count,
-	       count == 1 ? "" : "es");
+	if (group->winner->kind == KIND_RESOURCE)
+		printf(" (jar, %zu resource%s)\n", count, count == 1 ? "" : "s");
+	else
+		printf(" (%s, %zu class%s)\n", kind_name(group->winner->kind), count,
+		       count == 1 ? "" : "es");
 	for (size_t i = 0; i < count; i++)
 		print_row("", group[i].winner->name, NULL);
 }
@@ -20,7 +23,7 @@ static void print_group_json(struct json *json, const struct conflict *group, si
 	json_string(json, "winner", group->winner->file->path);
 	json_string(json, "loser", group->loser->file->path);
 	json_string(json, "kind", kind_name(group->winner->kind));
-	json_open(json, "classes", '[');
+	json_open(json, group->winner->kind == KIND_RESOURCE ? "resources" : "classes", '[');
 	for (size_t i = 0; i < count; i++)
 		json_string(json, NULL, group[i].winner->name);
 	json_close(json, ']');
@@ -29,7 +32,7 @@ static void print_group_json(struct json *json, const struct conflict *group, si
 
 static int run_conflicts(const struct invocation *call)
 {
-	_cleanup_search_path_ struct search_path path = { 0 };
+	_cleanup_search_path_ struct search_path path = { .nested = true };
 	_cleanup_conflicts_ struct conflicts conflicts = { 0 };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	int r = open_search_path(call, &path);
@@ -39,7 +42,7 @@ static int run_conflicts(const struct invocation *call)
 	r = search_path_verify(call->ctx, &path);
 	if (r < 0)
 		return r;
-	r = conflicts_find(call->ctx, &path, &conflicts);
+	r = conflicts_find(call->ctx, &path, flag_set(call, "resources"), &conflicts);
 	if (r < 0)
 		return r;
 
@@ -59,9 +62,11 @@ static int run_conflicts(const struct invocation *call)
 
 const struct command conflicts_command = {
 	.name = "conflicts",
-	.synopsis = "[--path P]",
+	.synopsis = "[--path P] [--resources]",
 	.summary = "Print the classes whose providers differ, by pair of files",
 	.details = "It exits 1 if there are any.",
-	.flags = FLAGS(FLAG_PATH, FLAG_JSON),
+	.flags = FLAGS(FLAG_PATH,
+		       { "resources", 0, NULL, "other files that differ too, such as log4j2.xml" },
+		       FLAG_JSON),
 	.run = run_conflicts,
 };

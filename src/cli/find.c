@@ -1,48 +1,123 @@
 /* jvmdb find and jvmdb list */
 #include "classdb/query/find.h"
 
+#include "base/path.h"
+#include "classdb/query/places.h"
 #include "cli/classdb-commands.h"
+
+/* The providers of each name that was asked for. */
+struct matches {
+	ARRAY(struct providers) of_name;
+	struct package_names packages;
+};
+
+static void matches_release(struct matches *matches)
+{
+	for (size_t i = 0; i < matches->of_name.count; i++)
+		providers_release(&matches->of_name.items[i]);
+	free(matches->of_name.items);
+	package_names_release(&matches->packages);
+}
+
+/* PACKAGES and JSON may be NULL. */
+static void print_provider(const struct provider *provider, const struct package_names *packages,
+			   struct json *json)
+{
+	const char *file = provider->file->path;
+	const char *package = packages ? package_name_of(packages, file) : NULL;
+	bool in_jdk = provider->file->identity.contents & CONTENTS_MODULE;
+	const char *kind = in_jdk ? "jdk" : kind_name(provider->kind);
+
+	if (!json) {
+		print_row(provider->name, kind, file, packages && !package ? "-" : package, NULL);
+		return;
+	}
+	json_open(json, NULL, '{');
+	json_string(json, "name", provider->name);
+	json_string(json, "kind", kind);
+	json_string(json, "file", file);
+	json_bool(json, "class", provider->kind != KIND_RESOURCE);
+	if (in_jdk)
+		json_string(json, "module", path_name(file));
+	if (packages)
+		json_string(json, "package", package);
+	json_close(json, '}');
+}
+
+static int add_packages(const struct invocation *call, struct matches *matches)
+{
+	_cleanup_strings_ struct strings files = { 0 };
+
+	for (size_t i = 0; i < matches->of_name.count; i++)
+		for (size_t j = 0; j < matches->of_name.items[i].count; j++)
+			if (strings_add(&files, matches->of_name.items[i].items[j].file->path) < 0)
+				return -ENOMEM;
+	return find_packages(call, &files, &matches->packages);
+}
 
 /* Returns how many of NAMES were not found. */
 static int print_matches(const struct invocation *call, struct search_path *path,
 			 const struct strings *names, enum find_scope scope)
 {
+	_cleanup_(matches_release) struct matches matches = { 0 };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
+	bool with_packages = flag_set(call, "package");
 	int missing = 0;
 	int r = 0;
 
-	if (json)
-		json_open(json, NULL, '[');
 	for (size_t i = 0; r >= 0 && i < names->count; i++) {
-		_cleanup_providers_ struct providers found = { 0 };
+		struct providers *found = ARRAY_ADD(&matches.of_name);
 
+		if (!found)
+			return -ENOMEM;
 		r = (flag_set(call, "bytes") ? find_bytes : find_name)(
-			call->ctx, path, names->items[i], scope, &found);
-		if (r >= 0)
-			print_providers(&found, json);
-		if (r >= 0 && found.count == 0 && call->command == &find_command)
+			call->ctx, path, names->items[i], scope, found);
+		if (r < 0)
+			providers_release(found);
+		else if (found->count == 0 && call->command == &find_command)
 			missing =
 				log_error(call->ctx, missing + 1, "%s: not found", names->items[i]);
 	}
+	if (r >= 0 && with_packages)
+		r = add_packages(call, &matches);
+
+	if (json)
+		json_open(json, NULL, '[');
+	for (size_t i = 0; i < matches.of_name.count; i++)
+		for (size_t j = 0; j < matches.of_name.items[i].count; j++)
+			print_provider(&matches.of_name.items[i].items[j],
+				       with_packages ? &matches.packages : NULL, json);
 	if (json)
 		json_close(json, ']');
 	return r < 0 ? r : missing;
 }
 
+static int add_jdk(const struct invocation *call, struct search_path *path)
+{
+	_cleanup_jdk_ struct jdk jdk = { 0 };
+	int r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+
+	return r < 0 ? r : places_add_jdk(call->ctx, path, &jdk);
+}
+
 static int run_find(const struct invocation *call)
 {
-	_cleanup_search_path_ struct search_path path = { 0 };
-	int r = open_search_path(call, &path);
+	_cleanup_search_path_ struct search_path path = { .nested = true };
+	int r = flag_set(call, "jdk") ? add_jdk(call, &path) : 0;
 
-	if (r >= 0)
-		r = print_matches(call, &path, &call->operands,
-				  flag_set(call, "all") ? FIND_ALL : FIND_WINNERS);
+	if (r < 0)
+		return r;
+	r = open_search_path(call, &path);
+	if (r < 0)
+		return r;
+	r = print_matches(call, &path, &call->operands,
+			  flag_set(call, "all") ? FIND_ALL : FIND_WINNERS);
 	return r > 0 ? EXIT_NO : r;
 }
 
 static int run_list(const struct invocation *call)
 {
-	_cleanup_search_path_ struct search_path path = { 0 };
+	_cleanup_search_path_ struct search_path path = { .nested = true };
 	_cleanup_strings_ struct strings everything = { 0 };
 	int r = strings_add(&everything, "*");
 
@@ -57,7 +132,7 @@ static int run_list(const struct invocation *call)
 
 const struct command find_command = {
 	.name = "find",
-	.synopsis = "[--path P] [--all] [--bytes] NAME...",
+	.synopsis = "[--path P] [--all] [--bytes] [--package] [--jdk DIR] NAME...",
 	.summary = "Print the libraries that provide classes or resources",
 	.details = "NAME is a.b.C, a/b/C, a/b/C.class, a resource's path, or a glob.\n"
 		   "Each line is NAME, KIND and FILE, with tabs between. It exits 1 if a name is\n"
@@ -65,6 +140,8 @@ const struct command find_command = {
 	.flags = FLAGS(FLAG_PATH,
 		       { "all", 0, NULL, "every provider, not only the winner of each kind" },
 		       { "bytes", 0, NULL, "each NAME is a class file: find exactly that version" },
+		       { "package", 0, NULL, "add a column with the package that owns FILE" },
+		       { "jdk", 0, "DIR", "search that JDK's modules first" }, FLAG_SYSTEM_ROOT,
 		       FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,

@@ -24,6 +24,8 @@ static int update(const struct invocation *call, struct index_request request, s
 	bool current = true;
 	int r;
 
+	request.recursive = flag_set(call, "recursive");
+	request.nested = flag_set(call, "nested");
 	request.force = flag_set(call, "force");
 	request.strict = flag_set(call, "strict");
 	r = flag_set(call, "check") ? index_check(call->ctx, &request, &changes)
@@ -87,10 +89,12 @@ static int run_addlibs(const struct invocation *call)
 
 const struct command index_command = {
 	.name = "index",
-	.synopsis = "[--check] [--force] [--strict] [-o DB] DIR...",
+	.synopsis = "[--check] [--force] [--strict] [--recursive] [--nested] [-o DB] DIR...",
 	.summary = "Bring each directory's classes.db up to date",
 	.flags = FLAGS({ "check", 0, NULL, "write nothing, and exit 1 if a database is stale" },
 		       { "force", 0, NULL, "read every library again" }, FLAG_STRICT,
+		       { "recursive", 0, NULL, "index the subdirectories too" },
+		       { "nested", 0, NULL, "index the jars and class folders inside jars too" },
 		       { "output", 'o', "DB", "use DB in place of DIR/classes.db" }, FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,

@@ -1,7 +1,6 @@
 #include "format/class-refs.h"
 
 enum {
-	POOL_METHOD_TYPE = 16,
 	MAX_NESTING = 64, /* of annotations */
 };
 
@@ -9,20 +8,49 @@ struct walk {
 	const struct classfile *class;
 	class_ref_fn *visit;
 	void *data;
+	bool generics;
+	bool unchecked;
 	int error;
 };
 
 static void visit_name(struct walk *walk, struct span name)
 {
-	if (walk->error == 0 && class_name_valid(name, '/'))
+	if (walk->error == 0 && (walk->unchecked || class_name_valid(name, '/')))
 		walk->error = walk->visit(walk->data, name);
 }
 
 static void visit_types(struct walk *walk, struct span descriptor)
 {
-	while (span_contains(descriptor, 'L')) {
-		span_split(&descriptor, 'L');
-		visit_name(walk, span_split(&descriptor, ';'));
+	/* What is between the classes is a few bytes, for which memchr() is too slow to start. */
+	for (size_t i = 0; i < descriptor.size; i++) {
+		if (descriptor.data[i] == 'L') {
+			struct span rest = span_slice(descriptor, i + 1, descriptor.size);
+			struct span name = span_split(&rest, ';');
+
+			visit_name(walk, name);
+			i += name.size + 1;
+		}
+	}
+}
+
+/* Between two of its delimiters stands a class, a type variable, or the name of a new one. */
+static void visit_signature(struct walk *walk, struct span signature)
+{
+	size_t start = 0;
+
+	for (size_t i = 0; i < signature.size; i++) {
+		struct span part = span_slice(signature, start, i);
+		uint8_t delimiter = signature.data[i];
+
+		if (delimiter != ':' && delimiter != ';' && delimiter != '<')
+			continue;
+		start = i + 1;
+		while (part.size > 0 && !strchr("LT.", part.data[0]))
+			part = span_slice(part, 1, part.size);
+		if (delimiter != ':' && span_starts_with(part, "L")) {
+			part = span_slice(part, 1, part.size);
+			visit_name(walk, span_split(&part, '.'));
+		}
 	}
 }
 
@@ -82,6 +110,8 @@ static void take_attributes(struct walk *walk, struct cursor *cursor)
 
 		if (span_is(name, "RuntimeVisibleAnnotations"))
 			take_annotations(walk, &body);
+		else if (walk->generics && span_is(name, "Signature"))
+			visit_signature(walk, classfile_text(walk->class, cursor_u16(&body)));
 		else if (span_is(name, "AnnotationDefault"))
 			take_value(walk, &body, cursor_u8(&body), 0);
 		else if (span_is(name, "RuntimeVisibleParameterAnnotations"))
@@ -99,9 +129,9 @@ static void take_members(struct walk *walk, struct cursor *cursor)
 	}
 }
 
-int class_refs(const struct classfile *class, class_ref_fn *visit, void *data, struct cause *cause)
+static int walk_class(struct walk walk, struct cause *cause)
 {
-	struct walk walk = { class, visit, data, 0 };
+	const struct classfile *class = walk.class;
 	struct cursor cursor = cursor_be(class->bytes);
 
 	for (size_t i = 1; i < class->pool_count; i++)
@@ -114,6 +144,23 @@ int class_refs(const struct classfile *class, class_ref_fn *visit, void *data, s
 	take_members(&walk, &cursor);
 	take_attributes(&walk, &cursor);
 	if (walk.error == 0 && cursor.overrun)
-		return cause_set(cause, -EBADMSG, "the class file is truncated or corrupt");
+		return classfile_corrupt(cause);
 	return walk.error;
+}
+
+int class_refs(const struct classfile *class, class_ref_fn *visit, void *data, struct cause *cause)
+{
+	return walk_class((struct walk){ class, visit, data, .generics = false }, cause);
+}
+
+int class_refs_unchecked(const struct classfile *class, class_ref_fn *visit, void *data,
+			 struct cause *cause)
+{
+	return walk_class((struct walk){ class, visit, data, .unchecked = true }, cause);
+}
+
+int class_refs_generic(const struct classfile *class, class_ref_fn *visit, void *data,
+		       struct cause *cause)
+{
+	return walk_class((struct walk){ class, visit, data, .generics = true }, cause);
 }

@@ -11,3 +11,9 @@ typedef int class_ref_fn(void *data, struct span name);
  * of the annotations that are kept at run time. Debug information and generics do not count.
  */
 int class_refs(const struct classfile *class, class_ref_fn *visit, void *data, struct cause *cause);
+/* The same, but faster, and NAME may be any bytes. */
+int class_refs_unchecked(const struct classfile *class, class_ref_fn *visit, void *data,
+			 struct cause *cause);
+/* The same with generics, whose classes reflection can ask for. */
+int class_refs_generic(const struct classfile *class, class_ref_fn *visit, void *data,
+		       struct cause *cause);

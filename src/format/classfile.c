@@ -14,7 +14,7 @@ size_t pool_constant_size(uint8_t tag)
 	return tag < ARRAY_SIZE(sizes) ? sizes[tag] : 0;
 }
 
-static int corrupt(struct cause *cause)
+int classfile_corrupt(struct cause *cause)
 {
 	return cause_set(cause, -EBADMSG, "the class file is truncated or corrupt");
 }
@@ -39,14 +39,14 @@ int classfile_open(struct classfile *class, struct span bytes, struct cause *cau
 		class->pool[i] = (uint32_t)cursor.position;
 		tag = cursor_u8(&cursor);
 		if (tag != POOL_UTF8 && pool_constant_size(tag) == 0)
-			return corrupt(cause);
+			return classfile_corrupt(cause);
 		cursor_take(&cursor,
 			    tag == POOL_UTF8 ? cursor_u16(&cursor) : pool_constant_size(tag));
 		if (tag == POOL_LONG || tag == POOL_DOUBLE)
 			i++;
 	}
 	class->body = cursor.position;
-	return cursor.overrun ? corrupt(cause) : 0;
+	return cursor.overrun ? classfile_corrupt(cause) : 0;
 }
 
 void classfile_close(struct classfile *class)
@@ -54,30 +54,35 @@ void classfile_close(struct classfile *class)
 	free(TAKE_PTR(class->pool));
 }
 
-/* A cursor just past the constant's tag, or one that has overrun if there is no such constant. */
-static struct cursor constant(const struct classfile *class, uint16_t index, enum pool_tag tag)
-{
-	struct cursor cursor = cursor_be(class->bytes);
-	uint32_t offset = index < class->pool_count ? class->pool[index] : 0;
-
-	cursor_seek(&cursor, offset > 0 ? offset : UINT64_MAX);
-	if (cursor_u8(&cursor) != tag)
-		cursor_seek(&cursor, UINT64_MAX);
-	return cursor;
-}
-
 struct span classfile_text(const struct classfile *class, uint16_t index)
 {
-	struct cursor cursor = constant(class, index, POOL_UTF8);
+	struct cursor cursor = classfile_constant(class, index, POOL_UTF8);
 
 	return cursor_take(&cursor, cursor_u16(&cursor));
 }
 
 struct span classfile_named(const struct classfile *class, uint16_t index, enum pool_tag tag)
 {
-	struct cursor cursor = constant(class, index, tag);
+	struct cursor cursor = classfile_constant(class, index, tag);
 
 	return classfile_text(class, cursor_u16(&cursor));
+}
+
+struct member_ref classfile_member(const struct classfile *class, uint16_t index)
+{
+	uint8_t tag = classfile_tag(class, index);
+	struct cursor cursor = classfile_constant(class, index, tag);
+	struct member_ref member = { span_of(""), span_of(""), span_of("") };
+	uint16_t owner = cursor_u16(&cursor);
+
+	if (tag >= POOL_FIELD && tag <= POOL_INTERFACE_METHOD)
+		member.owner = classfile_named(class, owner, POOL_CLASS);
+	else if (tag != POOL_DYNAMIC && tag != POOL_INVOKE_DYNAMIC)
+		return member;
+	cursor = classfile_constant(class, cursor_u16(&cursor), POOL_NAME_AND_TYPE);
+	member.name = classfile_text(class, cursor_u16(&cursor));
+	member.descriptor = classfile_text(class, cursor_u16(&cursor));
+	return member;
 }
 
 int classfile_name(const struct classfile *class, struct buffer *name, struct cause *cause)
@@ -87,7 +92,7 @@ int classfile_name(const struct classfile *class, struct buffer *name, struct ca
 	cursor_seek(&cursor, class->body + 2); /* past the access flags */
 	cursor = cursor_be(classfile_named(class, cursor_u16(&cursor), POOL_CLASS));
 	if (!class_name_valid(cursor.bytes, '/'))
-		return corrupt(cause);
+		return classfile_corrupt(cause);
 
 	buffer_truncate(name, 0);
 	while (cursor_left(&cursor) > 0) {
@@ -130,6 +135,23 @@ void class_name_append(struct buffer *out, struct span name)
 
 	for (size_t i = 0; target && i < name.size; i++)
 		target[i] = (uint8_t)(name.data[i] - (name.data[i] == '/') * ('/' - '.'));
+}
+
+struct span class_package(struct span name)
+{
+	const uint8_t *slash = name.size > 0 ? memrchr(name.data, '/', name.size) : NULL;
+
+	return span_slice(name, 0, slash ? (size_t)(slash - name.data) : 0);
+}
+
+char *class_name_text(struct span name)
+{
+	_cleanup_buffer_ struct buffer plain = { 0 };
+	_cleanup_buffer_ struct buffer dotted = { 0 };
+
+	utf8_append_modified(&plain, name);
+	class_name_append(&dotted, buffer_span(&plain));
+	return plain.failed || dotted.failed ? NULL : (char *)TAKE_PTR(dotted.data);
 }
 
 static int add_parent(const struct classfile *class, struct cursor *body, struct strings *names)

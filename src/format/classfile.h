@@ -14,10 +14,17 @@ enum pool_tag {
 	POOL_LONG = 5,
 	POOL_DOUBLE = 6,
 	POOL_CLASS = 7,
+	POOL_STRING = 8,
 	POOL_FIELD = 9,
 	POOL_METHOD = 10,
+	POOL_INTERFACE_METHOD = 11,
 	POOL_NAME_AND_TYPE = 12,
+	POOL_METHOD_HANDLE = 15,
+	POOL_METHOD_TYPE = 16,
+	POOL_DYNAMIC = 17,
+	POOL_INVOKE_DYNAMIC = 18,
 	POOL_MODULE = 19,
+	POOL_PACKAGE = 20,
 };
 
 /* It borrows the bytes that it was opened on. */
@@ -35,8 +42,38 @@ void classfile_close(struct classfile *class);
 
 /* The bytes of a POOL_UTF8 constant, or nothing. */
 struct span classfile_text(const struct classfile *class, uint16_t index);
-/* The name that a class or module constant stands for, or nothing. */
+/* The text that a constant of that TAG stands for, such as the name of a class; or nothing. */
 struct span classfile_named(const struct classfile *class, uint16_t index, enum pool_tag tag);
+
+/* It is 0 if there is no such constant. */
+static inline uint8_t classfile_tag(const struct classfile *class, uint16_t index)
+{
+	return index<class->pool_count &&class->pool[index]> 0
+		       ? class->bytes.data[class->pool[index]]
+		       : 0;
+}
+
+/* A cursor just past the constant's tag, or one that has overrun if there is no such constant. */
+static inline struct cursor classfile_constant(const struct classfile *class, uint16_t index,
+					       enum pool_tag tag)
+{
+	bool exists = tag != 0 && classfile_tag(class, index) == tag;
+
+	return (struct cursor){ class->bytes, exists ? class->pool[index] + 1 : class->bytes.size,
+				.big_endian = true, .overrun = !exists };
+}
+
+/* A field or a method, as a constant names it. A dynamic constant has no owner. */
+struct member_ref {
+	struct span owner;
+	struct span name;
+	struct span descriptor;
+};
+
+/* Its name is empty if the constant is of another kind. */
+struct member_ref classfile_member(const struct classfile *class, uint16_t index);
+/* Says that the class file is corrupt, and returns -EBADMSG. */
+int classfile_corrupt(struct cause *cause);
 
 /* Puts the class's own name in NAME, as a.b.C in UTF-8. */
 int classfile_name(const struct classfile *class, struct buffer *name, struct cause *cause);
@@ -49,5 +86,9 @@ size_t pool_constant_size(uint8_t tag);
 
 /* Whether NAME, with SEPARATOR ('.' or '/') between its parts, can name a class. */
 bool class_name_valid(struct span name, char separator);
+/* What precedes the last slash of a/b/C. */
+struct span class_package(struct span name);
+/* Turns a/b/C, as a class file has it, into a.b.C in UTF-8, for the caller to free. */
+char *class_name_text(struct span name);
 /* Appends NAME with its slashes turned into dots. */
 void class_name_append(struct buffer *out, struct span name);

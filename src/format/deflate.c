@@ -1,6 +1,7 @@
 #include "format/deflate.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -10,25 +11,27 @@ enum {
 	BLOCK_SIZE = 16 * 1024
 };
 
+DEFINE_CLEANUP(struct libdeflate_decompressor *, libdeflate_free_decompressor)
+
+/* libdeflate is over twice as fast as zlib, but cannot work bit by bit or give zlib's bytes. */
 int deflate_expand(struct span input, enum deflate_wrapper wrapper, size_t size, struct buffer *out)
 {
-	z_stream stream = { .next_in = input.data, .avail_in = (uInt)input.size };
-	int code;
+	_cleanup_(libdeflate_free_decompressorp) struct libdeflate_decompressor *state = NULL;
+	enum libdeflate_result result;
+	uint8_t *target;
 
 	if (size / DEFLATE_MAX_RATIO > input.size)
 		return -EBADMSG;
 
 	buffer_truncate(out, 0);
-	stream.next_out = buffer_extend(out, size);
-	stream.avail_out = (uInt)size;
-	if (!stream.next_out || inflateInit2(&stream, wrapper) != Z_OK)
+	target = buffer_extend(out, size);
+	state = libdeflate_alloc_decompressor();
+	if (!target || !state)
 		return -ENOMEM;
-
-	code = inflate(&stream, Z_FINISH);
-	inflateEnd(&stream);
-	if (code == Z_MEM_ERROR)
-		return -ENOMEM;
-	return code == Z_STREAM_END && stream.total_out == size ? 0 : -EBADMSG;
+	result = (wrapper == DEFLATE_ZLIB ? libdeflate_zlib_decompress
+					  : libdeflate_deflate_decompress)(
+		state, input.data, input.size, target, size, NULL);
+	return result == LIBDEFLATE_SUCCESS ? 0 : -EBADMSG;
 }
 
 int inflater_start(struct inflater *inflater, struct span input)

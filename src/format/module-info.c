@@ -32,6 +32,24 @@ static int read_needs(struct module_info *info, const struct classfile *class,
 	return 0;
 }
 
+/* QUALIFIED says that flags and a list of modules follow each, as they do an export. */
+static int read_packages(struct module_info *info, const struct classfile *class,
+			 struct cursor *cursor, bool qualified)
+{
+	for (size_t count = cursor_u16(cursor); count > 0 && !cursor->overrun; count--) {
+		struct module_package *package = ARRAY_ADD(&info->packages);
+
+		if (!package)
+			return -ENOMEM;
+		package->name = classfile_named(class, cursor_u16(cursor), POOL_PACKAGE);
+		if (qualified) {
+			cursor_u16(cursor);
+			package->exported = cursor_take(cursor, 2U * cursor_u16(cursor)).size == 0;
+		}
+	}
+	return 0;
+}
+
 static int read_hashes(struct module_info *info, const struct classfile *class,
 		       struct cursor *cursor)
 {
@@ -63,7 +81,11 @@ int module_info_parse(struct module_info *info, struct span bytes, struct cause 
 		struct cursor attribute = cursor_be(cursor_take(&cursor, cursor_u32(&cursor)));
 
 		if (span_is(name, "Module"))
-			r = read_needs(info, &class, &attribute);
+			r = read_needs(info, &class, &attribute) < 0
+				    ? -ENOMEM
+				    : read_packages(info, &class, &attribute, true);
+		else if (span_is(name, "ModulePackages"))
+			r = read_packages(info, &class, &attribute, false);
 		else if (span_is(name, "ModuleHashes"))
 			r = read_hashes(info, &class, &attribute);
 		if (r < 0)
@@ -79,5 +101,6 @@ void module_info_release(struct module_info *info)
 {
 	free(info->needs.items);
 	free(info->hashes.items);
+	free(info->packages.items);
 	*info = (struct module_info){ 0 };
 }

@@ -13,11 +13,17 @@ struct module_hash {
 	struct span hash;
 };
 
+struct module_package {
+	struct span name; /* a/b */
+	bool exported;    /* to every module */
+};
+
 /* Its spans point into the bytes that it was parsed from. */
 struct module_info {
 	struct span name;
 	ARRAY(struct span) needs; /* what it requires at run time */
 	ARRAY(struct module_hash) hashes;
+	ARRAY(struct module_package) packages; /* one may come more than once */
 };
 
 #define _cleanup_module_info_ _cleanup_(module_info_release)

@@ -246,27 +246,32 @@ int zip_corrupt_entry(const struct zip_entry *entry, struct cause *cause)
 	return cause_set(cause, -EBADMSG, "entry %.*s is corrupt", SPAN_ARGS(entry->name));
 }
 
-int zip_locate(const struct zip *zip, const struct zip_entry *entry, uint64_t *offset,
-	       struct cause *cause)
+/* HEADER starts at *OFFSET in a file of SIZE bytes, and *OFFSET is moved past it. */
+static int pass_local_header(struct cursor header, uint64_t size, const struct zip_entry *entry,
+			     uint64_t *offset, struct cause *cause)
 {
-	uint8_t bytes[LOCAL_HEADER_SIZE];
-	struct cursor header = cursor_le((struct span){ bytes, sizeof(bytes) });
-	const uint64_t size = zip->file->size;
-	int r;
-
-	*offset = zip->start + MIN(entry->offset, size);
-	r = file_read(zip->file, *offset, bytes, sizeof(bytes));
-	if (r < 0 && r != -ENODATA)
-		return cause_errno(cause, r);
-	if (r < 0 || cursor_u32(&header) != ZIP_LOCAL_HEADER)
-		return zip_corrupt_entry(entry, cause);
+	uint32_t signature = cursor_u32(&header);
 
 	cursor_seek(&header, LOCAL_HEADER_SIZE - 4);
 	*offset += LOCAL_HEADER_SIZE + cursor_u16(&header);
 	*offset += cursor_u16(&header);
-	if (*offset > size || entry->stored_size > size - *offset)
+	if (signature != ZIP_LOCAL_HEADER || *offset > size || entry->stored_size > size - *offset)
 		return zip_corrupt_entry(entry, cause);
 	return 0;
+}
+
+int zip_locate(const struct zip *zip, const struct zip_entry *entry, uint64_t *offset,
+	       struct cause *cause)
+{
+	uint8_t bytes[LOCAL_HEADER_SIZE];
+	int r;
+
+	*offset = zip->start + MIN(entry->offset, zip->file->size);
+	r = file_read(zip->file, *offset, bytes, sizeof(bytes));
+	if (r < 0)
+		return r == -ENODATA ? zip_corrupt_entry(entry, cause) : cause_errno(cause, r);
+	return pass_local_header(cursor_le((struct span){ bytes, sizeof(bytes) }), zip->file->size,
+				 entry, offset, cause);
 }
 
 int zip_expand(const struct zip_entry *entry, struct span stored, struct buffer *out,
@@ -286,17 +291,39 @@ int zip_expand(const struct zip_entry *entry, struct span stored, struct buffer 
 	return 0;
 }
 
+static int check_size(const struct zip_entry *entry, size_t limit, struct cause *cause)
+{
+	if (entry->size > limit || entry->stored_size / 2 > limit)
+		return cause_set(cause, -EFBIG, "entry %.*s is over the limit of %zu MB",
+				 SPAN_ARGS(entry->name), limit >> 20);
+	return 0;
+}
+
+int zip_read_mapped(const struct zip *zip, struct span file, const struct zip_entry *entry,
+		    size_t limit, struct buffer *out, struct cause *cause)
+{
+	uint64_t offset = MIN(zip->start + MIN(entry->offset, file.size), file.size);
+	int r = check_size(entry, limit, cause);
+
+	if (r < 0)
+		return r;
+	r = pass_local_header(cursor_le(span_slice(file, (size_t)offset, file.size)), file.size,
+			      entry, &offset, cause);
+	if (r < 0)
+		return r;
+	file = span_slice(file, (size_t)offset, (size_t)(offset + entry->stored_size));
+	return zip_expand(entry, file, out, cause);
+}
+
 int zip_read(const struct zip *zip, const struct zip_entry *entry, size_t limit, struct buffer *out,
 	     struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer stored = { 0 };
 	uint64_t offset;
-	int r;
+	int r = check_size(entry, limit, cause);
 
-	if (entry->size > limit || entry->stored_size / 2 > limit)
-		return cause_set(cause, -EFBIG, "entry %.*s is over the limit of %zu MB",
-				 SPAN_ARGS(entry->name), limit >> 20);
-
+	if (r < 0)
+		return r;
 	r = zip_locate(zip, entry, &offset, cause);
 	if (r < 0)
 		return r;

@@ -78,3 +78,6 @@ int zip_expand(const struct zip_entry *entry, struct span stored, struct buffer 
 /* For an entry of at most LIMIT bytes. */
 int zip_read(const struct zip *zip, const struct zip_entry *entry, size_t limit, struct buffer *out,
 	     struct cause *cause);
+/* The same from FILE, which is all the bytes of the zip's file. That need not be open. */
+int zip_read_mapped(const struct zip *zip, struct span file, const struct zip_entry *entry,
+		    size_t limit, struct buffer *out, struct cause *cause);

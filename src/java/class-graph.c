@@ -1,7 +1,5 @@
 #include "java/class-graph.h"
 
-#include <search.h>
-
 #include "base/text.h"
 #include "format/class-refs.h"
 #include "java/jar-path.h"
@@ -73,35 +71,25 @@ int class_graph_add_jar(struct class_graph *graph, const char *path, struct zip 
 	return r < 0 ? log_cause(graph->ctx, r, path, &cause) : 0;
 }
 
-static int compare_nodes(const void *a, const void *b)
+static struct class_node *node_by_name(struct class_graph *graph, struct span spelling)
 {
-	return strcmp(((const struct class_node *)a)->name, ((const struct class_node *)b)->name);
+	_cleanup_free_ char *name = class_name_text(spelling);
+	struct class_node *node =
+		name ? table_intern(&graph->by_name, span_of(name), sizeof(*node)) : NULL;
+
+	if (node)
+		node->name = (const char *)(node + 1);
+	return node;
 }
 
 /* Finds the node, or makes it. NULL is -ENOMEM. */
-static struct class_node *node_of(struct class_graph *graph, struct span name)
+static struct class_node *node_of(struct class_graph *graph, struct span spelling)
 {
-	_cleanup_free_ struct class_node *node = NULL;
-	struct buffer *text = &graph->name;
-	struct class_node **known;
+	struct class_node **known = table_intern(&graph->by_spelling, spelling, sizeof(*known));
 
-	buffer_truncate(text, 0);
-	utf8_append_modified(text, name);
-	for (size_t i = 0; i < text->size; i++)
-		if (text->data[i] == '/')
-			text->data[i] = '.';
-	if (text->failed)
-		return NULL;
-	known = tfind(&(struct class_node){ .name = buffer_text(text) }, &graph->by_name,
-		      compare_nodes);
-	if (known)
-		return *known;
-
-	node = malloc(sizeof(*node) + text->size + 1);
-	if (!node)
-		return NULL;
-	*node = (struct class_node){ .name = memcpy(node + 1, buffer_text(text), text->size + 1) };
-	return tsearch(node, &graph->by_name, compare_nodes) ? TAKE_PTR(node) : NULL;
+	if (known && !*known)
+		*known = node_by_name(graph, spelling);
+	return known ? *known : NULL;
 }
 
 static bool is_class(const struct jar_entry *entry, struct span *name)
@@ -223,8 +211,8 @@ void class_graph_release(struct class_graph *graph)
 		free(jar->path);
 		free(jar);
 	}
-	buffer_release(&graph->name);
-	tdestroy(graph->by_name, free);
+	table_destroy(&graph->by_spelling, free);
+	table_destroy(&graph->by_name, free);
 	free(graph->nodes.items);
 	free(graph->jars.items);
 }

@@ -1,6 +1,7 @@
 /* The classes that some classes name, those that they name, and so on, with the jar of each. */
 #pragma once
 
+#include "base/table.h"
 #include "java/jar.h"
 
 /* It holds no descriptor, since a graph may have thousands. */
@@ -38,8 +39,8 @@ struct class_graph {
 	int (*locate)(struct class_graph *graph, struct class_node *node);
 	ARRAY(struct graph_jar *) jars;
 	ARRAY(struct class_node *) nodes; /* those reached, in the order of discovery */
-	void *by_name;
-	struct buffer name;
+	struct table by_name;
+	struct table by_spelling; /* as class files name it, which saves converting that */
 };
 
 void class_graph_release(struct class_graph *graph);

@@ -1,14 +1,8 @@
 #include "java/class-source.h"
 
-#include <sys/mman.h>
-
-#include "base/output.h"
 #include "base/text.h"
 #include "java/file-url.h"
-
-enum {
-	NESTED_JAR_MAX_SIZE = 256 << 20
-};
+#include "java/nested.h"
 
 static bool take_prefix(struct span *text, const char *prefix)
 {
@@ -66,18 +60,12 @@ void class_source_release(struct class_source *source)
 /* Puts the nested jar in the place of the one that holds it. */
 static int enter(struct jar *jar, const struct zip_entry *entry, struct cause *cause)
 {
-	_cleanup_buffer_ struct buffer bytes = { 0 };
-	struct output copy = { 0 };
-	int r = zip_read(&jar->zip, entry, NESTED_JAR_MAX_SIZE, &bytes, cause);
+	struct file inner = FILE_CLOSED;
+	int r = nested_extract(&jar->zip, entry, &inner, cause);
 
-	if (r < 0)
-		return r;
 	jar_close(jar);
-	jar->file = (struct file){ memfd_create("nested-jar", MFD_CLOEXEC), bytes.size };
-	copy.fd = jar->file.fd;
-	output_write(&copy, buffer_span(&bytes));
-	r = output_flush(&copy);
-	return r < 0 ? cause_errno(cause, r) : zip_open(&jar->zip, &jar->file, cause);
+	jar->file = inner;
+	return r < 0 ? r : zip_open(&jar->zip, &jar->file, cause);
 }
 
 int class_source_open(const struct class_source *source, struct jar *jar, const char **prefix,

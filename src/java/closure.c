@@ -1,7 +1,5 @@
 #include "java/closure.h"
 
-#include <strings.h>
-
 #include "base/path.h"
 #include "base/text.h"
 #include "java/class-directory.h"
@@ -72,20 +70,6 @@ static bool can_be_named(const char *path)
 	return utf8_valid(span_of(path));
 }
 
-/* Appends "/PART" for each part of a relative URL, and takes ".." as URLs do, ignoring links. */
-static void append_parts(struct buffer *path, struct span rest)
-{
-	while (rest.size > 0) {
-		struct span part = span_split(&rest, '/');
-
-		if (span_is(part, "..") && path->size > 0)
-			buffer_truncate(path, (size_t)(path_name(buffer_text(path)) - 1 -
-						       buffer_text(path)));
-		else if (!span_is(part, ".") && !span_is(part, ".."))
-			buffer_printf(path, "/%.*s", SPAN_ARGS(part));
-	}
-}
-
 /* A CodeSource keeps the text of its Class-Path entry, and a path does not tell what that was. */
 static bool has_needless_escape(const char *url)
 {
@@ -99,33 +83,19 @@ static bool has_needless_escape(const char *url)
 static int visit_url(struct closure_walk *walk, const char *parent, bool absolute, const char *url)
 {
 	_cleanup_(closure_jar_release) struct closure_jar jar = { 0 };
-	_cleanup_buffer_ struct buffer decoded = { 0 };
 	_cleanup_buffer_ struct buffer path = { 0 };
-	const char *rest = url;
+	const char *rest = url_resolve(parent, url, &path);
 
-	if (strncasecmp(url, "file:", strlen("file:")) == 0)
-		rest += starts_with(url + strlen("file:"), "///") ? strlen("file://")
-								  : strlen("file:");
-	if (starts_with(rest, "//") || strpbrk(rest, ":?#") || !url_decode(span_of(rest), &decoded))
+	if (!rest)
 		return stop_at(walk->closure, url, NOT_A_JAR);
 	if (walk->rules.exact && has_needless_escape(rest) &&
 	    stop_at(walk->closure, url, ODD_NAME) < 0)
 		return -ENOMEM;
 
-	if (rest[0] == '/') {
-		buffer_append(&path, buffer_span(&decoded));
-	} else {
-		buffer_append(&path, span_slice(span_of(parent), 0,
-						(size_t)(path_name(parent) - 1 - parent)));
-		append_parts(&path, buffer_span(&decoded));
-	}
-	if (path.size == 0 || (ends_with(rest, "/") && rest[0] != '/'))
-		buffer_append_byte(&path, '/');
-
 	jar.absolute = absolute || rest != url || rest[0] == '/' || strchr(rest, '%');
 	jar.path = strdup(buffer_text(&path));
 	jar.id.name = strdup(path_name(buffer_text(&path)));
-	if (!jar.path || !jar.id.name || path.failed || decoded.failed)
+	if (!jar.path || !jar.id.name || path.failed)
 		return -ENOMEM;
 	walk->closure->revisited |= (strstr(rest, "./") || strstr(rest, "//")) &&
 				    strings_contain(&walk->seen, jar.path);
@@ -145,8 +115,8 @@ static int follow_manifest(struct closure_walk *walk, const char *parent, bool a
 
 	if (!copy)
 		return -ENOMEM;
-	for (const char *url = strtok_r(copy, " \t\f", &rest); r >= 0 && url;
-	     url = strtok_r(NULL, " \t\f", &rest))
+	for (const char *url = strtok_r(copy, URL_SEPARATORS, &rest); r >= 0 && url;
+	     url = strtok_r(NULL, URL_SEPARATORS, &rest))
 		r = visit_url(walk, parent, absolute, url);
 	return r;
 }

@@ -251,7 +251,7 @@ static void expand_entry(const char *entry, struct buffer *out)
 		buffer_append(out, span_of(entry));
 }
 
-static int expand_wildcards(const char *class_path, char **out)
+int class_path_expand(const char *class_path, char **out)
 {
 	_cleanup_buffer_ struct buffer expanded = { 0 };
 	_cleanup_free_ char *copy = strdup(class_path);
@@ -281,7 +281,7 @@ int java_command_class_path(const struct java_command *command, char **out)
 		}
 	}
 	if (command->kind != MAIN_JAR && value && wildcards)
-		return expand_wildcards(value, out);
+		return class_path_expand(value, out);
 
 	*out = strdup(command->kind == MAIN_JAR ? command->main : value ? value : "");
 	return *out ? 0 : -ENOMEM;

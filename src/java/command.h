@@ -50,6 +50,8 @@ const char *java_command_option(const struct java_command *command, size_t index
 /* What follows PREFIX in the last option that starts with it, or NULL. */
 const char *java_command_value(const struct java_command *command, const char *prefix);
 
+/* CLASS_PATH with its wildcards expanded, for the caller to free. */
+int class_path_expand(const char *class_path, char **out);
 /* What java.class.path will be, with its wildcards expanded. It is for the caller to free. */
 int java_command_class_path(const struct java_command *command, char **out);
 /* It has no effect on a MAIN_JAR command, as -cp has none. */

@@ -56,11 +56,8 @@ int jar_is_multi_release(const struct zip *zip, bool *answer, struct cause *caus
 
 static int compare_names(const void *left, const void *right)
 {
-	struct span a = ((const struct jar_entry *)left)->name;
-	struct span b = ((const struct jar_entry *)right)->name;
-	int order = memcmp(a.data, b.data, MIN(a.size, b.size));
-
-	return order != 0 ? order : COMPARE(a.size, b.size);
+	return span_compare(((const struct jar_entry *)left)->name,
+			    ((const struct jar_entry *)right)->name);
 }
 
 /* Of one name, the entry that counts comes last: the highest release, and then the last stored. */

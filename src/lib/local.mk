@@ -5,7 +5,7 @@ libreader_la_SOURCES = \
 	src/base/digest.c src/base/escape.c src/base/file.c src/base/mutex.h src/base/output.c \
 	src/base/path.c src/base/pieces.c src/base/sql.c src/base/text.c src/base/tree.c \
 	src/classdb/read/block.c src/classdb/read/identity.c \
-	src/classdb/read/listing.c src/classdb/read/providers.c \
+	src/classdb/read/listing.c src/classdb/read/preferences.c src/classdb/read/providers.c \
 	src/classdb/read/reader.c src/classdb/read/schema.c src/classdb/read/stale.c \
 	src/format/classfile.c src/format/deflate.c src/format/elf.c src/format/mangle.c \
 	src/java/jar.c src/java/jar-path.c src/format/manifest.c src/format/zip.c

@@ -7,6 +7,7 @@ libcore_a_SOURCES += \
 	src/system/ini.c src/system/ini.h \
 	src/system/jdk-decide.c src/system/jdk-facts.h src/system/jdk-observe.c \
 	src/system/ledger.c src/system/ledger.h src/system/owner.c src/system/owner.h \
+	src/system/package-names.c src/system/package-names.h \
 	src/system/plan.c src/system/plan.h src/system/plan-archives.c \
 	src/system/plan-directories.c src/system/plan-jdks.c src/system/plan-switches.c \
 	src/system/refresh.c src/system/refresh.h src/system/system.c src/system/system.h

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/path.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "system/dpkg-status.h"
 
@@ -27,46 +28,61 @@ static const char *const rpm_databases[] = {
 	"/usr/lib/sysimage/rpm/Packages.db",
 };
 
-/* pacman ends the path of a directory with a slash. */
-static bool has_line(struct span list, const char *path)
-{
-	for (const uint8_t *found;
-	     list.size > 0 && (found = memmem(list.data, list.size, path, strlen(path)));) {
-		bool starts = found == list.data || found[-1] == '\n';
+/* A line of a list, as it is read. */
+struct listed {
+	struct span package;
+	struct span directory; /* apk's */
+	struct buffer path;
+};
 
-		list = span_slice(list, (size_t)(found - list.data) + strlen(path), list.size);
-		if (starts && (span_starts_with(list, "\n") || span_starts_with(list, "/\n")))
-			return true;
+/* Gives the path on LINE, less its first slash, or nothing. */
+static struct span read_line(enum package_manager manager, struct span line, struct listed *listed)
+{
+	struct span key;
+
+	if (manager == MANAGER_DPKG)
+		return span_slice(line, span_starts_with(line, "/"), line.size);
+	if (manager == MANAGER_PACMAN)
+		return span_slice(line, 0, line.size - span_ends_with(line, "/"));
+
+	/* apk has a line P:PACKAGE, then F:DIRECTORY, and then R:NAME for each file there. */
+	key = span_split(&line, ':');
+	if (span_is(key, "P"))
+		listed->package = line;
+	if (span_is(key, "F"))
+		return listed->directory = line;
+	buffer_truncate(&listed->path, 0);
+	if (span_is(key, "R")) {
+		buffer_append(&listed->path, listed->directory);
+		buffer_append(&listed->path, span_of(listed->directory.size > 0 ? "/" : ""));
+		buffer_append(&listed->path, line);
 	}
-	return false;
+	return buffer_span(&listed->path);
 }
 
-/* Its list has a line F:DIRECTORY, and then R:NAME for each file there. */
-static bool apk_lists(struct span list, const char *path)
+/* WANTED leads from each path, less its first slash, to its owner. */
+static int read_list(enum package_manager manager, const char *name, struct span list,
+		     const struct table *wanted)
 {
-	struct span parent =
-		span_slice(span_of(path), 1, MAX(1, (size_t)(path_name(path) - path) - 1));
-	bool in_parent = false;
+	struct listed listed = { .package = span_of(name) };
+	int r;
 
+	listed.package.size -= strlen(managers[manager].suffix);
+	/* pacman's directory is NAME-VERSION-RELEASE. */
+	for (int cuts = manager == MANAGER_PACMAN ? 2 : 0; cuts > 0 && listed.package.size > 0;)
+		cuts -= listed.package.data[--listed.package.size] == '-';
 	while (list.size > 0) {
-		struct span value = span_split(&list, '\n');
-		struct span key = span_split(&value, ':');
+		struct span path = read_line(manager, span_split(&list, '\n'), &listed);
+		struct owner *owner = path.size > 0 ? table_get(wanted, path) : NULL;
 
-		if (span_is(key, "F"))
-			in_parent = span_equal(value, parent);
-		if (span_is(key, "F")
-			    ? span_is(value, path + 1)
-			    : span_is(key, "R") && in_parent && span_is(value, path_name(path)))
-			return true;
+		if (!owner)
+			continue;
+		owner->manager = manager;
+		snprintf(owner->package, sizeof(owner->package), "%.*s", SPAN_ARGS(listed.package));
 	}
-	return false;
-}
-
-static bool lists(enum package_manager manager, struct span list, const char *path)
-{
-	if (manager == MANAGER_APK)
-		return apk_lists(list, path);
-	return has_line(list, manager == MANAGER_PACMAN ? path + 1 : path);
+	r = buffer_status(&listed.path);
+	buffer_release(&listed.path);
+	return r;
 }
 
 /* Gives -ENOENT if the system has no such manager. */
@@ -75,10 +91,15 @@ static int ask_manager(const struct root *root, enum package_manager which,
 {
 	const struct manager *manager = &managers[which];
 	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_table_ struct table wanted = { 0 };
 	int r = root_list(root, manager->directory, &names);
 
 	if (r < 0)
 		return r;
+	for (size_t i = 0; i < count; i++)
+		if (!table_get(&wanted, span_of(paths[i] + 1)) &&
+		    table_put(&wanted, span_of(paths[i] + 1), &owners[i]) < 0)
+			return -ENOMEM;
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
 		_cleanup_mapping_ struct mapping list = { 0 };
@@ -90,14 +111,24 @@ static int ask_manager(const struct root *root, enum package_manager which,
 		r = file ? root_map(root, file, &list) : -ENOMEM;
 		if (r < 0 && r != -ENOENT && r != -ENOTDIR)
 			return r;
-		for (size_t j = 0; j < count; j++) {
-			if (!lists(which, list.bytes, paths[j]))
-				continue;
-			owners[j] = (struct owner){ .manager = which };
-			if (which == MANAGER_DPKG)
-				memcpy(owners[j].package, name,
-				       strlen(name) - strlen(manager->suffix));
-		}
+		if (read_list(which, name, list.bytes, &wanted) < 0)
+			return -ENOMEM;
+	}
+	for (size_t i = 0; i < count; i++)
+		owners[i] = *(const struct owner *)table_get(&wanted, span_of(paths[i] + 1));
+	return 0;
+}
+
+int owners_rpm_database(const struct root *root, const char **database)
+{
+	*database = NULL;
+	for (size_t i = 0; !*database && i < ARRAY_SIZE(rpm_databases); i++) {
+		_cleanup_free_ char *host = NULL;
+		int r = root_resolve(root, rpm_databases[i], &host);
+
+		if (r == -ENOMEM)
+			return r;
+		*database = r >= 0 ? rpm_databases[i] : NULL;
 	}
 	return 0;
 }
@@ -106,6 +137,7 @@ int owners_find(const struct root *root, const char *const *paths, size_t count,
 		struct owner *owners)
 {
 	bool unknown = false;
+	const char *rpm;
 
 	memset(owners, 0, count * sizeof(*owners));
 	for (enum package_manager which = MANAGER_DPKG; which < MANAGER_UNKNOWN; which++) {
@@ -115,14 +147,9 @@ int owners_find(const struct root *root, const char *const *paths, size_t count,
 			return r;
 		unknown |= r < 0 && r != -ENOENT && r != -ENOTDIR;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(rpm_databases); i++) {
-		_cleanup_free_ char *host = NULL;
-		int r = root_resolve(root, rpm_databases[i], &host);
-
-		if (r == -ENOMEM)
-			return r;
-		unknown |= r >= 0;
-	}
+	if (owners_rpm_database(root, &rpm) < 0)
+		return -ENOMEM;
+	unknown |= rpm != NULL;
 	for (size_t i = 0; unknown && i < count; i++)
 		if (owners[i].manager == MANAGER_NONE)
 			owners[i].manager = MANAGER_UNKNOWN;
@@ -131,10 +158,11 @@ int owners_find(const struct root *root, const char *const *paths, size_t count,
 
 struct owner_note owner_note(const struct owner *owner)
 {
+	bool is_dpkg = owner->manager == MANAGER_DPKG;
 	struct owner_note note;
 
 	snprintf(note.text, sizeof(note.text), "%s%s%s", managers[owner->manager].name,
-		 *owner->package ? " " : "", owner->package);
+		 is_dpkg ? " " : "", is_dpkg ? owner->package : "");
 	return note;
 }
 

@@ -15,7 +15,7 @@ enum package_manager {
 
 struct owner {
 	enum package_manager manager;
-	char package[NAME_MAX + 1]; /* only under dpkg */
+	char package[NAME_MAX + 1]; /* under dpkg, with any :ARCHITECTURE */
 };
 
 static inline bool owner_is_package(const struct owner *owner)
@@ -26,6 +26,9 @@ static inline bool owner_is_package(const struct owner *owner)
 /* Here and below, paths are the system's own, and the only failure is -ENOMEM. */
 int owners_find(const struct root *root, const char *const *paths, size_t count,
 		struct owner *owners);
+
+/* The file of rpm's database, or NULL. */
+int owners_rpm_database(const struct root *root, const char **database);
 
 /* An owner as the ledger keeps it: "none", "unknown", "pacman", "apk", or "dpkg" and a package. */
 struct owner_note {

@@ -1,6 +1,9 @@
 /* Other people's formats. */
 #include "base/text.h"
 #include "cds/flags.h"
+#include "classdb/linkage/depends.h"
+#include "classdb/linkage/linkcheck.h"
+#include "classdb/linkage/modules.h"
 #include "classdb/write/jar-names.h"
 #include "classdb/write/native-names.h"
 #include "format/argfile.h"
@@ -17,10 +20,28 @@
 #include "format/runtime-link.h"
 #include "fuzz.h"
 #include "java/class-source.h"
+#include "java/class-uses.h"
 #include "java/file-url.h"
-#include "java/jar.h"
+#include "java/nested.h"
 
 static struct cause cause;
+
+static int visit_nested(void *data, const char *path, const struct zip *zip, const char *folder,
+			struct cause *why)
+{
+	_cleanup_(code_source_freep) struct code_source *source = NULL;
+
+	(void)data;
+	return code_source_of_zip(path, zip, folder, 17, &source, why);
+}
+
+static int skip_nested(void *data, const char *path, const struct cause *why)
+{
+	(void)data;
+	touch(span_of(path));
+	touch(span_of(why->text));
+	return 0;
+}
 
 static void fuzz_zip(struct span input)
 {
@@ -38,6 +59,7 @@ static void fuzz_zip(struct span input)
 	jar_manifest(&zip, &content, &cause);
 	jar_add_names(&library, &zip, &cause);
 	library_sort(&library);
+	nested_walk(&(struct nested_walk){ visit_nested, skip_nested, .data = NULL }, path, &zip);
 	jar_entries_read(&entries, &zip, 17, &cause);
 	for (size_t i = 0; i < entries.count; i++) {
 		jmod_name_valid(entries.items[i].name);
@@ -81,7 +103,9 @@ static void fuzz_class(struct span input)
 {
 	_cleanup_module_info_ struct module_info info = { 0 };
 	_cleanup_classfile_ struct classfile class = { 0 };
+	_cleanup_class_body_ struct class_body body = { 0 };
 	_cleanup_buffer_ struct buffer name = { 0 };
+	struct class_uses uses = { 0 };
 
 	if (module_info_parse(&info, input, &cause) >= 0)
 		for (size_t i = 0; i < info.hashes.count; i++)
@@ -89,7 +113,40 @@ static void fuzz_class(struct span input)
 	if (classfile_open(&class, input, &cause) < 0)
 		return;
 	classfile_name(&class, &name, &cause);
-	class_refs(&class, touch_name, NULL, &cause);
+	class_refs_generic(&class, touch_name, NULL, &cause);
+	if (class_body_read(&body, &class, &cause) >= 0)
+		class_uses_read(&uses, &class, &body, &cause);
+	for (size_t i = 0; i < uses.count; i++) {
+		touch(uses.items[i].member.owner);
+		touch(uses.items[i].other);
+	}
+	free(uses.items);
+}
+
+/* ./classes has the seeds' classes, and A.class there is a link to the input. ./jdk is a JDK. */
+static void fuzz_linkage(struct span input)
+{
+	static struct jdk_modules modules;
+	static struct search_path path;
+	static struct strings jars, none;
+	static struct root root;
+	_cleanup_(libraries_release) struct libraries libraries = { &quiet, &root, &path, &modules,
+								    .given = &none };
+	_cleanup_dependencies_ struct dependencies dependencies = { 0 };
+	_cleanup_module_needs_ struct module_needs needs = { 0 };
+	_cleanup_findings_ struct findings findings = { 0 };
+	_cleanup_jdk_ struct jdk jdk = { 0 };
+
+	if (jars.count == 0 &&
+	    (jdk_open(&quiet, "jdk", &jdk) < 0 || jdk_modules_open(&quiet, &jdk, &modules) < 0 ||
+	     strings_take(&jars, realpath("classes", NULL)) < 0))
+		abort();
+	input_file(input);
+	if (depends_find(&libraries, &jars, &dependencies) < 0 ||
+	    modules_find(&libraries, &jars, true, &needs) < 0 ||
+	    linkcheck(&libraries, &(struct linkcheck_request){ &jars, &(struct replacements){ 0 } },
+		      &findings) < 0)
+		abort();
 }
 
 static void fuzz_symbol(struct span input)
@@ -208,6 +265,7 @@ const struct target format_targets[] = {
 	{ "elf", fuzz_elf },
 	{ "manifest", fuzz_manifest },
 	{ "class", fuzz_class },
+	{ "linkage", fuzz_linkage },
 	{ "symbol", fuzz_symbol },
 	{ "jimage", fuzz_jimage },
 	{ "runtime-link", fuzz_runtime_link },

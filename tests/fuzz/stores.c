@@ -34,7 +34,7 @@ static void fuzz_class_database(struct span input)
 		return;
 	find_name(&quiet, &path, "p/A*", FIND_ALL, &found);
 	search_binding(&quiet, &path, md5_of(pieces_of(span_of("a"))), &found);
-	conflicts_find(&quiet, &path, &conflicts);
+	conflicts_find(&quiet, &path, true, &conflicts);
 }
 
 /* In a record, this is inside a zstd frame that no mutation would get through. */

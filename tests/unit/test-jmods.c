@@ -157,7 +157,7 @@ static void test_module_info(void)
 		"\x01\0\x06Module\x01\0\x0cModuleHashes"
 		"\x01\0\x01m\x13\0\x03\x01\0\x01n\x13\0\x05"
 		"\x80\0\0\0\0\0\0\0\0\0\0\0\0\x02"
-		"\0\x01\0\0\0\x14\0\x04\0\0\0\0\0\x02\0\x06\0\0\0\0\0\x04\0\x40\0\0"
+		"\0\x01\0\0\0\x16\0\x04\0\0\0\0\0\x02\0\x06\0\0\0\0\0\x04\0\x40\0\0\0\0"
 		"\0\x02\0\0\0\x0b\0\0\0\x01\0\x06\0\x03xyz";
 	_cleanup_module_info_ struct module_info info = { 0 };
 	struct cause cause;

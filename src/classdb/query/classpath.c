@@ -1,5 +1,7 @@
 #include "classdb/query/classpath.h"
 
+#include <limits.h>
+
 #include "base/text.h"
 #include "classdb/read/stale.h"
 
@@ -46,10 +48,12 @@ static int take_jar(struct classpath *classpath, const struct class_node *from,
 
 static bool in_jdk(const struct classpath *classpath, const char *name)
 {
-	const char *dot = strrchr(name, '.');
-	_cleanup_free_ char *package = dot ? strndup(name, (size_t)(dot - name)) : NULL;
+	char path[PATH_MAX];
+	size_t size = 0;
 
-	return package && strings_search(classpath->packages, package);
+	for (; name[size] && size < sizeof(path); size++)
+		path[size] = (char)(name[size] == '.' ? '/' : name[size]);
+	return jdk_package_of(classpath->jdk, (struct span){ (const uint8_t *)path, size });
 }
 
 /* The JDK comes first, then the given jars, then the path. */
@@ -137,12 +141,12 @@ static int add_services(struct classpath *classpath, const struct class_node *no
 	return r;
 }
 
-struct classpath classpath_of(const struct context *ctx, struct search_path *path, unsigned release,
-			      const struct strings *packages)
+struct classpath classpath_of(const struct context *ctx, struct search_path *path,
+			      const struct jdk_modules *jdk)
 {
-	return (struct classpath){ { ctx, release, EDGES_NEEDED, .locate = locate },
+	return (struct classpath){ { ctx, jdk->release, EDGES_NEEDED, .locate = locate },
 				   path,
-				   .packages = packages };
+				   .jdk = jdk };
 }
 
 int classpath_add_jar(struct classpath *classpath, const char *path)

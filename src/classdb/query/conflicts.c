@@ -1,5 +1,7 @@
 #include "classdb/query/conflicts.h"
 
+#include <fnmatch.h>
+
 #include "base/text.h"
 
 /* One file's copies of a class: several in a multi-release jar. */
@@ -22,7 +24,7 @@ static struct copies copies_at(const struct providers *providers, size_t start)
 static bool same_bytes(struct copies a, struct copies b)
 {
 	/* With no class file to compare, the whole library stands for the class. */
-	if (a.first->kind != KIND_CLASS && (a.first->size == 0 || b.first->size == 0))
+	if (a.first->kind > KIND_RESOURCE && (a.first->size == 0 || b.first->size == 0))
 		return identity_equal(&a.first->file->identity, &b.first->file->identity);
 
 	for (size_t i = 0; i < MIN(a.count, b.count); i++)
@@ -50,7 +52,36 @@ static int compare_conflicts(const void *left, const void *right)
 	return order != 0 ? order : strcmp(a->winner->name, b->winner->name);
 }
 
-int conflicts_find(const struct context *ctx, struct search_path *path, struct conflicts *out)
+/* Nothing is lost when one of these is hidden: they describe their jar, or are read from all. */
+static bool can_be_hidden(const struct provider *provider, bool resources)
+{
+	static const char *const patterns[] = {
+		"META-INF/MANIFEST.MF",
+		"META-INF/INDEX.LIST",
+		"META-INF/*.SF",
+		"META-INF/*.RSA",
+		"META-INF/*.DSA",
+		"META-INF/*.EC",
+		"META-INF/services/*",
+		"META-INF/maven/*",
+		"META-INF/versions/*",
+		"META-INF/DEPENDENCIES*",
+		"META-INF/LICENSE*",
+		"META-INF/NOTICE*",
+		"LICENSE*",
+		"NOTICE*",
+	};
+
+	if (provider->kind != KIND_RESOURCE)
+		return streq(provider->name, "module-info");
+	for (size_t i = 0; resources && i < ARRAY_SIZE(patterns); i++)
+		if (fnmatch(patterns[i], provider->name, FNM_CASEFOLD) == 0)
+			return true;
+	return !resources;
+}
+
+int conflicts_find(const struct context *ctx, struct search_path *path, bool resources,
+		   struct conflicts *out)
 {
 	struct copies winner = { 0 };
 	struct copies copies;
@@ -66,8 +97,8 @@ int conflicts_find(const struct context *ctx, struct search_path *path, struct c
 		copies = copies_at(&out->providers, i);
 		if (!winner.first || !providers_compete(winner.first, copies.first))
 			winner = copies;
-		if (copies.first->kind == KIND_RESOURCE ||
-		    streq(copies.first->name, "module-info") || same_bytes(winner, copies))
+		if (copies.first == winner.first || same_bytes(winner, copies) ||
+		    can_be_hidden(copies.first, resources))
 			continue;
 
 		conflict = ARRAY_ADD(out);

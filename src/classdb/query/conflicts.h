@@ -18,7 +18,9 @@ struct conflicts {
 
 #define _cleanup_conflicts_ _cleanup_(conflicts_release)
 
-int conflicts_find(const struct context *ctx, struct search_path *path, struct conflicts *out);
+/* With RESOURCES, other files count too, but for those of which every jar has its own. */
+int conflicts_find(const struct context *ctx, struct search_path *path, bool resources,
+		   struct conflicts *out);
 /* How many items from FIRST on are between the same two files, and of one kind. */
 size_t conflicts_group_size(const struct conflicts *conflicts, size_t first);
 void conflicts_release(struct conflicts *conflicts);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "classdb/read/preferences.h"
 #include "classdb/read/reader.h"
 #include "java/jar.h"
 
@@ -39,6 +40,43 @@ int listing_read(const char *directory, struct strings *paths)
 	return r;
 }
 
+static int read_below(const struct context *ctx, const char *directory, size_t *left,
+		      struct strings *paths)
+{
+	_cleanup_strings_ struct strings found = { 0 };
+	int r = listing_read(directory, &found);
+
+	if (found.count > *left)
+		return -E2BIG;
+	*left -= found.count;
+	for (size_t i = 0; r >= 0 && i < found.count; i++) {
+		struct stat status;
+
+		if (lstat(found.items[i], &status) < 0 || !S_ISDIR(status.st_mode)) {
+			r = strings_take(paths, TAKE_PTR(found.items[i]));
+			continue;
+		}
+		r = read_below(ctx, found.items[i], left, paths);
+		if (r < 0 && r != -ENOMEM && r != -E2BIG) {
+			log_warning(ctx, "%s: %s; skipped", found.items[i], error_text(r));
+			r = 0;
+		}
+	}
+	return r;
+}
+
+int listing_read_tree(const struct context *ctx, const char *directory, size_t limit,
+		      struct strings *paths)
+{
+	int r = read_below(ctx, directory, &(size_t){ limit }, paths);
+
+	if (r == -E2BIG)
+		return log_error(ctx, r, "%s: has more than the limit of %zu files", directory,
+				 limit);
+	strings_sort(paths);
+	return r < 0 ? log_errno(ctx, r, directory) : 0;
+}
+
 static bool is_zip(const char *path)
 {
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;
@@ -47,24 +85,49 @@ static bool is_zip(const char *path)
 	return jar_open(&jar, path, &cause) >= 0;
 }
 
-/* As in a database, a link does not count if the file is here under its own name. */
-static bool is_link_within(const char *path, const struct strings *paths)
+/*
+ * Adds the jar at one of PATHS. As in a database, a link stands for the file if that is here under
+ * its own name. ADDED has a flag for each path.
+ */
+static int add_jar(const struct strings *paths, size_t index, bool by_link, bool *added,
+		   struct strings *jars)
 {
+	const char *path = paths->items[index];
 	_cleanup_free_ char *real = is_symlink(path) ? realpath(path, NULL) : NULL;
 
-	return real && strings_search(paths, real);
+	if (real && strings_search(paths, real)) {
+		if (!by_link)
+			return 0;
+		for (index = 0; !streq(paths->items[index], real);)
+			index++;
+	}
+	if (added[index] || !is_zip(path))
+		return 0;
+	added[index] = true;
+	return strings_add(jars, paths->items[index]);
 }
 
 int listing_jars(const char *directory, struct strings *jars)
 {
+	_cleanup_preferences_ struct preferences preferences = { 0 };
 	_cleanup_strings_ struct strings paths = { 0 };
+	_cleanup_free_ bool *added = NULL;
+	struct cause cause;
 
-	if (listing_read(directory, &paths) == -ENOMEM)
+	if (listing_read(directory, &paths) == -ENOMEM ||
+	    preferences_read(&preferences, directory, &cause) == -ENOMEM)
 		return -ENOMEM;
-	for (size_t i = 0; i < paths.count; i++)
-		if (!is_link_within(paths.items[i], &paths) && is_zip(paths.items[i]) &&
-		    strings_add(jars, paths.items[i]) < 0)
-			return -ENOMEM;
+	added = calloc(paths.count + 1, sizeof(*added));
+	if (!added)
+		return -ENOMEM;
+	for (size_t turn = 0; turn <= preferences.patterns.count; turn++) {
+		bool is_last = turn == preferences.patterns.count;
+
+		for (size_t i = 0; i < paths.count; i++)
+			if ((is_last || preferences_match(&preferences, turn, paths.items[i])) &&
+			    add_jar(&paths, i, !is_last, added, jars) < 0)
+				return -ENOMEM;
+	}
 	return 0;
 }
 
@@ -76,16 +139,20 @@ int listing_read_path_file(const char *path, struct strings *directories)
 	return r < 0 ? r : strings_add_split(directories, buffer_text(&text), '\n');
 }
 
+int listing_system_places(const char *path_file, struct strings *places)
+{
+	int r = listing_read_path_file(path_file, places);
+
+	if (r < 0 && r != -ENOMEM)
+		r = strings_add_split(places, JVMDB_EXT_PATH, ':');
+	return r < 0 ? r : strings_add(places, JVMDB_LIBDIR "/" GCJ_DEFAULT_DATABASE);
+}
+
 static int system_places(struct strings *places)
 {
 	_cleanup_strings_ struct strings all = { 0 };
-	int r = listing_read_path_file(SYSTEM_PATH_FILE, &all);
+	int r = listing_system_places(SYSTEM_PATH_FILE, &all);
 
-	if (r < 0 && r != -ENOMEM)
-		r = strings_add_split(&all, JVMDB_EXT_PATH, ':');
-	if (r < 0)
-		return r;
-	r = strings_add(&all, JVMDB_LIBDIR "/" GCJ_DEFAULT_DATABASE);
 	for (size_t i = 0; r >= 0 && i < all.count; i++)
 		if (place_has_database(all.items[i]))
 			r = strings_add(places, all.items[i]);

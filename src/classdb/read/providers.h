@@ -7,7 +7,8 @@
 struct recorded_file {
 	char *path; /* absolute */
 	struct identity identity;
-	uint64_t rank; /* the lowest wins: by database, then by name */
+	uint64_t rank; /* the lowest wins: by database, then by preference, then by name */
+	bool preferred;
 };
 
 struct provider {

@@ -9,7 +9,12 @@ struct query {
 	struct span prefix;
 	bool exact;
 	const char *pattern;
+	bool nested;
 };
+
+/* The lower half of a rank. A preferred file has its place there, and the others their ids. */
+#define RANK_PLAIN (1U << 30)
+#define RANK_NESTED (1U << 31)
 
 static void database_close(struct database *database)
 {
@@ -21,17 +26,21 @@ static void database_close(struct database *database)
 	free(database->files);
 	sqlite3_finalize(database->probe);
 	sqlite3_finalize(database->file_by_id);
+	sqlite3_finalize(database->preference);
 	sql_close(&database->sql);
 	free(database->directory);
 	free(database->path);
 }
 
-static int database_open(struct database *database, bool unmapped)
+/* SIZE is that of its file. */
+static int database_prepare(struct database *database, size_t size)
 {
 	_cleanup_statement_ sqlite3_stmt *count = NULL;
 	struct sql *sql = &database->sql;
 
-	(unmapped ? sql_open_unmapped : sql_open)(sql, database->path, &classdb_format);
+	if (sql->version > 1)
+		database->preference =
+			sql_prepare(sql, "SELECT place FROM preferred WHERE file = ?");
 	database->probe = sql_prepare(
 		sql, "SELECT items, last, items_crc FROM block WHERE last >= ? ORDER BY last");
 	database->file_by_id = sql_prepare(
@@ -40,13 +49,12 @@ static int database_open(struct database *database, bool unmapped)
 	while (sql_step(sql, count))
 		database->file_count = (size_t)sqlite3_column_int64(count, 0);
 	/* A row takes more bytes than this. */
-	if (database->file_count >
-	    (unmapped ? (size_t)sql->opened.st_size : sql->file.bytes.size) / sizeof(struct digest))
+	if (database->file_count > size / sizeof(struct digest))
 		sql_damaged(sql, "it counts more files than it can hold");
 	if (sql_status(sql) < 0)
 		return sql_status(sql);
 
-	database->directory = path_directory(database->path);
+	database->directory = path_directory(database->in_memory ? "/" : database->path);
 	database->files = calloc(database->file_count + 1, sizeof(struct recorded_file *));
 	return database->directory && database->files ? 0 : -ENOMEM;
 }
@@ -74,11 +82,40 @@ bool place_has_database(const char *place)
 	return !file || file_exists(file);
 }
 
+/* Takes DATABASE over, whose handle is open or has failed. */
+static int add_database(const struct context *ctx, struct search_path *path, const char *file,
+			struct database *database, size_t size)
+{
+	struct database *added;
+	int r = database_prepare(database, size);
+
+	if (r < 0)
+		return r == -ENOMEM ? r : classdb_failed(ctx, file, &database->sql);
+
+	added = ARRAY_ADD(path);
+	if (!added)
+		return -ENOMEM;
+	*added = *database;
+	*database = (struct database){ 0 };
+	return 0;
+}
+
+int search_path_adopt(const struct context *ctx, struct search_path *path, struct sql *sql)
+{
+	_cleanup_(database_close) struct database database = {
+		.path = strdup("the path"), .sql = *sql, .position = path->count, .in_memory = true
+	};
+
+	*sql = (struct sql){ 0 };
+	return database.path ? add_database(ctx, path, database.path, &database, SIZE_MAX)
+			     : -ENOMEM;
+}
+
 int search_path_add(const struct context *ctx, struct search_path *path, const char *place)
 {
 	_cleanup_(database_close) struct database database = { .position = path->count };
 	_cleanup_free_ char *file = database_at(place);
-	struct database *added;
+	struct sql *sql = &database.sql;
 	int r;
 
 	if (!file)
@@ -97,22 +134,15 @@ int search_path_add(const struct context *ctx, struct search_path *path, const c
 		if (streq(path->items[i].path, database.path))
 			return 0;
 
-	r = database_open(&database, path->unmapped);
-	if (r < 0)
-		return r == -ENOMEM ? r : classdb_failed(ctx, file, &database.sql);
-
-	added = ARRAY_ADD(path);
-	if (!added)
-		return -ENOMEM;
-	*added = database;
-	database = (struct database){ 0 };
-	return 0;
+	(path->unmapped ? sql_open_unmapped : sql_open)(sql, database.path, &classdb_format);
+	return add_database(ctx, path, file, &database,
+			    path->unmapped ? (size_t)sql->opened.st_size : sql->file.bytes.size);
 }
 
 int search_path_verify(const struct context *ctx, struct search_path *path)
 {
 	for (size_t i = 0; i < path->count; i++)
-		if (sql_verify(&path->items[i].sql) < 0)
+		if (!path->items[i].in_memory && sql_verify(&path->items[i].sql) < 0)
 			return classdb_failed(ctx, path->items[i].path, &path->items[i].sql);
 	return 0;
 }
@@ -131,6 +161,21 @@ static int check_row(struct sql *sql, sqlite3_stmt *row, int column, int crc_col
 	if (crc32_of(sql_blob(sql, row, column)) != sqlite3_column_int64(row, crc_column))
 		return sql_damaged(sql, "a row does not match its checksum");
 	return 0;
+}
+
+static void set_rank(struct database *database, int64_t id, struct recorded_file *file)
+{
+	uint32_t within = (uint32_t)id;
+
+	within |= file->identity.contents & CONTENTS_NESTED ? RANK_NESTED : RANK_PLAIN;
+	if (database->preference) {
+		sqlite3_bind_int64(database->preference, 1, id);
+		file->preferred = sql_step(&database->sql, database->preference);
+		if (file->preferred)
+			within = (uint32_t)sqlite3_column_int(database->preference, 0);
+		sqlite3_reset(database->preference);
+	}
+	file->rank = (uint64_t)database->position << 32 | within;
 }
 
 int database_file(struct database *database, int64_t id, const struct recorded_file **out)
@@ -154,21 +199,21 @@ int database_file(struct database *database, int64_t id, const struct recorded_f
 		return sql_damaged(sql, "an entry names no file");
 
 	file->path = path_absolute(database->directory, sql_text(sql, database->file_by_id, 0));
-	file->rank = (uint64_t)database->position << 32 | (uint64_t)id;
 	identity_from_row(sql, database->file_by_id, 1, &file->identity);
 	check_row(sql, database->file_by_id, 0, 4);
+	set_rank(database, id, file);
 	sqlite3_reset(database->file_by_id);
 	return file->path ? sql_status(sql) : -ENOMEM;
 }
 
-static int add_provider(struct database *database, const struct block_item *item,
+static int add_provider(struct database *database, const struct block_item *item, bool nested,
 			struct providers *out)
 {
 	const struct recorded_file *file = NULL;
 	struct provider *provider;
 	int r = database_file(database, item->file, &file);
 
-	if (r < 0)
+	if (r < 0 || !file || (!nested && (file->identity.contents & CONTENTS_NESTED)))
 		return r;
 
 	provider = ARRAY_ADD(out);
@@ -182,6 +227,7 @@ static int add_provider(struct database *database, const struct block_item *item
 		.crc = item->crc,
 		.size = item->size,
 	};
+	out->count -= !provider->name;
 	return provider->name ? 0 : -ENOMEM;
 }
 
@@ -201,7 +247,9 @@ static int search_block(struct database *database, struct span block, const stru
 	struct block_item item;
 
 	while (block_next(&reader, &item)) {
-		int r = matches(query, item.name) ? add_provider(database, &item, out) : 0;
+		int r = matches(query, item.name)
+				? add_provider(database, &item, query->nested, out)
+				: 0;
 
 		if (r < 0)
 			return r;
@@ -243,6 +291,7 @@ static int search(const struct context *ctx, struct search_path *path, struct qu
 {
 	int r = 0;
 
+	query.nested = path->nested;
 	for (size_t i = 0; r >= 0 && i < path->count; i++)
 		r = conclude(ctx, &path->items[i], search_database(&path->items[i], &query, out));
 	return r;
@@ -285,7 +334,7 @@ static int search_bindings(struct database *database, struct md5 md5, struct pro
 				    .crc = (uint32_t)sqlite3_column_int64(row, 2),
 				    .size = (uint64_t)sqlite3_column_int64(row, 3),
 			    },
-			    out);
+			    false, out);
 }
 
 int search_binding(const struct context *ctx, struct search_path *path, struct md5 md5,

@@ -9,9 +9,11 @@ struct database {
 	struct sql sql;
 	sqlite3_stmt *probe;
 	sqlite3_stmt *file_by_id;
+	sqlite3_stmt *preference;     /* NULL in version 1 */
 	struct recorded_file **files; /* by id, each read on first use */
 	size_t file_count;
 	size_t position; /* in the path */
+	bool in_memory;  /* its path is only a name for messages */
 };
 
 /* A zeroed path is empty. */
@@ -20,12 +22,15 @@ struct search_path {
 	size_t count;
 	size_t capacity;
 	bool unmapped; /* set first, to open each as sql_open_unmapped() does */
+	bool nested;   /* searches also find what is inside other jars, which no JVM would */
 };
 
 #define _cleanup_search_path_ _cleanup_(search_path_close)
 
 /* Appends a database, or the one that a directory holds. One that is there already is ignored. */
 int search_path_add(const struct context *ctx, struct search_path *path, const char *place);
+/* Takes over a database that was made in memory, with absolute paths. */
+int search_path_adopt(const struct context *ctx, struct search_path *path, struct sql *sql);
 /* Whether search_path_add() would find a file to open. */
 bool place_has_database(const char *place);
 /* Reads every byte of each database, to be sure that it is whole. */

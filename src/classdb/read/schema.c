@@ -3,7 +3,7 @@
 const struct sql_format classdb_format = {
 	.name = "a class database",
 	.application_id = 0x4a564d63, /* "JVMc" */
-	.version = 1,
+	.version = 2,
 	.schema =
 		"CREATE TABLE file(id INTEGER PRIMARY KEY, path TEXT, contents INT, size INT,"
 		" digest BLOB, list_digest BLOB, path_crc INT);"

@@ -19,9 +19,17 @@ enum kind {
 enum contents {
 	CONTENTS_JAR = 1,
 	CONTENTS_ELF = 2,
+	CONTENTS_NESTED = 4, /* a jar or a class folder inside another file */
+	/* Only a database in memory has these. */
+	CONTENTS_DIRECTORY = 8,
+	CONTENTS_MODULE = 16,
 };
 
 extern const struct sql_format classdb_format;
+/* What version 2 adds. A database that needs none of it is written as version 1. */
+#define CLASSDB_SCHEMA_2                                               \
+	"CREATE TABLE preferred(file INTEGER PRIMARY KEY, place INT);" \
+	"CREATE TABLE scope(nested INT);"
 
 /* "jar" for both classes and resources, "jni", "gcj" or "aot". */
 const char *kind_name(enum kind kind);

@@ -151,7 +151,7 @@ int stale_check_directory(const struct context *ctx, struct database *database)
 	int r;
 
 	/* A database of another name need not cover its directory. */
-	if (!streq(path_name(database->path), CLASSDB_NAME))
+	if (database->in_memory || !streq(path_name(database->path), CLASSDB_NAME))
 		return 0;
 	r = directory_list(database->directory, &names);
 	if (r < 0)

@@ -129,9 +129,34 @@ static int save_entries(struct sql *sql, const struct catalog *catalog)
 	return buffer_status(&block);
 }
 
-int catalog_save(const struct context *ctx, struct catalog *catalog, const struct lock *lock)
+static bool needs_version_2(const struct catalog *catalog)
 {
-	_cleanup_sql_ struct sql sql = { 0 };
+	for (size_t i = 0; i < catalog->libraries.count; i++)
+		if (catalog->libraries.items[i].preference > 0)
+			return true;
+	return catalog->nested;
+}
+
+static void save_version_2(struct sql *sql, const struct catalog *catalog)
+{
+	_cleanup_statement_ sqlite3_stmt *insert = NULL;
+
+	sql_exec(sql, CLASSDB_SCHEMA_2);
+	sql_exec(sql,
+		 catalog->nested ? "INSERT INTO scope VALUES(1)" : "INSERT INTO scope VALUES(0)");
+	insert = sql_prepare(sql, "INSERT INTO preferred VALUES(?, ?)");
+	for (size_t i = 0; insert && i < catalog->libraries.count; i++) {
+		if (catalog->libraries.items[i].preference == 0)
+			continue;
+		sqlite3_bind_int64(insert, 1, (int64_t)i + 1);
+		sqlite3_bind_int64(insert, 2, catalog->libraries.items[i].preference);
+		sql_step(sql, insert);
+	}
+}
+
+static int fill(struct catalog *catalog, struct sql *sql)
+{
+	struct sql_format format = classdb_format;
 	int r;
 
 	catalog_sort(catalog);
@@ -139,13 +164,31 @@ int catalog_save(const struct context *ctx, struct catalog *catalog, const struc
 	if (r < 0)
 		return r;
 
-	sql_create(&sql, &classdb_format);
-	save_files(&sql, catalog);
-	save_bindings(&sql, catalog);
-	r = save_entries(&sql, catalog);
+	if (!needs_version_2(catalog))
+		format.version = 1;
+	sql_create(sql, &format);
+	if (format.version > 1)
+		save_version_2(sql, catalog);
+	save_files(sql, catalog);
+	save_bindings(sql, catalog);
+	return save_entries(sql, catalog);
+}
+
+int catalog_serve(const struct context *ctx, struct catalog *catalog, struct search_path *path)
+{
+	_cleanup_sql_ struct sql sql = { 0 };
+	int r = fill(catalog, &sql);
+
+	return r < 0 ? r : search_path_adopt(ctx, path, &sql);
+}
+
+int catalog_save(const struct context *ctx, struct catalog *catalog, const struct lock *lock)
+{
+	_cleanup_sql_ struct sql sql = { 0 };
+	int r = fill(catalog, &sql);
+
 	if (r < 0)
 		return r;
-
 	r = sql_save(ctx, &sql, lock);
 	if (r < 0)
 		return r;

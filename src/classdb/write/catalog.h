@@ -1,6 +1,7 @@
 /* The whole content of one class database, in memory. */
 #pragma once
 
+#include "classdb/read/reader.h"
 #include "classdb/write/library.h"
 
 enum {
@@ -23,6 +24,7 @@ struct catalog {
 	ARRAY(struct library) libraries;
 	ARRAY(struct binding) bindings;
 	int64_t capacity; /* only reported back by gcj-dbtool -l; 0 for the default */
+	bool nested;      /* it has what is inside its jars too */
 };
 
 #define _cleanup_catalog_ _cleanup_(catalog_release)
@@ -58,5 +60,7 @@ int catalog_load(struct catalog *catalog, const char *path, enum load_depth dept
 
 /* Sorts the catalog and writes it, unless the file has these bytes already. */
 int catalog_save(const struct context *ctx, struct catalog *catalog, const struct lock *lock);
+/* Sorts it and adds it to PATH, as a database in memory. Its directory must be the root. */
+int catalog_serve(const struct context *ctx, struct catalog *catalog, struct search_path *path);
 /* Fails, and logs, if PATH holds something that a new database should not destroy. */
 int catalog_may_replace(const struct context *ctx, const char *path);

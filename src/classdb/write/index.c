@@ -5,6 +5,10 @@
 #include "classdb/read/listing.h"
 #include "classdb/write/scan.h"
 
+enum {
+	MAX_TREE_FILES = 2000000
+};
+
 /* The database as it is, and the libraries as they are. */
 struct update {
 	struct catalog old;
@@ -18,11 +22,15 @@ static void update_release(struct update *update)
 	scan_release(&update->scan);
 }
 
-static int list_directory(const struct context *ctx, const char *directory, struct strings *paths)
+static int list_directory(const struct context *ctx, const struct index_request *request,
+			  struct strings *paths)
 {
-	int r = listing_read(directory, paths);
+	int r;
 
-	return r < 0 ? log_errno(ctx, r, directory) : 0;
+	if (request->recursive)
+		return listing_read_tree(ctx, request->directory, MAX_TREE_FILES, paths);
+	r = listing_read(request->directory, paths);
+	return r < 0 ? log_errno(ctx, r, request->directory) : 0;
 }
 
 static int list_files(const struct context *ctx, const struct strings *files,
@@ -95,6 +103,32 @@ static int drop_database(const char *database, struct strings *paths)
 	return 0;
 }
 
+static bool matches_any(const struct preferences *preferences, size_t index,
+			const struct strings *paths)
+{
+	for (size_t i = 0; i < paths->count; i++)
+		if (preferences_match(preferences, index, paths->items[i]))
+			return true;
+	return false;
+}
+
+/* A line that matches none of PATHS is told of only when the database is written. */
+static int read_preferences(const struct context *ctx, const char *directory, bool quick,
+			    const struct strings *paths, struct scan *scan)
+{
+	_cleanup_free_ char *file = path_join(directory, PREFERENCES_NAME);
+	const struct strings *patterns = &scan->preferences.patterns;
+	struct cause cause;
+	int r = file ? preferences_read(&scan->preferences, directory, &cause) : -ENOMEM;
+
+	if (r < 0)
+		return r == -ENOMEM ? r : scan_reject(scan, file, &cause);
+	for (size_t i = 0; !quick && i < patterns->count; i++)
+		if (!matches_any(&scan->preferences, i, paths))
+			log_warning(ctx, "%s: no file matches %s", file, patterns->items[i]);
+	return 0;
+}
+
 /* A QUICK scan parses only the libraries that have changed, and so cannot be saved. */
 static int scan_and_load(const struct context *ctx, const struct index_request *request, bool quick,
 			 struct update *update)
@@ -105,13 +139,18 @@ static int scan_and_load(const struct context *ctx, const struct index_request *
 	if (r < 0)
 		return r;
 	r = request->files ? list_files(ctx, request->files, &update->old, &paths)
-			   : list_directory(ctx, request->directory, &paths);
+			   : list_directory(ctx, request, &paths);
 	if (r < 0)
 		return r;
 	r = drop_database(request->database, &paths);
 	if (r < 0)
 		return r;
 	r = catalog_init(ctx, &update->scan.catalog, request->database);
+	if (r < 0)
+		return r;
+	update->scan.catalog.nested = request->files ? update->old.nested : request->nested;
+	r = read_preferences(ctx, request->files ? update->old.directory : request->directory,
+			     quick, &paths, &update->scan);
 	return r < 0 ? r
 		     : scan_files(ctx, &update->scan, request->root, &paths,
 				  quick ? &update->old : NULL);
@@ -124,6 +163,9 @@ static int list_changes(const struct update *update, struct strings *changes)
 
 	if (update->unusable.text[0])
 		return strings_add(changes, update->unusable.text);
+	if (now->nested != update->old.nested)
+		return strings_add(changes, now->nested ? "it was made without --nested"
+							: "it was made with --nested");
 
 	for (size_t i = 0; r >= 0 && i < now->libraries.count; i++) {
 		const struct library *library = &now->libraries.items[i];
@@ -132,12 +174,15 @@ static int list_changes(const struct update *update, struct strings *changes)
 		if (!old || !library_same(old, library))
 			r = strings_take(changes, text_format("%s %s", library->path,
 							      old ? "has changed" : "is new"));
+		else if (old->preference != library->preference)
+			r = strings_take(changes, text_format("%s has another place in %s",
+							      library->path, PREFERENCES_NAME));
 	}
 	for (size_t i = 0; r >= 0 && i < update->old.libraries.count; i++) {
-		const char *path = update->old.libraries.items[i].path;
+		const struct library *old = &update->old.libraries.items[i];
 
-		if (!catalog_find(now, path))
-			r = strings_take(changes, text_format("%s is gone", path));
+		if (!(old->identity.contents & CONTENTS_NESTED) && !catalog_find(now, old->path))
+			r = strings_take(changes, text_format("%s is gone", old->path));
 	}
 	return r;
 }

@@ -9,6 +9,8 @@ struct index_request {
 	const char *directory;
 	const struct strings *files;
 	const struct root *root; /* if given, links among the libraries resolve inside it */
+	bool recursive;          /* its subdirectories too */
+	bool nested;             /* what is inside its jars too */
 	bool force;              /* read every library again, even if none has changed */
 	bool strict;             /* a bad library is an error */
 	bool rebuild_follows; /* for a check: if it is stale, that will report the bad libraries */

@@ -46,3 +46,23 @@ int jar_add_names(struct library *library, const struct zip *zip, struct cause *
 	r = jar_is_multi_release(zip, &has_versions, cause);
 	return r < 0 || !has_versions ? r : add_versioned(library, zip, cause);
 }
+
+int jar_add_name(struct library *library, const struct zip_entry *entry)
+{
+	return add_path(library, entry->name, entry, 0);
+}
+
+int jar_add_folder_names(struct library *library, const struct zip *zip, const char *folder,
+			 struct cause *cause)
+{
+	struct zip_walk walk = zip_walk_of(zip, cause);
+
+	while (zip_next(&walk)) {
+		struct span name = walk.entry.name;
+
+		if (span_starts_with(name, folder))
+			walk.error = add_path(library, span_slice(name, strlen(folder), name.size),
+					      &walk.entry, 0);
+	}
+	return walk.error;
+}

@@ -18,7 +18,8 @@ struct library {
 	struct digest list_digest; /* of its .classes files, or zeros */
 	struct buffer names;
 	ARRAY(struct library_entry) entries;
-	size_t order; /* among libraries of one path, the highest is kept */
+	uint32_t preference; /* its place among the preferred, from 1; or 0 */
+	size_t order;        /* among libraries of one path, the highest is kept */
 };
 
 #define _cleanup_library_ _cleanup_(library_release)

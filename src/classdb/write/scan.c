@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "classdb/write/jar-names.h"
 #include "classdb/write/native-names.h"
+#include "java/nested.h"
 
 struct candidate {
 	const char *path;
@@ -18,6 +19,7 @@ struct candidate {
 	off_t size;
 	struct candidate *next_alias;
 	struct library library;
+	struct scan *inside; /* what is nested in it, or NULL */
 	int error;
 	struct cause cause;
 };
@@ -26,6 +28,7 @@ struct batch {
 	ARRAY(struct candidate) candidates;
 	const struct catalog *known;
 	const struct root *root; /* NULL where the host may follow links */
+	const struct catalog *target;
 };
 
 static void batch_release(struct batch *batch)
@@ -33,6 +36,9 @@ static void batch_release(struct batch *batch)
 	for (size_t i = 0; i < batch->candidates.count; i++) {
 		library_release(&batch->candidates.items[i].library);
 		free(batch->candidates.items[i].target);
+		if (batch->candidates.items[i].inside)
+			scan_release(batch->candidates.items[i].inside);
+		free(batch->candidates.items[i].inside);
 	}
 	free(batch->candidates.items);
 }
@@ -175,6 +181,43 @@ static int add_list(const struct batch *batch, struct library *library, const ch
 	return native_add_list(library, target ? target : list, cause);
 }
 
+static int add_nested(void *data, const char *path, const struct zip *zip, const char *folder,
+		      struct cause *cause)
+{
+	_cleanup_library_ struct library library = { 0 };
+	struct scan *inside = data;
+	int r;
+
+	library.path = path_relative(inside->catalog.directory, path);
+	if (!library.path)
+		return -ENOMEM;
+	library.identity = (struct identity){ CONTENTS_JAR | CONTENTS_NESTED, zip->file->size,
+					      jar_digest(zip) };
+	r = *folder ? jar_add_folder_names(&library, zip, folder, cause)
+		    : jar_add_names(&library, zip, cause);
+	library_sort(&library);
+	return r < 0 ? r : catalog_add_library(&inside->catalog, &library);
+}
+
+static int skip_nested(void *inside, const char *path, const struct cause *cause)
+{
+	return scan_reject(inside, path, cause);
+}
+
+static int read_nested(const struct batch *batch, struct candidate *candidate,
+		       const struct zip *zip)
+{
+	struct scan *inside = calloc(1, sizeof(*inside));
+
+	candidate->inside = inside;
+	if (inside)
+		inside->catalog.directory = strdup(batch->target->directory);
+	if (!inside || !inside->catalog.directory)
+		return -ENOMEM;
+	return nested_walk(&(struct nested_walk){ add_nested, skip_nested, .data = inside },
+			   candidate->path, zip);
+}
+
 static int read_library(const struct batch *batch, struct candidate *candidate)
 {
 	_cleanup_file_ struct file file = FILE_CLOSED;
@@ -205,7 +248,9 @@ static int read_library(const struct batch *batch, struct candidate *candidate)
 	if (r >= 0 && (library->identity.contents & CONTENTS_JAR))
 		r = jar_add_names(library, &zip, cause);
 	library_sort(library);
-	return r;
+	if (r < 0 || batch->known || !batch->target->nested || !zip.file)
+		return r;
+	return read_nested(batch, candidate, &zip);
 }
 
 static int read_candidate(void *data, size_t index)
@@ -218,20 +263,62 @@ static int read_candidate(void *data, size_t index)
 	return candidate->error == -ENOMEM ? -ENOMEM : 0;
 }
 
-static int collect(struct scan *scan, struct candidate *candidate)
+int scan_reject(struct scan *scan, const char *path, const struct cause *cause)
 {
-	struct reject *reject;
+	struct reject *reject = ARRAY_ADD(&scan->rejects);
 
-	if (candidate->error == 0 && candidate->library.identity.contents == 0)
-		return 0;
-	if (candidate->error == 0)
-		return catalog_add_library(&scan->catalog, &candidate->library);
-
-	reject = ARRAY_ADD(&scan->rejects);
 	if (!reject)
 		return -ENOMEM;
-	*reject = (struct reject){ strdup(candidate->path), candidate->cause };
+	*reject = (struct reject){ strdup(path), *cause };
 	return reject->path ? 0 : -ENOMEM;
+}
+
+/* The first pattern that has one of its names, counted from 1; or 0. */
+static uint32_t preferred_by(const struct preferences *preferences,
+			     const struct candidate *candidate)
+{
+	for (uint32_t i = 0; i < preferences->patterns.count; i++)
+		for (const struct candidate *name = candidate; name; name = name->next_alias)
+			if (preferences_match(preferences, i, name->path))
+				return i + 1;
+	return 0;
+}
+
+static int collect(struct scan *scan, struct candidate *candidate)
+{
+	struct scan *inside = candidate->inside;
+
+	if (candidate->error < 0)
+		return scan_reject(scan, candidate->path, &candidate->cause);
+	if (candidate->library.identity.contents == 0)
+		return 0;
+	for (size_t i = 0; inside && i < inside->catalog.libraries.count; i++)
+		if (catalog_add_library(&scan->catalog, &inside->catalog.libraries.items[i]) < 0)
+			return -ENOMEM;
+	for (size_t i = 0; inside && i < inside->rejects.count; i++)
+		if (scan_reject(scan, inside->rejects.items[i].path,
+				&inside->rejects.items[i].cause) < 0)
+			return -ENOMEM;
+	candidate->library.preference = preferred_by(&scan->preferences, candidate);
+	return catalog_add_library(&scan->catalog, &candidate->library);
+}
+
+/* Turns the numbers of patterns into places. Those of one pattern go by name. */
+static int number_preferred(struct catalog *catalog, size_t patterns)
+{
+	_cleanup_free_ uint32_t *before = calloc(patterns + 2, sizeof(*before));
+	struct library *libraries = catalog->libraries.items;
+
+	if (!before)
+		return -ENOMEM;
+	for (size_t i = 0; i < catalog->libraries.count; i++)
+		before[libraries[i].preference + 1] += libraries[i].preference > 0;
+	for (size_t i = 1; i <= patterns; i++)
+		before[i] += before[i - 1];
+	for (size_t i = 0; i < catalog->libraries.count; i++)
+		if (libraries[i].preference > 0)
+			libraries[i].preference = ++before[libraries[i].preference];
+	return 0;
 }
 
 static int compare_rejects(const void *a, const void *b)
@@ -243,6 +330,7 @@ int scan_files(const struct context *ctx, struct scan *scan, const struct root *
 	       const struct strings *paths, const struct catalog *known)
 {
 	_cleanup_(batch_release) struct batch batch = { .known = known,
+							.target = &scan->catalog,
 							.root = root && root->directory ? root
 											: NULL };
 	int r = 0;
@@ -264,7 +352,7 @@ int scan_files(const struct context *ctx, struct scan *scan, const struct root *
 
 	catalog_sort(&scan->catalog);
 	ARRAY_SORT(&scan->rejects, compare_rejects);
-	return 0;
+	return number_preferred(&scan->catalog, scan->preferences.patterns.count);
 }
 
 void scan_release(struct scan *scan)
@@ -273,5 +361,6 @@ void scan_release(struct scan *scan)
 	for (size_t i = 0; i < scan->rejects.count; i++)
 		free(scan->rejects.items[i].path);
 	free(scan->rejects.items);
+	preferences_release(&scan->preferences);
 	*scan = (struct scan){ 0 };
 }

@@ -1,0 +1,67 @@
+/* What the jars under examination can use: a JDK, and the libraries of a path, each read once. */
+#pragma once
+
+#include "base/root.h"
+#include "classdb/linkage/code-source.h"
+#include "classdb/linkage/exports.h"
+#include "classdb/read/reader.h"
+#include "jdk/modules.h"
+
+/* Its owner sets the first six, which it borrows, and zeroes the rest. */
+struct libraries {
+	const struct context *ctx;
+	const struct root *root;
+	struct search_path *path;
+	const struct jdk_modules *jdk;
+	const struct strings *given; /* sorted: files that count as chosen from the start */
+	bool strict;                 /* a bad jar or class is an error */
+	struct table jars;
+	struct table natives;
+	struct table jdk_classes;
+	struct table packages;
+	size_t weight; /* roughly the bytes that those hold */
+};
+
+void libraries_release(struct libraries *libraries);
+/* Lets go of all that was read, if that is much. Nothing may point into it. */
+void libraries_trim(struct libraries *libraries);
+
+/* The host's path, with no links, of a file that may be under the root. It does not log. */
+int libraries_resolve(const struct libraries *libraries, const char *path, char **real);
+/* Says that the file at PATH is left out. Returns the ERROR if that is strict, and else 0. */
+int libraries_skip(const struct libraries *libraries, int error, const char *path, const char *why);
+
+/* These fail for a FILE that has changed since it was indexed. */
+int libraries_jar(struct libraries *libraries, const struct recorded_file *file,
+		  struct code_source **out);
+int libraries_native(struct libraries *libraries, const struct recorded_file *file,
+		     const struct jni_exports **out);
+
+struct code_sources {
+	struct code_source **items;
+	size_t count;
+	size_t capacity;
+};
+
+int code_sources_add(struct code_sources *list, struct code_source *source);
+/* Adds the jars and directories that the Class-Path of SOURCE leads to, in the JVM's order. */
+int libraries_class_path(struct libraries *libraries, const struct code_source *source,
+			 struct code_sources *class_path);
+
+/* Leaves the providers of one KIND for the class a/b/C in the empty FOUND, by rank. */
+int libraries_providers(struct libraries *libraries, struct span name, enum kind kind,
+			struct providers *found);
+/* Whether a jar of the path has a class in the package of a/b/C. */
+int libraries_have_package(struct libraries *libraries, struct span name, bool *answer);
+/* *OUT is NULL if SOURCE, or the JDK if that is NULL, has no such class. */
+int libraries_class(struct libraries *libraries, const struct code_source *source, struct span name,
+		    struct parsed_class **out);
+
+/*
+ * The path's record of the jar or shared library at PATH. If no file there has its content, it is
+ * added to the end.
+ */
+int libraries_include(struct libraries *libraries, const char *path,
+		      const struct recorded_file **out);
+/* Adds the paths of the jars of the path, in its order, each once. */
+int libraries_list_jars(struct libraries *libraries, struct strings *jars);

@@ -1,0 +1,12 @@
+/* The JDK modules that a program reaches without naming a class of theirs. */
+#pragma once
+
+#include "java/class-uses.h"
+
+/* MODULE need not be in the JDK. WHY is a phrase such as "for charsets by name". */
+typedef int service_fn(void *data, const char *module, const char *why);
+
+/* Both call VISIT for each module that a JDK of that RELEASE would look for. */
+int services_of_use(const struct class_use *use, unsigned release, service_fn *visit, void *data);
+/* For a string constant. */
+int services_of_text(struct span text, service_fn *visit, void *data);

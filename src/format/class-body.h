@@ -1,0 +1,55 @@
+/* What a class file declares: its parents, fields and methods. */
+#pragma once
+
+#include "format/classfile.h"
+
+#define OBJECT_CLASS "java/lang/Object"
+
+enum access_flag {
+	ACC_PUBLIC = 0x1,
+	ACC_PRIVATE = 0x2,
+	ACC_PROTECTED = 0x4,
+	ACC_STATIC = 0x8,
+	ACC_FINAL = 0x10,
+	ACC_BRIDGE = 0x40,
+	ACC_VARARGS = 0x80,
+	ACC_NATIVE = 0x100,
+	ACC_INTERFACE = 0x200,
+	ACC_ABSTRACT = 0x400,
+};
+
+struct class_member {
+	struct span name;
+	struct span descriptor;
+	struct span code; /* its Code attribute, or nothing */
+	uint16_t flags;
+};
+
+/* Its spans point into the class file. */
+struct class_body {
+	unsigned release; /* the first of Java that can load it */
+	bool is_preview;  /* and then no later one can */
+	uint16_t flags;
+	struct span name;
+	struct span super; /* nothing for Object */
+	struct span nest_host;
+	/* These two are lists of the indexes of class constants. */
+	struct span interfaces;
+	struct span permitted;
+	bool is_sealed;
+	struct span bootstraps;             /* the BootstrapMethods attribute */
+	ARRAY(struct class_member) members; /* fields and methods, in an order for look-ups */
+};
+
+#define _cleanup_class_body_ _cleanup_(class_body_release)
+
+int class_body_read(struct class_body *body, const struct classfile *class, struct cause *cause);
+void class_body_release(struct class_body *body);
+/* Returns NULL if the class itself declares none. */
+const struct class_member *class_body_find(const struct class_body *body, struct span name,
+					   struct span descriptor);
+
+static inline bool is_method(struct span descriptor)
+{
+	return span_starts_with(descriptor, "(");
+}

@@ -1,0 +1,26 @@
+/* The kinds of LinkageError that a JVM throws. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum link_error {
+	LINK_OK,
+	LINK_NO_CLASS,
+	LINK_NO_FIELD,
+	LINK_NO_METHOD,
+	LINK_ILLEGAL_ACCESS,
+	LINK_ABSTRACT_METHOD,
+	LINK_INSTANTIATION,
+	LINK_INCOMPATIBLE,
+	LINK_VERIFY,
+	LINK_VERSION,
+	LINK_FORMAT,
+	LINK_CIRCULARITY,
+	LINK_NO_NATIVE,
+	LINK_ERROR_COUNT,
+};
+
+/* Its class in java.lang, such as NoSuchMethodError. */
+const char *link_error_name(enum link_error error);
+/* The one whose class is NAME, as java/lang/C; or LINK_OK. */
+enum link_error link_error_of(struct span name);

@@ -1,0 +1,88 @@
+#include "jdk/modules.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "format/classfile.h"
+#include "format/module-info.h"
+
+static int add_packages(struct jdk_modules *modules, const struct jimage_module *module,
+			struct cause *cause)
+{
+	const struct jimage_resource *resource = jimage_find(module, MODULE_INFO);
+	_cleanup_module_info_ struct module_info info = { 0 };
+	_cleanup_buffer_ struct buffer scratch = { 0 };
+	struct span bytes;
+	int r;
+
+	if (!resource)
+		return 0;
+	r = jimage_read(&modules->image, resource, &scratch, &bytes, cause);
+	if (r < 0)
+		return r;
+	r = module_info_parse(&info, bytes, cause);
+	for (size_t i = 0; r >= 0 && i < info.packages.count; i++) {
+		struct jdk_package *package = table_intern(
+			&modules->packages, info.packages.items[i].name, sizeof(*package));
+
+		if (!package)
+			return -ENOMEM;
+		package->module = module->name;
+		package->exported |= info.packages.items[i].exported;
+	}
+	return r;
+}
+
+int jdk_modules_open(const struct context *ctx, const struct jdk *jdk, struct jdk_modules *modules)
+{
+	struct cause cause;
+	int r;
+
+	modules->release = jdk->feature;
+	modules->path = path_join(jdk->home, "lib/modules");
+	r = modules->path ? mapping_open(modules->path, &modules->file) : -ENOMEM;
+	if (r < 0)
+		return log_errno(ctx, r, modules->path);
+	r = jimage_open(&modules->image, modules->file.bytes, JIMAGE_NO_PACKAGES, &cause);
+	for (size_t i = 0; r >= 0 && i < modules->image.modules.count; i++)
+		r = add_packages(modules, &modules->image.modules.items[i], &cause);
+	return r < 0 ? log_cause(ctx, r, modules->path, &cause) : 0;
+}
+
+void jdk_modules_close(struct jdk_modules *modules)
+{
+	table_destroy(&modules->packages, free);
+	jimage_close(&modules->image);
+	mapping_close(&modules->file);
+	free(TAKE_PTR(modules->path));
+}
+
+const struct jdk_package *jdk_package_of(const struct jdk_modules *modules, struct span class)
+{
+	return table_get(&modules->packages, class_package(class));
+}
+
+int jdk_read_class(const struct jdk_modules *modules, struct span class, struct buffer *out,
+		   struct cause *cause)
+{
+	const struct jdk_package *package = jdk_package_of(modules, class);
+	_cleanup_buffer_ struct buffer scratch = { 0 };
+	_cleanup_jimage_ struct jimage one = { 0 };
+	_cleanup_free_ char *name = NULL;
+	const struct jimage_resource *resource;
+	struct span bytes;
+	int r;
+
+	if (!package)
+		return -ENOENT;
+	name = text_format("/%s/%.*s.class", package->module, SPAN_ARGS(class));
+	r = name ? jimage_open_one(&one, modules->file.bytes, name, cause) : -ENOMEM;
+	if (r < 0)
+		return r;
+	resource = jimage_find(jimage_module(&one, package->module),
+			       name + strlen(package->module) + 2);
+	r = resource ? jimage_read(&one, resource, &scratch, &bytes, cause) : -ENOENT;
+	if (r < 0)
+		return r;
+	buffer_append(out, bytes);
+	return buffer_status(out);
+}

@@ -1,0 +1,136 @@
+#include "system/package-names.h"
+
+#include <stdio.h>
+
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "java/nested.h"
+#include "system/owner.h"
+
+enum {
+	/* A package may list a file by its name, by its target's, or without the merged /usr. */
+	SPELLINGS = 3,
+	RPM_BATCH = 200,
+};
+
+static struct span outermost(const char *file)
+{
+	const char *mark = strstr(file, NESTED_MARK);
+
+	return span_slice(span_of(file), 0, mark ? (size_t)(mark - file) : strlen(file));
+}
+
+/* A file that is outside the root gets paths that no package has. */
+static int add_spellings(const struct root *root, const char *file, struct strings *paths)
+{
+	_cleanup_free_ char *target = NULL;
+	const char *path = root->directory ? path_within(file, root->directory) : file;
+
+	if (!path || !*path)
+		path = "//";
+	else if (root_resolve(root, path, &target) == -ENOMEM)
+		return -ENOMEM;
+	if (strings_add(paths, path) < 0 ||
+	    strings_add(paths, target ? root_inside(root, target) : path) < 0)
+		return -ENOMEM;
+	return strings_add(paths, starts_with(path, "/usr/lib") ? path + strlen("/usr") : path);
+}
+
+/* rpm lists every file of the packages that own some of PATHS, and complains of the others. */
+static int run_rpm(const struct root *root, const char *database, char *const *paths, size_t count,
+		   struct buffer *output)
+{
+	_cleanup_strings_ struct strings argv = { 0 };
+
+	if (strings_add_split(&argv,
+			      "/usr/bin/env rpm -qf --qf [%{=NAME}\\t%{FILENAMES}\\n] --root",
+			      ' ') < 0 ||
+	    strings_add(&argv, root->directory ? root->directory : "/") < 0 ||
+	    strings_add(&argv, "--dbpath") < 0 || strings_take(&argv, path_directory(database)) < 0)
+		return -ENOMEM;
+	for (size_t i = 0; i < count; i++)
+		if (strings_add(&argv, paths[i]) < 0)
+			return -ENOMEM;
+	return process_run(&(struct process){ .argv = argv.items, .output = output });
+}
+
+static int ask_rpm(const struct context *ctx, const struct root *root, const char *database,
+		   char *const *paths, size_t count, struct owner *owners)
+{
+	_cleanup_buffer_ struct buffer output = { 0 };
+	int status = run_rpm(root, database, paths, count, &output);
+	struct span rest = buffer_span(&output);
+
+	if (status < 0)
+		return log_errno(ctx, status, "rpm");
+	if (span_starts_with(rest, "error: cannot open") || span_starts_with(rest, "/usr/bin/env:"))
+		return log_error(ctx, -EIO, "%s: cannot be read: %.*s", database,
+				 SPAN_ARGS(span_trim(rest)));
+	while (rest.size > 0) {
+		struct span path = span_split(&rest, '\n');
+		struct span package = span_split(&path, '\t');
+
+		for (size_t i = 0; i < count; i++)
+			if (!*owners[i].package && span_is(path, paths[i]))
+				snprintf(owners[i].package, sizeof(owners[i].package), "%.*s",
+					 SPAN_ARGS(package));
+	}
+	return 0;
+}
+
+static int find_owners(const struct context *ctx, const struct root *root,
+		       const struct strings *paths, struct owner *owners)
+{
+	const char *database;
+	int r = owners_find(root, (const char *const *)paths->items, paths->count, owners);
+
+	if (r < 0 || owners_rpm_database(root, &database) < 0)
+		return -ENOMEM;
+	for (size_t i = 0; r >= 0 && database && i < paths->count; i += RPM_BATCH)
+		r = ask_rpm(ctx, root, database, paths->items + i, MIN(RPM_BATCH, paths->count - i),
+			    owners + i);
+	return r;
+}
+
+int package_names_find(const struct context *ctx, const struct root *root,
+		       const struct strings *files, struct package_names *names)
+{
+	_cleanup_strings_ struct strings outer = { 0 };
+	_cleanup_strings_ struct strings paths = { 0 };
+	_cleanup_free_ struct owner *owners = NULL;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < files->count; i++)
+		r = strings_take(&outer, span_dup(outermost(files->items[i])));
+	strings_sort(&outer);
+	for (size_t i = 0; r >= 0 && i < outer.count; i++)
+		r = add_spellings(root, outer.items[i], &paths);
+	if (r < 0 || paths.count == 0)
+		return r;
+	owners = calloc(paths.count, sizeof(*owners));
+	r = owners ? find_owners(ctx, root, &paths, owners) : -ENOMEM;
+
+	for (size_t i = 0; r >= 0 && i < paths.count; i++) {
+		char *name = table_intern(&names->by_file, span_of(outer.items[i / SPELLINGS]),
+					  sizeof(owners->package));
+
+		if (!name)
+			return -ENOMEM;
+		if (!*name)
+			memcpy(name, owners[i].package, strcspn(owners[i].package, ":"));
+	}
+	return r;
+}
+
+const char *package_name_of(const struct package_names *names, const char *file)
+{
+	const char *name = table_get(&names->by_file, outermost(file));
+
+	return name && *name ? name : NULL;
+}
+
+void package_names_release(struct package_names *names)
+{
+	table_destroy(&names->by_file, free);
+}
