@@ -20,6 +20,7 @@ Source0:        %{name}-%{version}.tar.xz
 BuildRequires:  gcc
 BuildRequires:  make
 BuildRequires:  pkgconfig(libarchive)
+BuildRequires:  pkgconfig(libdeflate)
 BuildRequires:  pkgconfig(libelf)
 BuildRequires:  pkgconfig(libxxhash)
 BuildRequires:  pkgconfig(libzstd)
@@ -74,7 +75,8 @@ BuildArch:      noarch
 Requires:       %{name} = %{version}-%{release}
 
 %description rpm-macros
-Macros that strip a JDK's jmods, and register ext directories and applications.
+Macros that strip a JDK's jmods, register ext directories and applications, and
+generate the requirements of jars.
 
 %prep
 %setup -q
@@ -92,6 +94,8 @@ install -D -m 644 share/auto.conf %{buildroot}/usr/share/jvmdb/conf.d/auto.conf
 install -D -m 644 share/jvmdb.conf %{buildroot}/etc/jvmdb/jvmdb.conf
 install -D -m 644 share/rpm/macros.jvmdb %{buildroot}%{_rpmmacrodir}/macros.jvmdb
 install -D share/rpm/brp-jvmdb %{buildroot}%{_rpmconfigdir}/brp-jvmdb
+install -D share/rpm/jvmdb.req %{buildroot}%{_rpmconfigdir}/jvmdb.req
+install -D -m 644 share/rpm/jvmdb.attr %{buildroot}%{_fileattrsdir}/jvmdb.attr
 
 # A prefix is a plain string, so each ends with a slash.
 %transfiletriggerin -- /usr/share/java/ /usr/lib/java/ /usr/lib/jni/ /usr/lib/jvm/ /usr/lib64/java/ /usr/lib64/jvm/ /usr/share/jvmdb/conf.d/
@@ -161,6 +165,8 @@ jvmdb refresh --hook || :
 %files rpm-macros
 %{_rpmmacrodir}/macros.jvmdb
 %{_rpmconfigdir}/brp-jvmdb
+%{_rpmconfigdir}/jvmdb.req
+%{_fileattrsdir}/jvmdb.attr
 
 %changelog
 * Fri Dec 25 2026 The jvmdb authors <jvmdb@example.org> - 0.1.0-1

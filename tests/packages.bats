@@ -5,6 +5,7 @@
 load helpers
 load libraries
 load jmods
+load linkage
 load roots
 
 setup_file() {
@@ -150,6 +151,46 @@ make_source_package() {
 	assert_contains "$(in_system jvmdb java -Xlog:class+load -cp /usr/share/java/hello.jar Hello)" \
 		'Hello source: shared objects file'
 	assert_contains "$(in_system jvmdb status)" "stripped and wrapped, which saves"
+}
+
+# Makes the jar of an installed library, and two to package, of which one uses the other.
+jars_that_depend() {
+	java_jar installed/usr/share/java/base.jar 'Base=package base; public class Base {}'
+	java_jar files/usr/share/java/lib.jar 'Lib=package lib; public class Lib { base.Base b; }'
+	java_jar files/usr/share/java/app.jar 'App=class App { lib.Lib l; base.Base b; }'
+	load managers
+	mv installed libbase-java-1
+	manager=$1 pack libbase-java 1
+}
+
+@test "dh_jvmdb finds the packages that jars need, installed or built along" {
+	start_system
+	jars_that_depend dpkg
+	in_system dpkg --install "$debs"/{jvmdb,dh-jvmdb}_*.deb libbase-java-1.dpkg
+	mkdir debian
+	printf '%s\n' 'Source: app' 'Build-Depends: debhelper-compat (= 13)' >debian/control
+	cp "$BATS_TEST_DIRNAME/../debian/changelog" debian
+	for name in app lib; do
+		printf '%s\n' '' "Package: $name" 'Architecture: all' "Depends: \${jvmdb:JarDepends}" >>debian/control
+		install -D "files/usr/share/java/$name.jar" "debian/$name/usr/share/java/$name.jar"
+	done
+	in_system dh_jvmdb
+	assert_equal "$(cat debian/{app,lib}.substvars)" \
+		$'jvmdb:JarDepends=lib (>= ${source:Version}), libbase-java\njvmdb:JarDepends=libbase-java'
+}
+
+@test "so does rpm's generator, for a spec that asks" {
+	start_system
+	jars_that_depend rpm
+	in_system sh -c 'echo "%_dbpath /var/lib/rpm" >/root/.rpmmacros'
+	in_system rpm --install --nodeps "$rpms"/jvmdb{,-rpm-macros}.rpm libbase-java-1.rpm
+	for first in '' %jvmdb_generate_requires; do
+		printf '%s\n' "$first" 'Name: app' 'Version: 1' 'Release: 1' 'Summary: test' 'License: MIT' %description \
+			%install "cp -a $PWD/files/. %{buildroot}" %files '/usr/share/java/*' >app.spec
+		in_system rpmbuild -bb -D "_rpmdir $PWD" -D '_rpmfilename app.rpm' app.spec
+		in_system rpm -q --requires -p app.rpm | sed /^rpmlib/d | xargs >>requires
+	done
+	assert_equal "$(cat requires)" $'\n/usr/share/java/lib.jar libbase-java'
 }
 
 @test "the container recipe strips the JDK, and leaves an archive that plain java takes" {
