@@ -82,6 +82,27 @@ module_properties() {
 	on_other_releases 25 module_properties
 }
 
+split_package() {
+	prepare -cp "$split" Split A B
+	launch -cp "$split" Split B A
+	assert_equal "$output" $'B\nB'
+	assert_shared Split
+	assert_contains "$(jvmdb cds list)" $'\taot\t'
+}
+
+# bats test_tags=slow
+@test "under an AOT cache, a package that is in two jars is described by the one that is used first" {
+	compile_java . 'A=package p; class A {}' 'B=package p; class B {}' \
+		'Split=class Split { public static void main(String[] names) throws Exception { for (String name : names)
+			System.out.println(Class.forName("p." + name).getPackage().getImplementationVersion()); } }'
+	for name in A B; do
+		make_jar "$name.jar" "META-INF/MANIFEST.MF=Implementation-Version: $name\n"
+		zip -q "$name.jar" "p/$name.class" Split.class
+	done
+	split=$PWD/A.jar:$PWD/B.jar
+	on_other_releases 25 split_package
+}
+
 versions_under_an_agent() {
 	local attach=(-Djdk.attach.allowAttachSelf -XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading)
 	pack agent.jar one 'Agent-Class: Agent' Agent.class

@@ -1,9 +1,11 @@
 #include "cds/dump/audit.h"
 
+#include "base/table.h"
 #include "cds/dump/locate.h"
 #include "format/class-log.h"
 #include "format/classfile.h"
 #include "java/file-url.h"
+#include "java/jar-path.h"
 
 struct loaded_class {
 	char *name; /* a/b/C */
@@ -13,12 +15,21 @@ struct loaded_class {
 	bool doubted;
 };
 
+/* What the manifests of its jars say of a package. */
+struct package_facts {
+	bool is_seen;
+	bool is_disputed;
+	struct digest description;
+};
+
 struct audit {
 	const struct dump_directory *dir;
 	const struct closure *closure;
 	struct doubts *doubts;
 	ARRAY(struct loaded_class) classes;
 	struct strings guarded; /* the packages of signed and sealed jars */
+	bool preloads;          /* the JVM will define the packages in an order of its own */
+	struct table packages;
 };
 
 static void audit_release(struct audit *audit)
@@ -27,6 +38,7 @@ static void audit_release(struct audit *audit)
 		free(audit->classes.items[i].name);
 	free(audit->classes.items);
 	strings_release(&audit->guarded);
+	table_destroy(&audit->packages, free);
 }
 
 static int doubt(struct audit *audit, struct loaded_class *class, const char *why)
@@ -128,20 +140,44 @@ static int check_bytes(struct audit *audit, const struct jar *jar,
 	return 0;
 }
 
-static char *package_of(struct span name)
-{
-	const uint8_t *slash = name.size > 0 ? memrchr(name.data, '/', name.size) : NULL;
-
-	return span_dup(span_slice(name, 0, slash ? (size_t)(slash - name.data) : 0));
-}
-
 static int guard_packages(struct audit *audit, const struct jar_entries *entries)
 {
 	for (size_t i = 0; i < entries->count; i++)
 		if (span_ends_with(entries->items[i].name, ".class") &&
-		    strings_take(&audit->guarded, package_of(entries->items[i].name)) < 0)
+		    strings_take(&audit->guarded, span_dup(class_package(entries->items[i].name))) <
+			    0)
 			return -ENOMEM;
 	strings_sort(&audit->guarded);
+	return 0;
+}
+
+/* A Package gets its titles and versions from the jar of whichever class is loaded first. */
+static int describe_packages(struct audit *audit, const struct jar *jar,
+			     const struct jar_entries *entries)
+{
+	_cleanup_buffer_ struct buffer manifest = { 0 };
+	struct digest description = { 0 };
+	struct cause cause;
+	struct span name;
+
+	if (jar_manifest(&jar->zip, &manifest, &cause) == -ENOMEM)
+		return -ENOMEM;
+	if (strcasestr(buffer_text(&manifest), "Implementation-") ||
+	    strcasestr(buffer_text(&manifest), "Specification-"))
+		description = digest_of(buffer_span(&manifest));
+	for (size_t i = 0; i < entries->count; i++) {
+		struct package_facts *facts;
+
+		if (!jar_path_is_class(entries->items[i].name, &name) || !span_contains(name, '/'))
+			continue;
+		facts = table_intern(&audit->packages, class_package(name), sizeof(*facts));
+		if (!facts)
+			return -ENOMEM;
+		facts->is_disputed |=
+			facts->is_seen && !digest_equal(facts->description, description);
+		facts->is_seen = true;
+		facts->description = description;
+	}
 	return 0;
 }
 
@@ -159,6 +195,8 @@ static int check_jar(struct audit *audit, size_t index)
 	r = jar_entries_read(&entries, &jar.zip, dir->app->jdk->feature, &cause);
 	if (r < 0)
 		return log_cause(dir->ctx, r, identified->path, &cause);
+	if (audit->preloads && describe_packages(audit, &jar, &entries) < 0)
+		return -ENOMEM;
 	if (dir->app->exact && (identified->traits & (JAR_SIGNED | JAR_SEALED)))
 		r = guard_packages(audit, &entries);
 	for (size_t i = 0; r >= 0 && i < audit->classes.count; i++)
@@ -169,10 +207,14 @@ static int check_jar(struct audit *audit, size_t index)
 
 static int check_package(struct audit *audit, struct loaded_class *class)
 {
-	_cleanup_free_ char *package = package_of(span_of(class->name));
+	_cleanup_free_ char *package = span_dup(class_package(span_of(class->name)));
+	const struct package_facts *facts;
 
 	if (!package)
 		return -ENOMEM;
+	facts = table_get(&audit->packages, span_of(package));
+	if (facts && facts->is_disputed)
+		return doubt(audit, class, "is in a package that two jars describe differently");
 	return strings_search(&audit->guarded, package)
 		       ? doubt(audit, class, "is in a package of a signed or sealed jar")
 		       : 0;
@@ -226,6 +268,7 @@ int audit_classes(const struct dump_directory *dir, const char *log, struct cds_
 	_cleanup_(audit_release) struct audit audit = { dir, &dir->app->closure, .doubts = doubts };
 	int r = read_log(&audit, log, &record->classes);
 
+	audit.preloads = dir->app->exact && record->kind == JSA_AOT;
 	for (size_t i = 0; r >= 0 && i < record->jars.count; i++) {
 		record->jars.items[i].shared = false;
 		r = check_jar(&audit, i);

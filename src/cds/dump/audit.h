@@ -4,6 +4,7 @@
  * A class is in doubt unless it came from the jar that the loader would take it from, with the
  * bytes that this jar had when it was identified. For an exact application, it is also in doubt if
  * - its package is in a signed or sealed jar, since the JDK checks neither for an archived class;
+ * - its package is in jars whose manifests differ, and the archive is an AOT cache;
  * - it is under META-INF/versions, where an agent that attaches later would get the base version.
  */
 #pragma once
