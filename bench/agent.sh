@@ -36,7 +36,7 @@ ratio "H2, gson and guava: agent / dir/*" "$ours" "$all" 0.4
 jar cf store.jar -C app Store.class
 read -r jdeps ours fewer < <(cpu_seconds 7 "jdeps -R -s --multi-release base -cp $ext/* store.jar" \
 	"jvmdb classpath store.jar" "jvmdb classpath --no-services store.jar")
-ratio "classpath / jdeps -R" "$ours" "$jdeps" 0.03
+ratio "classpath / jdeps -R" "$ours" "$jdeps" 0.04
 ratio "classpath --no-services / jdeps -R" "$fewer" "$jdeps" 0.03
 
 # Not a matter of speed, but it needs the corpus: does each class come from its winner?

@@ -114,6 +114,16 @@ has_all_jmods() {
 	sweep jvmdb index --strict work
 }
 
+@test "index, of a tree with nested jars and a preference" {
+	mkdir old/below
+	make_jar in.jar p/A.class
+	make_jar old/below/a.war WEB-INF/classes/p/B.class
+	zip -q old/below/a.war in.jar
+	echo 'below/*' >old/classes.prefer
+	is_whole() { is_old_or_new classes.db; }
+	sweep jvmdb index --strict --recursive --nested work
+}
+
 @test "jmods strip" {
 	tiny_jdk old/jdk
 	is_whole() { has_all_jmods work/jdk; }

@@ -37,3 +37,9 @@ setup() {
 	expect 0 jvmdb refresh --root formats-2/root --remove
 	assert_equal "$stderr$(find formats-2/root ! -type d -printf '%f\n' | sort | xargs)" 'jvm.cfg modules'
 }
+
+@test "a class database of version 2 is read, and is current" {
+	tar -xzf "$BATS_TEST_DIRNAME/data/classdb-format-2.tar.gz"
+	jvmdb index --check --nested classdb-2
+	assert_equal "$(jvmdb find --all --path classdb-2 p.A | sed 's,.*classdb-2/,,' | xargs)" 'z.jar b.jar a.war!/in.jar'
+}
