@@ -17,6 +17,7 @@ import java.util.stream.Stream;
  * warm and after a change. An enabled JDK's own java stands for `jvmdb java`. It keeps the directory of a case that differs.
  */
 public class Differential {
+	static final String HANGS = "it hangs\n";
 	static final String[] MODES = { "auto", "dynamic", "static" };
 	static final Map<String, Integer> counts = new ConcurrentHashMap<>();
 
@@ -44,7 +45,12 @@ public class Differential {
 		builder.environment().putAll(subject.variables);
 		builder.environment().putAll(Map.of("LC_ALL", "C.UTF-8", "JVMDB_CDS", mode, "XDG_CACHE_HOME", directory + "/cache",
 			"JVMDB_SYSTEM_CACHE", directory + "/none"));
-		int status = builder.start().waitFor();
+		Process process = builder.start();
+		if (!process.waitFor(2, java.util.concurrent.TimeUnit.MINUTES)) {
+			process.destroyForcibly().waitFor();
+			return HANGS;
+		}
+		int status = process.exitValue();
 		String said = Files.readString(out.toPath(), StandardCharsets.ISO_8859_1) + "--\n" + Files.readString(err.toPath(), StandardCharsets.ISO_8859_1);
 
 		// HotSpot's own remarks on archives are turned off, others tell the time, and one lists modules in no fixed order.
@@ -60,7 +66,13 @@ public class Differential {
 			command.addAll(subject.words);
 			command.addAll(actions);
 		}
-		String expected = run(plain).replace(jdk + ".plain", jdk), got = run(ours);
+		String expected = run(plain).replace(jdk + ".plain", jdk);
+		// JDK 21 can deadlock by itself as it warns of a manifest.
+		if (expected.equals(HANGS)) {
+			counts.merge("java hangs", 1, Integer::sum);
+			return true;
+		}
+		String got = run(ours);
 		if (expected.equals(got))
 			return true;
 		Files.writeString(directory.resolve("java.txt"), expected, StandardCharsets.ISO_8859_1);
