@@ -130,13 +130,22 @@ static bool is_standard_charset(struct span name)
 	return false;
 }
 
+/* This is asked of every call in a program, and a few bytes mostly tell. */
+static bool is_owner(const char *wanted, struct span owner)
+{
+	size_t same = 0;
+
+	while (same < owner.size && wanted[same] && (uint8_t)wanted[same] == owner.data[same])
+		same++;
+	return !wanted[same] && (same == owner.size || wanted[same - 1] == '/');
+}
+
 static bool applies(const struct trigger *trigger, const struct class_use *use, unsigned release)
 {
 	const struct member_ref *member = &use->member;
 	char text[256] = "";
 
-	if (!span_starts_with(member->owner, trigger->owner) ||
-	    (!ends_with(trigger->owner, "/") && !span_is(member->owner, trigger->owner)) ||
+	if (!is_owner(trigger->owner, member->owner) ||
 	    member->name.size + member->descriptor.size >= sizeof(text))
 		return false;
 	memcpy(mempcpy(text, member->name.data, member->name.size), member->descriptor.data,
