@@ -88,6 +88,14 @@ test_jdks() {
 	done | sort -u
 }
 
+# The test JDKs that have jmods, one a line.
+jmod_jdks() {
+	local home
+	while read -r home; do
+		[[ ! -f $home/jmods/java.base.jmod ]] || echo "$home"
+	done < <(test_jdks)
+}
+
 # The feature version of the JDK at $1: 17, say.
 jdk_version() {
 	"$1/bin/java" -Xinternalversion | sed -E 's/.* JRE \(([0-9]+).*/\1/;q'

@@ -1,14 +1,6 @@
 # What the jmods suites share. They only ever change copies.
 # shellcheck shell=bash
 
-# The test JDKs that have jmods, one a line.
-jmod_jdks() {
-	local home
-	while read -r home; do
-		[[ ! -f $home/jmods/java.base.jmod ]] || echo "$home"
-	done < <(test_jdks)
-}
-
 # Sets $stock to JVMDB_TEST_STOCK, or to the first JDK that has jmods, and jpackage if any has.
 need_stock() {
 	local home

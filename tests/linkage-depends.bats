@@ -179,8 +179,9 @@ services() {
 
 # bats test_tags=slow
 @test "an image of those modules runs the program as the whole JDK does" {
+	[[ -n $(jmod_jdks) ]] || missing "a JDK with jmods"
 	services
-	for jdk in $(test_jdks | sed -n '1p;$p'); do
+	for jdk in $(jmod_jdks | sed -n '1p;$p'); do
 		rm -rf image
 		"$jdk/bin/jlink" -J-XX:TieredStopAtLevel=1 --output image \
 			--add-modules "$(jvmdb depends --modules --jdk "$jdk" app.jar)"
