@@ -127,7 +127,11 @@ dumps_and_rebinds() {
 	damaged "region 0 fails its CRC"
 	overwrite app.jsa 700 damage
 	damaged "its header fails its CRC"
+	# No CRC covers the format's number, so a guessed layout may fit. Then the record tells.
 	overwrite app.jsa 8 c
+	damaged "app.jsa: "
+	overwrite app.jsa 8 c
+	overwrite app.jsa 700 damage
 	damaged "has format 99"
 	echo text >app.jsa
 	damaged "not a CDS archive"
