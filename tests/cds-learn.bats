@@ -130,16 +130,17 @@ chooses_aot() {
 	on_other_releases 25 chooses_aot
 }
 
+# A dump resolves ../classes/ in its own directory, where nothing may have that name.
 passes_directories() {
-	mkdir -p conf/deep extra
-	echo text | tee conf/deep/a.properties >extra/b.properties
-	pack dir1/Foo.jar one 'Class-Path: ../extra/ ../dir2/Bar.jar' Foo.class
+	mkdir -p conf/deep classes
+	echo text | tee conf/deep/a.properties >classes/b.properties
+	pack dir1/Foo.jar one 'Class-Path: ../classes/ ../dir2/Bar.jar' Foo.class
 	prepare -cp conf:dir1/Foo.jar Foo
 	launch -cp conf:dir1/Foo.jar Foo
 	assert_contains "$output" "path conf:dir1/Foo.jar"
 	assert_shared Foo Bar
 
-	for directory in extra conf; do
+	for directory in classes conf; do
 		cp "$fixtures/two/Bar.class" "$directory"
 		JVMDB_CDS_LIMIT=0 launch -cp conf:dir1/Foo.jar Foo
 		assert_contains "$output" "Bar file:$PWD/$directory/"

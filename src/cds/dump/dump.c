@@ -58,7 +58,7 @@ static int run_dump(const struct list_dump *dump, struct span list, const char *
 	_cleanup_free_ char *log = class_log_option(dump->log);
 	_cleanup_free_ char *option = NULL;
 	_cleanup_free_ char *path = NULL;
-	int r = dump_directory_write(dump->dir, "classes", list, &path);
+	int r = dump_directory_write(dump->dir, "class.list", list, &path);
 
 	if (r < 0)
 		return cause_errno(cause, r);
