@@ -88,6 +88,19 @@ split_package() {
 	assert_equal "$output" $'B\nB'
 	assert_shared Split
 	assert_contains "$(jvmdb cds list)" $'\taot\t'
+
+	# What follows an archive's jars is no part of its identity, and a directory has no manifest.
+	local top=${split%%/A.jar*}
+	mkdir -p conf
+	export LC_ALL=C.UTF-8
+	prepare -cp "$top/A.jar:conf" Split A
+	assert_equal "$(jvmdb cds list | grep -c $'\taot\t')" 2
+	for rest in josé/B.jar=B classes=null; do
+		prepare -cp "$top/A.jar:$top/${rest%=*}" Split A
+		launch -cp "$top/A.jar:$top/${rest%=*}" Split B A
+		assert_equal "$output" "${rest#*=}"$'\n'"${rest#*=}"
+		assert_shared Split
+	done
 }
 
 # bats test_tags=slow
@@ -99,6 +112,9 @@ split_package() {
 		make_jar "$name.jar" "META-INF/MANIFEST.MF=Implementation-Version: $name\n"
 		zip -q "$name.jar" "p/$name.class" Split.class
 	done
+	mkdir -p josé classes/p
+	cp B.jar josé
+	cp p/B.class classes/p
 	split=$PWD/A.jar:$PWD/B.jar
 	on_other_releases 25 split_package
 }

@@ -54,6 +54,7 @@ bool jar_is_linked(const struct closure_jar *jar)
 
 static int stop_at(struct closure *closure, const char *path, const char *why)
 {
+	closure->stops++;
 	if (closure->stop)
 		return 0;
 	closure->stop = strdup(path);
@@ -388,6 +389,16 @@ int closure_add_module_path(struct closure *closure, struct jar_memo *memo, cons
 	for (size_t i = 0; r >= 0 && i < files.count; i++)
 		r = add_module(closure, memo, files.items[i], cause);
 	return r;
+}
+
+/* A directory at the very end is a stop without having been looked through. */
+bool closure_misses_classes(const struct closure *closure)
+{
+	bool classless = false;
+
+	if (closure->stops != 1)
+		return closure->stops > 1;
+	return directory_is_classless(closure->stop, &classless) < 0 || !classless;
 }
 
 void closure_release(struct closure *closure)

@@ -41,6 +41,7 @@ struct closure {
 	 */
 	char *stop;
 	const char *why_stop; /* "is not a jar" */
+	size_t stops;         /* how many entries are left out, with that one */
 	bool dropped;         /* some jar is left out for that reason */
 	bool split;           /* one of JARS leads to the stop, or to a directory */
 	bool revisited; /* a Class-Path entry with dots leads back to a jar, perhaps in a circle */
@@ -70,5 +71,7 @@ int closure_add_module_path(struct closure *closure, struct jar_memo *memo, cons
 			    struct cause *cause);
 void closure_release(struct closure *closure);
 
+/* Whether the class loader may find classes in something that JARS leaves out. */
+bool closure_misses_classes(const struct closure *closure);
 /* Whether Java knows the jar by a name that HotSpot would resolve to another. */
 bool jar_is_linked(const struct closure_jar *jar);

@@ -12,6 +12,9 @@ static const char *aot_obstacle(const struct app *app)
 	/* Its classes are loaded before either agent could see that. */
 	if (app->ext)
 		return "java.ext.dirs";
+	/* It defines its packages first, and an entry that no dump has seen may share one. */
+	if (closure_misses_classes(&app->closure))
+		return app->closure.stop;
 	return app_jar_traits(app) & JAR_AGENT ? "an agent on the class path" : app->flags.no_aot;
 }
 
