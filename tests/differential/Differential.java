@@ -55,7 +55,9 @@ public class Differential {
 
 		// HotSpot's own remarks on archives are turned off, others tell the time, and one lists modules in no fixed order.
 		return said.replaceAll("(incubator modules:).*,.*", "$1").replaceAll("(?m)^\\[.*\\]\\[(cds|aot)[,a-z ]*\\].*\n", "")
-			.replaceAll("(?m)^\\[[0-9.]+s\\]|^.* [0-9:]+ [AP]M ", "") + "exit " + status + "\n";
+			.replaceAll("(?m)^\\[[0-9.]+s\\]|^.* [0-9]+(:[0-9]{2}){2} \\S+ ", "")
+			// The JDK names either one as a warning's source, by which of its threads gets there first.
+			.replace("jdk.internal.logger.BootstrapLogger$LogEvent log", "java.util.jar.Attributes read") + "exit " + status + "\n";
 	}
 
 	boolean agrees(String stage, List<String> actions) throws IOException, InterruptedException {
