@@ -27,7 +27,7 @@ UNINSTALL_HOOKS =
 EXTRA_DIST = README bootstrap dependencies.txt $(FRAGMENTS) share/jvmdb.pc.in \
 	tests/run tests/fresh-roots tests/long tests/manual tests/musl \
 	tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
-	tests/formats.bats tests/hostile.bats tests/data \
+	tests/formats.bats tests/hostile.bats tests/removal.bats tests/data \
 	tests/unit/unit.h
 CLEANFILES = jvmdb.pc
 
@@ -46,7 +46,8 @@ libcore_a_SOURCES = \
 	src/base/root.c src/base/root.h src/base/scratch.c src/base/scratch.h src/base/sha2.h \
 	src/base/size.c src/base/size.h src/base/sql.c src/base/sql.h \
 	src/base/table.c src/base/table.h \
-	src/base/text.c src/base/text.h src/base/tree.c src/base/tree.h \
+	src/base/temporary.c src/base/temporary.h src/base/text.c src/base/text.h \
+	src/base/tree.c src/base/tree.h src/base/trust.c src/base/trust.h \
 	src/format/argfile.c src/format/argfile.h src/format/class-refs.c src/format/class-refs.h \
 	src/format/bytecode.c src/format/bytecode.h src/format/class-body.c src/format/class-body.h \
 	src/format/class-log.c src/format/class-log.h src/format/classfile.c src/format/classfile.h \

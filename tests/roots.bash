@@ -47,8 +47,9 @@ stop_system() {
 	[[ -z ${system_process:-} ]] || kill "$system_process"
 }
 
+# Entering a mount namespace alone would leave a chroot that the tests are run in.
 in_system() {
-	nsenter --target "${system_process:?}" --mount chroot "$system/root" \
+	nsenter --target "${system_process:?}" --mount --root --wd chroot "$system/root" \
 		env -i --chdir "$PWD" PATH=/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive "$@"
 }
 

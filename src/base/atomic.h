@@ -2,7 +2,8 @@
  * Replacing a file so that readers, a second writer and a crash all see the old one or the new one.
  *
  * A writer of NAME holds .NAME.lock and works in .NAME.tmp-XXXXXX. Both exist only while it runs,
- * or after it was killed; taking the lock clears what a killed writer left.
+ * or after it was killed; taking the lock clears what a killed writer left. If another user has
+ * taken the name of the lock, it is .NAME.lock-1, and so on.
  */
 #pragma once
 
@@ -17,6 +18,7 @@ struct lock {
 	char *target;
 	char *path;
 	int fd;
+	uid_t owner; /* of the file, and so of what we make beside it, where a mount maps users */
 };
 
 #define _cleanup_lock_ _cleanup_(lock_release)
@@ -67,6 +69,8 @@ int atomic_link(const struct context *ctx, const struct lock *lock, const char *
 int atomic_symlink(const struct context *ctx, const struct lock *lock, const char *text);
 /* Moves FROM over TO, and waits until the disk has the change. It does not log. */
 int atomic_rename(const char *from, const char *to);
+/* The same, but it gives -EEXIST if TO is there. */
+int atomic_rename_new(const char *from, const char *to);
 
 /* One that is not there is no error. */
 int file_remove(const struct context *ctx, const char *path);
@@ -75,14 +79,23 @@ int file_remove(const struct context *ctx, const char *path);
 struct atomic_directory {
 	const char *target;
 	char *path;
+	char *temporary; /* the directory that PATH is in */
+	int fd;          /* of that */
+	bool kept;
 };
+
+/* Fails, and logs why, unless the tree at PATH is of our making. */
+typedef int tree_check(const struct context *ctx, const char *path);
 
 #define _cleanup_atomic_directory_ _cleanup_(atomic_directory_release)
 
 int atomic_directory_open(const struct context *ctx, const struct lock *lock,
 			  struct atomic_directory *directory);
-/* Puts it in the target's place. The caller must be content to lose what the target holds. */
+/* Gives it the target's name, unless something else has that. */
 int atomic_directory_commit(const struct context *ctx, struct atomic_directory *directory);
+/* The same, but it takes the place of a tree of this user's that passes CHECK. */
+int atomic_directory_replace(const struct context *ctx, struct atomic_directory *directory,
+			     tree_check *check);
 void atomic_directory_release(struct atomic_directory *directory);
 
 /* The same, with its lock, for a path as the user gave it. A zeroed one is closed. */
@@ -91,14 +104,8 @@ struct new_directory {
 	struct atomic_directory directory;
 };
 
-enum existing {
-	KEEP_EXISTING, /* it is then an error */
-	REPLACE_EXISTING,
-};
-
-/* It makes the directories above PATH. Commit it with atomic_directory_commit(). */
-int new_directory_open(const struct context *ctx, const char *path, enum existing existing,
-		       struct new_directory *tree);
-/* Gives the error that it would for a name that is taken, before any work is done. */
+/* It makes the directories above PATH. */
+int new_directory_open(const struct context *ctx, const char *path, struct new_directory *tree);
+/* Gives the error that a commit would for a name that is taken, before any work is done. */
 int new_directory_check(const struct context *ctx, const char *path);
 void new_directory_release(struct new_directory *tree);

@@ -148,10 +148,17 @@ bool is_protected(const struct stat *status, uid_t user, bool on_the_way)
 
 int directory_list(const char *path, struct strings *names)
 {
-	_cleanup_(closedirp) DIR *directory = opendir(path);
+	return directory_list_at(AT_FDCWD, path, names);
+}
+
+int directory_list_at(int parent, const char *path, struct strings *names)
+{
+	_cleanup_close_ int fd = openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	_cleanup_(closedirp) DIR *directory = fd < 0 ? NULL : fdopendir(fd);
 
 	if (!directory)
 		return last_error();
+	take_fd(&fd);
 
 	for (;;) {
 		const struct dirent *entry;

@@ -53,5 +53,7 @@ bool link_is(const char *path, const char *text);
 bool is_protected(const struct stat *status, uid_t user, bool on_the_way);
 /* Adds the names in a directory to NAMES, and sorts them. */
 int directory_list(const char *path, struct strings *names);
+/* The same for a PATH from the open directory PARENT. */
+int directory_list_at(int parent, const char *path, struct strings *names);
 /* Closes every descriptor from FIRST on. */
 int close_descriptors(int first);

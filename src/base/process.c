@@ -193,3 +193,14 @@ bool process_is_self(const char *path)
 	       (stat(real, &other) == 0 && stat(SELF, &self) == 0 && other.st_dev == self.st_dev &&
 		other.st_ino == self.st_ino);
 }
+
+int process_descriptor_path(int fd, char **out)
+{
+	/* /proc may count processes in another namespace than getpid() does. */
+	_cleanup_free_ char *self = realpath("/proc/self", NULL);
+
+	if (!self)
+		return last_error();
+	*out = text_format("%s/fd/%d", self, fd);
+	return *out ? 0 : -ENOMEM;
+}

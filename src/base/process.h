@@ -42,3 +42,6 @@ bool process_can_load(const char *library, const char *symbol);
 
 /* Whether PATH leads to this program, or to another copy of jvmdb. */
 bool process_is_self(const char *path);
+
+/* The path by which this user's other processes reach the file that we have open as FD. */
+int process_descriptor_path(int fd, char **out);

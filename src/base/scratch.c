@@ -15,11 +15,6 @@
 
 static const int stop_signals[] = { SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
 
-static int open_directory(const char *path)
-{
-	return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-}
-
 static void remove_abandoned(const char *parent)
 {
 	_cleanup_strings_ struct strings names = { 0 };
@@ -29,13 +24,13 @@ static void remove_abandoned(const char *parent)
 		_cleanup_free_ char *path = starts_with(names.items[i], PREFIX)
 						    ? path_join(parent, names.items[i])
 						    : NULL;
-		_cleanup_close_ int fd = path ? open_directory(path) : -1;
+		_cleanup_close_ int fd = path ? tree_open(AT_FDCWD, path) : -1;
 		struct stat status;
 
 		if (fd >= 0 && fstat(fd, &status) == 0 && status.st_uid == geteuid() &&
 		    (status.st_mode & (S_ISVTX | S_IRWXU | S_IRWXG | S_IRWXO)) == IN_USE &&
 		    flock(fd, LOCK_EX | LOCK_NB) == 0)
-			tree_remove(path);
+			tree_remove(fd, path);
 	}
 }
 
@@ -52,7 +47,7 @@ int scratch_open(const struct context *ctx, struct scratch *scratch)
 		for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
 			sigaddset(&signals, stop_signals[i]);
 		sigprocmask(SIG_BLOCK, &signals, &scratch->old_mask);
-		scratch->lock = open_directory(path);
+		scratch->lock = tree_open(AT_FDCWD, path);
 		scratch->path = TAKE_PTR(path);
 	}
 	if (!scratch->path || scratch->lock < 0 || flock(scratch->lock, LOCK_EX) < 0 ||
@@ -70,7 +65,7 @@ void scratch_release(struct scratch *scratch)
 {
 	if (!scratch->path)
 		return;
-	tree_remove(scratch->path);
+	tree_remove(scratch->lock, scratch->path);
 	free(TAKE_PTR(scratch->path));
 	closep(&scratch->lock);
 	sigprocmask(SIG_SETMASK, &scratch->old_mask, NULL);

@@ -1,6 +1,6 @@
 #include "base/tree.h"
 
-#include <ftw.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,32 +11,64 @@
 #include "base/path.h"
 #include "base/pieces.h"
 #include "base/text.h"
+#include "base/trust.h"
 
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+int tree_open(int parent, const char *name)
 {
-	(void)status;
-	(void)type;
-	(void)walk;
-	return remove(path);
+	int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+	return fd < 0 ? last_error() : fd;
 }
 
-int tree_remove(const char *path)
+static int remove_entries(int directory);
+
+/* A mount point gives EBUSY whether or not it is empty, so nothing under one is reached. */
+static int remove_entry(int parent, const char *name)
 {
-	if (nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT)
+	_cleanup_close_ int directory = -1;
+	int r;
+
+	if (unlinkat(parent, name, 0) == 0 ||
+	    (errno == EISDIR && unlinkat(parent, name, AT_REMOVEDIR) == 0) || errno == ENOENT)
 		return 0;
-	return last_error();
+	if (errno != ENOTEMPTY && errno != EEXIST)
+		return last_error();
+	directory = tree_open(parent, name);
+	r = directory < 0 ? directory : remove_entries(directory);
+	return r >= 0 && unlinkat(parent, name, AT_REMOVEDIR) < 0 ? last_error() : r;
+}
+
+static int remove_entries(int directory)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = directory_list_at(directory, ".", &names);
+
+	for (size_t i = 0; r >= 0 && i < names.count; i++)
+		r = remove_entry(directory, names.items[i]);
+	return r;
+}
+
+int tree_remove(int directory, const char *path)
+{
+	int r = remove_entries(directory);
+
+	return r >= 0 && rmdir(path) < 0 && errno != ENOENT ? last_error() : r;
 }
 
 int tree_locate(const char *path, char **out)
 {
-	_cleanup_free_ char *trimmed = NULL;
+	_cleanup_free_ char *trimmed = path_trim(path);
+	struct stat status;
 
+	if (!trimmed)
+		return -ENOMEM;
+	if (lstat(trimmed, &status) == 0 && S_ISLNK(status.st_mode) && status.st_uid != 0 &&
+	    is_planted(trimmed, &status))
+		return -EACCES;
 	*out = realpath(path, NULL);
 	if (*out || errno != ENOENT || !*path)
 		return *out ? 0 : last_error();
-
-	trimmed = path_trim(path);
-	return trimmed ? path_locate(trimmed, out) : -ENOMEM;
+	return path_locate(trimmed, out);
 }
 
 int tree_make_parents(const char *path)
@@ -51,8 +83,11 @@ int tree_make_parents(const char *path)
 	r = streq(parent, path) ? -ENOENT : tree_make_parents(parent);
 	if (r < 0)
 		return r;
-	if (mkdir(parent, 0755) == 0)
-		return chmod(parent, 0755) < 0 ? last_error() : 0;
+	if (mkdir(parent, 0755) == 0) {
+		_cleanup_close_ int made = tree_open(AT_FDCWD, parent);
+
+		return made < 0 || fchmod(made, 0755) < 0 ? last_error() : 0;
+	}
 	r = errno == EEXIST ? -ENOTDIR : last_error();
 	return is_directory(parent) ? 0 : r;
 }
@@ -145,5 +180,5 @@ int tree_move_into(const char *from, const char *to)
 		if (rename(source, target) < 0)
 			r = errno == EXDEV ? tree_copy(source, target) : last_error();
 	}
-	return r < 0 ? r : tree_remove(from);
+	return r;
 }

@@ -6,8 +6,13 @@
 
 #include <sys/types.h>
 
-/* Removes a file or a tree without following any link. One that is not there is no error. */
-int tree_remove(const char *path);
+/* Returns a descriptor of the directory NAME, which must not be a link, in the one at PARENT. */
+int tree_open(int parent, const char *name);
+/*
+ * Empties the open DIRECTORY, which the caller knows to be ours, and then removes PATH, its name.
+ * It follows no link and enters no mount, so whoever can change PATH cannot turn it elsewhere.
+ */
+int tree_remove(int directory, const char *path);
 /* Makes the directories on the way to PATH, with mode 755 whatever the umask. */
 int tree_make_parents(const char *path);
 /* Writes a new file, and the directories on the way, in a tree that nobody reads yet. */
@@ -23,6 +28,6 @@ int tree_copy(const char *from, const char *to);
 
 /*
  * PATH made absolute and free of links, where its last part need not exist yet and may be followed
- * by slashes.
+ * by slashes. Gives -EACCES if that part is a link that another user may have planted.
  */
 int tree_locate(const char *path, char **out);

@@ -44,6 +44,14 @@ static void image_release(struct image *image)
 	free(image->launcher);
 }
 
+static int check_is_image(const struct context *ctx, const char *path)
+{
+	bool same;
+	int r = settings_read_inputs(path, (struct digest){ 0 }, &same);
+
+	return r == -ENOENT ? new_directory_check(ctx, path) : r;
+}
+
 static int check_request(struct image *image)
 {
 	const struct image_request *request = image->request;
@@ -52,7 +60,6 @@ static int check_request(struct image *image)
 	_cleanup_free_ char *layer = NULL;
 	_cleanup_free_ char *top = NULL;
 	struct cause cause;
-	bool same;
 	int r = name ? vm_check_platform(request->jdk->home, &cause) : -ENOMEM;
 
 	if (r < 0)
@@ -69,10 +76,8 @@ static int check_request(struct image *image)
 	image->launcher = path_join("bin", name);
 	if (!image->launcher)
 		return -ENOMEM;
-	if (request->update &&
-	    settings_read_inputs(request->output, (struct digest){ 0 }, &same) >= 0)
-		return 0;
-	return new_directory_check(image->ctx, request->output);
+	return (request->update ? check_is_image : new_directory_check)(image->ctx,
+									request->output);
 }
 
 static int skip(struct image *image, const char *path)
@@ -175,14 +180,7 @@ static int move_and_verify(struct image *image)
 {
 	const struct image_request *request = image->request;
 	const char *top;
-	bool same;
-	int r = new_directory_open(image->ctx, request->output,
-				   request->update && settings_read_inputs(request->output,
-									   image->settings.inputs,
-									   &same) >= 0
-					   ? REPLACE_EXISTING
-					   : KEEP_EXISTING,
-				   &image->tree);
+	int r = new_directory_open(image->ctx, request->output, &image->tree);
 
 	if (r < 0)
 		return r;
@@ -244,7 +242,7 @@ int image_make(const struct context *ctx, const struct image_request *request,
 	if (current) {
 		/* Its lock clears what is left of an older image that a killed update had replaced.
 		 */
-		r = new_directory_open(ctx, top, REPLACE_EXISTING, &image.tree);
+		r = new_directory_open(ctx, top, &image.tree);
 	} else {
 		r = assemble(&image);
 		if (r >= 0)
@@ -256,5 +254,9 @@ int image_make(const struct context *ctx, const struct image_request *request,
 	if (r >= 0)
 		r = write_layer(&image, top);
 	report->launcher = TAKE_PTR(image.launcher);
-	return r < 0 || current ? r : atomic_directory_commit(ctx, &image.tree.directory);
+	if (r < 0 || current)
+		return r;
+	return request->update
+		       ? atomic_directory_replace(ctx, &image.tree.directory, check_is_image)
+		       : atomic_directory_commit(ctx, &image.tree.directory);
 }

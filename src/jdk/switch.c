@@ -102,10 +102,22 @@ static bool has_list_traces(const char *home)
 	return has_edited_list(home) || file_exists(path_of(home, AT_STOCK).text);
 }
 
+/* It does not count once it holds only what others have put there. */
+static bool has_directory(const char *home)
+{
+	_cleanup_strings_ struct strings held = { 0 };
+	int r = directory_list(path_of(home, AT_DIRECTORY).text, &held);
+
+	for (enum place place = AT_LIBRARY; place <= AT_HELPER; place++)
+		if (strings_search(&held, path_name(names[place])))
+			return true;
+	return r < 0 ? file_exists(path_of(home, AT_DIRECTORY).text) : held.count == 0;
+}
+
 bool switch_has_traces(const char *home)
 {
-	return file_exists(path_of(home, AT_DIRECTORY).text) || has_list_traces(home) ||
-	       switch_has_shim(home) || was_killed(home);
+	return has_directory(home) || has_list_traces(home) || switch_has_shim(home) ||
+	       was_killed(home);
 }
 
 /* The helper is the first to go. */
@@ -344,8 +356,13 @@ static int turn_off(const struct change *change)
 		return r;
 	if (in_use)
 		nanosleep(&grace, NULL);
-	r = tree_remove(directory.text);
-	return r < 0 ? log_errno(change->ctx, r, directory.text) : 0;
+	r = take_out(change, AT_LIBRARY_LINK);
+	if (r >= 0)
+		r = take_out(change, AT_LIBRARY);
+	/* Whatever else has been put there stays. */
+	if (r < 0 || rmdir(directory.text) == 0 || errno == ENOENT || errno == ENOTEMPTY)
+		return r;
+	return log_errno(change->ctx, last_error(), directory.text);
 }
 
 int switch_set(const struct context *ctx, const struct jdk_files *files,

@@ -80,12 +80,21 @@ int restore_fill(const struct install *install, const char *directory,
 	return r < 0 ? r : stamp_write(install->ctx, directory, fingerprint, flags);
 }
 
-static int move(const struct context *ctx, const char *from, const char *to, const char *name)
+/* Adds NAME to MOVED. A file that has appeared in its place meanwhile is not ours to replace. */
+static int move(const struct context *ctx, const char *from, const char *to, const char *name,
+		struct strings *moved)
 {
 	_cleanup_free_ char *old = path_join(from, name);
 	_cleanup_free_ char *new = path_join(to, name);
-	int r = old && new ? atomic_rename(old, new) : -ENOMEM;
+	int r = old && new ? strings_add(moved, name) : -ENOMEM;
 
+	if (r < 0)
+		return r;
+	r = atomic_rename_new(old, new);
+	if (r < 0 && file_exists(old)) {
+		moved->count--;
+		free(TAKE_PTR(moved->items[moved->count]));
+	}
 	return r < 0 ? log_errno(ctx, r, new) : 0;
 }
 
@@ -93,6 +102,7 @@ static int move(const struct context *ctx, const char *from, const char *to, con
 static int move_in(const struct context *ctx, const char *from, const struct packaged *target)
 {
 	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_strings_ struct strings moved = { 0 };
 	int r = directory_list(from, &names);
 
 	if (r < 0)
@@ -101,14 +111,14 @@ static int move_in(const struct context *ctx, const char *from, const struct pac
 	if (r < 0)
 		return r;
 
-	r = move(ctx, from, target->path, STAMP_NAME);
+	r = move(ctx, from, target->path, STAMP_NAME, &moved);
 	for (size_t i = 0; r >= 0 && i < names.count; i++)
 		if (!streq(names.items[i], STAMP_NAME) && !streq(names.items[i], BASE_JMOD))
-			r = move(ctx, from, target->path, names.items[i]);
+			r = move(ctx, from, target->path, names.items[i], &moved);
 	if (r >= 0 && strings_search(&names, BASE_JMOD))
-		r = move(ctx, from, target->path, BASE_JMOD);
+		r = move(ctx, from, target->path, BASE_JMOD, &moved);
 	if (r < 0)
-		packaged_remove(ctx, target->path, &names);
+		packaged_remove(ctx, target->path, &moved);
 	return r;
 }
 

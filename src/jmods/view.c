@@ -208,6 +208,11 @@ static int refuse_strangers(const struct context *ctx, const char *directory, bo
 	return r;
 }
 
+static int check_is_view(const struct context *ctx, const char *directory)
+{
+	return refuse_strangers(ctx, directory, true);
+}
+
 int jmods_view(const struct install *install, const char *directory, const char *program,
 	       struct restore_options options)
 {
@@ -227,7 +232,7 @@ int jmods_view(const struct install *install, const char *directory, const char 
 	r = parent ? lock_acquire(ctx, path, &lock) : -ENOMEM;
 	if (r < 0)
 		return r;
-	r = refuse_strangers(ctx, path, true);
+	r = check_is_view(ctx, path);
 	if (r < 0)
 		return r;
 	r = atomic_directory_open(ctx, &lock, &view);
@@ -246,7 +251,7 @@ int jmods_view(const struct install *install, const char *directory, const char 
 	if (r < 0)
 		return r;
 	r = add_jmods(install, view.path, options);
-	return r < 0 ? r : atomic_directory_commit(ctx, &view);
+	return r < 0 ? r : atomic_directory_replace(ctx, &view, check_is_view);
 }
 
 int view_resolve(const struct context *ctx, const char *home, char **jdk)

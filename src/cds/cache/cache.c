@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/size.h"
 #include "base/text.h"
+#include "base/trust.h"
 #include "java/command.h"
 
 #define SYSTEM_CACHE "/var/cache/jvmdb"
@@ -29,25 +30,6 @@ bool cache_trusts(const char *file)
 
 	return lstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
 	       is_protected(&status, geteuid(), false);
-}
-
-/*
- * Whoever can write a directory above REAL can swap what is below, unless it is sticky. IS_PARENT
- * says that REAL is itself only above the cache.
- */
-static int check_directories(const char *real, bool is_parent, struct cause *cause)
-{
-	_cleanup_free_ char *parent = path_directory(real);
-	struct stat status;
-
-	if (!parent)
-		return -ENOMEM;
-	if (lstat(real, &status) < 0 || !S_ISDIR(status.st_mode))
-		return cause_set(cause, -ENOTDIR, "%s: not a directory", real);
-	if (!is_protected(&status, geteuid(), is_parent))
-		return cause_set(cause, -EPERM,
-				 "%s: others can write it, so no archive under it is used", real);
-	return streq(real, "/") ? 0 : check_directories(parent, true, cause);
 }
 
 /* Nothing is made under a directory that is not trusted, such as the HOME that sudo passed on. */
@@ -71,7 +53,8 @@ static int resolve(const char *path, mode_t create_mode, bool is_parent, char **
 		r = last_error();
 		return cause_set(cause, r, "%s: %s", path, error_text(r));
 	}
-	r = check_directories(real, is_parent, cause);
+	r = is_directory(real) ? trust_check(real, is_parent, cause)
+			       : cause_set(cause, -ENOTDIR, "%s: not a directory", real);
 	if (r < 0)
 		return r;
 	*out = TAKE_PTR(real);

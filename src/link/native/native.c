@@ -154,7 +154,7 @@ static int dump_archives(const struct native_link *link)
 
 static int write_image(struct native_link *link)
 {
-	int r = new_directory_open(link->ctx, link->options.output, KEEP_EXISTING, &link->tree);
+	int r = new_directory_open(link->ctx, link->options.output, &link->tree);
 
 	if (r < 0)
 		return r;
