@@ -6,11 +6,10 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 
 #include "base/context.h"
 #include "base/file.h"
-#include "base/text.h"
+#include "base/process.h"
 
 enum {
 	/* At the very lowest, a busy machine would starve the work until its time limit. */
@@ -18,7 +17,6 @@ enum {
 	/* For ioprio_set(2), which the C library does not declare: best effort, last in line. */
 	IO_PROCESS = 1,
 	IO_LOWEST = 2 << 13 | 7,
-	POLLS_PER_SECOND = 20,
 };
 
 static int drop_descriptors(int *const *keep)
@@ -43,7 +41,7 @@ static int drop_descriptors(int *const *keep)
 	return close_descriptors(beyond);
 }
 
-static int detach(int *const *keep)
+void signals_reset(void)
 {
 	sigset_t none;
 
@@ -51,16 +49,51 @@ static int detach(int *const *keep)
 		signal(number, SIG_DFL);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	setsid();
-	return drop_descriptors(keep);
 }
 
-/* When memory runs out, the kernel is to take this process, and not the one that it works for. */
-static void offer_to_die_first(void)
+static bool lower_priority(const void *unused)
 {
-	_cleanup_close_ int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+	(void)unused;
+	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+	syscall(SYS_ioprio_set, IO_PROCESS, 0, IO_LOWEST);
+	return true;
+}
 
-	dprintf(fd, "1000");
+void background_step_back(void)
+{
+	if (process_may_call(lower_priority))
+		lower_priority(NULL);
+}
+
+static void set_own(const char *path, int value)
+{
+	_cleanup_close_ int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+	dprintf(fd, "%d", value);
+}
+
+static void work_in_background(void (*work)(void *data), void *data)
+{
+	/* When memory runs out, the kernel is to take this process, and not the one that it works
+	 * for. */
+	set_own("/proc/self/oom_score_adj", 1000);
+	/* The kernel may share out the CPU among sessions first. */
+	set_own("/proc/self/autogroup", NICENESS);
+	background_step_back();
+	work(data);
+	_exit(0);
+}
+
+int background_fork(void (*work)(void *data), void *data, int *const *keep)
+{
+	pid_t child = fork();
+
+	if (child != 0)
+		return child < 0 ? last_error() : 0;
+	signals_reset();
+	if (drop_descriptors(keep) >= 0)
+		work_in_background(work, data);
+	_exit(1);
 }
 
 int background_start(void (*work)(void *data), void *data, int *const *keep)
@@ -70,46 +103,12 @@ int background_start(void (*work)(void *data), void *data, int *const *keep)
 
 	if (child < 0)
 		return last_error();
+	/* The caller waits for this much, so no pipe of its own is held once it goes on. */
 	if (child == 0) {
-		/* The caller waits for this much, so no pipe of its own is held once it goes on. */
-		child = detach(keep) < 0 ? -1 : fork();
-		if (child == 0) {
-			setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
-			syscall(SYS_ioprio_set, IO_PROCESS, 0, IO_LOWEST);
-			offer_to_die_first();
-			work(data);
-		}
-		_exit(child < 0);
+		setsid();
+		_exit(drop_descriptors(keep) < 0 || background_fork(work, data, keep) < 0);
 	}
 	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
 		;
 	return status == 0 ? 0 : -EAGAIN;
-}
-
-/* A process whose parent has yet to collect it has ended too. */
-static bool has_ended(const char *stat_path)
-{
-	_cleanup_close_ int fd = open(stat_path, O_RDONLY | O_CLOEXEC);
-	char text[128] = "";
-	const char *name_end;
-
-	if (fd < 0 || read(fd, text, sizeof(text) - 1) <= 0)
-		return true;
-	name_end = strrchr(text, ')');
-	return name_end && starts_with(name_end, ") Z");
-}
-
-int background_await(pid_t process, unsigned seconds)
-{
-	const struct timespec pause = { .tv_nsec = 1000000000 / POLLS_PER_SECOND };
-	_cleanup_free_ char *stat_path = text_format("/proc/%ld/stat", (long)process);
-
-	if (!stat_path)
-		return -ENOMEM;
-	for (uint64_t polls = 0; polls < (uint64_t)seconds * POLLS_PER_SECOND; polls++) {
-		if (has_ended(stat_path))
-			return 0;
-		nanosleep(&pause, NULL);
-	}
-	return -ETIMEDOUT;
 }

@@ -43,3 +43,15 @@ const char *error_text(int error)
 		return "the file ends too soon";
 	return strerror(-error);
 }
+
+static void keep_first_error(void *cause, enum log_level level, const char *message)
+{
+	if (level == LEVEL_ERROR && !((struct cause *)cause)->text[0])
+		cause_format(cause, "%s", message);
+}
+
+struct context cause_context(struct cause *cause)
+{
+	cause->text[0] = '\0';
+	return (struct context){ .log = keep_first_error, .data = cause };
+}

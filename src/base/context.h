@@ -33,6 +33,9 @@ struct cause {
 	char text[400];
 };
 
+/* A context that empties CAUSE, and keeps there the first error that is logged. */
+struct context cause_context(struct cause *cause);
+
 void log_message(const struct context *ctx, enum log_level level, const char *format, ...)
 	_printf_(3, 4);
 void cause_format(struct cause *cause, const char *format, ...) _printf_(2, 3);

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -52,9 +53,9 @@ static time_t seconds_now(void)
 }
 
 /* SIGNALS, which holds SIGCHLD, is blocked. */
-static int supervise(pid_t child, const sigset_t *signals, unsigned time_limit)
+static int supervise(pid_t child, const sigset_t *signals, const struct process *process)
 {
-	const struct timespec tick = { .tv_sec = 1 };
+	const struct timespec tick = { .tv_nsec = 100000000 };
 	time_t start = seconds_now();
 	bool late = false;
 	int status = 0;
@@ -67,8 +68,9 @@ static int supervise(pid_t child, const sigset_t *signals, unsigned time_limit)
 		/* What the terminal sends has reached the child already. */
 		if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
 			kill(child, number);
-		late = time_limit > 0 && seconds_now() - start > (time_t)time_limit;
-		if (late)
+		late = process->time_limit > 0 &&
+		       seconds_now() - start > (time_t)process->time_limit;
+		if (late || (process->must_stop && process->must_stop()))
 			kill(child, SIGKILL);
 	}
 	if (ended < 0)
@@ -97,7 +99,7 @@ static int spawn_and_wait(const struct process *process, int output)
 
 	r = spawn(process, output, &old_mask, &child);
 	if (r == 0)
-		r = supervise(child, &signals, process->time_limit);
+		r = supervise(child, &signals, process);
 
 	sigprocmask(SIG_SETMASK, &old_mask, NULL);
 	sigaction(SIGCHLD, &old_action, NULL);
@@ -133,28 +135,51 @@ int process_run(const struct process *process)
 	return r < 0 ? r : status;
 }
 
-bool process_can_load(const char *library, const char *symbol)
+bool process_try(bool (*attempt)(const void *data), const void *data, unsigned milliseconds)
 {
 	const struct sigaction usual = { .sa_handler = SIG_DFL };
 	struct sigaction old_action;
 	int status = -1;
+	int ends[2];
 	pid_t child;
 
+	if (pipe2(ends, O_CLOEXEC) < 0)
+		return false;
 	sigaction(SIGCHLD, &usual, &old_action);
 	child = fork();
 	if (child == 0) {
-		void *handle;
-
 		/* It is to leave no core file, and not to complain. */
 		prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
-		close(STDERR_FILENO);
-		handle = dlopen(library, RTLD_NOW);
-		_exit(!handle || !dlsym(handle, symbol));
+		dup2(ends[1], STDOUT_FILENO);
+		close_descriptors(STDERR_FILENO);
+		_exit(!attempt(data));
 	}
-	if (child > 0)
+	close(ends[1]);
+	if (child > 0 &&
+	    poll(&(struct pollfd){ .fd = ends[0] }, 1, milliseconds ? (int)milliseconds : -1) == 0)
+		kill(child, SIGKILL);
+	else if (child > 0)
 		waitpid(child, &status, 0);
+	close(ends[0]);
 	sigaction(SIGCHLD, &old_action, NULL);
 	return status == 0;
+}
+
+static bool can_load(const void *names)
+{
+	void *handle = dlopen(((const char *const *)names)[0], RTLD_NOW);
+
+	return handle && dlsym(handle, ((const char *const *)names)[1]);
+}
+
+bool process_can_load(const char *library, const char *symbol)
+{
+	return process_try(can_load, (const char *[]){ library, symbol }, 0);
+}
+
+bool process_may_call(bool (*attempt)(const void *unused))
+{
+	return prctl(PR_GET_SECCOMP, 0, 0, 0, 0) <= 0 || process_try(attempt, NULL, 0);
 }
 
 int process_installed_path(const char *directory, const char *name, char **out)

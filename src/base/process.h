@@ -12,7 +12,8 @@ struct process {
 	char *const *environment;
 	/* Gets the child's stdout and stderr appended. Its stdin is then empty. */
 	struct buffer *output;
-	unsigned time_limit; /* in seconds */
+	unsigned time_limit;     /* in seconds */
+	bool (*must_stop)(void); /* is asked ten times a second whether to kill the child */
 };
 
 /*
@@ -37,8 +38,15 @@ int process_installed_path(const char *directory, const char *name, char **out);
 /* The path by which a script finds this program. One under a root runs where this copy is not. */
 int process_own_path(bool under_root, char **out);
 
-/* Whether LIBRARY loads and has SYMBOL. A child tries, since a damaged one may crash. */
+/*
+ * Whether ATTEMPT gives true in a child, which has none of our descriptors. It is for what may
+ * crash, or hang: unless MILLISECONDS is 0, the child is killed after that, and not waited for.
+ */
+bool process_try(bool (*attempt)(const void *data), const void *data, unsigned milliseconds);
+/* Whether LIBRARY loads and has SYMBOL. A damaged one may crash. */
 bool process_can_load(const char *library, const char *symbol);
+/* False if a filter on system calls would kill us for those that ATTEMPT makes. */
+bool process_may_call(bool (*attempt)(const void *unused));
 
 /* Whether PATH leads to this program, or to another copy of jvmdb. */
 bool process_is_self(const char *path);

@@ -8,7 +8,8 @@
 
 /*
  * Gives -EPERM if anyone but root and this user can change the file or directory at REAL, which is
- * absolute and has no links, or a directory above it. ON_THE_WAY is as for is_protected().
+ * absolute and has no links, or a directory above it. A group that has only this user may write
+ * them. ON_THE_WAY is as for is_protected().
  */
 int trust_check(const char *real, bool on_the_way, struct cause *cause);
 

@@ -1,11 +1,13 @@
 #include "cds/app.h"
 
+#include "base/path.h"
 #include "base/text.h"
+#include "base/trust.h"
 #include "cds/base-archive.h"
 #include "java/vm-options.h"
 
 /* Raise it when the same application should get another archive than before. */
-#define IDENTITY_VERSION "2"
+#define IDENTITY_VERSION "3"
 
 static int read_main(struct app *app)
 {
@@ -40,8 +42,8 @@ static int read_flags(struct app *app, struct cause *cause)
 	r = flags_read(&app->image_options, app->command, app->exact, &app->flags);
 	if (r < 0 || !app->flags.obstacle)
 		return r;
-	return cause_set(cause, -EINVAL, "no archive is used with the option %s",
-			 app->flags.obstacle);
+	return cause_set(cause, -EINVAL, "no archive is used with the option %.*s",
+			 SPAN_ARGS(option_name(app->flags.obstacle)));
 }
 
 static int read_paths(struct app *app, struct jar_memo *memo, struct cause *cause)
@@ -64,8 +66,8 @@ static int check_for_run(const struct flags *flags, struct cause *cause)
 {
 	if (!flags->cds && !flags->in_doubt)
 		return 0;
-	return cause_set(cause, -EINVAL, "the command has %s",
-			 flags->cds ? flags->cds : flags->in_doubt);
+	return cause_set(cause, -EINVAL, "the command has %.*s",
+			 SPAN_ARGS(option_name(flags->cds ? flags->cds : flags->in_doubt)));
 }
 
 static int open_app(struct app *app, const struct exact_options *options, struct cause *cause)
@@ -152,19 +154,20 @@ int app_identity(const struct app *app, enum jsa_kind kind, struct digest *diges
 		add_text(&facts, jar->id.name);
 		buffer_append_le(&facts, jar->id.size, sizeof(jar->id.size));
 		buffer_append(&facts, HASH_SPAN(jar->id.content));
+		buffer_append_byte(&facts, jar_stays_out(jar));
 	}
 	return finish(&facts, digest);
 }
 
-int app_paths_digest(const struct app *app, bool with_times, struct digest *digest)
+int app_paths_digest(const struct app *app, struct digest *digest)
 {
 	_cleanup_buffer_ struct buffer facts = { 0 };
 	const struct closure *closure = &app->closure;
 
-	buffer_append_byte(&facts, with_times);
-	buffer_append_byte(&facts, with_times && app_needs_full_class_path(app));
-	if (with_times || app->release->compares_text)
-		buffer_append(&facts, buffer_span(&closure->vm_text));
+	/* Records hold this digest, so what goes into it cannot change. */
+	buffer_append_byte(&facts, true);
+	buffer_append_byte(&facts, app_needs_full_class_path(app));
+	buffer_append(&facts, buffer_span(&closure->vm_text));
 
 	for (size_t i = 0; i < closure->jars.count; i++) {
 		const struct closure_jar *jar = &closure->jars.items[i];
@@ -172,7 +175,7 @@ int app_paths_digest(const struct app *app, bool with_times, struct digest *dige
 		add_text(&facts, jar->path);
 		add_text(&facts, jar->real);
 		buffer_append_byte(&facts, jar_stays_out(jar));
-		buffer_append_le(&facts, with_times ? jar->mtime : 0, sizeof(jar->mtime));
+		buffer_append_le(&facts, jar->mtime, sizeof(jar->mtime));
 	}
 	for (size_t i = 0; i < closure->listed.count; i++)
 		add_text(&facts, closure->listed.items[i]);
@@ -214,9 +217,9 @@ char *app_full_class_path(const struct app *app)
 	return text.failed ? NULL : strdup(buffer_text(&text));
 }
 
-static bool keeps_class_path(void)
+bool keeps_class_path(void)
 {
-	const char *choice = getenv("JVMDB_CDS_CLASSPATH");
+	const char *choice = getenv(CLASS_PATH_VARIABLE);
 
 	return choice && streq(choice, "keep");
 }
@@ -278,4 +281,40 @@ unsigned app_jar_traits(const struct app *app)
 	for (size_t i = 0; i < app->closure.jars.count; i++)
 		traits |= app->closure.jars.items[i].traits;
 	return traits;
+}
+
+/* Each link on the way is judged where it lies, and so is what it leads to. */
+static int check_writers(const char *path, struct cause *cause)
+{
+	_cleanup_free_ char *parent = path_directory(path);
+	_cleanup_free_ char *located = NULL;
+	_cleanup_free_ char *real = realpath(path, NULL);
+	int r = real ? path_locate(path, &located) : last_error();
+
+	if (r < 0 || !parent)
+		return cause_set(cause, r < 0 ? r : -ENOMEM, "%s: %s", path, error_text(r));
+	r = trust_check(real, is_directory(real), cause);
+	if (r < 0 || streq(real, path) || streq(parent, path))
+		return r;
+	r = trust_check(located, true, cause);
+	return r < 0 ? r : check_writers(parent, cause);
+}
+
+int app_check_writers(const struct app *app, struct cause *cause)
+{
+	static const char *const parts_of_jdk[] = { "bin/java", "lib/modules",
+						    "lib/server/libjvm.so" };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < app->closure.jars.count; i++) {
+		const struct closure_jar *jar = &app->closure.jars.items[i];
+
+		r = check_writers(jar->entry ? jar->entry : jar->path, cause);
+	}
+	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(parts_of_jdk); i++) {
+		_cleanup_free_ char *path = path_join(app->jdk->home, parts_of_jdk[i]);
+
+		r = !path ? -ENOMEM : file_exists(path) ? check_writers(path, cause) : 0;
+	}
+	return r;
 }

@@ -50,12 +50,19 @@ void app_close(struct app *app);
 
 /* The identity of an exact application's archive of this kind. It holds no path. */
 int app_identity(const struct app *app, enum jsa_kind kind, struct digest *digest);
-/* Of where the jars are, and with WITH_TIMES also of their mtimes and of how they are written. */
-int app_paths_digest(const struct app *app, bool with_times, struct digest *digest);
+/* Of where the jars are, of their mtimes and of how they are written. */
+int app_paths_digest(const struct app *app, struct digest *digest);
 /* Of the stat_digest() that each jar had when the application was opened. */
 struct digest app_stat_digest(const struct app *app);
 /* Gives -ESTALE unless the command still leads to those very files. */
 int app_check_unchanged(const struct app *app);
+
+/* Gives -EPERM if another user can change one of its jars, or its JDK. */
+int app_check_writers(const struct app *app, struct cause *cause);
+
+#define CLASS_PATH_VARIABLE "JVMDB_CDS_CLASSPATH"
+/* Whether that variable says "keep". */
+bool keeps_class_path(void);
 
 /* The class path's jars and their Class-Path closure, as a class path to free. NULL is -ENOMEM. */
 char *app_full_class_path(const struct app *app);

@@ -101,13 +101,26 @@ static int learn_file(const struct ext_jars *ext, struct span log, const char *p
 	return witness.size > 0 || guarding ? add(larger, span_of(real), buffer_span(&witness)) : 0;
 }
 
+static int copy_directories(const struct ext_jars *ext, struct ext_jars *copy)
+{
+	copy->agent_option = strdup(ext->agent_option);
+	return copy->agent_option ? strings_add_all(&copy->directories, &ext->directories)
+				  : -ENOMEM;
+}
+
+int ext_jars_copy(const struct ext_jars *ext, struct ext_jars *copy)
+{
+	return copy_directories(ext, copy) < 0 || strings_add_all(&copy->jars, &ext->jars) < 0
+		       ? -ENOMEM
+		       : strings_add_all(&copy->witnesses, &ext->witnesses);
+}
+
 int ext_jars_learn(const struct ext_jars *ext, struct span log, struct ext_jars *larger)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
 	int r = list_files(ext, &paths);
 
-	larger->agent_option = strdup(ext->agent_option);
-	if (!larger->agent_option || strings_add_all(&larger->directories, &ext->directories) < 0)
+	if (copy_directories(ext, larger) < 0)
 		return -ENOMEM;
 	for (size_t i = 0; r >= 0 && i < paths.count; i++)
 		r = learn_file(ext, log, paths.items[i], larger);

@@ -25,6 +25,8 @@ void ext_jars_release(struct ext_jars *ext);
 /* Of the name and the stat_digest() of every file. It gives 0 or -ENOMEM, as the rest do. */
 int ext_jars_state(const struct ext_jars *ext, struct digest *state);
 
+/* These fill in a zeroed one. */
+int ext_jars_copy(const struct ext_jars *ext, struct ext_jars *copy);
 /* Makes LARGER a copy of EXT that also has the jars in the class LOG of a run. */
 int ext_jars_learn(const struct ext_jars *ext, struct span log, struct ext_jars *larger);
 /* The jars as text, and back. */

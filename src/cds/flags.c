@@ -31,6 +31,9 @@ static const struct {
 	{ "-Djava.system.class.loader=*", OBSTACLE },
 	{ "-Djava.home=*", OBSTACLE },
 	{ "-Duser.dir=*", OBSTACLE },
+	/* These two have a say in how an archived class gets its CodeSource. */
+	{ "-Dsun.boot.library.path=*", OBSTACLE },
+	{ "-Djava.nio.file.spi.DefaultFileSystemProvider*", OBSTACLE },
 	{ "-Djdk.internal.lambda.*", OBSTACLE },
 	{ "-Djdk.module.*", OBSTACLE },
 	{ "-Djdk.util.jar.*", OBSTACLE },
@@ -228,11 +231,40 @@ static bool may_add_incubator(const char *option)
 	return starts_with(option, "--add-modules=") && !streq(option, "--add-modules=ALL-DEFAULT");
 }
 
+/* An exact dump is not given the module path, so it could not resolve those modules. */
+static bool is_only_for_run(const struct java_command *command, const char *option)
+{
+	return (effect_of(option) & MODULE_EDIT) ||
+	       (starts_with(option, "--add-modules=") &&
+		java_command_value(command, MODULE_PATH_OPTION));
+}
+
+int flags_for_dump(const struct java_command *command, struct strings *options)
+{
+	const char *option;
+
+	for (size_t i = 0; (option = java_command_option(command, i)); i++)
+		if ((effect_of(option) & (SHAPING | LAYOUT)) && !is_only_for_run(command, option) &&
+		    strings_add(options, option) < 0)
+			return -ENOMEM;
+	return java_command_value(command, MODULE_PATH_OPTION)
+		       ? strings_add(options, MODULE_PATH_OPTION)
+		       : 0;
+}
+
+struct span option_name(const char *option)
+{
+	size_t start = starts_with(option, "-XX:") || starts_with(option, "-Xshare:")
+			       ? strcspn(option, ":") + 1
+			       : 0;
+
+	return span_slice(span_of(option), 0, start + strcspn(option + start, ":="));
+}
+
 int flags_read(const struct strings *image, const struct java_command *command, bool exact,
 	       struct flags *flags)
 {
-	/* An exact dump is not given the module path, so it could not resolve those modules. */
-	bool has_modules = java_command_value(command, "--module-path=");
+	bool has_modules = java_command_value(command, MODULE_PATH_OPTION);
 	bool may_warn = false;
 	const char *option;
 
@@ -242,8 +274,7 @@ int flags_read(const struct strings *image, const struct java_command *command, 
 	for (size_t i = 0; (option = java_command_option(command, i)); i++) {
 		unsigned effect = effect_of(option);
 
-		if (exact && ((effect & MODULE_EDIT) ||
-			      (has_modules && starts_with(option, "--add-modules="))))
+		if (exact && is_only_for_run(command, option))
 			effect = NO_AOT | NO_LAYER;
 		else if (exact && may_add_incubator(option))
 			effect |= NO_AOT;

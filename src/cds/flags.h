@@ -1,6 +1,7 @@
 /* What a command's options mean for an archive. */
 #pragma once
 
+#include "base/buffer.h"
 #include "java/command.h"
 
 /* The pointers borrow from the options, and each is the first option of its kind, or NULL. */
@@ -19,3 +20,8 @@ struct flags {
 int flags_read(const struct strings *image, const struct java_command *command, bool exact,
 	       struct flags *flags);
 void flags_release(struct flags *flags);
+
+/* Adds just those options of COMMAND that give an exact application the same identity. */
+int flags_for_dump(const struct java_command *command, struct strings *options);
+/* OPTION less its value, which may be a secret. */
+struct span option_name(const char *option);

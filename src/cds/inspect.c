@@ -220,7 +220,7 @@ int inspection_check_place(const struct inspection *inspection, const struct app
 
 	if (inspection->has_layout)
 		return check_table(inspection, app, cause);
-	if (app_paths_digest(app, true, &place) < 0)
+	if (app_paths_digest(app, &place) < 0)
 		return -ENOMEM;
 	if (!digest_equal(place, inspection->record.paths_digest))
 		return cause_set(cause, -ESTALE,

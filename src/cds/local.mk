@@ -4,7 +4,8 @@ libcore_a_SOURCES += \
 	src/cds/ext-jars.c src/cds/ext-jars.h src/cds/name.c src/cds/name.h \
 	src/cds/flags.c src/cds/flags.h src/cds/inspect.c src/cds/inspect.h \
 	src/cds/layout.c src/cds/layout.h src/cds/record.c src/cds/record.h src/cds/record-file.c \
-	src/cds/release.c src/cds/release.h \
+	src/cds/release.c src/cds/release.h src/cds/exclusions.c src/cds/exclusions.h src/cds/held.h \
+	src/cds/bind/hold.c src/cds/bind/hold.h \
 	src/cds/bind/bind.c src/cds/bind/bind.h src/cds/bind/rebind.c src/cds/bind/rebind.h \
 	src/cds/cache/cache.c src/cds/cache/cache.h src/cds/cache/store.c src/cds/cache/store.h \
 	src/cds/cache/history.c src/cds/cache/history.h \
@@ -17,8 +18,10 @@ libcore_a_SOURCES += \
 	src/cds/dump/recording.c src/cds/dump/recording.h \
 	src/cds/dump/plan.c src/cds/dump/plan.h src/cds/dump/stage.c src/cds/dump/stage.h \
 	src/cds/dump/train.c src/cds/dump/train.h \
-	src/cds/queue/first-run.c src/cds/queue/first-run.h src/cds/queue/learn.c src/cds/queue/learn.h \
-	src/cds/queue/outcome.c src/cds/queue/outcome.h
+	src/cds/queue/job.c src/cds/queue/job.h src/cds/queue/learn.c src/cds/queue/learn.h \
+	src/cds/queue/live.c src/cds/queue/live.h src/cds/queue/outcome.c src/cds/queue/outcome.h \
+	src/cds/queue/pending.c src/cds/queue/pending.h src/cds/queue/report.c src/cds/queue/report.h \
+	src/cds/queue/room.c src/cds/queue/room.h
 
 jvmdb_SOURCES += \
 	src/cli/cds-cache.c \

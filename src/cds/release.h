@@ -8,8 +8,6 @@ struct release {
 	unsigned list_features; /* of enum classlist_feature */
 	/* -XX:DumpLoadedClassList writes to stdout too, so a class log stands in for it. */
 	bool records_by_log;
-	/* It compares the text of the class path with that of the dump, and not the files. */
-	bool compares_text;
 	bool has_layers;
 	bool has_aot;
 	bool reads_jar_index;

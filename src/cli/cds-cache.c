@@ -5,8 +5,11 @@
 #include "cds/cache/history.h"
 #include "cds/cache/sightings.h"
 #include "cds/cache/trim.h"
-#include "cds/record.h"
+#include "cds/queue/live.h"
+#include "cds/queue/pending.h"
 #include "cli/cds-commands.h"
+#include "launch/caller.h"
+#include "system/config.h"
 
 struct row {
 	const char *file;
@@ -107,15 +110,40 @@ static int list_marker(struct json *json, const char *path, const char *state)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
 	_cleanup_free_ char *name = NULL;
-	bool is_claim = ends_with(path, SUFFIX_CLAIM);
 
-	if (marker_read(path, &text) < 0 && !is_claim)
+	if (marker_read(path, &text) < 0)
 		return buffer_status(&text);
 	name = strndup(buffer_text(&text), strcspn(buffer_text(&text), ":"));
 	if (!name)
 		return -ENOMEM;
-	print_entry(json, (struct row){ path, state, .about = is_claim ? NULL : buffer_text(&text),
-					.name = name });
+	print_entry(json, (struct row){ path, state, .about = buffer_text(&text), .name = name });
+	return 0;
+}
+
+static int list_recording(struct json *json, const char *path)
+{
+	_cleanup_free_ char *name = live_recording_program(path);
+
+	if (name)
+		print_entry(json, (struct row){ path, "pending", .about = "a run is being recorded",
+						.name = name });
+	return 0;
+}
+
+static int list_pending(struct json *json, const char *path)
+{
+	_cleanup_free_ char *claim =
+		text_format("%.*s" SUFFIX_CLAIM, (int)(strrchr(path, '.') - path), path);
+	_cleanup_dump_job_ struct dump_job job = { 0 };
+	struct cause about = { "it is being dumped" };
+	int r = claim ? pending_load_file(path, &job) : -ENOMEM;
+
+	if (r < 0)
+		return r == -ENOENT ? 0 : r;
+	if (!claim_is_held(claim, false))
+		cause_format(&about, "%s; 'jvmdb cds wait' makes the archive",
+			     job.why ? job.why : "its dump was killed, or lost its jars");
+	print_entry(json, (struct row){ path, "pending", .about = about.text, .name = job.name });
 	return 0;
 }
 
@@ -129,22 +157,23 @@ static int list_file(const struct listing *listing, const char *path)
 		return list_archive(listing, path, (uint64_t)status.st_size);
 	if (ends_with(path, SUFFIX_SIGHTINGS))
 		return list_sightings(listing->json, path);
-	if (ends_with(path, SUFFIX_CLAIM) && claim_is_held(path, false))
-		return list_marker(listing->json, path, "pending");
+	if (ends_with(path, SUFFIX_RECORDING))
+		return list_recording(listing->json, path);
+	if (ends_with(path, SUFFIX_PENDING))
+		return list_pending(listing->json, path);
 	if (ends_with(path, SUFFIX_FAILED) || ends_with(path, SUFFIX_DECLINED))
 		return list_marker(listing->json, path, strrchr(path, '.') + 1);
 	return 0;
 }
 
-static int list_paths(const struct invocation *call, enum cache_scope scope, const char *suffix,
-		      struct strings *paths)
+static int list_paths(const struct invocation *call, enum cache_scope scope, struct strings *paths)
 {
 	_cleanup_cache_ struct cache cache = { 0 };
 	int r = open_cache(call, scope, &cache);
 
 	if (r < 0 || !cache.directory)
 		return r;
-	r = cache_list(&cache, NULL, suffix, paths);
+	r = cache_list(&cache, NULL, "", paths);
 	return r < 0 ? log_errno(call->ctx, r, cache.directory) : 0;
 }
 
@@ -152,13 +181,16 @@ static int run_list(const struct invocation *call)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
-	int user = list_paths(call, CACHE_USER, "", &paths);
-	int system = list_paths(call, CACHE_SYSTEM, "", &paths);
+	int user = list_paths(call, CACHE_USER, &paths);
+	int system = list_paths(call, CACHE_SYSTEM, &paths);
 	struct listing listing = { .json = json };
 	int r = user < 0 ? 0 : open_cache(call, CACHE_USER, &listing.user);
+	struct cause cause;
 
 	if (json)
 		json_open(json, NULL, '[');
+	if (caller_explain(config_read_exclusions, &cause) < 0)
+		print_entry(json, (struct row){ "-", "declined", .about = cause.text });
 	for (size_t i = 0; r >= 0 && i < paths.count; i++)
 		r = list_file(&listing, paths.items[i]);
 	cache_close(&listing.user);
@@ -177,12 +209,17 @@ static int run_clean(const struct invocation *call)
 
 static int run_wait(const struct invocation *call)
 {
-	_cleanup_strings_ struct strings paths = { 0 };
-	int r = list_paths(call, CACHE_USER, SUFFIX_CLAIM, &paths);
+	_cleanup_cache_ struct cache cache = { 0 };
+	struct cause cause;
+	int r = open_cache(call, CACHE_USER, &cache);
 
-	for (size_t i = 0; i < paths.count; i++)
-		claim_is_held(paths.items[i], true);
-	return r;
+	if (r < 0 || !cache.directory)
+		return r;
+	if (cache_read_limit(&cache.limit, &cause) < 0)
+		cache.limit = 0;
+	/* A dump is to have no directory but its own, as in the background. */
+	return chdir("/") < 0 ? log_errno(call->ctx, last_error(), "/")
+			      : pending_finish_all(call->ctx, &cache);
 }
 
 const struct command cds_list_command = {
@@ -206,6 +243,6 @@ const struct command cds_clean_command = {
 const struct command cds_wait_command = {
 	.name = "cds wait",
 	.synopsis = "",
-	.summary = "Wait until the background dumps are done",
+	.summary = "Wait for the background dumps, and make those that were left pending",
 	.run = run_wait,
 };

@@ -5,16 +5,18 @@
 #include "cli/cds-commands.h"
 #include "launch/forward/protocol.h"
 #include "launch/helper.h"
+#include "system/config.h"
 
 static int run_java(const struct invocation *call)
 {
-	return launch_java(call->ctx, flag_value(call, "jdk"), &call->operands);
+	return launch_java(call->ctx, flag_value(call, "jdk"), &call->operands,
+			   config_read_exclusions);
 }
 
 /* Whatever goes wrong here, java starts, and its stderr is not ours to write on. */
 static int run_helper(const struct invocation *call)
 {
-	return launch_helper(call->ctx, &call->operands) < 0 ? EXIT_TROUBLE : EXIT_YES;
+	return launch_helper(&call->operands, config_read_exclusions) < 0 ? EXIT_TROUBLE : EXIT_YES;
 }
 
 static int run_shim(const struct invocation *call)

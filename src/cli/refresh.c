@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "cli/print.h"
+#include "launch/caller.h"
 
 static const char *const health_names[] = {
 	[HEALTH_CURRENT] = "current", [HEALTH_STALE] = "stale",     [HEALTH_PENDING] = "pending",
@@ -14,15 +15,23 @@ static void result_release(struct refresh_result *result)
 	plan_release(&result->plan);
 }
 
+/* NULL for the running system. */
+static const char *root_of(const struct invocation *call)
+{
+	const char *given = flag_set(call, "root") ? flag_value(call, "root") : getenv("DPKG_ROOT");
+
+	return given && given[0] ? given : NULL;
+}
+
 static int refresh(const struct invocation *call, enum refresh_mode mode,
 		   struct refresh_result *result)
 {
-	const char *given = flag_set(call, "root") ? flag_value(call, "root") : getenv("DPKG_ROOT");
-	_cleanup_free_ char *root = given && given[0] ? strdup(given) : NULL;
+	const char *given = root_of(call);
+	_cleanup_free_ char *root = given ? strdup(given) : NULL;
 	/* apt gives its hooks a terminal, and logs all that they write to it. */
 	const struct context no_bar = { .log = call->ctx->log, .data = call->ctx->data };
 
-	if (given && given[0] && !root)
+	if (given && !root)
 		return -ENOMEM;
 	/* A hook inherits the environment of whoever ran the package manager. */
 	if (clearenv() != 0 || setenv("PATH", "/usr/bin:/bin", 1) < 0)
@@ -105,10 +114,16 @@ static int run_status(const struct invocation *call)
 {
 	_cleanup_(result_release) struct refresh_result result = { 0 };
 	const struct plan *plan = &result.plan;
+	struct cause cause;
+	/* This needs the environment, which a refresh clears. */
+	int caller = root_of(call) ? 0 : caller_explain(config_read_exclusions, &cause);
 	int r = refresh(call, REFRESH_PLAN, &result);
 
 	if (r < 0)
 		return r;
+	if (caller < 0)
+		plan_note(&((struct topic){ &result.plan, JOB_CDS, "this user", NULL }),
+			  HEALTH_SKIPPED, "%s", cause.text);
 	if (flag_set(call, "json")) {
 		print_json(&result, REFRESH_PLAN);
 	} else if (!result.enabled) {

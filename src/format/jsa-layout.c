@@ -33,7 +33,8 @@ static const struct jsa_layout layouts[] = {
 		.table = { .address = { 728, 8 }, .first_module = { 738, 2 },
 			   .prefix_size = { 468, 4 } },
 		.record = { 40, .type = { 0, 1 }, .from_manifest = { 2, 1 }, .mtime = { 8, 8 },
-			    .file_size = { 16, 8 }, .name_pointer = { 24, 8 }, .missing_type = 3 },
+			    .file_size = { 16, 8 }, .name_pointer = { 24, 8 },
+			    .multi_release = { 3, 1 }, .missing_type = 3 },
 	},
 	{
 		.feature = 25, .format = 19, .static_size = 984, .dynamic_size = 1008,
@@ -47,7 +48,8 @@ static const struct jsa_layout layouts[] = {
 			   .prefix_size = { 32, 8 } },
 		.record = { 48, .name_size = { 0, 8 }, .manifest_size = { 8, 8 },
 			    .check_mtime = { 16, 1 }, .from_manifest = { 17, 1 }, .type = { 20, 4 },
-			    .mtime = { 32, 8 }, .file_size = { 40, 8 }, .missing_type = 2 },
+			    .mtime = { 32, 8 }, .file_size = { 40, 8 },
+			    .multi_release = { 18, 1 }, .missing_type = 2 },
 	},
 };
 /* clang-format on */

@@ -52,7 +52,9 @@ static void put_entry(struct writer *writer, const struct jsa_path *path,
 
 	put(file, path->record, layout->record.type,
 	    jsa_get(&writer->old, like->record, layout->record.type));
-	put(file, path->record, layout->record.file_size, like->size);
+	put(file, path->record, layout->record.file_size, edit->size ? edit->size : like->size);
+	if (edit->unversioned)
+		put(file, path->record, layout->record.multi_release, false);
 	put(file, path->record, layout->record.mtime, edit->mtime);
 	put(file, path->record, layout->record.check_mtime, edit->mtime != 0);
 	put(file, path->record, layout->record.from_manifest, edit->from_manifest);

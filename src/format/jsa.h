@@ -85,6 +85,9 @@ struct jsa_edit {
 	size_t like;
 	uint64_t mtime;
 	bool from_manifest;
+	uint64_t size;    /* or 0 for that of LIKE */
+	bool unversioned; /* the file has each class under its plain name, even if the jar has not
+			   */
 };
 
 /*

@@ -170,7 +170,7 @@ int image_archive_verify(const struct program *program, const struct settings *s
 	if (r < 0)
 		return r;
 	r = process_run(&(struct process){ (char *[]){ path, NULL }, environment.items, &said,
-					   VERIFY_TIME_LIMIT });
+					   .time_limit = VERIFY_TIME_LIMIT });
 	if (r < 0)
 		cause_errno(&cause, r);
 	else if (r > 0)

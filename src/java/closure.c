@@ -27,6 +27,7 @@ static void closure_jar_release(struct closure_jar *jar)
 	free(jar->id.name);
 	free(jar->path);
 	free(jar->real);
+	free(jar->entry);
 	*jar = (struct closure_jar){ 0 };
 }
 
@@ -241,8 +242,9 @@ static int visit_listed(struct closure_walk *walk, const char *entry)
 			       : stop_at(walk->closure, entry, NOT_A_JAR);
 	jar.path = strdup(jar.real);
 	jar.id.name = strdup(path_name(entry));
+	jar.entry = strdup(entry);
 	real = strdup(jar.real);
-	r = jar.path && jar.id.name && real ? visit(walk, &jar) : -ENOMEM;
+	r = jar.entry && jar.path && jar.id.name && real ? visit(walk, &jar) : -ENOMEM;
 	if (r < 0 || stopped || !has_jar(walk->closure, real))
 		return r;
 	return strings_take(&walk->closure->listed, TAKE_PTR(real));
@@ -293,20 +295,11 @@ static bool respell(const struct closure_walk *walk, const char *entry, struct b
 	return passed;
 }
 
-/* The program gets its own text back through JNI, which does not know its encoding. */
-static bool is_ascii(const char *text)
-{
-	while (*text && (uint8_t)*text < 0x80)
-		text++;
-	return !*text;
-}
-
 static int visit_class_path(struct closure_walk *walk, const char *class_path)
 {
 	struct closure *closure = walk->closure;
 	_cleanup_free_ char *copy = strdup(class_path);
 	_cleanup_buffer_ struct buffer pending = { 0 };
-	bool may_respell = walk->rules.exact && is_ascii(class_path);
 	bool respelled = false;
 	int r = copy ? 0 : -ENOMEM;
 
@@ -314,7 +307,7 @@ static int visit_class_path(struct closure_walk *walk, const char *class_path)
 		const char *entry = strsep(&rest, ":");
 		size_t before = closure->listed.count;
 
-		walk->may_pass = may_respell && rest;
+		walk->may_pass = walk->rules.exact && rest;
 		r = visit_listed(walk, entry);
 		buffer_append(&pending, span_of(entry > copy ? ":" : ""));
 		respelled |= respell(walk, entry, &pending);

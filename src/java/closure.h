@@ -18,8 +18,9 @@ struct jar_identity {
 
 struct closure_jar {
 	struct jar_identity id;
-	char *path; /* absolute, as its classes' CodeSource has it */
-	char *real; /* the same with no links */
+	char *path;  /* absolute, as its classes' CodeSource has it */
+	char *real;  /* the same with no links */
+	char *entry; /* as the class path has it, or NULL if something else led to it */
 	uint64_t mtime;
 	struct digest stat_digest;
 	unsigned traits; /* of enum jar_trait */

@@ -9,11 +9,6 @@
 
 #define INDEX_NAME "META-INF/INDEX.LIST"
 
-enum {
-	/* Longer than a tick of any clock that stamps files. */
-	SETTLING_SECONDS = 2
-};
-
 static void jar_facts_release(struct jar_facts *facts)
 {
 	free(facts->class_path);
@@ -134,6 +129,8 @@ static int read_facts(const struct jar_memo *memo, const char *path, struct stat
 	*facts = (struct jar_facts){ stat_digest(status), jar.file.size, jar_digest(&jar.zip),
 				     .settled = is_settled(memo, status) };
 
+	if (memo->before_reading)
+		memo->before_reading(memo->data, jar.file.size);
 	r = digest_file(&jar.file, &facts->content);
 	if (r < 0)
 		return r;
@@ -186,6 +183,20 @@ int jar_facts_get(struct jar_memo *memo, const char *path, struct stat *status,
 	known->asked = true;
 	*facts = known;
 	return 0;
+}
+
+bool jar_memo_forget_unsettled(struct jar_memo *memo)
+{
+	size_t count = memo->facts.count;
+
+	memo->facts.count = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (memo->facts.items[i].settled)
+			memo->facts.items[memo->facts.count++] = memo->facts.items[i];
+		else
+			jar_facts_release(&memo->facts.items[i]);
+	}
+	return memo->facts.count < count;
 }
 
 void jar_memo_release(struct jar_memo *memo)

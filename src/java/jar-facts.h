@@ -29,6 +29,11 @@ struct jar_facts {
 	bool settled;
 };
 
+enum {
+	/* Longer than a tick of any clock that stamps files. */
+	SETTLING_SECONDS = 2
+};
+
 /* A zeroed one is empty. */
 struct jar_memo {
 	ARRAY(struct jar_facts) facts;
@@ -37,6 +42,9 @@ struct jar_memo {
 	 * it. */
 	bool has_home;
 	dev_t home;
+	/* Optional. It is called before a file of SIZE bytes is read whole. */
+	void (*before_reading)(void *data, uint64_t size);
+	void *data;
 };
 
 #define _cleanup_jar_memo_ _cleanup_(jar_memo_release)
@@ -47,4 +55,6 @@ struct jar_memo {
  */
 int jar_facts_get(struct jar_memo *memo, const char *path, struct stat *status,
 		  const struct jar_facts **facts);
+/* Drops the facts that are not settled, and tells whether there were any. */
+bool jar_memo_forget_unsettled(struct jar_memo *memo);
 void jar_memo_release(struct jar_memo *memo);

@@ -29,7 +29,11 @@ int vm_options_of_file(const char *option, struct strings *options, struct cause
 	_cleanup_buffer_ struct buffer text = { 0 };
 	int r = argfile_load(path, &text, cause);
 
-	return r < 0 ? r : split(path, buffer_span(&text), options, cause);
+	/* The cause may be kept in a cache, so it has no value of an option. */
+	if (r < 0)
+		return cause_set(cause, r,
+				 "the file of " OPTIONS_FILE_OPTION " cannot be read twice");
+	return split("the file of " OPTIONS_FILE_OPTION, buffer_span(&text), options, cause);
 }
 
 int vm_options_of_image(const char *home, struct strings *options, struct cause *cause)
@@ -135,4 +139,38 @@ int java_command_of_vm(const struct strings *launcher, struct java_command *comm
 	    !streq(java_command_value(command, CLASS_PATH_PROPERTY), command->main))
 		return cause_set(cause, -EINVAL, LAST_VARIABLE " replaces the class path of -jar");
 	return 0;
+}
+
+int java_command_anchor(struct java_command *command, struct cause *cause)
+{
+	_cleanup_free_ char *class_path = NULL;
+	_cleanup_free_ char *here = getcwd(NULL, 0);
+	_cleanup_buffer_ struct buffer text = { 0 };
+	int r = java_command_class_path(command, &class_path);
+
+	/* An empty class path is the current directory, except to a module. */
+	if (r < 0 || (!class_path[0] && command->kind == MAIN_MODULE))
+		return r;
+	for (char *rest = class_path; rest;) {
+		const char *entry = strsep(&rest, ":");
+
+		if (entry[0] != '/' && (!here || strchr(here, ':')))
+			return cause_set(
+				cause, -EINVAL,
+				"the working directory has no name that a class path can hold");
+		if (entry[0] != '/')
+			buffer_printf(&text, "%s/", streq(here, "/") ? "" : here);
+		buffer_printf(&text, "%s%s", entry, rest ? ":" : "");
+	}
+	if (command->kind == MAIN_JAR) {
+		char *jar = text.failed ? NULL : strdup(buffer_text(&text));
+
+		if (!jar)
+			return -ENOMEM;
+		free(command->main);
+		command->main = jar;
+	}
+	return text.failed ? -ENOMEM
+			   : strings_take(&command->options, text_format(CLASS_PATH_PROPERTY "%s",
+									 buffer_text(&text)));
 }

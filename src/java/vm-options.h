@@ -28,3 +28,5 @@ void vm_options_quote(struct buffer *value, const char *option);
  */
 int java_command_of_vm(const struct strings *launcher, struct java_command *command,
 		       struct cause *cause);
+/* Makes the class path of such a command absolute, so that it means the same in any directory. */
+int java_command_anchor(struct java_command *command, struct cause *cause);

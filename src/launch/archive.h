@@ -6,6 +6,9 @@
 /* What keeps the application from having an archive of a kind other than static, or NULL. */
 const char *archive_obstacle(const struct app *app, enum jsa_kind kind, bool has_base);
 
-/* RECORDS says that the run writes a class list too. */
-void archive_reply(const struct app *app, const struct stored *found, bool records,
-		   struct buffer *reply);
+/*
+ * Adds to ITEMS what the run needs. RECORDS says that it writes a class list too. FOUND must stay
+ * open until the reply is finished.
+ */
+int archive_reply(const struct app *app, const struct stored *found, bool records,
+		  struct buffer *items, struct cause *cause);

@@ -1,5 +1,6 @@
 #include "launch/ext.h"
 
+#include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "classdb/read/listing.h"
@@ -7,6 +8,7 @@
 #include "java/vm-options.h"
 
 #define AGENT "jvmdb/libjvmdb-agent.so"
+#define AGENT_OPTION "-agentpath:%s=path=%s"
 
 static int take_direct(struct strings *options, char **path)
 {
@@ -60,7 +62,7 @@ static int add_agent(struct strings *options, const char *agent, const char *pat
 {
 	char *option;
 
-	if (strings_take(options, text_format("-agentpath:%s=path=%s", agent, path)) < 0)
+	if (strings_take(options, text_format(AGENT_OPTION, agent, path)) < 0)
 		return -ENOMEM;
 	option = options->items[options->count - 1];
 	memmove(options->items + 1, options->items, (options->count - 1) * sizeof(option));
@@ -126,16 +128,31 @@ static int add_to_library_path(const char *path, const struct java_command *comm
 					libraries ? ":" : "", path));
 }
 
-/* A database that is named by itself may have jars anywhere. */
-static int describe(const char *path, const char *agent_option, struct ext_jars *ext)
+/*
+ * A dump has another working directory. A database that is named by itself may have jars
+ * anywhere.
+ */
+static int describe(const char *path, const char *agent, struct ext_jars *ext)
 {
-	if (listing_places(path, &ext->directories) < 0)
+	_cleanup_strings_ struct strings places = { 0 };
+	_cleanup_buffer_ struct buffer option = { 0 };
+	_cleanup_free_ char *here = getcwd(NULL, 0);
+
+	if (listing_places(path, &places) < 0)
 		return -ENOMEM;
-	for (size_t i = 0; i < ext->directories.count; i++)
-		if (file_exists(ext->directories.items[i]) &&
-		    !is_directory(ext->directories.items[i]))
+	buffer_printf(&option, AGENT_OPTION, agent, "");
+	for (size_t i = 0; i < places.count; i++) {
+		const char *place = places.items[i];
+
+		if ((file_exists(place) && !is_directory(place)) ||
+		    (place[0] != '/' && (!here || strchr(here, ':'))))
 			return 0;
-	ext->agent_option = strdup(agent_option);
+		if (strings_take(&ext->directories,
+				 place[0] == '/' ? strdup(place) : path_join(here, place)) < 0)
+			return -ENOMEM;
+		buffer_printf(&option, "%s%s", i > 0 ? ":" : "", ext->directories.items[i]);
+	}
+	ext->agent_option = option.failed ? NULL : strdup(buffer_text(&option));
 	return ext->agent_option ? 0 : -ENOMEM;
 }
 
@@ -160,6 +177,6 @@ int ext_apply(const struct context *ctx, const char *path, struct java_command *
 		return r;
 	/* The compiler of a source file reads the class path by itself, and asks no loader. */
 	if (has_agent && !java_command_is_source(command))
-		return ext ? describe(path, options->items[0], ext) : 0;
+		return ext ? describe(path, agent, ext) : 0;
 	return add_to_class_path(ctx, path, command, options);
 }

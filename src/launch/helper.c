@@ -1,26 +1,70 @@
 #include "launch/helper.h"
 
-#include "base/output.h"
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "base/background.h"
+#include "base/escape.h"
 #include "base/text.h"
+#include "cds/queue/report.h"
 #include "java/vm-options.h"
 #include "launch/cds.h"
 #include "launch/ext.h"
-#include "launch/reply.h"
 
-static int read_options(struct strings *options)
+enum {
+	/* A report may have to read the jars again, or wait for others to write. */
+	REPORT_SECONDS = 60
+};
+
+struct helper {
+	struct reply reply;
+	struct strings request;
+	bool silent;
+};
+
+static void helper_release(struct helper *helper)
 {
-	_cleanup_buffer_ struct buffer text = { 0 };
+	buffer_release(&helper->reply.items);
+	strings_release(&helper->request);
+}
+
+/* Adds the texts of the request's items. */
+static int read_request(struct strings *texts)
+{
+	_cleanup_buffer_ struct buffer pending = { 0 };
 	uint8_t block[1 << 14];
+	size_t done = 0;
 	ssize_t got;
 
-	while ((got = read(STDIN_FILENO, block, sizeof(block))) > 0)
-		buffer_append(&text, (struct span){ block, (size_t)got });
-	if (got < 0)
-		return last_error();
-	for (struct span rest = buffer_span(&text); rest.size > 0;)
-		if (strings_take(options, span_dup(span_split(&rest, '\0'))) < 0)
-			return -ENOMEM;
-	return buffer_status(&text);
+	while (!pending.failed && (got = read(STDIN_FILENO, block, sizeof(block))) > 0) {
+		buffer_append(&pending, (struct span){ block, (size_t)got });
+		while (span_contains(span_slice(buffer_span(&pending), done, pending.size), '\0')) {
+			const char *item = buffer_text(&pending) + done;
+
+			if (item[0] == ITEM_END || !item[0])
+				return 0;
+			if (strings_add(texts, item + 1) < 0)
+				return -ENOMEM;
+			done += strlen(item) + 1;
+		}
+	}
+	return pending.failed ? -ENOMEM : -EPIPE;
+}
+
+/* The library prints it, so the helper never has the program's standard error. */
+static void add_message(void *data, enum log_level level, const char *message)
+{
+	struct helper *helper = data;
+	_cleanup_free_ char *line = NULL;
+	size_t size;
+	FILE *stream = helper->silent || level == LEVEL_INFO ? NULL : open_memstream(&line, &size);
+
+	if (!stream)
+		return;
+	fputs(level == LEVEL_WARNING ? "jvmdb: warning: " : "jvmdb: ", stream);
+	print_text(stream, message);
+	if (fclose(stream) == 0)
+		reply_add(&helper->reply.items, ITEM_MESSAGE, line);
 }
 
 /* HotSpot reads the variable by itself, and would refuse the option there too. */
@@ -43,7 +87,7 @@ static int take_from_variable(const char *name, char **path, struct buffer *repl
 	assignment = text_format("%s=%s", name, buffer_text(&value));
 	if (!assignment || value.failed)
 		return -ENOMEM;
-	reply_add(reply, REPLY_VARIABLE, assignment);
+	reply_add(reply, ITEM_VARIABLE, assignment);
 	free(*path);
 	*path = TAKE_PTR(found);
 	return 0;
@@ -57,9 +101,23 @@ static int take_ext_dirs(struct strings *options, char **path, struct buffer *re
 	return take_from_variable(LAST_VARIABLE, path, reply);
 }
 
+/* The options go ahead of all that concerns a cache, since java cannot start without them. */
+static int serve_ext_dirs(const struct context *ctx, struct helper *helper, const char *path,
+			  struct java_command *command, struct ext_jars *ext)
+{
+	int r = *path ? ext_apply(ctx, path, command, &helper->request, ext) : 0;
+
+	if (r < 0)
+		return r;
+	reply_add_all(&helper->reply.items, ITEM_OPTION, &helper->request);
+	reply_add(&helper->reply.items, ITEM_END_OF_OPTIONS, "");
+	reply_send(&helper->reply);
+	return 0;
+}
+
 /* WHY_NO_JDK says why LAUNCH has none, if so. */
-static int decide(const struct context *ctx, struct cds_launch launch,
-		  const struct cause *why_no_jdk, struct strings *options, struct buffer *reply)
+static int decide(const struct context *ctx, struct helper *helper, struct cds_launch launch,
+		  const struct cause *why_no_jdk)
 {
 	_cleanup_command_ struct java_command command = { 0 };
 	_cleanup_ext_jars_ struct ext_jars ext = { 0 };
@@ -67,71 +125,119 @@ static int decide(const struct context *ctx, struct cds_launch launch,
 	struct cause cause;
 	int parsed, r;
 
-	if (take_ext_dirs(options, &ext_dirs, reply) < 0)
+	if (take_ext_dirs(&helper->request, &ext_dirs, &helper->reply.items) < 0)
 		return -ENOMEM;
-	parsed = java_command_of_vm(options, &command, &cause);
+	parsed = java_command_of_vm(&helper->request, &command, &cause);
 	if (parsed == -ENOMEM)
 		return parsed;
 	launch.command = &command;
 	launch.ext = ext_dirs && *ext_dirs ? &ext : NULL;
-	r = launch.ext ? ext_apply(ctx, ext_dirs, &command, options, &ext) : 0;
+	r = ext_dirs ? serve_ext_dirs(ctx, helper, ext_dirs, &command, &ext) : 0;
 	if (r < 0)
 		return r;
+	if (parsed >= 0 && command.main)
+		parsed = java_command_anchor(&command, &cause);
+	/* From here on it may outlast the program, whose directory it must not keep busy. */
+	if (chdir("/") < 0)
+		return last_error();
 
 	if (parsed < 0 || !launch.jdk->home)
 		cds_decline(ctx, &launch, parsed < 0 ? cause.text : why_no_jdk->text);
 	else if (launch.ext && !ext.agent_option)
 		cds_decline(ctx, &launch, "an archive could hide a class of java.ext.dirs");
 	else
-		cds_apply(ctx, &launch, reply);
+		cds_apply(ctx, &launch);
 	return 0;
 }
 
-/* A guest says nothing unless it is asked to. */
-static void take_stderr(int errors, bool guest)
+static int serve_start(struct helper *helper, const char *home, struct cds_launch launch)
 {
-	if (errors <= STDERR_FILENO)
-		return;
-	if (!guest || cds_is_verbose())
-		dup2(errors, STDERR_FILENO);
-	close(errors);
-}
-
-static int number_at(const struct strings *arguments, enum helper_argument index)
-{
-	return (int)strtol(arguments->items[index], NULL, 10);
-}
-
-int launch_helper(const struct context *ctx, const struct strings *arguments)
-{
-	_cleanup_strings_ struct strings options = { 0 };
-	_cleanup_buffer_ struct buffer reply = { 0 };
+	const struct context ctx = { .log = add_message, .data = helper };
 	_cleanup_jdk_ struct jdk jdk = { 0 };
-	struct output output = { .fd = STDIN_FILENO };
-	struct cds_launch launch = { &jdk, .jvm = { getppid(), STDOUT_FILENO, -1 } };
 	struct cause why_no_jdk = { "out of memory" };
+	int r;
+
+	launch.jdk = &jdk;
+	launch.reply = &helper->reply;
+	/* A guest says nothing unless it is asked to. */
+	helper->silent = launch.guest && !cds_is_verbose();
+	/* The launcher is still loading its JVM. */
+	jdk_open_home(home, &jdk, &why_no_jdk);
+	r = read_request(&helper->request);
+	alarm(STUCK_SECONDS);
+	return r < 0 ? r : decide(&ctx, helper, launch, &why_no_jdk);
+}
+
+static int serve_report(struct helper *helper)
+{
+	_cleanup_dump_job_ struct dump_job job = { 0 };
+	_cleanup_cache_ struct cache cache = { 0 };
+	uint64_t limit = CACHE_DEFAULT_LIMIT;
+	struct cause cause;
+	int r = chdir("/") < 0 ? last_error() : read_request(&helper->request);
+
+	alarm(STUCK_SECONDS);
+	if (r >= 0)
+		r = dump_job_read(&job, &helper->request);
+	if (r >= 0)
+		r = cache_read_limit(&limit, &cause);
+	/* A cache that was removed meanwhile stays so. */
+	if (r >= 0)
+		r = cache_open(&cache, CACHE_USER, CACHE_WRITE, limit, &cause);
+	if (r < 0 || !cache_has_room(&cache))
+		return r;
+	cache_enter(&cache);
+	cache_lock_writing(&cache);
+	alarm(REPORT_SECONDS);
+	return report_take(&cache, &job);
+}
+
+/* It has what the program had: descriptors that others wait on, signals, and a process group. */
+static int let_go(bool is_report)
+{
+	const struct rlimit no_core = { 0, 0 };
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = directory_list(HELD_DIRECTORY, &names);
+
+	for (size_t i = 0; i < names.count; i++) {
+		long fd = strtol(names.items[i], NULL, 10);
+
+		if (fd > STDERR_FILENO && (!is_report || fd < HELD_LOG || fd >= HELD_END))
+			close((int)fd);
+	}
+	signals_reset();
+	signal(SIGPIPE, SIG_IGN);
+	setrlimit(RLIMIT_CORE, &no_core);
+	if (is_report)
+		setsid();
+	else
+		setpgid(0, 0);
+	return r;
+}
+
+int launch_helper(const struct strings *arguments, exclusions_reader *read_exclusions)
+{
+	_cleanup_(helper_release) struct helper helper = { 0 };
+	const char *role;
 	int r;
 
 	/* A library of another release gets no reply, and java then starts as it is. */
 	if (arguments->count != ARGUMENT_COUNT ||
 	    !streq(arguments->items[ARGUMENT_VERSION], PROTOCOL_VERSION))
 		return 0;
-	launch.guest = streq(arguments->items[ARGUMENT_ROLE], GUEST);
-	launch.jvm.layer_in_jvm = number_at(arguments, ARGUMENT_LAYER);
-	take_stderr(number_at(arguments, ARGUMENT_ERRORS), launch.guest);
-	/* The launcher is still loading its JVM. */
-	jdk_open_home(arguments->items[ARGUMENT_HOME], &jdk, &why_no_jdk);
+	role = arguments->items[ARGUMENT_ROLE];
+	r = let_go(streq(role, ROLE_REPORT));
+	if (r < 0)
+		return r;
+	reply_add(&helper.reply.items, ITEM_HELLO, "");
+	reply_send(&helper.reply);
 
-	r = read_options(&options);
-	if (r < 0)
-		return r;
-	r = decide(ctx, launch, &why_no_jdk, &options, &reply);
-	if (r < 0)
-		return r;
-	reply_add_all(&reply, REPLY_OPTION, &options);
-	reply_add(&reply, REPLY_END, "");
-	if (reply.failed)
-		return -ENOMEM;
-	output_write(&output, buffer_span(&reply));
-	return output_flush(&output);
+	if (streq(role, ROLE_REPORT))
+		return serve_report(&helper);
+	r = serve_start(&helper, arguments->items[ARGUMENT_HOME],
+			(struct cds_launch){ .read_exclusions = read_exclusions,
+					     .guest = streq(role, ROLE_GUEST) });
+	if (r >= 0)
+		reply_finish(&helper.reply);
+	return r;
 }

@@ -1,8 +1,7 @@
 /* jvmdb's side of forward/protocol.h. */
 #pragma once
 
-#include "base/array.h"
-#include "base/context.h"
+#include "cds/exclusions.h"
 
-/* Reads the options of the JVM that its parent is about to start, and replies. */
-int launch_helper(const struct context *ctx, const struct strings *arguments);
+/* Reads the request of its parent, which is a JVM or is about to start one, and replies. */
+int launch_helper(const struct strings *arguments, exclusions_reader *read_exclusions);

@@ -69,11 +69,32 @@ static bool may_have_ext_dirs(const struct java_command *command)
 	       java_command_value(command, OPTIONS_FILE_OPTION);
 }
 
+struct decline {
+	struct cds_launch launch;
+	const char *why;
+};
+
+static bool note_decline(const void *data)
+{
+	const struct decline *decline = data;
+
+	cds_decline(&silent_context, &decline->launch, decline->why);
+	return true;
+}
+
+/* A child writes the note for `cds list`, since the cache may not answer. */
+static void decline_command(const struct context *ctx, const struct decline *decline)
+{
+	cds_decline(ctx, &(struct cds_launch){ 0 }, decline->why);
+	process_try(note_decline, decline, PATIENCE_MILLISECONDS);
+}
+
 /*
  * ARGV holds java. The words are read only to learn which VM they ask for, and java gets them
  * all.
  */
-static int build_argv(const struct context *ctx, const struct strings *words, struct strings *argv)
+static int build_argv(const struct context *ctx, const struct strings *words,
+		      exclusions_reader *read_exclusions, struct strings *argv)
 {
 	_cleanup_command_ struct java_command command = { 0 };
 	_cleanup_free_ char *option = NULL;
@@ -86,7 +107,7 @@ static int build_argv(const struct context *ctx, const struct strings *words, st
 		return -ENOMEM;
 	if (r < 0)
 		cds_decline(ctx, &(struct cds_launch){ 0 }, cause.text);
-	if (r < 0 || (cds_is_off() && parsed >= 0 && !may_have_ext_dirs(&command)))
+	if (r < 0 || (cds_mode() == MODE_OFF && parsed >= 0 && !may_have_ext_dirs(&command)))
 		return strings_add_all(argv, words);
 
 	r = command.vm_beside_main ? cause_set(&cause, -ENOTSUP,
@@ -94,11 +115,14 @@ static int build_argv(const struct context *ctx, const struct strings *words, st
 				   : library_option(home, &command, &option, &cause);
 	if (r >= 0 || r == -ENOMEM)
 		return r < 0 ? r : add_words(words, command.vm_words, option, argv);
-	cds_decline(ctx, &(struct cds_launch){ .command = &command }, cause.text);
+	decline_command(
+		ctx, &(struct decline){ { .command = &command, .read_exclusions = read_exclusions },
+					cause.text });
 	return parsed < 0 ? strings_add_all(argv, words) : add_words_unaided(ctx, &command, argv);
 }
 
-int launch_java(const struct context *ctx, const char *directory, const struct strings *words)
+int launch_java(const struct context *ctx, const char *directory, const struct strings *words,
+		exclusions_reader *read_exclusions)
 {
 	_cleanup_strings_ struct strings argv = { 0 };
 	char *java = NULL;
@@ -109,6 +133,6 @@ int launch_java(const struct context *ctx, const char *directory, const struct s
 	r = strings_take(&argv, java);
 	if (r < 0)
 		return r;
-	r = build_argv(ctx, words, &argv);
+	r = build_argv(ctx, words, read_exclusions, &argv);
 	return r < 0 ? r : log_errno(ctx, process_exec(argv.items), argv.items[0]);
 }

@@ -1,8 +1,8 @@
 /* `jvmdb java`. */
 #pragma once
 
-#include "base/array.h"
-#include "base/context.h"
+#include "cds/exclusions.h"
 
 /* Becomes java, with WORDS for arguments. DIRECTORY is the JDK, or NULL. It returns only errors. */
-int launch_java(const struct context *ctx, const char *directory, const struct strings *words);
+int launch_java(const struct context *ctx, const char *directory, const struct strings *words,
+		exclusions_reader *read_exclusions);

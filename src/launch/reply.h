@@ -5,23 +5,21 @@
 #include "base/buffer.h"
 #include "launch/forward/protocol.h"
 
-static inline void reply_add(struct buffer *reply, enum reply_tag tag, const char *text)
-{
-	buffer_printf(reply, "%c%s", tag, text);
-	buffer_append_byte(reply, '\0');
-}
+/* A zeroed one is empty. A failed allocation is remembered, and such a reply never gets its end. */
+struct reply {
+	struct buffer items; /* those that are yet to be sent */
+	bool finished;
+};
 
+void reply_add(struct buffer *items, enum item_tag tag, const char *text);
 /* Frees TEXT. NULL is -ENOMEM, so an allocating call can be passed. */
-static inline void reply_take(struct buffer *reply, enum reply_tag tag, char *text)
-{
-	reply->failed |= !text;
-	reply_add(reply, tag, text ? text : "");
-	free(text);
-}
+void reply_take(struct buffer *items, enum item_tag tag, char *text);
+void reply_add_all(struct buffer *items, enum item_tag tag, const struct strings *texts);
+/* Has the JVM hold our descriptor FD, which must stay open until the reply is finished. */
+void reply_add_file(struct buffer *items, enum held_file number, int fd);
 
-static inline void reply_add_all(struct buffer *reply, enum reply_tag tag,
-				 const struct strings *texts)
-{
-	for (size_t i = 0; i < texts->count; i++)
-		reply_add(reply, tag, texts->items[i]);
-}
+/* Sends what there is so far. */
+void reply_send(struct reply *reply);
+/* Sends the rest, and waits until the JVM has it or has gone on without. Later items are dropped.
+ */
+void reply_finish(struct reply *reply);

@@ -130,7 +130,7 @@ static int remove_archive(const struct system *system, const char *path)
 	/* Under a root, this is the only step that comes to the cache. */
 	host[path_name(host) - host] = '\0';
 	if (system->root.directory)
-		rmdir(host);
+		cache_remove_empty(host);
 	return r;
 }
 
@@ -144,6 +144,7 @@ static int check_archive(const struct system *system, const struct cache *cache,
 	if (r < 0)
 		return r == -EAGAIN ? 0 : r;
 	r = store_find(system->ctx, &(struct cache){ 0 }, cache, &declared.app, JSA_STATIC, &found);
+	store_note_use(system->ctx, &found);
 	return MIN(r, 0);
 }
 
@@ -161,7 +162,7 @@ static int apply_to_cache(const struct system *system, const struct step *step)
 		return r;
 	r = cache_trim(system->ctx, &cache, cache.limit);
 	if (system->request.remove)
-		rmdir(cache.directory);
+		cache_remove_empty(cache.directory);
 	return r;
 }
 

@@ -26,6 +26,7 @@ enum type {
 	TYPE_TEXT,
 	TYPE_PATH,
 	TYPE_TEXTS, /* a list, which an empty value empties */
+	TYPE_WORDS, /* the same, with several on a line */
 	TYPE_PATHS,
 	TYPE_CLASS_PATH,
 };
@@ -47,6 +48,8 @@ static const struct key {
 	{ "jmods", "strip", TYPE_PATHS, GLOBAL(strip) },
 	{ "jmods", "wrap", TYPE_PATHS, GLOBAL(wrap) },
 	{ "cds", "enable", TYPE_PATHS, GLOBAL(enable) },
+	{ "cds", "exclude-user", TYPE_WORDS, GLOBAL(exclusions.users) },
+	{ "cds", "exclude-program", TYPE_WORDS, GLOBAL(exclusions.programs) },
 	{ "cds", "user", TYPE_TEXT, GLOBAL(user) },
 	{ "cds", "time-limit", TYPE_SECONDS, GLOBAL(time_limit) },
 	{ "cds", "cache-limit", TYPE_SIZE, GLOBAL(cache_limit) },
@@ -112,6 +115,25 @@ static int add_paths(struct strings *list, const char *value, char separator, st
 	return 0;
 }
 
+/* Commas part them, and so do spaces, except within a path. */
+static int add_words(struct strings *list, const char *value, struct cause *cause)
+{
+	if (strpbrk(value, "\"'"))
+		return cause_set(cause, -EINVAL, "expected names with no quotes, not '%s'", value);
+	for (const char *word = value; *(word += strspn(word, ", \t"));) {
+		size_t length = strcspn(word, word[0] == '/' ? "," : ", \t");
+		const char *next_path = strstr(word, " /");
+
+		if (next_path)
+			length = MIN(length, (size_t)(next_path - word));
+		if (strings_take(list, span_dup(span_trim(span_slice(span_of(word), 0, length)))) <
+		    0)
+			return -ENOMEM;
+		word += length;
+	}
+	return 0;
+}
+
 static int set_value(void *field, enum type type, const char *value, struct cause *cause)
 {
 	char **text = field;
@@ -134,6 +156,8 @@ static int set_value(void *field, enum type type, const char *value, struct caus
 	default:
 		if (!value[0])
 			strings_release(field);
+		if (type == TYPE_WORDS)
+			return add_words(field, value, cause);
 		if (type == TYPE_TEXTS && value[0])
 			return strings_add(field, value);
 		return add_paths(field, value, type == TYPE_CLASS_PATH ? ':' : '\0', cause);
@@ -284,6 +308,21 @@ void config_release(struct config *config)
 	strings_release(&config->strip);
 	strings_release(&config->wrap);
 	strings_release(&config->enable);
+	exclusions_release(&config->exclusions);
 	free(config->user);
 	*config = (struct config){ 0 };
+}
+
+/* A file that has an error might have left this user or this program out. */
+int config_read_exclusions(struct exclusions *exclusions, struct cause *cause)
+{
+	_cleanup_(config_release) struct config config = { 0 };
+	const struct context ctx = cause_context(cause);
+	int r = config_load(&ctx, &(struct root){ 0 }, &config);
+
+	if (r < 0 || config.incomplete)
+		return r < 0 ? r : -EINVAL;
+	*exclusions = config.exclusions;
+	config.exclusions = (struct exclusions){ 0 };
+	return 0;
 }

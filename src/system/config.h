@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/root.h"
+#include "cds/exclusions.h"
 
 struct application {
 	char *name;
@@ -26,6 +27,7 @@ struct config {
 	struct strings strip; /* patterns of JDKs */
 	struct strings wrap;
 	struct strings enable;
+	struct exclusions exclusions;
 	char *user;
 	unsigned time_limit;
 	uint64_t cache_limit;
@@ -38,3 +40,5 @@ int config_load(const struct context *ctx, const struct root *root, struct confi
 void config_release(struct config *config);
 /* Returns NULL if there is none. */
 const struct application *config_application(const struct config *config, const char *name);
+/* Those of the running system. */
+exclusions_reader config_read_exclusions;

@@ -38,12 +38,6 @@ static int choose_user(const struct context *ctx, const char *name, struct confi
 }
 
 /* In the child. */
-static void keep_first_error(void *cause, enum log_level level, const char *message)
-{
-	if (level == LEVEL_ERROR && !((struct cause *)cause)->text[0])
-		cause_format(cause, "%s", message);
-}
-
 static int dump_privately(void *data, struct cause *cause)
 {
 	const struct confined_dump *dump = data;
@@ -56,7 +50,7 @@ static int dump_privately(void *data, struct cause *cause)
 		.no_run = !class_list,
 		.cache = &dump->directory,
 	};
-	const struct context ctx = { .log = keep_first_error, .data = cause };
+	const struct context ctx = cause_context(cause);
 	int r = cds_dump_archive(&ctx, &request);
 
 	return r >= 0 || r == -EINTR ? r : -ECANCELED;
@@ -121,6 +115,9 @@ int system_dump(const struct context *ctx, const struct config *config, const st
 
 	if (r < 0)
 		return r;
+	r = app_check_writers(&declared->app, &cause);
+	if (r < 0)
+		return r == -ENOMEM ? r : log_error(ctx, r, "%s, " NOT_FOR_SYSTEM, cause.text);
 	r = lock_acquire(ctx, target, &lock);
 	if (r < 0)
 		return r;

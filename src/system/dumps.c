@@ -74,10 +74,8 @@ static int store(const struct context *ctx, struct ledger *ledger, const struct 
 	if (size + archive->bytes.size + CACHE_SMALLEST_FILE > cache->limit)
 		return log_error(ctx, -EFBIG, "%s is full; raise cache-limit in jvmdb.conf",
 				 cache->directory);
-	r = store_path(cache, &declared->app, archive, &path);
-	if (r < 0)
-		return r;
-	r = ledger_enter(ledger, LEDGER_ARCHIVE, path, declared->note);
+	path = store_path(cache, &declared->app, archive->record.kind);
+	r = path ? ledger_enter(ledger, LEDGER_ARCHIVE, path, declared->note) : -ENOMEM;
 	return r < 0 ? r : store_add(ctx, cache, &declared->app, archive, NULL);
 }
 

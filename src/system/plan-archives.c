@@ -3,6 +3,7 @@
 #include "cds/cache/store.h"
 #include "cds/cache/trim.h"
 #include "cds/dump/class-list.h"
+#include "cds/dump/plan.h"
 #include "system/declared.h"
 #include "system/plan.h"
 
@@ -90,6 +91,11 @@ static int plan_application(struct archive_planner *planner, const struct topic 
 		plan_note(topic, HEALTH_PENDING, "%s", cause.text);
 	if (r < 0)
 		return keep_all_of(planner, application->name) < 0 ? -ENOMEM : r == -EAGAIN ? 0 : r;
+	r = app_check_writers(&declared.app, &cause);
+	if (r < 0) {
+		plan_note(topic, HEALTH_SKIPPED, "%s, " NOT_FOR_SYSTEM, cause.text);
+		return r == -ENOMEM ? r : 0;
+	}
 	r = store_find(system->ctx, &(struct cache){ 0 }, &planner->cache, &declared.app,
 		       JSA_STATIC, &found);
 	if (r < 0)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cds/held.h"
 
 struct path_table {
 	const struct jsa *jsa;
@@ -85,14 +86,15 @@ static int plan_jars(struct path_table *table, struct cause *cause)
 		const struct closure_jar *jar = jar_of(table, i);
 		struct jsa_edit *edit = &table->edits[i];
 
-		*edit = (struct jsa_edit){ path->name, i, 0, path->from_manifest };
+		*edit = (struct jsa_edit){ path->name, i, .from_manifest = path->from_manifest };
 		if (!jar)
 			continue;
-		if (jar->id.size != path->size)
+		if (jar->id.size != path->size && !starts_with(path->name, HELD_JAR_PREFIX))
 			return cause_set(cause, -EBADMSG, "it disagrees with its record about %s",
 					 jar->id.name);
 
 		edit->name = jar->path;
+		edit->size = jar->id.size;
 		edit->mtime = table->options.any_mtime ? 0 : jar->mtime;
 		edit->from_manifest = !jar->id.is_module;
 		if (!jar->id.is_module && matched < listed->count &&
@@ -236,7 +238,7 @@ int cds_archive_check_target(const struct context *ctx, const char *path)
 }
 
 int cds_archive_save(const struct context *ctx, const struct cds_archive *archive,
-		     const struct lock *lock)
+		     const struct lock *lock, mode_t mode)
 {
 	_cleanup_atomic_ struct atomic_file file = { 0 };
 	int r;
@@ -245,7 +247,7 @@ int cds_archive_save(const struct context *ctx, const struct cds_archive *archiv
 		return cds_record_save(ctx, &archive->record, lock->target);
 
 	/* If the disk is full, it shows while the old pair is still whole. */
-	r = atomic_open(ctx, lock, 0644, &file);
+	r = atomic_open(ctx, lock, mode, &file);
 	if (r < 0)
 		return r;
 	output_write(&file.output, buffer_span(&archive->bytes));

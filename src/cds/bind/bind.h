@@ -44,5 +44,5 @@ int bind_archive(const struct jsa *jsa, const struct app *app, struct bind_optio
 int cds_archive_check_target(const struct context *ctx, const char *path);
 /* Writes the record and then the archive, whose lock is held. */
 int cds_archive_save(const struct context *ctx, const struct cds_archive *archive,
-		     const struct lock *lock);
+		     const struct lock *lock, mode_t mode);
 void cds_archive_release(struct cds_archive *archive);

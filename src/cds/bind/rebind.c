@@ -43,7 +43,7 @@ int rebind_inspected(const struct context *ctx, struct inspection *old, const st
 		archive.record.previous_archive_digest = before;
 	archive.record.checked_stat_digest = (struct digest){ 0 };
 	current = atomic_is_current(output, pieces_of(buffer_span(&archive.bytes)));
-	r = cds_archive_save(ctx, &archive, output);
+	r = cds_archive_save(ctx, &archive, output, 0644);
 	if (r < 0)
 		return r;
 	log_info(ctx, current ? "%s: up to date" : "%s: rebound", output->target);

@@ -11,9 +11,12 @@
 #include "base/digest.h"
 
 #define SUFFIX_ARCHIVE ".jsa"
-#define SUFFIX_CLAIM ".job"         /* locked while a run is recorded or an archive is dumped */
+#define SUFFIX_CLAIM ".job"           /* locked while an archive is dumped */
+#define SUFFIX_RECORDING ".recording" /* leads to the recording of a run that is going on */
+#define SUFFIX_PENDING ".pending"     /* a dump that is yet to be made, */
+#define SUFFIX_LIST ".list"           /* its classes, */
+#define SUFFIX_LAYER ".layer"         /* and what its run has dumped at exit */
 #define SUFFIX_FAILED ".failed"     /* says why the last dump failed, if there was room for that */
-#define SUFFIX_KILLED ".killed"     /* has a byte for each dump in a row that was killed */
 #define SUFFIX_DECLINED ".declined" /* says why a run, a jar or a class has no archive */
 #define SUFFIX_MEMO ".jars"
 #define SUFFIX_HISTORY ".runs"
@@ -44,6 +47,7 @@ struct cache {
 	char *directory; /* absolute, with no links */
 	uint64_t limit;  /* in bytes */
 	bool read_only;
+	bool is_writing; /* cache_lock_writing() has been called */
 };
 
 #define _cleanup_cache_ _cleanup_(cache_close)
@@ -54,8 +58,23 @@ int cache_open(struct cache *cache, enum cache_scope scope, enum cache_access ac
 void cache_close(struct cache *cache);
 
 bool cache_trusts(const char *file);
-/* Whether an archive could be written now. */
+/* Fails unless an archive could be written now. */
+int cache_check_room(const struct cache *cache, struct cause *cause);
 bool cache_has_room(const struct cache *cache);
+/* The same for the user's cache, which need not exist yet. It writes nothing. */
+int cache_check_user(struct cause *cause);
+/* Removes it if it holds nothing more. */
+void cache_remove_empty(const char *directory);
+
+/*
+ * These two locks last until the process ends. Helpers share the first for as long as
+ * they run, so that cache_await_helpers() can wait for them. They take the second before they
+ * write, since a write to a frozen file system cannot be killed, and such helpers would pile up.
+ */
+void cache_enter(const struct cache *cache);
+void cache_lock_writing(struct cache *cache);
+void cache_await_helpers(const struct cache *cache);
+
 /* The path of IDENTITY[-VARIANT]SUFFIX, to free. VARIANT may be NULL. NULL is -ENOMEM. */
 char *cache_path(const struct cache *cache, struct digest identity, const struct digest *variant,
 		 const char *suffix);
@@ -80,9 +99,9 @@ struct claim {
 };
 
 /* Gives -EBUSY if another process has it. */
-int claim_take(const struct cache *cache, struct digest identity, struct claim *claim);
-/* Says for `cds list` whose it is. */
-void claim_describe(const struct claim *claim, const char *name);
+int claim_take(const struct cache *cache, struct digest key, struct claim *claim);
+/* Waits until it can be taken. */
+int claim_await(const struct cache *cache, struct digest key, struct claim *claim);
 /* Ends the claim for every process that shares it. */
 void claim_finish(struct claim *claim);
 /* Lets go of this process's share. A zeroed claim is not held. */

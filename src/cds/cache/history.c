@@ -38,7 +38,7 @@ bool history_load(const struct cache *cache, struct digest key, struct history *
 	return false;
 }
 
-/* A JVM writes to it in place. The worst that a lost write brings is one more recording. */
+/* The worst that a lost write brings is one more recording. */
 void history_save(const struct cache *cache, struct digest key, const struct history *history)
 {
 	_cleanup_close_ int fd = open_history(cache, key, O_WRONLY | O_CREAT);
@@ -58,10 +58,13 @@ static bool period_is_over(const struct history *history)
 	return (uint64_t)time(NULL) - (uint64_t)history->since >= PERIOD_SECONDS;
 }
 
+bool history_allows_dump(const struct history *history)
+{
+	return history->dumps < MAX_DUMPS || period_is_over(history);
+}
+
 bool history_wants_recording(const struct history *history)
 {
-	if (history->dumps >= MAX_DUMPS && !period_is_over(history))
-		return false;
 	return history->tries > 0 || (history->unshared > history->expected &&
 				      history_is_much(history->unshared - history->expected,
 						      history->shared + history->unshared));

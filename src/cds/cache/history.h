@@ -6,13 +6,17 @@
 
 /* The file holds just this. A zeroed one has seen no run. */
 struct history {
-	/* The classes of the last run, which its JVM writes as it exits. */
+	/* The classes of the last run, as its JVM reported them. */
 	uint64_t shared, unshared;
 	uint64_t expected; /* how many may be unshared with nothing to learn */
 	/* A run that had SOUGHT unshared ones may not be the next, so TRIES more are recorded. */
 	uint64_t sought, tries;
 	uint64_t dumps; /* since the time SINCE */
 	int64_t since;
+	/* A run was long, or had an agent attached, so neither an AOT cache nor a layer will do. */
+	uint64_t needs_static;
+	/* The identity of the layer for which the base archive was found sound. */
+	struct digest probed;
 };
 
 /* The name of an application's files, whatever the kind of its archive. APP has no ext jars yet. */
@@ -24,6 +28,8 @@ void history_save(const struct cache *cache, struct digest key, const struct his
 
 /* Whether COUNT classes, of a run that loaded TOTAL, are worth a dump. */
 bool history_is_much(uint64_t count, uint64_t total);
+/* False once an application has had its share of dumps for the time being. */
+bool history_allows_dump(const struct history *history);
 bool history_wants_recording(const struct history *history);
 
 /* What a recording showed. */

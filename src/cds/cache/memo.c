@@ -11,6 +11,12 @@ enum {
 	EXFAT_FILE_SYSTEM = 0x2011bab0,
 };
 
+/* Besides the facts of a run, a memo keeps those of the same program in a few other places. */
+enum {
+	OTHER_PLACES = 2,
+	SPARE_FACTS = 16,
+};
+
 static const struct sql_format format = {
 	.name = "a memo of jars",
 	.application_id = 0x4a4d454d, /* JMEM */
@@ -19,16 +25,23 @@ static const struct sql_format format = {
 		  " traits INTEGER, class_path TEXT, main_class TEXT);",
 };
 
-/* Another release of jvmdb may find other traits, so it has memos of its own. */
+/*
+ * Class paths whose entries have the same names share one, so that a new directory adds no file.
+ * Another release of jvmdb may find other traits, so it has memos of its own.
+ */
 static char *memo_path(const struct cache *cache, const char *class_path)
 {
-	bool relative = class_path[0] != '/';
-	struct digest key =
-		digest_chain(digest_of(span_of(PACKAGE_VERSION)), digest_of(span_of(class_path)));
-	_cleanup_free_ char *here = relative ? getcwd(NULL, 0) : NULL;
+	struct digest key = digest_of(span_of(PACKAGE_VERSION));
 
-	return cache_path(cache, here ? digest_chain(key, digest_of(span_of(here))) : key, NULL,
-			  SUFFIX_MEMO);
+	for (struct span rest = span_of(class_path); rest.size > 0;) {
+		struct span entry = span_split(&rest, ':');
+		struct span name = entry;
+
+		while (entry.size > 0)
+			name = span_split(&entry, '/');
+		key = digest_chain(key, digest_of(name));
+	}
+	return cache_path(cache, key, NULL, SUFFIX_MEMO);
 }
 
 static int load_facts(struct sql *sql, struct jar_memo *memo)
@@ -84,11 +97,17 @@ static void save_facts(struct sql *sql, const struct jar_memo *memo)
 {
 	_cleanup_statement_ sqlite3_stmt *row =
 		sql_prepare(sql, "INSERT INTO jar VALUES(?, ?, ?, ?, ?, ?, ?)");
+	size_t others = 0, room = SPARE_FACTS;
 
+	for (size_t i = 0; i < memo->facts.count; i++) {
+		others += !memo->facts.items[i].asked;
+		room += memo->facts.items[i].asked ? OTHER_PLACES : 0;
+	}
 	for (size_t i = 0; i < memo->facts.count; i++) {
 		const struct jar_facts *facts = &memo->facts.items[i];
 
-		if (!facts->asked || !facts->settled)
+		/* The oldest come first. */
+		if (facts->asked ? !facts->settled : others-- > room)
 			continue;
 		sql_bind_blob(row, 1, HASH_SPAN(facts->stat_digest));
 		sqlite3_bind_int64(row, 2, (int64_t)facts->size);

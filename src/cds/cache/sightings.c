@@ -21,31 +21,53 @@ static bool put(int fd, size_t slot, const struct sighting *sighting)
 	       sizeof(*sighting);
 }
 
-/* Of two that are written at once one may be lost, and is then seen for the first time again. */
-bool sighting_repeats(const struct cache *cache, struct digest key, const char *name)
+static char *sightings_path(const struct cache *cache)
 {
-	_cleanup_free_ char *path =
-		cache_path(cache, digest_of(span_of(SUFFIX_SIGHTINGS)), NULL, SUFFIX_SIGHTINGS);
-	_cleanup_free_ struct sighting *slots = calloc(SLOTS, sizeof(*slots));
-	_cleanup_close_ int fd =
-		path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600)
-		     : -1;
-	ssize_t size = slots && fd >= 0 ? read(fd, slots, SLOTS * sizeof(*slots)) : -1;
+	return cache_path(cache, digest_of(span_of(SUFFIX_SIGHTINGS)), NULL, SUFFIX_SIGHTINGS);
+}
+
+/* Leaves in FILE the whole slots, and returns the one with KEY, or NULL. */
+static const struct sighting *find(const char *path, struct digest key, struct buffer *file)
+{
+	if (!path || file_load(path, SLOTS * sizeof(struct sighting), file) < 0)
+		buffer_truncate(file, 0);
+	for (size_t i = 0; i < file->size / sizeof(struct sighting); i++) {
+		const struct sighting *sighting = (const struct sighting *)(void *)file->data + i;
+
+		if (digest_equal(sighting->key, key))
+			return sighting;
+	}
+	return NULL;
+}
+
+bool sighting_is_known(const struct cache *cache, struct digest key)
+{
+	_cleanup_free_ char *path = sightings_path(cache);
+	_cleanup_buffer_ struct buffer file = { 0 };
+
+	return find(path, key, &file);
+}
+
+void sighting_note(const struct cache *cache, struct digest key, const char *name)
+{
+	_cleanup_free_ char *path = sightings_path(cache);
+	_cleanup_buffer_ struct buffer file = { 0 };
+	_cleanup_close_ int fd = -1;
+	const struct sighting *known = find(path, key, &file);
 	struct sighting sighting = { .key = key };
-	size_t count;
+	size_t slot = file.size / sizeof(sighting);
 	struct timespec now;
 
-	if (size < 0)
-		return false;
-	count = (size_t)size / sizeof(*slots);
-	for (size_t i = 0; i < count; i++)
-		if (digest_equal(slots[i].key, key))
-			return !slots[i].name[0] || put(fd, i, &sighting);
-
-	snprintf(sighting.name, sizeof(sighting.name), "%s", name);
+	if (!path || (known && !known->name[0]))
+		return;
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	put(fd, count < SLOTS ? count : (size_t)now.tv_nsec / 1000 % SLOTS, &sighting);
-	return false;
+	if (known)
+		slot = (size_t)((const uint8_t *)known - file.data) / sizeof(sighting);
+	else if (slot == SLOTS)
+		slot = (size_t)now.tv_nsec / 1000 % SLOTS;
+	snprintf(sighting.name, sizeof(sighting.name), "%s", known ? "" : name);
+	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
+	put(fd, slot, &sighting);
 }
 
 int sightings_list(const char *path, struct strings *names)

@@ -7,7 +7,8 @@
 #include "base/array.h"
 #include "cds/cache/cache.h"
 
-/* Notes that the program with KEY, called NAME, is running. True if it was seen before. */
-bool sighting_repeats(const struct cache *cache, struct digest key, const char *name);
+bool sighting_is_known(const struct cache *cache, struct digest key);
+/* Notes that the program with KEY, called NAME, is running. */
+void sighting_note(const struct cache *cache, struct digest key, const char *name);
 /* Adds the names of those that the file at PATH has seen only once, and sorts them. */
 int sightings_list(const char *path, struct strings *names);

@@ -11,20 +11,22 @@ enum {
 	USE_PRECISION = 600
 };
 
-struct search {
-	const struct context *ctx;
-	const struct app *app;
-	struct digest identity;
-};
-
-static char *archive_path(const struct cache *cache, const struct app *app, struct digest identity,
-			  bool fixed)
+void stored_release(struct stored *stored)
 {
-	struct digest place;
+	if (stored->path)
+		file_close(&stored->file);
+	free(stored->path);
+	cds_record_release(&stored->record);
+	*stored = (struct stored){ 0 };
+}
 
-	if (app_paths_digest(app, fixed, &place) < 0)
-		return NULL;
-	return cache_path(cache, identity, &place, SUFFIX_ARCHIVE);
+char *store_path(const struct cache *cache, const struct app *app, enum jsa_kind kind)
+{
+	struct digest identity;
+
+	return app_identity(app, kind, &identity) < 0
+		       ? NULL
+		       : cache_path(cache, identity, NULL, SUFFIX_ARCHIVE);
 }
 
 static bool has_stamp(const char *path, struct digest stamp)
@@ -34,7 +36,6 @@ static bool has_stamp(const char *path, struct digest stamp)
 	return stat(path, &status) == 0 && digest_equal(stat_digest(&status), stamp);
 }
 
-/* Saves later runs from reading the whole archive. */
 static int note_checked(const struct context *ctx, const char *path,
 			const struct cds_record *record)
 {
@@ -61,175 +62,78 @@ static int load_record(const char *path, const struct app *app, struct cds_recor
 }
 
 /* The mtime of the record tells the cache which archives to keep. */
-static void note_use(const char *path)
+void store_note_use(const struct context *ctx, const struct stored *found)
 {
-	_cleanup_free_ char *beside = text_format("%s" RECORD_SUFFIX, path);
+	_cleanup_free_ char *beside =
+		found->path ? text_format("%s" RECORD_SUFFIX, found->path) : NULL;
 	struct stat status;
 
-	if (beside && stat(beside, &status) == 0 && time(NULL) - status.st_mtime > USE_PRECISION)
+	if (!beside || found->cache->read_only)
+		return;
+	if (found->read_whole && cache_has_room(found->cache))
+		note_checked(ctx, found->path, &found->record);
+	if (stat(beside, &status) == 0 && time(NULL) - status.st_mtime > USE_PRECISION)
 		utimensat(AT_FDCWD, beside, NULL, 0);
 }
 
 /* A damaged archive would crash the JVM. */
-static int map_sound(const char *path, const struct cds_record *record, struct mapping *file,
-		     struct cause *cause)
+static int check_sound(struct stored *found, struct cause *cause)
 {
-	int r = mapping_open(path, file);
-
-	if (r < 0)
-		return cause_errno(cause, r);
-	if (!digest_equal(digest_of(file->bytes), record->archive_digest))
-		return cause_set(cause, -EBADMSG, "damaged: it is not what its record describes");
-	return 0;
-}
-
-static int pass_over(const struct search *search, int error, const char *path,
-		     const struct cause *cause)
-{
-	if (error == -ENOMEM)
-		return error;
-	log_info(search->ctx, "%s: %s", path, cause->text);
-	return -ENOENT;
-}
-
-/* Gives -ENOENT unless the archive at PATH can be used as it is. */
-static int check_archive(const struct search *search, const struct cache *cache, const char *path,
-			 struct stored *found)
-{
-	_cleanup_cds_record_ struct cds_record record = { 0 };
-	_cleanup_mapping_ struct mapping file = { 0 };
-	struct cause cause;
+	struct digest digest;
 	struct stat status;
 	int r;
 
-	if (stat(path, &status) < 0 || access(path, R_OK) < 0)
-		return -ENOENT;
-	r = load_record(path, search->app, &record, &cause);
+	if (fstat(found->file.fd, &status) < 0)
+		return cause_errno(cause, last_error());
+	found->read_whole = !digest_equal(stat_digest(&status), found->record.checked_stat_digest);
+	found->record.checked_stat_digest = stat_digest(&status);
+	if (!found->read_whole)
+		return 0;
+	r = digest_file(&found->file, &digest);
 	if (r < 0)
-		return pass_over(search, r, path, &cause);
-	found->read_whole = !digest_equal(stat_digest(&status), record.checked_stat_digest);
-	r = found->read_whole ? map_sound(path, &record, &file, &cause) : 0;
-	if (r < 0)
-		return pass_over(search, r, path, &cause);
-
-	record.checked_stat_digest = stat_digest(&status);
-	if (found->read_whole && cache_has_room(cache))
-		note_checked(search->ctx, path, &record);
-	found->record = record;
-	record = (struct cds_record){ 0 };
-	return 0;
+		return cause_errno(cause, r);
+	return digest_equal(digest, found->record.archive_digest)
+		       ? 0
+		       : cause_set(cause, -EBADMSG, "damaged: it is not what its record describes");
 }
 
-static int find_ready(const struct search *search, const struct cache *cache, struct stored *found)
+static int find_in(const struct context *ctx, const struct cache *cache, const struct app *app,
+		   enum jsa_kind kind, struct stored *found)
 {
-	for (int fixed = 0; cache->directory && !found->path && fixed <= 1; fixed++) {
-		_cleanup_free_ char *path =
-			archive_path(cache, search->app, search->identity, fixed);
-
-		int r = path ? check_archive(search, cache, path, found) : -ENOMEM;
-
-		if (r == -ENOENT)
-			continue;
-		if (r < 0)
-			return r;
-		if (!cache->read_only)
-			note_use(path);
-		found->path = TAKE_PTR(path);
-	}
-	return 0;
-}
-
-static bool can_rebind(const struct cds_record *record, const struct app *app)
-{
-	for (size_t i = 0; i < record->slots.count; i++)
-		if (record->slots.items[i] != NO_JAR &&
-		    jar_stays_out(cds_record_jar(record, app, (size_t)record->slots.items[i])))
-			return false;
-	return record->slots.count > 0;
-}
-
-/* Makes ARCHIVE a copy of the one at PATH, bound to the application. */
-static int rebind_copy(const struct app *app, const char *path, struct cds_archive *archive,
-		       struct cause *cause)
-{
-	_cleanup_mapping_ struct mapping file = { 0 };
-	_cleanup_jsa_ struct jsa jsa = { 0 };
-	int r = load_record(path, app, &archive->record, cause);
-
-	if (r < 0)
-		return r;
-	if (!can_rebind(&archive->record, app))
-		return cause_set(cause, -ESTALE, "it cannot be bound to these jars");
-	r = map_sound(path, &archive->record, &file, cause);
-	if (r < 0)
-		return r;
-	r = jsa_open(&jsa, file.bytes, cause);
-	return r < 0 ? r
-		     : bind_archive(&jsa, app, (struct bind_options){ .any_mtime = true }, archive,
-				    cause);
-}
-
-static int find_moved(const struct search *search, const struct cache *from,
-		      const struct cache *into, struct stored *found)
-{
-	_cleanup_strings_ struct strings paths = { 0 };
-	int r = from->directory && !found->path
-			? cache_list(from, &search->identity, SUFFIX_ARCHIVE, &paths)
-			: 0;
-
-	if (r < 0)
-		return r == -ENOMEM ? r : 0;
-	for (size_t i = 0; i < paths.count; i++) {
-		_cleanup_archive_ struct cds_archive archive = { 0 };
-		struct cause cause;
-
-		r = rebind_copy(search->app, paths.items[i], &archive, &cause);
-		if (r < 0 && pass_over(search, r, paths.items[i], &cause) == -ENOENT)
-			continue;
-		if (r < 0)
-			return r;
-		log_info(search->ctx, "rebinding %s", paths.items[i]);
-		r = store_add(search->ctx, into, search->app, &archive, &found->path);
-		found->record = archive.record;
-		archive.record = (struct cds_record){ 0 };
-		return r;
-	}
-	return 0;
-}
-
-/* A package may name only a class path, and its archive then serves every program there. */
-static int find_for_any_main(const struct context *ctx, const struct cache *cache, struct app app,
-			     enum jsa_kind kind, struct stored *found)
-{
-	struct search search = { .ctx = ctx, .app = &app };
+	_cleanup_free_ char *path = NULL;
+	struct cause cause;
 	int r;
 
-	if (found->path || !cache->directory || app.command->kind != MAIN_CLASS)
+	if (found->path || !cache->directory)
 		return 0;
-	app.main_class = NULL;
-	r = app_identity(&app, kind, &search.identity);
-	return r < 0 ? r : find_ready(&search, cache, found);
+	path = store_path(cache, app, kind);
+	if (!path || file_open(path, &found->file) < 0)
+		return path ? 0 : -ENOMEM;
+	found->path = TAKE_PTR(path);
+	found->cache = cache;
+	r = load_record(found->path, app, &found->record, &cause);
+	if (r >= 0)
+		r = check_sound(found, &cause);
+	if (r >= 0 || r == -ENOMEM)
+		return r;
+	log_info(ctx, "%s: %s", found->path, cause.text);
+	stored_release(found);
+	return 0;
 }
 
 int store_find(const struct context *ctx, const struct cache *user, const struct cache *system,
 	       const struct app *app, enum jsa_kind kind, struct stored *found)
 {
-	struct search search = { .ctx = ctx, .app = app };
-	int r = app_identity(app, kind, &search.identity);
+	/* A package may name only a class path, and its archive then serves every program there. */
+	struct app any_main = *app;
+	int r = find_in(ctx, user, app, kind, found);
 
-	if (r < 0)
-		return r;
-	r = find_ready(&search, user, found);
-	if (r < 0)
-		return r;
-	r = find_ready(&search, system, found);
-	if (r < 0)
-		return r;
-	r = find_for_any_main(ctx, system, *app, kind, found);
-	if (r < 0 || found->path || !cache_has_room(user))
-		return r;
-	r = find_moved(&search, user, user, found);
-	return r < 0 ? r : find_moved(&search, system, user, found);
+	any_main.main_class = NULL;
+	if (r >= 0)
+		r = find_in(ctx, system, app, kind, found);
+	return r < 0 || app->command->kind != MAIN_CLASS
+		       ? r
+		       : find_in(ctx, system, &any_main, kind, found);
 }
 
 /* The lock is held, so the file is still the one that was just written. */
@@ -242,7 +146,7 @@ static int save_checked(const struct context *ctx, struct cds_archive *archive,
 	/* An identical file that others can write must not be kept. */
 	if (!cache_trusts(lock->target))
 		unlink(lock->target);
-	r = cds_archive_save(ctx, archive, lock);
+	r = cds_archive_save(ctx, archive, lock, 0444);
 	if (r < 0)
 		return r;
 	if (stat(lock->target, &status) < 0)
@@ -251,27 +155,15 @@ static int save_checked(const struct context *ctx, struct cds_archive *archive,
 	return cds_record_save(ctx, &archive->record, lock->target);
 }
 
-int store_path(const struct cache *cache, const struct app *app, const struct cds_archive *archive,
-	       char **path)
-{
-	struct digest identity;
-	int r = app_identity(app, archive->record.kind, &identity);
-
-	if (r < 0)
-		return r;
-	*path = archive_path(cache, app, identity, archive->record.slots.count == 0);
-	return *path ? 0 : -ENOMEM;
-}
-
 int store_add(const struct context *ctx, const struct cache *cache, const struct app *app,
 	      struct cds_archive *archive, char **path)
 {
 	_cleanup_lock_ struct lock lock = { 0 };
-	_cleanup_free_ char *target = NULL;
-	int r = store_path(cache, app, archive, &target);
+	_cleanup_free_ char *target = store_path(cache, app, archive->record.kind);
+	int r;
 
-	if (r < 0)
-		return r;
+	if (!target)
+		return -ENOMEM;
 	if (archive->bytes.size >= cache->limit - cache->limit / 64)
 		return log_error(
 			ctx, -EFBIG,

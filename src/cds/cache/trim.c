@@ -4,6 +4,11 @@
 #include "base/text.h"
 #include "cds/bind/bind.h"
 
+enum {
+	/* A program that is built anew all day is not to push out every other. */
+	ARCHIVES_PER_PROGRAM = 4
+};
+
 struct item {
 	const char *path;
 	uint64_t size;
@@ -30,7 +35,7 @@ static int newest_first(const void *a, const void *b)
 					       : COMPARE(second->tv_nsec, first->tv_nsec);
 }
 
-/* Whether PATH belongs to a run that is being recorded, or to a dump under way. */
+/* Whether PATH belongs to a dump under way. */
 static bool is_in_hand(const char *path)
 {
 	const char *name = path_name(path);
@@ -104,6 +109,33 @@ int cache_remove(const struct context *ctx, const char *path)
 		return r;
 	log_info(ctx, "removed %s", path);
 	return 0;
+}
+
+static bool is_same_program(const struct cds_record *a, const struct cds_record *b)
+{
+	return streq(a->name, b->name) && streq(a->main, b->main) &&
+	       streq(a->jdk_home, b->jdk_home);
+}
+
+int cache_trim_program(const struct context *ctx, const struct cache *cache,
+		       const struct cds_record *newest)
+{
+	_cleanup_(inventory_release) struct inventory inventory = { 0 };
+	size_t count = 0;
+	int r = take_inventory(ctx, cache, &inventory);
+
+	ARRAY_SORT(&inventory.items, newest_first);
+	for (size_t i = 0; r >= 0 && i < inventory.items.count; i++) {
+		const char *path = inventory.items.items[i].path;
+		_cleanup_cds_record_ struct cds_record record = { 0 };
+		struct cause cause;
+
+		if (ends_with(path, SUFFIX_ARCHIVE) &&
+		    cds_record_load(&record, path, &cause) >= 0 &&
+		    is_same_program(&record, newest) && ++count > ARCHIVES_PER_PROGRAM)
+			r = cache_remove(ctx, path);
+	}
+	return r;
 }
 
 /* Taking the lock of a writer that was killed clears its temporaries. */

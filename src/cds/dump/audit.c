@@ -4,6 +4,7 @@
 #include "cds/dump/locate.h"
 #include "format/class-log.h"
 #include "format/classfile.h"
+#include "format/jmod.h"
 #include "java/file-url.h"
 #include "java/jar-path.h"
 
@@ -30,6 +31,7 @@ struct audit {
 	struct strings guarded; /* the packages of signed and sealed jars */
 	bool preloads;          /* the JVM will define the packages in an order of its own */
 	struct table packages;
+	struct jmod_writer copies; /* with no data if none are wanted */
 };
 
 static void audit_release(struct audit *audit)
@@ -39,6 +41,7 @@ static void audit_release(struct audit *audit)
 	free(audit->classes.items);
 	strings_release(&audit->guarded);
 	table_destroy(&audit->packages, free);
+	jmod_writer_release(&audit->copies);
 }
 
 static int doubt(struct audit *audit, struct loaded_class *class, const char *why)
@@ -119,6 +122,26 @@ static int open_identified(const struct context *ctx, const struct closure_jar *
 	return log_error(ctx, -ESTALE, "%s: changed during the dump", identified->path);
 }
 
+/* The copy has the bytes that the jar stores, under NAME. */
+static int copy_class(struct audit *audit, const struct jar *jar, struct zip_entry entry,
+		      const char *name)
+{
+	_cleanup_buffer_ struct buffer stored = { 0 };
+	struct cause cause;
+	uint64_t offset;
+	int r = zip_locate(&jar->zip, &entry, &offset, &cause);
+
+	if (r >= 0)
+		r = file_append_to(&jar->file, offset, entry.stored_size, &stored);
+	if (r < 0)
+		return log_errno(audit->dir->ctx, r, name);
+	entry.name = span_of(name);
+	jmod_start_entry(&audit->copies, &entry);
+	jmod_write_content(&audit->copies, buffer_span(&stored));
+	jmod_end_entry(&audit->copies, &entry);
+	return 0;
+}
+
 static int check_bytes(struct audit *audit, const struct jar *jar,
 		       const struct jar_entries *entries, struct loaded_class *class)
 {
@@ -134,6 +157,8 @@ static int check_bytes(struct audit *audit, const struct jar *jar,
 		return -ENOMEM;
 	if (r < 0 || entry->stored.size != class->size || entry->stored.crc != class->crc)
 		return doubt(audit, class, "is not what its jar's checksum says");
+	if (audit->copies.data)
+		return copy_class(audit, jar, entry->stored, name);
 	if (app->exact && app->release->rereads_base_entry && entry->release > 0)
 		return doubt(audit, class, "has a version that a later agent would miss");
 	return 0;
@@ -262,11 +287,15 @@ static int check_places(struct audit *audit)
 }
 
 int audit_classes(const struct dump_directory *dir, const char *log, struct cds_record *record,
-		  struct doubts *doubts)
+		  struct doubts *doubts, struct buffer *copies)
 {
-	_cleanup_(audit_release) struct audit audit = { dir, &dir->app->closure, .doubts = doubts };
+	_cleanup_(audit_release) struct audit audit = { dir, &dir->app->closure, .doubts = doubts,
+							.copies = { buffer_sink, copies,
+								    .is_jar = true } };
 	int r = read_log(&audit, log, &record->classes);
 
+	if (copies)
+		buffer_truncate(copies, 0);
 	audit.preloads = dir->app->exact && record->kind == JSA_AOT;
 	for (size_t i = 0; r >= 0 && i < record->jars.count; i++) {
 		record->jars.items[i].shared = false;
@@ -281,6 +310,8 @@ int audit_classes(const struct dump_directory *dir, const char *log, struct cds_
 	}
 	if (r < 0)
 		return r;
+	if (copies && (jmod_write_end(&audit.copies) < 0 || copies->failed))
+		return -ENOMEM;
 	r = check_places(&audit);
 	strings_sort(&doubts->classes);
 	return r;

@@ -5,7 +5,8 @@
  * bytes that this jar had when it was identified. For an exact application, it is also in doubt if
  * - its package is in a signed or sealed jar, since the JDK checks neither for an archived class;
  * - its package is in jars whose manifests differ, and the archive is an AOT cache;
- * - it is under META-INF/versions, where an agent that attaches later would get the base version.
+ * - it is under META-INF/versions, where an agent that attaches later would get the base version,
+ *   unless the archive has a copy of it.
  */
 #pragma once
 
@@ -26,10 +27,11 @@ static inline void doubts_release(struct doubts *doubts)
 
 /*
  * LOG was written as class_log_option() asks. It adds to DOUBTS, and notes in RECORD which jars
- * have classes there. It gives -ESTALE if a jar has changed.
+ * have classes there. Unless COPIES is NULL, it makes that a zip of those classes. It gives -ESTALE
+ * if a jar has changed.
  */
 int audit_classes(const struct dump_directory *dir, const char *log, struct cds_record *record,
-		  struct doubts *doubts);
+		  struct doubts *doubts, struct buffer *copies);
 /* Gives -ESTALE unless ARCHIVE holds the manifests of the jars that were identified. */
 int audit_manifests(const struct dump_directory *dir, const struct cds_record *record,
 		    struct span archive);

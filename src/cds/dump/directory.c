@@ -126,8 +126,8 @@ int dump_directory_ask(const struct dump_directory *dir, const char *const *word
 	    strings_take(&argv, text_format("@%s", argfile)) < 0)
 		return cause_errno(cause, -ENOMEM);
 
-	r = process_run(
-		&(struct process){ argv.items, environment.items, output, JAVA_TIME_LIMIT });
+	r = process_run(&(struct process){ argv.items, environment.items, output, JAVA_TIME_LIMIT,
+					   dir->must_stop });
 
 	if (r == -ETIME)
 		return cause_set(cause, r, "java was stopped after %d seconds", JAVA_TIME_LIMIT);

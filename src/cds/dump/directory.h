@@ -12,6 +12,7 @@ struct dump_directory {
 	const struct context *ctx;
 	const struct app *app;
 	struct atomic_directory directory;
+	bool (*must_stop)(void); /* as for a process, or NULL */
 };
 
 #define _cleanup_dump_directory_ _cleanup_(dump_directory_close)

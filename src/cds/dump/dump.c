@@ -1,7 +1,10 @@
 #include "cds/dump/dump.h"
 
+#include <fcntl.h>
+
 #include "base/path.h"
 #include "base/text.h"
+#include "cds/bind/hold.h"
 #include "cds/dump/audit.h"
 #include "cds/dump/loaders.h"
 #include "cds/dump/stage.h"
@@ -23,6 +26,7 @@ struct list_dump {
 	char *log;
 	struct doubts doubts;
 	struct loader_classes loader_classes;
+	struct buffer *copies; /* of the classes, or NULL if the archive is to have none */
 };
 
 static void list_dump_release(struct list_dump *dump)
@@ -127,7 +131,7 @@ static int dump_audited(struct list_dump *dump, const char *class_path, struct c
 		r = dump_file(dump, class_path ? class_path : staged);
 		if (r < 0)
 			return r;
-		r = audit_classes(dump->dir, dump->log, record, &found);
+		r = audit_classes(dump->dir, dump->log, record, &found, dump->copies);
 		if (r < 0 || found.classes.count == 0)
 			return r;
 
@@ -143,7 +147,7 @@ static int dump_audited(struct list_dump *dump, const char *class_path, struct c
 
 /* Gives -EPROTONOSUPPORT, and logs no error, if the layout is not known. */
 static int bind_file(const struct dump_directory *dir, const char *path, enum dump_use use,
-		     struct cds_archive *archive)
+		     struct span copies, struct cds_archive *archive)
 {
 	_cleanup_mapping_ struct mapping file = { 0 };
 	_cleanup_jsa_ struct jsa jsa = { 0 };
@@ -158,12 +162,19 @@ static int bind_file(const struct dump_directory *dir, const char *path, enum du
 	if (r >= 0)
 		r = bind_find_slots(&jsa, dir->app, &archive->record, &cause);
 	if (r >= 0)
-		r = bind_archive(&jsa, dir->app,
-				 (struct bind_options){ .any_mtime = use != FOR_JAVA }, archive,
-				 &cause);
+		r = use == FOR_CACHE
+			    ? hold_archive(&jsa, copies, archive, &cause)
+			    : bind_archive(&jsa, dir->app,
+					   (struct bind_options){ .any_mtime = use != FOR_JAVA },
+					   archive, &cause);
 	if (r != -EPROTONOSUPPORT && r != -EBADMSG)
 		return r < 0 ? log_cause(dir->ctx, r, "the new archive", &cause) : 0;
 
+	if (use == FOR_CACHE && archive->record.jars.count > 0)
+		return log_error(
+			dir->ctx, -ENOTSUP,
+			"this JDK's archives cannot be made safe from a change of their jars: %s",
+			cause.text);
 	/* If it is really damaged, java will say so. */
 	log_info(dir->ctx, "the new archive cannot be rebound: %s", cause.text);
 	archive->record.slots.count = 0;
@@ -181,12 +192,24 @@ static int keep_file(const struct dump_directory *dir, const char *path,
 	if (r < 0)
 		return log_errno(dir->ctx, r, path);
 	archive->record.archive_digest = digest_of(buffer_span(&archive->bytes));
-	return app_paths_digest(dir->app, true, &archive->record.paths_digest);
+	return app_paths_digest(dir->app, &archive->record.paths_digest);
+}
+
+/* Returns the descriptor, which a JVM then inherits. */
+static int hold_file(const struct context *ctx, const char *path)
+{
+	_cleanup_close_ int file = open(path, O_RDONLY | O_CLOEXEC);
+	_cleanup_close_ int held = file < 0 ? -1 : fcntl(file, F_DUPFD, HELD_ARCHIVE);
+
+	return held == HELD_ARCHIVE ? take_fd(&held)
+				    : log_error(ctx, -EMFILE,
+						"descriptor %d is not to be had; raise 'ulimit -n'",
+						HELD_ARCHIVE);
 }
 
 /* FULL_PATH tells whether the application will run with its full class path. */
 static int prove(const struct dump_directory *dir, const struct cds_archive *archive,
-		 bool full_path)
+		 enum dump_use use, bool full_path)
 {
 	enum jsa_kind kind = archive->record.kind;
 	/* The main module decides which modules there are. A dry run initializes no class of it. */
@@ -194,6 +217,7 @@ static int prove(const struct dump_directory *dir, const struct cds_archive *arc
 	_cleanup_free_ char *class_path = run_class_path(dir->app, full_path);
 	_cleanup_free_ char *option = NULL;
 	_cleanup_free_ char *path = NULL;
+	_cleanup_close_ int held = -1;
 	struct cause cause;
 	int r = audit_manifests(dir, &archive->record, buffer_span(&archive->bytes));
 
@@ -202,7 +226,9 @@ static int prove(const struct dump_directory *dir, const struct cds_archive *arc
 	r = dump_directory_write(dir, ARCHIVE_NAME, buffer_span(&archive->bytes), &path);
 	if (r < 0)
 		return r;
-	option = archive_option(kind, path);
+	if (use == FOR_CACHE && (held = hold_file(dir->ctx, path)) < 0)
+		return held;
+	option = archive_option(kind, held < 0 ? path : HELD_ARCHIVE_PATH);
 	if (!option || !class_path)
 		return -ENOMEM;
 	r = dump_directory_java(dir, class_path,
@@ -237,12 +263,14 @@ static int dump_unbound(struct list_dump *dump, struct cds_archive *archive)
 int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct span list,
 		   enum dump_use use, struct cds_archive *archive)
 {
+	_cleanup_buffer_ struct buffer copies = { 0 };
 	_cleanup_(list_dump_release) struct list_dump dump = {
 		dir,
 		kind,
 		list,
 		path_join(dir->directory.path, ARCHIVE_NAME),
 		.log = path_join(dir->directory.path, CLASS_LOG_NAME),
+		.copies = use == FOR_CACHE ? &copies : NULL,
 	};
 	int r;
 
@@ -254,7 +282,7 @@ int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct 
 	r = dump_audited(&dump, NULL, &archive->record);
 	if (r < 0)
 		return r;
-	r = bind_file(dir, dump.output, use, archive);
+	r = bind_file(dir, dump.output, use, buffer_span(&copies), archive);
 	if (r == -EPROTONOSUPPORT)
 		r = dump_unbound(&dump, archive);
 	if (r < 0)
@@ -262,28 +290,29 @@ int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct 
 	if (dump.doubts.classes.count > 0)
 		log_warning(dir->ctx, "classes left out: %zu; %s", dump.doubts.classes.count,
 			    dump.doubts.first.text);
-	return prove(dir, archive, false);
+	return prove(dir, archive, use, false);
 }
 
 int dump_adopt(const struct dump_directory *dir, enum jsa_kind kind, const char *path,
 	       const char *log, enum dump_use use, struct cds_archive *archive)
 {
 	_cleanup_doubts_ struct doubts doubts = { 0 };
+	_cleanup_buffer_ struct buffer copies = { 0 };
 	bool full_path = app_needs_full_class_path(dir->app);
 	int r = cds_record_describe(&archive->record, dir->app, kind);
 
 	if (r < 0)
 		return r;
-	r = audit_classes(dir, log, &archive->record, &doubts);
+	r = audit_classes(dir, log, &archive->record, &doubts, use == FOR_CACHE ? &copies : NULL);
 	if (r < 0 || doubts.classes.count > 0)
 		return r < 0 ? r : refuse(dir->ctx, &doubts);
-	r = bind_file(dir, path, use, archive);
+	r = bind_file(dir, path, use, buffer_span(&copies), archive);
 	if (r != -EPROTONOSUPPORT)
-		return r < 0 ? r : prove(dir, archive, false);
+		return r < 0 ? r : prove(dir, archive, use, false);
 
 	if (full_path)
 		log_warning(dir->ctx, "with this JDK, plain java can use the archive only if the "
 				      "Class-Path entries are on its class path too");
 	r = keep_file(dir, path, archive);
-	return r < 0 ? r : prove(dir, archive, full_path);
+	return r < 0 ? r : prove(dir, archive, use, full_path);
 }

@@ -7,7 +7,7 @@
 enum dump_use {
 	FOR_JAVA,
 	FOR_JAVA_ANY_MTIME,
-	/* The content of the jars is checked at each start, so a touch need cost nothing. */
+	/* Only the forwarding libjvm can use it. See bind/hold.h. */
 	FOR_CACHE,
 };
 

@@ -97,6 +97,10 @@ static int dump_plan_open(struct dump_plan *plan)
 	if (plan->app.flags.cds)
 		return log_error(plan->ctx, -EINVAL, "leave %s out of the java command",
 				 plan->app.flags.cds);
+	r = request->cache_is_system ? app_check_writers(&plan->app, &cause) : 0;
+	if (r < 0)
+		return r == -ENOMEM ? r
+				    : log_error(plan->ctx, r, "%s, " NOT_FOR_SYSTEM, cause.text);
 	r = check_kind(plan);
 	if (r < 0)
 		return r;
@@ -157,6 +161,7 @@ static int keep_stored(const struct dump_plan *plan, bool *kept)
 	int r = store_find(plan->ctx, request->cache, &(struct cache){ 0 }, &plan->app,
 			   request->kind, &found);
 
+	store_note_use(plan->ctx, &found);
 	*kept = found.path != NULL;
 	return r;
 }
@@ -259,7 +264,7 @@ int cds_dump_archive(const struct context *ctx, const struct dump_request *reque
 	r = dump(&plan, &archive);
 	if (r < 0)
 		return r;
-	r = request->output ? cds_archive_save(ctx, &archive, &plan.lock)
+	r = request->output ? cds_archive_save(ctx, &archive, &plan.lock, 0644)
 			    : store_add(ctx, request->cache, &plan.app, &archive, &stored);
 	if (r < 0)
 		return r;

@@ -6,6 +6,9 @@
 #include "java/command.h"
 #include "jdk/jdk.h"
 
+/* What follows from a failure of app_check_writers(). */
+#define NOT_FOR_SYSTEM "so its classes must not go into the cache that all users share"
+
 struct dump_request {
 	const struct jdk *jdk;
 	const struct java_command *command;

@@ -1,11 +1,7 @@
 #include "launch/forward/hotspot.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <stdint.h>
 #include <string.h>
-
-#include "base/cleanup.h"
 
 /* The counters that jstat reads, which stay mapped until the process ends. */
 struct counters {
@@ -25,13 +21,6 @@ struct counter {
 enum {
 	COUNTERS_VERSION = 2
 };
-
-/* A process has one JVM. */
-static struct {
-	const uint64_t *shared, *unshared;
-	const char *path;
-	pid_t process;
-} tally;
 
 static uint64_t exported_number(void *library, const char *name)
 {
@@ -72,31 +61,23 @@ static const uint64_t *find_counter(const struct counters *counters, const char 
 	return NULL;
 }
 
-static void write_tally(void)
-{
-	_cleanup_close_ int fd = -1;
-	uint64_t counts[2];
-
-	if (getpid() != tally.process)
-		return;
-	counts[0] = *tally.shared;
-	counts[1] = *tally.unshared;
-	fd = open(tally.path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-	if (fd >= 0 && write(fd, counts, sizeof(counts)) < 0)
-		return;
-}
-
-void hotspot_tally_at_exit(void *library, const char *path)
+struct class_counters hotspot_class_counters(void *library)
 {
 	const struct counters *const *counters = hotspot_field(library, "PerfMemory", "_prologue");
+	struct class_counters found = { 0 };
 
-	/* There are none under -XX:-UsePerfData. */
-	if (!path || !counters || !*counters || (*counters)->major_version != COUNTERS_VERSION)
-		return;
-	tally.shared = find_counter(*counters, "java.cls.sharedLoadedClasses");
-	tally.unshared = find_counter(*counters, "java.cls.loadedClasses");
-	tally.path = path;
-	tally.process = getpid();
-	if (tally.shared && tally.unshared)
-		atexit(write_tally);
+	if (counters && *counters && (*counters)->major_version == COUNTERS_VERSION)
+		found = (struct class_counters){
+			find_counter(*counters, "java.cls.sharedLoadedClasses"),
+			find_counter(*counters, "java.cls.loadedClasses")
+		};
+	return found.shared && found.unshared ? found : (struct class_counters){ 0 };
+}
+
+uint64_t hotspot_largest_heap(void *library)
+{
+	int64_t (*max_memory)(void) =
+		__extension__(int64_t(*)(void)) dlsym(library, "JVM_MaxMemory");
+
+	return max_memory ? (uint64_t)max_memory() : 0;
 }

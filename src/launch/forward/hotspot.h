@@ -1,7 +1,17 @@
 /* What HotSpot tells debuggers and monitors of itself. LIBRARY is the real libjvm. */
 #pragma once
 
+#include <stdint.h>
+
 /* The address of a static field of one of its C++ types, or NULL. */
 void *hotspot_field(void *library, const char *type, const char *field);
-/* Has the process write its counts of classes to PATH when it exits, as REPLY_TALLY asks. */
-void hotspot_tally_at_exit(void *library, const char *path);
+
+/* How many classes have come from an archive, and how many have not. */
+struct class_counters {
+	const uint64_t *shared, *unshared;
+};
+
+/* Both are NULL under -XX:-UsePerfData. */
+struct class_counters hotspot_class_counters(void *library);
+/* In bytes. Only a Java thread may ask. */
+uint64_t hotspot_largest_heap(void *library);

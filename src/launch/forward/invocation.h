@@ -9,7 +9,6 @@ typedef void *jobject;
 enum {
 	JNI_OK = 0,
 	JNI_ERR = -1,
-	JNI_VERSION_1_2 = 0x10002,
 };
 
 struct vm_option {
@@ -24,34 +23,21 @@ struct vm_arguments {
 	uint8_t ignore_unrecognized;
 };
 
-struct attach_arguments {
-	jint version;
-	const char *name;
-	jobject group;
-};
-
 /*
  * A JavaVM and a JNIEnv each point to a table of functions, whose places the specification
  * fixes.
  */
 typedef void (*const *function_table)(void);
 
-enum vm_function {
-	VM_DETACH_CURRENT_THREAD = 5,
-	VM_ATTACH_CURRENT_THREAD_AS_DAEMON = 7,
-};
-
 enum env_function {
 	ENV_FIND_CLASS = 6,
 	ENV_EXCEPTION_CLEAR = 17,
 	ENV_PUSH_LOCAL_FRAME = 19,
 	ENV_POP_LOCAL_FRAME = 20,
-	ENV_NEW_OBJECT = 28,
 	ENV_GET_METHOD_ID = 33,
 	ENV_CALL_OBJECT_METHOD = 34,
 	ENV_GET_FIELD_ID = 94,
 	ENV_GET_OBJECT_FIELD = 95,
-	ENV_SET_OBJECT_FIELD = 104,
 	ENV_GET_STATIC_METHOD_ID = 113,
 	ENV_CALL_STATIC_OBJECT_METHOD = 114,
 	ENV_NEW_STRING_UTF = 167,

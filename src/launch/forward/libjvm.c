@@ -8,12 +8,16 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-#include "base/cleanup.h"
-#include "launch/forward/hotspot.h"
+#include "launch/forward/held.h"
+#include "launch/forward/jars.h"
+#include "launch/forward/restart.h"
 #include "launch/forward/restore.h"
+#include "launch/forward/watch.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define REAL_DIRECTORY "%s/lib/server"
+#define EXT_OPTION "-Djava.ext.dirs="
+#define OPTIONS_FILE_OPTION "-XX:VMOptionsFile="
 
 enum {
 	MAX_VARIABLES = 4
@@ -29,9 +33,11 @@ static struct {
 	char home[PATH_MAX];
 	char own_directory[PATH_MAX];
 	bool guest; /* this is the copy in an enabled JDK */
+	bool restarted;
 } real;
 
-static struct helper helper;
+static const struct installation installation = { real.own_directory, real.home };
+static struct exchange *exchange;
 
 static bool cut_name(char *path)
 {
@@ -77,14 +83,21 @@ static bool find_home(void)
 /* Whoever set the environment of such a process is not to choose its classes. */
 static bool is_privileged(void)
 {
-	return getauxval(AT_SECURE) || getuid() != geteuid() || getgid() != getegid();
+	return getauxval(AT_SECURE) || getauxval(AT_UID) != getauxval(AT_EUID) ||
+	       getauxval(AT_GID) != getauxval(AT_EGID);
 }
 
 static bool is_off(void)
 {
 	const char *mode = getenv("JVMDB_CDS");
 
-	return mode && strcmp(mode, "off") == 0;
+	return real.restarted || (mode && strcmp(mode, "off") == 0);
+}
+
+static void start_helper(void)
+{
+	exchange = exchange_new(&installation, real.guest ? ROLE_GUEST : ROLE_START);
+	exchange_start(exchange);
 }
 
 static bool load(void)
@@ -94,9 +107,12 @@ static bool load(void)
 	if (!find_home())
 		return false;
 	restore_library_path();
+	real.restarted = restart_has_happened();
 	/* It gets ready while the real library is loaded. */
-	if (!is_privileged() && !is_off())
-		helper_start(&helper, real.own_directory, real.home, real.guest);
+	if (!is_privileged() && !is_off()) {
+		held_prepare();
+		start_helper();
+	}
 
 	snprintf(path, sizeof(path), REAL_DIRECTORY "/libjvm.so", real.home);
 	real.library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
@@ -123,25 +139,38 @@ jint JNI_GetCreatedJavaVMs(void *machines, jint size, jint *count)
 	jint (*function)(void *, jint, jint *) = REAL(JNI_GetCreatedJavaVMs);
 
 	/* Only a program that embeds a JVM asks this, and it may never start one. */
-	helper_end(&helper);
+	exchange_end(TAKE_PTR(exchange));
 	return function ? function(machines, size, count) : JNI_ERR;
 }
 
 /* ARGUMENTS has room for them. */
-static void add_options(const struct reply *reply, enum reply_tag tag,
+static void add_options(const struct items *items, enum item_tag tag,
 			struct vm_arguments *arguments)
 {
-	for (char *text = NULL; (text = reply_next(reply, tag, text));)
+	ITEMS_EACH (text, items, tag)
 		arguments->options[arguments->count++].text = text;
 }
 
-static size_t count_items(const struct reply *reply)
+/* OPTIONS, unless it is empty, takes the place of those that were given. */
+static bool edit_options(const struct items *options, const struct items *reply,
+			 struct vm_arguments *arguments)
 {
-	size_t count = 0;
+	const struct vm_arguments given = *arguments;
+	struct vm_option *edited = calloc((size_t)given.count + items_count(options, ITEM_OPTION) +
+						  items_count(reply, ITEM_FIRST_OPTION) +
+						  items_count(reply, ITEM_LAST_OPTION) + 1,
+					  sizeof(*edited));
 
-	for (size_t i = 0; i < reply->size; i++)
-		count += reply->items[i] == '\0';
-	return count;
+	if (!edited)
+		return false;
+	arguments->options = edited;
+	arguments->count = 0;
+	add_options(reply, ITEM_FIRST_OPTION, arguments);
+	add_options(options, ITEM_OPTION, arguments);
+	for (jint i = 0; options->size == 0 && i < given.count; i++)
+		edited[arguments->count++] = given.options[i];
+	add_options(reply, ITEM_LAST_OPTION, arguments);
+	return true;
 }
 
 /* Exchanges variables that are set with those at ASSIGNMENTS, so a second call undoes the first. */
@@ -160,17 +189,50 @@ static void exchange_variables(char **assignments)
 	}
 }
 
-static bool mentions(const struct vm_arguments *arguments, const char *text)
+/* Whether IS_WANTED holds for an option, or for the value of a variable that HotSpot reads. */
+static bool has_option(const struct vm_arguments *arguments, bool (*is_wanted)(const char *text))
 {
 	const char *variables[] = { getenv("JAVA_TOOL_OPTIONS"), getenv("_JAVA_OPTIONS") };
 
 	for (size_t i = 0; i < ARRAY_SIZE(variables); i++)
-		if (variables[i] && strstr(variables[i], text))
+		if (variables[i] && is_wanted(variables[i]))
 			return true;
 	for (jint i = 0; i < arguments->count; i++)
-		if (strstr(arguments->options[i].text, text))
+		if (is_wanted(arguments->options[i].text))
 			return true;
 	return false;
+}
+
+static bool names_launcher(const char *text)
+{
+	return strcmp(text, "-Dsun.java.launcher=SUN_STANDARD") == 0;
+}
+
+/* A path that cannot be told from the rest of a variable may be that of any file. */
+static bool file_may_name_ext_dirs(const char *start)
+{
+	_cleanup_free_ char *path = strndup(start, strcspn(start, " \t\n\"'"));
+	_cleanup_free_ char *text = NULL;
+	struct stat status;
+	size_t size = 0;
+	FILE *file;
+	bool named;
+
+	if (!path || stat(path, &status) < 0)
+		return true;
+	file = S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+	named = file && getdelim(&text, &size, '\0', file) > 0 && strstr(text, EXT_OPTION);
+	if (file)
+		fclose(file);
+	return named;
+}
+
+static bool may_name_ext_dirs(const char *text)
+{
+	const char *file = strstr(text, OPTIONS_FILE_OPTION);
+
+	return strstr(text, EXT_OPTION) ||
+	       (file && file_may_name_ext_dirs(file + strlen(OPTIONS_FILE_OPTION)));
 }
 
 /* A program that embeds a JVM may pass hooks along with its options, and has no main class. */
@@ -179,57 +241,95 @@ static bool is_from_launcher(const struct vm_arguments *arguments)
 	for (jint i = 0; i < arguments->count; i++)
 		if (arguments->options[i].extra)
 			return false;
-	return mentions(arguments, "-Dsun.java.launcher=SUN_STANDARD");
+	return has_option(arguments, names_launcher);
 }
 
-static bool ask(const struct vm_arguments *given, struct reply *reply)
+static void show_messages(const struct items *reply)
 {
-	if (reply->items || is_privileged() || !is_from_launcher(given))
-		return false;
-	if (is_off() &&
-	    (mentions(given, "-Djava.ext.dirs=") || mentions(given, "-XX:VMOptionsFile=")))
-		helper_start(&helper, real.own_directory, real.home, real.guest);
-	return helper_ask(&helper, given, reply);
+	const char *verbose = getenv("JVMDB_CDS_VERBOSE");
+
+	ITEMS_EACH (line, reply, ITEM_MESSAGE)
+		fprintf(stderr, "%s\n", line);
+	if (reply->size == 0 && verbose && *verbose && strcmp(verbose, "0") != 0)
+		fputs("jvmdb: no archive: jvmdb has not answered in time\n", stderr);
+}
+
+/* java refuses -Djava.ext.dirs, so only for that is the answer worth a long wait. */
+static void ask(const struct vm_arguments *given, struct items *options, struct items *reply)
+{
+	bool needs_options = has_option(given, may_name_ext_dirs);
+	struct items request = { 0 };
+
+	if (!exchange && needs_options)
+		start_helper();
+	if (!exchange)
+		return;
+	for (jint i = 0; i < given->count; i++)
+		items_add(&request, ITEM_OPTION, "%s", given->options[i].text);
+	exchange_send(exchange, &request);
+	if (needs_options)
+		*options = exchange_await_options(exchange);
+	*reply = exchange_await_reply(exchange);
+	show_messages(reply);
+	if (!real.restarted && jars_bind(real.home, reply))
+		return;
+	*reply = (struct items){ 0 };
+	for (int fd = HELD_ARCHIVE; fd < HELD_END; fd++)
+		held_close(fd);
+}
+
+static jint create_with(function_table **vm, function_table **env, struct vm_arguments arguments,
+			const struct items *options, const struct items *reply)
+{
+	__typeof__(JNI_CreateJavaVM) *create = REAL(JNI_CreateJavaVM);
+	char *variables[MAX_VARIABLES + 1] = { 0 };
+	char *text = NULL;
+	jint result;
+
+	if (!edit_options(options, reply, &arguments))
+		return JNI_ERR;
+	for (size_t i = 0; i < MAX_VARIABLES && (text = items_next(options, ITEM_VARIABLE, text));
+	     i++)
+		variables[i] = text;
+
+	exchange_variables(variables);
+	jars_guard_archive(real.library, true);
+	result = create(vm, env, &arguments);
+	jars_guard_archive(real.library, false);
+	exchange_variables(variables);
+	free(arguments.options);
+	return result;
 }
 
 jint JNI_CreateJavaVM(function_table **vm, function_table **env, struct vm_arguments *given)
 {
 	__typeof__(JNI_CreateJavaVM) *create = REAL(JNI_CreateJavaVM);
-	/* It is never freed, since the JVM may keep pointers into its options. */
-	static struct reply reply;
-	_cleanup_free_ struct vm_option *options = NULL;
-	char *variables[MAX_VARIABLES + 1] = { 0 };
-	struct vm_arguments edited = *given;
-	char *text = NULL;
+	/* They outlive this call. */
+	static struct items options, reply;
+	static bool asked;
+	struct restart_state before;
 	jint result;
 
 	if (!create)
 		return JNI_ERR;
-	if (ask(given, &reply))
-		options = calloc(count_items(&reply) + 1, sizeof(*options));
-	if (!options) {
-		helper_end(&helper);
+	if (asked || is_privileged() || !is_from_launcher(given)) {
+		exchange_end(TAKE_PTR(exchange));
 		return create(vm, env, given);
 	}
-
-	edited.options = options;
-	edited.count = 0;
-	add_options(&reply, REPLY_HIDDEN_OPTION, &edited);
-	add_options(&reply, REPLY_OPTION, &edited);
-	add_options(&reply, REPLY_LAST_OPTION, &edited);
-	for (size_t i = 0; i < MAX_VARIABLES && (text = reply_next(&reply, REPLY_VARIABLE, text));
-	     i++)
-		variables[i] = text;
-
-	exchange_variables(variables);
-	result = create(vm, env, &edited);
-	exchange_variables(variables);
-	helper_end(&helper);
+	asked = true;
+	ask(given, &options, &reply);
+	before = restart_prepare();
+	result = create_with(vm, env, *given, &options, &reply);
+	exchange_end(TAKE_PTR(exchange));
 	if (result != JNI_OK)
 		return result;
+
 	restore_options(real.library, &reply);
-	restore_class_loader(*env, &reply);
-	restore_open_jars(*vm, &reply);
-	hotspot_tally_at_exit(real.library, reply_next(&reply, REPLY_TALLY, NULL));
+	if (!jars_archive_was_withheld()) {
+		restore_class_loader(*env, &reply);
+		if (!jars_are_unchanged(&reply))
+			restart_java(&before);
+	}
+	watch_run(&installation, real.library, &reply);
 	return JNI_OK;
 }

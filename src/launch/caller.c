@@ -1,0 +1,60 @@
+#include "launch/caller.h"
+
+#include <sys/resource.h>
+
+#include "base/text.h"
+#include "cds/cache/cache.h"
+#include "cds/held.h"
+
+int cds_mode(void)
+{
+	static const struct {
+		const char *name;
+		int mode;
+	} modes[] = {
+		{ "", MODE_AUTO },          { "auto", MODE_AUTO }, { "static", JSA_STATIC },
+		{ "dynamic", JSA_DYNAMIC }, { "aot", JSA_AOT },    { "off", MODE_OFF },
+	};
+	const char *value = getenv("JVMDB_CDS");
+
+	for (size_t i = 0; i < ARRAY_SIZE(modes); i++)
+		if (span_is(span_trim(span_of(value ? value : "")), modes[i].name))
+			return modes[i].mode;
+	return MODE_UNKNOWN;
+}
+
+bool cds_is_verbose(void)
+{
+	const char *verbose = getenv("JVMDB_CDS_VERBOSE");
+
+	return verbose && *verbose && !streq(verbose, "0");
+}
+
+int caller_check(exclusions_reader *read_exclusions, struct exclusions *exclusions,
+		 struct cause *cause)
+{
+	struct rlimit descriptors;
+	int r;
+
+	if (cds_mode() < 0)
+		return cause_set(cause, -EINVAL, "JVMDB_CDS is %s%s", getenv("JVMDB_CDS"),
+				 cds_mode() == MODE_OFF
+					 ? ""
+					 : ", and not auto, static, dynamic, aot or off");
+	if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0 && descriptors.rlim_cur < HELD_END)
+		return cause_set(cause, -EMFILE, "'ulimit -n' is below %d", HELD_END);
+	r = read_exclusions(exclusions, cause);
+	return r < 0 ? r : exclusions_check_user(exclusions, cause);
+}
+
+int caller_explain(exclusions_reader *read_exclusions, struct cause *cause)
+{
+	_cleanup_exclusions_ struct exclusions exclusions = { 0 };
+	struct cause why = { "out of memory" };
+	int r = caller_check(read_exclusions, &exclusions, &why);
+
+	if (r < 0)
+		return cause_set(cause, r, "no archive is used: %s", why.text);
+	r = cache_check_user(&why);
+	return r < 0 ? cause_set(cause, r, "no archive is made: %s", why.text) : 0;
+}

@@ -1,0 +1,22 @@
+/*
+ * Starting java over. A JVM cannot let go of its archive, so this is the way out when a jar is
+ * replaced after HotSpot has taken the archive, and before the class loader has opened the jar.
+ * None of the program has run by then.
+ */
+#pragma once
+
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/resource.h>
+
+/* What a JVM changes of its process, and a new program would inherit. */
+struct restart_state {
+	sigset_t mask;
+	struct rlimit descriptors;
+};
+
+struct restart_state restart_prepare(void);
+/* It returns only if it fails. */
+void restart_java(const struct restart_state *state);
+/* Whether this process has been started over. It takes the sign of that out of the environment. */
+bool restart_has_happened(void);
