@@ -3,6 +3,13 @@
 
 #include <stdbool.h>
 
+/* Whether a program can set a security manager while it runs. */
+enum security_manager {
+	MANAGER_NEVER,
+	MANAGER_IF_ALLOWED, /* by -Djava.security.manager=allow */
+	MANAGER_ALWAYS,
+};
+
 struct release {
 	unsigned since;
 	unsigned list_features; /* of enum classlist_feature */
@@ -18,6 +25,7 @@ struct release {
 	 * META-INF/versions.
 	 */
 	bool rereads_base_entry;
+	enum security_manager security_manager;
 	/* Turns off the warnings about archives, which go to stdout. An unknown tag is fatal. */
 	const char *quiet;
 };

@@ -197,6 +197,7 @@ void java_command_release(struct java_command *command)
 	strings_release(&command->options);
 	strings_release(&command->arguments);
 	free(command->main);
+	free(command->directory);
 	*command = (struct java_command){ 0 };
 }
 

@@ -37,6 +37,7 @@ struct java_command {
 	/* It is what a JVM was given, so OPTIONS has those of every source, and no other list
 	 * counts. */
 	bool from_vm;
+	char *directory; /* where it was run, if its class path has been made absolute */
 };
 
 #define _cleanup_command_ _cleanup_(java_command_release)

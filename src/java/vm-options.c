@@ -162,6 +162,7 @@ int java_command_anchor(struct java_command *command, struct cause *cause)
 			buffer_printf(&text, "%s/", streq(here, "/") ? "" : here);
 		buffer_printf(&text, "%s%s", entry, rest ? ":" : "");
 	}
+	command->directory = TAKE_PTR(here);
 	if (command->kind == MAIN_JAR) {
 		char *jar = text.failed ? NULL : strdup(buffer_text(&text));
 

@@ -10,6 +10,8 @@
 #include "cds/queue/room.h"
 #include "launch/reply.h"
 
+#define MANAGER_OPTION "-Djava.security.manager="
+
 enum {
 	/* A copy of an archive takes no more than this share of the memory that is left. */
 	COPY_SHARE = 16
@@ -125,8 +127,20 @@ static int add_stamp(const struct closure_jar *jar, struct buffer *items, struct
 	return 0;
 }
 
+static bool may_set_security_manager(const struct app *app)
+{
+	enum security_manager rule = app->release->security_manager;
+	const struct java_command image = { .options = app->image_options };
+
+	return rule == MANAGER_ALWAYS ||
+	       (rule == MANAGER_IF_ALLOWED && (java_command_value(app->command, MANAGER_OPTION) ||
+					       java_command_value(&image, MANAGER_OPTION)));
+}
+
 static void add_places(const struct app *app, const struct cds_record *record, struct buffer *items)
 {
+	bool needs_urls = may_set_security_manager(app);
+
 	for (size_t i = 0; i < record->slots.count; i++) {
 		int slot = record->slots.items[i];
 		_cleanup_free_ char *name = NULL;
@@ -134,6 +148,8 @@ static void add_places(const struct app *app, const struct cds_record *record, s
 		if (slot == NO_JAR || !record->jars.items[slot].shared)
 			continue;
 		name = held_jar_name(i);
+		if (name && needs_urls)
+			reply_take(items, ITEM_JAR_URL, text_format("%zu %s", i, name));
 		reply_take(items, ITEM_JAR_PLACE,
 			   name ? text_format("%s %s", name,
 					      cds_record_jar(record, app, (size_t)slot)->path)

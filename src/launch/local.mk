@@ -13,6 +13,7 @@ FORWARD_FILES = \
 	src/launch/forward/imports.c src/launch/forward/imports.h \
 	src/launch/forward/items.c src/launch/forward/items.h \
 	src/launch/forward/jars.c src/launch/forward/jars.h \
+	src/launch/forward/jvmti.c src/launch/forward/jvmti.h \
 	src/launch/forward/restart.c src/launch/forward/restart.h \
 	src/launch/forward/restore.c src/launch/forward/restore.h \
 	src/launch/forward/starved.c src/launch/forward/starved.h \

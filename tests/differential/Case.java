@@ -27,7 +27,8 @@ class Case {
 		"11 --add-modules=java.sql", "11 --add-modules=ALL-SYSTEM", "11 --add-modules=ALL-DEFAULT", "17 --add-modules=jdk.incubator.vector",
 		"17 --enable-native-access=ALL-UNNAMED", "17 --enable-native-access=nosuch", "11 --illegal-access=deny",
 		"11 -Djdk.util.jar.version=10", "11 -Djava.lang.Integer.IntegerCache.high=1000", "11 -Dfile.encoding=ISO-8859-1",
-		"11 -Duser.language=tr", "11 -Xbootclasspath/a:classes", "11 -Xshare:off", "11 -Djava.security.manager" };
+		"11 -Duser.language=tr", "11 -Xbootclasspath/a:classes", "11 -Xshare:off", "11 -Djava.security.manager",
+		"12 -Djava.security.manager=allow", "11 -Xlog:disable" };
 
 	final Random random;
 	final Jars jars;
@@ -61,6 +62,7 @@ class Case {
 		if (oneIn(2))
 			Files.write(home.resolve("classes/p/C.class"), jars.classFile("p/C", "dir1"));
 		writeProbe("agent.jar", "Premain-Class: " + MAIN + "\nAgent-Class: " + MAIN + "\n" + (oneIn(3) ? "Boot-Class-Path: none.jar\n" : ""));
+		jars.write(home.resolve("next.jar"), Map.of("q/E.class", jars.classFile("q/E", "next"), "data.txt", new byte[1]), false, "");
 		addOptions();
 		addProgram();
 	}
@@ -176,7 +178,7 @@ class Case {
 			words.add("-server");
 		if (oneIn(15))
 			addOption("-javaagent:agent.jar=" + pick("watch", "rewrite"));
-		attaches = oneIn(6);
+		attaches = oneIn(4);
 		if (attaches)
 			words.add("-Djdk.attach.allowAttachSelf");
 	}
@@ -210,18 +212,22 @@ class Case {
 			words.add(MAIN);
 	}
 
-	/** What the probe is to do in one run. */
-	List<String> actions(boolean mayUpgrade) {
+	/** What the probe is to do in one run. Only a run that may have an archive is DISTURBED by upgrades and flight recordings. */
+	List<String> actions(boolean disturbed) {
 		List<String> actions = new ArrayList<>();
 
 		for (String name : CLASSES)
 			if (!oneIn(5))
 				actions.add("load=" + name.replace('/', '.'));
 		Collections.shuffle(actions, random);
-		if (attaches && oneIn(2))
-			actions.add(0, "attach=" + pick("watch", "rewrite"));
-		else if (mayUpgrade && opensAll && oneIn(6) && !files.get(0).contains("="))
-			upgradeDuring(actions);
+		if (attaches && (disturbed || oneIn(3)))
+			insert(actions, "attach=" + pick("watch", "rewrite"));
+		if (disturbed && oneIn(10))
+			insert(actions, "record");
+		if (disturbed && !oneIn(3))
+			addUpgrade(actions);
+		else if (disturbed && oneIn(2))
+			insert(actions, "guard");
 		actions.add("resources=data.txt");
 		if (oneIn(2))
 			actions.add("runtime");
@@ -232,10 +238,25 @@ class Case {
 		return actions;
 	}
 
-	/** Another file takes the place of the jar after two seconds, and it is back for the next run. */
-	void upgradeDuring(List<String> actions) {
-		actions.addAll(0, List.of("sleep", "rename=" + files.get(0) + "=away", "create=" + files.get(0)));
-		actions.add("rename=away=" + files.get(0));
+	/** At a random moment, which is more often early than late. */
+	void insert(List<String> actions, String... more) {
+		actions.addAll(random.nextInt(1 + random.nextInt(actions.size() + 1)), List.of(more));
+	}
+
+	/**
+	 * When a class loader first opens a jar is not specified, so the jar is one that plain java has open by then: that of the last
+	 * class, or any once a search has gone through them all.
+	 */
+	void addUpgrade(List<String> actions) {
+		String upgrade = "upgrade=" + pick("remove", "replace", "garble") + "=";
+		String any = upgrade + files.get(random.nextInt(files.size()));
+
+		if (opensAll)
+			insert(actions, any);
+		else if (oneIn(3))
+			insert(actions, "resources=data.txt", any);
+		else
+			insert(actions, upgrade);
 	}
 
 	/** Returns what it has changed. */

@@ -21,6 +21,7 @@ import java.util.TreeSet;
 public class Probe implements ClassFileTransformer {
 	static final List<ProtectionDomain> domains = new ArrayList<>();
 	static boolean rewrites;
+	static Class<?> lastLoaded = Probe.class;
 
 	public static void premain(String mode, Instrumentation instrumentation) {
 		rewrites = "rewrite".equals(mode);
@@ -64,6 +65,7 @@ public class Probe implements ClassFileTransformer {
 			Class<?> type = Class.forName(name);
 			print(name, "says", type.getConstructor().newInstance());
 			describe(type);
+			lastLoaded = type;
 		} catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
 			print(name, "throws", e, e.getCause());
 		}
@@ -106,10 +108,45 @@ public class Probe implements ClassFileTransformer {
 		type.getMethod("loadAgent", String.class, String.class).invoke(vm, jar, mode);
 	}
 
+	/** The JDK allows no security manager from 24 on, and from 18 only if an option does. */
+	static void guard() {
+		try {
+			System.setSecurityManager(new SecurityManager());
+		} catch (UnsupportedOperationException | SecurityException e) {
+			print("no manager", e.getClass());
+		}
+	}
+
+	static void record() {
+		try (jdk.jfr.Recording recording = new jdk.jfr.Recording()) {
+			recording.start();
+		} catch (SecurityException e) {
+			print("no recording", e);
+		}
+	}
+
+	/**
+	 * Removes a jar, or puts another file in its place as dpkg does. With no NAME, it is the jar that the last class came from.
+	 * The driver puts it back.
+	 */
+	static void upgrade(String how, String name) throws Exception {
+		URL origin = lastLoaded.getProtectionDomain().getCodeSource().getLocation();
+		Path jar = (name.isEmpty() ? Path.of(origin.toURI()) : Path.of(name)).toRealPath();
+
+		if (Files.isDirectory(jar) || jar.endsWith("agent.jar"))
+			return;
+		if (how.equals("remove")) {
+			Files.delete(jar);
+			return;
+		}
+		Files.write(Path.of("next"), how.equals("replace") ? Files.readAllBytes(Path.of("next.jar")) : new byte[9]);
+		Files.move(Path.of("next"), jar, StandardCopyOption.ATOMIC_MOVE);
+	}
+
 	public static void main(String[] arguments) throws Exception {
 		describe(Probe.class);
 		for (String argument : arguments) {
-			String[] words = argument.split("=");
+			String[] words = argument.split("=", 3);
 
 			switch (words[0]) {
 			case "load": load(words[1]); break;
@@ -117,9 +154,9 @@ public class Probe implements ClassFileTransformer {
 			case "runtime": describeRuntime(); break;
 			case "fork": fork(); break;
 			case "attach": attach(new File("agent.jar").getAbsolutePath(), words[1]); break;
-			case "sleep": Thread.sleep(2100); break;
-			case "rename": Files.move(Path.of(words[1]), Path.of(words[2]), StandardCopyOption.ATOMIC_MOVE); break;
-			case "create": Files.writeString(Path.of(words[1]), "no jar"); break;
+			case "record": record(); break;
+			case "upgrade": upgrade(words[1], words[2]); break;
+			case "guard": guard(); break;
 			case "exit": System.exit(Integer.parseInt(words[1])); break;
 			default: throw new IllegalArgumentException(argument);
 			}

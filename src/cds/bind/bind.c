@@ -16,8 +16,13 @@ struct path_table {
 static int find_slot(const struct jsa_path *path, const struct app *app, int *slot,
 		     struct cause *cause)
 {
-	_cleanup_free_ char *real = path->missing ? NULL : realpath(path->name, NULL);
+	const char *directory = path->name[0] == '/' ? NULL : app->command->directory;
+	_cleanup_free_ char *name =
+		directory ? path_join(directory, path->name) : strdup(path->name);
+	_cleanup_free_ char *real = name && !path->missing ? realpath(name, NULL) : NULL;
 
+	if (!name)
+		return -ENOMEM;
 	*slot = NO_JAR;
 	for (size_t i = 0; real && i < app->closure.jars.count; i++) {
 		const struct closure_jar *jar = &app->closure.jars.items[i];

@@ -23,6 +23,7 @@ static const struct field {
 	{ "jdk", TYPE_TEXT, AT(jdk_home) },
 	{ "main-kind", TYPE_NUMBER, AT(main_kind) },
 	{ "main", TYPE_TEXT, AT(command.main) },
+	{ "directory", TYPE_TEXT, AT(command.directory) },
 	{ "option", TYPE_TEXTS, AT(command.options) },
 	{ "ext-agent", TYPE_TEXT, AT(ext.agent_option) },
 	{ "ext-directory", TYPE_TEXTS, AT(ext.directories) },
@@ -65,6 +66,10 @@ int dump_job_describe(struct dump_job *job, const struct app *app, const char *n
 	job->jdk_home = strdup(app->jdk->home);
 	job->main_kind = app->command->kind;
 	job->command.main = strdup(app->command->main);
+	/* A layer names its jars as its run did. */
+	if (job->kind == JSA_DYNAMIC && app->command->directory &&
+	    !(job->command.directory = strdup(app->command->directory)))
+		return -ENOMEM;
 	job->keeps_class_path = keeps_class_path();
 	if (!job->name || !job->jdk_home || !job->command.main ||
 	    flags_for_dump(app->command, &job->command.options) < 0 ||

@@ -51,7 +51,8 @@ struct dump_job {
 
 #define _cleanup_dump_job_ _cleanup_(dump_job_release)
 
-/* Fills in what follows from APP, which is exact and has an absolute class path. */
+/* Fills in what follows from its kind and from APP, which is exact and has an absolute class path.
+ */
 int dump_job_describe(struct dump_job *job, const struct app *app, const char *name);
 int dump_job_write(const struct dump_job *job, struct strings *fields);
 int dump_job_read(struct dump_job *job, const struct strings *fields);

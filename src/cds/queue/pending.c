@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "base/path.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "cds/cache/store.h"
 #include "cds/cache/trim.h"
@@ -238,7 +239,7 @@ static void note_outcome(const struct pending_dump *dump, int result)
 	history_save(dump->cache, job->key, &history);
 }
 
-void pending_dump(const struct cache *cache, struct dump_job *job, bool in_background)
+static void dump_job(const struct cache *cache, struct dump_job *job, bool in_background)
 {
 	_cleanup_(pending_dump_release) struct pending_dump dump = { cache, job,
 								     .in_background =
@@ -253,6 +254,25 @@ void pending_dump(const struct cache *cache, struct dump_job *job, bool in_backg
 		note_outcome(&dump, r);
 	remove_job(cache, job->key);
 	cache_trim(&silent_context, cache, cache->limit);
+}
+
+void pending_dump_in_background(const struct cache *cache, struct dump_job *job)
+{
+	dump_job(cache, job, true);
+}
+
+struct awaited_dump {
+	const struct cache *cache;
+	struct dump_job *job;
+};
+
+/* In a child, since a dump sets limits on its process, and may be killed. */
+static bool dump_awaited(const void *data)
+{
+	const struct awaited_dump *dump = data;
+
+	dump_job(dump->cache, dump->job, false);
+	return true;
 }
 
 static int await_all(const struct cache *cache)
@@ -292,7 +312,7 @@ static int finish(const struct context *ctx, const struct cache *cache, const ch
 		r = pending_load_file(path, &job);
 	if (r < 0)
 		return r == -ENOENT ? 0 : log_errno(ctx, r, path);
-	pending_dump(cache, &job, false);
+	process_try(dump_awaited, &(struct awaited_dump){ cache, &job }, 0);
 	if (file_exists(path))
 		log_warning(ctx, "%s: its dump was killed, and stays pending", job.name);
 	return 0;

@@ -19,10 +19,10 @@ int pending_save_layer(const struct cache *cache, const struct dump_job *job, co
 int pending_save(const struct cache *cache, const struct dump_job *job);
 
 /*
- * Makes the archive, or notes why that has failed. The job stays if the dump is killed. One
- * IN_BACKGROUND makes way when room runs out, and its job also stays if the jars have gone, since
- * the next run may have them in another place.
+ * Makes the archive, or notes why that has failed. The job stays if the dump is killed, as it is
+ * when room runs out. It stays too if the jars have gone, since the next run may have them
+ * elsewhere.
  */
-void pending_dump(const struct cache *cache, struct dump_job *job, bool in_background);
+void pending_dump_in_background(const struct cache *cache, struct dump_job *job);
 /* Waits for all that is going on in the cache, and then makes each dump that is left. */
 int pending_finish_all(const struct context *ctx, const struct cache *cache);

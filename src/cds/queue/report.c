@@ -157,7 +157,7 @@ static void dump_in_background(void *data)
 {
 	struct report *report = data;
 
-	pending_dump(report->cache, report->job, true);
+	pending_dump_in_background(report->cache, report->job);
 	claim_finish(&report->claim);
 }
 

@@ -29,6 +29,10 @@ struct vm_arguments {
  */
 typedef void (*const *function_table)(void);
 
+enum vm_function {
+	VM_GET_ENV = 6
+};
+
 enum env_function {
 	ENV_FIND_CLASS = 6,
 	ENV_EXCEPTION_CLEAR = 17,
@@ -41,6 +45,7 @@ enum env_function {
 	ENV_GET_STATIC_METHOD_ID = 113,
 	ENV_CALL_STATIC_OBJECT_METHOD = 114,
 	ENV_NEW_STRING_UTF = 167,
+	ENV_SET_OBJECT_ARRAY_ELEMENT = 174,
 	ENV_EXCEPTION_CHECK = 228,
 };
 

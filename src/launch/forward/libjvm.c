@@ -321,12 +321,14 @@ jint JNI_CreateJavaVM(function_table **vm, function_table **env, struct vm_argum
 	before = restart_prepare();
 	result = create_with(vm, env, *given, &options, &reply);
 	exchange_end(TAKE_PTR(exchange));
+	if (real.restarted)
+		restart_finish();
 	if (result != JNI_OK)
 		return result;
 
 	restore_options(real.library, &reply);
 	if (!jars_archive_was_withheld()) {
-		restore_class_loader(*env, &reply);
+		restore_class_loader(*vm, *env, &reply);
 		if (!jars_are_unchanged(&reply))
 			restart_java(&before);
 	}

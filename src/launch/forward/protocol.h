@@ -57,6 +57,8 @@ enum item_tag {
 	ITEM_HELD_FILE = 'f',
 	/* NAME PATH: what the archive calls a jar, and where the class loader has it. */
 	ITEM_JAR_PLACE = 'c',
+	/* SLOT NAME: the entry of the archive's table whose URL is to be made before main. */
+	ITEM_JAR_URL = 'l',
 	/* STAMP PATH: the archive is wrong unless the class loader opens this very file. */
 	ITEM_JAR_STAMP = 's',
 	/* A property of the JDK's own, which that removes unless it has an archive's modules. */

@@ -1,12 +1,15 @@
 #include "launch/forward/restart.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/cleanup.h"
+#include "launch/forward/held.h"
 
 #define SIGN "JVMDB_RESTARTED"
+/* Where a standard stream waits meanwhile. */
+#define PARKED(stream) (HELD_END - (stream))
 
 struct restart_state restart_prepare(void)
 {
@@ -43,6 +46,25 @@ static char **read_arguments(void)
 	return NULL;
 }
 
+/* A stream that is closed stays so. */
+static void park_streams(void)
+{
+	_cleanup_close_ int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+	fflush(NULL);
+	for (int stream = STDOUT_FILENO; null >= 0 && stream <= STDERR_FILENO; stream++)
+		if (stream != null && dup2(stream, PARKED(stream)) >= 0)
+			dup2(null, stream);
+}
+
+void restart_finish(void)
+{
+	fflush(NULL);
+	for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+		if (dup2(PARKED(stream), stream) >= 0)
+			close(PARKED(stream));
+}
+
 void restart_java(const struct restart_state *state)
 {
 	/* The process is named after the last part of this. */
@@ -50,9 +72,11 @@ void restart_java(const struct restart_state *state)
 	char **words = read_arguments();
 
 	if (words && setenv(SIGN, "", true) == 0) {
+		park_streams();
 		setrlimit(RLIMIT_NOFILE, &state->descriptors);
 		pthread_sigmask(SIG_SETMASK, &state->mask, NULL);
 		execv(program ? program : "/proc/self/exe", words);
+		restart_finish();
 	}
 	free(words);
 }

@@ -16,7 +16,9 @@ struct restart_state {
 };
 
 struct restart_state restart_prepare(void);
-/* It returns only if it fails. */
+/* It returns only if it fails. What java printed as it started is not printed again. */
 void restart_java(const struct restart_state *state);
 /* Whether this process has been started over. It takes the sign of that out of the environment. */
 bool restart_has_happened(void);
+/* In such a process, once its JVM has started: gives it back its standard streams. */
+void restart_finish(void);

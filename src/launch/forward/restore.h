@@ -11,4 +11,4 @@ void restore_options(void *library, const struct items *reply);
  * open each jar that it has read a class from, and so never mixes two versions of one. It reads no
  * archived class, so it is made to open those jars now.
  */
-void restore_class_loader(function_table *env, const struct items *reply);
+void restore_class_loader(function_table *vm, function_table *env, const struct items *reply);
