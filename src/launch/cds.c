@@ -18,8 +18,10 @@
 #include "launch/record.h"
 
 enum {
-	/* No machine reads a larger jar while a start waits. */
-	HUGE_JAR = 1 << 29,
+	/* In bytes of jars. A helper that is late with fewer than the first has met a busy machine.
+	 */
+	MUCH_TO_READ = 1 << 25,
+	TOO_MUCH_TO_READ = 1 << 30,
 	READING_SECONDS = 600,
 	/* A recording ends at this size, or at this share of the cache's limit. */
 	RECORDING_MAX_SIZE = 16 << 20,
@@ -33,6 +35,7 @@ struct run {
 	struct exclusions exclusions;
 	char *name;
 	struct jar_memo memo;
+	uint64_t read; /* bytes of jars that the memo did not have */
 	struct app app;
 	bool has_base;
 	struct cache user;
@@ -329,18 +332,26 @@ static int examine_jdk(struct run *run, const struct jdk *jdk, struct cause *cau
 	return 0;
 }
 
+static bool reads_too_long(const struct run *run)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return run->read >= TOO_MUCH_TO_READ ||
+	       (run->read >= MUCH_TO_READ &&
+		(now.tv_sec - run->start.tv_sec) * 1000 +
+				(now.tv_nsec - run->start.tv_nsec) / 1000000 >=
+			PATIENCE_MILLISECONDS);
+}
+
 /* Reading that cannot end in time goes on for the next run, if there is a memo to keep it in. */
 static void before_reading(void *data, uint64_t size)
 {
 	struct run *run = data;
-	struct timespec now;
 
 	alarm(run->has_room ? READING_SECONDS : 1);
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	if (run->is_late ||
-	    (size < HUGE_JAR && (now.tv_sec - run->start.tv_sec) * 1000 +
-						(now.tv_nsec - run->start.tv_nsec) / 1000000 <
-					PATIENCE_MILLISECONDS))
+	run->read += size;
+	if (run->is_late || !reads_too_long(run))
 		return;
 	run->is_late = true;
 	log_info(&run->ctx, "no archive: the jars take too long to read%s",
@@ -367,6 +378,8 @@ static int open_app(struct run *run, struct cause *cause)
 	run->memo.before_reading = before_reading;
 	run->memo.data = run;
 	r = app_open_exact(&run->app, launch->jdk, launch->command, &options, cause);
+	if (run->read > 0)
+		before_reading(run, 0);
 	if (r < 0 || (r = history_key(&run->app, &run->key)) < 0)
 		return r;
 	run->has_history = history_load(&run->user, run->key, &run->history);

@@ -84,6 +84,8 @@ public class Probe implements ClassFileTransformer {
 		properties.remove("java.vm.info");
 		// It follows from where the heap happens to lie.
 		properties.remove("java.vm.compressedOopsMode");
+		// It has the time and the number of the process.
+		properties.remove("jdk.jfr.repository");
 		for (Object property : properties.entrySet())
 			print("property", property);
 		print("variables", new TreeMap<>(System.getenv()));
