@@ -19,7 +19,7 @@ load cds
 		jvmdb cds wait
 	}
 	crowd
-	assert_equal "$(find cache/jvmdb -type f ! -name '*.jars' | wc -l)" 4
+	assert_equal "$(cache_files cache | grep -vc '\.jars$')" 4
 
 	mkdir moved
 	mv dir1 dir2 moved
@@ -27,7 +27,7 @@ load cds
 	"$jdk/bin/java" -cp "$both" Foo >plain
 	crowd
 	assert_equal "$(cat log* | grep -c '^Foo source: shared')" 16
-	assert_equal "$(archives | wc -l)" 2
+	assert_equal "$(archives | wc -l)" 1
 }
 
 @test "a damaged archive or record is not used, and is replaced" {
@@ -38,9 +38,10 @@ load cds
 	unused() {
 		JVMDB_CDS_LIMIT=0 launch -cp "$both" Foo
 		assert_not_shared Foo
-		cp good.jsa "$archive"
+		cp -f good.jsa "$archive"
 		cp good.jvmdb "$archive.jvmdb"
 	}
+	chmod u+w "$archive"
 	truncate -s 3M "$archive"
 	unused
 	overwrite "$archive.jvmdb" 9000 damage
@@ -51,6 +52,7 @@ load cds
 	assert_shared Foo
 
 	touch -r "$archive" stamp
+	chmod u+w "$archive"
 	dd if=/dev/zero of="$archive" bs=4096 seek=200 count=100 conv=notrunc status=none
 	touch -r stamp "$archive"
 	prepare -cp "$both" Foo
@@ -63,7 +65,10 @@ load cds
 	prepare -cp "$both" Foo
 	export JVMDB_CDS_LIMIT=0
 	for path in "$(archives)" "$(archives).jvmdb" cache/jvmdb cache .; do
+		# A directory may be written by a group that has nobody else.
+		((EUID != 0)) || chgrp 4242 "$path"
 		for who in g o; do
+			[[ $who == o || -f $path || $EUID == 0 ]] || continue
 			chmod "$who+w" "$path"
 			logged jvmdb java -- -cp "$both" Foo
 			assert_not_shared Foo
@@ -102,10 +107,10 @@ load cds
 		XDG_CACHE_HOME=$PWD/full expect 0 prlimit --fsize=100000 jvmdb java -cp "$both" Foo
 		assert_equal "${lines[0]}$stderr" "value one"
 	done
-	assert_silent find cache full -type f
+	assert_silent cache_files cache full
 }
 
-@test "the system's cache serves a user who has none, and is rebound into one who has" {
+@test "the system's cache serves a user who has none, and the same jars in another place" {
 	expect 0 jvmdb cds dump --system -- -cp "$both" Foo
 	touch dir1/Foo.jar
 	expect 0 unprivileged env -u HOME -u XDG_CACHE_HOME jvmdb java -Xlog:class+load::none -cp "$both" Foo
@@ -114,9 +119,9 @@ load cds
 	cp dir1/Foo.jar dir2/Bar.jar .
 	launch -cp Foo.jar:Bar.jar Foo
 	assert_shared Foo
-	assert_equal "$(jvmdb cds list --json | jq -r '.[].file' | xargs dirname)" "$PWD/cache/jvmdb"$'\n'"$PWD/system"
+	assert_equal "$(jvmdb cds list --json | jq -r '.[].file' | xargs dirname)" "$PWD/system"
 	expect 0 jvmdb cds clean --system
-	assert_silent ls -A system
+	assert_equal "$(ls -A system)" CACHEDIR.TAG
 }
 
 @test "a dump that fails is not tried again at each start" {
@@ -144,29 +149,52 @@ EOF
 @test "the cache is bounded, drops what was used longest ago, and can be emptied" {
 	prepare -cp "$both" Foo
 	first=$(archives)
-	export JVMDB_CDS_LIMIT=$(($(stat -c %s "$first") * 5 / 2048))K
-	mkdir a b
-	cp dir?/*.jar a
-	cp dir?/*.jar b
-	launch -cp a/Foo.jar:a/Bar.jar Foo
+	export JVMDB_CDS_LIMIT=$(($(stat -c %s "$first") * 11 / 4096))K
+	prepare -XX:+UseSerialGC -cp "$both" Foo
 	second=$(archives | grep -vF "$first")
 	touch -d '2 hours ago' "$first.jvmdb"
 	touch -d '1 hour ago' "$second.jvmdb"
 	launch -cp "$both" Foo
-	launch -cp b/Foo.jar:b/Bar.jar Foo
-	assert_shared Foo
+	prepare -XX:+UseParallelGC -cp "$both" Foo
 	assert_equal "$(archives | wc -l)" 2
 	[[ -f $first && ! -e $second && ! -e $second.jvmdb ]]
 
 	touch cache/jvmdb/{notes.jsa,.dump.lock}
 	mkdir cache/jvmdb/.dump.tmp-killed
 	expect 0 jvmdb cds clean
-	assert_equal "$(ls -A cache/jvmdb)" notes.jsa
+	assert_equal "$(cache_files cache)" cache/jvmdb/notes.jsa
+	[[ ! -e cache/jvmdb/.dump.tmp-killed ]]
 	assert_equal "$(jvmdb cds list --json | jq length)" 0
 }
 
 # bats test_tags=slow
-@test "an archive of unknown layout is used where it was made, and dumped again after a move" {
+@test "fresh directories add nothing to the cache, and a program's many builds push out only each other" {
+	prepare -cp "$both" Foo
+	first=$(archives)
+	for place in 1 2 3; do
+		mkdir "$place"
+		cp dir?/*.jar "$place"
+	done
+	sleep 3
+	for place in 1 2 3; do
+		prepare -cp "$place/Foo.jar:$place/Bar.jar" Foo
+		assert_shared Foo
+		counts+=("$(cache_files cache | wc -l)")
+	done
+	assert_equal "${counts[*]}" "5 5 5"
+
+	for build in {1..5}; do
+		pack m.jar one "Build: $build" m/Main.class
+		prepare -cp m.jar m.Main
+	done
+	launch -cp m.jar m.Main
+	assert_shared m.Main
+	assert_equal "$(archives | wc -l)" 5
+	[[ -f $first ]]
+}
+
+# bats test_tags=slow
+@test "an archive of unknown layout serves plain java where it was made, and goes in no cache" {
 	# This java writes its archives with another format number and header CRC, and reads them so too.
 	wrapped_jdk <<'EOF'
 [[ $1 != @* ]] || eval "set -- $(tr '\n' ' ' <"${1#@}")"
@@ -192,14 +220,11 @@ EOF
 	expect 0 jvmdb cds dump -o app.jsa -- -cp "$both" Foo
 	expect 0 jvmdb cds check app.jsa -- -cp "$both" Foo
 	assert_contains "$(jvmdb cds info app.jsa)" $'format\t99'
-	for path in "$both" Foo.jar:Bar.jar; do
-		JVMDB_CDS_VERBOSE=1 expect 0 jvmdb java -cp "$path" Foo
-		assert_contains "$stderr" "recording this run"
-		jvmdb cds wait
-		JVMDB_CDS_VERBOSE=1 expect 0 jvmdb java -cp "$path" Foo
-		assert_contains "$stderr" "using $PWD/cache"
-		cp dir1/Foo.jar dir2/Bar.jar .
-	done
+	launch -cp "$both" Foo
+	jvmdb cds wait
+	assert_silent archives
+	assert_contains "$(jvmdb cds list)" "cannot be made safe from a change of their jars"
+	cp dir1/Foo.jar dir2/Bar.jar .
 
 	expect 1 jvmdb cds check app.jsa -- -cp Foo.jar:Bar.jar Foo
 	assert_contains "$stderr" "format 99 cannot be rebound"
@@ -221,25 +246,6 @@ EOF
 	prepare -cp "$both" Foo
 	launch -cp "$both" Foo
 	assert_shared Foo
-}
-
-@test "a dump that is killed is no failure, and the next run tries again" {
-	wrapped_jdk <<'EOF'
-if [[ $1 == @* && -s $here/victims ]] && grep -q Xshare:dump "${1#@}"; then
-	victim=$(head -n 1 "$here/victims")
-	sed -i 1d "$here/victims"
-	[[ $victim == java ]] || kill -KILL $PPID
-	kill -KILL $$
-fi
-exec "$real" "$@"
-EOF
-	printf '%s\n' java worker java worker >victims
-	for _ in {1..5}; do
-		assert_silent archives
-		prepare -cp "$both" Foo
-	done
-	launch -cp "$both" Foo
-	assert_shared Foo Bar
 }
 
 # bats test_tags=slow
@@ -268,7 +274,7 @@ EOF
 	assert_silent archives
 }
 
-@test "a warm start reads no jar, until one is written" {
+@test "at a warm start jvmdb reads no jar, until one is written" {
 	need_command strace
 	[[ -z ${JVMDB_SANITIZED:-} ]] || export ASAN_OPTIONS=detect_leaks=0
 	prepare -cp "$both" Foo
@@ -279,9 +285,9 @@ EOF
 	touch -r dir2/Bar.jar stamp
 	sleep 3
 	remembers
-	expect 0 strace -f -o trace -e trace=openat,open jvmdb java --dry-run -cp "$both" Foo
-	assert_contains "$(<trace)" .jsa.jvmdb
-	assert_lacks "$(<trace)" Bar.jar
+	expect 0 strace -ff -o trace -e trace=openat,open jvmdb java --dry-run -cp "$both" Foo
+	helper=$(grep -l '\.jsa\.jvmdb' trace.*)
+	assert_lacks "$(<"$helper")" Bar.jar
 
 	overwrite dir2/Bar.jar "$(grep -abo one dir2/Bar.jar | head -n 1 | cut -d: -f1)" two
 	touch -r stamp dir2/Bar.jar

@@ -10,13 +10,18 @@ declined() {
 	JVMDB_CDS_VERBOSE=1 run --separate-stderr jvmdb java "${@:2}"
 	assert_contains "$stderr" "no archive: $1"
 	assert_contains "$(jvmdb cds list | cut -f2,5)" "declined	Foo: no archive: $1"
-	assert_silent find cache -type f ! -name '*.declined'
+	assert_silent cache_files cache ! -name '*.declined'
+}
+
+# An option's value may be a secret, and is left out.
+name_of() {
+	[[ $1 =~ ^(-XX:|-Xshare:)?[^:=]* ]] && echo "${BASH_REMATCH[0]}"
 }
 
 @test "an option that may reach a parsed class rules the archive out, and tuning does not" {
 	for option in -XX:-RestrictContended -XX:ContendedPaddingWidth=64 -XX:+NoSuchOption \
 		-agentlib:jdwp=help; do
-		declined "the command has $option" "$option" -cp "$both" Foo
+		declined "the command has $(name_of "$option")" "$option" -cp "$both" Foo
 	done
 	declined "no archive is used with the option --finalization" --finalization=disabled -cp "$both" Foo
 
@@ -28,7 +33,7 @@ declined() {
 
 @test "an agent still transforms classes, and keeps the JDK's own archive" {
 	pack agent.jar one 'Premain-Class: Agent\nBoot-Class-Path: dir1/Foo.jar' Agent.class
-	declined "the command has -javaagent:agent.jar=x" -javaagent:agent.jar=x -cp "$both" Foo
+	declined "the command has -javaagent" -javaagent:agent.jar=x -cp "$both" Foo
 	pack agent.jar one 'Premain-Class: Agent' Agent.class
 	prepare -cp "$both" Foo
 	launch -javaagent:agent.jar -cp "$both" Foo
@@ -45,10 +50,10 @@ declined() {
 		done
 	done
 	for option in -Xshare:auto -XX:SharedArchiveFile=a -XX:DumpLoadedClassList=a; do
-		declined "the command has $option" "$option" -cp "$both" Foo
+		declined "the command has $(name_of "$option")" "$option" -cp "$both" Foo
 	done
 	for option in -Xbootclasspath/a:a --patch-module=a=b -Djava.system.class.loader=A -XX:Flags=/dev/null; do
-		declined "no archive is used with the option $option" "$option" -cp "$both" Foo
+		declined "no archive is used with the option $(name_of "$option")" "$option" -cp "$both" Foo
 	done
 }
 
@@ -64,7 +69,7 @@ declined() {
 		jdk=$JAVA_HOME launch -cp "$both" Foo
 		assert_shared Foo
 	done
-	declined "no archive is used with the option $option" -cp "$both" Foo
+	declined "no archive is used with the option $(name_of "$option")" -cp "$both" Foo
 }
 
 module_properties() {
@@ -130,7 +135,8 @@ versions_under_an_agent() {
 	launch "${attach[@]}" -cp "$both" Late attach "$PWD/agent.jar"
 	assert_equal "$output" spy
 	assert_shared Late
-	((version >= 24)) || assert_contains "$(jvmdb cds list)" "Bar has a version that a later agent would miss"
+	launch "${attach[@]}" -cp "$both" Late
+	assert_shared Bar
 }
 
 @test "an agent that attaches later sees the classes of a multi-release jar that java would load" {
@@ -195,24 +201,6 @@ ships_no_machine_code() {
 	assert_equal "$output" one
 }
 
-survives_an_upgrade() {
-	pack dir1/Foo.jar one '' Late.class
-	pack dir2/Bar.jar one '' Bar.class Plugin.class
-	prepare -cp "$both" Late
-	logged jvmdb java -- -cp "$both" Late remove dir2/Bar.jar
-	assert_equal "$output" $'one\nplugin one'
-	assert_shared Bar
-}
-
-@test "a program outlives the removal of a jar from which it has only archived classes" {
-	survives_an_upgrade
-}
-
-# bats test_tags=slow
-@test "and so on every JDK" {
-	on_other_releases 11 survives_an_upgrade
-}
-
 @test "a layer leaves the exit status alone when the cache goes away" {
 	pack dir1/Foo.jar one '' Late.class
 	JVMDB_CDS=dynamic expect 0 jvmdb java -cp "$both" Late move cache
@@ -242,4 +230,5 @@ survives_an_upgrade() {
 	expect 0 "$BATS_TEST_DIRNAME/differential/run" "$PWD" "${JVMDB_TEST_SEED:-0}" "${JVMDB_DIFFERENTIAL_CASES:-12}" "${homes[@]}"
 	assert_contains "$output" "agreed=${JVMDB_DIFFERENTIAL_CASES:-12}"
 	assert_contains "$output" "static="
+	assert_contains "$output" "enabled="
 }

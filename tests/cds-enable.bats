@@ -71,7 +71,7 @@ comes_and_goes() {
 		started -jar "fork$fork.jar"
 		started -XX:+UseSignalChaining -jar "fork$fork.jar"
 	done
-	assert_equal "$(find cache -type f | sed 's/.*\.//')" seen
+	assert_equal "$(cache_files cache | sed 's/.*\.//')" seen
 }
 
 @test "it just runs with no home, a cache that cannot be written, bad settings or another's rights" {

@@ -28,6 +28,7 @@ follows_the_jars() {
 		launch -cp "$place/Foo.jar:$place/Bar.jar" Foo
 		assert_shared Foo Bar
 	done
+	assert_equal "$(archives | wc -l)" 1
 
 	# From here on no archive matches, and none need be made.
 	export JVMDB_CDS_LIMIT=0
@@ -229,20 +230,8 @@ start_waiting() {
 	assert_equal "$line" "ready $pid"
 }
 
-# The process that has the cache's claim open.
-job_pid() {
-	find /proc/[0-9]*/fd -lname "$XDG_CACHE_HOME/jvmdb/*.job" 2>/dev/null | cut -d/ -f3
-}
-
-@test "signals reach the program, and the background work is low, apart and holds no pipe" {
+@test "signals reach the program, and its recording is still used" {
 	start_waiting
-	job=$(job_pid)
-	read -ra fields <"/proc/$job/stat"
-	((fields[18] >= 19 || fields[18] == $(nice) + 10))
-	[[ ${fields[3]} != "$pid" && ${fields[5]} != "$(cut -d' ' -f6 "/proc/$pid/stat")" ]]
-	assert_silent find "/proc/$job/fd" -type l ! -lname '*.job' ! -lname /dev/null ! -lname '/proc/*' -ignore_readdir_race
-	assert_contains "$(jvmdb cds list)" pending
-
 	kill -TERM "$pid"
 	assert_equal "$(cat <&5)" hook
 	wait "$pid" || status=$?
@@ -253,11 +242,10 @@ job_pid() {
 }
 
 # bats test_tags=slow
-@test "the next run takes over from background work that was killed" {
+@test "the next run is recorded in place of one that was killed" {
 	start_waiting
-	kill -KILL "$(job_pid)"
-	exec 6>&-
-	wait "$pid"
+	kill -KILL "$pid"
+	wait "$pid" || :
 	prepare -cp "$both" Foo
 	launch -cp "$both" Foo
 	assert_shared Foo Bar
@@ -271,13 +259,13 @@ job_pid() {
 	exec 6>&-
 	wait "$pid"
 	jvmdb cds wait
-	assert_silent ls -A cache/jvmdb
+	assert_silent jvmdb cds list
 }
 
 @test "a run that never finds its main class leaves nothing" {
 	expect 1 jvmdb java -cp "$both" Missing
 	jvmdb cds wait
-	assert_silent ls -A cache/jvmdb
+	assert_silent cache_files cache
 }
 
 @test "a dynamic archive covers a custom loader's classes, by content" {

@@ -106,10 +106,6 @@ covers_loaders() {
 	on_other_releases 17 covers_loaders
 }
 
-kind_is() {
-	assert_equal "$(jvmdb cds list | grep '\.jsa' | cut -f 2 | sort | xargs)" "$1"
-}
-
 chooses_aot() {
 	ln -s Bar.jar dir2/link.jar
 	pack dir1/Foo.jar one "Class-Path: $PWD/dir2/link.jar" Foo.class Late.class
@@ -128,6 +124,53 @@ chooses_aot() {
 # bats test_tags=slow
 @test "auto takes the AOT cache, even behind a link, but not where an agent may attach" {
 	on_other_releases 25 chooses_aot
+}
+
+# A run is long once it has reported, which `cds wait` awaits of one that is recorded.
+long_runs_are_static() {
+	pack_server
+	serve jvmdb java -cp "$both" Server await
+	jvmdb cds wait
+	release
+	kind_is static
+
+	jvmdb cds clean
+	prepare -cp "$both" Server
+	kind_is aot
+	serve jvmdb java -cp "$both" Server await
+	eventually kind_is static
+	release
+	jvmdb cds wait
+
+	pack agent.jar one 'Agent-Class: Agent' Agent.class
+	serve jvmdb java -Xlog:class+load:file=loaded:none -cp "$both" Server await
+	"$jdk/bin/jcmd" "$pid" JVMTI.agent_load "$PWD/agent.jar"
+	release
+	assert_contains "$output" "spy file:"
+	assert_shared Server
+}
+
+# bats test_tags=slow
+@test "a program with a long run gets a static archive, so that a later agent sees its classes load" {
+	on_other_releases 25 long_runs_are_static
+}
+
+logs_despite_options() {
+	prepare -Xlog:disable -cp "$both" Foo
+	expect 0 jvmdb java -Xlog:disable -Xlog:class+load::none -cp "$both" Foo
+	assert_contains "$output" "Bar source: shared"
+
+	jvmdb cds clean
+	for _ in 1 2; do
+		_JAVA_OPTIONS=-Xlog:disable JVMDB_CDS_VERBOSE=1 expect 0 jvmdb java -cp "$both" Foo
+		jvmdb cds wait
+	done
+	assert_lacks "$stderr" "recording this run"
+}
+
+# bats test_tags=slow
+@test "a program that turns all logs off is not recorded for ever" {
+	on_jdks "$(sort -n "$fixtures/jdks" | head -n 1)" 11 logs_despite_options
 }
 
 # A dump resolves ../classes/ in its own directory, where nothing may have that name.

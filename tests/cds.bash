@@ -36,7 +36,7 @@ setup_file() {
 	home=$(test_jdks | head -n 1)
 	[[ -n $home ]] || return 0
 	printf 'class C%d {}\n' {1..300} >"$fixtures.java"
-	"$home/bin/javac" --release 11 -d "$fixtures/one" "$sources"/*.java "$sources"/m/*.java "$fixtures.java"
+	"$home/bin/javac" --release 11 -nowarn -d "$fixtures/one" "$sources"/*.java "$sources"/m/*.java "$fixtures.java"
 	cp -r "$fixtures/one" "$fixtures/two"
 	for class in Bar Plugin m/Main; do
 		LC_ALL=C sed -i s/one/two/ "$fixtures/two/$class.class"
@@ -74,6 +74,7 @@ setup() {
 }
 
 teardown() {
+	[[ -z ${pid:-} ]] || kill -KILL "$pid" 2>/dev/null || :
 	jvmdb cds wait 2>/dev/null || :
 }
 
@@ -162,6 +163,35 @@ assert_not_shared() {
 
 archives() {
 	find "$XDG_CACHE_HOME" -name '*.jsa' 2>/dev/null | sort
+}
+
+# The kinds of the archives in the caches.
+kind_is() {
+	assert_equal "$(jvmdb cds list | grep '\.jsa' | cut -f 2 | sort | xargs)" "$1"
+}
+
+# What a cache holds besides its tag.
+cache_files() {
+	find "$@" -type f ! -name CACHEDIR.TAG
+}
+
+pack_server() {
+	pack dir1/Foo.jar one '' Server.class Plugin.class
+}
+
+# serve COMMAND...: starts Server, as $pid and with its output in ./said, and returns once it awaits.
+serve() {
+	rm -f pid go loaded
+	"$@" >said 2>&1 3>&- &
+	pid=$!
+	eventually test -s pid
+}
+
+# Lets it go on, and leaves its output in $output.
+release() {
+	touch go
+	wait "$pid" || fail "exit $?" "$(<said)"
+	pid='' output=$(<said)
 }
 
 # overwrite FILE OFFSET BYTES, which printf expands.

@@ -31,7 +31,7 @@ spy_on_dump() {
 	assert_lacks "$(in_system cat /tmp/spied)" secret
 	run -1 pgrep -f '^sleep 4242$'
 	expect 0 in_system ls -A /var/cache/jvmdb
-	[[ $output =~ ^[0-9a-f-]+\.failed$ ]]
+	[[ ${output//CACHEDIR.TAG/} =~ ^[[:space:]]*[0-9a-f-]+\.failed[[:space:]]*$ ]]
 
 	in_system rm /usr/lib/jvm/small/lib/jvm.cfg
 	expect 0 in_system jvmdb refresh
@@ -85,7 +85,7 @@ dumps_tried() {
 	in_system sed -i 's/time-limit = 1/time-limit = 2/' /etc/jvmdb/jvmdb.conf
 	expect 2 in_system jvmdb refresh
 	assert_equal "$(dumps_tried)" 2
-	expect 0 in_system find /var/cache/jvmdb -type f
+	expect 0 in_system find /var/cache/jvmdb -type f ! -name CACHEDIR.TAG
 	assert_equal "${#lines[@]}" 1
 }
 

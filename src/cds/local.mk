@@ -32,10 +32,11 @@ jvmdb_SOURCES += \
 	src/cli/cds-rebind.c \
 	src/cli/java.c
 
-check_PROGRAMS += tests/unit/test-command tests/unit/test-jsa
+check_PROGRAMS += tests/unit/test-command tests/unit/test-jsa tests/unit/test-room
 dist_man_MANS += docs/man/jvmdb-cds.1 docs/man/jvmdb-cds-record.5 docs/man/jvmdb-java.1 \
-	docs/man/jvmdb-archives.7
+	docs/man/jvmdb-archives.7 docs/man/jvmdb-trust.7
 FRAGMENTS += mk/cds.mk
 EXTRA_DIST += tests/cds.bash tests/cds-archive.bats tests/cds-cache.bats tests/cds-doubt.bats \
 	tests/cds-enable.bats tests/cds-launch.bats tests/cds-learn.bats \
+	tests/cds-admin.bats tests/cds-deadline.bats tests/cds-room.bats tests/cds-upgrade.bats \
 	tests/cds-make.bats tests/programs/cds

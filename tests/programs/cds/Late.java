@@ -12,13 +12,6 @@ public class Late {
 		case "move":
 			new File(arguments[1]).renameTo(new File("moved"));
 			break;
-		case "remove":
-			System.out.println(Bar.value());
-			// It is twice what is promised, for a busy machine.
-			Thread.sleep(4000);
-			new File(arguments[1]).delete();
-			System.out.println(new Plugin());
-			return;
 		case "options":
 			System.out.println(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments());
 			System.out.println(ProcessHandle.current().info().commandLine().get());
