@@ -15,7 +15,7 @@ pkglibexec_PROGRAMS =
 check_PROGRAMS = tests/programs/read-record tests/programs/reseal
 dist_man_MANS = docs/man/jvmdb.1 docs/man/jvmdb-make.7
 dist_pkgdata_DATA =
-dist_doc_DATA = README.md
+dist_doc_DATA = NEWS README.md
 # The pages link to each other as they lie in the source.
 guidedir = $(docdir)/docs
 dist_guide_DATA = docs/administrator.md docs/comparison.md docs/contributor.md docs/glossary.md \

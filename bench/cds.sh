@@ -99,7 +99,8 @@ measure_overhead() {
 	local archive times declined=-XX:+UseSignalChaining
 	local -x XDG_CACHE_HOME=$work/hello-$version
 	warm_up "enabled/bin/java -cp $fifty Hello"
-	archive=$(jvmdb cds list | cut -f1 | grep '\.jsa$')
+	archive=$work/hello-$version.jsa
+	jvmdb cds rebind -o "$archive" --any-mtime "$(jvmdb cds list | cut -f1 | grep '\.jsa$')" -cp "$fifty"
 	read -ra times < <(seconds $((20 * rounds)) "enabled/bin/java -cp $fifty Hello" \
 		"plain/bin/java -Xshare:on -XX:SharedArchiveFile=$archive -cp $fifty Hello")
 	ratio "$version: hello with 50 jars / the same archive by hand" "${times[@]}" 1.04

@@ -126,18 +126,18 @@ is_recorded_no_more() {
 	assert_contains "$output" "children 0"
 }
 
-# calls_of COMMAND...: the system calls of java's own process, from its last exec on.
+# calls_of COMMAND...: the system calls of java's own process, and of its children up to their exec.
+# A tracer has the kernel restart some of them.
 calls_of() {
 	rm -f trace.*
 	strace -ff -o trace "$@" >/dev/null
-	# A process other than the first is one that has run another program.
 	find . -maxdepth 1 -name 'trace.*' | while read -r file; do
 		if grep -q "^execve(\"$jdk/bin/java\".*Server" "$file" || ! grep -q '^execve(' "$file"; then
 			cat "$file"
 		else
 			sed '/^execve(/q' "$file"
 		fi
-	done | sed -n 's/^\([a-z0-9_]*\)(.*/\1/p' | sort -u
+	done | sed -n '/^restart_syscall/d; s/^\([a-z0-9_]*\)(.*/\1/p' | sort -u
 }
 
 @test "the program's own process makes no system call that java and a ProcessBuilder do not" {

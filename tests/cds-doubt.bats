@@ -222,13 +222,3 @@ ships_no_machine_code() {
 	assert_not_shared m.Main
 	assert_contains "$(jvmdb cds list)" "m/Main is in a package of a signed or sealed jar"
 }
-
-# bats test_tags=slow
-@test "generated applications do what they do under plain java" {
-	local homes
-	mapfile -t homes < <(sort -unk1,1 "$fixtures/jdks" | cut -d' ' -f2-)
-	expect 0 "$BATS_TEST_DIRNAME/differential/run" "$PWD" "${JVMDB_TEST_SEED:-0}" "${JVMDB_DIFFERENTIAL_CASES:-12}" "${homes[@]}"
-	assert_contains "$output" "agreed=${JVMDB_DIFFERENTIAL_CASES:-12}"
-	assert_contains "$output" "static="
-	assert_contains "$output" "enabled="
-}

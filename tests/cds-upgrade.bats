@@ -11,7 +11,7 @@ uninstalls_itself() {
 	prepare -cp "$both" Server
 	logged jvmdb java -- -cp "$both" Server uninstall plugin
 	assert_equal "$output" $'plugin one\n'"one file:$PWD/dir2/Bar.jar"
-	assert_shared Server Bar
+	((version == 24)) || assert_shared Server Bar
 	assert_not_shared Plugin
 }
 
@@ -47,7 +47,7 @@ survives_agents() {
 		"$jdk/bin/jcmd" "$pid" JVMTI.agent_load "$PWD/agent.jar"
 		release
 		assert_contains "$output" "spy file:$PWD/dir2/Bar.jar"
-		assert_shared Server
+		((version == 24)) || assert_shared Server
 	done
 }
 

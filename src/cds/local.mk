@@ -39,4 +39,4 @@ FRAGMENTS += mk/cds.mk
 EXTRA_DIST += tests/cds.bash tests/cds-archive.bats tests/cds-cache.bats tests/cds-doubt.bats \
 	tests/cds-enable.bats tests/cds-launch.bats tests/cds-learn.bats \
 	tests/cds-admin.bats tests/cds-deadline.bats tests/cds-room.bats tests/cds-upgrade.bats \
-	tests/cds-make.bats tests/programs/cds
+	tests/cds-differential.bats tests/cds-make.bats tests/programs/cds

@@ -9,13 +9,13 @@
 
 /* clang-format off */
 static const struct release releases[] = {
-	/* since, lists, by log, layers, aot, jar index, pins modules, rereads, security manager, quiet */
-	{ 25, FULL_LISTS,  false, true,  true,  false, true,  false, MANAGER_NEVER,      QUIET ",aot*=off" },
-	{ 24, FULL_LISTS,  false, true,  false, false, true,  false, MANAGER_NEVER,      QUIET },
-	{ 18, NEWER_LISTS, false, true,  false, false, false, true,  MANAGER_IF_ALLOWED, QUIET },
-	{ 16, NEWER_LISTS, false, true,  false, true,  false, true,  MANAGER_ALWAYS,     QUIET },
-	{ 13, OLD_LISTS,   true,  true,  false, true,  false, true,  MANAGER_ALWAYS,     QUIET },
-	{ 11, OLD_LISTS,   true,  false, false, true,  false, true,  MANAGER_ALWAYS,     QUIET },
+	/* since, lists, by log, layers, aot, jar index, pins modules, rereading, security manager, quiet */
+	{ 25, FULL_LISTS,  false, true,  true,  false, true,  REREADS_AS_MARKED,  MANAGER_NEVER,      QUIET ",aot*=off" },
+	{ 24, FULL_LISTS,  false, true,  false, false, true,  REREADS_BY_LOADER,  MANAGER_NEVER,      QUIET },
+	{ 18, NEWER_LISTS, false, true,  false, false, false, REREADS_BASE_ENTRY, MANAGER_IF_ALLOWED, QUIET },
+	{ 16, NEWER_LISTS, false, true,  false, true,  false, REREADS_BASE_ENTRY, MANAGER_ALWAYS,     QUIET },
+	{ 13, OLD_LISTS,   true,  true,  false, true,  false, REREADS_BASE_ENTRY, MANAGER_ALWAYS,     QUIET },
+	{ 11, OLD_LISTS,   true,  false, false, true,  false, REREADS_BASE_ENTRY, MANAGER_ALWAYS,     QUIET },
 };
 /* clang-format on */
 

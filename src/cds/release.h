@@ -10,6 +10,14 @@ enum security_manager {
 	MANAGER_ALWAYS,
 };
 
+/* Where HotSpot takes the bytes of an archived class from, for an agent. */
+enum rereading {
+	REREADS_BASE_ENTRY, /* the file that the archive names, with no look at META-INF/versions */
+	REREADS_BY_LOADER,  /* the class loader's resource, which is opened by the jar's path */
+	REREADS_AS_MARKED,  /* the second for a jar that the archive marks as multi-release, or else
+			       the first */
+};
+
 struct release {
 	unsigned since;
 	unsigned list_features; /* of enum classlist_feature */
@@ -20,11 +28,7 @@ struct release {
 	bool reads_jar_index;
 	/* An archive holds the module graph, with the places of the module path's jars. */
 	bool pins_modules;
-	/*
-	 * For an agent it reads an archived class from its jar again, and misses
-	 * META-INF/versions.
-	 */
-	bool rereads_base_entry;
+	enum rereading rereading;
 	enum security_manager security_manager;
 	/* Turns off the warnings about archives, which go to stdout. An unknown tag is fatal. */
 	const char *quiet;

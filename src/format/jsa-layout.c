@@ -33,8 +33,7 @@ static const struct jsa_layout layouts[] = {
 		.table = { .address = { 728, 8 }, .first_module = { 738, 2 },
 			   .prefix_size = { 468, 4 } },
 		.record = { 40, .type = { 0, 1 }, .from_manifest = { 2, 1 }, .mtime = { 8, 8 },
-			    .file_size = { 16, 8 }, .name_pointer = { 24, 8 },
-			    .multi_release = { 3, 1 }, .missing_type = 3 },
+			    .file_size = { 16, 8 }, .name_pointer = { 24, 8 }, .missing_type = 3 },
 	},
 	{
 		.feature = 25, .format = 19, .static_size = 984, .dynamic_size = 1008,

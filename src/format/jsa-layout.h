@@ -61,7 +61,7 @@ struct jsa_layout {
 		struct jsa_field type, from_manifest, check_mtime, mtime, file_size;
 		/* Either a pointer to the name, or the sizes of the two strings that follow. */
 		struct jsa_field name_pointer, name_size, manifest_size;
-		/* From 24 on, it has HotSpot ask the class loader, which opens the jar by its path.
+		/* It has HotSpot ask the class loader, which opens the jar by its path.
 		 */
 		struct jsa_field multi_release;
 		int missing_type; /* or -1 */

@@ -34,7 +34,7 @@ static const char *aot_obstacle(const struct app *app)
 static const char *layer_obstacle(const struct app *app, bool has_base)
 {
 	unsigned doubtful = JAR_SIGNED | JAR_SEALED |
-			    (app->release->rereads_base_entry ? JAR_MULTI_RELEASE : 0);
+			    (app->release->rereading == REREADS_BASE_ENTRY ? JAR_MULTI_RELEASE : 0);
 
 	if (!app->release->has_layers || !has_base)
 		return "this JDK";

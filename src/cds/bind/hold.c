@@ -18,21 +18,23 @@ char *held_jar_name(size_t slot)
 }
 
 /*
- * An entry that is no jar of the application becomes like the one at FIRST_JAR. HotSpot compares
- * none with the class path, since they all pass for a manifest's.
+ * An entry that is no jar of the application becomes like the one at FIRST_JAR, if there is one.
+ * HotSpot compares none with the class path, since they all pass for a manifest's.
  */
 static int plan(const struct jsa *jsa, const struct cds_record *record, size_t first_jar,
 		struct jsa_edit *edits, struct strings *names)
 {
 	for (size_t i = 1; i < jsa->paths.count; i++) {
-		bool missing = jsa->paths.items[i].missing;
+		const struct jsa_path *path = &jsa->paths.items[i];
+		bool is_held = !path->missing && first_jar < record->slots.count;
 
-		if (strings_take(names, missing ? strdup(NOWHERE) : held_jar_name(i)) < 0)
+		if (strings_take(names, is_held ? held_jar_name(i)
+						: strdup(path->missing ? NOWHERE : path->name)) < 0)
 			return -ENOMEM;
 		edits[i] =
 			(struct jsa_edit){ names->items[names->count - 1],
-					   missing || record->slots.items[i] != NO_JAR ? i
-										       : first_jar,
+					   is_held && record->slots.items[i] == NO_JAR ? first_jar
+										       : i,
 					   .from_manifest = true, .unversioned = true };
 	}
 	return 0;
@@ -49,15 +51,13 @@ int hold_archive(const struct jsa *jsa, struct span classes, struct cds_archive 
 
 	while (first_jar < record->slots.count && record->slots.items[first_jar] == NO_JAR)
 		first_jar++;
-	if (first_jar == record->slots.count)
-		return cause_set(cause, -EPROTONOSUPPORT, "it names no jar");
 	r = edits ? plan(jsa, record, first_jar, edits, &names) : -ENOMEM;
 	/* The first pass tells how large the file will be. */
 	if (r >= 0)
 		r = jsa_rewrite(jsa, edits, NULL, &archive->bytes, cause);
 	for (size_t i = 1; r >= 0 && i < jsa->paths.count; i++)
-		edits[i].size =
-			jsa->paths.items[i].missing ? 0 : archive->bytes.size + classes.size;
+		if (starts_with(edits[i].name, HELD_JAR_PREFIX))
+			edits[i].size = archive->bytes.size + classes.size;
 	if (r >= 0)
 		r = jsa_rewrite(jsa, edits, NULL, &archive->bytes, cause);
 	if (r < 0)

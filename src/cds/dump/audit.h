@@ -6,7 +6,8 @@
  * - its package is in a signed or sealed jar, since the JDK checks neither for an archived class;
  * - its package is in jars whose manifests differ, and the archive is an AOT cache;
  * - it is under META-INF/versions, where an agent that attaches later would get the base version,
- *   unless the archive has a copy of it.
+ *   unless the archive has a copy of it;
+ * - the archive has such a copy, and the JDK would read the jar all the same.
  */
 #pragma once
 
