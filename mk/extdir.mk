@@ -56,8 +56,9 @@ extdir-clean:
 	$(_JVMDB_CD) rm -f -- $(_EXTDIR_DB) $(JVMDB_BUNDLES)
 
 $(JVMDB_BUNDLES) _extdir-no-bundle:
-	top=$$($(_JVMDB_CD) pwd) && cat -- $(_EXTDIR_PARTS_$(_JVMDB_MAKE)) </dev/null >"$$top/$(@F)~" && \
-		cd "$$top" && test -s '$(@F)~' && chmod 644 '$(@F)~' && mv -f '$(@F)~' '$(@F)'
+	top=$$($(_JVMDB_CD) pwd) && new=$$(mktemp "$$top/.$(@F).tmp-XXXXXX") && trap 'rm -f "$$new"' EXIT && \
+		cat -- $(_EXTDIR_PARTS_$(_JVMDB_MAKE)) </dev/null >"$$new" && \
+		test -s "$$new" && chmod 644 "$$new" && mv -f "$$new" "$$top/$(@F)"
 
 _extdir-always:
 

@@ -133,11 +133,11 @@ told() {
 	mkdir -m 777 open
 	ln -s ../dir2/Bar.jar open/Bar.jar
 	expect 2 jvmdb cds dump --system --no-run -- -cp dir1/Foo.jar:open/Bar.jar Foo
-	assert_contains "$stderr" "$PWD/open: others can write it, so its classes must not go"
+	assert_contains "$stderr" "$PWD/open/Bar.jar: another user can change it or the way there, so its classes must not go"
 	for file in dir2/Bar.jar dir2; do
 		chown 65534 "$file"
 		expect 2 jvmdb cds dump --system --no-run -- -cp "$both" Foo
-		assert_contains "$stderr" "$PWD/$file: others can write it"
+		assert_contains "$stderr" "$PWD/dir2/Bar.jar: another user can change it"
 		chown 0 "$file"
 	done
 	assert_silent cache_files system
@@ -149,6 +149,6 @@ told() {
 	in_system install -o ann -m 644 dir1/Foo.jar /opt/Foo.jar
 	configure '[application foo]' 'jar = /opt/Foo.jar' "jdk = $jdk" '[jmods]' 'record = no' '[classdb]' 'directory ='
 	expect 0 in_system jvmdb refresh
-	assert_contains "$(in_system jvmdb status)" $'skipped\tcds\tfoo\t/opt/Foo.jar: others can write it'
+	assert_contains "$(in_system jvmdb status)" $'skipped\tcds\tfoo\t/opt/Foo.jar: another user can change it'
 	in_system test ! -e /var/cache/jvmdb
 }

@@ -1,8 +1,8 @@
 #include "cds/app.h"
 
 #include "base/path.h"
+#include "base/root.h"
 #include "base/text.h"
-#include "base/trust.h"
 #include "cds/base-archive.h"
 #include "java/vm-options.h"
 
@@ -283,38 +283,37 @@ unsigned app_jar_traits(const struct app *app)
 	return traits;
 }
 
-/* Each link on the way is judged where it lies, and so is what it leads to. */
-static int check_writers(const char *path, struct cause *cause)
+static int check_writers(const struct root *root, const char *path, struct cause *cause)
 {
-	_cleanup_free_ char *parent = path_directory(path);
-	_cleanup_free_ char *located = NULL;
-	_cleanup_free_ char *real = realpath(path, NULL);
-	int r = real ? path_locate(path, &located) : last_error();
+	_cleanup_free_ char *here = path[0] == '/' ? strdup("/") : getcwd(NULL, 0);
+	_cleanup_free_ char *absolute = here ? path_join(here, path + (path[0] == '/')) : NULL;
+	bool exposed = false;
+	int r = absolute ? root_is_exposed(root, absolute, &exposed) : last_error();
 
-	if (r < 0 || !parent)
-		return cause_set(cause, r < 0 ? r : -ENOMEM, "%s: %s", path, error_text(r));
-	r = trust_check(real, is_directory(real), cause);
-	if (r < 0 || streq(real, path) || streq(parent, path))
-		return r;
-	r = trust_check(located, true, cause);
-	return r < 0 ? r : check_writers(parent, cause);
+	if (r < 0)
+		return cause_set(cause, r, "%s: %s", path, error_text(r));
+	return exposed ? cause_set(cause, -EPERM, "%s: another user can change it or the way there",
+				   absolute)
+		       : 0;
 }
 
 int app_check_writers(const struct app *app, struct cause *cause)
 {
 	static const char *const parts_of_jdk[] = { "bin/java", "lib/modules",
 						    "lib/server/libjvm.so" };
-	int r = 0;
+	_cleanup_(root_close) struct root root = { 0 };
+	const struct context ctx = cause_context(cause);
+	int r = root_open(&ctx, NULL, &root);
 
 	for (size_t i = 0; r >= 0 && i < app->closure.jars.count; i++) {
 		const struct closure_jar *jar = &app->closure.jars.items[i];
 
-		r = check_writers(jar->entry ? jar->entry : jar->path, cause);
+		r = check_writers(&root, jar->entry ? jar->entry : jar->path, cause);
 	}
 	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(parts_of_jdk); i++) {
 		_cleanup_free_ char *path = path_join(app->jdk->home, parts_of_jdk[i]);
 
-		r = !path ? -ENOMEM : file_exists(path) ? check_writers(path, cause) : 0;
+		r = path ? check_writers(&root, path, cause) : -ENOMEM;
 	}
 	return r;
 }

@@ -57,7 +57,7 @@ struct digest app_stat_digest(const struct app *app);
 /* Gives -ESTALE unless the command still leads to those very files. */
 int app_check_unchanged(const struct app *app);
 
-/* Gives -EPERM if another user can change one of its jars, or its JDK. */
+/* Gives -EPERM if we are root, and another user can change one of its jars, or its JDK. */
 int app_check_writers(const struct app *app, struct cause *cause);
 
 #define CLASS_PATH_VARIABLE "JVMDB_CDS_CLASSPATH"

@@ -11,7 +11,7 @@ void exclusions_release(struct exclusions *exclusions)
 	strings_release(&exclusions->programs);
 }
 
-static bool matches(const char *pattern, const char *name, id_t id)
+static bool matches(const char *pattern, const char *name, unsigned id)
 {
 	char number[16];
 

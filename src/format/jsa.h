@@ -84,8 +84,8 @@ struct jsa_edit {
 	/* The entry whose size and file type it takes: usually itself. */
 	size_t like;
 	uint64_t mtime;
+	uint64_t size; /* or 0 for that of LIKE */
 	bool from_manifest;
-	uint64_t size;    /* or 0 for that of LIKE */
 	bool unversioned; /* the file has each class under its plain name, even if the jar has not
 			   */
 };

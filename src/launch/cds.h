@@ -1,24 +1,7 @@
 /* The step of a launch that gives a run its archive, or has the run prepare one. */
 #pragma once
 
-#include "cds/app.h"
-#include "launch/caller.h"
-#include "launch/reply.h"
-
-enum {
-	/* A helper that gets nowhere for so long ends, so that a dead home does not collect them.
-	 */
-	STUCK_SECONDS = 5
-};
-
-struct cds_launch {
-	const struct jdk *jdk;
-	const struct java_command *command;
-	struct ext_jars *ext; /* with no jars yet, or NULL */
-	struct reply *reply;  /* or NULL */
-	exclusions_reader *read_exclusions;
-	bool guest; /* the user has not asked for jvmdb, and the JDK is enabled */
-};
+#include "launch/run.h"
 
 /*
  * Adds to the reply what the JVM needs, as JVMDB_CDS asks, and finishes that before it writes in

@@ -1,6 +1,8 @@
 # `jvmdb java`, its shim and its forwarding libjvm.
 libcore_a_SOURCES += \
 	src/launch/archive.c src/launch/archive.h src/launch/caller.c src/launch/caller.h \
+	src/launch/choose.c src/launch/choose.h src/launch/identify.c src/launch/identify.h \
+	src/launch/run.c src/launch/run.h \
 	src/launch/notes.c src/launch/notes.h src/launch/record.c src/launch/record.h \
 	src/launch/cds.c src/launch/cds.h src/launch/ext.c src/launch/ext.h \
 	src/launch/helper.c src/launch/helper.h src/launch/java.c src/launch/java.h \

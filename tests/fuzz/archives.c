@@ -78,7 +78,7 @@ static void rewrite(const struct jsa *jsa, const char *name)
 	_cleanup_buffer_ struct buffer out = { 0 };
 
 	for (size_t i = 0; i < jsa->paths.count; i++)
-		edits[i] = (struct jsa_edit){ name, i, 1, i % 2, i % 3, i % 2 };
+		edits[i] = (struct jsa_edit){ name, i, 1, i % 3, i % 2, i % 2 };
 	jsa_rewrite(jsa, edits, name, &out, &cause);
 }
 

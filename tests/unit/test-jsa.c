@@ -129,8 +129,8 @@ static void check_rewrite(struct span bytes, struct buffer *out)
 
 	for (size_t i = 0; i < PATHS; i++) {
 		random_name(names[i]);
-		edits[i] = (struct jsa_edit){ names[i],        i, random_below(3),
-					      random_below(2), 0, false };
+		edits[i] = (struct jsa_edit){ names[i],        i,    random_below(3), 0,
+					      random_below(2), false };
 	}
 	CHECK(jsa_open(&old, bytes, &cause) == 0);
 	CHECK(jsa_rewrite(&old, edits, names[0], out, &cause) == 0);
@@ -192,7 +192,7 @@ static void test_damage(uint32_t format)
 	CHECK(edits != NULL);
 	for (size_t i = 0; i < jsa.paths.count; i++)
 		edits[i] = (struct jsa_edit){
-			i % 2 ? "/a" : "/a/much/longer/name.jar", i, 1, true, i % 3, i % 2
+			i % 2 ? "/a" : "/a/much/longer/name.jar", i, 1, i % 3, true, i % 2
 		};
 	CHECK(jsa_rewrite(&jsa, edits, "text", &out, &cause) != -ENOMEM);
 }
