@@ -79,7 +79,7 @@ dumps_and_rebinds() {
 	refused "$PWD/other, which is not a plain jar" -cp "other:$both" Foo
 	refused "dumped without -XX:+UseZGC" -XX:+UseZGC -cp "$both" Foo
 	refused "dumped without -Xmx40g" -Xmx40g -cp "$both" Foo
-	refused "-Xbootclasspath/a:x" -Xbootclasspath/a:x -cp "$both" Foo
+	refused "the option -Xbootclasspath/a" -Xbootclasspath/a:x -cp "$both" Foo
 	refused "-Xshare:off" -Xshare:off -cp "$both" Foo
 	expect 0 jvmdb cds check app.jsa -- -Xmx1g -XX:SharedArchiveFile=app.jsa -cp "$both:Bxx.jar" Foo
 
