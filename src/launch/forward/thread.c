@@ -3,18 +3,26 @@
 #include <pthread.h>
 #include <signal.h>
 
+enum {
+	/* The default follows `ulimit -s`, and would count against `ulimit -v`. */
+	STACK_SIZE = 1 << 19
+};
+
 bool thread_start(void *(*work)(void *data), void *data)
 {
+	pthread_attr_t attributes;
 	sigset_t all, old;
 	pthread_t thread;
 	bool started;
 
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &old);
-	started = pthread_create(&thread, NULL, work, data) == 0;
+	started = pthread_create(&thread, &attributes, work, data) == 0;
 	pthread_sigmask(SIG_SETMASK, &old, NULL);
-	if (started)
-		pthread_detach(thread);
+	pthread_attr_destroy(&attributes);
 	return started;
 }
 
