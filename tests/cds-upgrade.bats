@@ -107,9 +107,14 @@ sets_a_security_manager() {
 	prepare "${allow[@]}" -cp "$both" Server
 	launch "${allow[@]}" -Xcheck:jni -cp "$both" Server guard
 	assert_shared Bar
+
+	cat - dir2/Bar.jar <<<'#!/bin/sh' >script.jar
+	prepare "${allow[@]}" -cp dir1/Foo.jar:script.jar Server
+	expect 1 jvmdb java "${allow[@]}" -cp dir1/Foo.jar:script.jar Server guard
+	assert_contains "$stderr" "ClassNotFoundException: Bar"
 }
 
-@test "a security manager that the program sets does not stand in the way of an archived class" {
+@test "a security manager that the program sets refuses an archived class only if it would refuse its jar" {
 	((version < 24)) || skip "JDK $version has no security manager"
 	sets_a_security_manager
 	on_jdks "$(sort -unk1,1 "$fixtures/jdks" | awk '$1 < 24')" 11 sets_a_security_manager

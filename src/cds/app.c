@@ -49,7 +49,8 @@ static int read_flags(struct app *app, struct cause *cause)
 static int read_paths(struct app *app, struct jar_memo *memo, struct cause *cause)
 {
 	const struct closure_rules rules = { app->release->reads_jar_index, app->exact, memo,
-					     app->ext ? &app->ext->jars : NULL };
+					     app->ext ? &app->ext->jars : NULL,
+					     app->release->security_manager != MANAGER_NEVER };
 	int r = java_command_class_path(app->command, &app->class_path);
 
 	if (app->exact && app->module_path)

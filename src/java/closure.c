@@ -150,6 +150,10 @@ static const char *find_stop(const struct closure_walk *walk, const struct closu
 		return ODD_NAME;
 	if (jar->traits & JAR_ODD_MANIFEST)
 		return "has a manifest that HotSpot and the class loader read differently";
+	/* Only the first jar is sure to be open before the program can set one. */
+	if (walk->rules.exact && walk->rules.has_security_manager && (jar->traits & JAR_PREFIXED) &&
+	    (walk->seen.count > 0 || jar->is_ext))
+		return "starts with something else, which a security manager would refuse";
 	return walk->seen.count >= CLOSURE_MAX_JARS ? "is one jar too many" : NULL;
 }
 

@@ -62,6 +62,7 @@ struct closure_rules {
 	bool exact;
 	struct jar_memo *memo;
 	const struct strings *ext_jars; /* with no links, or NULL */
+	bool has_security_manager;      /* the JDK lets a program set one */
 };
 
 /* Follows Class-Path attributes. CLASS_PATH has its wildcards expanded. */

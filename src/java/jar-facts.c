@@ -119,6 +119,7 @@ static int read_facts(const struct jar_memo *memo, const char *path, struct stat
 	_cleanup_buffer_ struct buffer manifest = { 0 };
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct cause cause;
+	char start[4];
 	int r = jar_open(&jar, path, &cause);
 
 	if (r < 0)
@@ -134,6 +135,9 @@ static int read_facts(const struct jar_memo *memo, const char *path, struct stat
 	r = digest_file(&jar.file, &facts->content);
 	if (r < 0)
 		return r;
+	if (file_read(&jar.file, 0, start, sizeof(start)) < 0 ||
+	    memcmp(start, "PK\3\4", sizeof(start)) != 0)
+		facts->traits |= JAR_PREFIXED;
 	r = read_entries(&jar.zip, &facts->traits);
 	if (r < 0)
 		return r;

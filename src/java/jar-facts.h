@@ -12,7 +12,8 @@ enum jar_trait {
 	JAR_LAUNCHER_AGENT = 16,
 	JAR_INDEXES_ITSELF = 32, /* its INDEX.LIST names one jar */
 	JAR_INDEXES_OTHERS = 64,
-	JAR_AGENT = 128, /* it can be attached to a JVM that is running */
+	JAR_AGENT = 128,    /* it can be attached to a JVM that is running */
+	JAR_PREFIXED = 256, /* something comes before its first entry, such as a script */
 };
 
 struct jar_facts {

@@ -42,6 +42,8 @@ class Case {
 	boolean attaches;
 	/** The class loader has opened every jar by the time that main runs. */
 	boolean opensAll;
+	/** A library has a Class-Path, which may have the class loader open a jar again, later and by another name. */
+	boolean leadsOn;
 
 	Case(long seed, int release, Jars jars, Path home) throws IOException {
 		// Near seeds give the same first numbers.
@@ -123,6 +125,7 @@ class Case {
 		boolean signed = odd(8);
 		String attributes = "Implementation-Version: " + origin + "\n" + (versioned ? "Multi-Release: true\n" : "")
 			+ (odd(10) ? "Sealed: true\n" : "") + classPathAttribute("../", oneIn(3) ? 1 + random.nextInt(2) : 0);
+		leadsOn |= attributes.contains("Class-Path");
 		String sections = oneIn(6) ? "\nName: q/\n" + (odd(2) ? "Sealed: true" : "Specification-Title: " + origin) + "\n" : "";
 
 		if (signed)

@@ -179,7 +179,7 @@ public class Differential {
 
 		// No further dump is waited for, so none is to start.
 		subject.variables.put("JVMDB_CDS_LIMIT", "0");
-		return agrees("warm", subject.actions(true)) && (!subject.opensAll || agreesInRace())
+		return agrees("warm", subject.actions(true)) && (!subject.opensAll || subject.leadsOn || agreesInRace())
 			&& agrees("after " + subject.change(), subject.actions(false));
 	}
 
