@@ -77,6 +77,12 @@ configure() {
 	done
 	ann_has_an_archive
 
+	in_system chmod 600 /etc/jvmdb/conf.d/local.conf
+	ann_is_told "no archive is used: /etc/jvmdb/conf.d/local.conf: Permission denied"
+	run in_system jvmdb status
+	assert_contains "$output" $'other users\tthey cannot read /etc/jvmdb/conf.d/local.conf'
+
+	in_system chmod 644 /etc/jvmdb/conf.d/local.conf
 	configure 'exclude-users = ann'
 	ann_is_told "no archive is used: /etc/jvmdb/conf.d/local.conf:2: [cds] has no key 'exclude-users'"
 }

@@ -26,10 +26,10 @@ promptly() {
 with_dead_home() {
 	# shellcheck disable=SC2016
 	unshare -m bash -c 'exec 7<>/dev/fuse && mount -i -t fuse -o fd=7,rootmode=40000,user_id=0,group_id=0 dead home &&
-		HOME=$PWD/home XDG_CACHE_HOME= timeout 4 "$@" 7>&-' - "$@"
+		HOME=$PWD/home XDG_CACHE_HOME= timeout 15 "$@" 7>&-' - "$@"
 }
 
-@test "a home that does not answer holds up no start, even one with ext directories" {
+@test "a home that does not answer holds up no start, even one with ext directories, and keeps no helper" {
 	((EUID == 0)) || missing "root, to mount"
 	need_file /dev/fuse
 	mkdir home
@@ -37,6 +37,12 @@ with_dead_home() {
 	assert_equal "${lines[0]}$stderr" "value one"
 	expect 0 with_dead_home jvmdb java -Djava.ext.dirs= -cp "$both" Foo
 	expect 0 with_dead_home jvmdb java -XXaltjvm=server -cp "$both" Foo
+
+	pack_server
+	expect 0 with_dead_home jvmdb java -cp "$both" Server children
+	assert_equal "${lines[0]}" "children 0"
+	expect 2 with_dead_home jvmdb cds list
+	assert_contains "$output" "the directory of the cache does not answer"
 }
 
 @test "while nothing can be written in the cache, a run gets its archive and ends" {
@@ -52,11 +58,11 @@ with_dead_home() {
 @test "jars that take too long to read are read in the background, and then get their archive" {
 	truncate -s 1100M huge.jar
 	cat dir2/Bar.jar >>huge.jar
-	JVMDB_CDS_VERBOSE=1 expect 0 jvmdb java -cp dir1/Foo.jar:huge.jar Foo
+	JVMDB_CDS_VERBOSE=1 expect 0 jvmdb java -cp huge.jar:dir1/Foo.jar Foo
 	assert_contains "$stderr" "goes on in the background"
 	jvmdb cds wait
-	prepare -cp dir1/Foo.jar:huge.jar Foo
-	launch -cp dir1/Foo.jar:huge.jar Foo
+	prepare -cp huge.jar:dir1/Foo.jar Foo
+	launch -cp huge.jar:dir1/Foo.jar Foo
 	assert_shared Foo Bar
 }
 

@@ -96,6 +96,14 @@ is_idle() {
 	stays_pending "was killed"
 }
 
+@test "a dump that fails under the program's own ulimit is left for cds wait" {
+	wrap_dumps 'exit 1'
+	prlimit --cpu=1000 jvmdb java -cp "$both" Foo
+	eventually is_idle
+	touch mended
+	stays_pending ulimit
+}
+
 @test "a pending dump follows the jars to where the last run had them" {
 	mkdir first second
 	cp dir?/*.jar first

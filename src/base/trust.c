@@ -59,6 +59,11 @@ int trust_check(const char *real, bool on_the_way, struct cause *cause)
 	if ((status.st_mode & (S_IWGRP | S_IWOTH)) == S_IWGRP && is_own_group(status.st_gid) &&
 	    !has_access_list(real))
 		status.st_mode &= ~(mode_t)S_IWGRP;
+	if (status.st_uid != 0 && status.st_uid != geteuid())
+		return cause_set(
+			cause, -EPERM,
+			"%s: it is another user's, and only that user can have a cache there",
+			real);
 	if (!is_protected(&status, geteuid(), on_the_way))
 		return cause_set(cause, -EPERM, "%s: others can write it", real);
 	return streq(real, "/") ? 0 : trust_check(parent, true, cause);

@@ -181,15 +181,17 @@ static int run_list(const struct invocation *call)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
-	int user = list_paths(call, CACHE_USER, &paths);
+	struct cause cause;
+	int caller = caller_explain(config_read_exclusions, &cause);
+	int user = caller == -ETIMEDOUT ? log_error(call->ctx, caller, "%s", cause.text)
+					: list_paths(call, CACHE_USER, &paths);
 	int system = list_paths(call, CACHE_SYSTEM, &paths);
 	struct listing listing = { .json = json };
 	int r = user < 0 ? 0 : open_cache(call, CACHE_USER, &listing.user);
-	struct cause cause;
 
 	if (json)
 		json_open(json, NULL, '[');
-	if (caller_explain(config_read_exclusions, &cause) < 0)
+	if (caller < 0)
 		print_entry(json, (struct row){ "-", "declined", .about = cause.text });
 	for (size_t i = 0; r >= 0 && i < paths.count; i++)
 		r = list_file(&listing, paths.items[i]);

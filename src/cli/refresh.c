@@ -127,7 +127,7 @@ static int run_status(const struct invocation *call)
 	if (flag_set(call, "json")) {
 		print_json(&result, REFRESH_PLAN);
 	} else if (!result.enabled) {
-		puts("jvmdb is turned off in its configuration.");
+		puts("jvmdb is turned off in its configuration. That stops refresh alone, and exclude-user = * stops archives.");
 	} else {
 		for (size_t i = 0; i < plan->steps.count; i++)
 			print_step(&plan->steps.items[i]);

@@ -1,10 +1,16 @@
 #include "launch/caller.h"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 
+#include "base/process.h"
 #include "base/text.h"
 #include "cds/cache/cache.h"
 #include "cds/held.h"
+
+enum {
+	ANSWER_MILLISECONDS = 3000
+};
 
 int cds_mode(void)
 {
@@ -47,14 +53,41 @@ int caller_check(exclusions_reader *read_exclusions, struct exclusions *exclusio
 	return r < 0 ? r : exclusions_check_user(exclusions, cause);
 }
 
+static bool find_no_cache_fault(const void *cause)
+{
+	struct cause why = { "out of memory" };
+	int r = cache_check_user(&why);
+
+	*(struct cause *)cause = why;
+	return r >= 0;
+}
+
+/* A child looks, since the home directory may not answer. */
+static int check_cache(struct cause *cause)
+{
+	struct cause *shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
+				    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	bool sound;
+	int r = 0;
+
+	if (shared == MAP_FAILED)
+		return -ENOMEM;
+	sound = process_try(find_no_cache_fault, shared, ANSWER_MILLISECONDS);
+	if (!sound && shared->text[0])
+		r = cause_set(cause, -EPERM, "no archive is made: %s", shared->text);
+	else if (!sound)
+		r = cause_set(cause, -ETIMEDOUT,
+			      "no archive is used: the directory of the cache does not answer");
+	munmap(shared, sizeof(*shared));
+	return r;
+}
+
 int caller_explain(exclusions_reader *read_exclusions, struct cause *cause)
 {
 	_cleanup_exclusions_ struct exclusions exclusions = { 0 };
 	struct cause why = { "out of memory" };
 	int r = caller_check(read_exclusions, &exclusions, &why);
 
-	if (r < 0)
-		return cause_set(cause, r, "no archive is used: %s", why.text);
-	r = cache_check_user(&why);
-	return r < 0 ? cause_set(cause, r, "no archive is made: %s", why.text) : 0;
+	*cause = why;
+	return r < 0 ? cause_set(cause, r, "no archive is used: %s", why.text) : check_cache(cause);
 }

@@ -17,5 +17,6 @@ bool cds_is_verbose(void);
 /* Fails if no archive is used, whatever the program. It fills in EXCLUSIONS. */
 int caller_check(exclusions_reader *read_exclusions, struct exclusions *exclusions,
 		 struct cause *cause);
-/* Fails also if none is made, and says which of the two in a sentence. It writes nothing. */
+/* Fails also if none is made, and says which of the two in a sentence. It writes nothing, and gives
+ * -ETIMEDOUT if the cache hangs. */
 int caller_explain(exclusions_reader *read_exclusions, struct cause *cause);

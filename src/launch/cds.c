@@ -1,5 +1,7 @@
 #include "launch/cds.h"
 
+#include <sys/time.h>
+
 #include "base/path.h"
 #include "cds/cache/memo.h"
 #include "cds/queue/live.h"
@@ -33,15 +35,22 @@ static void finish(struct run *run)
 		reply_finish(run->launch->reply);
 	if (run->is_late && run->has_room)
 		identify_settled_jars(run);
-	alarm(STUCK_SECONDS);
+	/* Notes are not worth a long wait behind a writer that is stuck, as jars that were read
+	 * are. */
+	setitimer(ITIMER_REAL,
+		  &(struct itimerval){ .it_value = { run->is_late ? STUCK_SECONDS : 0,
+						     1000L * PATIENCE_MILLISECONDS } },
+		  NULL);
 	if (run->has_room)
 		cache_lock_writing(&run->user);
+	alarm(STUCK_SECONDS);
 	store_note_use(&run->ctx, &run->found);
 	if (!run->has_room)
 		return;
 	if (run->log >= 0)
 		live_recording_note(&run->user, run->key, run_name(run), run->log);
-	notes_write(&run->notes, &run->user, run->name ? run->name : "", run->launch->guest);
+	notes_write(&run->notes, &run->user, run->name ? run->name : "",
+		    run->launch->guest && !run->is_excluded);
 	if (run->app.class_path && (!run->is_first || run->is_late))
 		memo_save(&run->ctx, &run->user, run->app.class_path, &run->memo);
 }
@@ -64,6 +73,7 @@ static int check_program(struct run *run, struct cause *cause)
 
 	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(words); i++)
 		r = exclusions_check_program(exclusions, words[i], cause);
+	run->is_excluded = r < 0;
 	return r;
 }
 

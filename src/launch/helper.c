@@ -189,6 +189,7 @@ static int serve_report(struct helper *helper)
 	cache_enter(&cache);
 	cache_lock_writing(&cache);
 	alarm(REPORT_SECONDS);
+	reply_at_work(&helper->reply);
 	return report_take(&cache, &job);
 }
 
@@ -229,9 +230,6 @@ int launch_helper(const struct strings *arguments, exclusions_reader *read_exclu
 	r = let_go(streq(role, ROLE_REPORT));
 	if (r < 0)
 		return r;
-	reply_add(&helper.reply.items, ITEM_HELLO, "");
-	reply_send(&helper.reply);
-
 	if (streq(role, ROLE_REPORT))
 		return serve_report(&helper);
 	r = serve_start(&helper, arguments->items[ARGUMENT_HOME],

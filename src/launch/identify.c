@@ -1,5 +1,7 @@
 #include "launch/identify.h"
 
+#include <signal.h>
+
 #include "base/background.h"
 #include "base/path.h"
 #include "cds/base-archive.h"
@@ -43,7 +45,9 @@ static void before_reading(void *data, uint64_t size)
 {
 	struct run *run = data;
 
-	alarm(run->has_room ? READING_SECONDS : 1);
+	alarm(READING_SECONDS);
+	if (run->has_room)
+		reply_at_work(run->launch->reply);
 	run->read += size;
 	if (run->is_late || !reads_too_long(run))
 		return;
@@ -51,6 +55,9 @@ static void before_reading(void *data, uint64_t size)
 	log_info(&run->ctx, "no archive: the jars take too long to read%s",
 		 run->has_room ? ", which goes on in the background" : "");
 	reply_finish(run->launch->reply);
+	/* Nothing would come of it, so the process ends. */
+	if (!run->has_room)
+		raise(SIGALRM);
 	background_step_back();
 }
 

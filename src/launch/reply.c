@@ -44,6 +44,15 @@ void reply_send(struct reply *reply)
 	buffer_truncate(&reply->items, 0);
 }
 
+void reply_at_work(struct reply *reply)
+{
+	if (reply->at_work)
+		return;
+	reply->at_work = true;
+	reply_add(&reply->items, ITEM_AT_WORK, "");
+	reply_send(reply);
+}
+
 void reply_finish(struct reply *reply)
 {
 	char byte;

@@ -10,7 +10,7 @@
 #include "launch/reply.h"
 
 enum {
-	/* A helper that gets nowhere for so long ends, so that a dead home does not collect them.
+	/* A helper that gets nowhere for so long ends, even if no JVM is left to kill it.
 	 */
 	STUCK_SECONDS = 5
 };
@@ -48,6 +48,7 @@ struct run {
 	bool pending;  /* its report is to start a dump that is waiting */
 	bool is_late;  /* the JVM has gone on, and the jars are read for the next run */
 	bool is_first; /* a guest has not seen it before */
+	bool is_excluded;
 	struct notes notes;
 };
 

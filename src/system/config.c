@@ -215,6 +215,21 @@ static int take_setting(void *config, const struct setting *setting, struct caus
 			 setting->section, setting->key);
 }
 
+/* Each start reads the configuration, as its own user. */
+static int note_if_private(const struct root *root, const char *path, struct config *config)
+{
+	_cleanup_free_ char *host = NULL;
+	struct stat status;
+	int r = config->private_path ? -EEXIST : root_resolve(root, path, &host);
+
+	if (r < 0 || stat(host, &status) < 0 ||
+	    ((status.st_mode & S_IROTH) &&
+	     (!S_ISDIR(status.st_mode) || (status.st_mode & S_IXOTH))))
+		return r == -ENOMEM ? r : 0;
+	config->private_path = strdup(path);
+	return config->private_path ? 0 : -ENOMEM;
+}
+
 /* A file with an error changes nothing. One that is missing, or a link to /dev/null, is empty. */
 static int read_file(const struct context *ctx, const struct root *root, const char *path,
 		     struct config *config)
@@ -227,7 +242,9 @@ static int read_file(const struct context *ctx, const struct root *root, const c
 		return 0;
 	if (r < 0)
 		return log_errno(ctx, r, path);
-	r = ini_read(ctx, host, take_setting, &trial);
+	r = note_if_private(root, path, config);
+	if (r >= 0)
+		r = ini_read(ctx, host, take_setting, &trial);
 	if (r < 0)
 		return r;
 	r = ini_read(ctx, host, take_setting, config);
@@ -258,6 +275,8 @@ static int read_drop_ins(const struct context *ctx, const struct root *root, str
 	if (r < 0)
 		return r;
 	r = list_drop_ins(ctx, root, PACKAGED_DROP_INS, &all);
+	if (r >= 0)
+		r = note_if_private(root, LOCAL_DROP_INS, config);
 
 	for (size_t i = 0; r >= 0 && i < all.count; i++) {
 		const char *name = all.items[i];
@@ -309,6 +328,7 @@ void config_release(struct config *config)
 	strings_release(&config->wrap);
 	strings_release(&config->enable);
 	exclusions_release(&config->exclusions);
+	free(config->private_path);
 	free(config->user);
 	*config = (struct config){ 0 };
 }

@@ -32,7 +32,8 @@ struct config {
 	unsigned time_limit;
 	uint64_t cache_limit;
 	ARRAY(struct application) applications;
-	bool incomplete; /* a drop-in had an error, and none of it counts */
+	char *private_path; /* a part of it that not every user can read, or NULL */
+	bool incomplete;    /* a drop-in had an error, and none of it counts */
 };
 
 /* Only an error in the main file fails it. */

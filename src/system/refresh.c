@@ -9,6 +9,10 @@ static int make_plan(const struct system *system, struct plan *plan)
 	if (plan_directories(system, plan) < 0 || plan_jdks(system, plan) < 0 ||
 	    plan_switches(system, plan) < 0 || plan_archives(system, plan) < 0)
 		return -ENOMEM;
+	if (system->config.private_path)
+		plan_note(&((struct topic){ plan, JOB_CDS, "other users", NULL }), HEALTH_SKIPPED,
+			  "they cannot read %s, and so get no archives",
+			  system->config.private_path);
 	if (system->config.incomplete)
 		plan_settle(&(struct topic){ plan, "config", "a drop-in", NULL }, -EINVAL);
 	return plan_status(plan);

@@ -239,6 +239,18 @@ static void note_outcome(const struct pending_dump *dump, int result)
 	history_save(dump->cache, job->key, &history);
 }
 
+/* A dump inherits these from its program, and needs more of each than most programs do. */
+static bool has_limits_of_its_own(void)
+{
+	static const int resources[] = { RLIMIT_AS, RLIMIT_DATA, RLIMIT_CPU };
+	struct rlimit limit;
+
+	for (size_t i = 0; i < ARRAY_SIZE(resources); i++)
+		if (getrlimit(resources[i], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+			return true;
+	return false;
+}
+
 static void dump_job(const struct cache *cache, struct dump_job *job, bool in_background)
 {
 	_cleanup_(pending_dump_release) struct pending_dump dump = { cache, job,
@@ -250,6 +262,11 @@ static void dump_job(const struct cache *cache, struct dump_job *job, bool in_ba
 	r = run_dump(&dump);
 	if (r == -EINTR || (r == -ESTALE && in_background))
 		return;
+	if (r < 0 && in_background && has_limits_of_its_own()) {
+		job->why = strdup("its dump failed under the program's 'ulimit -v', -d or -t");
+		pending_save(cache, job);
+		return;
+	}
 	if (r != -ESTALE)
 		note_outcome(&dump, r);
 	remove_job(cache, job->key);

@@ -21,7 +21,6 @@ enum {
 /* Each comes after those before it, or in their place. */
 enum stage {
 	STAGE_NEW,
-	STAGE_GREETED,
 	STAGE_HAS_OPTIONS,
 	STAGE_HUNG_UP,
 	STAGE_ENDED,
@@ -36,7 +35,7 @@ struct exchange {
 	pthread_mutex_t mutex;
 	pthread_cond_t changed;
 	enum stage stage;
-	bool has_request, given_up;
+	bool has_request, given_up, at_work;
 	struct items request, options, reply;
 	struct thread_name thread;
 	pid_t helper;
@@ -175,8 +174,9 @@ static bool read_reply(struct exchange *exchange, struct items *received)
 		if (count <= 0)
 			return false;
 		received->size += (size_t)count;
-		if (items_next(received, ITEM_HELLO, NULL))
-			advance(exchange, STAGE_GREETED);
+		pthread_mutex_lock(&exchange->mutex);
+		exchange->at_work = items_next(received, ITEM_AT_WORK, NULL);
+		pthread_mutex_unlock(&exchange->mutex);
 		take_options(exchange, received);
 	}
 	return true;
@@ -288,7 +288,7 @@ static bool is_starved(struct exchange *exchange)
 	return starved;
 }
 
-/* The mutex is held. A helper that has not greeted may hold the program's descriptors for ever. */
+/* The mutex is held. Helpers that hang would pile up, and use up the user's tasks. */
 static void wait_patiently(struct exchange *exchange, enum stage stage)
 {
 	int64_t start = clock_now();
@@ -298,7 +298,7 @@ static void wait_patiently(struct exchange *exchange, enum stage stage)
 		reached = wait_until(exchange, stage,
 				     clock_now() + MILLISECONDS(STARVED_MILLISECONDS));
 	patience -= MIN(patience, clock_now() - start);
-	if (exchange->helper && exchange->stage < STAGE_GREETED)
+	if (exchange->helper && !exchange->at_work && !reached && exchange->stage < STAGE_HUNG_UP)
 		kill(exchange->helper, SIGKILL);
 }
 

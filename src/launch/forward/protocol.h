@@ -38,8 +38,8 @@ enum {
 };
 
 enum item_tag {
-	/* The helper has let go of the program's descriptors, and will end by itself. */
-	ITEM_HELLO = 'a',
+	/* The helper has work that is worth finishing. One that is late without this is killed. */
+	ITEM_AT_WORK = 'a',
 	/* A line for the program's standard error. */
 	ITEM_MESSAGE = 'm',
 
