@@ -62,6 +62,19 @@ comes_and_goes() {
 	on_other_jdks 11 comes_and_goes
 }
 
+@test "a run whose argfile is a pipe gets no archive, since it could not start over" {
+	enabled_jdk
+	echo "-cp $both" >options
+	started @options Foo
+	started @options Foo
+	started @options Foo
+	assert_shared Foo
+	logged jdk/bin/java -- @/dev/fd/5 Foo 5< <(cat options)
+	assert_not_shared Foo
+	JDK_JAVA_OPTIONS='-Dx "@/dev/fd/5"' logged jdk/bin/java -- Foo 5< <(cat options)
+	assert_not_shared Foo
+}
+
 @test "one-off JVMs cause no dump and no note, and those of a package's script not even a cache" {
 	enabled_jdk
 	DPKG_MAINTSCRIPT_PACKAGE=p started -cp "$both" Foo

@@ -34,6 +34,7 @@ static struct {
 	char own_directory[PATH_MAX];
 	bool guest; /* this is the copy in an enabled JDK */
 	bool restarted;
+	bool can_restart; /* which a run needs, to use an archive */
 } real;
 
 static const struct installation installation = { real.own_directory, real.home };
@@ -91,7 +92,7 @@ static bool is_off(void)
 {
 	const char *mode = getenv("JVMDB_CDS");
 
-	return real.restarted || (mode && strcmp(mode, "off") == 0);
+	return !real.can_restart || (mode && strcmp(mode, "off") == 0);
 }
 
 static void start_helper(void)
@@ -108,6 +109,7 @@ static bool load(void)
 		return false;
 	restore_library_path();
 	real.restarted = restart_has_happened();
+	real.can_restart = !real.restarted && restart_is_possible();
 	/* It gets ready while the real library is loaded. */
 	if (!is_privileged() && !is_off()) {
 		held_prepare();
@@ -271,7 +273,7 @@ static void ask(const struct vm_arguments *given, struct items *options, struct 
 		*options = exchange_await_options(exchange);
 	*reply = exchange_await_reply(exchange);
 	show_messages(reply);
-	if (!real.restarted && jars_bind(real.home, reply))
+	if (real.can_restart && jars_bind(real.home, reply))
 		return;
 	*reply = (struct items){ 0 };
 	for (int fd = HELD_ARCHIVE; fd < HELD_END; fd++)

@@ -4,9 +4,11 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "launch/forward/held.h"
 
+#define COMMAND_LINE "/proc/self/cmdline"
 #define SIGN "JVMDB_RESTARTED"
 /* Where a standard stream waits meanwhile. */
 #define PARKED(stream) (HELD_END - (stream))
@@ -20,10 +22,36 @@ struct restart_state restart_prepare(void)
 	return state;
 }
 
+static bool names_special_argfile(const char *word)
+{
+	struct stat status;
+
+	return word[0] == '@' && stat(word + 1, &status) == 0 && !S_ISREG(status.st_mode) &&
+	       !S_ISDIR(status.st_mode);
+}
+
+bool restart_is_possible(void)
+{
+	const char *variable = getenv("JDK_JAVA_OPTIONS");
+	_cleanup_free_ char *options = strdup(variable ? variable : "");
+	_cleanup_free_ char *argument = NULL;
+	FILE *file = fopen(COMMAND_LINE, "re");
+	bool possible = file && options;
+	size_t size = 0;
+
+	for (char *rest = options; possible && rest;)
+		possible = !names_special_argfile(strsep(&rest, " \t\n\r\"'"));
+	while (possible && getdelim(&argument, &size, '\0', file) >= 0)
+		possible = !names_special_argfile(argument);
+	if (file)
+		fclose(file);
+	return possible;
+}
+
 /* The result ends with NULL, and is never freed. It is NULL if they cannot all be read. */
 static char **read_arguments(void)
 {
-	FILE *file = fopen("/proc/self/cmdline", "re");
+	FILE *file = fopen(COMMAND_LINE, "re");
 	char **words = NULL;
 
 	for (size_t count = 0; file; count++) {

@@ -15,6 +15,8 @@ struct restart_state {
 	struct rlimit descriptors;
 };
 
+/* It is not if java has read an argfile from a pipe, which it could not read again. */
+bool restart_is_possible(void);
 struct restart_state restart_prepare(void);
 /* It returns only if it fails. What java printed as it started is not printed again. */
 void restart_java(const struct restart_state *state);
