@@ -125,6 +125,7 @@ told() {
 	done
 	for mode in static dynamic; do
 		JVMDB_CDS=$mode JAVA_TOOL_OPTIONS=-Dkey=hunter2 prlimit --nproc=250 jvmdb java -XX:OnError=hunter2 -cp "$both" Foo hunter2
+		await_helpers
 		assert_contains "$(jvmdb cds list)" pending
 		run -1 grep -r hunter2 cache
 		jvmdb cds wait

@@ -10,6 +10,7 @@ need_root() {
 
 # stays_pending WHY: and `cds wait` then makes the archive.
 stays_pending() {
+	await_helpers
 	assert_contains "$(jvmdb cds list | cut -f 2,5)" "pending	"
 	assert_contains "$(jvmdb cds list)" "$1"
 	assert_silent archives
@@ -58,6 +59,7 @@ wrap_dumps() {
 }
 
 is_idle() {
+	await_helpers
 	[[ $(jvmdb cds list) != *'being dumped'* ]]
 }
 
@@ -110,6 +112,7 @@ is_idle() {
 	cp dir?/*.jar second
 	for place in first second; do
 		(cd "$place" && prlimit --nproc=250 jvmdb java -cp Foo.jar:Bar.jar Foo)
+		await_helpers
 		rm -rf first
 	done
 	jvmdb cds wait

@@ -161,6 +161,11 @@ assert_not_shared() {
 	done
 }
 
+# On a slow disk, the helper that takes a run's report outlives the run. It has the cache locked.
+await_helpers() {
+	flock "$XDG_CACHE_HOME/jvmdb" true
+}
+
 archives() {
 	find "$XDG_CACHE_HOME" -name '*.jsa' 2>/dev/null | sort
 }

@@ -160,7 +160,7 @@ jdk_and_application() {
 	quietly install_packages jvmdb-1
 	in_system test ! -e "$jdk/jmods"
 	purge_packages app jdk
-	assert_silent find_in "$jdk /var/cache/jvmdb" ! -type d
+	assert_silent find_in "$jdk /var/cache/jvmdb" ! -type d ! -name CACHEDIR.TAG
 }
 
 @test "dpkg: a JDK and an application" {

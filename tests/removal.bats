@@ -18,10 +18,10 @@ setup() {
 }
 
 # held_at CALL PATTERN COMMAND...: starts it as $pid, with that call delayed, and returns once a
-# file matches PATTERN.
+# file matches PATTERN. The second call is delayed too, since an image first renames its runtime.
 held_at() {
 	need_command strace
-	ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e "trace=$1" -e "inject=$1:delay_enter=2s:when=1" \
+	ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e "trace=$1" -e "inject=$1:delay_enter=2s:when=1..2" \
 		"${@:3}" >said 2>&1 3>&- &
 	pid=$!
 	eventually compgen -G "$2"
