@@ -43,10 +43,10 @@ hides_its_options() {
 	JVMDB_CDS=dynamic hides_its_options
 }
 
-@test "a command that only the launcher can read, or that no argument could hold, gets its archive" {
+@test "a command from a pipe runs with no archive, and one that no argument could hold gets its own" {
 	prepare -cp "$both" Foo
 	logged jvmdb java -- @<(echo "-cp $both Foo")
-	assert_shared Foo
+	assert_not_shared Foo
 	echo "-cp $both$(printf ':missing/%0200d.jar' {1..1000})" >arguments
 	launch @arguments Foo
 	assert_shared Foo
