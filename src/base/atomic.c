@@ -334,12 +334,18 @@ static int already_exists(const struct context *ctx, const char *path)
 			 path);
 }
 
-int atomic_directory_commit(const struct context *ctx, struct atomic_directory *directory)
+static int move_to_target(const struct atomic_directory *directory, enum rename_manner manner)
 {
 	_cleanup_close_ int fd = tree_open(directory->fd, NEW_TREE);
-	int r = fd < 0 || fsync(fd) < 0
-			? last_error()
-			: rename_durably(directory->fd, NEW_TREE, directory->target, NO_REPLACE);
+
+	return fd < 0 || fsync(fd) < 0
+		       ? last_error()
+		       : rename_durably(directory->fd, NEW_TREE, directory->target, manner);
+}
+
+int atomic_directory_commit(const struct context *ctx, struct atomic_directory *directory)
+{
+	int r = move_to_target(directory, NO_REPLACE);
 
 	if (r == -EEXIST || r == -ENOTEMPTY)
 		return already_exists(ctx, directory->target);
@@ -363,7 +369,6 @@ static int check_replaced(const struct context *ctx, const struct atomic_directo
 int atomic_directory_replace(const struct context *ctx, struct atomic_directory *directory,
 			     tree_check *check)
 {
-	_cleanup_close_ int fd = -1;
 	int r;
 
 	if (!file_exists(directory->target))
@@ -371,10 +376,7 @@ int atomic_directory_replace(const struct context *ctx, struct atomic_directory 
 	r = check_replaced(ctx, directory, directory->target, check);
 	if (r < 0)
 		return r;
-	fd = tree_open(directory->fd, NEW_TREE);
-	r = fd < 0 || fsync(fd) < 0
-		    ? last_error()
-		    : rename_durably(directory->fd, NEW_TREE, directory->target, EXCHANGE);
+	r = move_to_target(directory, EXCHANGE);
 	if (r < 0)
 		return cannot_write(ctx, r, directory->target);
 

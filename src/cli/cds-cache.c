@@ -173,7 +173,7 @@ static int list_paths(const struct invocation *call, enum cache_scope scope, str
 
 	if (r < 0 || !cache.directory)
 		return r;
-	r = cache_list(&cache, NULL, "", paths);
+	r = cache_list(&cache, "", paths);
 	return r < 0 ? log_errno(call->ctx, r, cache.directory) : 0;
 }
 

@@ -84,7 +84,7 @@ static int import(const struct confined_dump *dump, struct cds_archive *archive,
 		  struct cause *cause)
 {
 	_cleanup_strings_ struct strings made = { 0 };
-	int r = cache_list(&dump->directory, NULL, SUFFIX_ARCHIVE, &made);
+	int r = cache_list(&dump->directory, SUFFIX_ARCHIVE, &made);
 
 	if (r < 0 || made.count != 1 || is_symlink(made.items[0]))
 		return cause_set(cause, r < 0 ? r : -ENOENT, "it left no archive");

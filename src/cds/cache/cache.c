@@ -242,20 +242,15 @@ char *cache_path(const struct cache *cache, struct digest identity, const struct
 			   suffix);
 }
 
-int cache_list(const struct cache *cache, const struct digest *identity, const char *suffix,
-	       struct strings *paths)
+int cache_list(const struct cache *cache, const char *suffix, struct strings *paths)
 {
 	_cleanup_strings_ struct strings names = { 0 };
-	char prefix[HEX_DIGITS + 1] = "";
 	int r = directory_list(cache->directory, &names);
 
-	if (identity)
-		hex_encode(HASH_SPAN(*identity), prefix);
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {
 		const char *name = names.items[i];
 
-		if (strspn(name, "0123456789abcdef") == HEX_DIGITS && starts_with(name, prefix) &&
-		    ends_with(name, suffix))
+		if (strspn(name, "0123456789abcdef") == HEX_DIGITS && ends_with(name, suffix))
 			r = strings_take(paths, path_join(cache->directory, name));
 	}
 	return r;

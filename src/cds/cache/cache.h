@@ -78,9 +78,8 @@ void cache_await_helpers(const struct cache *cache);
 /* The path of IDENTITY[-VARIANT]SUFFIX, to free. VARIANT may be NULL. NULL is -ENOMEM. */
 char *cache_path(const struct cache *cache, struct digest identity, const struct digest *variant,
 		 const char *suffix);
-/* Adds the paths of the files that end with SUFFIX, and have IDENTITY unless that is NULL. */
-int cache_list(const struct cache *cache, const struct digest *identity, const char *suffix,
-	       struct strings *paths);
+/* Adds the paths of the files that end with SUFFIX. */
+int cache_list(const struct cache *cache, const char *suffix, struct strings *paths);
 
 /* Sets *LIMIT if JVMDB_CDS_LIMIT does. */
 int cache_read_limit(uint64_t *limit, struct cause *cause);

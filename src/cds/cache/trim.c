@@ -76,7 +76,7 @@ static int add_item(struct inventory *inventory, const char *path)
 static int take_inventory(const struct context *ctx, const struct cache *cache,
 			  struct inventory *inventory)
 {
-	int r = cache_list(cache, NULL, "", &inventory->paths);
+	int r = cache_list(cache, "", &inventory->paths);
 
 	if (r < 0)
 		return log_errno(ctx, r, cache->directory);

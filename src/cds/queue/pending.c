@@ -299,12 +299,12 @@ static int await_all(const struct cache *cache)
 	int r;
 
 	cache_await_helpers(cache);
-	r = cache_list(cache, NULL, SUFFIX_RECORDING, &recordings);
+	r = cache_list(cache, SUFFIX_RECORDING, &recordings);
 	for (size_t i = 0; i < recordings.count; i++)
 		live_recording_await(recordings.items[i]);
 	cache_await_helpers(cache);
 	if (r >= 0)
-		r = cache_list(cache, NULL, SUFFIX_CLAIM, &claims);
+		r = cache_list(cache, SUFFIX_CLAIM, &claims);
 	for (size_t i = 0; i < claims.count; i++)
 		claim_is_held(claims.items[i], true);
 	return r;
@@ -341,7 +341,7 @@ int pending_finish_all(const struct context *ctx, const struct cache *cache)
 	int r = await_all(cache);
 
 	if (r >= 0)
-		r = cache_list(cache, NULL, SUFFIX_PENDING, &paths);
+		r = cache_list(cache, SUFFIX_PENDING, &paths);
 	if (r < 0)
 		return log_errno(ctx, r, cache->directory);
 	for (size_t i = 0; r >= 0 && i < paths.count; i++)

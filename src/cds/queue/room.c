@@ -17,10 +17,9 @@ enum {
 	DUMP_MEMORY = 128 << 20,
 	MEMORY_PER_CLASS = 32 << 10,
 	DUMP_TASKS = 32,
-	/* The program's needs are not known, so a dump takes no more than this share of what is
-	 * left. */
+	/* The program's needs are not known, so a dump takes only a share of what is left. */
 	MEMORY_SHARE = 2,
-	TASKS_SHARE = 8,
+	TASKS_NEEDED = 8 * DUMP_TASKS,
 	/* Under a quota, a low priority does not keep a dump from using up the program's time. */
 	CPU_PERCENT = 200,
 	LAST_MEMORY = 64 << 20,
@@ -194,9 +193,8 @@ static void measure_user(const char *root, struct room *room)
 	if (getrlimit(RLIMIT_NPROC, &limit) < 0 || limit.rlim_cur == RLIM_INFINITY)
 		return;
 	lower(&room->tasks, limit.rlim_cur,
-	      all < limit.rlim_cur && limit.rlim_cur - all >= (uint64_t)DUMP_TASKS * TASKS_SHARE
-		      ? all
-		      : count_own_tasks(root));
+	      all < limit.rlim_cur && limit.rlim_cur - all >= TASKS_NEEDED ? all
+									   : count_own_tasks(root));
 }
 
 struct room room_measure(const char *root)
@@ -220,10 +218,10 @@ int room_check(struct room room, struct room_request request, struct cause *caus
 				 "%" PRIu64
 				 " MB of memory were left, and a dump waits for %" PRIu64,
 				 room.memory >> 20, memory >> 20);
-	if (room.tasks < (uint64_t)DUMP_TASKS * TASKS_SHARE)
+	if (room.tasks < TASKS_NEEDED)
 		return cause_set(cause, -EAGAIN,
 				 "%" PRIu64 " more tasks were allowed, and a dump waits for %d",
-				 room.tasks, DUMP_TASKS * TASKS_SHARE);
+				 room.tasks, TASKS_NEEDED);
 	if (request.beside_program && room.cpu_percent < CPU_PERCENT)
 		return cause_set(cause, -EAGAIN,
 				 "the program was running under a CPU quota of %" PRIu64 "%%",
@@ -235,7 +233,7 @@ bool room_has_run_out(void)
 {
 	struct room room = room_measure("");
 
-	return room.memory < LAST_MEMORY || room.tasks < (uint64_t)DUMP_TASKS * TASKS_SHARE / 2;
+	return room.memory < LAST_MEMORY || room.tasks < TASKS_NEEDED / 2;
 }
 
 uint64_t room_taken_by_parent(void)

@@ -8,7 +8,6 @@
 
 #include "launch/forward/held.h"
 
-#define COMMAND_LINE "/proc/self/cmdline"
 #define SIGN "JVMDB_RESTARTED"
 /* Where a standard stream waits meanwhile. */
 #define PARKED(stream) (HELD_END - (stream))
@@ -20,6 +19,37 @@ struct restart_state restart_prepare(void)
 	pthread_sigmask(SIG_SETMASK, NULL, &state.mask);
 	getrlimit(RLIMIT_NOFILE, &state.descriptors);
 	return state;
+}
+
+static void free_words(char ***words)
+{
+	for (size_t i = 0; *words && (*words)[i]; i++)
+		free((*words)[i]);
+	free(*words);
+}
+
+/* The result ends with NULL. It is NULL if they cannot all be read. */
+static char **read_arguments(void)
+{
+	_cleanup_(free_words) char **words = NULL;
+	FILE *file = fopen("/proc/self/cmdline", "re");
+	bool whole = false;
+
+	for (size_t count = 0; file && !whole; count++) {
+		char **more = reallocarray(words, count + 2, sizeof(*words));
+		size_t size = 0;
+
+		if (!more)
+			break;
+		words = more;
+		words[count] = words[count + 1] = NULL;
+		whole = getdelim(&words[count], &size, '\0', file) < 0;
+		if (whole)
+			free(TAKE_PTR(words[count]));
+	}
+	if (file)
+		fclose(file);
+	return whole ? TAKE_PTR(words) : NULL;
 }
 
 static bool names_special_argfile(const char *word)
@@ -34,44 +64,14 @@ bool restart_is_possible(void)
 {
 	const char *variable = getenv("JDK_JAVA_OPTIONS");
 	_cleanup_free_ char *options = strdup(variable ? variable : "");
-	_cleanup_free_ char *argument = NULL;
-	FILE *file = fopen(COMMAND_LINE, "re");
-	bool possible = file && options;
-	size_t size = 0;
+	_cleanup_(free_words) char **words = read_arguments();
+	bool possible = words && options;
 
 	for (char *rest = options; possible && rest;)
 		possible = !names_special_argfile(strsep(&rest, " \t\n\r\"'"));
-	while (possible && getdelim(&argument, &size, '\0', file) >= 0)
-		possible = !names_special_argfile(argument);
-	if (file)
-		fclose(file);
+	for (size_t i = 0; possible && words[i]; i++)
+		possible = !names_special_argfile(words[i]);
 	return possible;
-}
-
-/* The result ends with NULL, and is never freed. It is NULL if they cannot all be read. */
-static char **read_arguments(void)
-{
-	FILE *file = fopen(COMMAND_LINE, "re");
-	char **words = NULL;
-
-	for (size_t count = 0; file; count++) {
-		char **more = reallocarray(words, count + 1, sizeof(*words));
-		size_t size = 0;
-
-		if (!more)
-			break;
-		words = more;
-		words[count] = NULL;
-		if (getdelim(&words[count], &size, '\0', file) >= 0)
-			continue;
-		free(TAKE_PTR(words[count]));
-		fclose(file);
-		return words;
-	}
-	free(words);
-	if (file)
-		fclose(file);
-	return NULL;
 }
 
 /* A stream that is closed stays so. */
@@ -97,7 +97,7 @@ void restart_java(const struct restart_state *state)
 {
 	/* The process is named after the last part of this. */
 	_cleanup_free_ char *program = realpath("/proc/self/exe", NULL);
-	char **words = read_arguments();
+	_cleanup_(free_words) char **words = read_arguments();
 
 	if (words && setenv(SIGN, "", true) == 0) {
 		park_streams();
@@ -106,7 +106,6 @@ void restart_java(const struct restart_state *state)
 		execv(program ? program : "/proc/self/exe", words);
 		restart_finish();
 	}
-	free(words);
 }
 
 bool restart_has_happened(void)
