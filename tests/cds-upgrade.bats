@@ -62,13 +62,16 @@ survives_agents() {
 
 # The JVM's log is a FIFO, which holds it: at once, or with ./hold open, once the pipe is full.
 start_held() {
+	rm -f pid go
 	JAVA_TOOL_OPTIONS=-Dx jvmdb java -Xlog:class+load=debug,class+init:file=hold::filecount=0 \
-		-cp dir1/Foo.jar:current/Bar.jar Server plugin >said 2>&1 3>&- 5>&- &
+		-cp dir1/Foo.jar:current/Bar.jar Server await plugin >said 2>&1 3>&- 5>&- &
 	pid=$!
 }
 
 sees_only_the_new_jar() {
 	cat <&5 >/dev/null 3>&- &
+	eventually test -s pid
+	assert_equal "$(find "/proc/$pid/fd" -lname '*/Foo.jar' -ignore_readdir_race | wc -l)" 1
 	release
 	kill $!
 	assert_equal "$output" $'Picked up JAVA_TOOL_OPTIONS: -Dx\nplugin two\n'"two file:$PWD/new/Bar.jar"

@@ -1,5 +1,6 @@
 #include "launch/forward/restart.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -14,8 +15,18 @@
 
 struct restart_state restart_prepare(void)
 {
-	struct restart_state state;
+	DIR *directory = opendir(HELD_DIRECTORY);
+	struct restart_state state = { .knows_open = directory };
 
+	for (const struct dirent *entry; directory && (entry = readdir(directory));) {
+		long fd = strtol(entry->d_name, NULL, 10);
+
+		/* The helper's pipes may close soon, and a program inherits none of that kind. */
+		if (fd < HELD_ARCHIVE && entry->d_name[0] != '.')
+			state.was_open[fd] = fcntl((int)fd, F_GETFD) == 0;
+	}
+	if (directory)
+		closedir(directory);
 	pthread_sigmask(SIG_SETMASK, NULL, &state.mask);
 	getrlimit(RLIMIT_NOFILE, &state.descriptors);
 	return state;
@@ -100,6 +111,9 @@ void restart_java(const struct restart_state *state)
 	_cleanup_(free_words) char **words = read_arguments();
 
 	if (words && setenv(SIGN, "", true) == 0) {
+		for (int fd = STDERR_FILENO + 1; state->knows_open && fd < HELD_ARCHIVE; fd++)
+			if (!state->was_open[fd])
+				fcntl(fd, F_SETFD, FD_CLOEXEC);
 		park_streams();
 		setrlimit(RLIMIT_NOFILE, &state->descriptors);
 		pthread_sigmask(SIG_SETMASK, &state->mask, NULL);

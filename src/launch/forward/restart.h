@@ -9,10 +9,14 @@
 #include <stdbool.h>
 #include <sys/resource.h>
 
+#include "cds/held.h"
+
 /* What a JVM changes of its process, and a new program would inherit. */
 struct restart_state {
 	sigset_t mask;
 	struct rlimit descriptors;
+	bool was_open[HELD_ARCHIVE]; /* the JVM takes the lowest that are free */
+	bool knows_open;
 };
 
 /* It is not if java has read an argfile from a pipe, which it could not read again. */
