@@ -50,6 +50,15 @@ limit() {
 	eventually kind_is static
 }
 
+@test "a run that has few tasks left is not recorded, since that takes a thread" {
+	need_root
+	limit pids.max pids/pids.max 40
+	in_mock_group jvmdb java -cp "$both" Foo
+	jvmdb cds wait
+	assert_contains "$(jvmdb cds list)" "no thread to spare"
+	assert_silent archives
+}
+
 # wrap_dumps SCRIPT: the JDK runs that in place of each dump.
 wrap_dumps() {
 	wrapped_jdk <<-EOF

@@ -7,6 +7,7 @@
 #include "cds/queue/live.h"
 #include "cds/queue/outcome.h"
 #include "cds/queue/pending.h"
+#include "cds/queue/room.h"
 #include "launch/archive.h"
 #include "launch/record.h"
 
@@ -75,6 +76,12 @@ static void prepare(struct run *run, enum jsa_kind kind, struct buffer *items)
 {
 	struct cause cause = { "out of memory" };
 
+	if (!room_has_spare_thread()) {
+		run_explain(run, "no archive is made",
+			    "the limit on tasks leaves no thread to spare");
+		run->settled = true;
+		return;
+	}
 	if (is_pending(run) || live_recording_exists(&run->user, run->key)) {
 		run->settled = true;
 		return;
@@ -204,7 +211,8 @@ static int ask_for_report(struct run *run, struct buffer *items)
 		reply_take(items, ITEM_USUAL_COUNTS,
 			   text_format("%" PRIu64 " %" PRIu64, run->history.shared,
 				       run->history.unshared));
-	if (must_come || (found->record.kind == JSA_AOT && !job->kind_is_fixed))
+	if (must_come ||
+	    (found->record.kind == JSA_AOT && !job->kind_is_fixed && room_has_spare_thread()))
 		reply_take(items, ITEM_WATCH,
 			   text_format("%" PRIu64,
 				       MIN(RECORDING_MAX_SIZE, run->user.limit / RECORDING_SHARE)));

@@ -22,6 +22,8 @@ enum {
 	TASKS_NEEDED = 8 * DUMP_TASKS,
 	/* Under a quota, a low priority does not keep a dump from using up the program's time. */
 	CPU_PERCENT = 200,
+	/* A JVM starts some dozens of threads, and a few more or less from run to run. */
+	SPARE_TASKS = 64,
 	LAST_MEMORY = 64 << 20,
 	STRICT_OVERCOMMIT = 2,
 };
@@ -227,6 +229,17 @@ int room_check(struct room room, struct room_request request, struct cause *caus
 				 "the program was running under a CPU quota of %" PRIu64 "%%",
 				 room.cpu_percent);
 	return 0;
+}
+
+bool room_has_spare_thread(void)
+{
+	struct room room = { UNLIMITED, UNLIMITED, UNLIMITED };
+
+	measure_groups("", &room);
+	/* The kernel does not hold root to that limit. */
+	if (getuid() != 0)
+		measure_user("", &room);
+	return room.tasks >= SPARE_TASKS;
 }
 
 bool room_has_run_out(void)

@@ -27,6 +27,8 @@ struct room_request {
 
 /* Gives -EAGAIN, and says which limit is too near, unless such a dump may start. */
 int room_check(struct room room, struct room_request request, struct cause *cause);
+/* Whether a JVM that is about to start can afford the thread that watches its run. */
+bool room_has_spare_thread(void);
 /* Whether a dump that is under way has to make way. */
 bool room_has_run_out(void);
 /* The resident bytes of our parent. */
