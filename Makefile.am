@@ -78,7 +78,7 @@ libcore_a_SOURCES = \
 	src/java/file-url.c src/java/file-url.h src/java/jar-facts.c src/java/jar-facts.h \
 	src/java/class-uses.c src/java/class-uses.h src/java/link-error.c src/java/link-error.h \
 	src/java/nested.c src/java/nested.h src/java/verifier.c src/java/verifier.h \
-	src/java/vm-options.c src/java/vm-options.h \
+	src/java/release.c src/java/release.h src/java/vm-options.c src/java/vm-options.h \
 	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
 	src/jdk/jdk.c src/jdk/jdk.h src/jdk/modules.c src/jdk/modules.h \
 	src/jdk/switch.c src/jdk/switch.h src/jdk/switch-names.h src/jdk/vm.c src/jdk/vm.h

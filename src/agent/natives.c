@@ -7,10 +7,7 @@
 #include "format/classfile.h"
 #include "format/elf.h"
 #include "format/mangle.h"
-
-enum {
-	FIRST_WITH_NATIVE_ACCESS = 24
-};
+#include "java/release.h"
 
 /* The JVM's events and a native method have no other way to find this. */
 static struct {
@@ -244,7 +241,7 @@ void JNICALL natives_prepare_class(jvmtiEnv *jvmti, JNIEnv *env, jthread thread,
 
 const char *natives_install(jvmtiEnv *jvmti, JNIEnv *env, struct lookup *lookup)
 {
-	bool restricted = lookup->release >= FIRST_WITH_NATIVE_ACCESS;
+	bool restricted = release_has(lookup->release, NATIVE_ACCESS_RULES);
 	struct binder binder = { .env = env };
 	jclass runtime = bind_class(&binder, "java/lang/Runtime");
 	jmethodID get_runtime =

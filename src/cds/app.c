@@ -48,9 +48,9 @@ static int read_flags(struct app *app, struct cause *cause)
 
 static int read_paths(struct app *app, struct jar_memo *memo, struct cause *cause)
 {
-	const struct closure_rules rules = { app->release->reads_jar_index, app->exact, memo,
+	const struct closure_rules rules = { app_jdk_has(app, JAR_INDEXES), app->exact, memo,
 					     app->ext ? &app->ext->jars : NULL,
-					     app->release->security_manager != MANAGER_NEVER };
+					     app_jdk_has(app, SECURITY_MANAGER) };
 	int r = java_command_class_path(app->command, &app->class_path);
 
 	if (app->exact && app->module_path)
@@ -76,10 +76,9 @@ static int open_app(struct app *app, const struct exact_options *options, struct
 	_cleanup_jar_memo_ struct jar_memo own = { 0 };
 	int r;
 
-	app->release = release_of(app->jdk->feature);
 	app->module_path = java_command_value(app->command, MODULE_PATH_OPTION);
 	app->ext = options->ext;
-	if (!app->release)
+	if (app->jdk->feature < OLDEST_RELEASE)
 		return cause_set(cause, -EINVAL, "JDK %u is too old for archives",
 				 app->jdk->feature);
 	if (java_command_is_source(app->command))

@@ -3,15 +3,14 @@
 
 #include "cds/ext-jars.h"
 #include "cds/flags.h"
-#include "cds/release.h"
 #include "format/jsa.h"
 #include "java/closure.h"
+#include "java/release.h"
 #include "jdk/jdk.h"
 
 /* It borrows the JDK and the command. A zeroed one is closed. */
 struct app {
 	const struct jdk *jdk;
-	const struct release *release;
 	const struct java_command *command;
 	/*
 	 * It is for `jvmdb java`, so its archive leaves out whatever would show: what dump/audit.h
@@ -28,6 +27,23 @@ struct app {
 	const struct ext_jars *ext; /* borrowed, or NULL */
 	struct digest ext_state;
 };
+
+static inline bool app_jdk_has(const struct app *app, enum trait trait)
+{
+	return release_has(app->jdk->feature, trait);
+}
+
+/* Whether an agent would get the base entry of a class that has versions. */
+static inline bool app_rereads_base_entries(const struct app *app)
+{
+	return !app_jdk_has(app, REREADS_BY_LOADER) && !app_jdk_has(app, REREADS_AS_MARKED);
+}
+
+/* Turns off the warnings about archives, which go to stdout. An unknown tag is fatal. */
+static inline const char *app_quiet_option(const struct app *app)
+{
+	return app_jdk_has(app, AOT_CACHES) ? "-Xlog:cds*=off,aot*=off" : "-Xlog:cds*=off";
+}
 
 struct exact_options {
 	struct jar_memo *memo;      /* or NULL */

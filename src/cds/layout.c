@@ -4,13 +4,9 @@
 
 #include "base/size.h"
 #include "base/text.h"
+#include "java/release.h"
 
 #define LARGE_HEAP (31ULL << 30)
-
-enum {
-	/* Before it, compressed class pointers go with compressed object pointers. */
-	FIRST_WITH_OWN_CLASS_POINTERS = 15,
-};
 
 bool heap_is_large(const char *option)
 {
@@ -62,6 +58,11 @@ static const char *compact_headers(const struct strings *options)
 	return unusual(options, "-XX:?UseCompactObjectHeaders", "-XX:-*");
 }
 
+static const char *wide_headers(const struct strings *options)
+{
+	return unusual(options, "-XX:?UseCompactObjectHeaders", "-XX:+*");
+}
+
 static const char *wide_strings(const struct strings *options)
 {
 	return unusual(options, "-XX:?CompactStrings", "-XX:+*");
@@ -81,15 +82,17 @@ int flags_differ(const char *dumped, const char *given, struct cause *cause)
 int layout_compare(unsigned feature, const struct strings *dumped, const struct strings *given,
 		   struct cause *cause)
 {
-	static const char *(*const settings[])(const struct strings *) = {
-		wide_objects, wide_classes, compact_headers, wide_strings, alignment
+	const char *(*const settings[])(const struct strings *) = {
+		wide_objects, wide_classes,
+		release_has(feature, COMPACT_HEADERS) ? wide_headers : compact_headers,
+		wide_strings, alignment
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
 		const char *then = settings[i](dumped);
 		const char *now = settings[i](given);
 
-		if (settings[i] == wide_classes && feature < FIRST_WITH_OWN_CLASS_POINTERS &&
+		if (settings[i] == wide_classes && !release_has(feature, OWN_CLASS_POINTERS) &&
 		    wide_objects(given))
 			continue;
 		if (!then != !now || (then && settings[i] == alignment && !streq(then, now)))

@@ -4,7 +4,7 @@ libcore_a_SOURCES += \
 	src/cds/ext-jars.c src/cds/ext-jars.h src/cds/name.c src/cds/name.h \
 	src/cds/flags.c src/cds/flags.h src/cds/inspect.c src/cds/inspect.h \
 	src/cds/layout.c src/cds/layout.h src/cds/record.c src/cds/record.h src/cds/record-file.c \
-	src/cds/release.c src/cds/release.h src/cds/exclusions.c src/cds/exclusions.h src/cds/held.h \
+	src/cds/exclusions.c src/cds/exclusions.h src/cds/held.h \
 	src/cds/bind/hold.c src/cds/bind/hold.h \
 	src/cds/bind/bind.c src/cds/bind/bind.h src/cds/bind/rebind.c src/cds/bind/rebind.h \
 	src/cds/cache/cache.c src/cds/cache/cache.h src/cds/cache/store.c src/cds/cache/store.h \

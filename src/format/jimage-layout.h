@@ -14,7 +14,8 @@
 #define ZIP_CODEC "zip"
 
 enum {
-	KNOWN_VERSION = 1 << 16,
+	FIRST_VERSION = 1 << 16,
+	PREVIEW_VERSION = FIRST_VERSION + 1, /* it marks the resources of --enable-preview */
 	HEADER_SIZE = 28,
 	HASH_FACTOR = 0x01000193,
 };
@@ -29,6 +30,7 @@ enum attribute {
 	ATTRIBUTE_OFFSET,
 	ATTRIBUTE_STORED_SIZE,
 	ATTRIBUTE_SIZE,
+	ATTRIBUTE_PREVIEW,
 	ATTRIBUTE_COUNT,
 };
 

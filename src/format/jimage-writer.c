@@ -58,7 +58,7 @@ static int write_head(struct jimage_writer *writer, struct jimage_index *index, 
 		return r;
 
 	const size_t header[] = { IMAGE_MAGIC,
-				  KNOWN_VERSION,
+				  FIRST_VERSION,
 				  0,
 				  index->locations.count,
 				  hash.slots,

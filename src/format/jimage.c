@@ -133,10 +133,11 @@ int jimage_check_version(struct span bytes, struct cause *cause)
 	if (cursor_u32(&file) != IMAGE_MAGIC)
 		return cause_set(cause, -EBADMSG, "not a module image");
 	version = cursor_u32(&file);
-	if (version != KNOWN_VERSION && !file.overrun)
-		return cause_set(cause, -EPROTONOSUPPORT,
-				 "the module image has version %u.%u, and this jvmdb reads 1.0",
-				 version >> 16, version & 0xffff);
+	if (version != FIRST_VERSION && version != PREVIEW_VERSION && !file.overrun)
+		return cause_set(
+			cause, -EPROTONOSUPPORT,
+			"the module image has version %u.%u, and this jvmdb reads 1.0 and 1.1",
+			version >> 16, version & 0xffff);
 	return 0;
 }
 

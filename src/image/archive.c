@@ -116,7 +116,7 @@ static int save(const struct image_dump *dump, struct settings *settings)
 	if (r >= 0)
 		r = strings_take(&settings->archive,
 				 archive_option(JSA_STATIC, PINNED_TOP "/" ARCHIVE_PATH));
-	return r < 0 ? r : strings_add(&settings->archive, dump->app.release->quiet);
+	return r < 0 ? r : strings_add(&settings->archive, app_quiet_option(&dump->app));
 }
 
 int image_archive_dump(const struct image_request *request, const struct program *program,

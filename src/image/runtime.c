@@ -4,14 +4,11 @@
 #include "base/text.h"
 #include "classdb/linkage/modules.h"
 #include "format/argfile.h"
+#include "java/release.h"
 #include "link/link.h"
 #include "link/native/native.h"
 
 #define USUAL_OPTIONS "--strip-debug --no-man-pages --no-header-files --compress="
-
-enum {
-	FIRST_WITH_ZIP_LEVELS = 21
-};
 
 /* An option with no module here has a list of them, or MODULE/PACKAGE, for its value. */
 static const struct {
@@ -125,8 +122,8 @@ static void hold_error(void *data, enum log_level level, const char *message)
 static int list_arguments(const struct context *ctx, const struct image_request *request,
 			  const struct strings *modules, const char *top, struct strings *words)
 {
-	const char *usual = request->jdk->feature < FIRST_WITH_ZIP_LEVELS ? USUAL_OPTIONS "2"
-									  : USUAL_OPTIONS "zip-6";
+	const char *usual = !release_has(request->jdk->feature, ZIP_LEVELS) ? USUAL_OPTIONS "2"
+									    : USUAL_OPTIONS "zip-6";
 	int r = argfile_split_variable(
 		span_of(request->jlink_options ? request->jlink_options : usual), words);
 

@@ -19,7 +19,7 @@ enum {
 
 static const char *aot_obstacle(const struct app *app)
 {
-	if (!app->release->has_aot)
+	if (!app_jdk_has(app, AOT_CACHES))
 		return "this JDK";
 	/* Its classes are loaded before either agent could see that. */
 	if (app->ext)
@@ -33,10 +33,10 @@ static const char *aot_obstacle(const struct app *app)
 /* A layer holds all that the run loads, from the jars that HotSpot finds by itself. */
 static const char *layer_obstacle(const struct app *app, bool has_base)
 {
-	unsigned doubtful = JAR_SIGNED | JAR_SEALED |
-			    (app->release->rereading == REREADS_BASE_ENTRY ? JAR_MULTI_RELEASE : 0);
+	unsigned doubtful =
+		JAR_SIGNED | JAR_SEALED | (app_rereads_base_entries(app) ? JAR_MULTI_RELEASE : 0);
 
-	if (!app->release->has_layers || !has_base)
+	if (!app_jdk_has(app, DYNAMIC_ARCHIVES) || !has_base)
 		return "this JDK";
 	if (app->ext)
 		return "java.ext.dirs";
@@ -129,12 +129,12 @@ static int add_stamp(const struct closure_jar *jar, struct buffer *items, struct
 
 static bool may_set_security_manager(const struct app *app)
 {
-	enum security_manager rule = app->release->security_manager;
 	const struct java_command image = { .options = app->image_options };
 
-	return rule == MANAGER_ALWAYS ||
-	       (rule == MANAGER_IF_ALLOWED && (java_command_value(app->command, MANAGER_OPTION) ||
-					       java_command_value(&image, MANAGER_OPTION)));
+	return app_jdk_has(app, SECURITY_MANAGER) &&
+	       (!app_jdk_has(app, MANAGER_ON_REQUEST) ||
+		java_command_value(app->command, MANAGER_OPTION) ||
+		java_command_value(&image, MANAGER_OPTION));
 }
 
 static void add_places(const struct app *app, const struct cds_record *record, struct buffer *items)

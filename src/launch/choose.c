@@ -180,7 +180,7 @@ static int choose_kind(struct run *run, struct buffer *items)
 	explain_gaps(run);
 	if (!obstacle)
 		r = try_kind(run, kind, mode != MODE_AUTO, items);
-	else if (mode != MODE_AUTO || run->app.release->has_aot)
+	else if (mode != MODE_AUTO || app_jdk_has(&run->app, AOT_CACHES))
 		log_info(&run->ctx, "%s rules out the kind %s", obstacle, jsa_kind_name(kind));
 	return r >= 0 && !run->settled && kind != JSA_STATIC
 		       ? try_kind(run, JSA_STATIC, true, items)
@@ -229,7 +229,7 @@ int choose_archive(struct run *run, struct cause *cause)
 	if (r < 0)
 		return r;
 	if (items.size > 0)
-		reply_add(&items, ITEM_FIRST_OPTION, run->app.release->quiet);
+		reply_add(&items, ITEM_FIRST_OPTION, app_quiet_option(&run->app));
 	if (ask_for_report(run, &items) < 0 || items.failed)
 		return -ENOMEM;
 	if (run->found.path)

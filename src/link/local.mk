@@ -17,7 +17,6 @@ libcore_a_SOURCES += \
 	src/link/native/options.c src/link/native/options.h \
 	src/link/native/packages.c src/link/native/packages.h \
 	src/link/native/reader.c src/link/native/reader.h \
-	src/link/native/release.h \
 	src/link/native/release-file.c src/link/native/release-file.h \
 	src/link/native/resolve.c src/link/native/resolve.h \
 	src/link/native/resources.c src/link/native/resources.h \

@@ -6,17 +6,13 @@
 #include "format/elf.h"
 #include "format/jimage.h"
 #include "format/runtime-link.h"
+#include "java/release.h"
 #include "jdk/jdk.h"
 #include "jdk/vm.h"
 #include "system/owner.h"
 
 #define DIVERSIONS "/var/lib/dpkg/diversions"
 #define OWN_DIRECTORY "forward"
-
-enum {
-	/* A later one may refuse an option that is added. */
-	NEWEST_RELEASE = 25
-};
 
 static int run_dpkg_divert(const struct diversion *diversion, bool present)
 {
@@ -102,9 +98,10 @@ static int check_jdk(const struct enabling *enabling, struct cause *cause)
 
 	if (r < 0)
 		return r == -ENOMEM || r == -ENOENT ? r : -ENOTSUP;
-	if (jdk.feature < 11 || jdk.feature > NEWEST_RELEASE)
-		return cause_set(cause, -ENOTSUP, "JDK %u is not one of 11 to %d", jdk.feature,
-				 NEWEST_RELEASE);
+	/* A later one may refuse an option that is added. */
+	if (!release_is_known(jdk.feature))
+		return cause_set(cause, -ENOTSUP, "JDK %u is not one of %d to %u", jdk.feature,
+				 OLDEST_RELEASE, newest_release());
 	r = check_directories(jdk.home, cause);
 	if (r < 0)
 		return r;

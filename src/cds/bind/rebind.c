@@ -29,7 +29,8 @@ int rebind_inspected(const struct context *ctx, struct inspection *old, const st
 	struct digest before = digest_of(old->file.bytes);
 	struct cause cause;
 	bool current;
-	int r = app->release->pins_modules ? check_modules(old, app, binding.root, &cause) : 0;
+	int r = app_jdk_has(app, PINNED_MODULES) ? check_modules(old, app, binding.root, &cause)
+						 : 0;
 
 	archive.record = old->record;
 	old->record = (struct cds_record){ 0 };

@@ -157,12 +157,12 @@ static int check_bytes(struct audit *audit, const struct jar *jar,
 		return -ENOMEM;
 	if (r < 0 || entry->stored.size != class->size || entry->stored.crc != class->crc)
 		return doubt(audit, class, "is not what its jar's checksum says");
-	if (audit->copies.data && app->release->rereading == REREADS_BY_LOADER)
+	if (audit->copies.data && app_jdk_has(app, REREADS_BY_LOADER))
 		return doubt(audit, class,
 			     "would crash this JDK if an agent met it after an upgrade");
 	if (audit->copies.data)
 		return copy_class(audit, jar, entry->stored, name);
-	if (app->exact && app->release->rereading == REREADS_BASE_ENTRY && entry->release > 0)
+	if (app->exact && app_rereads_base_entries(app) && entry->release > 0)
 		return doubt(audit, class, "has a version that a later agent would miss");
 	return 0;
 }

@@ -77,6 +77,13 @@ static int run_dump(const struct list_dump *dump, struct span list, const char *
 		cause);
 }
 
+static unsigned list_features(const struct app *app)
+{
+	return CLASSLIST_LOADERS | (app_jdk_has(app, CLEAN_CLASS_LISTS) ? CLASSLIST_ORIGINS : 0U) |
+	       (app_jdk_has(app, LISTED_LAMBDAS) ? CLASSLIST_LAMBDAS : 0U) |
+	       (app_jdk_has(app, LISTED_CONSTANTS) ? CLASSLIST_CONSTANTS : 0U);
+}
+
 /* One line about a jar that has gone stops a dump, so each failure leaves out more of the list. */
 static int dump_file(struct list_dump *dump, const char *class_path)
 {
@@ -88,7 +95,7 @@ static int dump_file(struct list_dump *dump, const char *class_path)
 	int r = -ECANCELED;
 
 	for (size_t i = 0; r == -ECANCELED && i < ARRAY_SIZE(attempts); i++) {
-		unsigned features = attempts[i] & dir->app->release->list_features;
+		unsigned features = attempts[i] & list_features(dir->app);
 		_cleanup_buffer_ struct buffer whole = { 0 };
 		_cleanup_buffer_ struct buffer text = { 0 };
 

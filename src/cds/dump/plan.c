@@ -56,7 +56,7 @@ static int check_kind(const struct dump_plan *plan)
 
 	if (kind == JSA_STATIC)
 		return 0;
-	if (!(kind == JSA_AOT ? app->release->has_aot : app->release->has_layers))
+	if (!app_jdk_has(app, kind == JSA_AOT ? AOT_CACHES : DYNAMIC_ARCHIVES))
 		return log_error(plan->ctx, -ENOTSUP, "JDK %u has no %s archives; use --static",
 				 app->jdk->feature, jsa_kind_name(kind));
 	if (kind == JSA_AOT && app->flags.no_aot)
@@ -180,7 +180,7 @@ static int keep_output(const struct dump_plan *plan, bool *kept)
 		       old.record.jars.count != app->closure.jars.count ||
 		       !digest_equal(old.record.class_list_digest, class_list_digest(plan))))
 		r = cause_set(&cause, -ESTALE, "it was made in another way");
-	if (r >= 0 && app->module_path && app->release->pins_modules)
+	if (r >= 0 && app->module_path && app_jdk_has(app, PINNED_MODULES))
 		r = inspection_check_place(&old, app, &cause);
 	if (r < 0) {
 		log_info(plan->ctx, "%s: %s", request->output, cause.text);

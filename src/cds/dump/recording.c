@@ -33,7 +33,7 @@ int recording_options(const struct recording *recording, const struct app *app,
 	if (strings_take(options, text_format("-Xlog:class+load=info:file=\"%s\":none:filecount=0",
 					      recording->log)) < 0)
 		return -ENOMEM;
-	return app->release->records_by_log
+	return !app_jdk_has(app, CLEAN_CLASS_LISTS)
 		       ? 0
 		       : strings_take(options,
 				      text_format("-XX:DumpLoadedClassList=%s", recording->list));
@@ -56,7 +56,7 @@ static int read_list(struct reading *reading, const char *path)
 {
 	_cleanup_buffer_ struct buffer text = { 0 };
 	_cleanup_buffer_ struct buffer list = { 0 };
-	int r = reading->app->release->records_by_log ? 0 : recording_load(path, &text);
+	int r = !app_jdk_has(reading->app, CLEAN_CLASS_LISTS) ? 0 : recording_load(path, &text);
 
 	if (r < 0)
 		return r;
@@ -134,7 +134,7 @@ static int add_origin(struct reading *reading, const char *name, const char *url
 	struct stat status;
 	int r = class_source_parse(span_of(url), &source);
 
-	if (r < 0 || !(reading->app->release->list_features & CLASSLIST_ORIGINS) ||
+	if (r < 0 || !app_jdk_has(reading->app, CLEAN_CLASS_LISTS) ||
 	    stat(source.path, &status) < 0)
 		return r == -ENOMEM ? r : 0;
 	line = text_format("%s" CLASSLIST_ORIGIN "%" PRIx64 " %s", name,
@@ -152,7 +152,8 @@ static int add_classes(struct reading *reading, const struct logged_class *class
 	if (!name)
 		return -ENOMEM;
 	text_replace(name, '.', '/');
-	built_in = reading->app->release->records_by_log || strings_search(&reading->listed, name);
+	built_in = !app_jdk_has(reading->app, CLEAN_CLASS_LISTS) ||
+		   strings_search(&reading->listed, name);
 
 	for (size_t i = 0; r >= 0 && i < count; i++) {
 		_cleanup_free_ char *source = span_dup(classes[i].source);

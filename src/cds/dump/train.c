@@ -40,7 +40,7 @@ static int start_argv(const struct app *app, struct strings *argv)
 {
 	int r = jdk_java_words(app->jdk, argv);
 
-	return r < 0 ? r : strings_add(argv, app->release->quiet);
+	return r < 0 ? r : strings_add(argv, app_quiet_option(app));
 }
 
 int train_list(const struct dump_directory *dir, bool any_status, struct buffer *list)

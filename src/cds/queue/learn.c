@@ -33,7 +33,8 @@ static bool reached_main(const struct app *app, const struct recording *recordin
 
 	return recorded->lines.count > 0 &&
 	       (!app->main_class ||
-		(recording_load(app->release->records_by_log ? recording->log : recording->list,
+		(recording_load(!app_jdk_has(app, CLEAN_CLASS_LISTS) ? recording->log
+								     : recording->list,
 				&text) >= 0 &&
 		 classlist_has(buffer_span(&text), app->main_class)));
 }

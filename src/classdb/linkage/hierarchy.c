@@ -2,12 +2,10 @@
 
 #include "base/text.h"
 #include "format/manifest.h"
+#include "java/release.h"
 
 enum {
-	MAX_PARENTS = 1000,
-	/* Before, the JDK's own packages are open to the class path, if Java 8 had them. */
-	FIRST_WITH_ENCAPSULATION = 16,
-	FIRST_WITH_ICCE_FOR_FINAL = 16, /* a VerifyError before */
+	MAX_PARENTS = 1000
 };
 
 static void drop_class(void *data)
@@ -64,7 +62,7 @@ const char *hierarchy_hides(const struct hierarchy *hierarchy, const struct load
 		return NULL;
 	if (!(class_flags(class) & ACC_PUBLIC) && !same_package(from, class))
 		return "is not public";
-	if (!class->parsed->source && jdk->release >= FIRST_WITH_ENCAPSULATION &&
+	if (!class->parsed->source && release_has(jdk->release, STRONG_ENCAPSULATION) &&
 	    !jdk_package_of(jdk, class->name)->exported &&
 	    !is_opened(hierarchy, class_package(class->name)))
 		return "is in a package that the JDK does not export";
@@ -83,7 +81,7 @@ static int fail(struct loaded_class *class, enum link_error error,
 
 static enum link_error final_error(const struct hierarchy *hierarchy)
 {
-	return hierarchy->scope->libraries->jdk->release >= FIRST_WITH_ICCE_FOR_FINAL
+	return release_has(hierarchy->scope->libraries->jdk->release, FINAL_IS_INCOMPATIBLE)
 		       ? LINK_INCOMPATIBLE
 		       : LINK_VERIFY;
 }

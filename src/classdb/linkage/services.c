@@ -4,16 +4,13 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "java/release.h"
 
 #define CURVES "jdk.crypto.ec", "for elliptic curves, which TLS needs"
 #define CHARSETS "jdk.charsets", "for charsets by name"
 #define LOCALES "jdk.localedata", "for locales other than English"
 #define ZIP_FILES "jdk.zipfs", "for zip files as file systems"
 #define COMPILER "jdk.compiler", "for the Java compiler"
-
-enum {
-	FIRST_WITH_CURVES_IN_BASE = 22
-};
 
 /* OWNER is a class, or a package if it ends with a slash. MEMBER is a glob of name and type. */
 static const struct trigger {
@@ -153,7 +150,7 @@ static bool applies(const struct trigger *trigger, const struct class_use *use, 
 	if (fnmatch(trigger->member, text, 0) != 0)
 		return false;
 	if (streq(trigger->module, "jdk.crypto.ec"))
-		return release < FIRST_WITH_CURVES_IN_BASE;
+		return !release_has(release, CURVES_IN_BASE);
 	return !streq(trigger->module, "jdk.charsets") || !is_standard_charset(use->constant);
 }
 

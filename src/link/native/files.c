@@ -4,11 +4,11 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "format/elf-debug.h"
+#include "java/release.h"
 #include "link/native/file-patterns.h"
 #include "link/native/launcher.h"
 #include "link/native/reader.h"
 #include "link/native/release-file.h"
-#include "link/native/release.h"
 
 enum {
 	/* A library is stripped in memory. The largest of a JDK is then some 30 MB. */
@@ -130,7 +130,7 @@ static int plan_entry(struct planner *planner, const struct link_module *module,
 	file->module = module;
 	file->entry = entry;
 	file->strip = planner->options->strip_debug &&
-		      planner->jdk->release >= SINCE_NATIVE_STRIP &&
+		      release_has(planner->jdk->release, STRIPS_NATIVE_DEBUG) &&
 		      (starts_with(file->path, "bin/") ||
 		       (starts_with(file->path, "lib/") && ends_with(file->path, ".so")));
 	return starts_with(file->path, "legal/") ? share_notice(planner, file) : 0;

@@ -5,10 +5,10 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "format/argfile.h"
+#include "java/release.h"
 #include "java/vm-options.h"
 #include "link/args.h"
 #include "link/native/files.h"
-#include "link/native/release.h"
 #include "link/native/resources.h"
 #include "link/native/selection.h"
 #include "link/native/system-modules.h"
@@ -58,16 +58,17 @@ static int check_options(const struct native_link *link)
 
 	if (jimage_find(jimage_module(&jdk->install->image, "jdk.jlink"), BAKED_JLINK_OPTIONS))
 		return decline(link->ctx, "%s: its jlink has options built in", home);
-	if (options->vm_options && jdk->release < SINCE_VM_OPTIONS)
-		return log_error(link->ctx, -EINVAL, "--add-options needs JDK %d, and %s is %u",
-				 SINCE_VM_OPTIONS, home, jdk->release);
+	if (options->vm_options && !release_has(jdk->release, IMAGE_VM_OPTIONS))
+		return log_error(link->ctx, -EINVAL,
+				 "--add-options: %s is JDK %u, whose JVM would not read them", home,
+				 jdk->release);
 	if (options->cds_archive && options->no_commands)
 		return log_error(
 			link->ctx, -EINVAL,
 			"--generate-cds-archive needs bin/java, which --strip-native-commands removes");
 	if (!options->endian || streq(options->endian, order))
 		return 0;
-	if (jdk->release >= SINCE_CHECKED_ENDIAN)
+	if (release_has(jdk->release, CHECKED_ENDIAN))
 		return log_error(link->ctx, -EINVAL, "--endian %s: %s is %s-endian",
 				 options->endian, home, order);
 	log_warning(link->ctx, "--endian %s: %s is %s-endian, so the image cannot start",
@@ -147,7 +148,8 @@ static int dump_archives(const struct native_link *link)
 	char wide[] = "-XX:-UseCompressedOops";
 	int r = dump_archive(link, NULL);
 
-	if (r < 0 || sizeof(void *) < 8 || link->selection.jdk.release < SINCE_WIDE_ARCHIVE)
+	if (r < 0 || sizeof(void *) < 8 ||
+	    !release_has(link->selection.jdk.release, WIDE_BASE_ARCHIVE))
 		return r;
 	return dump_archive(link, wide);
 }

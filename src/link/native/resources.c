@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "format/class-strip.h"
+#include "java/release.h"
 #include "link/native/reader.h"
-#include "link/native/release.h"
 
 #define IMAGE_PATH "lib/modules"
 
@@ -98,8 +98,8 @@ static int strip(const struct resource_file *file, struct packer *packer,
 		 const struct link_module *module, struct span name, struct span *content)
 {
 	unsigned release = file->jdk->release;
-	unsigned flags = (release < SINCE_KEPT_TEXTS ? STRIP_TEXTS : 0U) |
-			 (release >= SINCE_STRIPPED_PARAMETERS ? STRIP_PARAMETERS : 0U);
+	unsigned flags = (release_has(release, STRIPS_UNUSED_TEXTS) ? STRIP_TEXTS : 0U) |
+			 (release_has(release, STRIPS_PARAMETERS) ? STRIP_PARAMETERS : 0U);
 	struct cause cause;
 	int r;
 

@@ -4,10 +4,10 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
+#include "java/release.h"
 #include "jdk/jdk.h"
 #include "jmods/view.h"
 #include "link/native/hashes.h"
-#include "link/native/release.h"
 #include "link/native/resolve.h"
 
 #define ALL_MODULE_PATH "ALL-MODULE-PATH"
@@ -65,10 +65,9 @@ static int read_release(struct selection *selection)
 		return log_cause(install->ctx, r, install->image_path, &cause);
 	selection->jdk = (struct link_jdk){ install, .release = info.release };
 	selection->finder = (struct finder){ install, .release = info.release };
-	if (info.release < FIRST_NATIVE_RELEASE || info.release > LAST_NATIVE_RELEASE)
-		return decline(install->ctx, "%s: JDK %u, and --native knows %d to %d",
-			       install->files.home, info.release, FIRST_NATIVE_RELEASE,
-			       LAST_NATIVE_RELEASE);
+	if (!release_is_known(info.release))
+		return decline(install->ctx, "%s: JDK %u, and --native knows %d to %u",
+			       install->files.home, info.release, OLDEST_RELEASE, newest_release());
 	if (!span_starts_with(info.platform, "linux-"))
 		return decline(install->ctx, "%s: a JDK for '%.*s', and --native knows only Linux",
 			       install->files.home, SPAN_ARGS(info.platform));
@@ -187,7 +186,8 @@ static int add_roots(struct selection *selection, const struct native_options *o
 		if (!streq(options->roots.items[i], ALL_MODULE_PATH))
 			r = strings_add(&named, options->roots.items[i]);
 	if (r >= 0 && named.count < options->roots.count) {
-		if (on_path == SIZE_MAX && selection->jdk.release >= SINCE_EXPLICIT_MODULE_PATH)
+		if (on_path == SIZE_MAX &&
+		    release_has(selection->jdk.release, EXPLICIT_MODULE_PATH))
 			return log_error(selection->install.ctx, -EINVAL,
 					 ALL_MODULE_PATH " needs --module-path");
 		for (size_t i = 0; r >= 0 && i < MIN(on_path, found->count); i++)

@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "format/class-body.h"
+#include "java/release.h"
 #include "link/native/descriptor-code.h"
 #include "link/native/graph-class.h"
 #include "link/native/options.h"
-#include "link/native/release.h"
 #include "link/native/resolve.h"
 
 #define ALL_GRAPH SYSTEM_MODULES "$all"
@@ -163,7 +163,7 @@ int system_modules_add(const struct link_jdk *jdk, const struct module_set *modu
 		jdk->install->ctx,
 		modules,
 		module_set_find(modules, span_of(JAVA_BASE)),
-		.binding = jdk->release < SINCE_UNBOUND_INCUBATORS ? BIND_ALL : BIND_STABLE,
+		.binding = release_has(jdk->release, BINDS_INCUBATORS) ? BIND_ALL : BIND_STABLE,
 	};
 	int r = check_jdk(jdk, &generator);
 
