@@ -169,13 +169,13 @@ survives_other_names() {
 	local class=jdk/internal/loader/URLClassPath.class
 	"$jdk/bin/jimage" extract --dir "image$version" --include "/java.base/$class" "$jdk/lib/modules"
 	LC_ALL=C sed -i s/toFileURL/toFileUrl/g "image$version/java.base/$class"
-	expect 0 agent_java ext --patch-module "java.base=image$version/java.base" -cp "$app" Probe new:p.Dup
+	expect 0 agent_java ext --patch-module "java.base=image$version/java.base" -cp "$BATS_FILE_TMPDIR/c:$app" Probe new:p.Dup
 	assert_contains "$stderr" "this JVM lacks the private name toFileURL"
 	assert_equal "$output" a
 }
 
 # bats test_tags=slow
-@test "on a JVM with other private names it says so, and the program runs" {
+@test "on a JVM with other private names it says so, and an ext jar still wins" {
 	each_jdk survives_other_names
 }
 

@@ -78,11 +78,14 @@ assert_lacks() {
 	[[ $1 != *"$2"* ]] || fail "got:" "$1" "which should not have:" "$2"
 }
 
-# The JDKs under /usr/lib/jvm and in the colon-separated JVMDB_TEST_JDKS, one a line.
+# The JDKs under /usr/lib/jvm and in the colon-separated JVMDB_TEST_JDKS, one a line. With
+# JVMDB_TEST_ONLY_JDK, there is only that one.
 test_jdks() {
-	local home extra
-	IFS=: read -ra extra <<<"${JVMDB_TEST_JDKS:-}"
-	for home in /usr/lib/jvm/* "${extra[@]}"; do
+	local home homes
+	IFS=: read -ra homes <<<"${JVMDB_TEST_JDKS:-}"
+	homes+=(/usr/lib/jvm/*)
+	[[ -z ${JVMDB_TEST_ONLY_JDK:-} ]] || homes=("$JVMDB_TEST_ONLY_JDK")
+	for home in "${homes[@]}"; do
 		if [[ -x $home/bin/javac ]]; then
 			realpath "$home"
 		fi

@@ -115,12 +115,12 @@ assert_known() {
 
 @test "a JDK that is too new for us gets its stock tool, with the arguments as they were" {
 	tiny_jdk jdk
-	echo 'JAVA_VERSION="27"' >jdk/release
+	echo 'JAVA_VERSION="99"' >jdk/release
 	jvmdb jmods wrap jdk
-	overwrite jdk/lib/modules 4 '\1'
+	overwrite jdk/lib/modules 4 '\2'
 	chmod +x jdk/bin/.jlink.stock
 	expect 0 jdk/bin/jlink --add-modules java.base --output image
 	assert_equal "$output$stderr" "stock --add-modules java.base --output image"
 	expect 125 jvmdb jlink --jdk jdk --installed --add-modules java.base --output image
-	assert_contains "$stderr" "the module image has version 1.1"
+	assert_contains "$stderr" "the module image has version 1.2"
 }

@@ -253,13 +253,13 @@ load refresh
 @test "a JDK that is too new is passed over, named by status, and rid of an older one's record" {
 	tiny_jdk "$jdk"
 	refresh
-	overwrite "$jdk/lib/modules" 4 '\1'
+	overwrite "$jdk/lib/modules" 4 '\2'
 	configure '[jmods]' 'strip = /usr/lib/jvm/*' 'wrap = /usr/lib/jvm/*'
 	refresh
 	same_jmods "$jdk/jmods" "$tiny_jmods"
 	[[ ! -e $jdk/lib/jmod_resources && ! -e $jdk/bin/.jlink.stock ]]
 	expect 0 jvmdb status --root r
-	assert_contains "$output" $'skipped\tjmods\t/usr/lib/jvm/small\tthe module image has version 1.1'
+	assert_contains "$output" $'skipped\tjmods\t/usr/lib/jvm/small\tthe module image has version 1.2'
 }
 
 @test "status counts what jvmdb costs" {

@@ -2,6 +2,7 @@
 
 #include "agent/jars.h"
 #include "agent/subclass.h"
+#include "java/release.h"
 
 #define RESOURCE "Ljdk/internal/loader/Resource;"
 
@@ -158,20 +159,18 @@ OVERRIDE(getResource, CLASS_FILE)
 OVERRIDE(findResource, ONE_URL)
 OVERRIDE(findResources, ALL_URLS)
 
-/* The methods lost their second parameter along with the security manager. */
-static const struct dialect {
-	unsigned since;
-	struct method methods[QUESTION_COUNT];
-} dialects[] = {
-	{ 24,
-	  { { "getResource", "(" JAVA_STRING ")" RESOURCE },
-	    { "findResource", "(" JAVA_STRING ")" JAVA_URL },
-	    { "findResources", "(" JAVA_STRING ")" JAVA_ENUMERATION } } },
-	{ 0,
-	  { { "getResource", "(" JAVA_STRING "Z)" RESOURCE },
-	    { "findResource", "(" JAVA_STRING "Z)" JAVA_URL },
-	    { "findResources", "(" JAVA_STRING "Z)" JAVA_ENUMERATION } } },
-};
+#define QUESTIONS(parameters)                                                \
+	{                                                                    \
+		{ "getResource", "(" parameters ")" RESOURCE },              \
+			{ "findResource", "(" parameters ")" JAVA_URL },     \
+		{                                                            \
+			"findResources", "(" parameters ")" JAVA_ENUMERATION \
+		}                                                            \
+	}
+
+/* The second parameter is for the security manager. */
+static const struct method checked_questions[] = QUESTIONS(JAVA_STRING "Z");
+static const struct method plain_questions[] = QUESTIONS(JAVA_STRING);
 
 static void bind_questions(struct binder *binder, const struct method *methods)
 {
@@ -193,20 +192,22 @@ static void bind_collections(struct binder *binder)
 	state.map_class = map;
 	state.new_map = bind_method(binder, map, "<init>", "()V");
 	state.put = bind_method(binder, map, "putIfAbsent",
-				"(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;");
+				"(" JAVA_OBJECT JAVA_OBJECT ")" JAVA_OBJECT);
 	state.values = bind_method(binder, map, "values", "()Ljava/util/Collection;");
 	state.collections_class = bind_class(binder, "java/util/Collections");
 	state.enumerate = bind_static(binder, state.collections_class, "enumeration",
 				      "(Ljava/util/Collection;)" JAVA_ENUMERATION);
 	state.has_more = bind_method(binder, enumeration, "hasMoreElements", "()Z");
-	state.next = bind_method(binder, enumeration, "nextElement", "()Ljava/lang/Object;");
+	state.next = bind_method(binder, enumeration, "nextElement", "()" JAVA_OBJECT);
 	state.to_string = bind_method(binder, bind_class(binder, "java/lang/Object"), "toString",
 				      "()" JAVA_STRING);
 }
 
 const char *class_path_install(jvmtiEnv *jvmti, JNIEnv *env, struct lookup *lookup)
 {
-	const struct dialect *dialect = dialects;
+	const struct method *questions = release_has(lookup->release, SECURITY_MANAGER)
+						 ? checked_questions
+						 : plain_questions;
 	struct binder binder = { .env = env };
 	jclass loaders = bind_class(&binder, "jdk/internal/loader/ClassLoaders");
 	jmethodID get_loader = bind_static(&binder, loaders, "appClassLoader", "()" JAVA_LOADER);
@@ -215,15 +216,13 @@ const char *class_path_install(jvmtiEnv *jvmti, JNIEnv *env, struct lookup *look
 	jobject loader, original, replacement = NULL;
 	jclass subclass = NULL;
 
-	while (dialect->since > lookup->release)
-		dialect++;
 	state.jvmti = jvmti;
 	state.lookup = lookup;
 	state.find_class = bind_method(&binder, builtin, "findClassOnClassPathOrNull",
 				       "(" JAVA_STRING ")" JAVA_CLASS);
 	bind_collections(&binder);
 	if (jars_init(&state.jars, &binder, lookup))
-		bind_questions(&binder, dialect->methods);
+		bind_questions(&binder, questions);
 	if (binder.missing)
 		return binder.missing;
 
@@ -231,9 +230,9 @@ const char *class_path_install(jvmtiEnv *jvmti, JNIEnv *env, struct lookup *look
 	original = loader ? (*env)->GetObjectField(env, loader, field) : NULL;
 	if (original)
 		subclass = subclass_define(env, "jdk/internal/loader/JvmdbClassPath",
-					   CLASS_PATH_CLASS, dialect->methods, QUESTION_COUNT);
+					   CLASS_PATH_CLASS, questions, QUESTION_COUNT);
 	if (subclass)
-		replacement = subclass_adopt(jvmti, env, subclass, original);
+		replacement = subclass_adopt(jvmti, env, lookup->release, subclass, original);
 	if (replacement)
 		java_call(env, replacement, state.of_class_path[CLASS_FILE], NULL, JNI_FALSE);
 	if (!replacement || java_threw(env)) {

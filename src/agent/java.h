@@ -63,6 +63,7 @@ enum access_flag {
 	ACCESS_NATIVE = 0x100,
 };
 
+#define JAVA_OBJECT "Ljava/lang/Object;"
 #define JAVA_STRING "Ljava/lang/String;"
 #define JAVA_CLASS "Ljava/lang/Class;"
 #define JAVA_LOADER "Ljava/lang/ClassLoader;"

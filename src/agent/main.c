@@ -1,6 +1,7 @@
 /* The agent's entry point: -agentpath:libjvmdb-agent.so=path=P */
 #include "agent/class-path.h"
 #include "agent/natives.h"
+#include "agent/prepend.h"
 #include "agent/siblings.h"
 #include "base/escape.h"
 #include "base/text.h"
@@ -23,15 +24,6 @@ static const struct context ctx = { .log = print_message };
 static struct lookup lookup;
 static jvmtiEnv *tool;
 
-static void append_jars(jvmtiEnv *jvmti)
-{
-	_cleanup_strings_ struct strings jars = { 0 };
-
-	lookup_all_jars(&lookup, &jars);
-	for (size_t i = 0; i < jars.count; i++)
-		(*jvmti)->AddToSystemClassLoaderSearch(jvmti, jars.items[i]);
-}
-
 static void JNICALL start(jvmtiEnv *jvmti, JNIEnv *env, jthread thread)
 {
 	const char *missing;
@@ -41,13 +33,18 @@ static void JNICALL start(jvmtiEnv *jvmti, JNIEnv *env, jthread thread)
 		return;
 
 	missing = class_path_install(jvmti, env, &lookup);
-	if (missing) {
-		log_warning(&ctx,
-			    "this JVM lacks the private name %s; all ext jars are added to"
-			    " the end of the class path instead",
-			    missing);
-		append_jars(jvmti);
+	if (missing && !prepend_jars(jvmti, env, &lookup)) {
+		/* The program would otherwise run with other classes than it was given. */
+		log_message(
+			&ctx, LEVEL_ERROR,
+			"the ext jars cannot be put before this JVM's class path; name them with -cp");
+		_exit(EXIT_FAILURE);
 	}
+	if (missing)
+		log_warning(
+			&ctx,
+			"this JVM lacks the private name %s; all ext jars are put at the front of the class path instead",
+			missing);
 
 	missing = natives_install(jvmti, env, &lookup);
 	if (missing)

@@ -16,4 +16,5 @@ jclass subclass_define(JNIEnv *env, const char *name, const char *parent,
 		       const struct method *methods, size_t count);
 
 /* An instance of SUBCLASS that has the fields of ORIGINAL, or NULL. */
-jobject subclass_adopt(jvmtiEnv *jvmti, JNIEnv *env, jclass subclass, jobject original);
+jobject subclass_adopt(jvmtiEnv *jvmti, JNIEnv *env, unsigned release, jclass subclass,
+		       jobject original);

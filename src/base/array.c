@@ -32,7 +32,7 @@ void array_sort(void *items, size_t count, size_t item_size, compare_fn compare)
 void *array_find(const void *key, const void *items, size_t count, size_t item_size,
 		 compare_fn compare)
 {
-	return count > 0 ? bsearch(key, items, count, item_size, compare) : NULL;
+	return count > 0 ? (void *)bsearch(key, items, count, item_size, compare) : NULL;
 }
 
 int strings_take(struct strings *list, char *text)

@@ -1,5 +1,7 @@
 #include "format/jsa.h"
 
+#include <byteswap.h>
+
 #include "base/digest.h"
 #include "format/jsa-layout.h"
 
@@ -260,6 +262,13 @@ int jsa_open(struct jsa *jsa, struct span bytes, struct cause *cause)
 	int r, guessed;
 
 	*jsa = blank;
+	if (bswap_32(magic) == STATIC_MAGIC || bswap_32(magic) == DYNAMIC_MAGIC) {
+		jsa->kind = bswap_32(magic) == DYNAMIC_MAGIC ? JSA_DYNAMIC : JSA_STATIC;
+		jsa->format = bswap_32(jsa->format);
+		return cause_set(
+			cause, -EPROTONOSUPPORT,
+			"is of a big-endian machine, whose layout this jvmdb does not know");
+	}
 	if (file.overrun || (magic != STATIC_MAGIC && magic != DYNAMIC_MAGIC))
 		return cause_set(cause, -ENOEXEC, "damaged, or not a CDS archive");
 	r = read_as(jsa, jsa_layout_find(jsa->format), cause);

@@ -63,7 +63,7 @@ static int check_request(struct image *image)
 	int r = name ? vm_check_platform(request->jdk->home, &cause) : -ENOMEM;
 
 	if (r < 0)
-		return log_cause(image->ctx, r, "an image has to run on this machine", &cause);
+		return log_cause(image->ctx, r, "no image can be made of this JDK", &cause);
 	if (request->name && (!jmod_name_valid(span_of(name)) || strchr(name, '/')))
 		return log_error(image->ctx, -EINVAL, "--name %s: not the name of a file", name);
 	if (request->command->arguments.count > 0 && !request->train)

@@ -17,6 +17,7 @@ enum trait {
 	FINAL_IS_INCOMPATIBLE, /* to override what is final is no longer a VerifyError */
 	CURVES_IN_BASE,
 	NATIVE_ACCESS_RULES,
+	UNSAFE_REFERENCES, /* the internal Unsafe has putReference() for putObject() */
 	SECURITY_MANAGER,
 	MANAGER_ON_REQUEST, /* a program can set one only with -Djava.security.manager=allow */
 

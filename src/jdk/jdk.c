@@ -23,8 +23,7 @@ static unsigned leading_number(struct span version)
 	return number;
 }
 
-/* This and the next return the feature version, 0 if they cannot tell, or -ENOMEM. */
-static int feature_from_release(const char *home)
+int jdk_release_value(const char *home, const char *key, struct buffer *value)
 {
 	_cleanup_free_ char *path = path_join(home, "release");
 	_cleanup_buffer_ struct buffer text = { 0 };
@@ -34,13 +33,23 @@ static int feature_from_release(const char *home)
 	if (r < 0)
 		return r == -ENOMEM ? r : 0;
 	for (struct lines lines = lines_of(buffer_span(&text)); lines_next(&lines, &line);) {
-		if (!span_is(span_trim(span_split(&line, '=')), "JAVA_VERSION"))
+		if (!span_is(span_trim(span_split(&line, '=')), key))
 			continue;
 		if (span_contains(line, '"'))
 			span_split(&line, '"');
-		return (int)leading_number(span_trim(line));
+		buffer_append(value, span_trim(span_split(&line, '"')));
+		break;
 	}
-	return 0;
+	return buffer_status(value);
+}
+
+/* This and the next return the feature version, 0 if they cannot tell, or -ENOMEM. */
+static int feature_from_release(const char *home)
+{
+	_cleanup_buffer_ struct buffer version = { 0 };
+	int r = jdk_release_value(home, "JAVA_VERSION", &version);
+
+	return r < 0 ? r : (int)leading_number(buffer_span(&version));
 }
 
 /* Some builds ship no release file, but every runtime image has this jar. */

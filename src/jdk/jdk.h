@@ -30,3 +30,5 @@ int jdk_open_java(const char *java, struct jdk *jdk, struct cause *cause);
 /* Only finds its directory, for the caller to free. */
 int jdk_home_of(const char *java, char **home, struct cause *cause);
 int jdk_open_home(const char *directory, struct jdk *jdk, struct cause *cause);
+/* Appends what the file `release` says for KEY, if anything. It gives 0 or -ENOMEM. */
+int jdk_release_value(const char *home, const char *key, struct buffer *value);

@@ -1,8 +1,11 @@
 #include "jdk/vm.h"
 
+#include <strings.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "format/elf.h"
+#include "jdk/jdk.h"
 #include "jdk/switch-names.h"
 
 static bool has_option(const struct java_command *command, struct span name)
@@ -37,15 +40,29 @@ int vm_check_choice(struct span list, const struct java_command *command, struct
 	return is_default ? cause_set(cause, -ENOTSUP, VM_LIST " names no VM") : 0;
 }
 
+/* OpenJ9 has a lib/server/libjvm.so too, which only leads to its own VM. */
+int vm_check_hotspot(const char *home, struct cause *cause)
+{
+	_cleanup_free_ char *own_vm = path_join(home, "lib/j9vm");
+	_cleanup_buffer_ struct buffer variant = { 0 };
+
+	if (!own_vm || jdk_release_value(home, "JVM_VARIANT", &variant) < 0)
+		return -ENOMEM;
+	if (file_exists(own_vm) || strcasecmp(buffer_text(&variant), "OpenJ9") == 0)
+		return cause_set(cause, -ENOTSUP, "its VM is OpenJ9, which jvmdb leaves alone");
+	return 0;
+}
+
 /* bin/java may be a script, and then only the VM tells what it will start. */
 int vm_check_platform(const char *home, struct cause *cause)
 {
 	_cleanup_free_ char *java = path_join(home, "bin/java");
 	_cleanup_free_ char *vm = path_join(home, "lib/server/libjvm.so");
 	struct elf_platform ours, launcher, machine;
+	int r = java && vm ? vm_check_hotspot(home, cause) : -ENOMEM;
 
-	if (!java || !vm)
-		return -ENOMEM;
+	if (r < 0)
+		return r;
 	if (elf_platform_of("/proc/self/exe", &ours) < 0 || elf_platform_of(vm, &machine) < 0 ||
 	    memcmp(ours.ident, machine.ident, sizeof(ours.ident)) != 0 ||
 	    ours.machine != machine.machine ||

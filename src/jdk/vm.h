@@ -12,6 +12,7 @@ enum {
 /* These give -ENOTSUP if it cannot. LIST is the text of jvm.cfg, and COMMAND may be NULL. */
 int vm_check_choice(struct span list, const struct java_command *command, struct cause *cause);
 int vm_check_platform(const char *home, struct cause *cause);
+int vm_check_hotspot(const char *home, struct cause *cause);
 
 /* Whether LIST is that of an enabled JDK. */
 bool vm_list_is_edited(struct span list);

@@ -29,6 +29,7 @@ libjvmdb_agent_la_SOURCES = \
 	src/agent/lookup.c src/agent/lookup.h \
 	src/agent/main.c \
 	src/agent/natives.c src/agent/natives.h \
+	src/agent/prepend.c src/agent/prepend.h \
 	src/agent/siblings.c src/agent/siblings.h \
 	src/agent/stub.c src/agent/stub.h \
 	src/agent/subclass.c src/agent/subclass.h

@@ -102,14 +102,15 @@ static int check_jdk(const struct enabling *enabling, struct cause *cause)
 	if (!release_is_known(jdk.feature))
 		return cause_set(cause, -ENOTSUP, "JDK %u is not one of %d to %u", jdk.feature,
 				 OLDEST_RELEASE, newest_release());
-	r = check_directories(jdk.home, cause);
+	r = vm_check_platform(jdk.home, cause);
+	if (r >= 0)
+		r = check_directories(jdk.home, cause);
 	if (r < 0)
 		return r;
 	r = switch_map_stock(&enabling->files, enabling->diversion.present, &list);
 	if (r < 0)
 		return r == -ENOMEM ? r : cause_set(cause, -ENOTSUP, VM_LIST ": %s", error_text(r));
-	r = vm_check_choice(list.bytes, NULL, cause);
-	return r < 0 ? r : vm_check_platform(jdk.home, cause);
+	return vm_check_choice(list.bytes, NULL, cause);
 }
 
 /* The jlink of a JDK built with JEP 493 refuses a changed jvm.cfg, or else would copy it. */
