@@ -26,7 +26,7 @@ INSTALL_HOOKS =
 UNINSTALL_HOOKS =
 EXTRA_DIST = README bootstrap dependencies.txt $(FRAGMENTS) share/jvmdb.pc.in \
 	tests/run tests/fresh-roots tests/long tests/manual tests/musl \
-	tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
+	tests/debian-roots.bash tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
 	tests/formats.bats tests/hostile.bats tests/removal.bats tests/data \
 	tests/unit/unit.h
 CLEANFILES = jvmdb.pc
