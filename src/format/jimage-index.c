@@ -59,7 +59,8 @@ void jimage_append_name(struct buffer *names, struct span module, struct span na
 	buffer_append(names, name);
 }
 
-size_t jimage_index_add_resource(struct jimage_index *index, const struct jimage_item *item)
+size_t jimage_index_add_resource(struct jimage_index *index, const struct jimage_item *item,
+				 unsigned marks)
 {
 	struct span parent = class_package(item->name);
 	struct span base = span_slice(item->name, parent.size + (parent.size > 0), item->name.size);
@@ -77,6 +78,7 @@ size_t jimage_index_add_resource(struct jimage_index *index, const struct jimage
 	add_attribute(index, ATTRIBUTE_PARENT, jimage_index_share(index, parent));
 	add_attribute(index, ATTRIBUTE_BASE, add_string(index, base));
 	add_attribute(index, ATTRIBUTE_EXTENSION, jimage_index_share(index, extension));
+	add_attribute(index, ATTRIBUTE_PREVIEW, marks);
 	numbers = index->attributes.size;
 	for (uint64_t kind = ATTRIBUTE_OFFSET; kind <= ATTRIBUTE_SIZE; kind++)
 		buffer_append_be(&index->attributes,
@@ -88,7 +90,7 @@ size_t jimage_index_add_resource(struct jimage_index *index, const struct jimage
 
 /* /TOP itself has no module. */
 size_t jimage_index_add_directory(struct jimage_index *index, const char *top, struct span path,
-				  size_t start)
+				  size_t start, unsigned marks)
 {
 	size_t name_start = index->names.size;
 	size_t offset = index->attributes.size;
@@ -102,6 +104,7 @@ size_t jimage_index_add_directory(struct jimage_index *index, const char *top, s
 	add_attribute(index, ATTRIBUTE_BASE, add_string(index, path));
 	add_attribute(index, ATTRIBUTE_OFFSET, start);
 	add_attribute(index, ATTRIBUTE_SIZE, index->directories.size - start);
+	add_attribute(index, ATTRIBUTE_PREVIEW, marks);
 	buffer_append_byte(&index->attributes, ATTRIBUTE_END);
 	return offset;
 }

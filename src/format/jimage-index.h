@@ -21,7 +21,11 @@ struct jimage_location {
 };
 
 struct jimage_index {
+	const struct jimage_item *items; /* sorted by module and then by name */
+	size_t count;
 	bool big_endian;
+	bool marks_previews; /* it is of version 1.1 */
+	bool has_previews;   /* and there is one to mark */
 	struct buffer strings;
 	struct table shared_strings;
 	struct buffer attributes;
@@ -38,8 +42,9 @@ void jimage_append_name(struct buffer *names, struct span module, struct span na
 /* The offset of a string that is likely to come again. */
 size_t jimage_index_share(struct jimage_index *index, struct span text);
 /* Returns where its offset and two sizes are. They are left zero, in NUMBER_WIDTH bytes each. */
-size_t jimage_index_add_resource(struct jimage_index *index, const struct jimage_item *item);
+size_t jimage_index_add_resource(struct jimage_index *index, const struct jimage_item *item,
+				 unsigned marks);
 /* Adds /TOP/PATH, whose content is the directories' bytes from START on. Returns its location. */
 size_t jimage_index_add_directory(struct jimage_index *index, const char *top, struct span path,
-				  size_t start);
+				  size_t start, unsigned marks);
 void jimage_index_release(struct jimage_index *index);

@@ -12,6 +12,8 @@
 #define IMAGE_MAGIC 0xcafedadaU
 #define COMPRESSED_MAGIC 0xcafefafaU
 #define ZIP_CODEC "zip"
+#define MODULES_TOP "modules"
+#define PACKAGES_TOP "packages"
 
 enum {
 	FIRST_VERSION = 1 << 16,

@@ -4,6 +4,5 @@
 #include "base/context.h"
 #include "format/jimage-index.h"
 
-/* ITEMS are the first locations of INDEX. */
-int jimage_tree_add(struct jimage_index *index, const struct jimage_item *items, size_t count,
-		    struct cause *cause);
+/* The items of INDEX are its first locations. */
+int jimage_tree_add(struct jimage_index *index, struct cause *cause);

@@ -2,6 +2,7 @@
 
 #include "format/jimage-hash.h"
 #include "format/jimage-layout.h"
+#include "format/jimage-preview.h"
 #include "format/jimage-tree.h"
 #include "format/jimage.h"
 
@@ -38,8 +39,7 @@ static void pad(struct buffer *table)
 		buffer_append_byte(table, 0);
 }
 
-static int write_head(struct jimage_writer *writer, struct jimage_index *index, size_t count,
-		      struct cause *cause)
+static int write_head(struct jimage_writer *writer, struct jimage_index *index, struct cause *cause)
 {
 	_cleanup_perfect_hash_ struct perfect_hash hash = { 0 };
 	struct buffer *head = &writer->head;
@@ -58,7 +58,7 @@ static int write_head(struct jimage_writer *writer, struct jimage_index *index, 
 		return r;
 
 	const size_t header[] = { IMAGE_MAGIC,
-				  FIRST_VERSION,
+				  writer->marks_previews ? PREVIEW_VERSION : FIRST_VERSION,
 				  0,
 				  index->locations.count,
 				  hash.slots,
@@ -72,7 +72,7 @@ static int write_head(struct jimage_writer *writer, struct jimage_index *index, 
 		jimage_append_word(
 			head, writer->big_endian,
 			hash.owners[i] > 0 ? index->locations.items[hash.owners[i] - 1].offset : 0);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < index->count; i++)
 		writer->numbers[i] += head->size;
 	buffer_append(head, buffer_span(&index->attributes));
 	buffer_append(head, buffer_span(&index->strings));
@@ -84,8 +84,12 @@ static int write_head(struct jimage_writer *writer, struct jimage_index *index, 
 int jimage_writer_start(struct jimage_writer *writer, const struct jimage_item *items, size_t count,
 			struct cause *cause)
 {
-	_cleanup_(jimage_index_release) struct jimage_index index = { .big_endian =
-									      writer->big_endian };
+	_cleanup_(jimage_index_release) struct jimage_index index = {
+		items,
+		count,
+		writer->big_endian,
+		.marks_previews = writer->marks_previews,
+	};
 	int r;
 
 	writer->numbers = calloc(count + 1, sizeof(*writer->numbers));
@@ -94,18 +98,25 @@ int jimage_writer_start(struct jimage_writer *writer, const struct jimage_item *
 	/* Offset 0 is the empty string, and a location that is none. */
 	buffer_append_byte(&index.strings, '\0');
 	buffer_append_byte(&index.attributes, ATTRIBUTE_END);
+	/* A reader may know these three by their offsets. */
 	jimage_index_share(&index, span_of("class"));
+	jimage_index_share(&index, span_of(MODULES_TOP));
+	jimage_index_share(&index, span_of(PACKAGES_TOP));
 	writer->codec = (uint32_t)jimage_index_share(&index, span_of(ZIP_CODEC));
 
+	for (size_t i = 0; writer->marks_previews && i < count; i++)
+		index.has_previews |= span_starts_with(items[i].name, JIMAGE_PREVIEW);
 	for (size_t i = 0; i < count; i++) {
 		if (items[i].module.size + items[i].name.size + 2 > JIMAGE_MAX_NAME)
 			return cause_set(cause, -ENAMETOOLONG,
 					 "a name in module %.*s is over the limit of %d bytes",
 					 SPAN_ARGS(items[i].module), JIMAGE_MAX_NAME);
-		writer->numbers[i] = jimage_index_add_resource(&index, &items[i]);
+		writer->numbers[i] = jimage_index_add_resource(
+			&index, &items[i],
+			jimage_preview_marks(&index, items[i].module, items[i].name));
 	}
-	r = jimage_tree_add(&index, items, count, cause);
-	return r < 0 ? r : write_head(writer, &index, count, cause);
+	r = jimage_tree_add(&index, cause);
+	return r < 0 ? r : write_head(writer, &index, cause);
 }
 
 int jimage_writer_compress(const struct jimage_writer *writer, struct compressor *compressor,

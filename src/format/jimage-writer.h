@@ -14,9 +14,10 @@ enum {
 	JIMAGE_MAX_NAME = 4095
 };
 
-/* Set BIG_ENDIAN, and leave the rest zero. */
+/* Set the first two, and leave the rest zero. */
 struct jimage_writer {
 	bool big_endian;
+	bool marks_previews; /* version 1.1, which the JVM must be one that reads */
 	struct buffer head;
 	size_t index_size;
 	uint32_t codec;  /* the offset of its name among the strings */

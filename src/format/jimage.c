@@ -47,7 +47,7 @@ static int add_resource(struct jimage *image, struct cursor location, struct cur
 	if (strings.overrun)
 		return corrupt(cause);
 	/* These are the directories of the jrt file system. */
-	if (!*module || streq(module, "modules") || streq(module, "packages"))
+	if (!*module || streq(module, MODULES_TOP) || streq(module, PACKAGES_TOP))
 		return 0;
 
 	parent = string_at(&strings, values[ATTRIBUTE_PARENT]);
@@ -170,7 +170,9 @@ static int read_tables(struct jimage *image, struct span bytes, struct tables *t
 
 	if (r < 0)
 		return r;
-	cursor_take(&file, 16); /* magic, version, flags and count */
+	cursor_u32(&file); /* the magic */
+	image->marks_previews = cursor_u32(&file) == PREVIEW_VERSION;
+	cursor_take(&file, 8); /* flags and count */
 	tables->slots = cursor_u32(&file);
 	locations_size = cursor_u32(&file);
 	strings_size = cursor_u32(&file);

@@ -33,6 +33,7 @@ enum jimage_listing {
 struct jimage {
 	enum jimage_listing listing;
 	bool big_endian;
+	bool marks_previews; /* it is of version 1.1 */
 	struct span strings;
 	struct buffer names;
 	ARRAY(struct jimage_resource) resources;

@@ -82,7 +82,9 @@ static void check_found(struct span head, const char *name)
 /* Each line is the name of a resource, which the reader must find again. */
 static void fuzz_image_names(struct span input)
 {
-	_cleanup_jimage_writer_ struct jimage_writer writer = { .big_endian = input.size % 2 };
+	_cleanup_jimage_writer_ struct jimage_writer writer = { .big_endian = input.size % 2,
+								.marks_previews =
+									input.size % 4 > 1 };
 	_cleanup_free_ struct jimage_item *items = calloc(input.size + 1, sizeof(*items));
 	_cleanup_strings_ struct strings names = { 0 };
 	int r;

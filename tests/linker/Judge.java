@@ -149,6 +149,8 @@ public class Judge {
 			Files.copy(Path.of(HOME, "bin/java"), image.resolve("bin/java"));
 		}
 		text += output(java, "-Xverify:all", "--add-modules=ALL-SYSTEM", probe, isStripped() ? "stripped" : "whole");
+		if (RELEASE > 25)
+			text += output(java, "--enable-preview", "--add-modules=ALL-SYSTEM", probe, isStripped() ? "stripped" : "whole").replaceAll("(?m)^", "preview ");
 		text += output(java, probe, "layer");
 		for (String main : modules.mains) {
 			// JDK 11 cannot start from an incubating module, whoever linked it.

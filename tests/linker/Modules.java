@@ -88,10 +88,15 @@ class Modules {
 	}
 
 	void addResources(Path classes, int index) throws IOException {
-		for (String name : List.of("top.txt", "META-INF/notes/a.b.c", "p" + index + "/data/.hidden", "not-a-package/empty",
-				"p" + index + "/inner/Main/beside.txt", "p" + index + "/été/世界.txt", "p" + index + "/int/no extension"))
+		for (String name : List.of("top.txt", "META-INF/notes/a.b.c", "p" + index + "/data/.hidden", "not-a-package" + (oneIn(5) ? "" : index) + "/empty",
+				"p" + index + "/inner/Main/beside.txt", "p" + index + "/été/世界.txt", "p" + index + "/int/no extension", "p" + index + "/v.x/dotted.txt",
+				"p" + index + "/api/both.txt"))
 			if (oneIn(2))
 				write(classes.resolve(name), name.endsWith("empty") ? "" : name.repeat(random.nextInt(50) + 1));
+		for (String name : List.of("top.txt", "p" + index + "/api/Service.txt", "p" + index + "/api/both.txt", "p" + index + "/above.txt",
+				"not-a-package" + index + "/new/new.txt", "p" + index + "/a.b/c.txt"))
+			if (oneIn(name.matches(".*(above|a\\.b).*") ? 25 : 3)) // those two make packages that no descriptor lists
+				write(classes.resolve("META-INF/preview/" + name), "preview of " + name);
 	}
 
 	void pack(int index) throws IOException {

@@ -188,6 +188,6 @@ int contents_list(const struct link_jdk *jdk, struct link_module *module)
 		module->files.items[i].as_installed = is_jdks && jdk->installed;
 	if (span_is(module->info.name, JAVA_BASE) && add_method_handles(jdk->install, module) < 0)
 		return -ENOMEM;
-	r = packages_list(module, &cause);
+	r = packages_list(module, jdk->install->image.marks_previews, &cause);
 	return r < 0 ? log_cause(ctx, r, module->path, &cause) : 0;
 }

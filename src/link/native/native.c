@@ -120,12 +120,12 @@ static int write_part(void *data, size_t index)
 				link->tree.directory.path, link->options.output);
 }
 
-static int dump_archive(const struct native_link *link, char *option)
+static int dump_archive(const struct native_link *link, char *first, char *second)
 {
 	_cleanup_free_ char *java = path_join(link->tree.directory.path, "bin/java");
 	_cleanup_buffer_ struct buffer said = { 0 };
 	char dump[] = "-Xshare:dump";
-	int r = java ? process_run(&(struct process){ (char *[]){ java, dump, option, NULL },
+	int r = java ? process_run(&(struct process){ (char *[]){ java, dump, first, second, NULL },
 						      .output = &said })
 		     : -ENOMEM;
 
@@ -142,16 +142,21 @@ static int dump_archive(const struct native_link *link, char *option)
 				  r, SPAN_ARGS(span_trim(buffer_span(&said))));
 }
 
-/* A JVM of 64 bits gets one for large heaps too, where it has a name for that. */
+/* A JVM of 64 bits gets one for each other layout of objects too, where it has a name for that. */
 static int dump_archives(const struct native_link *link)
 {
+	unsigned release = link->selection.jdk.release;
+	bool has_wide = sizeof(void *) >= 8 && release_has(release, WIDE_BASE_ARCHIVE);
 	char wide[] = "-XX:-UseCompressedOops";
-	int r = dump_archive(link, NULL);
+	char plain[] = "-XX:-UseCompactObjectHeaders";
+	int r = dump_archive(link, NULL, NULL);
 
-	if (r < 0 || sizeof(void *) < 8 ||
-	    !release_has(link->selection.jdk.release, WIDE_BASE_ARCHIVE))
+	if (r >= 0 && has_wide)
+		r = dump_archive(link, wide, NULL);
+	if (r < 0 || !has_wide || !release_has(release, COMPACT_HEADERS))
 		return r;
-	return dump_archive(link, wide);
+	r = dump_archive(link, plain, NULL);
+	return r < 0 ? r : dump_archive(link, plain, wide);
 }
 
 static int write_image(struct native_link *link)

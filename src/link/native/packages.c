@@ -1,6 +1,8 @@
 #include "link/native/packages.h"
 
+#include "base/text.h"
 #include "format/classfile.h"
+#include "format/jimage-preview.h"
 #include "java/module-names.h"
 
 static int compare_spans(const void *a, const void *b)
@@ -8,13 +10,24 @@ static int compare_spans(const void *a, const void *b)
 	return span_compare(*(const struct span *)a, *(const struct span *)b);
 }
 
-static int collect(struct link_module *module, struct cause *cause)
+/* To the JDK, the directory a/b.c is of the package a.b.c. */
+static int read_dots_as_slashes(struct link_module *module, struct span *package)
+{
+	char *copy = text_replace(span_dup(*package), '.', '/');
+
+	if (strings_take(&module->owned, copy) < 0)
+		return -ENOMEM;
+	*package = span_of(copy);
+	return 0;
+}
+
+static int collect(struct link_module *module, bool previews, struct cause *cause)
 {
 	_cleanup_table_ struct table seen = { 0 };
 
 	for (size_t i = 0; i < module->resources.count; i++) {
 		struct span name = module->resources.items[i].name;
-		struct span package = class_package(name);
+		struct span package = class_package(previews ? jimage_previewed(name) : name);
 		struct span *added;
 
 		if (package.size == 0 && span_ends_with(name, ".class") &&
@@ -22,6 +35,8 @@ static int collect(struct link_module *module, struct cause *cause)
 			return cause_set(cause, -EBADMSG,
 					 "%.*s is in no package, which a module does not allow",
 					 SPAN_ARGS(name));
+		if (span_contains(package, '.') && read_dots_as_slashes(module, &package) < 0)
+			return -ENOMEM;
 		if (package.size == 0 || table_get(&seen, package))
 			continue;
 		if (table_put(&seen, package, module) < 0)
@@ -80,10 +95,10 @@ static int check_listed(struct link_module *module, struct cause *cause)
 	return 0;
 }
 
-int packages_list(struct link_module *module, struct cause *cause)
+int packages_list(struct link_module *module, bool previews, struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer descriptor = { 0 };
-	int r = collect(module, cause);
+	int r = collect(module, previews, cause);
 
 	if (r >= 0)
 		r = check_named(module, cause);

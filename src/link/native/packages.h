@@ -3,5 +3,8 @@
 
 #include "link/native/module.h"
 
-/* Lists them, checks the descriptor against them, and has the module's descriptor list them. */
-int packages_list(struct link_module *module, struct cause *cause);
+/*
+ * Lists them, checks the descriptor against them, and has the module's descriptor list them. With
+ * PREVIEWS, what is in META-INF/preview counts as what it stands for.
+ */
+int packages_list(struct link_module *module, bool previews, struct cause *cause);

@@ -82,6 +82,7 @@ int resource_file_plan(struct resource_file *file, const struct link_jdk *jdk,
 		options,
 		.writer.big_endian = options->endian ? streq(options->endian, "big")
 						     : jdk->install->image.big_endian,
+		.writer.marks_previews = jdk->install->image.marks_previews,
 	};
 	for (size_t i = 0; i < modules->count; i++)
 		count += modules->items[i]->resources.count;
