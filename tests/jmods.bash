@@ -92,6 +92,9 @@ make_tiny_jmods() {
 	echo 'package tool.inner; public class D { }' >src/tiny.tool/tool/inner/D.java
 	"$stock/bin/javac" "${fast[@]}" --system none --module-source-path src -d classes \
 		-m java.base,tiny.tool
+	# From JDK 26 on, jlink takes only a java.base that names its own build.
+	"$stock/bin/jimage" extract --dir classes --include /java.base/jdk/internal/misc/resources/release.txt \
+		"$stock/lib/modules"
 
 	seq 1 20000 >java.base/lib/server/libjvm.so
 	seq 5 9000 >java.base/lib/libjava.so

@@ -57,6 +57,7 @@ static const struct {
 	{ "--illegal-*", SHAPING | MODULE_EDIT | NO_AOT },
 	{ "--enable-native-access=ALL-UNNAMED", SHAPING },
 	{ "--enable-native-access=*", SHAPING | MODULE_EDIT },
+	{ "--enable-final-field-mutation=*", SHAPING | MODULE_EDIT | NO_AOT },
 	{ "--enable-preview", SHAPING },
 	{ "--finalization=enabled", HARMLESS },
 	{ "--sun-misc-unsafe-memory-access=*", HARMLESS },

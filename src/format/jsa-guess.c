@@ -13,9 +13,6 @@ enum {
 	BASE_PLACES = 8,
 };
 
-/* Each is the first format with another kind of path table. */
-static const uint32_t families[] = { 19, 18 };
-
 static uint64_t word_at(struct span header, uint64_t offset)
 {
 	struct cursor cursor = cursor_le(header);
@@ -65,7 +62,8 @@ static bool find_alignment(struct span header, struct jsa_layout *layout)
 
 static bool find_vm(struct span header, struct jsa_layout *layout)
 {
-	for (size_t at = layout->alignment.offset; at + JSA_VM_SIZE <= header.size; at += WORD) {
+	for (size_t at = layout->alignment.offset; at + JSA_VM_SIZE <= header.size;
+	     at += sizeof(uint32_t)) {
 		size_t end = at;
 
 		while (end < header.size && header.data[end] >= ' ' && header.data[end] <= '~')
@@ -96,30 +94,46 @@ static void move(struct jsa_field *field, int distance)
 	field->offset = (uint16_t)(field->offset + distance);
 }
 
-bool jsa_layout_guess(struct span file, unsigned attempt, struct jsa_layout *layout)
+/* What all releases from 21 on have in the same place tells which of them the file is like. */
+static bool find_nearest(struct span file, struct jsa_layout *layout,
+			 const struct jsa_layout **like)
 {
-	const struct jsa_layout *like = jsa_layout_find(families[attempt % ARRAY_SIZE(families)]);
-	unsigned place = attempt / ARRAY_SIZE(families);
+	struct jsa_layout found = *jsa_layout_nearest(0);
 	struct cursor cursor = cursor_le(file);
 	uint64_t size =
-		jsa_get(&cursor, 0, like->header_size) - jsa_get(&cursor, 0, like->base.name_size);
+		jsa_get(&cursor, 0, found.header_size) - jsa_get(&cursor, 0, found.base.name_size);
 	struct span header = span_slice(file, 0, (size_t)MIN(size, file.size));
 
-	*layout = *like;
-	if (place >= TABLE_PLACES * BASE_PLACES || size > MAX_HEADER ||
-	    !find_stride(header, layout) || !find_alignment(header, layout) ||
-	    !find_vm(header, layout))
+	if (size > MAX_HEADER || !find_stride(header, &found) || !find_alignment(header, &found) ||
+	    !find_vm(header, &found))
 		return false;
-	layout->feature = feature_of(span_slice(header, layout->vm, header.size));
+	found.feature = feature_of(span_slice(header, found.vm, header.size));
+	*like = jsa_layout_nearest(found.feature);
+	*layout = **like;
+	layout->feature = found.feature;
+	layout->region = found.region;
+	layout->alignment = found.alignment;
+	layout->vm = found.vm;
 	layout->static_size = layout->dynamic_size = (uint16_t)size;
+	return true;
+}
+
+bool jsa_layout_guess(struct span file, unsigned attempt, struct jsa_layout *layout)
+{
+	const struct jsa_layout *like;
+
+	if (attempt >= TABLE_PLACES * BASE_PLACES || !find_nearest(file, layout, &like))
+		return false;
 	/* A layer's header ends with the CRCs of its base's header and regions. */
 	layout->base.crcs =
-		(uint16_t)((size - sizeof(uint32_t) * (layout->region.count + 1U)) / WORD * WORD);
+		(uint16_t)((layout->static_size - sizeof(uint32_t) * (layout->region.count + 1U)) /
+			   WORD * WORD);
 
 	layout->table.address.offset =
-		(uint16_t)(layout->vm + JSA_VM_SIZE + WORD * (place / BASE_PLACES));
-	layout->base_address.offset =
-		(uint16_t)(layout->table.address.offset + WORD * (place % BASE_PLACES + 1));
+		(uint16_t)(layout->vm + JSA_VM_SIZE +
+			   (size_t)layout->table.address.width * (attempt / BASE_PLACES));
+	layout->base_address.offset = (uint16_t)(WORD * (layout->table.address.offset / WORD +
+							 attempt % BASE_PLACES + 1U));
 	move(&layout->aot_linked, layout->base_address.offset - like->base_address.offset);
 	if (!layout->table.indirect) {
 		move(&layout->table.first_module,

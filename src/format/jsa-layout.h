@@ -45,6 +45,7 @@ struct jsa_layout {
 
 	struct {
 		struct jsa_field address;
+		uint8_t address_shift; /* it is stored without this many low bits */
 		/* The address is that of a structure which starts with a pointer to the table. */
 		bool indirect;
 		/* With a count in the header, the table holds records, and otherwise pointers. */
@@ -74,11 +75,13 @@ enum {
 	JSA_TEXT_MISSING_FILE = 3,
 };
 
-/* NULL if there is none. */
-const struct jsa_layout *jsa_layout_find(uint32_t format);
+/* Releases may share a format. This gives the next after AFTER, or with NULL the first; or NULL. */
+const struct jsa_layout *jsa_layout_find(uint32_t format, const struct jsa_layout *after);
+/* Of those from 21 on, the last that is not newer than FEATURE, or else the first. */
+const struct jsa_layout *jsa_layout_nearest(unsigned feature);
 
 /*
- * Since 21, releases and updates move the header's fields but keep the rest as 21 or 25 has it.
+ * Since 21, releases and updates move the header's fields but keep the rest as the nearest has it.
  * This finds the fields in FILE, as far as the header tells. For the path table it makes the guess
  * number ATTEMPT, which the caller must try. False if there is no such guess.
  */

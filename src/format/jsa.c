@@ -62,6 +62,15 @@ static bool header_matches(struct jsa *jsa)
 		       jsa->crcs.header;
 }
 
+/* The one of its format that its header matches, or else any of that format, or NULL. */
+static const struct jsa_layout *choose_layout(struct jsa *jsa)
+{
+	jsa->layout = jsa_layout_find(jsa->format, NULL);
+	while (jsa->layout && !header_matches(jsa) && jsa_layout_find(jsa->format, jsa->layout))
+		jsa->layout = jsa_layout_find(jsa->format, jsa->layout);
+	return jsa->layout;
+}
+
 static void read_regions(struct jsa *jsa, struct cursor *file)
 {
 	const struct jsa_layout *layout = jsa->layout;
@@ -152,7 +161,8 @@ static void read_path(const struct jsa *jsa, struct cursor *file, uint64_t slot,
 static int read_paths(struct jsa *jsa, struct cursor *file)
 {
 	const struct jsa_layout *layout = jsa->layout;
-	uint64_t table = locate(jsa, file, jsa_get(file, 0, layout->table.address));
+	uint64_t table = locate(
+		jsa, file, jsa_get(file, 0, layout->table.address) << layout->table.address_shift);
 	uint64_t stride = layout->table.count.width ? layout->record.size : pointer_field.width;
 	uint64_t first_module;
 	uint64_t count;
@@ -271,7 +281,7 @@ int jsa_open(struct jsa *jsa, struct span bytes, struct cause *cause)
 	}
 	if (file.overrun || (magic != STATIC_MAGIC && magic != DYNAMIC_MAGIC))
 		return cause_set(cause, -ENOEXEC, "damaged, or not a CDS archive");
-	r = read_as(jsa, jsa_layout_find(jsa->format), cause);
+	r = read_as(jsa, choose_layout(jsa), cause);
 	if (r >= 0 || r == -ENOMEM)
 		return r;
 	guessed = read_by_guess(jsa, &blank);

@@ -19,7 +19,7 @@ enum {
 #define BASE 0x800000000ULL
 #define MANIFEST "Main-Class: A\n"
 
-static const uint32_t formats[] = { 5, 11, 18, 19 };
+static const uint32_t formats[] = { 5, 11, 18, 19, 20 };
 static const struct jsa_field word = { 0, 8 };
 static const struct jsa_field half_word = { 0, 4 };
 
@@ -53,8 +53,9 @@ static void build_paths(const struct jsa_layout *layout, uint8_t *file)
 	put(file, 0, layout->table.count, PATHS);
 	put(file, layout->table.indirect ? OWNER : 0, layout->table.first_module, PATHS);
 	put(file, 0, layout->table.address,
-	    pointer_to(layout->table.indirect ? OWNER : TABLE) -
-		    (layout->base_address.width ? BASE : 0));
+	    (pointer_to(layout->table.indirect ? OWNER : TABLE) -
+	     (layout->base_address.width ? BASE : 0)) >>
+		    layout->table.address_shift);
 
 	for (uint64_t i = 0; i < PATHS; i++) {
 		uint64_t spare = RECORDS + i * RECORD_ROOM;
@@ -78,15 +79,13 @@ static void build_paths(const struct jsa_layout *layout, uint8_t *file)
 }
 
 /* Two regions that are mapped as a block, with ROOM bytes free after them, and one that is not. */
-static void build(uint32_t format, size_t room, uint8_t *file)
+static void build(const struct jsa_layout *layout, size_t room, uint8_t *file)
 {
-	const struct jsa_layout *layout = jsa_layout_find(format);
-
 	memset(file, 0, FILE_SIZE);
 	memset(file + PAGE, 'a', PAGE);
 	memset(file + 3 * PAGE, 'c', PAGE);
 	put(file, 0, half_word, 0xf00baba2);
-	put(file, JSA_FORMAT, half_word, format);
+	put(file, JSA_FORMAT, half_word, layout->format);
 	put(file, 0, layout->header_size, layout->static_size);
 	put(file, 0, layout->alignment, PAGE);
 	put(file, 0, layout->base_address, BASE);
@@ -156,21 +155,20 @@ static void check_rewrite(struct span bytes, struct buffer *out)
 	}
 }
 
-static void test_rewrites(uint32_t format)
+static void test_rewrites(const struct jsa_layout *layout)
 {
 	static uint8_t file[FILE_SIZE];
 	_cleanup_buffer_ struct buffer once = { 0 };
 	_cleanup_buffer_ struct buffer twice = { 0 };
 
-	build(format, random_below(2) ? 0 : random_below(PAGE / 2), file);
+	build(layout, random_below(2) ? 0 : random_below(PAGE / 2), file);
 	check_rewrite((struct span){ file, FILE_SIZE }, &once);
 	check_rewrite(buffer_span(&once), &twice);
 }
 
 /* The header's CRC is mended, or nothing past it would be read. */
-static void test_damage(uint32_t format)
+static void test_damage(const struct jsa_layout *layout)
 {
-	const struct jsa_layout *layout = jsa_layout_find(format);
 	_cleanup_free_ uint8_t *file = malloc(FILE_SIZE);
 	_cleanup_free_ struct jsa_edit *edits = NULL;
 	_cleanup_buffer_ struct buffer out = { 0 };
@@ -180,7 +178,7 @@ static void test_damage(uint32_t format)
 	struct cause cause;
 
 	CHECK(file != NULL);
-	build(format, 8, file);
+	build(layout, 8, file);
 	mutate(file + (in_table ? OWNER : 0),
 	       in_table ? RECORDS + PATHS * RECORD_ROOM - OWNER : layout->static_size + 16U);
 	seal(layout, file);
@@ -197,31 +195,36 @@ static void test_damage(uint32_t format)
 	CHECK(jsa_rewrite(&jsa, edits, "text", &out, &cause) != -ENOMEM);
 }
 
-static void test_refusals(uint32_t format)
+static void test_refusals(const struct jsa_layout *layout)
 {
 	static uint8_t file[FILE_SIZE];
 	const struct span bytes = { file, FILE_SIZE };
 	struct jsa jsa = { 0 };
 	struct cause cause;
 
-	build(format, 0, file);
+	build(layout, 0, file);
 	file[PAGE] ^= 1;
 	CHECK(jsa_open(&jsa, bytes, &cause) == 0 && jsa_verify(&jsa, &cause) == -EBADMSG);
 	jsa_close(&jsa);
-	file[jsa_layout_find(format)->vm] ^= 1;
+	file[layout->vm] ^= 1;
 	CHECK(jsa_open(&jsa, bytes, &cause) == -EPROTONOSUPPORT);
+	put(file, 0, half_word, 0xa2ab0bf0);
+	CHECK(jsa_open(&jsa, bytes, &cause) == -EPROTONOSUPPORT);
+	CHECK(strstr(cause.text, "big-endian") && !strstr(cause.text, "damaged"));
 	file[0] ^= 1;
 	CHECK(jsa_open(&jsa, bytes, &cause) == -ENOEXEC);
 }
 
 int main(void)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		test_refusals(formats[i]);
-		for (int round = 0; round < 100; round++)
-			test_rewrites(formats[i]);
-		for (int round = 0; round < 3000; round++)
-			test_damage(formats[i]);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		for (const struct jsa_layout *layout = NULL;
+		     (layout = jsa_layout_find(formats[i], layout));) {
+			test_refusals(layout);
+			for (int round = 0; round < 100; round++)
+				test_rewrites(layout);
+			for (int round = 0; round < 3000; round++)
+				test_damage(layout);
+		}
 	return 0;
 }
