@@ -1,7 +1,9 @@
 #include "cds/dump/class-list.h"
 
 #include "base/text.h"
+#include "format/classlist.h"
 #include "java/class-graph.h"
+#include "jdk/modules.h"
 
 enum {
 	/* Those of Maven and Ant have a few dozen. */
@@ -21,12 +23,19 @@ static int offer_jar(struct class_graph *graph, const char *path)
 	return r < 0 ? r : class_graph_offer(graph, jar);
 }
 
-static int reach_start(struct class_graph *graph, const struct app *app)
+static int offer_jars(struct class_graph *graph, const struct app *app)
 {
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < app->closure.jars.count; i++)
 		r = offer_jar(graph, app->closure.jars.items[i].real);
+	return r;
+}
+
+static int reach_start(struct class_graph *graph, const struct app *app)
+{
+	int r = offer_jars(graph, app);
+
 	if (r < 0)
 		return r;
 	if (app->main_class)
@@ -59,6 +68,62 @@ int class_list_of_app(const struct context *ctx, const struct app *app, struct b
 		r = class_graph_follow(&graph, graph.nodes.items[i]);
 	}
 	return r < 0 ? r : buffer_status(list);
+}
+
+/* A line that says where its class is from is about a loader of the program's own. */
+static int find_in_jars(struct class_graph *graph, struct span list, bool *found)
+{
+	struct span line;
+	int r = 0;
+
+	for (struct lines lines = lines_of(list); r >= 0 && !*found && lines_next(&lines, &line);) {
+		const struct class_node *node = NULL;
+
+		*found = span_has(line, " source: ") || span_has(line, CLASSLIST_ORIGIN);
+		r = class_graph_reach(graph, NULL, span_split(&line, ' '), &node);
+		*found |= node && node->jar;
+	}
+	return r;
+}
+
+static int find_in_jdk(const struct context *ctx, const struct jdk *jdk, struct span list,
+		       bool *found)
+{
+	_cleanup_jdk_modules_ struct jdk_modules modules = { 0 };
+	struct cause cause;
+	struct span line;
+	int r = jdk_modules_open(ctx, jdk, &modules);
+
+	for (struct lines lines = lines_of(list); r >= 0 && !*found && lines_next(&lines, &line);) {
+		_cleanup_buffer_ struct buffer bytes = { 0 };
+		int read = jdk_read_class(&modules, span_split(&line, ' '), &bytes, &cause);
+
+		*found = read >= 0;
+		r = read == -ENOMEM ? read : 0;
+	}
+	return r;
+}
+
+int class_list_check(const struct context *ctx, const struct app *app, struct span list,
+		     const char *file)
+{
+	_cleanup_(class_graph_release) struct class_graph graph = { ctx, app->jdk->feature,
+								    .edges = EDGES_LIKELY };
+	bool found = false;
+	int r = offer_jars(&graph, app);
+
+	if (r >= 0)
+		r = find_in_jars(&graph, list, &found);
+	if (r < 0 || found)
+		return r;
+	r = find_in_jdk(ctx, app->jdk, list, &found);
+	if (r >= 0 && !found)
+		return log_error(ctx, -ENOENT, "%s: names no class of these jars or of the JDK",
+				 file);
+	if (r >= 0 && app->closure.jars.count > 0)
+		log_warning(ctx, "%s: names no class of these jars, so only the JDK's are archived",
+			    file);
+	return r;
 }
 
 int class_list_warn_of_launcher(const struct context *ctx, const struct app *app,

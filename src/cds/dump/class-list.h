@@ -5,6 +5,9 @@
 
 /* Appends it to LIST. With no main class known, it has every class of the jars. */
 int class_list_of_app(const struct context *ctx, const struct app *app, struct buffer *list);
+/* Fails unless the filtered LIST, which was read from FILE, names some class that there is. */
+int class_list_check(const struct context *ctx, const struct app *app, struct span list,
+		     const char *file);
 /* Warns, about SUBJECT, if the jars are only a launcher for classes that no such list can have. */
 int class_list_warn_of_launcher(const struct context *ctx, const struct app *app,
 				const char *subject);

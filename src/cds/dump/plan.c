@@ -130,8 +130,11 @@ static int find_classes(struct dump_plan *plan)
 
 	if (r >= 0 && plan->request->cache_is_system && !trains(plan->request))
 		r = class_list_warn_of_launcher(plan->ctx, &plan->app, "the java command");
-	if (r < 0 || plan->request->class_list)
+	if (r < 0)
 		return r;
+	if (plan->request->class_list)
+		return class_list_check(plan->ctx, &plan->app, buffer_span(&plan->list),
+					plan->request->class_list);
 	if (trains(plan->request))
 		return train_list(&plan->dir, plan->request->any_status, &plan->list);
 	return class_list_of_app(plan->ctx, &plan->app, &plan->list);
