@@ -25,7 +25,7 @@ FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =
 UNINSTALL_HOOKS =
 EXTRA_DIST = README bootstrap dependencies.txt $(FRAGMENTS) share/jvmdb.pc.in \
-	tests/run tests/fresh-roots tests/long tests/manual tests/musl \
+	tests/run tests/try-jdk tests/fresh-roots tests/long tests/manual tests/musl \
 	tests/debian-roots.bash tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
 	tests/formats.bats tests/hostile.bats tests/removal.bats tests/data \
 	tests/unit/unit.h
@@ -79,6 +79,7 @@ libcore_a_SOURCES = \
 	src/java/class-uses.c src/java/class-uses.h src/java/link-error.c src/java/link-error.h \
 	src/java/nested.c src/java/nested.h src/java/verifier.c src/java/verifier.h \
 	src/java/release.c src/java/release.h src/java/vm-options.c src/java/vm-options.h \
+	src/jdk/apk.c src/jdk/apk.h \
 	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
 	src/jdk/jdk.c src/jdk/jdk.h src/jdk/modules.c src/jdk/modules.h \
 	src/jdk/switch.c src/jdk/switch.h src/jdk/switch-names.h src/jdk/vm.c src/jdk/vm.h

@@ -25,7 +25,7 @@ void lookup_init(struct lookup *lookup, const struct context *ctx, unsigned rele
 		.ctx = ctx,
 		.release = release,
 		.mutex = PTHREAD_MUTEX_INITIALIZER,
-		.path.unmapped = true,
+		.path = { .unmapped = true, .as_ext = true },
 		.quiet_ctx = { .log = complain_once, .data = lookup },
 	};
 }

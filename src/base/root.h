@@ -4,6 +4,9 @@
 #include "base/file.h"
 #include "base/layers.h"
 
+/* Where refresh keeps what it knows of a system. */
+#define STATE_DIRECTORY "/var/lib/jvmdb"
+
 /* A zeroed one is closed. Threads may share it. */
 struct root {
 	const char *directory; /* absolute, or NULL for the running system */

@@ -17,6 +17,12 @@ static void print_state(struct json *json, const char *database, bool current,
 	json_close(json, '}');
 }
 
+static unsigned scope_of(const struct invocation *call, const char *recursive, const char *nested)
+{
+	return (flag_set(call, recursive) ? SCOPE_RECURSIVE : 0U) |
+	       (flag_set(call, nested) ? SCOPE_NESTED : 0U);
+}
+
 /* Completes REQUEST from the flags and carries it out. JSON is an open array, or NULL. */
 static int update(const struct invocation *call, struct index_request request, struct json *json)
 {
@@ -24,8 +30,10 @@ static int update(const struct invocation *call, struct index_request request, s
 	bool current = true;
 	int r;
 
-	request.recursive = flag_set(call, "recursive");
-	request.nested = flag_set(call, "nested");
+	request.added.asked = scope_of(call, "recursive", "nested");
+	request.dropped.asked = scope_of(call, "no-recursive", "no-nested");
+	if (request.added.asked & request.dropped.asked)
+		return usage_error(call, "an option and its --no- form exclude each other");
 	request.force = flag_set(call, "force");
 	request.strict = flag_set(call, "strict");
 	r = flag_set(call, "check") ? index_check(call->ctx, &request, &changes)
@@ -89,12 +97,16 @@ static int run_addlibs(const struct invocation *call)
 
 const struct command index_command = {
 	.name = "index",
-	.synopsis = "[--check] [--force] [--strict] [--recursive] [--nested] [-o DB] DIR...",
+	.synopsis =
+		"[--check] [--force] [--strict] [--[no-]recursive] [--[no-]nested] [-o DB] DIR...",
 	.summary = "Bring each directory's classes.db up to date",
 	.flags = FLAGS({ "check", 0, NULL, "write nothing, and exit 1 if a database is stale" },
 		       { "force", 0, NULL, "read every library again" }, FLAG_STRICT,
-		       { "recursive", 0, NULL, "index the subdirectories too" },
-		       { "nested", 0, NULL, "index the jars and class folders inside jars too" },
+		       { "recursive", 0, NULL, "index the subdirectories too, from now on" },
+		       { "no-recursive", 0, NULL, "forget --recursive" },
+		       { "nested", 0, NULL,
+			 "index the jars and class folders inside jars too, from now on" },
+		       { "no-nested", 0, NULL, "forget --nested" },
 		       { "output", 'o', "DB", "use DB in place of DIR/classes.db" }, FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,

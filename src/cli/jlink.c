@@ -25,17 +25,12 @@ static int run(const struct invocation *call)
 	return r;
 }
 
-#define FLAG_JDK                                                                              \
-	{                                                                                     \
-		"jdk", 0, "JDK", "the JDK to use, in place of $JAVA_HOME or the java on PATH" \
-	}
-
 const struct command jlink_command = {
 	.name = "jlink",
 	.synopsis = "[--jdk JDK] [--target JDK [--root DIR]] [--installed] [--native] ARG...",
 	.summary = "Run jlink, whether or not the JDK has jmods",
 	.details = "ARG... are jlink's own. The options below count only before them.",
-	.flags = FLAGS(FLAG_JDK,
+	.flags = FLAGS(FLAG_JMODS_JDK,
 		       { "target", 0, "JDK", "link this JDK's modules, of any architecture" },
 		       FLAG_ROOT, FLAG_INSTALLED,
 		       { "native", 0, NULL, "link in this process, with no JVM" }),
@@ -49,7 +44,7 @@ const struct command jpackage_command = {
 	.synopsis = "[--jdk JDK] [--installed] ARG...",
 	.summary = "Run jpackage, whether or not the JDK has jmods",
 	.details = "ARG... are jpackage's own. The options below count only before them.",
-	.flags = FLAGS(FLAG_JDK, FLAG_INSTALLED),
+	.flags = FLAGS(FLAG_JMODS_JDK, FLAG_INSTALLED),
 	.max_operands = MANY_OPERANDS,
 	.style = STYLE_WRAPPER,
 	.run = run,

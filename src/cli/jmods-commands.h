@@ -4,6 +4,10 @@
 #include "cli/cli.h"
 #include "jmods/record/recorder.h"
 
+#define FLAG_JMODS_JDK                                                                        \
+	{                                                                                     \
+		"jdk", 0, "JDK", "the JDK to use, in place of $JAVA_HOME or the java on PATH" \
+	}
 #define FLAG_TREE                                                                       \
 	{                                                                               \
 		"tree", 0, "DIR", "a staging root that is installed along with the JDK" \
@@ -33,6 +37,7 @@ extern const struct command record_command;
 extern const struct command strip_command;
 extern const struct command restore_command;
 extern const struct command view_command;
+extern const struct command jmods_run_command;
 extern const struct command verify_command;
 extern const struct command jmods_list_command;
 extern const struct command repack_command;
@@ -46,3 +51,5 @@ struct jdk_place place_of(const struct invocation *call);
 /* The mode that --lean or --no-debug asks for. */
 int read_record_mode(const struct invocation *call, enum record_mode *mode);
 int open_install(const struct invocation *call, struct install *install);
+/* For a command that puts files in the JDK. See jdk/apk.h. */
+int refuse_apk_jdk(const struct invocation *call);

@@ -11,8 +11,10 @@ static struct restore_options options_of(const struct invocation *call)
 static int run_restore(const struct invocation *call)
 {
 	_cleanup_install_ struct install install = { 0 };
-	int r = open_install(call, &install);
+	int r = flag_set(call, "output") ? 0 : refuse_apk_jdk(call);
 
+	if (r >= 0)
+		r = open_install(call, &install);
 	return r < 0 ? r : jmods_restore(&install, flag_value(call, "output"), options_of(call));
 }
 

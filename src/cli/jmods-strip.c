@@ -1,13 +1,16 @@
 /* jvmdb jmods record and jvmdb jmods strip */
 #include "cli/jmods-commands.h"
+#include "jmods/notice.h"
 #include "jmods/strip.h"
 
 static int run(const struct invocation *call)
 {
 	_cleanup_install_ struct install install = { 0 };
-	struct record_options options = { 0 };
+	struct record_options options = { .notice = NOTICE_NAME };
 	int r = read_record_mode(call, &options.mode);
 
+	if (r >= 0)
+		r = refuse_apk_jdk(call);
 	if (r < 0)
 		return r;
 	r = open_install(call, &install);

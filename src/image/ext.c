@@ -172,7 +172,7 @@ static int find_jars(struct classpath *classpath, const struct strings *own, con
 int ext_needs_find(const struct context *ctx, const char *ext_path, const struct jdk_modules *jdk,
 		   const struct strings *own, const char *main_class, struct ext_needs *needs)
 {
-	_cleanup_search_path_ struct search_path path = { 0 };
+	_cleanup_search_path_ struct search_path path = { .as_ext = true };
 	_cleanup_classpath_ struct classpath classpath = classpath_of(ctx, &path, jdk);
 	int r = open_path(ctx, ext_path, &path, needs);
 

@@ -73,7 +73,7 @@ static bool has_content(const char *home, enum place place, struct span content)
 	return span_equal(file.bytes, content);
 }
 
-static bool has_edited_list(const char *home)
+bool switch_has_edited_list(const char *home)
 {
 	_cleanup_mapping_ struct mapping list = { 0 };
 
@@ -99,7 +99,7 @@ static bool was_killed(const char *home)
 
 static bool has_list_traces(const char *home)
 {
-	return has_edited_list(home) || file_exists(path_of(home, AT_STOCK).text);
+	return switch_has_edited_list(home) || file_exists(path_of(home, AT_STOCK).text);
 }
 
 /* It does not count once it holds only what others have put there. */
@@ -118,6 +118,15 @@ bool switch_has_traces(const char *home)
 {
 	return has_directory(home) || has_list_traces(home) || switch_has_shim(home) ||
 	       was_killed(home);
+}
+
+bool switch_has_file(const char *home, const char *path)
+{
+	for (enum place place = 0; place < PLACE_COUNT; place++)
+		if (streq(path, path_of(home, place).text))
+			return place == AT_LIST ? switch_has_edited_list(home)
+						: place != AT_SHIM || switch_has_shim(home);
+	return false;
 }
 
 /* The helper is the first to go. */
@@ -152,7 +161,8 @@ static void write_list(struct span stock, struct buffer *list)
 /* Without a diversion, an upgrade puts the newest list in the place of ours. */
 static bool stock_is_aside(const char *home, bool diverted)
 {
-	return has_edited_list(home) || (diverted && file_exists(path_of(home, AT_STOCK).text));
+	return switch_has_edited_list(home) ||
+	       (diverted && file_exists(path_of(home, AT_STOCK).text));
 }
 
 int switch_map_stock(const struct jdk_files *files, bool diverted, struct mapping *list)
@@ -343,7 +353,7 @@ static int turn_on(const struct change *change, const struct switch_parts *parts
 static int turn_off(const struct change *change)
 {
 	const struct host_path directory = path_of(change->home, AT_DIRECTORY);
-	bool in_use = has_edited_list(change->home) || switch_has_shim(change->home);
+	bool in_use = switch_has_edited_list(change->home) || switch_has_shim(change->home);
 	int r = take_out(change, AT_HELPER);
 
 	if (r < 0)

@@ -29,7 +29,10 @@ void switch_parts_release(struct switch_parts *parts);
 /* HOME has no links. These tell whether it has any of the files, and whether it is enabled. */
 bool switch_has_traces(const char *home);
 bool switch_is_on(const char *home);
-/* Whether its LAUNCHER_SHIM is ours. */
+/* Whether the file at PATH, on the host, is one of them. */
+bool switch_has_file(const char *home, const char *path);
+/* Whether its jvm.cfg is ours, and whether its LAUNCHER_SHIM is. */
+bool switch_has_edited_list(const char *home);
 bool switch_has_shim(const char *home);
 
 /* Maps the JDK's own jvm.cfg, enabled or not. It does not log. */

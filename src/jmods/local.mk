@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	src/jmods/packaged.c src/jmods/packaged.h src/jmods/rebuild.c src/jmods/rebuild.h \
 	src/jmods/restore.c src/jmods/restore.h src/jmods/stamp.c src/jmods/stamp.h \
 	src/jmods/strip.c src/jmods/strip.h src/jmods/view.c src/jmods/view.h \
+	src/jmods/notice.c src/jmods/notice.h src/jmods/run.c src/jmods/run.h \
 	src/jmods/wrap.c src/jmods/wrap.h \
 	src/jmods/module/content.c src/jmods/module/content.h \
 	src/jmods/module/install.c src/jmods/module/install.h \
@@ -25,6 +26,7 @@ jvmdb_SOURCES += \
 	src/cli/jmods-query.c \
 	src/cli/jmods-repack.c \
 	src/cli/jmods-restore.c \
+	src/cli/jmods-run.c \
 	src/cli/jmods-strip.c \
 	src/cli/jmods-wrap.c
 

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "jmods/module/content.h"
+#include "jmods/notice.h"
 #include "jmods/record/prove.h"
 
 enum {
@@ -364,20 +365,20 @@ int jmods_strip(const struct install *install, struct record_options options)
 	r = sync_record(install);
 	if (r < 0)
 		return r;
-	r = refuse_changed(&jmods);
+	r = options.notice ? notice_write(install->ctx, install->files.home, options.notice) : 0;
+	if (r >= 0)
+		r = refuse_changed(&jmods);
 	return r < 0 ? r : remove_jmods(install->ctx, &jmods.packaged);
 }
 
-int jmods_retire(const struct install *install)
+int jmods_remove_restored(const struct install *install)
 {
 	_cleanup_(jmods_release) struct locked_jmods jmods = { .install = install };
 	int r = jmods_lock(&jmods);
 
-	if (r < 0 || jmods.packaged.state != PACKAGED_STALE)
-		return r;
-	r = packaged_remove_restored(install->ctx, &jmods.packaged);
-	if (r < 0)
-		return r;
-	rmdir(jmods.packaged.path);
-	return 0;
+	if (r >= 0)
+		r = packaged_remove_restored(install->ctx, &jmods.packaged);
+	if (r >= 0)
+		rmdir(jmods.packaged.path);
+	return r;
 }

@@ -5,8 +5,9 @@
 
 struct record_options {
 	enum record_mode mode;
-	bool keep_record; /* prove the record that is there, and make none */
-	bool configured;  /* the mode comes from jvmdb.conf, so advice must too */
+	bool keep_record;   /* prove the record that is there, and make none */
+	bool configured;    /* the mode comes from jvmdb.conf, so advice must too */
+	const char *notice; /* the name of the one that a strip leaves, or NULL */
 };
 
 /*
@@ -17,5 +18,5 @@ int jmods_record(const struct install *install, struct record_options options);
 /* Does that, and then removes the jmods that it has proven. */
 int jmods_strip(const struct install *install, struct record_options options);
 
-/* Removes restored jmods if they are stale. */
-int jmods_retire(const struct install *install);
+/* Removes only the jmods that were restored. */
+int jmods_remove_restored(const struct install *install);

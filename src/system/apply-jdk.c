@@ -1,5 +1,6 @@
 /* The actions on a JDK. */
 #include "base/path.h"
+#include "jmods/notice.h"
 #include "jmods/packaged.h"
 #include "jmods/restore.h"
 #include "jmods/strip.h"
@@ -30,33 +31,55 @@ static int tidy_one(const struct jdk_step *jdk, const char *name)
 	return r < 0 || !host ? r : lock_tidy(jdk->system->ctx, host);
 }
 
-static int tidy(const struct jdk_step *jdk)
-{
-	static const char *const names[] = { "jmods", "lib/" RECORD_NAME,
-					     "lib/" LOCAL_RECORD_NAME };
-	int r = 0;
+/* What to do with the host's paths of a file's usual name and of its local one. */
+typedef int names_action(const struct context *ctx, const char *usual, const char *local);
 
-	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(names); i++)
-		r = tidy_one(jdk, names[i]);
-	for (const struct launcher *each = launchers; r >= 0 && each < launchers + LAUNCHER_COUNT;
-	     each++)
-		if ((r = tidy_one(jdk, each->path)) >= 0 && (r = tidy_one(jdk, each->stock)) >= 0)
-			r = tidy_one(jdk, each->local_stock);
-	return r;
+static int on_stock(const struct jdk_step *jdk, const struct launcher *launcher, names_action *act)
+{
+	_cleanup_free_ char *usual = NULL;
+	_cleanup_free_ char *local = NULL;
+	int r = locate(jdk, launcher->stock, &usual);
+
+	if (r < 0 || (r = locate(jdk, launcher->local_stock, &local)) < 0 || !usual || !local)
+		return r;
+	return act(jdk->system->ctx, usual, local);
 }
 
-/* ACT gets the host's paths of a file's usual name and of its local one. */
-static int on_both_names(const struct jdk_step *jdk, const char *usual, const char *local,
-			 int (*act)(const struct context *ctx, const char *usual,
-				    const char *local))
+static int on_record(const struct jdk_step *jdk, names_action *act)
 {
-	_cleanup_free_ char *usual_host = NULL;
-	_cleanup_free_ char *local_host = NULL;
-	int r = locate(jdk, usual, &usual_host);
+	_cleanup_free_ char *usual = NULL;
+	_cleanup_free_ char *local = NULL;
+	_cleanup_free_ char *lib = NULL;
+	int r = locate(jdk, "lib/" RECORD_NAME, &usual);
 
-	if (r < 0 || (r = locate(jdk, local, &local_host)) < 0 || !usual_host || !local_host)
+	if (r < 0)
 		return r;
-	return act(jdk->system->ctx, usual_host, local_host);
+	/* A record may be outside a JDK that has no lib. */
+	lib = usual ? path_directory(usual) : strdup("/dev/null");
+	local = lib ? local_record_path(jdk->place.home, lib) : NULL;
+	if (!local)
+		return -ENOMEM;
+	return usual || file_exists(local) ? act(jdk->system->ctx, usual ? usual : "", local) : 0;
+}
+
+static int tidy_both(const struct context *ctx, const char *usual, const char *local)
+{
+	int r = lock_tidy(ctx, usual);
+
+	return r < 0 ? r : lock_tidy(ctx, local);
+}
+
+static int tidy(const struct jdk_step *jdk)
+{
+	int r = on_record(jdk, tidy_both);
+
+	if (r >= 0 && (r = tidy_one(jdk, "jmods")) >= 0)
+		r = tidy_one(jdk, LOCAL_NOTICE_NAME);
+	for (const struct launcher *each = launchers; r >= 0 && each < launchers + LAUNCHER_COUNT;
+	     each++)
+		if ((r = tidy_one(jdk, each->path)) >= 0)
+			r = on_stock(jdk, each, tidy_both);
+	return r;
 }
 
 static int remove_ours(const struct context *ctx, const char *usual, const char *local)
@@ -69,22 +92,34 @@ static int remove_superseded(const struct context *ctx, const char *usual, const
 	return file_exists(usual) ? file_remove(ctx, local) : 0;
 }
 
+/* The two may be on different file systems. */
 static int make_local(const struct context *ctx, const char *usual, const char *local)
 {
-	int r = atomic_rename(usual, local);
+	_cleanup_mapping_ struct mapping record = { 0 };
+	_cleanup_lock_ struct lock lock = { 0 };
+	int r = mapping_open(usual, &record);
 
-	return r < 0 ? log_errno(ctx, r, local) : 0;
+	if (r < 0)
+		return log_errno(ctx, r, usual);
+	r = lock_acquire(ctx, local, &lock);
+	if (r >= 0)
+		r = atomic_write(ctx, &lock, 0644, record.bytes);
+	return r < 0 ? r : file_remove(ctx, usual);
 }
 
-#define on_record(jdk, act) on_both_names(jdk, "lib/" RECORD_NAME, "lib/" LOCAL_RECORD_NAME, act)
+static int remove_notice(const struct jdk_step *jdk)
+{
+	_cleanup_free_ char *path = path_join(jdk->place.home, LOCAL_NOTICE_NAME);
+
+	return path ? file_remove(jdk->system->ctx, path) : -ENOMEM;
+}
 
 static int remove_local(const struct jdk_step *jdk)
 {
 	int r = on_record(jdk, remove_superseded);
 
 	for (size_t i = 0; r >= 0 && i < LAUNCHER_COUNT; i++)
-		r = on_both_names(jdk, launchers[i].stock, launchers[i].local_stock,
-				  remove_superseded);
+		r = on_stock(jdk, &launchers[i], remove_superseded);
 	return r;
 }
 
@@ -165,13 +200,16 @@ static int apply_to_install(const struct jdk_step *jdk)
 {
 	const struct step *step = jdk->step;
 	_cleanup_install_ struct install install = { 0 };
-	const struct install_request request = { jdk->place, .local_record = step->options.local };
+	const struct install_request request = {
+		jdk->place, .record_choice = step->options.local ? RECORD_LOCAL : RECORD_AS_FOUND
+	};
 	/* Beside the jmods, a record need not hold their debug information. */
 	const struct record_options options = {
 		step->action == ACTION_RECORD || step->options.no_debug ? RECORD_NO_DEBUG
 									: RECORD_FULL,
 		step->options.keep_record,
 		.configured = true,
+		.notice = step->options.no_notice ? NULL : LOCAL_NOTICE_NAME,
 	};
 	int r = install_open(jdk->system->ctx, &request, &install);
 
@@ -179,7 +217,9 @@ static int apply_to_install(const struct jdk_step *jdk)
 		return r;
 	switch (step->action) {
 	case ACTION_RETIRE:
-		return jmods_retire(&install);
+		return jmods_remove_restored(&install);
+	case ACTION_RESTORE:
+		return jmods_restore(&install, NULL, (struct restore_options){ 0 });
 	case ACTION_RECORD:
 		return jmods_record(&install, options);
 	case ACTION_STRIP:
@@ -219,6 +259,8 @@ static int apply(const struct jdk_step *jdk)
 		return on_record(jdk, remove_ours);
 	case ACTION_REMOVE_RESTORED:
 		return remove_restored(jdk);
+	case ACTION_REMOVE_NOTICE:
+		return remove_notice(jdk);
 	case ACTION_MAKE_LOCAL:
 		return on_record(jdk, make_local);
 	case ACTION_REMOVE_LOCAL:

@@ -37,25 +37,26 @@ int prune_directory(const struct system *system, const char *path, const char *n
 	return let_go ? prune_directory(system, parent, note) : 0;
 }
 
-static int remove_database(const struct context *ctx, const char *database)
+static int remove_locked(const struct context *ctx, const char *path)
 {
 	_cleanup_lock_ struct lock lock = { 0 };
-	int r = lock_acquire(ctx, database, &lock);
+	int r = lock_acquire(ctx, path, &lock);
 
 	if (r < 0)
 		return r;
-	r = file_remove(ctx, database);
+	r = file_remove(ctx, path);
 	if (r < 0)
 		return r;
 	lock_release(&lock);
 	/* No later refresh would look here again. */
-	return lock_exists(database) ? log_errno(ctx, -EBUSY, database) : 0;
+	return lock_exists(path) ? log_errno(ctx, -EBUSY, path) : 0;
 }
 
 static int apply_to_directory(const struct system *system, const struct step *step)
 {
 	_cleanup_free_ char *database = NULL;
 	_cleanup_free_ char *host = NULL;
+	struct index_request request;
 	int r = root_resolve(&system->root, step->path, &host);
 
 	if (r < 0)
@@ -64,11 +65,10 @@ static int apply_to_directory(const struct system *system, const struct step *st
 	if (!database)
 		return -ENOMEM;
 	if (step->action == ACTION_REMOVE_DATABASE)
-		return remove_database(system->ctx, database);
-	return index_update(
-		system->ctx,
-		&(struct index_request){ database, host, .force = true, .root = &system->root },
-		&(bool){ false });
+		return remove_locked(system->ctx, database);
+	request = (struct index_request){ database, host, .force = true };
+	r = system_complete_index(system, &request);
+	return r < 0 ? r : index_update(system->ctx, &request, &(bool){ false });
 }
 
 static int add_if_indexed(const struct root *root, const char *directory, struct strings *indexed)
@@ -134,6 +134,14 @@ static int remove_archive(const struct system *system, const char *path)
 	return r;
 }
 
+static int remove_outer_record(const struct system *system, const char *jdk)
+{
+	_cleanup_free_ char *record = NULL;
+	int r = system_outer_record(system, jdk, &record);
+
+	return r < 0 || !record ? r : remove_locked(system->ctx, record);
+}
+
 static int check_archive(const struct system *system, const struct cache *cache, const char *name)
 {
 	_cleanup_declared_ struct declared declared = { 0 };
@@ -179,6 +187,8 @@ static int apply_step(struct system *system, const struct step *step)
 	case ACTION_INDEX:
 	case ACTION_REMOVE_DATABASE:
 		return apply_to_directory(system, step);
+	case ACTION_REMOVE_OUTER_RECORD:
+		return remove_outer_record(system, step->path);
 	case ACTION_PRUNE:
 		return prune_directory(system, step->path, step->note);
 	case ACTION_PUBLISH:

@@ -28,6 +28,8 @@ enum type {
 	TYPE_TEXTS, /* a list, which an empty value empties */
 	TYPE_WORDS, /* the same, with several on a line */
 	TYPE_PATHS,
+	TYPE_JDK_PATTERNS,
+	TYPE_PATTERNS,
 	TYPE_CLASS_PATH,
 };
 
@@ -42,12 +44,15 @@ static const struct key {
 } keys[] = {
 	{ "jvmdb", "enabled", TYPE_OFF, GLOBAL(disabled) },
 	{ "classdb", "directory", TYPE_PATHS, GLOBAL(directories) },
+	{ "classdb", "recursive", TYPE_PATHS, GLOBAL(recursive) },
+	{ "classdb", "nested", TYPE_PATHS, GLOBAL(nested) },
 	{ "jmods", "record", TYPE_OFF, GLOBAL(no_record) },
 	{ "jmods", "no-debug", TYPE_ON, GLOBAL(no_debug) },
 	{ "jmods", "jdk", TYPE_PATHS, GLOBAL(jdks) },
-	{ "jmods", "strip", TYPE_PATHS, GLOBAL(strip) },
-	{ "jmods", "wrap", TYPE_PATHS, GLOBAL(wrap) },
-	{ "cds", "enable", TYPE_PATHS, GLOBAL(enable) },
+	{ "jmods", "strip", TYPE_JDK_PATTERNS, GLOBAL(strip) },
+	{ "jmods", "wrap", TYPE_JDK_PATTERNS, GLOBAL(wrap) },
+	{ "jmods", "restore", TYPE_JDK_PATTERNS, GLOBAL(restore) },
+	{ "cds", "enable", TYPE_PATTERNS, GLOBAL(enable) },
 	{ "cds", "exclude-user", TYPE_WORDS, GLOBAL(exclusions.users) },
 	{ "cds", "exclude-program", TYPE_WORDS, GLOBAL(exclusions.programs) },
 	{ "cds", "user", TYPE_TEXT, GLOBAL(user) },
@@ -230,6 +235,49 @@ static int note_if_private(const struct root *root, const char *path, struct con
 	return config->private_path ? 0 : -ENOMEM;
 }
 
+/* OWN has only what FILE says. */
+static int note_paths(const char *file, const struct config *own, struct config *config)
+{
+	for (const struct key *key = keys; key < keys + ARRAY_SIZE(keys); key++) {
+		const struct strings *paths = (const void *)((const char *)own + key->offset);
+
+		if (key->type != TYPE_PATHS && key->type != TYPE_JDK_PATTERNS &&
+		    key->type != TYPE_PATTERNS)
+			continue;
+		for (size_t i = 0; i < paths->count; i++) {
+			struct given_path *given = ARRAY_ADD(&config->given);
+
+			if (!given)
+				return -ENOMEM;
+			*given = (struct given_path){
+				.key = key->name,
+				.kind = key->type == TYPE_PATHS      ? PATH_OF_DIRECTORY
+					: key->type == TYPE_PATTERNS ? PATH_PATTERN
+								     : PATH_OF_JDKS,
+				.path = strdup(paths->items[i]),
+				.file = strdup(file),
+				.is_packaged = starts_with(file, PACKAGED_DROP_INS),
+				.list = (const void *)((const char *)config + key->offset),
+			};
+			if (!given->path || !given->file)
+				return -ENOMEM;
+		}
+	}
+	return 0;
+}
+
+bool config_names_directory(const struct config *config, const char *directory, bool packaged)
+{
+	for (size_t i = 0; i < config->given.count; i++) {
+		const struct given_path *given = &config->given.items[i];
+
+		if (given->kind == PATH_OF_DIRECTORY && given->is_packaged == packaged &&
+		    streq(given->path, directory))
+			return true;
+	}
+	return false;
+}
+
 /* A file with an error changes nothing. One that is missing, or a link to /dev/null, is empty. */
 static int read_file(const struct context *ctx, const struct root *root, const char *path,
 		     struct config *config)
@@ -248,11 +296,7 @@ static int read_file(const struct context *ctx, const struct root *root, const c
 	if (r < 0)
 		return r;
 	r = ini_read(ctx, host, take_setting, config);
-	if (r < 0)
-		return r;
-	return strings_add_all(starts_with(path, PACKAGED_DROP_INS) ? &config->packaged_directories
-								    : &config->local_directories,
-			       &trial.directories);
+	return r < 0 ? r : note_paths(path, &trial, config);
 }
 
 static int list_drop_ins(const struct context *ctx, const struct root *root, const char *directory,
@@ -303,7 +347,12 @@ int config_load(const struct context *ctx, const struct root *root, struct confi
 	if (r < 0)
 		return r;
 	r = read_drop_ins(ctx, root, config);
-	return r < 0 ? r : read_file(ctx, root, MAIN_FILE, config);
+	if (r >= 0)
+		r = read_file(ctx, root, MAIN_FILE, config);
+	if (r < 0)
+		return r;
+	r = strings_add_all(&config->directories, &config->recursive);
+	return r < 0 ? r : strings_add_all(&config->directories, &config->nested);
 }
 
 void config_release(struct config *config)
@@ -320,9 +369,15 @@ void config_release(struct config *config)
 		free(application->jdk);
 	}
 	free(config->applications.items);
+	for (size_t i = 0; i < config->given.count; i++) {
+		free(config->given.items[i].path);
+		free(config->given.items[i].file);
+	}
+	free(config->given.items);
 	strings_release(&config->directories);
-	strings_release(&config->local_directories);
-	strings_release(&config->packaged_directories);
+	strings_release(&config->recursive);
+	strings_release(&config->nested);
+	strings_release(&config->restore);
 	strings_release(&config->jdks);
 	strings_release(&config->strip);
 	strings_release(&config->wrap);

@@ -15,17 +15,36 @@ struct application {
 	bool disabled;
 };
 
-/* A zeroed one is empty. A NULL text is not set, and each path is the system's own. */
+enum path_kind {
+	PATH_OF_DIRECTORY,
+	PATH_OF_JDKS, /* a pattern, of those that refresh knows */
+	PATH_PATTERN,
+};
+
+/* A path of a list, as a file has it. */
+struct given_path {
+	const char *key;
+	enum path_kind kind;
+	char *path;
+	char *file;
+	bool is_packaged;           /* that is a package's drop-in */
+	const struct strings *list; /* which lacks it if a later line has emptied that */
+};
+
+/* It must not move. A zeroed one is empty. A NULL text is not set, and each path is the system's
+ * own. */
 struct config {
 	bool disabled;
 	struct strings directories;
-	struct strings local_directories;    /* those that the administrator has named */
-	struct strings packaged_directories; /* those that a package's drop-in has */
+	struct strings recursive; /* some of those */
+	struct strings nested;
+	ARRAY(struct given_path) given;
 	bool no_record;
 	bool no_debug;        /* for the JDKs that are stripped */
 	struct strings jdks;  /* besides those in /usr/lib/jvm */
 	struct strings strip; /* patterns of JDKs */
 	struct strings wrap;
+	struct strings restore;
 	struct strings enable;
 	struct exclusions exclusions;
 	char *user;
@@ -39,6 +58,8 @@ struct config {
 /* Only an error in the main file fails it. */
 int config_load(const struct context *ctx, const struct root *root, struct config *config);
 void config_release(struct config *config);
+/* Whether a package's drop-in names DIRECTORY, or without PACKAGED the administrator does. */
+bool config_names_directory(const struct config *config, const char *directory, bool packaged);
 /* Returns NULL if there is none. */
 const struct application *config_application(const struct config *config, const char *name);
 /* Those of the running system. */

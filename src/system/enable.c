@@ -7,6 +7,7 @@
 #include "format/jimage.h"
 #include "format/runtime-link.h"
 #include "java/release.h"
+#include "jdk/apk.h"
 #include "jdk/jdk.h"
 #include "jdk/vm.h"
 #include "system/owner.h"
@@ -21,16 +22,18 @@ static int run_dpkg_divert(const struct diversion *diversion, bool present)
 	_cleanup_free_ char *list = path_join(enabling->files.inside, VM_LIST);
 	_cleanup_free_ char *stock = path_join(enabling->files.inside, STOCK_VM_LIST);
 	_cleanup_buffer_ struct buffer said = { 0 };
+	/* Debian Policy has a diversion name its package. A removal that names none takes a local
+	 * one too. */
 	const char *argv[] = { "/usr/bin/dpkg-divert",
 			       "--root",
 			       root ? root : "/",
 			       "--quiet",
-			       "--local",
 			       "--no-rename",
 			       "--divert",
 			       stock,
-			       present ? "--add" : "--remove",
-			       list,
+			       present ? "--package" : "--remove",
+			       present ? PACKAGE_NAME : list,
+			       present ? list : NULL,
 			       NULL };
 	int r = list && stock
 			? process_run(&(struct process){ (char *const *)argv, .output = &said })
@@ -42,16 +45,34 @@ static int run_dpkg_divert(const struct diversion *diversion, bool present)
 			 SPAN_ARGS(span_trim(buffer_span(&said))));
 }
 
+/* Lets the list be diverted if it is a file of dpkg's. */
+static int offer_diversion(struct enabling *enabling)
+{
+	_cleanup_free_ char *list = path_join(enabling->files.inside, VM_LIST);
+	struct owner owner = { 0 };
+
+	if (!list || owners_find(enabling->root, (const char *[]){ list }, 1, &owner) < 0)
+		return -ENOMEM;
+	if (owner.manager == MANAGER_DPKG)
+		enabling->diversion = (struct diversion){ false, run_dpkg_divert, enabling };
+	return 0;
+}
+
+/* A diversion is three lines: the file, where it goes, and the package, or a colon for none. */
 static int read_diversion(struct enabling *enabling)
 {
 	_cleanup_free_ char *line = text_format("\n%s/" STOCK_VM_LIST "\n", enabling->files.inside);
+	_cleanup_free_ char *local = line ? text_format("%s:\n", line) : NULL;
 	_cleanup_mapping_ struct mapping diversions = { 0 };
-	int r = line ? root_map(enabling->root, DIVERSIONS, &diversions) : -ENOMEM;
+	int r = local ? root_map(enabling->root, DIVERSIONS, &diversions) : -ENOMEM;
 
 	if (r < 0)
 		return r == -ENOENT ? 0 : log_errno(enabling->ctx, r, DIVERSIONS);
-	if (span_has(diversions.bytes, line))
-		enabling->diversion = (struct diversion){ true, run_dpkg_divert, enabling };
+	/* A run may have been killed while it gave a local diversion its package. */
+	if (!span_has(diversions.bytes, line))
+		return switch_has_edited_list(enabling->files.home) ? offer_diversion(enabling) : 0;
+	enabling->diversion = (struct diversion){ true, run_dpkg_divert, enabling };
+	enabling->diversion_is_local = span_has(diversions.bytes, local);
 	return 0;
 }
 
@@ -90,6 +111,15 @@ static int check_directories(const char *home, struct cause *cause)
 	return 0;
 }
 
+static int check_apk(const char *home, struct cause *cause)
+{
+	_cleanup_(root_close) struct root root = { 0 };
+	bool is_at_risk;
+	int r = apk_open_root(home, &root, &is_at_risk);
+
+	return r >= 0 && is_at_risk ? cause_set(cause, -ENOTSUP, APK_TEXT "; use 'jvmdb java'") : r;
+}
+
 static int check_jdk(const struct enabling *enabling, struct cause *cause)
 {
 	_cleanup_mapping_ struct mapping list = { 0 };
@@ -105,7 +135,7 @@ static int check_jdk(const struct enabling *enabling, struct cause *cause)
 	r = vm_check_platform(jdk.home, cause);
 	if (r >= 0)
 		r = check_directories(jdk.home, cause);
-	if (r < 0)
+	if (r < 0 || (r = check_apk(jdk.home, cause)) < 0)
 		return r;
 	r = switch_map_stock(&enabling->files, enabling->diversion.present, &list);
 	if (r < 0)
@@ -245,22 +275,30 @@ int enabling_choose(struct enabling *enabling, struct cause *cause)
 	return r;
 }
 
+static bool wants_new_diversion(const struct enabling *enabling)
+{
+	return enabling->parts.helper && enabling->diversion.set &&
+	       (!enabling->diversion.present || enabling->diversion_is_local);
+}
+
 bool enabling_is_current(const struct enabling *enabling)
 {
-	return switch_is_current(&enabling->files, &enabling->parts, enabling->diversion.present);
+	return !wants_new_diversion(enabling) &&
+	       switch_is_current(&enabling->files, &enabling->parts, enabling->diversion.present);
 }
 
 int enabling_apply(struct enabling *enabling)
 {
-	_cleanup_free_ char *list = path_join(enabling->files.inside, VM_LIST);
-	struct owner owner = { 0 };
+	int r = 0;
 
 	if (enabling_is_current(enabling))
 		return 0;
-	if (!list || (!enabling->diversion.present &&
-		      owners_find(enabling->root, (const char *[]){ list }, 1, &owner) < 0))
-		return -ENOMEM;
-	if (owner.manager == MANAGER_DPKG)
-		enabling->diversion = (struct diversion){ false, run_dpkg_divert, enabling };
-	return switch_set(enabling->ctx, &enabling->files, &enabling->parts, &enabling->diversion);
+	if (!enabling->diversion.set)
+		r = offer_diversion(enabling);
+	else if (enabling->diversion_is_local && enabling->parts.helper &&
+		 (r = run_dpkg_divert(&enabling->diversion, false)) >= 0)
+		r = run_dpkg_divert(&enabling->diversion, true);
+	return r < 0 ? r
+		     : switch_set(enabling->ctx, &enabling->files, &enabling->parts,
+				  &enabling->diversion);
 }

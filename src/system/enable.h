@@ -13,6 +13,7 @@ struct enabling {
 	const struct root *root;
 	struct jdk_files files;
 	struct diversion diversion;
+	bool diversion_is_local;
 	struct switch_parts parts; /* empty until enabling_choose() */
 };
 

@@ -46,6 +46,7 @@ static void mend(const struct decision *decision, enum action action, const char
 		.health = detail ? HEALTH_STALE : HEALTH_CURRENT,
 		.action = action,
 		.options = { .local = decision->facts->needs_local_names,
+			     .no_notice = decision->facts->under_apk,
 			     .no_debug = decision->wishes->no_debug,
 			     .keep_record = action == ACTION_UNSTRIP
 						    ? !record_is_ours(decision)
@@ -53,6 +54,13 @@ static void mend(const struct decision *decision, enum action action, const char
 	};
 
 	plan_add(decision->topic, step, detail ? "%s" : NULL, detail);
+}
+
+static void forget_strip(const struct decision *decision)
+{
+	if (is_entered(decision, LEDGER_STRIPPED))
+		mend(decision, ACTION_REMOVE_NOTICE, NULL);
+	forget(decision, LEDGER_STRIPPED);
 }
 
 static void undo_wrapping(const struct decision *decision)
@@ -78,9 +86,11 @@ static void clear_up(const struct decision *decision)
 	if (decision->facts->presence == JDK_NO_IMAGE)
 		mend(decision, ACTION_REMOVE_RESTORED, NULL);
 	undo_record(decision, "the package that had its jmods is gone");
+	mend(decision, ACTION_REMOVE_NOTICE, NULL);
 	plan_add(decision->topic, (struct step){ .action = ACTION_PRUNE_JDK, .note = (char *)note },
 		 NULL);
 	forget(decision, LEDGER_STRIPPED);
+	forget(decision, LEDGER_RESTORED);
 	forget(decision, LEDGER_RECORD);
 }
 
@@ -146,7 +156,7 @@ static void decide_with_jmods(const struct decision *decision)
 	const struct jdk_wishes *wishes = decision->wishes;
 
 	if (is_unwanted(decision, wishes->strip))
-		forget(decision, LEDGER_STRIPPED);
+		forget_strip(decision);
 	if (wishes->record || wishes->strip) {
 		keep_recorded(decision);
 	} else if (wishes->certain && decision->facts->record != RECORD_OF_IMAGE) {
@@ -159,7 +169,7 @@ static void decide_with_jmods(const struct decision *decision)
 static void unstrip(const struct decision *decision)
 {
 	mend(decision, ACTION_UNSTRIP, "its jmods are to be restored");
-	forget(decision, LEDGER_STRIPPED);
+	forget_strip(decision);
 	if (!record_is_ours(decision))
 		return;
 	if (!decision->wishes->record) {
@@ -181,11 +191,11 @@ static void decide_without_jmods(const struct decision *decision)
 
 	if (facts->record_is_packaged && !facts->owned) {
 		/* An upgrade has brought a JDK that was stripped when it was built. */
-		forget(decision, LEDGER_STRIPPED);
+		forget_strip(decision);
 	} else if (undoing && (facts->jmods == PACKAGED_RESTORED || can_restore)) {
 		unstrip(decision);
 	} else if (facts->record == RECORD_ABSENT) {
-		forget(decision, LEDGER_STRIPPED);
+		forget_strip(decision);
 		forget(decision, LEDGER_RECORD);
 	} else if (facts->record == RECORD_OF_OTHER_BUILD) {
 		plan_note(decision->topic, HEALTH_PENDING,
@@ -198,11 +208,54 @@ static void decide_without_jmods(const struct decision *decision)
 	} else if (decision->wishes->strip && facts->jmods != PACKAGED_RESTORED) {
 		/* It was stripped by us, though the ledger may be lost, or half by us. */
 		enter(decision, LEDGER_STRIPPED);
-		if (facts->has_leftovers)
+		if (facts->has_leftovers || (!facts->has_notice && !facts->under_apk))
 			mend(decision, ACTION_STRIP, "its jmods are to be stripped");
 	} else if (note && !stripped && !facts->owned && streq(note, "unknown")) {
 		plan_enter(decision->topic, LEDGER_RECORD, NOTE_NEEDED);
 	}
+}
+
+/* An update may change only a library, which the stamp does not show and the record does. */
+static const char *why_retire(const struct decision *decision)
+{
+	const struct jdk_facts *facts = decision->facts;
+	const char *note = facts->notes[LEDGER_RESTORED];
+
+	if (facts->jmods == PACKAGED_STALE)
+		return "its restored jmods are of an older JDK";
+	if (!note || facts->jmods == PACKAGED_ORIGINAL)
+		return NULL;
+	if (is_unwanted(decision, decision->wishes->restore))
+		return "its restored jmods are no longer wanted";
+	return decision->wishes->restore && !streq(note, facts->record_digest)
+		       ? "its restored jmods are of another record"
+		       : NULL;
+}
+
+static void decide_restoring(const struct decision *decision)
+{
+	const struct jdk_facts *facts = decision->facts;
+	const char *retire = why_retire(decision);
+	bool are_there = facts->jmods == PACKAGED_RESTORED && !retire && !*facts->lacking;
+
+	if (retire)
+		mend(decision, ACTION_RETIRE, retire);
+	if (retire || facts->jmods == PACKAGED_ORIGINAL)
+		forget(decision, LEDGER_RESTORED);
+
+	/* Jmods that refresh has stripped come back as their package's own. */
+	if (!decision->wishes->restore || facts->jmods == PACKAGED_ORIGINAL || !facts->has_jlink ||
+	    (is_entered(decision, LEDGER_STRIPPED) && !facts->record_is_packaged))
+		return;
+	if (facts->record != RECORD_OF_IMAGE || facts->purged) {
+		plan_note(decision->topic, HEALTH_PENDING,
+			  "its jmods cannot be restored without a record of this build");
+		return;
+	}
+	if (retire || !is_entered(decision, LEDGER_RESTORED))
+		plan_enter(decision->topic, LEDGER_RESTORED, facts->record_digest);
+	if (!are_there)
+		mend(decision, ACTION_RESTORE, "its jmods are to be restored");
 }
 
 static void decide_whole(const struct decision *decision)
@@ -219,8 +272,7 @@ static void decide_whole(const struct decision *decision)
 		mend(decision, ACTION_MAKE_LOCAL, "its record is in the way of any package's");
 	if (facts->record_is_packaged)
 		forget(decision, LEDGER_RECORD);
-	if (facts->jmods == PACKAGED_STALE)
-		mend(decision, ACTION_RETIRE, "its restored jmods are of an older JDK");
+	decide_restoring(decision);
 
 	if (facts->purged && !facts->has_jlink && facts->jmods != PACKAGED_RESTORED) {
 		clear_up(decision);
@@ -230,7 +282,7 @@ static void decide_whole(const struct decision *decision)
 	decide_wrapping(decision);
 	if (facts->purged && facts->jmods != PACKAGED_RESTORED) {
 		undo_record(decision, "the package that had its jmods is gone");
-		forget(decision, LEDGER_STRIPPED);
+		forget_strip(decision);
 		forget(decision, LEDGER_RECORD);
 	} else if (facts->record == RECORD_UNREADABLE) {
 		leave_unreadable(decision);
@@ -256,10 +308,25 @@ static void decide_too_new(const struct decision *decision)
 				.certain = is_unwanted(decision, decision->wishes->wrap) } });
 	if (decision->facts->jmods == PACKAGED_ORIGINAL || decision->facts->purged) {
 		undo_record(decision, "its record is of an older JDK");
-		forget(decision, LEDGER_STRIPPED);
+		forget_strip(decision);
 		forget(decision, LEDGER_RECORD);
 	}
 	plan_note(decision->topic, HEALTH_SKIPPED, "%s", decision->facts->why.text);
+}
+
+/* A JDK that apk never had may only have moved, and then still needs a record that is outside it.
+ */
+static void forget_gone(const struct decision *decision)
+{
+	const char *note = decision->facts->notes[LEDGER_RECORD];
+
+	if (decision->facts->under_apk && note &&
+	    (!is_entered(decision, LEDGER_STRIPPED) || decision->facts->owned ||
+	     streq(note, "apk")))
+		plan_quietly(decision->topic, ACTION_REMOVE_OUTER_RECORD);
+	for (enum ledger_kind kind = 0; kind < LEDGER_KIND_COUNT; kind++)
+		if (ledger_kind_is_of_jmods(kind))
+			forget(decision, kind);
 }
 
 static bool saves_space(const struct jdk_facts *facts)
@@ -300,7 +367,7 @@ void jdk_decide(const struct topic *topic, const struct jdk_facts *facts,
 	const struct decision decision = { topic, facts, wishes };
 	size_t first = topic->plan->steps.count;
 	bool entered = facts->notes[LEDGER_WRAPPED] || facts->notes[LEDGER_STRIPPED] ||
-		       facts->notes[LEDGER_RECORD];
+		       facts->notes[LEDGER_RECORD] || facts->notes[LEDGER_RESTORED];
 
 	if (saves_space(facts))
 		topic->plan->footprint.saved += facts->jmods_size - facts->record_size;
@@ -314,7 +381,8 @@ void jdk_decide(const struct topic *topic, const struct jdk_facts *facts,
 			describe(topic, facts);
 		break;
 	case JDK_NO_IMAGE:
-		if (entered && facts->purged)
+		/* Jmods that were restored by hand are of no use without their JDK either. */
+		if (entered ? facts->purged : facts->is_husk && facts->jmods == PACKAGED_STALE)
 			clear_up(&decision);
 		else if (entered)
 			plan_note(topic, HEALTH_PENDING,
@@ -327,8 +395,7 @@ void jdk_decide(const struct topic *topic, const struct jdk_facts *facts,
 		plan_note(topic, HEALTH_SKIPPED, EXPOSED_TEXT);
 		break;
 	case JDK_GONE:
-		for (enum ledger_kind kind = LEDGER_WRAPPED; kind <= LEDGER_RECORD; kind++)
-			forget(&decision, kind);
+		forget_gone(&decision);
 		break;
 	}
 }

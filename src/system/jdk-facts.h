@@ -23,7 +23,7 @@ enum record_state {
 
 /* What the configuration asks for this JDK. */
 struct jdk_wishes {
-	bool record, strip, wrap, no_debug;
+	bool record, strip, wrap, restore, no_debug;
 	bool certain; /* what is not asked for is unwanted */
 };
 
@@ -46,12 +46,17 @@ struct jdk_facts {
 	enum record_state record;
 	bool record_is_packaged;
 	bool record_holds_debug, record_omits_debug;
+	char record_digest[2 * sizeof(struct digest) + 1]; /* in hex, if restoring is wished */
 	int64_t record_size, jmods_size;
 
 	bool has_jlink;
 	bool wrapped; /* every launcher that is there */
 	bool stock_is_packaged;
 
+	bool has_notice; /* of either name */
+	bool is_husk;    /* it has no image, and no file but ours */
+
+	bool under_apk; /* see jdk/apk.h */
 	bool needs_local_names;
 	bool record_is_local;
 	bool local_superseded;

@@ -3,6 +3,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "jdk/switch.h"
+#include "jmods/notice.h"
 #include "jmods/record/prove.h"
 #include "jmods/wrap.h"
 #include "system/jdk-facts.h"
@@ -30,6 +32,7 @@ struct observer {
 	struct jdk_facts *facts;
 	const char *path;
 	char *host;
+	char *outer_record;                 /* NULL unless it is under apk */
 	char *directories[DIRECTORY_COUNT]; /* on the host, or NULL */
 	char *paths[FILE_COUNT];            /* the system's own */
 	bool present[FILE_COUNT];
@@ -47,6 +50,7 @@ static void observer_release(struct observer *observer)
 	for (size_t i = 0; i < DIRECTORY_COUNT; i++)
 		free(observer->directories[i]);
 	free(observer->host);
+	free(observer->outer_record);
 }
 
 static int resolve_directories(struct observer *observer)
@@ -141,8 +145,9 @@ static int find_presence(struct observer *observer)
 static void observe_files(struct observer *observer, const char *const *names)
 {
 	struct jdk_facts *facts = observer->facts;
-	const char *record = names[FILE_RECORD];
-	const char *local = "lib/" LOCAL_RECORD_NAME;
+	const struct host_path record = host_path(observer, names[FILE_RECORD]);
+	const struct host_path within = host_path(observer, "lib/" LOCAL_RECORD_NAME);
+	const char *local = observer->outer_record ? observer->outer_record : within.text;
 
 	for (size_t i = 0; i < FILE_COUNT; i++)
 		observer->present[i] = has_file(observer, names[i]);
@@ -151,13 +156,14 @@ static void observe_files(struct observer *observer, const char *const *names)
 		facts->jmods = has_file(observer, "jmods/" STAMP_NAME) ? PACKAGED_STALE
 								       : PACKAGED_ORIGINAL;
 
-	facts->killed = has_lock(observer, "jmods") || has_lock(observer, record) ||
-			has_lock(observer, local);
-	facts->local_superseded = has_file(observer, record) && has_file(observer, local);
-	facts->record_is_local = !has_file(observer, record) && has_file(observer, local);
-	facts->record_size =
-		file_size(host_path(observer, facts->record_is_local ? local : record).text);
-	if (has_file(observer, record) || facts->record_is_local)
+	facts->has_notice =
+		has_file(observer, NOTICE_NAME) || has_file(observer, LOCAL_NOTICE_NAME);
+	facts->killed = has_lock(observer, "jmods") || has_lock(observer, LOCAL_NOTICE_NAME) ||
+			lock_exists(record.text) || lock_exists(local);
+	facts->local_superseded = file_exists(record.text) && file_exists(local);
+	facts->record_is_local = !file_exists(record.text) && file_exists(local);
+	facts->record_size = file_size(facts->record_is_local ? local : record.text);
+	if (file_exists(record.text) || facts->record_is_local)
 		facts->record = RECORD_OF_OTHER_BUILD;
 
 	facts->wrapped = true;
@@ -215,6 +221,17 @@ static int compare_with_jmods(const struct observer *observer, const struct reco
 	return r < 0 ? r : record_is_of(&observer->install, record, &paths, same);
 }
 
+static int digest_record(const struct observer *observer)
+{
+	struct digest digest;
+	int r = digest_path(observer->install.record_path, &digest);
+
+	if (r < 0)
+		return log_errno(observer->system->ctx, r, observer->install.record_path);
+	hex_encode(HASH_SPAN(digest), observer->facts->record_digest);
+	return 0;
+}
+
 static int observe_record(struct observer *observer)
 {
 	struct jdk_facts *facts = observer->facts;
@@ -234,6 +251,9 @@ static int observe_record(struct observer *observer)
 	for (size_t i = 0; i < record.modules.count; i++)
 		facts->jmods_size += record.modules.items[i].rows.file_size;
 
+	r = observer->wishes->restore ? digest_record(observer) : 0;
+	if (r < 0)
+		return r;
 	r = compare_with_jmods(observer, &record, &same);
 	facts->record = RECORD_OF_JMODS;
 	if (r < 0 || same)
@@ -252,8 +272,12 @@ static bool is_at_rest(const struct observer *observer)
 	const struct jdk_facts *facts = observer->facts;
 	const char *note = facts->notes[LEDGER_RECORD];
 
-	if (observer->wishes->wrap || facts->notes[LEDGER_WRAPPED] || facts->notes[LEDGER_STRIPPED])
+	if (observer->wishes->wrap || facts->notes[LEDGER_WRAPPED] ||
+	    facts->notes[LEDGER_STRIPPED] || facts->under_apk)
 		return false;
+	if (facts->notes[LEDGER_RESTORED])
+		return observer->wishes->restore && !note && facts->presence == JDK_WHOLE &&
+		       facts->jmods == PACKAGED_RESTORED;
 	if (!note)
 		return facts->jmods == PACKAGED_ABSENT && facts->record == RECORD_ABSENT;
 	return *note && (facts->record_is_local || !streq(note, "pacman")) &&
@@ -283,12 +307,19 @@ static int observe_owners(struct observer *observer)
 	facts->owned = owner_is_package(&owners[FILE_JMOD]);
 	facts->record_is_packaged = is_packaged(observer, FILE_RECORD, LEDGER_RECORD);
 	facts->stock_is_packaged = is_packaged(observer, FILE_STOCK, LEDGER_WRAPPED);
-	facts->needs_local_names = owners[FILE_IMAGE].manager == MANAGER_PACMAN;
+	facts->needs_local_names = facts->under_apk || owners[FILE_IMAGE].manager == MANAGER_PACMAN;
 	return r;
 }
 
+/* Each of our hidden files starts with one of the first two, and so do the locks of the others. */
+static bool is_named_as_ours(const char *name)
+{
+	return starts_with(name, ".j") || starts_with(name, "..j") ||
+	       starts_with(name, RECORD_NAME) || starts_with(name, NOTICE_NAME);
+}
+
 /* Whether a directory holds no file but those that jvmdb puts in a JDK. */
-static int holds_only_ours(const char *directory, unsigned depth, bool *only_ours)
+static int holds_only_ours(const char *home, const char *directory, unsigned depth, bool *only_ours)
 {
 	_cleanup_strings_ struct strings names = { 0 };
 	_cleanup_stamp_ struct stamp stamp = { 0 };
@@ -303,12 +334,10 @@ static int holds_only_ours(const char *directory, unsigned depth, bool *only_our
 
 		if (!path)
 			return -ENOMEM;
-		/* Each of our hidden files starts so, and so do the locks of the others. */
-		if (starts_with(name, RECORD_NAME) || starts_with(name, ".j") ||
-		    starts_with(name, "..j"))
+		if (is_named_as_ours(name) || switch_has_file(home, path))
 			continue;
 		r = is_directory(path) && !is_symlink(path)
-			    ? holds_only_ours(path, depth + 1, only_ours)
+			    ? holds_only_ours(home, path, depth + 1, only_ours)
 			    : stamp_covers(&stamp, directory, name, only_ours);
 		if (r < 0)
 			return r;
@@ -335,17 +364,17 @@ static int observe_purge(const struct observer *observer)
 
 	if (facts->owned || facts->jmods == PACKAGED_ORIGINAL)
 		return 0;
-	facts->purged = jlink_has_left_too(observer);
+	if (facts->presence == JDK_NO_IMAGE && !owner_is_package(&observer->owners[FILE_IMAGE]) &&
+	    holds_only_ours(observer->host, observer->host, 0, &facts->is_husk) < 0)
+		return -ENOMEM;
+	facts->purged = facts->is_husk || jlink_has_left_too(observer);
 	for (enum ledger_kind kind = LEDGER_WRAPPED; !facts->purged && kind <= LEDGER_RECORD;
 	     kind++)
 		if (facts->notes[kind] &&
 		    owner_has_let_go(&observer->system->root, facts->notes[kind],
 				     observer->paths[FILE_JMOD], &facts->purged) < 0)
 			return -ENOMEM;
-	if (facts->purged || facts->presence != JDK_NO_IMAGE ||
-	    owner_is_package(&observer->owners[FILE_IMAGE]))
-		return 0;
-	return holds_only_ours(observer->host, 0, &facts->purged);
+	return 0;
 }
 
 /* A record of new jmods against an old image is void once the upgrade ends, and they with it. */
@@ -394,7 +423,7 @@ int jdk_observe(const struct system *system, const char *path, const struct jdk_
 	int r;
 
 	*facts = (struct jdk_facts){ .ledger_lost = system->ledger.was_damaged };
-	for (enum ledger_kind kind = LEDGER_WRAPPED; kind <= LEDGER_RECORD; kind++) {
+	for (enum ledger_kind kind = LEDGER_WRAPPED; kind < LEDGER_KIND_COUNT; kind++) {
 		const struct ledger_entry *entry = ledger_find(&system->ledger, kind, path);
 
 		facts->notes[kind] = entry ? entry->note : NULL;
@@ -403,7 +432,13 @@ int jdk_observe(const struct system *system, const char *path, const struct jdk_
 		if (!(observer.paths[i] = path_join(path, names[i])))
 			return -ENOMEM;
 
+	if (system_outer_record(system, path, &observer.outer_record) < 0)
+		return -ENOMEM;
+	facts->under_apk = observer.outer_record != NULL;
+
 	r = find_presence(&observer);
+	if (r >= 0 && facts->presence == JDK_GONE && facts->under_apk)
+		return observe_owners(&observer);
 	if (r < 0 || facts->presence == JDK_GONE || facts->presence == JDK_EXPOSED)
 		return r;
 	r = resolve_directories(&observer);

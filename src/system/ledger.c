@@ -9,7 +9,7 @@
 static const struct sql_format ledger_format = {
 	.name = "a ledger",
 	.application_id = 0x4a564d6c, /* "JVMl" */
-	.version = 2,
+	.version = 3,
 	.schema = "CREATE TABLE deed(kind INT, path TEXT, note TEXT, PRIMARY KEY(kind, path))"
 		  " WITHOUT ROWID;",
 };
@@ -161,14 +161,15 @@ static int save(struct ledger *ledger)
 	_cleanup_sql_ struct sql sql = { 0 };
 	_cleanup_statement_ sqlite3_stmt *insert = NULL;
 	struct sql_format format = ledger_format;
+	enum ledger_kind newest;
 
 	if (ledger->entries.count == 0)
 		return file_remove(ledger->ctx, ledger->lock.target);
 
 	ARRAY_SORT(&ledger->entries, compare_entries);
 	/* A ledger that an older release can read says so. */
-	if (ledger->entries.items[ledger->entries.count - 1].kind < LEDGER_ENABLED)
-		format.version = 1;
+	newest = ledger->entries.items[ledger->entries.count - 1].kind;
+	format.version = newest < LEDGER_ENABLED ? 1 : newest < LEDGER_RESTORED ? 2 : 3;
 	sql_create(&sql, &format);
 	insert = sql_prepare(&sql, "INSERT INTO deed VALUES(?, ?, ?)");
 	for (size_t i = 0; insert && i < ledger->entries.count; i++) {

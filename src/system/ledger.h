@@ -7,8 +7,6 @@
 #include "base/atomic.h"
 #include "base/root.h"
 
-#define STATE_DIRECTORY "/var/lib/jvmdb"
-
 /* The numbers are stored. */
 enum ledger_kind {
 	LEDGER_DATABASE = 0, /* PATH is its directory */
@@ -16,16 +14,23 @@ enum ledger_kind {
 	LEDGER_WRAPPED = 2,  /* from here on, PATH is a JDK */
 	LEDGER_STRIPPED = 3,
 	LEDGER_RECORD = 4,
-	LEDGER_ENABLED = 5, /* since version 2 */
+	LEDGER_ENABLED = 5,  /* since version 2 */
+	LEDGER_RESTORED = 6, /* since version 3 */
 	LEDGER_KIND_COUNT,
 };
+
+static inline bool ledger_kind_is_of_jmods(enum ledger_kind kind)
+{
+	return kind >= LEDGER_WRAPPED && kind != LEDGER_ENABLED;
+}
 
 struct ledger_entry {
 	enum ledger_kind kind;
 	char *path; /* the system's own, with no links */
 	/*
-	 * Of an archive: its class list's digest, a space, and its application. Of the others: the
-	 * owner of the directory, the jmods or the JDK, as owner_note() writes it.
+	 * Of an archive: its class list's digest, a space, and its application. Of restored jmods:
+	 * the digest of their record. Of the others: the owner of the directory, the jmods or the
+	 * JDK, as owner_note() writes it.
 	 */
 	char *note;
 };

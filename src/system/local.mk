@@ -9,7 +9,8 @@ libcore_a_SOURCES += \
 	src/system/ledger.c src/system/ledger.h src/system/owner.c src/system/owner.h \
 	src/system/package-names.c src/system/package-names.h \
 	src/system/plan.c src/system/plan.h src/system/plan-archives.c \
-	src/system/plan-directories.c src/system/plan-jdks.c src/system/plan-switches.c \
+	src/system/plan-directories.c src/system/plan-jdks.c src/system/plan-settings.c \
+	src/system/plan-switches.c \
 	src/system/refresh.c src/system/refresh.h src/system/system.c src/system/system.h
 
 jvmdb_SOURCES += src/cli/cds-enable.c src/cli/refresh.c

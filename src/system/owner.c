@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "jdk/apk.h"
 #include "system/dpkg-status.h"
 
 /* Each name in DIRECTORY that ends with SUFFIX has a list of files, at LIST below it. */
@@ -117,6 +118,26 @@ static int ask_manager(const struct root *root, enum package_manager which,
 	for (size_t i = 0; i < count; i++)
 		owners[i] = *(const struct owner *)table_get(&wanted, span_of(paths[i] + 1));
 	return 0;
+}
+
+int apk_owns_jdk(const char *home, bool *owned)
+{
+	_cleanup_(root_close) struct root root = { 0 };
+	_cleanup_free_ char *real = realpath(home, NULL);
+	_cleanup_free_ char *image = NULL;
+	struct owner owner = { 0 };
+	int r;
+
+	*owned = false;
+	if (!real)
+		return errno == ENOMEM ? -ENOMEM : 0;
+	r = apk_open_root(real, &root, owned);
+	if (r < 0 || !*owned)
+		return r;
+	image = path_join(root_inside(&root, real), "lib/modules");
+	r = image ? ask_manager(&root, MANAGER_APK, (const char *[]){ image }, 1, &owner) : -ENOMEM;
+	*owned = owner_is_package(&owner);
+	return r == -ENOMEM ? r : 0;
 }
 
 int owners_rpm_database(const struct root *root, const char **database)

@@ -27,6 +27,9 @@ static inline bool owner_is_package(const struct owner *owner)
 int owners_find(const struct root *root, const char *const *paths, size_t count,
 		struct owner *owners);
 
+/* Whether apk lists the JDK at HOME, a host path, in the place that jdk/apk.h tells of. */
+int apk_owns_jdk(const char *home, bool *owned);
+
 /* The file of rpm's database, or NULL. */
 int owners_rpm_database(const struct root *root, const char **database);
 

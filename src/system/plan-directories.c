@@ -45,11 +45,11 @@ static int find_owner(const struct ext_directory *directory, const char *configu
 	const struct system *system = directory->system;
 	struct owner owner = { 0 };
 
-	if (!strings_contain(&system->config.local_directories, configured) &&
+	if (!config_names_directory(&system->config, configured, false) &&
 	    owners_find(&system->root, &directory->topic.path, 1, &owner) < 0)
 		return -ENOMEM;
 	*note = owner.manager == MANAGER_UNKNOWN &&
-				strings_contain(&system->config.packaged_directories, configured)
+				config_names_directory(&system->config, configured, true)
 			? (struct owner_note){ NOTE_DROP_IN }
 			: owner_note(&owner);
 	return 0;
@@ -66,7 +66,7 @@ static int plan_entry(const struct ext_directory *directory, const char *configu
 		return 0;
 	/* The lists are long, and what they have said of a package's directory stays true. */
 	if (entry && starts_with(entry->note, "dpkg") &&
-	    !strings_contain(&directory->system->config.local_directories, configured))
+	    !config_names_directory(&directory->system->config, configured, false))
 		return 0;
 	if (find_owner(directory, configured, &note) < 0)
 		return -ENOMEM;
@@ -82,16 +82,16 @@ static int plan_index(const struct ext_directory *directory, const char *configu
 	const struct system *system = directory->system;
 	const struct topic *topic = &directory->topic;
 	_cleanup_strings_ struct strings changes = { 0 };
-	const struct index_request request = {
-		.database = directory->database,
-		.directory = directory->host,
-		.root = &system->root,
-		.rebuild_follows = system->request.access == SYSTEM_WRITE,
-	};
-	int r = file_exists(directory->database) || !is_directory(directory->host)
-			? index_check(system->ctx, &request, &changes)
-			: strings_add(&changes, "has no database");
+	struct index_request request = { directory->database, directory->host,
+					 .rebuild_follows =
+						 system->request.access == SYSTEM_WRITE };
+	int r = system_complete_index(system, &request);
 
+	if (r < 0)
+		return r;
+	r = file_exists(directory->database) || !is_directory(directory->host)
+		    ? index_check(system->ctx, &request, &changes)
+		    : strings_add(&changes, "has no database");
 	if (r < 0)
 		return r;
 	r = plan_entry(directory, configured, changes.count > 0);
@@ -164,7 +164,7 @@ static int is_abandoned(const struct ext_directory *directory, const char *confi
 	_cleanup_strings_ struct strings names = { 0 };
 
 	*abandoned = false;
-	if (!directory->entry || strings_contain(&system->config.local_directories, configured))
+	if (!directory->entry || config_names_directory(&system->config, configured, false))
 		return 0;
 	if (directory_list(directory->host, &names) == -ENOMEM)
 		return -ENOMEM;

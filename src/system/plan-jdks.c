@@ -1,44 +1,71 @@
 /* What a system's configuration asks for the jmods of each JDK. */
-#include <fnmatch.h>
-
-#include "base/text.h"
+#include "jdk/apk.h"
+#include "jdk/vm.h"
 #include "system/jdk-facts.h"
 
-/* A pattern may also name the JDK through a link, as /usr/lib/jvm/default-java does. */
-static int is_chosen(const struct root *root, const char *home, const struct strings *patterns,
+static int is_chosen(const struct system *system, const char *home, const struct strings *patterns,
 		     bool *chosen)
 {
-	*chosen = false;
-	for (size_t i = 0; !*chosen && i < patterns->count; i++) {
-		_cleanup_free_ char *host = NULL;
-		int r = root_resolve(root, patterns->items[i], &host);
+	int r = 0;
 
-		if (r == -ENOMEM)
-			return r;
-		*chosen = fnmatch(patterns->items[i], home, FNM_PATHNAME) == 0 ||
-			  (r >= 0 && streq(root_inside(root, host), home));
-	}
+	for (size_t i = 0; r >= 0 && !*chosen && i < patterns->count; i++)
+		r = system_pattern_has_jdk(system, patterns->items[i], home, chosen);
+	return r;
+}
+
+/* Without its wrapper, a strip that was meant to have one would break jlink. */
+static int decline_under_apk(const struct system *system, const struct topic *topic,
+			     struct jdk_wishes *wishes)
+{
+	_cleanup_free_ char *outer = NULL;
+	int r = system_outer_record(system, topic->path, &outer);
+
+	if (r < 0 || !outer || (!wishes->wrap && !wishes->restore))
+		return r;
+	plan_note(topic, HEALTH_SKIPPED, "it cannot be %s: " APK_TEXT,
+		  wishes->restore ? "restored"
+		  : wishes->strip ? "stripped and wrapped"
+				  : "wrapped");
+	wishes->strip = wishes->wrap = wishes->restore = false;
 	return 0;
+}
+
+static int find_wishes(const struct system *system, const struct topic *topic,
+		       struct jdk_wishes *wishes)
+{
+	const struct config *config = &system->config;
+	_cleanup_free_ char *host = NULL;
+	struct cause cause;
+	int r = root_resolve(&system->root, topic->path, &host);
+
+	if (r >= 0)
+		r = vm_check_hotspot(host, &cause);
+	if (r == -ENOTSUP)
+		plan_note(topic, HEALTH_SKIPPED, "%s", cause.text);
+	if (r == -ENOTSUP || r == -ENOMEM)
+		return r == -ENOMEM ? r : 0;
+	if (is_chosen(system, topic->path, &config->strip, &wishes->strip) < 0 ||
+	    is_chosen(system, topic->path, &config->wrap, &wishes->wrap) < 0 ||
+	    is_chosen(system, topic->path, &config->restore, &wishes->restore) < 0)
+		return -ENOMEM;
+	wishes->record = !config->no_record;
+	wishes->strip &= !wishes->restore;
+	return decline_under_apk(system, topic, wishes);
 }
 
 /* One that is only in the ledger is no longer LISTED, and nothing is asked for it. */
 static int plan_jdk(const struct system *system, const struct topic *topic, bool listed)
 {
-	const struct config *config = &system->config;
-	struct jdk_wishes wishes = { .record = listed && !config->no_record,
-				     .no_debug = config->no_debug,
+	struct jdk_wishes wishes = { .no_debug = system->config.no_debug,
 				     .certain = system_may_undo(system) };
 	struct jdk_facts facts;
-	int r;
+	int r = listed ? find_wishes(system, topic, &wishes) : 0;
 
-	if (listed && (is_chosen(&system->root, topic->path, &config->strip, &wishes.strip) < 0 ||
-		       is_chosen(&system->root, topic->path, &config->wrap, &wishes.wrap) < 0))
-		return -ENOMEM;
-	r = jdk_observe(system, topic->path, &wishes, &facts);
-	if (r < 0)
-		return r;
-	jdk_decide(topic, &facts, &wishes);
-	return 0;
+	if (r >= 0)
+		r = jdk_observe(system, topic->path, &wishes, &facts);
+	if (r >= 0)
+		jdk_decide(topic, &facts, &wishes);
+	return r;
 }
 
 int plan_jdks(const struct system *system, struct plan *plan)
@@ -54,8 +81,7 @@ int plan_jdks(const struct system *system, struct plan *plan)
 	if (strings_add_all(&homes, &listed) < 0)
 		return -ENOMEM;
 	for (size_t i = 0; i < system->ledger.entries.count; i++)
-		if (system->ledger.entries.items[i].kind >= LEDGER_WRAPPED &&
-		    system->ledger.entries.items[i].kind <= LEDGER_RECORD &&
+		if (ledger_kind_is_of_jmods(system->ledger.entries.items[i].kind) &&
 		    strings_add(&homes, system->ledger.entries.items[i].path) < 0)
 			return -ENOMEM;
 	strings_sort(&homes);

@@ -9,6 +9,7 @@
 #define JOB_CLASSDB "classdb"
 #define JOB_JMODS "jmods"
 #define JOB_CDS "cds"
+#define JOB_CONFIG "config"
 
 enum health {
 	HEALTH_CURRENT,
@@ -29,16 +30,19 @@ enum action {
 	ACTION_PUBLISH, /* the default search path */
 
 	ACTION_TIDY_JDK, /* PATH is a JDK: clear what a killed run left */
-	ACTION_RETIRE,
+	ACTION_RESTORE,
+	ACTION_RETIRE, /* the jmods that were restored */
 	ACTION_WRAP,
 	ACTION_UNWRAP,
 	ACTION_RECORD,
 	ACTION_STRIP,
 	ACTION_UNSTRIP,
 	ACTION_REMOVE_RECORD,
-	ACTION_REMOVE_RESTORED,
-	ACTION_MAKE_LOCAL,   /* give the record its local name */
-	ACTION_REMOVE_LOCAL, /* the local files that a package's have superseded */
+	ACTION_REMOVE_OUTER_RECORD, /* of a JDK that is gone; see jdk/apk.h */
+	ACTION_REMOVE_NOTICE,
+	ACTION_REMOVE_RESTORED, /* from what is left of a JDK */
+	ACTION_MAKE_LOCAL,      /* give the record its local name */
+	ACTION_REMOVE_LOCAL,    /* the local files that a package's have superseded */
 	ACTION_PRUNE_JDK,
 	ACTION_ENABLE,
 	ACTION_DISABLE,
@@ -50,7 +54,8 @@ enum action {
 };
 
 struct step_options {
-	bool local;       /* new files in a JDK get their local names */
+	bool local; /* new files in a JDK get their local names */
+	bool no_notice;
 	bool no_debug;    /* for a strip */
 	bool keep_record; /* it is not ours to replace or remove */
 };
@@ -115,6 +120,7 @@ void plan_settle(const struct topic *topic, int r);
 int plan_directories(const struct system *system, struct plan *plan);
 int plan_jdks(const struct system *system, struct plan *plan);
 int plan_switches(const struct system *system, struct plan *plan);
+int plan_settings(const struct system *system, struct plan *plan);
 int plan_archives(const struct system *system, struct plan *plan);
 
 static inline int plan_status(const struct plan *plan)

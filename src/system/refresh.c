@@ -13,9 +13,7 @@ static int make_plan(const struct system *system, struct plan *plan)
 		plan_note(&((struct topic){ plan, JOB_CDS, "other users", NULL }), HEALTH_SKIPPED,
 			  "they cannot read %s, and so get no archives",
 			  system->config.private_path);
-	if (system->config.incomplete)
-		plan_settle(&(struct topic){ plan, "config", "a drop-in", NULL }, -EINVAL);
-	return plan_status(plan);
+	return plan_settings(system, plan);
 }
 
 /* A dump that failed earlier is not news to each transaction. */

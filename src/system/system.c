@@ -1,6 +1,10 @@
 #include "system/system.h"
 
+#include <fnmatch.h>
+
 #include "base/path.h"
+#include "base/text.h"
+#include "jdk/apk.h"
 
 /* openSUSE has the second. */
 static const char *const jvm_directories[] = { "/usr/lib/jvm", "/usr/lib64/jvm" };
@@ -58,4 +62,46 @@ int system_list_jdks(const struct system *system, const struct context *ctx, str
 			return -ENOMEM;
 	strings_sort(homes);
 	return 0;
+}
+
+int system_pattern_has_jdk(const struct system *system, const char *pattern, const char *home,
+			   bool *has)
+{
+	_cleanup_free_ char *host = NULL;
+	int r = root_resolve(&system->root, pattern, &host);
+
+	*has = fnmatch(pattern, home, FNM_PATHNAME) == 0 ||
+	       (r >= 0 && streq(root_inside(&system->root, host), home));
+	return r == -ENOMEM ? r : 0;
+}
+
+int system_outer_record(const struct system *system, const char *home, char **record)
+{
+	_cleanup_free_ char *host =
+		text_format("%s%s", system->root.directory ? system->root.directory : "", home);
+
+	return host ? apk_record_path(host, record) : -ENOMEM;
+}
+
+static int add_scope(const struct system *system, const struct strings *directories,
+		     enum scope_flag flag, struct index_request *request)
+{
+	for (size_t i = 0; i < directories->count; i++) {
+		_cleanup_free_ char *host = NULL;
+
+		if (root_resolve(&system->root, directories->items[i], &host) == -ENOMEM)
+			return -ENOMEM;
+		if (host && streq(host, request->directory))
+			request->added.configured |= flag;
+	}
+	return 0;
+}
+
+int system_complete_index(const struct system *system, struct index_request *request)
+{
+	int r = add_scope(system, &system->config.recursive, SCOPE_RECURSIVE, request);
+
+	request->root = &system->root;
+	request->dropped.configured = system_may_undo(system) ? ~0U : 0;
+	return r < 0 ? r : add_scope(system, &system->config.nested, SCOPE_NESTED, request);
 }

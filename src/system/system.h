@@ -1,6 +1,7 @@
 /* A system as refresh finds it: where it is, what it is to have, and what was done to it. */
 #pragma once
 
+#include "classdb/write/index.h"
 #include "system/config.h"
 #include "system/ledger.h"
 
@@ -32,6 +33,14 @@ void system_close(struct system *system);
 
 /* Adds the paths, with no links, of what may be its JDKs, and sorts them. */
 int system_list_jdks(const struct system *system, const struct context *ctx, struct strings *homes);
+
+/* Whether PATTERN has the JDK at HOME, perhaps through a link. These three give 0 or -ENOMEM. */
+int system_pattern_has_jdk(const struct system *system, const char *pattern, const char *home,
+			   bool *has);
+/* As apk_record_path(), for the system's own path of a JDK. */
+int system_outer_record(const struct system *system, const char *home, char **record);
+/* Gives the request for a directory the system's root, and the scope that is configured for it. */
+int system_complete_index(const struct system *system, struct index_request *request);
 
 /* Whether what the configuration does not ask for is known to be unwanted. */
 static inline bool system_may_undo(const struct system *system)

@@ -11,18 +11,40 @@ static bool is_class(const struct provider *provider, const struct provider *pre
 	return provider->kind != KIND_RESOURCE;
 }
 
-static bool is_wanted(const struct provider *provider, const struct provider *previous,
-		      const void *scope)
+static bool is_winner(const struct provider *provider, const struct provider *previous,
+		      const void *data)
 {
-	if (!previous || !providers_compete(provider, previous))
-		return true;
-	return *(const enum find_scope *)scope == FIND_ALL && provider->file != previous->file;
+	(void)data;
+	return !previous || !providers_compete(provider, previous);
+}
+
+/* A link in one directory may lead to a file of another. */
+static bool is_same_file(const struct recorded_file *a, const struct recorded_file *b)
+{
+	_cleanup_free_ char *one = a != b && identity_equal(&a->identity, &b->identity)
+					   ? realpath(a->path, NULL)
+					   : NULL;
+	_cleanup_free_ char *other = one ? realpath(b->path, NULL) : NULL;
+
+	return a == b || (other && streq(one, other));
+}
+
+static bool is_another_file(const struct provider *provider, const struct provider *previous,
+			    const void *data)
+{
+	const struct providers *all = data;
+
+	for (size_t i = previous ? (size_t)(previous - all->items) + 1 : 0;
+	     i > 0 && providers_compete(provider, &all->items[i - 1]); i--)
+		if (is_same_file(provider->file, all->items[i - 1].file))
+			return false;
+	return true;
 }
 
 static void settle(struct providers *providers, enum find_scope scope)
 {
 	providers_sort(providers);
-	providers_filter(providers, is_wanted, &scope);
+	providers_filter(providers, scope == FIND_ALL ? is_another_file : is_winner, providers);
 }
 
 /* Looks for NAME as it stands, and as the path of a class file. */

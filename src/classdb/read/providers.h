@@ -9,6 +9,7 @@ struct recorded_file {
 	struct identity identity;
 	uint64_t rank; /* the lowest wins: by database, then by preference, then by name */
 	bool preferred;
+	bool is_private; /* see SCOPE_PRIVATE; it ranks after the other files of every database */
 };
 
 struct provider {

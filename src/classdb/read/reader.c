@@ -9,12 +9,14 @@ struct query {
 	struct span prefix;
 	bool exact;
 	const char *pattern;
-	bool nested;
+	const struct search_path *path;
 };
 
 /* The lower half of a rank. A preferred file has its place there, and the others their ids. */
 #define RANK_PLAIN (1U << 30)
 #define RANK_NESTED (1U << 31)
+/* The upper half is the place of the database, with this on top. */
+#define RANK_PRIVATE (1ULL << 63)
 
 static void database_close(struct database *database)
 {
@@ -38,6 +40,7 @@ static int database_prepare(struct database *database, size_t size)
 	_cleanup_statement_ sqlite3_stmt *count = NULL;
 	struct sql *sql = &database->sql;
 
+	database->scope = scope_load(sql);
 	if (sql->version > 1)
 		database->preference =
 			sql_prepare(sql, "SELECT place FROM preferred WHERE file = ?");
@@ -176,6 +179,8 @@ static void set_rank(struct database *database, int64_t id, struct recorded_file
 		sqlite3_reset(database->preference);
 	}
 	file->rank = (uint64_t)database->position << 32 | within;
+	if (file->is_private && !file->preferred)
+		file->rank |= RANK_PRIVATE;
 }
 
 int database_file(struct database *database, int64_t id, const struct recorded_file **out)
@@ -201,19 +206,27 @@ int database_file(struct database *database, int64_t id, const struct recorded_f
 	file->path = path_absolute(database->directory, sql_text(sql, database->file_by_id, 0));
 	identity_from_row(sql, database->file_by_id, 1, &file->identity);
 	check_row(sql, database->file_by_id, 0, 4);
+	file->is_private =
+		scope_is_private(database->scope, sql_text(sql, database->file_by_id, 0));
 	set_rank(database, id, file);
 	sqlite3_reset(database->file_by_id);
 	return file->path ? sql_status(sql) : -ENOMEM;
 }
 
-static int add_provider(struct database *database, const struct block_item *item, bool nested,
-			struct providers *out)
+static bool is_hidden(const struct search_path *path, const struct recorded_file *file)
+{
+	return (!path->nested && (file->identity.contents & CONTENTS_NESTED)) ||
+	       (path->as_ext && file->is_private);
+}
+
+static int add_provider(const struct search_path *path, struct database *database,
+			const struct block_item *item, struct providers *out)
 {
 	const struct recorded_file *file = NULL;
 	struct provider *provider;
 	int r = database_file(database, item->file, &file);
 
-	if (r < 0 || !file || (!nested && (file->identity.contents & CONTENTS_NESTED)))
+	if (r < 0 || !file || is_hidden(path, file))
 		return r;
 
 	provider = ARRAY_ADD(out);
@@ -247,9 +260,8 @@ static int search_block(struct database *database, struct span block, const stru
 	struct block_item item;
 
 	while (block_next(&reader, &item)) {
-		int r = matches(query, item.name)
-				? add_provider(database, &item, query->nested, out)
-				: 0;
+		int r = matches(query, item.name) ? add_provider(query->path, database, &item, out)
+						  : 0;
 
 		if (r < 0)
 			return r;
@@ -291,7 +303,7 @@ static int search(const struct context *ctx, struct search_path *path, struct qu
 {
 	int r = 0;
 
-	query.nested = path->nested;
+	query.path = path;
 	for (size_t i = 0; r >= 0 && i < path->count; i++)
 		r = conclude(ctx, &path->items[i], search_database(&path->items[i], &query, out));
 	return r;
@@ -317,7 +329,8 @@ int search_glob(const struct context *ctx, struct search_path *path, const char 
 	return search(ctx, path, (struct query){ prefix, .pattern = pattern }, out);
 }
 
-static int search_bindings(struct database *database, struct md5 md5, struct providers *out)
+static int search_bindings(const struct search_path *path, struct database *database,
+			   struct md5 md5, struct providers *out)
 {
 	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
 		&database->sql, "SELECT name, file, crc, size FROM binding WHERE md5 = ?");
@@ -326,7 +339,7 @@ static int search_bindings(struct database *database, struct md5 md5, struct pro
 		sql_bind_blob(row, 1, HASH_SPAN(md5));
 	if (!sql_step(&database->sql, row))
 		return 0;
-	return add_provider(database,
+	return add_provider(path, database,
 			    &(struct block_item){
 				    .name = span_of(sql_text(&database->sql, row, 0)),
 				    .kind = KIND_GCJ,
@@ -334,7 +347,7 @@ static int search_bindings(struct database *database, struct md5 md5, struct pro
 				    .crc = (uint32_t)sqlite3_column_int64(row, 2),
 				    .size = (uint64_t)sqlite3_column_int64(row, 3),
 			    },
-			    false, out);
+			    out);
 }
 
 int search_binding(const struct context *ctx, struct search_path *path, struct md5 md5,
@@ -343,6 +356,7 @@ int search_binding(const struct context *ctx, struct search_path *path, struct m
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < path->count; i++)
-		r = conclude(ctx, &path->items[i], search_bindings(&path->items[i], md5, out));
+		r = conclude(ctx, &path->items[i],
+			     search_bindings(path, &path->items[i], md5, out));
 	return r;
 }

@@ -12,6 +12,7 @@ struct database {
 	sqlite3_stmt *preference;     /* NULL in version 1 */
 	struct recorded_file **files; /* by id, each read on first use */
 	size_t file_count;
+	struct index_scope scope;
 	size_t position; /* in the path */
 	bool in_memory;  /* its path is only a name for messages */
 };
@@ -23,6 +24,7 @@ struct search_path {
 	size_t capacity;
 	bool unmapped; /* set first, to open each as sql_open_unmapped() does */
 	bool nested;   /* searches also find what is inside other jars, which no JVM would */
+	bool as_ext;   /* they find only what is part of an ext directory, and nothing private */
 };
 
 #define _cleanup_search_path_ _cleanup_(search_path_close)

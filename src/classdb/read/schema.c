@@ -1,9 +1,11 @@
 #include "classdb/read/schema.h"
 
+#include "base/text.h"
+
 const struct sql_format classdb_format = {
 	.name = "a class database",
 	.application_id = 0x4a564d63, /* "JVMc" */
-	.version = 2,
+	.version = 3,
 	.schema =
 		"CREATE TABLE file(id INTEGER PRIMARY KEY, path TEXT, contents INT, size INT,"
 		" digest BLOB, list_digest BLOB, path_crc INT);"
@@ -12,6 +14,27 @@ const struct sql_format classdb_format = {
 		" WITHOUT ROWID;"
 		"CREATE TABLE gcj(capacity INT);",
 };
+
+bool scope_is_private(struct index_scope scope, const char *path)
+{
+	const char *slash = strchr(path, '/');
+
+	/* The first slash of a nested jar is that of its mark, and a binding's is at the start. */
+	return (scope_flags(scope) & SCOPE_PRIVATE) && slash && slash > path && slash[-1] != '!' &&
+	       !starts_with(path, "../");
+}
+
+/* The one column of version 2 is SCOPE_NESTED, as asked. */
+struct index_scope scope_load(struct sql *sql)
+{
+	_cleanup_statement_ sqlite3_stmt *row =
+		sql->version > 1 ? sql_prepare(sql, "SELECT *, 0 FROM scope") : NULL;
+
+	if (!row || !sql_step(sql, row))
+		return (struct index_scope){ 0 };
+	return (struct index_scope){ (unsigned)sqlite3_column_int(row, 0),
+				     (unsigned)sqlite3_column_int(row, 1) };
+}
 
 const char *kind_name(enum kind kind)
 {

@@ -26,10 +26,35 @@ enum contents {
 };
 
 extern const struct sql_format classdb_format;
-/* What version 2 adds. A database that needs none of it is written as version 1. */
-#define CLASSDB_SCHEMA_2                                               \
-	"CREATE TABLE preferred(file INTEGER PRIMARY KEY, place INT);" \
-	"CREATE TABLE scope(nested INT);"
+/* What the later versions add. A database is written in the first version that will do. */
+#define CLASSDB_PREFERRED "CREATE TABLE preferred(file INTEGER PRIMARY KEY, place INT);"
+#define CLASSDB_SCOPE_2 "CREATE TABLE scope(nested INT);"
+#define CLASSDB_SCOPE_3 "CREATE TABLE scope(asked INT, configured INT);"
+
+/* What a database covers besides the files of its directory. */
+enum scope_flag {
+	SCOPE_NESTED = 1,
+	SCOPE_RECURSIVE = 2,
+	/* The subdirectories, as packages' own places: they are no part of the ext directory. */
+	SCOPE_PRIVATE = 4,
+};
+
+struct index_scope {
+	unsigned asked;      /* by the options of index */
+	unsigned configured; /* by the system, which may take it back */
+};
+
+static inline unsigned scope_flags(struct index_scope scope)
+{
+	unsigned flags = scope.asked | scope.configured;
+
+	return flags & SCOPE_RECURSIVE ? flags & ~(unsigned)SCOPE_PRIVATE : flags;
+}
+
+/* Whether the file at PATH, relative to its database, is there only by SCOPE_PRIVATE. */
+bool scope_is_private(struct index_scope scope, const char *path);
+/* A failure is SQL's status. */
+struct index_scope scope_load(struct sql *sql);
 
 /* "jar" for both classes and resources, "jni", "gcj" or "aot". */
 const char *kind_name(enum kind kind);

@@ -89,8 +89,12 @@ static int compare_names(const struct context *ctx, struct database *database,
 
 	while (r >= 0 && sql_step(&database->sql, row)) {
 		const char *name = sql_text(&database->sql, row, 0);
-		int64_t *size = ARRAY_ADD(&comparison->sizes);
+		int64_t *size;
 
+		/* A new link to it would make it part of the ext directory. */
+		if (scope_is_private(database->scope, name))
+			continue;
+		size = ARRAY_ADD(&comparison->sizes);
 		if (!size)
 			return -ENOMEM;
 		*size = sqlite3_column_int64(row, 1);

@@ -79,14 +79,11 @@ static void load_bindings(struct catalog *catalog, struct sql *sql)
 	}
 }
 
-static void load_version_2(struct catalog *catalog, size_t first, struct sql *sql)
+static void load_preferences(struct catalog *catalog, size_t first, struct sql *sql)
 {
-	_cleanup_statement_ sqlite3_stmt *scope = sql_prepare(sql, "SELECT nested FROM scope");
 	_cleanup_statement_ sqlite3_stmt *row =
 		sql_prepare(sql, "SELECT file, place FROM preferred");
 
-	while (sql_step(sql, scope))
-		catalog->nested |= sqlite3_column_int(scope, 0) != 0;
 	while (sql_step(sql, row)) {
 		size_t index = (size_t)sqlite3_column_int64(row, 0) - 1;
 
@@ -114,8 +111,10 @@ int catalog_load(struct catalog *catalog, const char *path, enum load_depth dept
 			       " WHERE contents != 0 ORDER BY id");
 	while (sql_step(sql, row))
 		keep_error(sql, load_library(catalog, directory, sql, row));
+	if (first == 0)
+		catalog->scope = scope_load(sql);
 	if (sql->version > 1)
-		load_version_2(catalog, first, sql);
+		load_preferences(catalog, first, sql);
 	if (depth == LOAD_ALL)
 		load_entries(catalog, first, sql);
 	load_bindings(catalog, sql);

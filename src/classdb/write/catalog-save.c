@@ -183,21 +183,36 @@ static int save_entries(struct sql *sql, const struct catalog *catalog)
 					pack_range, insert_range, packed_range_release, &writer });
 }
 
-static bool needs_version_2(const struct catalog *catalog)
+static uint32_t version_needed(const struct catalog *catalog)
 {
+	if (catalog->scope.asked > SCOPE_NESTED || catalog->scope.configured)
+		return 3;
 	for (size_t i = 0; i < catalog->libraries.count; i++)
 		if (catalog->libraries.items[i].preference > 0)
-			return true;
-	return catalog->nested;
+			return 2;
+	return catalog->scope.asked ? 2 : 1;
 }
 
-static void save_version_2(struct sql *sql, const struct catalog *catalog)
+static void save_scope(struct sql *sql, struct index_scope scope, uint32_t version)
 {
 	_cleanup_statement_ sqlite3_stmt *insert = NULL;
 
-	sql_exec(sql, CLASSDB_SCHEMA_2);
-	sql_exec(sql,
-		 catalog->nested ? "INSERT INTO scope VALUES(1)" : "INSERT INTO scope VALUES(0)");
+	sql_exec(sql, version > 2 ? CLASSDB_SCOPE_3 : CLASSDB_SCOPE_2);
+	insert = sql_prepare(sql, version > 2 ? "INSERT INTO scope VALUES(?, ?)"
+					      : "INSERT INTO scope VALUES(?)");
+	if (!insert)
+		return;
+	sqlite3_bind_int64(insert, 1, scope.asked);
+	if (version > 2)
+		sqlite3_bind_int64(insert, 2, scope.configured);
+	sql_step(sql, insert);
+}
+
+static void save_preferences(struct sql *sql, const struct catalog *catalog)
+{
+	_cleanup_statement_ sqlite3_stmt *insert = NULL;
+
+	sql_exec(sql, CLASSDB_PREFERRED);
 	insert = sql_prepare(sql, "INSERT INTO preferred VALUES(?, ?)");
 	for (size_t i = 0; insert && i < catalog->libraries.count; i++) {
 		if (catalog->libraries.items[i].preference == 0)
@@ -218,11 +233,12 @@ static int fill(struct catalog *catalog, struct sql *sql)
 	if (r < 0)
 		return r;
 
-	if (!needs_version_2(catalog))
-		format.version = 1;
+	format.version = version_needed(catalog);
 	sql_create(sql, &format);
-	if (format.version > 1)
-		save_version_2(sql, catalog);
+	if (format.version > 1) {
+		save_preferences(sql, catalog);
+		save_scope(sql, catalog->scope, format.version);
+	}
 	save_files(sql, catalog);
 	save_bindings(sql, catalog);
 	return save_entries(sql, catalog);

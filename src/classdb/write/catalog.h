@@ -24,7 +24,7 @@ struct catalog {
 	ARRAY(struct library) libraries;
 	ARRAY(struct binding) bindings;
 	int64_t capacity; /* only reported back by gcj-dbtool -l; 0 for the default */
-	bool nested;      /* it has what is inside its jars too */
+	struct index_scope scope;
 };
 
 #define _cleanup_catalog_ _cleanup_(catalog_release)

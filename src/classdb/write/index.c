@@ -14,20 +14,56 @@ struct update {
 	struct catalog old;
 	struct cause unusable; /* why there is no old catalog, or "" */
 	struct scan scan;
+	struct strings unmatched; /* the lines of classes.prefer that name no file */
 };
 
 static void update_release(struct update *update)
 {
 	catalog_release(&update->old);
 	scan_release(&update->scan);
+	strings_release(&update->unmatched);
+}
+
+static int list_java_directories(const struct root *root, struct strings *directories)
+{
+	for (struct span rest = span_of(JVMDB_EXT_PATH); rest.size > 0;) {
+		_cleanup_free_ char *path = span_dup(span_split(&rest, ':'));
+		char *host = NULL;
+
+		if (!path ||
+		    root_resolve(root ? root : &(struct root){ 0 }, path, &host) == -ENOMEM ||
+		    (host && strings_take(directories, host) < 0))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* The distribution's own directories have a subdirectory for each package. */
+static int choose_scope(const struct index_request *request, struct update *update)
+{
+	struct catalog *catalog = &update->scan.catalog;
+	const struct index_scope old = update->old.scope;
+	_cleanup_free_ char *real = request->directory ? realpath(request->directory, NULL) : NULL;
+
+	catalog->scope =
+		(struct index_scope){ (old.asked & ~request->dropped.asked) | request->added.asked,
+				      (old.configured & ~request->dropped.configured) |
+					      request->added.configured };
+	if ((request->directory && !real) ||
+	    list_java_directories(request->root, &update->scan.siblings) < 0)
+		return -ENOMEM;
+	if (real && streq(real, catalog->directory) &&
+	    strings_contain(&update->scan.siblings, real))
+		catalog->scope.configured |= SCOPE_PRIVATE;
+	return 0;
 }
 
 static int list_directory(const struct context *ctx, const struct index_request *request,
-			  struct strings *paths)
+			  struct index_scope scope, struct strings *paths)
 {
 	int r;
 
-	if (request->recursive)
+	if (scope_flags(scope) & (SCOPE_RECURSIVE | SCOPE_PRIVATE))
 		return listing_read_tree(ctx, request->directory, MAX_TREE_FILES, paths);
 	r = listing_read(request->directory, paths);
 	return r < 0 ? log_errno(ctx, r, request->directory) : 0;
@@ -112,21 +148,22 @@ static bool matches_any(const struct preferences *preferences, size_t index,
 	return false;
 }
 
-/* A line that matches none of PATHS is told of only when the database is written. */
-static int read_preferences(const struct context *ctx, const char *directory, bool quick,
-			    const struct strings *paths, struct scan *scan)
+static int read_preferences(const char *directory, const struct strings *paths,
+			    struct update *update)
 {
 	_cleanup_free_ char *file = path_join(directory, PREFERENCES_NAME);
-	const struct strings *patterns = &scan->preferences.patterns;
+	struct preferences *preferences = &update->scan.preferences;
 	struct cause cause;
-	int r = file ? preferences_read(&scan->preferences, directory, &cause) : -ENOMEM;
+	int r = file ? preferences_read(preferences, directory, &cause) : -ENOMEM;
 
 	if (r < 0)
-		return r == -ENOMEM ? r : scan_reject(scan, file, &cause);
-	for (size_t i = 0; !quick && i < patterns->count; i++)
-		if (!matches_any(&scan->preferences, i, paths))
-			log_warning(ctx, "%s: no file matches %s", file, patterns->items[i]);
-	return 0;
+		return r == -ENOMEM ? r : scan_reject(&update->scan, file, &cause);
+	for (size_t i = 0; r >= 0 && i < preferences->patterns.count; i++)
+		if (!matches_any(preferences, i, paths))
+			r = strings_take(&update->unmatched,
+					 text_format("%s: no file matches %s", file,
+						     preferences->patterns.items[i]));
+	return r;
 }
 
 /* A QUICK scan parses only the libraries that have changed, and so cannot be saved. */
@@ -138,22 +175,36 @@ static int scan_and_load(const struct context *ctx, const struct index_request *
 
 	if (r < 0)
 		return r;
+	r = catalog_init(ctx, &update->scan.catalog, request->database);
+	if (r >= 0)
+		r = choose_scope(request, update);
+	if (r < 0)
+		return r;
 	r = request->files ? list_files(ctx, request->files, &update->old, &paths)
-			   : list_directory(ctx, request, &paths);
+			   : list_directory(ctx, request, update->scan.catalog.scope, &paths);
 	if (r < 0)
 		return r;
 	r = drop_database(request->database, &paths);
 	if (r < 0)
 		return r;
-	r = catalog_init(ctx, &update->scan.catalog, request->database);
-	if (r < 0)
-		return r;
-	update->scan.catalog.nested = request->files ? update->old.nested : request->nested;
-	r = read_preferences(ctx, request->files ? update->old.directory : request->directory,
-			     quick, &paths, &update->scan);
+	r = read_preferences(request->files ? update->old.directory : request->directory, &paths,
+			     update);
 	return r < 0 ? r
 		     : scan_files(ctx, &update->scan, request->root, &paths,
 				  quick ? &update->old : NULL);
+}
+
+static const char *describe_scope_change(struct index_scope old, struct index_scope now)
+{
+	unsigned changed = scope_flags(old) ^ scope_flags(now);
+
+	if (changed & SCOPE_NESTED)
+		return scope_flags(now) & SCOPE_NESTED ? "it was made without --nested"
+						       : "it was made with --nested";
+	if (changed & SCOPE_RECURSIVE)
+		return scope_flags(now) & SCOPE_RECURSIVE ? "it was made without --recursive"
+							  : "it was made with --recursive";
+	return changed ? "it was made without its subdirectories" : "it is to remember its options";
 }
 
 static int list_changes(const struct update *update, struct strings *changes)
@@ -163,9 +214,9 @@ static int list_changes(const struct update *update, struct strings *changes)
 
 	if (update->unusable.text[0])
 		return strings_add(changes, update->unusable.text);
-	if (now->nested != update->old.nested)
-		return strings_add(changes, now->nested ? "it was made without --nested"
-							: "it was made with --nested");
+	if (now->scope.asked != update->old.scope.asked ||
+	    now->scope.configured != update->old.scope.configured)
+		return strings_add(changes, describe_scope_change(update->old.scope, now->scope));
 
 	for (size_t i = 0; r >= 0 && i < now->libraries.count; i++) {
 		const struct library *library = &now->libraries.items[i];
@@ -187,8 +238,12 @@ static int list_changes(const struct update *update, struct strings *changes)
 	return r;
 }
 
-static int report_rejects(const struct context *ctx, const struct scan *scan, bool strict)
+static int report_skipped(const struct context *ctx, const struct update *update, bool strict)
 {
+	const struct scan *scan = &update->scan;
+
+	for (size_t i = 0; i < update->unmatched.count; i++)
+		log_warning(ctx, "%s", update->unmatched.items[i]);
 	for (size_t i = 0; i < scan->rejects.count; i++)
 		log_message(ctx, strict ? LEVEL_ERROR : LEVEL_WARNING, "%s: %s%s",
 			    scan->rejects.items[i].path, scan->rejects.items[i].cause.text,
@@ -224,7 +279,7 @@ int index_check(const struct context *ctx, const struct index_request *request,
 	if (r < 0 || (changes->count > 0 && request->rebuild_follows))
 		return r;
 
-	r = report_rejects(ctx, &update.scan, request->strict);
+	r = report_skipped(ctx, &update, request->strict);
 	if (r < 0)
 		return r;
 	if (changes->count == 0)
@@ -245,7 +300,7 @@ static int rebuild(const struct context *ctx, const struct index_request *reques
 	r = scan_and_load(ctx, request, false, &update);
 	if (r < 0)
 		return r;
-	r = report_rejects(ctx, &update.scan, request->strict);
+	r = report_skipped(ctx, &update, request->strict);
 	if (r < 0)
 		return r;
 

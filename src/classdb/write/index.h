@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/root.h"
+#include "classdb/read/schema.h"
 
 struct index_request {
 	const char *database;
@@ -9,10 +10,10 @@ struct index_request {
 	const char *directory;
 	const struct strings *files;
 	const struct root *root; /* if given, links among the libraries resolve inside it */
-	bool recursive;          /* its subdirectories too */
-	bool nested;             /* what is inside its jars too */
-	bool force;              /* read every library again, even if none has changed */
-	bool strict;             /* a bad library is an error */
+	/* A database keeps its scope, but for what is dropped from that and then added. */
+	struct index_scope dropped, added;
+	bool force;           /* read every library again, even if none has changed */
+	bool strict;          /* a bad library is an error */
 	bool rebuild_follows; /* for a check: if it is stale, that will report the bad libraries */
 };
 

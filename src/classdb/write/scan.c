@@ -13,6 +13,7 @@ struct candidate {
 	const char *path;
 	char *target; /* of a link under a root */
 	bool is_link;
+	bool is_private;
 	bool is_skipped; /* no regular file, or a link that another candidate stands for */
 	dev_t device;
 	ino_t inode;
@@ -29,6 +30,7 @@ struct batch {
 	const struct catalog *known;
 	const struct root *root; /* NULL where the host may follow links */
 	const struct catalog *target;
+	const struct strings *siblings;
 };
 
 static void batch_release(struct batch *batch)
@@ -59,7 +61,25 @@ static int add_candidate(struct batch *batch, const char *directory, const char 
 		return -ENOMEM;
 	candidate->path = path;
 	candidate->library.path = path_relative(directory, path);
-	return candidate->library.path ? 0 : -ENOMEM;
+	if (!candidate->library.path)
+		return -ENOMEM;
+	candidate->is_private = scope_is_private(batch->target->scope, candidate->library.path);
+	return 0;
+}
+
+/* A package links to its dependencies' jars, which the database of their own directory has. */
+static int leads_to_other_database(const struct batch *batch, const struct candidate *link,
+				   bool *leads)
+{
+	_cleanup_free_ char *real =
+		link->target ? strdup(link->target) : realpath(link->path, NULL);
+
+	if (!real)
+		return errno == ENOMEM ? -ENOMEM : 0;
+	for (size_t i = 0; i < batch->siblings->count; i++)
+		*leads |= path_within(real, batch->siblings->items[i]) &&
+			  !streq(batch->siblings->items[i], batch->target->directory);
+	return 0;
 }
 
 static int stat_candidate(void *data, size_t index)
@@ -85,6 +105,8 @@ static int stat_candidate(void *data, size_t index)
 	candidate->device = status.st_dev;
 	candidate->inode = status.st_ino;
 	candidate->size = status.st_size;
+	if (candidate->is_link && candidate->is_private)
+		r = leads_to_other_database(batch, candidate, &candidate->is_skipped);
 	return r == -ENOMEM ? r : 0;
 }
 
@@ -99,6 +121,8 @@ static int compare_candidates(const void *left, const void *right)
 	if (a->device != b->device || a->inode != b->inode)
 		return a->device != b->device ? COMPARE(a->device, b->device)
 					      : COMPARE(a->inode, b->inode);
+	if (a->is_private != b->is_private)
+		return COMPARE(a->is_private, b->is_private);
 	if (a->is_link != b->is_link)
 		return COMPARE(a->is_link, b->is_link);
 	return strcmp(a->library.path, b->library.path);
@@ -106,7 +130,8 @@ static int compare_candidates(const void *left, const void *right)
 
 /*
  * A symlink counts under the file's own name if that is here too, or else under the first link's.
- * Hard links stay apart, since a copy of the directory would part them.
+ * Hard links stay apart, since a copy of the directory would part them. A private file counts
+ * under a link that makes it part of the ext directory.
  */
 static void group_links(struct batch *batch)
 {
@@ -120,7 +145,7 @@ static void group_links(struct batch *batch)
 		if (!first || first->device != candidate->device ||
 		    first->inode != candidate->inode) {
 			first = last = candidate;
-		} else if (candidate->is_link) {
+		} else if (candidate->is_link || first->is_link) {
 			candidate->is_skipped = true;
 			last = last->next_alias = candidate;
 		}
@@ -250,7 +275,8 @@ static int read_library(const struct batch *batch, struct candidate *candidate)
 		r = jar_add_names(library, &zip, cause);
 	if (r >= 0)
 		r = library_sort(library);
-	if (r < 0 || batch->known || !batch->target->nested || !zip.file)
+	if (r < 0 || batch->known || !(scope_flags(batch->target->scope) & SCOPE_NESTED) ||
+	    !zip.file)
 		return r;
 	return read_nested(batch, candidate, &zip);
 }
@@ -333,6 +359,7 @@ int scan_files(const struct context *ctx, struct scan *scan, const struct root *
 {
 	_cleanup_(batch_release) struct batch batch = { .known = known,
 							.target = &scan->catalog,
+							.siblings = &scan->siblings,
 							.root = root && root->directory ? root
 											: NULL };
 	int r = 0;
@@ -364,5 +391,6 @@ void scan_release(struct scan *scan)
 		free(scan->rejects.items[i].path);
 	free(scan->rejects.items);
 	preferences_release(&scan->preferences);
+	strings_release(&scan->siblings);
 	*scan = (struct scan){ 0 };
 }

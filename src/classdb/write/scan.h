@@ -16,6 +16,8 @@ struct scan {
 	struct catalog catalog;
 	ARRAY(struct reject) rejects; /* by path */
 	struct preferences preferences;
+	struct strings siblings; /* for SCOPE_PRIVATE: the distribution's Java directories, with no
+				    links */
 };
 
 /*

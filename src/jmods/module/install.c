@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "jdk/apk.h"
 #include "jdk/switch-names.h"
 #include "jdk/vm.h"
 #include "jmods/module/launcher.h"
@@ -41,17 +42,26 @@ static int open_image(struct install *install, const struct install_request *req
 	return list_image(install, request->shallow ? JIMAGE_NO_PACKAGES : JIMAGE_ALL);
 }
 
-/* A package's record wins over a local one. */
-static char *choose_record(const struct install *install, bool prefer_local)
+char *local_record_path(const char *home, const char *lib)
+{
+	char *outside;
+
+	if (apk_record_path(home, &outside) < 0)
+		return NULL;
+	return outside ? outside : path_join(lib, LOCAL_RECORD_NAME);
+}
+
+static char *choose_record(const struct install *install, enum record_choice choice)
 {
 	_cleanup_free_ char *lib = install_path(install, "lib");
 	_cleanup_free_ char *usual = lib ? path_join(lib, RECORD_NAME) : NULL;
-	_cleanup_free_ char *local = lib ? path_join(lib, LOCAL_RECORD_NAME) : NULL;
+	_cleanup_free_ char *local = lib ? local_record_path(install->files.home, lib) : NULL;
 
 	if (!usual || !local)
 		return NULL;
-	return !file_exists(usual) && (prefer_local || file_exists(local)) ? TAKE_PTR(local)
-									   : TAKE_PTR(usual);
+	if (file_exists(usual) || (choice == RECORD_WITHIN && !path_within(local, lib)))
+		return TAKE_PTR(usual);
+	return choice == RECORD_LOCAL || file_exists(local) ? TAKE_PTR(local) : TAKE_PTR(usual);
 }
 
 int install_open(const struct context *ctx, const struct install_request *request,
@@ -66,7 +76,7 @@ int install_open(const struct context *ctx, const struct install_request *reques
 		return r;
 
 	view_link = path_join(install->files.home, VIEW_LINK);
-	install->record_path = choose_record(install, request->local_record);
+	install->record_path = choose_record(install, request->record_choice);
 	if (!view_link || !install->record_path)
 		return -ENOMEM;
 	if (file_exists(view_link))

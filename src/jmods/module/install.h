@@ -12,12 +12,19 @@
 /* In a view: a link to the JDK that it shows. */
 #define VIEW_LINK ".jvmdb-view"
 
+/* A JDK's own record always wins. This is about the one that refresh keeps under another name. */
+enum record_choice {
+	RECORD_AS_FOUND,
+	RECORD_LOCAL,  /* a new record is that one */
+	RECORD_WITHIN, /* it does not count if it is outside the JDK, which may be copied alone */
+};
+
 struct install_request {
 	struct jdk_place place;
 	const char *rules;           /* as for rules_load() */
 	const struct strings *whole; /* more patterns to record whole, or NULL */
-	bool shallow;      /* list no classes: enough to look, but not to record or rebuild */
-	bool local_record; /* a new record gets LOCAL_RECORD_NAME */
+	bool shallow; /* list no classes: enough to look, but not to record or rebuild */
+	enum record_choice record_choice;
 };
 
 /* A zeroed one is closed. Threads may share it. */
@@ -36,6 +43,9 @@ struct install {
 int install_open(const struct context *ctx, const struct install_request *request,
 		 struct install *install);
 void install_close(struct install *install);
+
+/* The host path of the record that refresh keeps under pacman or apk. NULL is -ENOMEM. */
+char *local_record_path(const char *home, const char *lib);
 
 /* The host path of NAME in the JDK's own tree, or of where a link there leads. It may not exist. */
 char *install_path(const struct install *install, const char *name);

@@ -6,6 +6,7 @@
 #include "base/scratch.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "jmods/notice.h"
 #include "jmods/packaged.h"
 #include "jmods/repack/deb.h"
 #include "jmods/strip.h"
@@ -109,11 +110,12 @@ static int strip_one(struct repack *repack, const char *prefix)
 	const struct context ctx = { log_by_package, NULL, repack };
 	struct tarball *data = &repack->input.data;
 	_cleanup_free_ char *home = path_join(data->tree, prefix);
+	_cleanup_free_ char *notice = text_format("%s" NOTICE_NAME, prefix);
 	_cleanup_install_ struct install install = { 0 };
 	const struct install_request request = { { home, data->tree, &repack->trees },
 						 repack->request->rules,
 						 .whole = &repack->request->whole };
-	int r = home ? install_open(&ctx, &request, &install) : -ENOMEM;
+	int r = home && notice ? install_open(&ctx, &request, &install) : -ENOMEM;
 
 	if (r == -ENOENT)
 		return log_error(repack->ctx, r,
@@ -122,10 +124,13 @@ static int strip_one(struct repack *repack, const char *prefix)
 		return r;
 	if (!path_within(install.record_path, data->tree))
 		return log_error(&ctx, -EINVAL, "%slib: leads out of the package", home);
-	r = jmods_strip(&install, (struct record_options){ .mode = repack->request->mode });
+	r = jmods_strip(&install, (struct record_options){ .mode = repack->request->mode,
+							   .notice = NOTICE_NAME });
 	if (r < 0)
 		return r;
 	r = tarball_change(data, install.record_path + strlen(data->tree) + 1, false);
+	if (r >= 0)
+		r = tarball_change(data, notice, false);
 	return r < 0 ? r : drop_jmods(data, prefix);
 }
 
