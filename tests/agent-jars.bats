@@ -165,6 +165,24 @@ warns_once() {
 	each_jdk as_on_a_class_path
 }
 
+system_ext_gives() {
+	expect 0 agent_java r/usr/share/java -cp "$BATS_FILE_TMPDIR/c:$app" Probe new:p.Dup
+	assert_equal "$output$stderr" "$1"
+}
+
+@test "a package's subdirectory is no part of the ext directory, unless a link there leads to it" {
+	mkdir -p r/usr/share/java/a
+	cp ext/a.jar r/usr/share/java/a
+	jvmdb refresh --root r
+	jvmdb find --root r p.Dup
+	from_class_path() { system_ext_gives c; }
+	each_jdk from_class_path
+	ln -s a/a.jar r/usr/share/java/z.jar
+	jvmdb refresh --root r
+	from_link() { system_ext_gives a; }
+	each_jdk from_link
+}
+
 survives_other_names() {
 	local class=jdk/internal/loader/URLClassPath.class
 	"$jdk/bin/jimage" extract --dir "image$version" --include "/java.base/$class" "$jdk/lib/modules"

@@ -332,3 +332,13 @@ agrees_on_flags() {
 		dumps_and_rebinds "$kind"
 	done
 }
+
+@test "a class list with no known class is refused, and one with none of the jars' is told of" {
+	printf 'Fo\njava/lang/Objekt\n' >list
+	expect 2 jvmdb cds dump --class-list list -o app.jsa -- -cp "$both"
+	assert_contains "$stderr" "list: names no class of these jars or of the JDK"
+	[[ ! -e app.jsa ]]
+	echo java/lang/Object >>list
+	expect 0 jvmdb cds dump --class-list list -o app.jsa -- -cp "$both"
+	assert_contains "$stderr" "list: names no class of these jars, so only"
+}

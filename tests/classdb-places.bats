@@ -26,6 +26,27 @@ setup() {
 	assert_contains "$stderr" "org/d.jar is new"
 }
 
+@test "a database remembers --recursive, even while there is no subdirectory" {
+	mkdir -p ext
+	jvmdb index --recursive ext
+	mkdir ext/below && make_jar ext/below/a.jar p/A.class
+	jvmdb index --force ext
+	expect 0 jvmdb find --path ext p.A
+	expect 2 jvmdb index --recursive --no-recursive ext
+	jvmdb index --no-recursive ext
+	expect 1 jvmdb find --path ext p.A
+}
+
+@test "a line of classes.prefer that matches no file is told of once in each run" {
+	mkdir -p ext && make_jar ext/new.jar p/A.class
+	jvmdb index ext
+	echo New.jar >ext/classes.prefer
+	for option in -- --check --force; do
+		expect 0 jvmdb index "$option" ext
+		assert_equal "$stderr" "jvmdb: warning: ext/classes.prefer: no file matches New.jar"
+	done
+}
+
 fat_ear() {
 	mkdir -p WEB-INF/lib
 	make_jar WEB-INF/lib/in.jar p/A.class=inner p/Inner.class
@@ -44,8 +65,10 @@ fat_ear() {
 	stamp=$(stamp_of ext/classes.db)
 	jvmdb index --nested ext
 	assert_equal "$(stamp_of ext/classes.db)" "$stamp"
-	expect 1 jvmdb index --check ext
 	jvmdb index ext
+	assert_equal "$(stamp_of ext/classes.db)" "$stamp"
+	expect 1 jvmdb index --check --no-nested ext
+	jvmdb index --no-nested ext
 	expect 1 jvmdb find --path ext p.Inner
 	assert_equal "$(sqlite3 ext/classes.db 'PRAGMA user_version')" 1
 }

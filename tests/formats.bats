@@ -43,3 +43,12 @@ setup() {
 	jvmdb index --check --nested classdb-2
 	assert_equal "$(jvmdb find --all --path classdb-2 p.A | sed 's,.*classdb-2/,,' | xargs)" 'z.jar b.jar a.war!/in.jar'
 }
+
+@test "a class database and a ledger of version 3 are read" {
+	tar -xzf "$BATS_TEST_DIRNAME/data/formats-3.tar.gz"
+	jvmdb index --check formats-3/root/usr/share/java
+	assert_contains "$(jvmdb find --root formats-3/root p.A)" /below/a.jar
+	assert_equal "$(sqlite3 formats-3/root/var/lib/jvmdb/ledger.db 'SELECT max(kind) FROM deed')" 6
+	expect 0 jvmdb refresh --root formats-3/root --remove
+	assert_equal "$stderr$(find formats-3/root ! -type d -printf '%f\n')" a.jar
+}

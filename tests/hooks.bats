@@ -280,12 +280,11 @@ enables() {
 
 	quietly install_packages jvmdb-1 auto-1
 	purge_packages jdk
-	assert_silent find_in "$jdk" ! -type d
+	in_system test ! -e "$jdk"
 }
 
 @test "dpkg: jvmdb-auto enables a JDK, follows its upgrade, and comes off" {
 	enables
-	in_system test ! -e "$jdk"
 	assert_lacks "$(in_system dpkg-divert --list)" "$jdk"
 }
 

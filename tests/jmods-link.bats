@@ -124,3 +124,21 @@ assert_known() {
 	expect 125 jvmdb jlink --jdk jdk --installed --add-modules java.base --output image
 	assert_contains "$stderr" "the module image has version 1.2"
 }
+
+@test "jmods run gives a build the jmods that ToolProvider's jlink needs, for as long as it runs" {
+	need_stock
+	stripped_copy "$stock" jdk
+	echo 'public class Link { public static void main(String[] a) { System.exit(
+		java.util.spi.ToolProvider.findFirst("jlink").get().run(System.out, System.err, a)); } }' >Link.java
+	link=(Link.java --add-modules java.base --output 'an image')
+	expect 1 sh -c '"$@" || exit 1' - jdk/bin/java "${link[@]}"
+	mkdir tmp
+	export TMPDIR=$PWD/tmp
+	expect 0 jvmdb jmods run --jdk jdk java "${link[@]}"
+	'an image/bin/java' -version
+	# shellcheck disable=SC2016
+	expect 7 jvmdb jmods run --jdk jdk sh -c 'test -f "$JAVA_HOME/jmods/java.base.jmod" && exit 7'
+	assert_silent ls -A tmp
+	expect 0 jvmdb jmods run --jdk "$stock" printenv JAVA_HOME
+	assert_equal "$output" "$stock"
+}

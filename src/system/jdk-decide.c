@@ -223,7 +223,10 @@ static const char *why_retire(const struct decision *decision)
 
 	if (facts->jmods == PACKAGED_STALE)
 		return "its restored jmods are of an older JDK";
-	if (!note || facts->jmods == PACKAGED_ORIGINAL)
+	/* Without a sound record they are the only copy, unless they have outlived their jlink. */
+	if (!note || facts->jmods == PACKAGED_ORIGINAL ||
+	    (facts->has_jlink &&
+	     (facts->record == RECORD_ABSENT || facts->record == RECORD_UNREADABLE)))
 		return NULL;
 	if (is_unwanted(decision, decision->wishes->restore))
 		return "its restored jmods are no longer wanted";

@@ -25,5 +25,6 @@ dist_man_MANS += docs/man/jvmdb-refresh.8 docs/man/jvmdb.conf.5
 EXTRA_DIST += debian rpm docs/man/dh_jvmdb.1 share/apk share/debhelper \
 	share/auto.conf share/dpkg share/jvmdb.conf share/pacman share/rpm tests/hooks.bats tests/managers.bash \
 	tests/packages.bats tests/refresh.bats tests/roots.bash tests/faults.bats tests/fuzz.bats \
-	tests/fuzz tests/programs/faults.c tests/refresh-dumps.bats tests/refresh-removal.bats \
+	tests/fuzz tests/programs/faults.c tests/refresh-distributions.bats \
+	tests/refresh-dumps.bats tests/refresh-removal.bats \
 	tests/refresh.bash tests/transactions.bats

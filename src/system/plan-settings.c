@@ -6,7 +6,7 @@ static const char *advice_for(const struct given_path *given)
 {
 	if (strpbrk(given->path, ":,") || strstr(given->path, " /"))
 		return "; give each path a line of its own";
-	if (given->kind != PATH_OF_JDKS && strpbrk(given->path, "*?["))
+	if (given->kind == PATH_OF_DIRECTORY && strpbrk(given->path, "*?["))
 		return "; this key takes no pattern";
 	return given->kind == PATH_OF_JDKS && !strpbrk(given->path, "*?[")
 		       ? "; one outside /usr/lib/jvm needs 'jdk =' too"

@@ -42,7 +42,8 @@ static void test_life_of_a_jdk(void)
 	facts.record = RECORD_OF_IMAGE;
 	check_plan(&facts, (struct jdk_wishes){ .record = true }, ACTIONS(ACTION_NONE));
 	check_plan(&facts, (struct jdk_wishes){ .certain = true },
-		   ACTIONS(ACTION_UNSTRIP, ACTION_FORGET, ACTION_REMOVE_RECORD, ACTION_FORGET));
+		   ACTIONS(ACTION_UNSTRIP, ACTION_REMOVE_NOTICE, ACTION_FORGET,
+			   ACTION_REMOVE_RECORD, ACTION_FORGET));
 	facts.presence = JDK_NO_IMAGE;
 	check_plan(&facts, (struct jdk_wishes){ .certain = true }, ACTIONS(ACTION_NONE));
 }
@@ -64,11 +65,12 @@ static struct jdk_facts random_facts(void)
 		&facts.half_upgraded,      &facts.owned,     &facts.purged,
 		&facts.record_is_packaged, &facts.has_jlink, &facts.record_holds_debug,
 		&facts.stock_is_packaged,  &facts.wrapped,   &facts.needs_local_names,
+		&facts.has_notice,         &facts.under_apk,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(switches); i++)
 		*switches[i] = toss();
-	for (enum ledger_kind kind = LEDGER_WRAPPED; kind <= LEDGER_RECORD; kind++)
+	for (enum ledger_kind kind = LEDGER_WRAPPED; kind < LEDGER_KIND_COUNT; kind++)
 		facts.notes[kind] = toss() ? "unknown" : NULL;
 	facts.lacking[0] = toss() ? 'm' : '\0';
 	return facts;
@@ -78,7 +80,7 @@ static void test_promises(void)
 {
 	for (int round = 0; round < 200000; round++) {
 		const struct jdk_facts facts = random_facts();
-		const struct jdk_wishes wishes = { toss(), toss(), toss(), toss(), toss() };
+		const struct jdk_wishes wishes = { toss(), toss(), toss(), toss(), toss(), toss() };
 		_cleanup_plan_ struct plan plan = { 0 };
 
 		decide(&facts, wishes, &plan);
@@ -94,6 +96,12 @@ static void test_promises(void)
 			CHECK(!facts.record_is_packaged && facts.record != RECORD_UNREADABLE);
 		if (plan_has_action(&plan, ACTION_UNSTRIP))
 			CHECK(wishes.certain && facts.notes[LEDGER_STRIPPED]);
+		if (plan_has_action(&plan, ACTION_RETIRE) && facts.jmods != PACKAGED_STALE)
+			CHECK(facts.notes[LEDGER_RESTORED] && facts.jmods != PACKAGED_ORIGINAL &&
+			      (!facts.has_jlink || (facts.record != RECORD_ABSENT &&
+						    facts.record != RECORD_UNREADABLE)));
+		if (plan_has_action(&plan, ACTION_RESTORE))
+			CHECK(wishes.restore && facts.record == RECORD_OF_IMAGE);
 		if (plan_has_action(&plan, ACTION_UNWRAP))
 			CHECK(facts.notes[LEDGER_WRAPPED] && !facts.stock_is_packaged);
 		for (size_t i = 0; facts.presence == JDK_EXPOSED && i < plan.steps.count; i++)

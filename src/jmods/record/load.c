@@ -1,5 +1,6 @@
 #include "base/cursor.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "format/delta.h"
 #include "format/jmod.h"
 #include "jmods/record/record.h"
@@ -211,7 +212,11 @@ static int load_tables(struct sql *sql, const struct install *install, struct re
 int record_load(const struct install *install, struct record *record, struct cause *cause)
 {
 	_cleanup_free_ char *name = path_join("lib", path_name(install->record_path));
-	_cleanup_free_ char *path = name ? install_path(install, name) : NULL;
+	/* One in the JDK may be a link, which has to be followed inside the root. */
+	_cleanup_free_ char *path = !name ? NULL
+				    : starts_with(name, "lib/" RECORD_NAME)
+					    ? install_path(install, name)
+					    : strdup(install->record_path);
 	_cleanup_sql_ struct sql sql = { 0 };
 	int r;
 
