@@ -18,6 +18,8 @@ AM_PROG_AR
 LT_INIT([disable-static])
 
 PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libdeflate libzstd libxxhash >= 0.8 nettle])
+dnl On x86, this is the way to libxxhash's code for wider vectors.
+AC_CHECK_LIB([xxhash], [XXH3_128bits_update_dispatch], [AC_CHECK_HEADERS([xxh_x86dispatch.h])])
 PKG_CHECK_MODULES([ARCHIVE], [libarchive])
 
 AC_ARG_WITH([jdk],

@@ -15,6 +15,12 @@ read -r grep build same < <(seconds 25 -p true "$search" -p "rm -f classes.db" "
 	-p true "jvmdb index .")
 ratio "build the whole database / grep" "$build" "$grep" 0.6
 ratio "index when nothing changed / grep" "$same" "$grep" 0.25
+enter_scratch spread
+spread_corpus .
+read -r grep build < <(seconds 25 -p true "grep -lF ${class//.//} $(echo */*.jar)" \
+	-p "rm -f classes.db" "jvmdb index --recursive .")
+ratio "build it from $(find . -mindepth 1 -type d | wc -l) subdirectories / grep" "$build" "$grep" 0.6
+cd "$ext"
 read -r grep find start nothing < <(turn=10 seconds 15 "$search" "jvmdb find --path . $class" \
 	"jvmdb --version" true)
 ratio "find / grep" "$find" "$grep" 0.02

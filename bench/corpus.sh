@@ -25,3 +25,14 @@ corpus() {
 	fi
 	echo "$top/ext"
 }
+
+# spread_corpus DIRECTORY: links the corpus into it as Fedora would have it, with a subdirectory for
+# each package. The start of a file's name stands for that.
+spread_corpus() {
+	local file name
+	for file in "$(corpus)"/*.{jar,so,so.*}; do
+		name=${file##*/}
+		mkdir -p "$1/${name%%[-._0-9]*}-java"
+		ln -f "$file" "$1/${name%%[-._0-9]*}-java"
+	done
+}

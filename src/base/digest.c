@@ -3,6 +3,9 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <xxhash.h>
+#ifdef HAVE_XXH_X86DISPATCH_H
+#include <xxh_x86dispatch.h>
+#endif
 
 enum {
 	BLOCK_SIZE = 64 * 1024

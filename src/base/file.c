@@ -151,7 +151,20 @@ int directory_list(const char *path, struct strings *names)
 	return directory_list_at(AT_FDCWD, path, names);
 }
 
-int directory_list_at(int parent, const char *path, struct strings *names)
+/* Some file systems do not give the type with the name. */
+static bool entry_is_directory(DIR *directory, const struct dirent *entry)
+{
+	struct stat status;
+
+	if (entry->d_type != DT_UNKNOWN)
+		return entry->d_type == DT_DIR;
+	return fstatat(dirfd(directory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+	       S_ISDIR(status.st_mode);
+}
+
+/* The names of directories go to DIRECTORIES, unless that is NULL. */
+static int read_names(int parent, const char *path, struct strings *names,
+		      struct strings *directories)
 {
 	_cleanup_close_ int fd = openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	_cleanup_(closedirp) DIR *directory = fd < 0 ? NULL : fdopendir(fd);
@@ -170,11 +183,25 @@ int directory_list_at(int parent, const char *path, struct strings *names)
 		if (!entry)
 			break;
 		if (!streq(entry->d_name, ".") && !streq(entry->d_name, "..") &&
-		    strings_add(names, entry->d_name) < 0)
+		    strings_add(directories && entry_is_directory(directory, entry) ? directories
+										    : names,
+				entry->d_name) < 0)
 			return -ENOMEM;
 	}
 	strings_sort(names);
+	if (directories)
+		strings_sort(directories);
 	return 0;
+}
+
+int directory_list_at(int parent, const char *path, struct strings *names)
+{
+	return read_names(parent, path, names, NULL);
+}
+
+int directory_list_apart(const char *path, struct strings *files, struct strings *directories)
+{
+	return read_names(AT_FDCWD, path, files, directories);
 }
 
 int close_descriptors(int first)

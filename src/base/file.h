@@ -55,5 +55,7 @@ bool is_protected(const struct stat *status, uid_t user, bool on_the_way);
 int directory_list(const char *path, struct strings *names);
 /* The same for a PATH from the open directory PARENT. */
 int directory_list_at(int parent, const char *path, struct strings *names);
+/* The same, with the subdirectories apart. A link is a file, wherever it leads. */
+int directory_list_apart(const char *path, struct strings *files, struct strings *directories);
 /* Closes every descriptor from FIRST on. */
 int close_descriptors(int first);

@@ -28,47 +28,56 @@ bool listing_ignores(const char *name)
 	return name[0] == '.';
 }
 
+static int add_paths(const char *directory, const struct strings *names, struct strings *paths)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < names->count; i++)
+		if (!listing_ignores(names->items[i]))
+			r = strings_take(paths, path_join(directory, names->items[i]));
+	return r;
+}
+
 int listing_read(const char *directory, struct strings *paths)
 {
 	_cleanup_free_ char *real = realpath(directory, NULL);
 	_cleanup_strings_ struct strings names = { 0 };
 	int r = real ? directory_list(real, &names) : last_error();
 
-	for (size_t i = 0; r >= 0 && i < names.count; i++)
-		if (!listing_ignores(names.items[i]))
-			r = strings_take(paths, path_join(real, names.items[i]));
-	return r;
+	return r < 0 ? r : add_paths(real, &names, paths);
 }
 
+/* DIRECTORY has no links. */
 static int read_below(const struct context *ctx, const char *directory, size_t *left,
 		      struct strings *paths)
 {
-	_cleanup_strings_ struct strings found = { 0 };
-	int r = listing_read(directory, &found);
+	_cleanup_strings_ struct strings files = { 0 };
+	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_strings_ struct strings below = { 0 };
+	int r = directory_list_apart(directory, &files, &names);
 
-	if (found.count > *left)
+	if (r < 0)
+		return r;
+	if (files.count + names.count > *left)
 		return -E2BIG;
-	*left -= found.count;
-	for (size_t i = 0; r >= 0 && i < found.count; i++) {
-		struct stat status;
-
-		if (lstat(found.items[i], &status) < 0 || !S_ISDIR(status.st_mode)) {
-			r = strings_take(paths, TAKE_PTR(found.items[i]));
-			continue;
-		}
-		r = read_below(ctx, found.items[i], left, paths);
-		if (r < 0 && r != -ENOMEM && r != -E2BIG) {
-			log_warning(ctx, "%s: %s; skipped", found.items[i], error_text(r));
-			r = 0;
-		}
+	*left -= files.count + names.count;
+	if (add_paths(directory, &files, paths) < 0 || add_paths(directory, &names, &below) < 0)
+		return -ENOMEM;
+	for (size_t i = 0; i < below.count; i++) {
+		r = read_below(ctx, below.items[i], left, paths);
+		if (r == -ENOMEM || r == -E2BIG)
+			return r;
+		if (r < 0)
+			log_warning(ctx, "%s: %s; skipped", below.items[i], error_text(r));
 	}
-	return r;
+	return 0;
 }
 
 int listing_read_tree(const struct context *ctx, const char *directory, size_t limit,
 		      struct strings *paths)
 {
-	int r = read_below(ctx, directory, &(size_t){ limit }, paths);
+	_cleanup_free_ char *real = realpath(directory, NULL);
+	int r = real ? read_below(ctx, real, &(size_t){ limit }, paths) : last_error();
 
 	if (r == -E2BIG)
 		return log_error(ctx, r, "%s: has more than the limit of %zu files", directory,
