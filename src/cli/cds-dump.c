@@ -99,7 +99,7 @@ const struct command cds_dump_command = {
 	.flags = FLAGS(FLAG_CDS_JDK,
 		       { "static", 0, NULL, "an archive that needs no base (the default)" },
 		       { "dynamic", 0, NULL, "a layer over the JDK's base archive" },
-		       { "aot", 0, NULL, "an AOT cache, on JDK 25" },
+		       { "aot", 0, NULL, "an AOT cache, from JDK 25 on" },
 		       { "class-list", 0, "F", "run nothing, and take the classes in F" },
 		       FLAG_NO_RUN, FLAG_ANY_STATUS, FLAG_ANY_MTIME,
 		       { "update", 0, NULL, "keep an archive that still suits, and rebind it" },
