@@ -337,10 +337,9 @@ static int already_exists(const struct context *ctx, const char *path)
 static int move_to_target(const struct atomic_directory *directory, enum rename_manner manner)
 {
 	_cleanup_close_ int fd = tree_open(directory->fd, NEW_TREE);
+	int r = fd < 0 ? fd : tree_sync(fd);
 
-	return fd < 0 || fsync(fd) < 0
-		       ? last_error()
-		       : rename_durably(directory->fd, NEW_TREE, directory->target, manner);
+	return r < 0 ? r : rename_durably(directory->fd, NEW_TREE, directory->target, manner);
 }
 
 int atomic_directory_commit(const struct context *ctx, struct atomic_directory *directory)

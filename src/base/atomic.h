@@ -91,7 +91,7 @@ typedef int tree_check(const struct context *ctx, const char *path);
 
 int atomic_directory_open(const struct context *ctx, const struct lock *lock,
 			  struct atomic_directory *directory);
-/* Gives it the target's name, unless something else has that. */
+/* Syncs all of it and gives it the target's name, unless something else has that. */
 int atomic_directory_commit(const struct context *ctx, struct atomic_directory *directory);
 /* The same, but it takes the place of a tree of this user's that passes CHECK. */
 int atomic_directory_replace(const struct context *ctx, struct atomic_directory *directory,

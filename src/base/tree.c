@@ -55,6 +55,51 @@ int tree_remove(int directory, const char *path)
 	return r >= 0 && rmdir(path) < 0 && errno != ENOENT ? last_error() : r;
 }
 
+/* Calls FLUSH for each file under DIRECTORY, and for each directory after what it holds. */
+static int flush_all(int directory, int (*flush)(int fd))
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = directory_list_at(directory, ".", &names);
+
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		_cleanup_close_ int fd = -1;
+		struct stat status;
+
+		if (fstatat(directory, names.items[i], &status, AT_SYMLINK_NOFOLLOW) < 0)
+			return last_error();
+		if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+			continue;
+		fd = openat(directory, names.items[i], O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+		if (fd < 0)
+			return last_error();
+		r = S_ISDIR(status.st_mode) ? flush_all(fd, flush) : flush(fd);
+	}
+	return r < 0 ? r : flush(directory);
+}
+
+/* It is only a hint, which not every file system takes. */
+static int start_writing(int fd)
+{
+	sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+	return 0;
+}
+
+static int finish_writing(int fd)
+{
+	return fsync(fd) < 0 ? last_error() : 0;
+}
+
+/* With all the files on their way first, one commit of a journal serves for most of them. */
+int tree_sync(int directory)
+{
+	int r = flush_all(directory, start_writing);
+
+	/* A file that its owner may not read is reached only with the whole file system. */
+	if (r == -EACCES)
+		return syncfs(directory) < 0 ? last_error() : 0;
+	return r < 0 ? r : flush_all(directory, finish_writing);
+}
+
 int tree_locate(const char *path, char **out)
 {
 	_cleanup_free_ char *trimmed = path_trim(path);

@@ -13,6 +13,8 @@ int tree_open(int parent, const char *name);
  * It follows no link and enters no mount, so whoever can change PATH cannot turn it elsewhere.
  */
 int tree_remove(int directory, const char *path);
+/* Waits until the disk has the open DIRECTORY and all that is under it. It follows no link. */
+int tree_sync(int directory);
 /* Makes the directories on the way to PATH, with mode 755 whatever the umask. */
 int tree_make_parents(const char *path);
 /* Writes a new file, and the directories on the way, in a tree that nobody reads yet. */
