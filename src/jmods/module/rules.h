@@ -11,6 +11,7 @@
 #define RULE_GENERATED "generated"
 #define RULE_REWRITTEN "rewritten"
 #define RULE_UNOWNED "unowned"
+#define RULE_LANDMARK "landmark"
 
 struct rule {
 	char *keyword; /* one of the above, or a module */

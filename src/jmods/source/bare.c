@@ -11,7 +11,37 @@ enum {
 	MAX_FILES = 100000,
 };
 
-static int collect(struct source *source, const char *path, unsigned depth)
+/* Where on the host the directories are that are known to be the JDK's own. */
+struct territory {
+	const char *origin; /* the real home, if the JDK is a tree of links to another */
+	const char *parent; /* the directory that is being listed, or NULL */
+};
+
+/* Gives -EXDEV for the directory PATH, which holds NAMES, if it is the system's and not the JDK's.
+ */
+static int check_own(const struct install *install, const struct territory *own, const char *path,
+		     const struct location *location, const struct strings *names)
+{
+	if (!location->outside || path_within(location->path, own->origin) ||
+	    (own->parent && path_within(location->path, own->parent)))
+		return 0;
+	for (size_t i = 0; i < names->count; i++) {
+		_cleanup_free_ char *child = path_join(path, names->items[i]);
+
+		if (!child || rules_match(&install->rules, RULE_LANDMARK, child))
+			return child ? 0 : -ENOMEM;
+	}
+	return -EXDEV;
+}
+
+static const char *why_left_out(int error)
+{
+	if (error == -EXDEV)
+		return "a link to a directory that is not the JDK's own";
+	return error == -ENOENT ? "a link that leads nowhere" : error_text(error);
+}
+
+static int collect(struct source *source, struct territory own, const char *path, unsigned depth)
 {
 	const struct install *install = source->install;
 	_cleanup_location_ struct location location = { 0 };
@@ -25,20 +55,23 @@ static int collect(struct source *source, const char *path, unsigned depth)
 		return strings_add(&source->files, path);
 	if (r >= 0)
 		r = depth < MAX_DEPTH ? jdk_files_list(&install->files, path, &names) : -ELOOP;
+	if (r >= 0)
+		r = check_own(install, &own, path, &location, &names);
 	if (r < 0 && r != -ENOMEM) {
 		if (depth > 0 || r != -ENOENT)
 			log_warning(install->ctx, "%s/%s: %s; left out", install->files.home, path,
-				    r == -ENOENT ? "a link that leads nowhere" : error_text(r));
+				    why_left_out(r));
 		return 0;
 	}
 
+	own.parent = location.path;
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {
 		_cleanup_free_ char *child = path_join(path, names.items[i]);
 
 		if (source->files.count > MAX_FILES)
 			return log_error(install->ctx, -E2BIG, "%s: over the limit of %d files",
 					 install->files.home, MAX_FILES);
-		r = child ? collect(source, child, depth + 1) : -ENOMEM;
+		r = child ? collect(source, own, child, depth + 1) : -ENOMEM;
 	}
 	return r;
 }
@@ -46,10 +79,15 @@ static int collect(struct source *source, const char *path, unsigned depth)
 int bare_open(struct source *source)
 {
 	static const char *const sections[] = { "bin", "conf", "include", "legal", "lib", "man" };
-	int r = 0;
+	_cleanup_free_ char *lib = path_directory(source->install->image_path);
+	_cleanup_free_ char *origin = lib ? path_directory(lib) : NULL;
+	struct territory own = { .origin = source->install->files.home };
+	int r = origin ? 0 : -ENOMEM;
 
+	if (origin && ends_with(source->install->image_path, "/lib/modules"))
+		own.origin = origin;
 	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(sections); i++)
-		r = collect(source, sections[i], 0);
+		r = collect(source, own, sections[i], 0);
 	return r;
 }
 
