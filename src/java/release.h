@@ -48,6 +48,8 @@ enum trait {
 	STRIPS_UNUSED_TEXTS,  /* it drops from the constant pool what only debugging used */
 	CHECKED_ENDIAN,       /* --endian must be the JDK's own */
 	EXPLICIT_MODULE_PATH, /* ALL-MODULE-PATH needs a module path */
+	KNOWN_LOCALE_FILTER,  /* --include-locales has been compared with ours */
+	NEW_LANGUAGE_CODES,   /* Hebrew is he and not iw, and no comes before nb */
 	BINDS_INCUBATORS,     /* an incubating module is resolved because it provides a service */
 };
 
