@@ -128,6 +128,16 @@ fuzz() {
 	fuzz link-options 10000
 }
 
+@test "locales" {
+	printf '%s' 'en-US, ja,*-IN,zh-Hant-*,' >seeds/list
+	printf '%s' 'no-NO-NY' >seeds/tag
+	echo 'import java.util.*; class T { static Map<Object, Object> parentLocalesMap, singleEquivMap, regionVariantEquivMap;
+		static { parentLocalesMap.put(Locale.ROOT, new String[] { "", "zh-Hant" }); singleEquivMap.put("he", "iw");
+		parentLocalesMap.put("no", new String[] { "nb", "nn" }); regionVariantEquivMap.put("-de", "-dd"); } }' >T.java
+	javac -J-XX:TieredStopAtLevel=1 -d seeds T.java
+	fuzz locales 20000
+}
+
 @test "symbol" {
 	printf %s Java_p_Gr_000fc_1x_f__I >seeds/jni
 	# shellcheck disable=SC2016

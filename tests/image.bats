@@ -181,8 +181,8 @@ check_moved() {
 # bats test_tags=slow
 @test "an option that only jlink has gets the stock linker" {
 	jar_of app.jar Show 'Main-Class: app.Show'
-	expect 0 jvmdb image --verbose --no-archive --jlink-options '--vm=server --no-man-pages' -o image -- -jar app.jar
-	assert_contains "$stderr" "--vm=server: --native does not take"
+	expect 0 jvmdb image --verbose --no-archive --jlink-options '--order-resources=**.class --no-man-pages' -o image -- -jar app.jar
+	assert_contains "$stderr" "--order-resources=**.class: --native does not take"
 	assert_equal "$(image/bin/app word)" word
 }
 

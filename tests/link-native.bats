@@ -61,6 +61,66 @@ both_fail() {
 	assert_contains "$(<log)" same
 }
 
+# bats test_tags=slow
+@test "--include-locales keeps what jlink keeps" {
+	local jdks
+	mapfile -t jdks < <(test_jdks | sampled 1)
+	"$BATS_TEST_DIRNAME/linker/run" --locales work "${JVMDB_TEST_SEED:-2}" "${JVMDB_LINK_CASES:-1}" "${jdks[@]}" >log ||
+		fail "$(<log)"
+	assert_contains "$(<log)" same
+}
+
+@test "options as Dockerfiles spell them do what the plain ones do" {
+	native --add-modules java.logging --compress=2 --no-man-pages --strip-debug --output plain
+	expect 0 native -J-Xmx1g -c --add-modules -J-Djlink.debug=true java.logging --exclude-jmod-section man --vm all \
+		--strip-java-debug-attributes --strip-native-debug-symbols exclude-debuginfo-files -v --output spelled
+	assert_equal "${lines[1]}" "java.logging file://$(realpath "$stock")/jmods/java.logging.jmod"
+	assert_contains "$output" '  java.logging provides jdk.internal.logger.DefaultLoggerFinder used by java.base'
+	native --add-modules java.logging -c zip-6 --no-man-pages -G --output level
+	assert_equal "$(snapshot spelled)" "$(snapshot plain)"
+	assert_equal "$(snapshot level)" "$(snapshot plain)"
+}
+
+@test "--vm leaves one JVM, to which the names of the others lead" {
+	native --add-modules java.base --output jdk
+	cp -R jdk/lib/server jdk/lib/client
+	printf '# A comment\n-server KNOWN\n-client KNOWN\n' >jdk/lib/jvm.cfg
+	stock=jdk native --add-modules java.base --vm client --output image
+	[[ ! -e image/lib/server ]]
+	assert_equal "$(<image/lib/jvm.cfg)" $'# A comment\n-client KNOWN\n-server ALIASED_TO -client'
+	expect 0 image/bin/java -server -version
+}
+
+@test "a link to a directory of the JDK's own is followed, and one into the system's files is not" {
+	native --add-modules java.base,jdk.jlink --no-man-pages --output jdk
+	jvmdb jlink --jdk jdk --native --add-modules java.base --output before
+	mkdir -p system/{etc,licenses,man/man1,fonts/dejavu}
+	touch system/man/man1/{ls,java}.1.gz system/fonts/dejavu/Sans.ttf
+	ln -s "$PWD/system/man" jdk/man
+	ln -s ../../system/fonts/dejavu jdk/lib/fonts
+	for move in conf:etc/java legal:licenses/java lib/security/cacerts:etc/cacerts; do
+		mv "jdk/${move%:*}" "system/${move#*:}"
+		ln -s "$PWD/system/${move#*:}" "jdk/${move%:*}"
+	done
+	expect 0 jvmdb jlink --jdk jdk --native --add-modules java.base --output native
+	assert_contains "$stderr" "jdk/man: a link to a directory that is not the JDK's own; left out"
+	assert_equal "$(snapshot native)" "$(snapshot before)"
+	expect 0 jvmdb jlink --jdk jdk --add-modules java.base --output stock
+	assert_equal "$(cd stock && find . | sort)" "$(cd before && find . | sort)"
+
+	mkdir links && ln -s "$PWD"/jdk/* links
+	expect 0 jvmdb jlink --jdk links --native --add-modules java.base --output third
+	assert_equal "$(snapshot third)" "$(snapshot before)"
+}
+
+@test "every file and directory is on the disk before the image has its name" {
+	need_command strace
+	ASAN_OPTIONS=detect_leaks=0 strace -f -y -qq -o calls -e trace=fsync,renameat2 \
+		jvmdb jlink --jdk "$stock" --native --add-modules java.logging --output image
+	assert_equal "$(sed -En '/renameat2/q; s|.*fsync.*/\.image\.tmp-[^/]*/[^/>]*(.*)>.*|image\1|p' calls | sort)" \
+		"$(find image ! -type l | sort)"
+}
+
 @test "it starts no program and writes no jmod, and the same inputs give the same bytes" {
 	need_command strace
 	stripped_copy "$stock" jdk
@@ -163,7 +223,10 @@ both_fail() {
 	zip -q mods/b.jar q/more.txt
 	both_fail "mods/b.jar: the hash of module b differs from the one recorded in a" -p mods --add-modules b
 	zip -q mods/a.jar META-INF/KEY.SF
-	both_fail "a signed jar" -p mods --add-modules a
+	both_fail "mods/a.jar: a signed jar" -p mods --add-modules a
+	expect 0 native -p mods --add-modules a --ignore-signing-information --output signed
+	assert_contains "$stderr" "mods/a.jar: signed, but"
+	assert_contains "$("$stock/bin/jimage" list signed/lib/modules)" META-INF/KEY.SF
 
 	mkdir jdks && cp "$stock/jmods/java.logging.jmod" jdks
 	mkdir -p classes/java/util/logging && touch classes/java/util/logging/more.txt
@@ -173,10 +236,16 @@ both_fail() {
 }
 
 @test "any other option points to the stock route, and a mistake is named" {
-	for option in --include-locales=en --vm=server --compress=1 --compress=2:filter=a -J-Xmx1g --verbose \
-		'--exclude-files=regex:(?i)a'; do
-		fails "leave out --native" --add-modules java.base "$option"
+	for option in --order-resources=a --compress=1 --compress=2:filter=a -J-javaagent:a.jar -J--patch-module=a=b \
+		--strip-native-debug-symbols=keep-debuginfo-files '--include-locales=en;q=0.5' '--exclude-files=regex:(?i)a'; do
+		fails "leave out --native" --add-modules jdk.localedata "$option"
 	done
+	fails "--include-locales needs jdk.localedata" --add-modules java.base --include-locales en
+	fails "'en_US' is no language tag" --add-modules jdk.localedata --include-locales en_US
+	fails "has no such locale" --add-modules jdk.localedata --include-locales xx
+	fails "--vm minimal: the JDK has no such JVM" --add-modules java.base --vm minimal
+	fails "--vm needs a value" --add-modules java.base --vm=
+	fails "/java.base/module-info.class must stay" --add-modules java.base '--exclude-resources=**-info.class'
 	fails "--add-modules"
 	fails "java.sql: not an option" --add-modules java.base java.sql
 	fails "--launcher x=java.base: module java.base has no main class" --add-modules java.base --launcher x=java.base
@@ -199,7 +268,7 @@ both_fail() {
 	sed 's/hashForModule/hashOfAModule/g' original >jdk/lib/modules
 	stock=jdk fails "ModuleHashes\$Builder: hashForModule" --add-modules java.base
 	cp original jdk/lib/modules
-	overwrite jdk/lib/modules 4 '\1'
+	overwrite jdk/lib/modules 4 '\2'
 	stock=jdk fails "leave out --native" --add-modules java.base
 }
 

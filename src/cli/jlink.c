@@ -18,9 +18,7 @@ static int run(const struct invocation *call)
 
 	if (request.root && !request.target)
 		return usage_error(call, "--root goes with --target");
-	if (flag_set(call, "native"))
-		return native_link(call->ctx, &request);
-	r = link_run(call->ctx, &request, &output);
+	r = (flag_set(call, "native") ? native_link : link_run)(call->ctx, &request, &output);
 	fwrite(buffer_text(&output), 1, output.size, stdout);
 	return r;
 }

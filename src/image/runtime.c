@@ -151,7 +151,7 @@ int runtime_link(const struct context *ctx, const struct image_request *request,
 
 	if (r < 0)
 		return r;
-	r = native_link(&(struct context){ hold_error, .data = &attempt }, &link);
+	r = native_link(&(struct context){ hold_error, .data = &attempt }, &link, &output);
 	if (attempt.error)
 		log_message(ctx, r == NOT_NATIVE ? LEVEL_INFO : LEVEL_ERROR, "%s", attempt.error);
 	if (r != NOT_NATIVE)

@@ -7,10 +7,13 @@
 #include "format/properties.h"
 #include "fuzz.h"
 #include "java/module-names.h"
+#include "java/release.h"
 #include "link/native/file-patterns.h"
 #include "link/native/finder.h"
 #include "link/native/graph-class.h"
 #include "link/native/hashes.h"
+#include "link/native/locale-ranges.h"
+#include "link/native/locale.h"
 #include "link/native/release-file.h"
 #include "link/native/resolve.h"
 
@@ -47,7 +50,7 @@ static void link_element(const struct install *install, const char *element)
 		return;
 	for (size_t i = 0; i < resolved.count; i++)
 		if (resolved.items[i]->form == MODULE_AUTOMATIC ||
-		    contents_list(&jdk, resolved.items[i]) < 0)
+		    contents_list(&jdk, &(struct content_choice){ 0 }, resolved.items[i]) < 0)
 			return;
 	resolve_check(&quiet, &resolved);
 	hashes_check(&jdk, &resolved);
@@ -130,10 +133,34 @@ static void fuzz_link_options(struct span input)
 	release_file_write(&quiet, &edits, &modules, &out);
 }
 
+/* The input is a class that has tables, or else a list of ranges. Those meet the tables' own tags.
+ */
+static void fuzz_locales(struct span input)
+{
+	_cleanup_locale_tables_ struct locale_tables tables = { .release = OLDEST_RELEASE +
+									   input.size % 10 };
+	_cleanup_locales_ struct locales fallbacks = { 0 };
+	_cleanup_strings_ struct strings ranges = { 0 };
+	_cleanup_free_ char *text = span_dup(input);
+	bool is_class = class_tables_read(input, &tables.rows, &cause) >= 0;
+	struct locale locale;
+
+	locale_ranges_parse(&quiet, &tables, is_class ? "en-001,no,zh-Hant-DE,he" : text, &ranges);
+	for (size_t i = 0; i < ranges.count; i++)
+		if (!strchr(ranges.items[i], '*') && !is_class &&
+		    !locale_range_matches(ranges.items[i], ranges.items[i]))
+			abort();
+	for (size_t i = 0; i <= MIN(tables.rows.count, 20); i++)
+		if (locale_parse(i < tables.rows.count ? tables.rows.items[i].value : input,
+				 &locale))
+			locales_add_fallbacks(&fallbacks, &tables, &locale);
+}
+
 const struct target link_targets[] = {
 	{ "strip", fuzz_strip },
 	{ "module", fuzz_module },
 	{ "image-names", fuzz_image_names },
 	{ "link-options", fuzz_link_options },
+	{ "locales", fuzz_locales },
 	{ 0 },
 };

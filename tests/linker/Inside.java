@@ -9,18 +9,24 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.BreakIterator;
+import java.text.Collator;
+import java.text.DateFormat;
+import java.text.NumberFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Date;
 import java.util.List;
+import java.util.Locale;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * Prints what a program can see of the image that it runs on. With "layer", only the boot layer. With "stripped", classes
- * are described and not summed, since two strippers give different bytes.
+ * Prints what a program can see of the image that it runs on. With "layer", only the boot layer, and with "locales", only those.
+ * With "stripped", classes are described and not summed, since two strippers give different bytes.
  */
 public class Inside {
 	static final TreeSet<String> lines = new TreeSet<>();
@@ -157,9 +163,31 @@ public class Inside {
 		}
 	}
 
+	/** Some of the formats are of locales that the image may lack. */
+	static void locales() {
+		List<Locale> available = List.of(Locale.getAvailableLocales());
+		List<Locale> tried = new ArrayList<>();
+
+		for (String tag : "de-AT en-IN he ja-JP nb nn-NO pt-BR th-TH zh-HK zh-TW".split(" "))
+			tried.add(Locale.forLanguageTag(tag));
+		for (Locale locale : available) {
+			lines.add("available " + locale);
+			if (locale.toString().hashCode() % (available.size() / 30 + 1) == 0)
+				tried.add(locale);
+		}
+		for (Locale locale : tried)
+			lines.add("format " + locale + " " + NumberFormat.getCurrencyInstance(locale).format(-1234567.5)
+				+ DateFormat.getDateTimeInstance(DateFormat.FULL, DateFormat.SHORT, locale).format(new Date(0)) + Locale.FRANCE.getDisplayName(locale)
+				+ Collator.getInstance(locale).compare("\u00e5", "z") + BreakIterator.getWordInstance(locale).getClass());
+	}
+
 	public static void main(String[] arguments) throws Exception {
 		layer();
-		if (!arguments[0].equals("layer")) {
+		if (!arguments[0].equals("layer"))
+			locales();
+		if (arguments[0].equals("locales")) {
+			resources(ModuleFinder.ofSystem().find("jdk.localedata").get(), false);
+		} else if (!arguments[0].equals("layer")) {
 			for (ModuleReference reference : ModuleFinder.ofSystem().findAll()) {
 				describe("system", reference.descriptor());
 				lines.add("hash " + reference.descriptor().name() + " " + (reference.descriptor().hashCode() != 0));

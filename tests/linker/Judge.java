@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 public class Judge {
 	static final String HOME = System.getProperty("java.home");
 	static final int RELEASE = Runtime.version().feature();
+	static Boolean able;
 
 	final Path top;
 	final Path classes;
@@ -51,6 +53,12 @@ public class Judge {
 		}
 		while (roots.isEmpty() || modules.oneIn(3))
 			roots.add(modules.oneIn(8) ? modules.pick("java.se", "java.desktop", "jdk.compiler", "jdk.localedata") : modules.pick(Modules.SMALL));
+		if (modules.oneIn(5)) {
+			roots.add("jdk.localedata");
+			options.add("--include-locales=" + Locales.randomList(modules));
+		} else {
+			maybe(40, "--include-locales", "en");
+		}
 		options.addAll(List.of("--add-modules", String.join(",", roots)));
 		if (!own && modules.oneIn(2))
 			options.addAll(List.of("--bind-services", "--limit-modules", String.join(",", roots) + "," + modules.pick(Modules.SMALL)));
@@ -65,6 +73,19 @@ public class Judge {
 		maybe(3, "--no-header-files");
 		maybe(3, modules.pick("--strip-debug", "-G"));
 		maybe(3, "--compress=" + (RELEASE < 21 ? modules.pick("0", "2") : modules.pick("2", "zip-0", "zip-1", "zip-3", "zip-6", "zip-9")));
+		maybe(8, RELEASE < 26 ? new String[] { "-c" } : new String[] { "-c", modules.pick("2", "zip-4") });
+		maybe(2, modules.pick("--verbose", "-v"));
+		maybe(4, modules.pick("-J-Xmx1g", "-J-Djlink.debug=false", "-J-Dfile.encoding=UTF-8"));
+		maybe(4, "--vm", modules.oneIn(8) ? "minimal" : modules.pick("server", "server", "all"));
+		maybe(5, "--exclude-jmod-section", modules.pick("man", "headers"));
+		maybe(8, "--dedup-legal-notices=error-if-not-same-content");
+		maybe(5, "--exclude-resources", modules.pick("**/top.txt", "/java.base/sun/net/www/*.properties,regex:.*/notes/.*", "**.jcov,**/META-INF/**"));
+		if (modules.isSigned ? !modules.oneIn(4) : modules.oneIn(8))
+			options.add("--ignore-signing-information");
+		if (RELEASE >= 17)
+			maybe(4, "--strip-java-debug-attributes");
+		if (RELEASE >= 17 && !stripsBoth())
+			maybe(6, "--strip-native-debug-symbols=exclude-debuginfo-files");
 		maybe(8, "--endian", "little");
 		for (int i = 0; i < 2; i++)
 			maybe(4, "--exclude-files=" + modules.pick("**.md", "glob:/java.base/legal/*/A*,**/bin/k?ytool", "/*/include/*.[a-h]",
@@ -80,6 +101,11 @@ public class Judge {
 			options.add("--strip-native-commands");
 		else if (RELEASE >= 21)
 			maybe(6, "--generate-cds-archive");
+	}
+
+	void choose() throws IOException {
+		chooseModules();
+		chooseOptions();
 	}
 
 	boolean run(Object... words) throws IOException, InterruptedException {
@@ -101,8 +127,27 @@ public class Judge {
 		return said;
 	}
 
-	boolean isStripped() {
+	boolean stripsBoth() {
 		return options.contains("--strip-debug") || options.contains("-G");
+	}
+
+	boolean isStripped() {
+		return stripsBoth() || options.contains("--strip-java-debug-attributes");
+	}
+
+	boolean hasStrippedLibraries() {
+		return stripsBoth() || options.contains("--strip-native-debug-symbols=exclude-debuginfo-files");
+	}
+
+	/** What --verbose printed, less warnings, with each line's number so that the order counts. */
+	String report() {
+		StringBuilder text = new StringBuilder();
+		int number = 0;
+
+		for (String line : said.split("\n"))
+			if (line.matches("\\S+ (file|jrt):.*|  \\S+ provides .*|Providers:|Linking .*"))
+				text.append(number++ + " " + line + "\n");
+		return text.toString();
 	}
 
 	static List<Path> walk(Path directory) throws IOException {
@@ -124,7 +169,7 @@ public class Judge {
 			if (name.equals("release"))
 				text.append(RELEASE > 11 ? Files.readString(path) : new TreeSet<>(List.of(Files.readString(path).split("[ \"\n]"))));
 			else if (Files.isRegularFile(path) && !name.matches("lib/modules|.*\\.jsa|bin/start-.*")
-					&& !(isStripped() && name.matches("bin/.*|lib/.*\\.so")))
+					&& !(hasStrippedLibraries() && name.matches("bin/.*|lib/.*\\.so")))
 				text.append(" " + Inside.crc(Files.readAllBytes(path)));
 			text.append("\n");
 		}
@@ -178,18 +223,25 @@ public class Judge {
 
 	/** A JDK that has neither jmods nor the lists of JEP 493 runs its own jlink on jmods that jvmdb makes. */
 	boolean linkStock(Path image) throws IOException, InterruptedException {
-		boolean able = Files.exists(Path.of(HOME, "jmods")) || output(HOME + "/bin/jlink", "--help").contains("run-time image enabled");
+		List<String> words = new ArrayList<>(options);
 
-		return run(able ? List.of(HOME + "/bin/jlink", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC") : List.of("jvmdb", "jlink", "--jdk", HOME),
-			able && RELEASE >= 24 ? List.of("--ignore-modified-runtime") : List.of(), options, "--output", image);
+		words.addAll(List.of("--output", image.toString()));
+		if (able == null)
+			able = Files.exists(Path.of(HOME, "jmods")) || output(HOME + "/bin/jlink", "--help").contains("run-time image enabled");
+		if (able && RELEASE >= 24)
+			words.add(0, "--ignore-modified-runtime");
+		return able ? jlink(words) : run("jvmdb", "jlink", "--jdk", HOME, words);
+	}
+
+	boolean jlink(List<String> words) throws IOException, InterruptedException {
+		return run(HOME + "/bin/jlink", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", words);
 	}
 
 	String judge() throws IOException, InterruptedException {
 		Path stock = top.resolve("stock"), ours = top.resolve("ours"), again = top.resolve("again");
 		List<String> link = List.of("jvmdb", "jlink", "--jdk", linked, "--native");
 
-		chooseModules();
-		chooseOptions();
+		choose();
 		if (!linkStock(stock)) {
 			String reason = said.replaceAll("(?s).*Error: ", "").split("\n")[0];
 
@@ -197,7 +249,11 @@ public class Judge {
 				throw new IllegalStateException("only jlink refuses: " + reason);
 			return "both refuse: " + reason;
 		}
+		String report = report();
+		if (!Files.exists(Path.of(linked, "jmods")))
+			report = report.replaceAll("file://" + HOME + "/jmods/(.*)\\.jmod", "jrt:/$1 (jmod-less)");
 		output(link, options, "--output", ours);
+		compare("the reports", report, report());
 		output(link, options, "--output", again);
 		output("diff", "-r", "--no-dereference", "--exclude=*.jsa", ours, again);
 		compare("the files", files(stock), files(ours));
@@ -208,15 +264,16 @@ public class Judge {
 		return String.format("same, at %.3f of the size", ratio);
 	}
 
-	public static void main(String[] arguments) throws Exception {
+	static void judgeAll(String[] arguments, LongFunction<Judge> cases) throws Exception {
 		long first = Long.parseLong(arguments[1]);
 		boolean failed = false;
 
 		for (long seed = first; seed < first + Long.parseLong(arguments[2]); seed++) {
-			Judge judge = new Judge(Path.of(arguments[0]), seed, arguments[3]);
+			Judge judge = cases.apply(seed);
 
 			try {
 				System.out.println("seed " + seed + " on " + RELEASE + ": " + judge.judge());
+				Files.createDirectories(judge.top);
 				try (Stream<Path> all = Files.walk(judge.top)) {
 					all.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
 				}
@@ -226,5 +283,9 @@ public class Judge {
 			}
 		}
 		System.exit(failed ? 1 : 0);
+	}
+
+	public static void main(String[] arguments) throws Exception {
+		judgeAll(arguments, seed -> new Judge(Path.of(arguments[0]), seed, arguments[3]));
 	}
 }

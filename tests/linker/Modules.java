@@ -18,6 +18,7 @@ class Modules {
 	final Path path;
 	final List<String> names = new ArrayList<>();
 	final List<String> mains = new ArrayList<>();
+	boolean isSigned;
 
 	Modules(Random random, Path top) {
 		this.random = random;
@@ -123,6 +124,10 @@ class Modules {
 			words.addAll(List.of("--module-path", path + ":" + top.resolve("classes"), "--hash-modules", hashable(index)));
 		if (form.equals("jar")) {
 			words.addAll(0, List.of("--create", "--file", path.resolve(name + ".jar").toString()));
+			if (oneIn(8)) {
+				write(classes.resolve("META-INF/" + pick("KEY.SF", "key.ec", "SIG-A", "notes/KEY.SF")), "");
+				isSigned = true;
+			}
 			words.addAll(List.of("-C", classes.toString(), "."));
 			if (oneIn(3)) {
 				write(classes.resolve("version.txt"), "base");

@@ -1,10 +1,13 @@
 #include "link/native/contents.h"
 
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdio.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "format/jmod.h"
-#include "java/jar-path.h"
-#include "link/native/options.h"
+#include "link/native/locale-filter.h"
 #include "link/native/packages.h"
 
 #define METHOD_HANDLES "java/lang/invoke/"
@@ -67,10 +70,6 @@ static int add_archived(struct link_module *module, struct link_entry entry, str
 {
 	if (span_ends_with(entry.name, "/"))
 		return 0;
-	if (module->form == MODULE_JAR && jar_path_is_signature(entry.name))
-		return cause_set(
-			cause, NOT_NATIVE,
-			"a signed jar cannot be linked; leave out --native, and pass --ignore-signing-information");
 	if (module->form == MODULE_JAR)
 		return add_resource(module, entry, cause);
 	if (span_starts_with(entry.name, JMOD_CLASSES)) {
@@ -163,7 +162,74 @@ static int add_method_handles(const struct install *install, struct link_module 
 	return 0;
 }
 
-int contents_list(const struct link_jdk *jdk, struct link_module *module)
+/* To jlink, any part of a signature makes a signed jar, and not only what the JVM verifies by. */
+static bool is_signature(struct span name)
+{
+	static const char *const parts[] = { "META-INF/*.SF", "META-INF/*.[DR]SA", "META-INF/*.EC",
+					     "META-INF/SIG-*" };
+	char path[NAME_MAX + 1];
+	bool found = false;
+
+	snprintf(path, sizeof(path), "%.*s", SPAN_ARGS(name));
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
+		found |= fnmatch(parts[i], path, FNM_PATHNAME | FNM_CASEFOLD) == 0;
+	return found;
+}
+
+static int check_unsigned(const struct context *ctx, const struct content_choice *choice,
+			  const struct link_module *module)
+{
+	for (size_t i = 0; module->form == MODULE_JAR && i < module->resources.count; i++) {
+		if (!is_signature(module->resources.items[i].name))
+			continue;
+		if (!choice->ignore_signatures)
+			return log_error(
+				ctx, -EINVAL,
+				"%s: a signed jar cannot be verified in an image; pass --ignore-signing-information",
+				module->path);
+		log_warning(ctx, "%s: signed, but the image will not verify it", module->path);
+		break;
+	}
+	return 0;
+}
+
+static int exclude_resources(const struct context *ctx, const struct file_patterns *excluded,
+			     struct link_module *module)
+{
+	struct link_entries *resources = &module->resources;
+	size_t count = 0;
+
+	for (size_t i = 0; i < resources->count; i++) {
+		_cleanup_buffer_ struct buffer path = { 0 };
+
+		buffer_printf(&path, "/%.*s/", MODULE_NAME(module));
+		utf8_append_modified(&path, resources->items[i].name);
+		if (path.failed)
+			return -ENOMEM;
+		if (!file_patterns_match(excluded, buffer_text(&path)))
+			resources->items[count++] = resources->items[i];
+		else if (span_is(resources->items[i].name, MODULE_INFO))
+			return log_error(ctx, -EINVAL, "--exclude-resources: %s must stay",
+					 buffer_text(&path));
+	}
+	resources->count = count;
+	return 0;
+}
+
+static int apply_choice(const struct link_jdk *jdk, const struct content_choice *choice,
+			struct link_module *module)
+{
+	int r = check_unsigned(jdk->install->ctx, choice, module);
+
+	if (r >= 0 && choice->locales && span_is(module->info.name, LOCALE_MODULE))
+		r = locale_filter_apply(jdk, choice->locales, module);
+	if (r >= 0 && choice->excluded.list.count > 0)
+		r = exclude_resources(jdk->install->ctx, &choice->excluded, module);
+	return r;
+}
+
+int contents_list(const struct link_jdk *jdk, const struct content_choice *choice,
+		  struct link_module *module)
 {
 	const struct context *ctx = jdk->install->ctx;
 	bool is_jdks = jdk->jmods && path_within(module->path, jdk->jmods);
@@ -186,8 +252,16 @@ int contents_list(const struct link_jdk *jdk, struct link_module *module)
 		return -ENOMEM;
 	for (size_t i = 0; i < module->files.count; i++)
 		module->files.items[i].as_installed = is_jdks && jdk->installed;
+	r = apply_choice(jdk, choice, module);
+	if (r < 0)
+		return r;
 	if (span_is(module->info.name, JAVA_BASE) && add_method_handles(jdk->install, module) < 0)
 		return -ENOMEM;
 	r = packages_list(module, jdk->install->image.marks_previews, &cause);
-	return r < 0 ? log_cause(ctx, r, module->path, &cause) : 0;
+	r = r < 0 ? log_cause(ctx, r, module->path, &cause) : 0;
+	if (r == -EBADMSG && choice->locales && span_is(module->info.name, LOCALE_MODULE))
+		return log_error(
+			ctx, r,
+			"add en to --include-locales, which keeps something of every package");
+	return r;
 }

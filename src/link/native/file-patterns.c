@@ -119,8 +119,7 @@ static int add_pattern(const struct context *ctx, struct span text, struct file_
 	if (code == REG_ESPACE)
 		return -ENOMEM;
 	if (code != 0)
-		return decline(ctx, "--exclude-files %.*s: not a pattern that --native can read",
-			       SPAN_ARGS(text));
+		return decline(ctx, "%.*s: not a pattern that --native can read", SPAN_ARGS(text));
 	slot = ARRAY_ADD(&patterns->list);
 	if (!slot) {
 		regfree(compiled);

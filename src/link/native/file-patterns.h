@@ -1,4 +1,4 @@
-/* The patterns of --exclude-files. */
+/* The patterns of --exclude-files and --exclude-resources. */
 #pragma once
 
 #include <regex.h>

@@ -9,6 +9,7 @@
 #include "link/native/launcher.h"
 #include "link/native/reader.h"
 #include "link/native/release-file.h"
+#include "link/native/vm.h"
 
 enum {
 	/* A library is stripped in memory. The largest of a JDK is then some 30 MB. */
@@ -22,6 +23,8 @@ struct planner {
 	struct file_patterns excluded;
 	struct table owners;  /* from a path to the name of the module that has it */
 	struct table notices; /* from a legal file's name and digest to the first such path */
+	struct table titles;  /* from the name alone to the first */
+	const struct link_module *base;
 	struct entry_reader reader;
 	bool has_commands;
 };
@@ -31,6 +34,7 @@ static void planner_release(struct planner *planner)
 	file_patterns_release(&planner->excluded);
 	table_destroy(&planner->owners, free);
 	table_destroy(&planner->notices, free);
+	table_release(&planner->titles);
 	entry_reader_release(&planner->reader);
 }
 
@@ -68,6 +72,20 @@ static int add_file(struct planner *planner, char *path, const char *owner, stru
 	return 0;
 }
 
+/* FILE is the first notice of its name and content. */
+static int check_notice(struct planner *planner, const struct image_file *file)
+{
+	struct span title = span_of(path_name(file->path));
+	const char *other = table_get(&planner->titles, title);
+
+	if (!other)
+		return table_put(&planner->titles, title, file->path);
+	return planner->options->same_notices
+		       ? log_error(planner->jdk->install->ctx, -EINVAL,
+				   "--dedup-legal-notices: %s and %s differ", other, file->path)
+		       : 0;
+}
+
 /* A notice that another module has too, under the same name, becomes a link to that one. */
 static int share_notice(struct planner *planner, struct image_file *file)
 {
@@ -97,16 +115,32 @@ static int share_notice(struct planner *planner, struct image_file *file)
 		*first = file->path;
 		file->module = NULL;
 		buffer_append(&file->text, bytes);
-		return buffer_status(&file->text);
+		return file->text.failed ? -ENOMEM : check_notice(planner, file);
 	}
 	to = text_format("/%s", *first);
 	file->link = to ? path_relative(from, to) : NULL;
 	return file->link ? 0 : -ENOMEM;
 }
 
-static bool is_unwanted(const struct native_options *options, const char *path)
+static int rewrite_vm_config(struct planner *planner, struct image_file *file)
 {
-	return (options->no_man_pages && starts_with(path, "man/")) ||
+	struct span old;
+	int r = entry_read_whole(&planner->reader, file->module, file->entry, &old);
+
+	if (r < 0)
+		return r;
+	file->module = NULL;
+	vm_write_config(planner->options->vm, planner->base, old, &file->text);
+	return buffer_status(&file->text);
+}
+
+static bool is_unwanted(const struct planner *planner, const struct link_module *module,
+			const char *path)
+{
+	const struct native_options *options = planner->options;
+
+	return (options->vm && module == planner->base && vm_is_others(options->vm, path)) ||
+	       (options->no_man_pages && starts_with(path, "man/")) ||
 	       (options->no_header_files && starts_with(path, "include/")) ||
 	       (options->no_commands && starts_with(path, "bin/"));
 }
@@ -122,17 +156,20 @@ static int plan_entry(struct planner *planner, const struct link_module *module,
 
 	if (!full)
 		return -ENOMEM;
-	if (is_unwanted(planner->options, path) || file_patterns_match(&planner->excluded, full))
+	if (is_unwanted(planner, module, path) || file_patterns_match(&planner->excluded, full))
 		return 0;
 	r = add_file(planner, TAKE_PTR(path), module->path, &file);
 	if (r < 0)
 		return r;
 	file->module = module;
 	file->entry = entry;
-	file->strip = planner->options->strip_debug &&
+	file->strip = planner->options->strip_native &&
 		      release_has(planner->jdk->release, STRIPS_NATIVE_DEBUG) &&
 		      (starts_with(file->path, "bin/") ||
 		       (starts_with(file->path, "lib/") && ends_with(file->path, ".so")));
+	if (planner->options->vm && starts_with(file->path, "lib/") &&
+	    ends_with(file->path, "jvm.cfg"))
+		return rewrite_vm_config(planner, file);
 	return starts_with(file->path, "legal/") ? share_notice(planner, file) : 0;
 }
 
@@ -164,6 +201,7 @@ int image_files_plan(const struct link_jdk *jdk, const struct native_options *op
 		     const struct module_set *modules, struct image_files *files)
 {
 	_cleanup_(planner_release) struct planner planner = { jdk, options, files,
+							      .base = modules->items[0],
 							      .reader.jdk = jdk };
 	const struct context *ctx = jdk->install->ctx;
 	struct image_file *release;
@@ -171,6 +209,8 @@ int image_files_plan(const struct link_jdk *jdk, const struct native_options *op
 			? file_patterns_parse(ctx, options->excluded_files, &planner.excluded)
 			: 0;
 
+	if (r >= 0 && options->vm)
+		r = vm_check(ctx, options->vm, planner.base);
 	for (size_t i = 0; i < modules->count; i++)
 		for (size_t j = 0; r >= 0 && j < modules->items[i]->files.count; j++)
 			r = plan_entry(&planner, modules->items[i],

@@ -9,6 +9,7 @@
 #include "java/vm-options.h"
 #include "link/args.h"
 #include "link/native/files.h"
+#include "link/native/report.h"
 #include "link/native/resources.h"
 #include "link/native/selection.h"
 #include "link/native/system-modules.h"
@@ -95,7 +96,7 @@ static int plan(struct native_link *link, const struct link_request *request)
 		r = check_options(link);
 	if (r < 0)
 		return r;
-	r = selection_resolve(selection, request, &link->options);
+	r = selection_resolve(selection, &link->options);
 	if (r < 0)
 		return r;
 	r = system_modules_add(&selection->jdk, &selection->modules);
@@ -171,7 +172,8 @@ static int write_image(struct native_link *link)
 	return r < 0 ? r : atomic_directory_commit(link->ctx, &link->tree.directory);
 }
 
-int native_link(const struct context *ctx, const struct link_request *request)
+int native_link(const struct context *ctx, const struct link_request *request,
+		struct buffer *output)
 {
 	_cleanup_(native_link_release) struct native_link link = { .ctx = ctx };
 	int r = read_options(&link, request);
@@ -181,6 +183,8 @@ int native_link(const struct context *ctx, const struct link_request *request)
 	if (r < 0)
 		return r;
 	r = plan(&link, request);
+	if (r >= 0 && link.options.verbose)
+		r = report_write(&link.selection.jdk, &link.selection.modules, output);
 	if (r >= 0)
 		r = write_image(&link);
 	return link.selection.jdk.source ? source_advise(link.selection.jdk.source, r) : r;

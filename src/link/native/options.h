@@ -24,13 +24,21 @@ struct native_options {
 	const char *output;
 	const char *vm_options;
 	const char *excluded_files;
+	const char *excluded_resources;
+	const char *locales;
+	const char *vm; /* NULL for all */
 	const char *endian;
 	int zip_level;
 	bool bind_services;
 	bool no_man_pages;
 	bool no_header_files;
 	bool no_commands;
-	bool strip_debug;
+	bool strip_classes;
+	bool strip_native;
+	bool same_notices; /* two legal files of one name must not differ */
+	bool ignore_signatures;
+	bool ignore_changes;
+	bool verbose;
 	bool cds_archive;
 };
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "jmods/module/content.h"
-#include "link/native/contents.h"
+#include "link/native/link-jdk.h"
+#include "link/native/module.h"
 
 /* Set JDK, and leave the rest zero. It serves for one entry after another, and must not move. */
 struct entry_reader {

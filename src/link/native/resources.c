@@ -104,7 +104,7 @@ static int strip(const struct resource_file *file, struct packer *packer,
 	struct cause cause;
 	int r;
 
-	if (!file->options->strip_debug || !span_ends_with(name, ".class") ||
+	if (!file->options->strip_classes || !span_ends_with(name, ".class") ||
 	    span_ends_with(name, MODULE_INFO))
 		return 0;
 	buffer_truncate(&packer->stripped, 0);

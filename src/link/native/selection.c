@@ -8,6 +8,7 @@
 #include "jdk/jdk.h"
 #include "jmods/view.h"
 #include "link/native/hashes.h"
+#include "link/native/locale-filter.h"
 #include "link/native/resolve.h"
 
 #define ALL_MODULE_PATH "ALL-MODULE-PATH"
@@ -82,6 +83,9 @@ int selection_open(const struct context *ctx, const struct link_request *request
 
 	if (r < 0)
 		return r;
+	selection->trust = request->installed        ? TAKE_INSTALLED
+			   : options->ignore_changes ? TAKE_CHANGED
+						     : TAKE_ORIGINALS;
 	r = install_open(ctx, &(struct install_request){ .place = { home, request->root } },
 			 &selection->install);
 	if (r == -EPROTONOSUPPORT)
@@ -90,7 +94,7 @@ int selection_open(const struct context *ctx, const struct link_request *request
 }
 
 /* Real jmods win. Any that we restored hold nothing that their source lacks. */
-static int add_jdk(struct selection *selection, const struct link_request *request)
+static int add_jdk(struct selection *selection)
 {
 	const struct packaged *own = &selection->own;
 	bool same = false;
@@ -105,13 +109,11 @@ static int add_jdk(struct selection *selection, const struct link_request *reque
 			return decline(selection->install.ctx,
 				       "%s: of another build than lib/modules", own->path);
 		selection->jdk.jmods = own->path;
-		selection->jdk.installed = request->installed;
+		selection->jdk.installed = selection->trust == TAKE_INSTALLED;
 		return r < 0 ? r : finder_add_element(&selection->finder, own->path);
 	}
 	if (r >= 0)
-		r = source_open(&selection->install,
-				request->installed ? TAKE_INSTALLED : TAKE_ORIGINALS,
-				&selection->source);
+		r = source_open(&selection->install, selection->trust, &selection->source);
 	if (r < 0)
 		return r;
 	selection->jdk.source = &selection->source;
@@ -126,8 +128,8 @@ static int add_jdk(struct selection *selection, const struct link_request *reque
 }
 
 /* ON_PATH learns how many of the finder's modules, from the first, are on the module path. */
-static int find_modules(struct selection *selection, const struct link_request *request,
-			const struct native_options *options, size_t *on_path)
+static int find_modules(struct selection *selection, const struct native_options *options,
+			size_t *on_path)
 {
 	const struct link_module *base;
 	int r = 0;
@@ -138,13 +140,13 @@ static int find_modules(struct selection *selection, const struct link_request *
 		r = jdk_of_element(selection->install.ctx, options->module_path.items[i], &home);
 		if (r >= 0)
 			r = home && streq(home, selection->install.files.home)
-				    ? add_jdk(selection, request)
+				    ? add_jdk(selection)
 				    : finder_add_element(&selection->finder,
 							 options->module_path.items[i]);
 	}
 	*on_path = options->module_path.count > 0 ? selection->finder.found.count : SIZE_MAX;
 	if (r >= 0)
-		r = add_jdk(selection, request);
+		r = add_jdk(selection);
 	if (r < 0)
 		return r;
 
@@ -227,11 +229,25 @@ static int check_kinds(const struct selection *selection)
 	return 0;
 }
 
+static int choose_contents(struct selection *selection, const struct native_options *options)
+{
+	const struct context *ctx = selection->install.ctx;
+
+	if (options->locales && !module_set_find(&selection->modules, span_of(LOCALE_MODULE)))
+		return log_error(ctx, -EINVAL,
+				 "--include-locales needs " LOCALE_MODULE " in --add-modules");
+	selection->choice.locales = options->locales;
+	selection->choice.ignore_signatures = options->ignore_signatures;
+	return options->excluded_resources ? file_patterns_parse(ctx, options->excluded_resources,
+								 &selection->choice.excluded)
+					   : 0;
+}
+
 static int list_one(void *data, size_t index)
 {
 	const struct selection *selection = data;
 
-	return contents_list(&selection->jdk, selection->ordered.items[index]);
+	return contents_list(&selection->jdk, &selection->choice, selection->ordered.items[index]);
 }
 
 static int warn(const struct selection *selection)
@@ -255,15 +271,14 @@ static int warn(const struct selection *selection)
 	return 0;
 }
 
-static int choose(struct selection *selection, const struct link_request *request,
-		  const struct native_options *options)
+static int choose(struct selection *selection, const struct native_options *options)
 {
 	const struct context *ctx = selection->install.ctx;
 	_cleanup_module_set_ struct module_set limited = { 0 };
 	const struct module_set *observable =
 		options->limits.count > 0 ? &limited : &selection->finder.found;
 	size_t on_path;
-	int r = find_modules(selection, request, options, &on_path);
+	int r = find_modules(selection, options, &on_path);
 
 	if (r >= 0 && observable == &limited)
 		r = limit(selection, options, &limited);
@@ -280,15 +295,16 @@ static int choose(struct selection *selection, const struct link_request *reques
 	return r < 0 ? r : resolve_order(ctx, &selection->modules, &selection->ordered);
 }
 
-int selection_resolve(struct selection *selection, const struct link_request *request,
-		      const struct native_options *options)
+int selection_resolve(struct selection *selection, const struct native_options *options)
 {
 	const struct context *ctx = selection->install.ctx;
-	int r = choose(selection, request, options);
+	int r = choose(selection, options);
 
+	if (r >= 0)
+		r = choose_contents(selection, options);
 	if (r < 0)
 		return r;
-	if (selection->jdk.source && !request->installed)
+	if (selection->jdk.source && selection->trust != TAKE_INSTALLED)
 		source_state_limits(selection->jdk.source);
 	r = parallel_for(ctx, NULL, selection->ordered.count, list_one, selection);
 	if (r < 0)
@@ -304,6 +320,7 @@ void selection_close(struct selection *selection)
 {
 	module_set_release(&selection->ordered);
 	module_set_release(&selection->modules);
+	file_patterns_release(&selection->choice.excluded);
 	finder_release(&selection->finder);
 	source_close(&selection->source);
 	packaged_release(&selection->own);

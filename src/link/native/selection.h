@@ -12,6 +12,8 @@ struct selection {
 	struct packaged own;
 	struct source source;
 	struct link_jdk jdk;
+	enum source_trust trust;
+	struct content_choice choice;
 	struct finder finder;
 	struct module_set modules; /* sorted */
 	struct module_set ordered; /* each after those that it requires */
@@ -23,6 +25,5 @@ struct selection {
 int selection_open(const struct context *ctx, const struct link_request *request,
 		   const struct native_options *options, struct selection *selection);
 /* It makes all the checks that jlink makes of a set of modules. */
-int selection_resolve(struct selection *selection, const struct link_request *request,
-		      const struct native_options *options);
+int selection_resolve(struct selection *selection, const struct native_options *options);
 void selection_close(struct selection *selection);
