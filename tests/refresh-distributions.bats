@@ -32,6 +32,15 @@ found() {
 	expect 1 jvmdb find --root r p.Deep
 }
 
+@test "a subdirectory that is secret, or that others can change, stays out of the index" {
+	for mode in 700 777; do
+		mkdir -m "$mode" "r/usr/share/java/$mode"
+		make_jar "r/usr/share/java/$mode/x.jar" p/Secret.class
+	done
+	refresh
+	expect 1 jvmdb find --root r p.Secret
+}
+
 @test "a file that is reached through several links is one provider" {
 	mkdir -p r/usr/share/java/{own,user} r/usr/lib/java/jna
 	make_jar r/usr/share/java/own/own.jar p/Own.class

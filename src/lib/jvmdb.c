@@ -40,7 +40,7 @@ int jvmdb_open(const char *path, jvmdb_logger *logger, void *data, struct jvmdb 
 		.logger = logger,
 		.data = data,
 		.mutex = PTHREAD_MUTEX_INITIALIZER,
-		.path = { .unmapped = true, .as_ext = true },
+		.path.unmapped = true,
 	};
 
 	r = listing_places(path, &places);

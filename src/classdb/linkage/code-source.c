@@ -117,7 +117,8 @@ int code_source_of_directory(const struct context *ctx, const char *path, struct
 		return -ENOMEM;
 	*source = (struct code_source){ strdup(path), digest_of(span_of(path)),
 					.is_directory = true };
-	r = source->path ? listing_read_tree(ctx, path, CLASS_DIRECTORY_MAX_FILES, &source->names)
+	r = source->path ? listing_read_tree(ctx, path, SUBDIRECTORIES_ALL,
+					     CLASS_DIRECTORY_MAX_FILES, &source->names)
 			 : -ENOMEM;
 	count = source->names.count;
 	for (size_t i = 0; r >= 0 && i < count; i++) {

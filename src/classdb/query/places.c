@@ -25,7 +25,8 @@ static int add_directory(const struct context *ctx, struct catalog *catalog, con
 {
 	_cleanup_library_ struct library library = { .path = strdup(real + 1) };
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r = library.path ? listing_read_tree(ctx, real, CLASS_DIRECTORY_MAX_FILES, &paths)
+	int r = library.path ? listing_read_tree(ctx, real, SUBDIRECTORIES_ALL,
+						 CLASS_DIRECTORY_MAX_FILES, &paths)
 			     : -ENOMEM;
 
 	library.identity = (struct identity){ CONTENTS_DIRECTORY, 0, digest_of(span_of(real)) };

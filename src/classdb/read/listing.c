@@ -47,9 +47,24 @@ int listing_read(const char *directory, struct strings *paths)
 	return r < 0 ? r : add_paths(real, &names, paths);
 }
 
+struct tree_listing {
+	const struct context *ctx;
+	enum subdirectories which;
+	uid_t owner;
+	size_t left;
+};
+
+static bool is_listed(const struct tree_listing *tree, const char *directory)
+{
+	struct stat status;
+
+	return tree->which == SUBDIRECTORIES_ALL ||
+	       (lstat(directory, &status) == 0 && is_protected(&status, tree->owner, false) &&
+		(status.st_mode & S_IROTH) && (status.st_mode & S_IXOTH));
+}
+
 /* DIRECTORY has no links. */
-static int read_below(const struct context *ctx, const char *directory, size_t *left,
-		      struct strings *paths)
+static int read_below(struct tree_listing *tree, const char *directory, struct strings *paths)
 {
 	_cleanup_strings_ struct strings files = { 0 };
 	_cleanup_strings_ struct strings names = { 0 };
@@ -58,26 +73,30 @@ static int read_below(const struct context *ctx, const char *directory, size_t *
 
 	if (r < 0)
 		return r;
-	if (files.count + names.count > *left)
+	if (files.count + names.count > tree->left)
 		return -E2BIG;
-	*left -= files.count + names.count;
+	tree->left -= files.count + names.count;
 	if (add_paths(directory, &files, paths) < 0 || add_paths(directory, &names, &below) < 0)
 		return -ENOMEM;
 	for (size_t i = 0; i < below.count; i++) {
-		r = read_below(ctx, below.items[i], left, paths);
+		r = is_listed(tree, below.items[i]) ? read_below(tree, below.items[i], paths) : 0;
 		if (r == -ENOMEM || r == -E2BIG)
 			return r;
 		if (r < 0)
-			log_warning(ctx, "%s: %s; skipped", below.items[i], error_text(r));
+			log_warning(tree->ctx, "%s: %s; skipped", below.items[i], error_text(r));
 	}
 	return 0;
 }
 
-int listing_read_tree(const struct context *ctx, const char *directory, size_t limit,
-		      struct strings *paths)
+int listing_read_tree(const struct context *ctx, const char *directory, enum subdirectories which,
+		      size_t limit, struct strings *paths)
 {
 	_cleanup_free_ char *real = realpath(directory, NULL);
-	int r = real ? read_below(ctx, real, &(size_t){ limit }, paths) : last_error();
+	struct stat top;
+	int r = real && stat(real, &top) == 0
+			? read_below(&(struct tree_listing){ ctx, which, top.st_uid, limit }, real,
+				     paths)
+			: last_error();
 
 	if (r == -E2BIG)
 		return log_error(ctx, r, "%s: has more than the limit of %zu files", directory,

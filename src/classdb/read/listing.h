@@ -12,9 +12,16 @@
 bool listing_ignores(const char *name);
 /* Adds the absolute paths of the other names in DIRECTORY, in byte order. */
 int listing_read(const char *directory, struct strings *paths);
+
+enum subdirectories {
+	SUBDIRECTORIES_ALL,
+	/* Those that all may read, and only root or the tree's owner may change. */
+	SUBDIRECTORIES_PUBLIC,
+};
+
 /* The same for a tree of at most LIMIT files. A link to a directory is not followed. */
-int listing_read_tree(const struct context *ctx, const char *directory, size_t limit,
-		      struct strings *paths);
+int listing_read_tree(const struct context *ctx, const char *directory, enum subdirectories which,
+		      size_t limit, struct strings *paths);
 /*
  * Adds a directory's jars, the winners first, with no database. One that cannot be read has
  * none.

@@ -61,10 +61,13 @@ static int choose_scope(const struct index_request *request, struct update *upda
 static int list_directory(const struct context *ctx, const struct index_request *request,
 			  struct index_scope scope, struct strings *paths)
 {
+	/* What nobody has asked for must not put a private file's names where all can read them. */
+	enum subdirectories which =
+		scope.asked & SCOPE_RECURSIVE ? SUBDIRECTORIES_ALL : SUBDIRECTORIES_PUBLIC;
 	int r;
 
 	if (scope_flags(scope) & (SCOPE_RECURSIVE | SCOPE_PRIVATE))
-		return listing_read_tree(ctx, request->directory, MAX_TREE_FILES, paths);
+		return listing_read_tree(ctx, request->directory, which, MAX_TREE_FILES, paths);
 	r = listing_read(request->directory, paths);
 	return r < 0 ? log_errno(ctx, r, request->directory) : 0;
 }
