@@ -223,10 +223,12 @@ static const char *why_retire(const struct decision *decision)
 
 	if (facts->jmods == PACKAGED_STALE)
 		return "its restored jmods are of an older JDK";
+	/* A package may have brought the very same bytes. */
+	if (!note || facts->jmods == PACKAGED_ORIGINAL || facts->owned)
+		return NULL;
 	/* Without a sound record they are the only copy, unless they have outlived their jlink. */
-	if (!note || facts->jmods == PACKAGED_ORIGINAL ||
-	    (facts->has_jlink &&
-	     (facts->record == RECORD_ABSENT || facts->record == RECORD_UNREADABLE)))
+	if (facts->has_jlink &&
+	    (facts->record == RECORD_ABSENT || facts->record == RECORD_UNREADABLE))
 		return NULL;
 	if (is_unwanted(decision, decision->wishes->restore))
 		return "its restored jmods are no longer wanted";

@@ -97,7 +97,8 @@ static void test_promises(void)
 		if (plan_has_action(&plan, ACTION_UNSTRIP))
 			CHECK(wishes.certain && facts.notes[LEDGER_STRIPPED]);
 		if (plan_has_action(&plan, ACTION_RETIRE) && facts.jmods != PACKAGED_STALE)
-			CHECK(facts.notes[LEDGER_RESTORED] && facts.jmods != PACKAGED_ORIGINAL &&
+			CHECK(facts.notes[LEDGER_RESTORED] && !facts.owned &&
+			      facts.jmods != PACKAGED_ORIGINAL &&
 			      (!facts.has_jlink || (facts.record != RECORD_ABSENT &&
 						    facts.record != RECORD_UNREADABLE)));
 		if (plan_has_action(&plan, ACTION_RESTORE))
