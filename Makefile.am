@@ -27,7 +27,7 @@ UNINSTALL_HOOKS =
 EXTRA_DIST = README bootstrap dependencies.txt $(FRAGMENTS) share/jvmdb.pc.in \
 	tests/run tests/try-jdk tests/fresh-roots tests/long tests/manual tests/musl \
 	tests/debian-roots.bash tests/helpers.bash tests/cli.bats tests/install.bats tests/unit.bats \
-	tests/formats.bats tests/hostile.bats tests/removal.bats tests/data \
+	tests/recipes.bash tests/formats.bats tests/hostile.bats tests/removal.bats tests/data \
 	tests/unit/unit.h
 CLEANFILES = jvmdb.pc
 

@@ -6,6 +6,8 @@ load helpers
 load libraries
 load jmods
 load linkage
+load managers
+load recipes
 load roots
 
 release=jvmdb-$(sed -n 's/^Version: *//p' "$BATS_TEST_DIRNAME/../rpm/jvmdb.spec")
@@ -100,12 +102,6 @@ links_an_image() {
 	assert_contains "$(cat "$BATS_TEST_DIRNAME/../rpm/jvmdb.spec")" "$(cat "$BATS_TEST_DIRNAME/../share/rpm/triggers")"
 }
 
-# walk_through PAGE HEADING: prints the first script under that heading.
-walk_through() {
-	awk -v heading="## $2" '$0 == heading { under = 1 } on && /^```/ { exit } on; under && /^```sh/ { on = 1 }' \
-		"$BATS_TEST_DIRNAME/../docs/$1.md"
-}
-
 jdk_with_debug() {
 	small_jdk "files$jdk"
 	mkdir lib
@@ -136,6 +132,11 @@ make_source_package() {
 		Depends: hello-jre
 		Description: test
 
+		Package: hello-extras
+		Architecture: any
+		Depends: hello-jdk
+		Description: test
+
 		Package: hello-plugins
 		Architecture: all
 		Description: test
@@ -151,6 +152,7 @@ make_source_package() {
 		install /dev/stdin debian/rules
 	printf "files$jdk/%s $jdk\n" lib conf legal release bin/{java,jpackage} | sed '/bin\/j/s,$,/bin,' >debian/hello-jre.install
 	printf "files$jdk/%s $jdk\n" include jmods bin/jlink | sed '$s,$,/bin,' >debian/hello-jdk.install
+	echo "files$jdk/bin/javac $jdk/bin" >debian/hello-extras.install
 	echo 'plugin.jar usr/share/hello/plugins' >debian/hello-plugins.install
 	echo 'hello.jar usr/share/java' >debian/hello.install
 }
@@ -159,7 +161,10 @@ make_source_package() {
 	start_system
 	in_system dpkg --install "$debs"/{jvmdb,dh-jvmdb}_*.deb
 	make_source_package
-	for part in java-packager/Package\ {'a library','an application'} 'jdk-packager/With debhelper'; do
+	in_system dh_install
+	run ! in_system dh_jvmdb
+	assert_contains "$output" 'hello-jdk: its jlink will need jvmdb'
+	for part in java-packager/Package\ {'a library','an application'} 'jdk-packager/With the dh sequencer'; do
 		in_system JAVA_HOME="$PWD/files$jdk" sh -ec "$(walk_through "${part%/*}" "${part#*/}")"
 	done
 	in_system DEB_BUILD_OPTIONS=noautodbgsym DPKG_DEB_COMPRESSOR_TYPE=none dpkg-buildpackage -b -uc
@@ -168,7 +173,8 @@ make_source_package() {
 	assert_equal "$(dpkg-deb -f ../hello_*.deb Recommends)" jvmdb
 	assert_contains "$(dpkg-deb -I ../hello-plugins_*.deb triggers)" 'activate-noawait jvmdb-refresh'
 	in_system ln -sf "$jdk/bin/java" /usr/bin/java
-	in_system dpkg --install ../hello*.deb
+	in_system dpkg --install ../hello{,-jre,-jdk,-plugins}_*.deb
+	assert_contains "$(in_system jvmdb jmods list "$jdk" jdk.compiler)" $'whole\tbin/javac'
 	assert_silent in_system dpkg --verify hello-jdk hello-jre
 	links_an_image "$jdk"
 	in_system jvmdb find p.Plugin
@@ -178,16 +184,6 @@ make_source_package() {
 	assert_contains "$(in_system jvmdb java -Xlog:class+load -cp /usr/share/java/hello.jar Hello)" \
 		'Hello source: shared objects file'
 	assert_contains "$(in_system jvmdb status)" "stripped and wrapped, which saves"
-}
-
-# Makes the jar of an installed library, and two to package, of which one uses the other.
-jars_that_depend() {
-	java_jar installed/usr/share/java/base.jar 'Base=package base; public class Base {}'
-	java_jar files/usr/share/java/lib.jar 'Lib=package lib; public class Lib { base.Base b; }'
-	java_jar files/usr/share/java/app.jar 'App=class App { lib.Lib l; base.Base b; }'
-	load managers
-	mv installed libbase-java-1
-	manager=$1 pack libbase-java 1
 }
 
 @test "dh_jvmdb finds the packages that jars need, installed or built along" {
@@ -206,18 +202,20 @@ jars_that_depend() {
 		$'jvmdb:JarDepends=lib (>= ${source:Version}), libbase-java\njvmdb:JarDepends=libbase-java'
 }
 
-@test "so does rpm's generator, for a spec that asks" {
+install_rpms() {
+	in_system sh -c 'echo "%_dbpath /var/lib/rpm" >/root/.rpmmacros'
+	in_system rpm --install --nodeps "$rpms"/jvmdb{,-rpm-macros}.rpm "$@"
+}
+
+@test "so does rpm's generator, for a spec that asks, and it fails the build when it cannot tell" {
 	start_system
 	jars_that_depend rpm
-	in_system sh -c 'echo "%_dbpath /var/lib/rpm" >/root/.rpmmacros'
-	in_system rpm --install --nodeps "$rpms"/jvmdb{,-rpm-macros}.rpm libbase-java-1.rpm
-	for first in '' %jvmdb_generate_requires; do
-		printf '%s\n' "$first" 'Name: app' 'Version: 1' 'Release: 1' 'Summary: test' 'License: MIT' %description \
-			%install "cp -a $PWD/files/. %{buildroot}" %files '/usr/share/java/*' >app.spec
-		in_system rpmbuild -bb -D "_rpmdir $PWD" -D '_rpmfilename app.rpm' app.spec
-		in_system rpm -q --requires -p app.rpm | sed /^rpmlib/d | xargs >>requires
-	done
-	assert_equal "$(cat requires)" $'\n/usr/share/java/lib.jar libbase-java'
+	install_rpms libbase-java-1.rpm
+	check_generated_requirements
+	in_system rpm --install --test built/*.rpm
+	run ! in_system rpm --install --test built/app{,-lib}.rpm
+	assert_contains "$output" 'jvmdb(/usr/share/odd/'
+	check_generator_failures
 }
 
 @test "the container recipe strips the JDK, and leaves an archive that plain java takes" {
@@ -236,13 +234,12 @@ jars_that_depend() {
 
 @test "the rpm macros strip a JDK and register a directory; the package installs and links" {
 	start_system
-	in_system sh -c 'echo "%_dbpath /var/lib/rpm" >/root/.rpmmacros'
-	in_system rpm --install --nodeps "$rpms"/jvmdb{,-rpm-macros}.rpm
+	install_rpms
 	jdk_with_debug
 	mkdir -p files/usr/share/small
 	make_jar files/usr/share/small/plugin.jar p/Plugin.class
 	cat >small.spec <<-EOF
-		%jvmdb_strip_jmods -n
+		%jvmdb_strip_jmods -n -r
 		Name: small
 		Version: 1
 		Release: 1
@@ -250,6 +247,9 @@ jars_that_depend() {
 		License: MIT
 		AutoReqProv: no
 		%description
+		%package jmods
+		Summary: test
+		%description jmods
 		%install
 		cp -a $PWD/files/. %{buildroot}
 		%jvmdb_ext_dir /usr/share/small
@@ -257,13 +257,23 @@ jars_that_depend() {
 		$jdk
 		/usr/share/small
 		%{_jvmdb_confdir}/small.conf
+		%files jmods
+		%{_jvmdb_confdir}/small-jmods.conf
 	EOF
-	in_system rpmbuild -bb -D "_rpmdir $PWD" -D '_rpmfilename small.rpm' -D '_binary_payload w0.ufdio' small.spec
+	build=(in_system rpmbuild -bb -D "_rpmdir $PWD" -D '_rpmfilename %%{NAME}.rpm' -D '_binary_payload w0.ufdio' small.spec)
+	"${build[@]}"
 	in_system rpm --install small.rpm
 	in_system rpm --verify small
 	assert_contains "$(in_system jvmdb jmods list "$jdk" java.base)" $'omitted\tlib/libjava.debuginfo'
 	links_an_image "$jdk"
 	in_system jvmdb find p.Plugin
+
+	in_system rpm --install small-jmods.rpm
+	in_system test -f "$jdk/jmods/java.base.jmod"
+
+	rm -r "files$jdk/jmods"
+	run ! "${build[@]}"
+	assert_contains "$output" 'brp-jvmdb: no JDK'
 }
 
 @test "Debian's own JDK goes through install, the autopkgtest, opt-in strip, reinstall and link" {
