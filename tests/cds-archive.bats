@@ -62,7 +62,7 @@ dumps_and_rebinds() {
 
 # bats test_tags=slow
 @test "and an AOT cache" {
-	on_other_releases 25 dumps_and_rebinds aot
+	on_movable_aot dumps_and_rebinds aot
 }
 
 @test "check names the cause, and neither it, info nor rebind starts a JVM" {
@@ -341,4 +341,35 @@ agrees_on_flags() {
 	echo java/lang/Object >>list
 	expect 0 jvmdb cds dump --class-list list -o app.jsa -- -cp "$both"
 	assert_contains "$stderr" "list: names no class of these jars, so only"
+}
+
+keeps_code_sources() {
+	local way
+	mkdir moved
+	for way in --no-run --any-status; do
+		expect 0 jvmdb cds dump --aot "$way" -o app.aot -- -cp "$both" Foo
+		assert_equal "$(jvmdb cds info --json app.aot | jq -r .kind)" aot
+		with_archive app.aot -cp "$both" Foo
+		assert_shared Foo Bar
+		assert_contains "$output" "Bar file:$PWD/dir2/Bar.jar"
+		cp dir1/Foo.jar dir2/Bar.jar moved
+		if ((version > 25)); then
+			expect 1 jvmdb cds check app.aot -cp moved/Foo.jar:moved/Bar.jar
+			expect 2 jvmdb cds rebind app.aot -cp moved/Foo.jar:moved/Bar.jar
+			assert_contains "$stderr" "keeps the places of jars"
+			continue
+		fi
+		jvmdb cds rebind app.aot -cp moved/Foo.jar:moved/Bar.jar
+		with_archive app.aot -cp moved/Foo.jar:moved/Bar.jar Foo
+		assert_contains "$output" "Bar file:$PWD/moved/Bar.jar"
+	done
+}
+
+# bats test_tags=slow
+@test "an AOT cache gives each class its own jar as its CodeSource, or is not rebound" {
+	if ((version >= 25)); then
+		keeps_code_sources
+	else
+		on_other_releases 25 keeps_code_sources
+	fi
 }

@@ -84,7 +84,7 @@ module_properties() {
 		System.out.println(System.getProperty("jdk.module.addmods.0")); } }'
 	zip -q added.jar Added.class
 	added=$PWD/added.jar
-	on_other_releases 25 module_properties
+	on_movable_aot module_properties
 }
 
 split_package() {
@@ -121,7 +121,7 @@ split_package() {
 	cp B.jar josé
 	cp p/B.class classes/p
 	split=$PWD/A.jar:$PWD/B.jar
-	on_other_releases 25 split_package
+	on_movable_aot split_package
 }
 
 versions_under_an_agent() {

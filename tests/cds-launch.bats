@@ -63,7 +63,7 @@ follows_the_jars() {
 
 # bats test_tags=slow
 @test "so does an AOT cache" {
-	on_other_jdks 25 follows_the_jars aot aot
+	on_jdks "$(grep '^25 ' "$fixtures/jdks")" 25 follows_the_jars aot aot
 }
 
 # bats test_tags=slow

@@ -123,7 +123,7 @@ chooses_aot() {
 
 # bats test_tags=slow
 @test "auto takes the AOT cache, even behind a link, but not where an agent may attach" {
-	on_other_releases 25 chooses_aot
+	on_movable_aot chooses_aot
 }
 
 # A run is long once it has reported, which `cds wait` awaits of one that is recorded.
@@ -152,7 +152,7 @@ long_runs_are_static() {
 
 # bats test_tags=slow
 @test "a program with a long run gets a static archive, so that a later agent sees its classes load" {
-	on_other_releases 25 long_runs_are_static
+	on_movable_aot long_runs_are_static
 }
 
 logs_despite_options() {

@@ -109,6 +109,11 @@ on_other_releases() {
 		'$1 != usual && $1 >= oldest' | sampled 1)" "$@"
 }
 
+# Only on 25 does an AOT cache follow its jars, and so serve `jvmdb java`.
+on_movable_aot() {
+	on_jdks "$(grep '^25 ' "$fixtures/jdks" | sampled 1)" 25 "$@"
+}
+
 # logged JAVA... -- ARG...: runs it, which must succeed, with the classes that it loads in ./loaded.
 logged() {
 	local java=()

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "cds/base-archive.h"
 #include "java/vm-options.h"
-#include "jdk/vm.h"
 
 /* Raise it when the same application should get another archive than before. */
 #define IDENTITY_VERSION "3"
@@ -85,10 +84,7 @@ static int open_app(struct app *app, const struct exact_options *options, struct
 	if (java_command_is_source(app->command))
 		return cause_set(cause, -EINVAL, "the command runs a source file");
 
-	/* A run has come through HotSpot already. */
-	r = options->for_run ? 0 : vm_check_hotspot(app->jdk->home, cause);
-	if (r >= 0)
-		r = read_flags(app, cause);
+	r = read_flags(app, cause);
 	if (r < 0 || (options->for_run && (r = check_for_run(&app->flags, cause)) < 0))
 		return r;
 	if (app->ext && ext_jars_state(app->ext, &app->ext_state) < 0)

@@ -137,7 +137,8 @@ int inspection_check(const struct inspection *inspection, const struct app *app,
 	if (r < 0)
 		return r;
 	r = inspection->has_record ? cds_record_match(&inspection->record, app, cause) : 0;
-	return r < 0 || inspection->record.slots.count != 0
+	return r < 0 || (inspection->record.slots.count != 0 &&
+			 !cds_record_pins_jars(&inspection->record))
 		       ? r
 		       : inspection_check_place(inspection, app, cause);
 }

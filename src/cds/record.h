@@ -62,3 +62,9 @@ const struct closure_jar *cds_record_jar(const struct cds_record *record, const 
 					 size_t index);
 /* Gives -ESTALE unless the application's jars are the recorded ones. */
 int cds_record_match(const struct cds_record *record, const struct app *app, struct cause *cause);
+
+/* Whether its archive would give classes their old CodeSource after a move of their jars. */
+static inline bool cds_record_pins_jars(const struct cds_record *record)
+{
+	return record->kind == JSA_AOT && release_has(record->jdk_feature, PINNED_CODE_SOURCES);
+}

@@ -28,7 +28,7 @@ static const struct release {
 			   EXPLICIT_MODULE_PATH),
 	  .lost = TRAITS(SECURITY_MANAGER) },
 	{ 25, .gained = TRAITS(AOT_CACHES, REREADS_AS_MARKED), .lost = TRAITS(REREADS_BY_LOADER) },
-	{ 26, .lost = TRAITS(STRIPS_PARAMETERS) },
+	{ 26, .gained = TRAITS(PINNED_CODE_SOURCES), .lost = TRAITS(STRIPS_PARAMETERS) },
 	{ 27, .gained = TRAITS(COMPACT_HEADERS) },
 };
 

@@ -29,10 +29,11 @@ enum trait {
 	CLEAN_CLASS_LISTS,
 	LISTED_LAMBDAS,
 	LISTED_CONSTANTS,
-	PINNED_MODULES,     /* an archive holds the graph, with the places of the modules' jars */
-	OWN_CLASS_POINTERS, /* they are compressed whether or not those of objects are */
-	COMPACT_HEADERS,    /* by default */
-	WIDE_BASE_ARCHIVE,  /* for a heap too large for compressed pointers */
+	PINNED_MODULES,      /* an archive holds the graph, with the places of the modules' jars */
+	PINNED_CODE_SOURCES, /* an AOT cache holds each class's CodeSource, as it was at the dump */
+	OWN_CLASS_POINTERS,  /* they are compressed whether or not those of objects are */
+	COMPACT_HEADERS,     /* by default */
+	WIDE_BASE_ARCHIVE,   /* for a heap too large for compressed pointers */
 	/*
 	 * For an agent, HotSpot reads an archived class again. With neither of these it takes the
 	 * entry that the archive names, with no look at META-INF/versions.

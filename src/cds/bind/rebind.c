@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 
-static int check_modules(const struct inspection *old, const struct app *app, bool moves,
-			 struct cause *cause)
+static int check_pinned(const struct inspection *old, const struct app *app, bool moves,
+			struct cause *cause)
 {
 	const struct cds_record *record = &old->record;
 
@@ -13,11 +13,15 @@ static int check_modules(const struct inspection *old, const struct app *app, bo
 		const struct closure_jar *jar =
 			slot == NO_JAR ? NULL : cds_record_jar(record, app, (size_t)slot);
 
-		if (jar && jar->id.is_module && (moves || !streq(jar->path, path->name)))
+		if (jar &&
+		    (cds_record_pins_jars(record) ||
+		     (jar->id.is_module && app_jdk_has(app, PINNED_MODULES))) &&
+		    (moves || !streq(jar->path, path->name)))
 			return cause_set(cause, -ENOTSUP,
-					 "JDK %u keeps the places of modules inside the archive, "
+					 "JDK %u keeps the places of %s inside the archive, "
 					 "so it cannot follow %s; dump it again",
-					 record->jdk_feature, path->name);
+					 record->jdk_feature,
+					 jar->id.is_module ? "modules" : "jars", path->name);
 	}
 	return 0;
 }
@@ -29,8 +33,7 @@ int rebind_inspected(const struct context *ctx, struct inspection *old, const st
 	struct digest before = digest_of(old->file.bytes);
 	struct cause cause;
 	bool current;
-	int r = app_jdk_has(app, PINNED_MODULES) ? check_modules(old, app, binding.root, &cause)
-						 : 0;
+	int r = check_pinned(old, app, binding.root, &cause);
 
 	archive.record = old->record;
 	old->record = (struct cds_record){ 0 };

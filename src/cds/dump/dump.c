@@ -271,6 +271,7 @@ int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct 
 		   enum dump_use use, struct cds_archive *archive)
 {
 	_cleanup_buffer_ struct buffer copies = { 0 };
+	_cleanup_free_ char *as_run = NULL;
 	_cleanup_(list_dump_release) struct list_dump dump = {
 		dir,
 		kind,
@@ -286,7 +287,10 @@ int dump_from_list(const struct dump_directory *dir, enum jsa_kind kind, struct 
 	r = loader_classes_open(&dump.loader_classes, list, dir->app->jdk->feature);
 	if (r < 0)
 		return log_errno(dir->ctx, r, "the classes of custom loaders");
-	r = dump_audited(&dump, NULL, &archive->record);
+	/* The places of staged jars would stay in it. */
+	if (cds_record_pins_jars(&archive->record) && !(as_run = run_class_path(dir->app, false)))
+		return -ENOMEM;
+	r = dump_audited(&dump, as_run, &archive->record);
 	if (r < 0)
 		return r;
 	r = bind_file(dir, dump.output, use, buffer_span(&copies), archive);

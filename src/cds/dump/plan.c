@@ -9,6 +9,7 @@
 #include "cds/dump/dump.h"
 #include "cds/dump/train.h"
 #include "format/classlist.h"
+#include "jdk/vm.h"
 
 struct dump_plan {
 	const struct context *ctx;
@@ -63,6 +64,11 @@ static int check_kind(const struct dump_plan *plan)
 		return log_error(plan->ctx, -ENOTSUP,
 				 "an AOT cache is not used with %s; use --static",
 				 app->flags.no_aot);
+	if (kind == JSA_AOT && app_jdk_has(app, PINNED_CODE_SOURCES) && !plan->request->output)
+		return log_error(
+			plan->ctx, -ENOTSUP,
+			"JDK %u keeps the places of the jars inside an AOT cache, so that needs -o; use --static",
+			app->jdk->feature);
 	if (kind == JSA_DYNAMIC && !trains(plan->request))
 		return log_error(plan->ctx, -EINVAL, "a dynamic archive needs a training run");
 	if (trains(plan->request) && !plan->request->output &&
@@ -86,12 +92,13 @@ static int dump_plan_open(struct dump_plan *plan)
 					      ? strdup(request->output)
 					      : path_join(request->cache->directory, "request");
 	struct cause cause;
-	int r = request->output ? app_open(&plan->app, request->jdk, request->command, &cause)
-				: app_open_exact(&plan->app, request->jdk, request->command,
-						 &(struct exact_options){ 0 }, &cause);
+	int r = target ? vm_check_hotspot(request->jdk->home, &cause) : -ENOMEM;
 
-	if (!target)
-		return -ENOMEM;
+	if (r < 0)
+		return log_cause(plan->ctx, r, request->jdk->home, &cause);
+	r = request->output ? app_open(&plan->app, request->jdk, request->command, &cause)
+			    : app_open_exact(&plan->app, request->jdk, request->command,
+					     &(struct exact_options){ 0 }, &cause);
 	if (r < 0)
 		return log_cause(plan->ctx, r, "the java command", &cause);
 	if (plan->app.flags.cds)
