@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.function.LongFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -118,6 +119,8 @@ public class Judge {
 				command.add(word.toString());
 		Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
 		said = new String(process.getInputStream().readAllBytes(), "UTF-8");
+		// The JVM names these in another order at each start, whoever linked it.
+		said = Pattern.compile("(?<=Using incubator modules: ).*").matcher(said).replaceAll(names -> Inside.sorted(List.of(names.group().split(", "))));
 		return process.waitFor() == 0;
 	}
 
