@@ -76,7 +76,9 @@ both_fail() {
 		--strip-java-debug-attributes --strip-native-debug-symbols exclude-debuginfo-files -v --output spelled
 	assert_equal "${lines[1]}" "java.logging file://$(realpath "$stock")/jmods/java.logging.jmod"
 	assert_contains "$output" '  java.logging provides jdk.internal.logger.DefaultLoggerFinder used by java.base'
-	native --add-modules java.logging -c zip-6 --no-man-pages -G --output level
+	ln -s "$stock" default
+	expect 0 native -p ./default/jmods/ --add-modules java.logging -c zip-6 --no-man-pages -G -v --output level
+	assert_equal "${lines[0]}" "java.base file://$(pwd -P)/./default/jmods/java.base.jmod"
 	assert_equal "$(snapshot spelled)" "$(snapshot plain)"
 	assert_equal "$(snapshot level)" "$(snapshot plain)"
 }

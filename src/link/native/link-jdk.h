@@ -8,5 +8,6 @@ struct link_jdk {
 	unsigned release;
 	const char *jmods;           /* the directory of its original jmods, if they are used */
 	const struct source *source; /* or else this */
-	bool installed;              /* files are taken as they are now */
+	const char *named_jmods; /* the element of the module path that names its jmods, or NULL */
+	bool installed;          /* files are taken as they are now */
 };

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
 
@@ -30,6 +31,9 @@ static bool is_runtime_link(const struct link_jdk *jdk)
 static int append_module(const struct link_jdk *jdk, const struct link_module *module,
 			 struct buffer *out)
 {
+	const char *within =
+		jdk->jmods && jdk->named_jmods ? path_within(module->path, jdk->jmods) : NULL;
+	const char *path = within ? jdk->named_jmods : module->path;
 	_cleanup_free_ char *directory = NULL;
 
 	utf8_append_modified(out, module->info.name);
@@ -38,11 +42,12 @@ static int append_module(const struct link_jdk *jdk, const struct link_module *m
 			      is_runtime_link(jdk) ? "run-time image" : "jmod-less");
 		return 0;
 	}
-	if (module->path[0] != '/' && !(directory = getcwd(NULL, 0)))
+	if (path[0] != '/' && !(directory = getcwd(NULL, 0)))
 		return log_errno(jdk->install->ctx, last_error(), ".");
 	buffer_append(out, span_of(" file://"));
 	append_path(out, directory ? directory : "");
-	append_path(out, module->path);
+	append_path(out, path);
+	append_path(out, within ? within : "");
 	buffer_append(out, span_of(module->form == MODULE_DIRECTORY ? "/\n" : "\n"));
 	return 0;
 }

@@ -135,14 +135,18 @@ static int find_modules(struct selection *selection, const struct native_options
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < options->module_path.count; i++) {
+		const char *element = options->module_path.items[i];
 		_cleanup_free_ char *home = NULL;
 
-		r = jdk_of_element(selection->install.ctx, options->module_path.items[i], &home);
-		if (r >= 0)
-			r = home && streq(home, selection->install.files.home)
-				    ? add_jdk(selection)
-				    : finder_add_element(&selection->finder,
-							 options->module_path.items[i]);
+		r = jdk_of_element(selection->install.ctx, element, &home);
+		if (r < 0)
+			return r;
+		if (!home || !streq(home, selection->install.files.home)) {
+			r = finder_add_element(&selection->finder, element);
+		} else if (!selection->jdk.named_jmods) {
+			selection->jdk.named_jmods = element;
+			r = add_jdk(selection);
+		}
 	}
 	*on_path = options->module_path.count > 0 ? selection->finder.found.count : SIZE_MAX;
 	if (r >= 0)
