@@ -75,7 +75,7 @@ int class_tables_read(struct span bytes, struct table_rows *rows, struct cause *
 	initialiser = class_body_find(&body, span_of("<clinit>"), span_of("()V"));
 	if (!initialiser)
 		return 0;
-	if (!code_read(&code, &class, initialiser->code))
+	if (initialiser->code.size == 0 || !code_read(&code, &class, initialiser->code))
 		return classfile_corrupt(cause);
 	cursor = cursor_be(code.instructions);
 	while (r >= 0 && instruction_next(&cursor, &instruction))
