@@ -354,7 +354,7 @@ keeps_code_sources() {
 		assert_contains "$output" "Bar file:$PWD/dir2/Bar.jar"
 		cp dir1/Foo.jar dir2/Bar.jar moved
 		if ((version > 25)); then
-			expect 1 jvmdb cds check app.aot -cp moved/Foo.jar:moved/Bar.jar
+			expect 1 jvmdb cds check app.aot -- -cp moved/Foo.jar:moved/Bar.jar
 			expect 2 jvmdb cds rebind app.aot -cp moved/Foo.jar:moved/Bar.jar
 			assert_contains "$stderr" "keeps the places of jars"
 			continue
