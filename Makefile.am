@@ -68,6 +68,8 @@ libcore_a_SOURCES = \
 	src/format/jimage-index.c src/format/jimage-index.h \
 	src/format/jimage-tree.c src/format/jimage-tree.h \
 	src/format/jimage-writer.c src/format/jimage-writer.h \
+	src/format/class-tables.c src/format/class-tables.h \
+	src/format/jimage-preview.c src/format/jimage-preview.h \
 	src/format/properties.c src/format/properties.h \
 	src/java/jar-edit.c src/java/jar-edit.h src/java/module-names.c src/java/module-names.h \
 	src/java/class-directory.c src/java/class-directory.h \

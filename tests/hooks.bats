@@ -196,7 +196,7 @@ ships_its_own_record() {
 
 	quietly purge_packages jvmdb
 	assert_equal "$(in_system cat "$jdk/lib/jmod_resources" | md5sum)" "$record"
-	[[ $manager == rpm ]] || in_system test -f "$jdk/bin/.jlink.stock"
+	in_system test -f "$jdk/bin/.jlink.stock"
 }
 
 @test "dpkg: a JDK package brings a record and wrappers where the hook has left its own" {

@@ -75,7 +75,9 @@ assert_known() {
 	tiny_jdk jdk
 	jvmdb jmods strip jdk
 	need_stock
-	expect 0 jvmdb jlink --jdk "$stock" --target jdk "${tiny_link[@]}" --exclude-files -h -c \
+	compress=(-c)
+	(($(jdk_version "$stock") < 26)) || compress+=(zip-6)
+	expect 0 jvmdb jlink --jdk "$stock" --target jdk "${tiny_link[@]}" --exclude-files -h "${compress[@]}" \
 		--add-modules tiny.tool --output image
 	[[ -f image/lib/libtool.so ]]
 }

@@ -7,7 +7,8 @@ static int run_wrap(const struct invocation *call)
 	const struct jdk_place place = place_of(call);
 	int r = refuse_apk_jdk(call);
 
-	return r < 0 ? r : jmods_wrap(call->ctx, &place, STOCK_USUAL);
+	return r < 0 ? r
+		     : jmods_wrap(call->ctx, &place, (struct wrap_options){ .name = STOCK_USUAL });
 }
 
 static int run_unwrap(const struct invocation *call)

@@ -5,12 +5,21 @@
 #include "base/process.h"
 #include "base/text.h"
 
+#define REFRESH_MARK "# jvmdb refresh has put this here.\n"
+
 bool is_wrapper(const char *path)
 {
 	_cleanup_mapping_ struct mapping file = { 0 };
 
 	return !is_symlink(path) && mapping_open(path, &file) >= 0 &&
 	       launcher_is_wrapper(file.bytes);
+}
+
+bool is_wrapper_of_refresh(const char *path)
+{
+	_cleanup_mapping_ struct mapping file = { 0 };
+
+	return mapping_open(path, &file) >= 0 && span_ends_with(file.bytes, REFRESH_MARK);
 }
 
 bool is_wrapped(const char *home)
@@ -82,8 +91,10 @@ static int lock_launcher(const char *bin, struct locked_launcher *locked)
 }
 
 /* A launcher that is not a wrapper is the newest there is: an upgrade may have put it there. */
-static int wrap_one(struct locked_launcher *locked, enum stock_name name, const char *program)
+static int wrap_one(struct locked_launcher *locked, struct wrap_options options,
+		    const char *program)
 {
+	enum stock_name name = options.name;
 	const struct launcher *launcher = locked->launcher;
 	_cleanup_buffer_ struct buffer script = { 0 };
 	_cleanup_lock_ struct lock stock = { 0 };
@@ -106,6 +117,7 @@ static int wrap_one(struct locked_launcher *locked, enum stock_name name, const 
 	launcher_write_wrapper(&script, launcher,
 			       name == STOCK_USUAL ? launcher->stock : launcher->local_stock,
 			       program);
+	buffer_append(&script, span_of(options.by_refresh ? REFRESH_MARK : ""));
 	return script.failed ? -ENOMEM
 			     : atomic_write(locked->ctx, &locked->lock, 0755, buffer_span(&script));
 }
@@ -124,7 +136,7 @@ static int unwrap_one(const struct locked_launcher *locked)
 
 /* PROGRAM is NULL to unwrap. */
 static int change_all(const struct context *ctx, const struct jdk_place *place,
-		      enum stock_name name, const char *program)
+		      struct wrap_options options, const char *program)
 {
 	_cleanup_jdk_files_ struct jdk_files files = { 0 };
 	_cleanup_location_ struct location bin = { 0 };
@@ -148,7 +160,7 @@ static int change_all(const struct context *ctx, const struct jdk_place *place,
 		if (r < 0)
 			return r;
 		wrap = program && file_exists(locked.lock.target);
-		r = wrap ? wrap_one(&locked, name, program) : unwrap_one(&locked);
+		r = wrap ? wrap_one(&locked, options, program) : unwrap_one(&locked);
 		if (r < 0)
 			return r;
 		wrapped += wrap;
@@ -158,15 +170,16 @@ static int change_all(const struct context *ctx, const struct jdk_place *place,
 		       : 0;
 }
 
-int jmods_wrap(const struct context *ctx, const struct jdk_place *place, enum stock_name name)
+int jmods_wrap(const struct context *ctx, const struct jdk_place *place,
+	       struct wrap_options options)
 {
 	_cleanup_free_ char *program = NULL;
 	int r = process_own_path(place->root != NULL, &program);
 
-	return r < 0 ? r : change_all(ctx, place, name, program);
+	return r < 0 ? r : change_all(ctx, place, options, program);
 }
 
 int jmods_unwrap(const struct context *ctx, const struct jdk_place *place)
 {
-	return change_all(ctx, place, STOCK_USUAL, NULL);
+	return change_all(ctx, place, (struct wrap_options){ 0 }, NULL);
 }

@@ -1,7 +1,5 @@
 # jlink and jpackage.
 libcore_a_SOURCES += \
-	src/format/class-tables.c src/format/class-tables.h \
-	src/format/jimage-preview.c src/format/jimage-preview.h \
 	src/link/args.c src/link/args.h \
 	src/link/link.c src/link/link.h \
 	src/link/modules.c src/link/modules.h \

@@ -94,6 +94,7 @@ static const struct link_option jpackage_options[] = {
 	{ "--vendor", true, MEANS_NOTHING },
 	{ "--verbose", false, MEANS_VERBOSE },
 	{ "--version", false, MEANS_NO_LINK },
+	{ "-?", false, MEANS_NO_LINK },
 	{ "-d", true, MEANS_NOTHING },
 	{ "-h", false, MEANS_NO_LINK },
 	{ "-i", true, MEANS_NOTHING },

@@ -251,8 +251,10 @@ static int apply(const struct jdk_step *jdk)
 	case ACTION_TIDY_JDK:
 		return 0;
 	case ACTION_WRAP:
-		return jmods_wrap(jdk->system->ctx, &jdk->place,
-				  step->options.local ? STOCK_LOCAL : STOCK_USUAL);
+		return jmods_wrap(
+			jdk->system->ctx, &jdk->place,
+			(struct wrap_options){ step->options.local ? STOCK_LOCAL : STOCK_USUAL,
+					       .by_refresh = true });
 	case ACTION_UNWRAP:
 		return unwrap(jdk);
 	case ACTION_REMOVE_RECORD:

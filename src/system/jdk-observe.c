@@ -285,6 +285,16 @@ static bool is_at_rest(const struct observer *observer)
 	       observer->wishes->record && !observer->wishes->strip;
 }
 
+/* A package that was stripped when it was built has put its own files over those of refresh. */
+static bool is_taken_over(const struct observer *observer, enum ledger_kind kind)
+{
+	const struct host_path jlink = host_path(observer, launchers[LAUNCHER_JLINK].path);
+
+	return has_file(observer, NOTICE_NAME) &&
+	       (kind != LEDGER_WRAPPED ||
+		(is_wrapper(jlink.text) && !is_wrapper_of_refresh(jlink.text)));
+}
+
 /* Under rpm, all that is there and is not in the ledger is taken for a package's. */
 static bool is_packaged(const struct observer *observer, enum watched_file file,
 			enum ledger_kind kind)
@@ -293,7 +303,8 @@ static bool is_packaged(const struct observer *observer, enum watched_file file,
 
 	return observer->present[file] &&
 	       (owner_is_package(owner) ||
-		(owner->manager == MANAGER_UNKNOWN && !observer->facts->notes[kind]));
+		(owner->manager == MANAGER_UNKNOWN &&
+		 (!observer->facts->notes[kind] || is_taken_over(observer, kind))));
 }
 
 static int observe_owners(struct observer *observer)

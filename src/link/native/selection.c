@@ -6,6 +6,7 @@
 #include "format/classfile.h"
 #include "java/release.h"
 #include "jdk/jdk.h"
+#include "jdk/vm.h"
 #include "jmods/view.h"
 #include "link/native/hashes.h"
 #include "link/native/locale-filter.h"
@@ -66,6 +67,11 @@ static int read_release(struct selection *selection)
 		return log_cause(install->ctx, r, install->image_path, &cause);
 	selection->jdk = (struct link_jdk){ install, .release = info.release };
 	selection->finder = (struct finder){ install, .release = info.release };
+	r = vm_check_hotspot(install->files.home, &cause);
+	if (r < 0)
+		return r == -ENOMEM
+			       ? r
+			       : decline(install->ctx, "%s: %s", install->files.home, cause.text);
 	if (!release_is_known(info.release))
 		return decline(install->ctx, "%s: JDK %u, and --native knows %d to %u",
 			       install->files.home, info.release, OLDEST_RELEASE, newest_release());
