@@ -32,7 +32,7 @@ spread_corpus() {
 	local file name
 	for file in "$(corpus)"/*.{jar,so,so.*}; do
 		name=${file##*/}
-		mkdir -p "$1/${name%%[-._0-9]*}-java"
-		ln -f "$file" "$1/${name%%[-._0-9]*}-java"
+		mkdir -p "$1/lib${name%%[-._0-9]*}-java"
+		ln -f "$file" "$1/lib${name%%[-._0-9]*}-java"
 	done
 }

@@ -36,7 +36,7 @@ peak_megabytes() {
 ratio() {
 	awk -v label="$1" -v ours="$2" -v peer="$3" -v goal="${4:-}" 'BEGIN {
 		printf "  %-56s %10.4g / %-10.4g = %7.3gx", label, ours, peer, ours / peer
-		print goal == "" ? "" : "  goal " goal "x " (ours / peer <= goal ? "met" : "MISSED")
+		print goal == "" ? "" : "  goal " goal "x " (ours > 0 && ours / peer <= goal ? "met" : "MISSED")
 	}'
 }
 

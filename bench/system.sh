@@ -18,6 +18,6 @@ echo "  ${#jars[@]} jars and a JDK with its jmods; wall seconds"
 
 read -r grep same new < <(seconds 25 -p true "grep -lF com/google/gson/Gson ${jars[*]}" \
 	-p true "jvmdb refresh --hook --root $root" \
-	-p "sh -c 'rm -f new.jar && jvmdb index . && cp gson-java/gson.jar new.jar'" "jvmdb refresh --hook --root $root")
+	-p "sh -c 'rm -f new.jar && jvmdb index . && cp libgson-java/gson.jar new.jar'" "jvmdb refresh --hook --root $root")
 ratio "refresh when nothing changed / grep" "$same" "$grep" 0.3
 ratio "refresh after one new jar / grep" "$new" "$grep" 1.5
