@@ -58,6 +58,16 @@ configure() {
 }
 
 # bats test_tags=slow
+@test "a user or a group that the configuration names and the system lacks is told of" {
+	start_with_user
+	configure 'exclude-user = ann anne @ann @wheeel 4242 x*' 'user = nobdy'
+	run in_system jvmdb status
+	assert_equal "$(grep $'^skipped\tconfig' <<<"$output" | cut -f 4)" "exclude-user = anne names no user
+exclude-user = @wheeel names no group
+user = nobdy names no user"
+}
+
+# bats test_tags=slow
 @test "the configuration leaves out users, groups and programs, and says so" {
 	start_with_user
 	as_ann jvmdb java -cp "$both" Foo

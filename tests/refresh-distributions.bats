@@ -83,11 +83,25 @@ found() {
 		jmods|strip = /opt/jdk|matches no JDK; one outside /usr/lib/jvm needs 'jdk =' too
 		jmods|restore = /usr/lib/jvm/jdk-*|matches no JDK
 		cds|enable = /opt/java-*|matches no JDK
+		cds|enable = /opt|matches no JDK; name the directory that has lib/modules
+		cds|enable = /opt/jdk/bin/jlink|matches no JDK; name the directory that has lib/modules
+		jmods|jdk = /opt/lib|matches no JDK; name the directory that has lib/modules
+		cds|exclude-program = /opt/jdk/release|names no jar; for a script, give the name that 'jvmdb cds list' shows
+		application a|class-path = /opt/lib/c.jar|names nothing
+		application a|class-path = /opt/lib/b.jar /usr/share/java/a.jar|names nothing; put a colon between two jars
 	END
 
-	configure '[classdb]' 'directory = /opt/lob' 'directory ='
+	configure '[classdb]' 'directory = /opt/lob' 'directory =' '[cds]' 'exclude-program = /opt/lib/b.jar'
 	drop_in later.conf '[classdb]' 'directory = /opt/plugins' '[cds]' 'enable = /usr/lib64/jvm/*'
 	refresh
+}
+
+@test "so are a drop-in that is not read, and a limit that lacks its unit" {
+	touch r/etc/jvmdb/conf.d/{local.cfg,README,old.conf.dpkg-old,old.conf~}
+	configure '[cds]' 'cache-limit = 500'
+	expect 0 jvmdb refresh --root r
+	assert_equal "$stderr" "jvmdb: warning: /etc/jvmdb/conf.d/local.cfg: it is not read, since its name does not end in .conf
+jvmdb: warning: cache-limit: 500 bytes hold no archive; give a unit, as in 500M"
 }
 
 # A JDK as a package has it that was stripped when it was built.

@@ -116,6 +116,36 @@ away_for_one_run() {
 	[[ ! -e $jdk/lib/jmod_resources ]]
 }
 
+@test "a changed file does not keep the jmods from coming back when jvmdb is removed" {
+	install_split_jdk
+	configure '[jmods]' 'strip = /usr/lib/jvm/*'
+	refresh
+	echo more >>"$jdk/bin/jlink"
+	configure
+	expect 2 jvmdb refresh --root root
+	assert_contains "$stderr" "$home: its jmods are not restored; reinstall it"
+	expect 0 jvmdb refresh --root root --remove
+	assert_contains "$stderr" "bin/jlink: changed since"
+	assert_contains "$stderr" "are not the original files; reinstall it"
+	unzip -qp "$jdk"/jmods/tiny.tool.jmod bin/jlink 2>unzip.log | cmp - "$jdk/bin/jlink"
+	root_dpkg --purge jdk jre
+	[[ ! -e $jdk && ! -e root/var/lib/jvmdb ]]
+}
+
+@test "where no package has the originals, the record then stays too" {
+	tiny_jdk "$jdk"
+	configure '[jmods]' 'strip = /usr/lib/jvm/*'
+	refresh
+	mv "$jdk/lib/server" away
+	expect 2 jvmdb refresh --root root --remove
+	assert_contains "$stderr" "so its record stays"
+	[[ -f $jdk/jmods/java.base.jmod ]]
+	mv away "$jdk/lib/server"
+	refresh --remove
+	same_jmods "$jdk/jmods" "$tiny_jmods"
+	[[ ! -e $jdk/lib/jmod_resources ]]
+}
+
 @test "a record that refresh did not make stays" {
 	install_split_jdk
 	jvmdb jmods record --root root "$jdk"

@@ -72,6 +72,7 @@ load refresh
 	done <<-'EOF'
 		[classdb]|directory = lib|4: expected an absolute path
 		[classdb]|directroy = /lib|4: [classdb] has no key 'directroy'
+		[jmod]|strip = /opt/jdk|4: there is no section [jmod]
 		[classdb]|directory /lib|4: expected [SECTION] or KEY = VALUE
 		[classdb|directory = /lib|3: expected [SECTION]
 		[jvmdb]|enabled = maybe|4: expected yes or no

@@ -5,7 +5,8 @@
 
 static struct restore_options options_of(const struct invocation *call)
 {
-	return (struct restore_options){ flag_set(call, "stored"), flag_set(call, "installed") };
+	return (struct restore_options){ .stored = flag_set(call, "stored"),
+					 .installed = flag_set(call, "installed") };
 }
 
 static int run_restore(const struct invocation *call)

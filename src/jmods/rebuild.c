@@ -11,6 +11,7 @@ struct rebuilder {
 	enum hash_scope hash_scope;
 	struct new_hash *hashes; /* one for each module of the image */
 	struct buffer base_info; /* java.base's module-info, as first written and then as patched */
+	_Atomic bool substituted;
 	_Atomic size_t inexact;
 	_Atomic size_t other_bytes; /* exact entries, in a file that is not the original */
 };
@@ -135,6 +136,8 @@ static int write_file(struct rebuilder *rebuilder, const struct module *module, 
 	r = closed < 0 ? closed : ended;
 	if (r < 0)
 		return log_error(ctx, r, "%s: cannot write: %s", path, error_text(r));
+	if (out.substituted)
+		rebuilder->substituted = true;
 	if (out.substituted || !module->original || !module->has_file_digest || !out.deflate)
 		return 0;
 
@@ -255,7 +258,7 @@ static int rebuild_all(struct rebuilder *rebuilder)
 	return update_hashes(rebuilder);
 }
 
-int rebuild_run(const struct rebuild *rebuild, bool *original)
+int rebuild_run(const struct rebuild *rebuild, struct rebuild_result *result)
 {
 	const struct install *install = rebuild->source->install;
 	_cleanup_(rebuilder_release) struct rebuilder rebuilder = {
@@ -269,7 +272,7 @@ int rebuild_run(const struct rebuild *rebuild, bool *original)
 		return r;
 	source_state_limits(rebuild->source);
 	r = rebuild_all(&rebuilder);
-	if (original)
-		*original = rebuilder.inexact == 0;
+	if (result)
+		*result = (struct rebuild_result){ rebuilder.inexact == 0, rebuilder.substituted };
 	return source_advise(rebuild->source, r);
 }

@@ -18,5 +18,10 @@ struct rebuild {
 	bool durable;
 };
 
-/* ORIGINAL, unless NULL, learns whether every file is known to have the original's bytes. */
-int rebuild_run(const struct rebuild *rebuild, bool *original);
+struct rebuild_result {
+	bool original;    /* every file is known to have the original's bytes */
+	bool substituted; /* an installed file was taken as it is now, or left out */
+};
+
+/* RESULT may be NULL. */
+int rebuild_run(const struct rebuild *rebuild, struct rebuild_result *result);

@@ -45,7 +45,10 @@ static int write_jmods(const struct install *install, const char *directory,
 	const struct rebuild rebuild = { &source, directory,
 					 options.stored ? REBUILD_STORED : REBUILD_ORIGINAL,
 					 modules, .durable = true };
-	bool original;
+	const enum source_trust trust = options.installed ? TAKE_INSTALLED
+					: options.changed ? TAKE_CHANGED
+							  : TAKE_ORIGINALS;
+	struct rebuild_result result;
 	int r = packaged_scan(install, NULL, &own);
 
 	if (r < 0)
@@ -54,15 +57,15 @@ static int write_jmods(const struct install *install, const char *directory,
 		*flags |= STAMP_ORIGINAL | STAMP_FROM_RECORD;
 		return copy_jmods(install, &own, directory);
 	}
-	r = source_open_best(install, &own, options.installed ? TAKE_INSTALLED : TAKE_ORIGINALS,
-			     &source);
+	r = source_open_best(install, &own, trust, &source);
 	if (r < 0)
 		return r;
-	r = rebuild_run(&rebuild, &original);
+	r = rebuild_run(&rebuild, &result);
 	if (r < 0)
 		return r;
 	record_log_omissions(install, &source.record, LEVEL_WARNING);
-	*flags |= original ? STAMP_ORIGINAL : 0U;
+	*flags |= result.original ? STAMP_ORIGINAL : 0U;
+	*flags |= options.changed && result.substituted ? STAMP_INSTALLED : 0U;
 	*flags |= source.kind == SOURCE_RECORD ? STAMP_FROM_RECORD : 0U;
 	return 0;
 }

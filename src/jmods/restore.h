@@ -6,6 +6,7 @@
 struct restore_options {
 	bool stored;
 	bool installed;
+	bool changed; /* take a file that has changed as it is now, and the rest as recorded */
 };
 
 /* DIRECTORY is NULL for the JDK's own jmods. Files there that are not ours are never replaced. */

@@ -172,22 +172,41 @@ static int unwrap(const struct jdk_step *jdk)
 	return r < 0 || !jlink ? r : jmods_unwrap(jdk->system->ctx, &jdk->place);
 }
 
-/* The jmods become the package's own files again, which its next upgrade replaces. */
+/*
+ * The jmods become the package's own files again, which its next upgrade replaces. When jvmdb is
+ * being removed there is no later chance, so a changed file does not keep jlink from working.
+ */
 static int unstrip(const struct jdk_step *jdk, const struct install *install)
 {
 	_cleanup_packaged_ struct packaged packaged = { 0 };
 	_cleanup_free_ char *stamp = NULL;
-	int r = jmods_restore(install, NULL, (struct restore_options){ 0 });
+	const char *home = jdk->step->path;
+	int r = jmods_restore(install, NULL,
+			      (struct restore_options){ .changed = jdk->system->request.remove });
 
 	if (r < 0)
-		return r;
+		return r == -ENOMEM
+			       ? r
+			       : log_error(
+					 install->ctx, r,
+					 "%s: its jmods are not restored; reinstall it to have them",
+					 home);
 	r = packaged_scan(install, NULL, &packaged);
 	if (r < 0)
 		return r;
+	if ((packaged.stamp.flags & STAMP_INSTALLED) && !jdk->step->options.owned)
+		return log_error(
+			install->ctx, -ESTALE,
+			"%s: its jmods are made of changed files, so its record stays; reinstall it to have the originals",
+			home);
 	/* They hold all that the record does, which would take them for some other jmods. */
 	if (packaged.stamp.present && !(packaged.stamp.flags & STAMP_ORIGINAL)) {
 		if (jdk->step->options.keep_record)
 			return 0;
+		log_warning(
+			install->ctx,
+			"%s: its jmods work, but are not the original files; reinstall it to have those",
+			home);
 		r = on_record(jdk, remove_ours);
 		if (r < 0)
 			return r;

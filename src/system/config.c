@@ -25,11 +25,9 @@ enum type {
 	TYPE_SIZE,
 	TYPE_TEXT,
 	TYPE_PATH,
-	TYPE_TEXTS, /* a list, which an empty value empties */
+	TYPE_TEXTS, /* this and the rest are lists, which an empty value empties */
 	TYPE_WORDS, /* the same, with several on a line */
 	TYPE_PATHS,
-	TYPE_JDK_PATTERNS,
-	TYPE_PATTERNS,
 	TYPE_CLASS_PATH,
 };
 
@@ -41,30 +39,31 @@ static const struct key {
 	const char *name;
 	enum type type;
 	size_t offset;
+	enum referent referent;
 } keys[] = {
-	{ "jvmdb", "enabled", TYPE_OFF, GLOBAL(disabled) },
-	{ "classdb", "directory", TYPE_PATHS, GLOBAL(directories) },
-	{ "classdb", "recursive", TYPE_PATHS, GLOBAL(recursive) },
-	{ "classdb", "nested", TYPE_PATHS, GLOBAL(nested) },
-	{ "jmods", "record", TYPE_OFF, GLOBAL(no_record) },
-	{ "jmods", "no-debug", TYPE_ON, GLOBAL(no_debug) },
-	{ "jmods", "jdk", TYPE_PATHS, GLOBAL(jdks) },
-	{ "jmods", "strip", TYPE_JDK_PATTERNS, GLOBAL(strip) },
-	{ "jmods", "wrap", TYPE_JDK_PATTERNS, GLOBAL(wrap) },
-	{ "jmods", "restore", TYPE_JDK_PATTERNS, GLOBAL(restore) },
-	{ "cds", "enable", TYPE_PATTERNS, GLOBAL(enable) },
-	{ "cds", "exclude-user", TYPE_WORDS, GLOBAL(exclusions.users) },
-	{ "cds", "exclude-program", TYPE_WORDS, GLOBAL(exclusions.programs) },
-	{ "cds", "user", TYPE_TEXT, GLOBAL(user) },
-	{ "cds", "time-limit", TYPE_SECONDS, GLOBAL(time_limit) },
-	{ "cds", "cache-limit", TYPE_SIZE, GLOBAL(cache_limit) },
-	{ APPLICATION, "enabled", TYPE_OFF, OWN(disabled) },
-	{ APPLICATION, "class-path", TYPE_CLASS_PATH, OWN(class_path) },
-	{ APPLICATION, "main-class", TYPE_TEXT, OWN(main_class) },
-	{ APPLICATION, "jar", TYPE_PATH, OWN(jar) },
-	{ APPLICATION, "class-list", TYPE_PATH, OWN(class_list) },
-	{ APPLICATION, "option", TYPE_TEXTS, OWN(options) },
-	{ APPLICATION, "jdk", TYPE_PATH, OWN(jdk) },
+	{ "jvmdb", "enabled", TYPE_OFF, GLOBAL(disabled), NAMES_NOTHING },
+	{ "classdb", "directory", TYPE_PATHS, GLOBAL(directories), NAMES_DIRECTORY },
+	{ "classdb", "recursive", TYPE_PATHS, GLOBAL(recursive), NAMES_DIRECTORY },
+	{ "classdb", "nested", TYPE_PATHS, GLOBAL(nested), NAMES_DIRECTORY },
+	{ "jmods", "record", TYPE_OFF, GLOBAL(no_record), NAMES_NOTHING },
+	{ "jmods", "no-debug", TYPE_ON, GLOBAL(no_debug), NAMES_NOTHING },
+	{ "jmods", "jdk", TYPE_PATHS, GLOBAL(jdks), NAMES_JDK },
+	{ "jmods", "strip", TYPE_PATHS, GLOBAL(strip), NAMES_KNOWN_JDKS },
+	{ "jmods", "wrap", TYPE_PATHS, GLOBAL(wrap), NAMES_KNOWN_JDKS },
+	{ "jmods", "restore", TYPE_PATHS, GLOBAL(restore), NAMES_KNOWN_JDKS },
+	{ "cds", "enable", TYPE_PATHS, GLOBAL(enable), NAMES_JDKS },
+	{ "cds", "exclude-user", TYPE_WORDS, GLOBAL(exclusions.users), NAMES_USER },
+	{ "cds", "exclude-program", TYPE_WORDS, GLOBAL(exclusions.programs), NAMES_PROGRAM },
+	{ "cds", "user", TYPE_TEXT, GLOBAL(user), NAMES_USER },
+	{ "cds", "time-limit", TYPE_SECONDS, GLOBAL(time_limit), NAMES_NOTHING },
+	{ "cds", "cache-limit", TYPE_SIZE, GLOBAL(cache_limit), NAMES_NOTHING },
+	{ APPLICATION, "enabled", TYPE_OFF, OWN(disabled), NAMES_NOTHING },
+	{ APPLICATION, "class-path", TYPE_CLASS_PATH, OWN(class_path), NAMES_JAR },
+	{ APPLICATION, "main-class", TYPE_TEXT, OWN(main_class), NAMES_NOTHING },
+	{ APPLICATION, "jar", TYPE_PATH, OWN(jar), NAMES_NOTHING },
+	{ APPLICATION, "class-list", TYPE_PATH, OWN(class_list), NAMES_NOTHING },
+	{ APPLICATION, "option", TYPE_TEXTS, OWN(options), NAMES_NOTHING },
+	{ APPLICATION, "jdk", TYPE_PATH, OWN(jdk), NAMES_NOTHING },
 };
 
 static int set_switch(bool *field, bool opposite, const char *value, struct cause *cause)
@@ -194,8 +193,76 @@ static struct application *application_named(struct config *config, struct span 
 	return added && added->name ? added : NULL;
 }
 
-static int take_setting(void *config, const struct setting *setting, struct cause *cause)
+struct reader {
+	struct config *config;
+	const char *file;
+};
+
+static void reference_release(struct reference *reference)
 {
+	free(reference->text);
+	free(reference->file);
+}
+
+/* Drops the references of a value that a later line has replaced. */
+static void forget_references(struct config *config, const struct key *key, const char *application)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < config->references.count; i++) {
+		struct reference *reference = &config->references.items[i];
+
+		if (reference->key == key->name && reference->application == application)
+			reference_release(reference);
+		else
+			config->references.items[kept++] = *reference;
+	}
+	config->references.count = kept;
+}
+
+static int add_reference(const struct reader *reader, const struct key *key,
+			 const char *application, const char *text)
+{
+	struct reference *reference = ARRAY_ADD(&reader->config->references);
+
+	if (!reference)
+		return -ENOMEM;
+	*reference = (struct reference){
+		.key = key->name,
+		.application = application,
+		.referent = key->referent,
+		.text = strdup(text),
+		.file = strdup(reader->file),
+		.is_packaged = starts_with(reader->file, PACKAGED_DROP_INS),
+	};
+	return reference->text && reference->file ? 0 : -ENOMEM;
+}
+
+/* APPLICATION is NULL for a key of any other section. */
+static int set_key(const struct reader *reader, const struct key *key,
+		   struct application *application, const char *value, struct cause *cause)
+{
+	void *field = (application ? (char *)application : (char *)reader->config) + key->offset;
+	const char *name = application ? application->name : NULL;
+	const struct strings *list = key->type >= TYPE_TEXTS ? field : NULL;
+	size_t first = list ? list->count : 0;
+	int r = set_value(field, key->type, value, cause);
+
+	if (r < 0 || key->referent == NAMES_NOTHING)
+		return r;
+	if (!list || !value[0])
+		forget_references(reader->config, key, name);
+	if (!list && value[0])
+		return add_reference(reader, key, name, value);
+	for (size_t i = first; list && r >= 0 && i < list->count; i++)
+		r = add_reference(reader, key, name, list->items[i]);
+	return r;
+}
+
+static int take_setting(void *data, const struct setting *setting, struct cause *cause)
+{
+	const struct reader *reader = data;
+	bool is_known = false;
 	struct span name = span_trim(span_of(setting->section));
 	struct span section = span_split(&name, ' ');
 	bool named = span_is(section, APPLICATION);
@@ -207,17 +274,22 @@ static int take_setting(void *config, const struct setting *setting, struct caus
 		return cause_set(cause, -EINVAL, "%s comes before any [SECTION]", setting->key);
 
 	for (const struct key *key = keys; key < keys + ARRAY_SIZE(keys); key++) {
-		char *owner;
+		struct application *application;
 
-		if (!span_is(section, key->section) || !streq(setting->key, key->name) ||
-		    named != (name.size > 0))
+		if (!span_is(section, key->section) || named != (name.size > 0))
 			continue;
-		owner = named ? (void *)application_named(config, name) : config;
-		return owner ? set_value(owner + key->offset, key->type, setting->value, cause)
-			     : -ENOMEM;
+		is_known = true;
+		if (!streq(setting->key, key->name))
+			continue;
+		application = named ? application_named(reader->config, name) : NULL;
+		return named && !application
+			       ? -ENOMEM
+			       : set_key(reader, key, application, setting->value, cause);
 	}
-	return cause_set(cause, -EINVAL, "[%s] has no key '%s'; see jvmdb.conf(5)",
-			 setting->section, setting->key);
+	return is_known ? cause_set(cause, -EINVAL, "[%s] has no key '%s'; see jvmdb.conf(5)",
+				    setting->section, setting->key)
+			: cause_set(cause, -EINVAL, "there is no section [%s]; see jvmdb.conf(5)",
+				    setting->section);
 }
 
 /* Each start reads the configuration, as its own user. */
@@ -235,44 +307,13 @@ static int note_if_private(const struct root *root, const char *path, struct con
 	return config->private_path ? 0 : -ENOMEM;
 }
 
-/* OWN has only what FILE says. */
-static int note_paths(const char *file, const struct config *own, struct config *config)
-{
-	for (const struct key *key = keys; key < keys + ARRAY_SIZE(keys); key++) {
-		const struct strings *paths = (const void *)((const char *)own + key->offset);
-
-		if (key->type != TYPE_PATHS && key->type != TYPE_JDK_PATTERNS &&
-		    key->type != TYPE_PATTERNS)
-			continue;
-		for (size_t i = 0; i < paths->count; i++) {
-			struct given_path *given = ARRAY_ADD(&config->given);
-
-			if (!given)
-				return -ENOMEM;
-			*given = (struct given_path){
-				.key = key->name,
-				.kind = key->type == TYPE_PATHS      ? PATH_OF_DIRECTORY
-					: key->type == TYPE_PATTERNS ? PATH_PATTERN
-								     : PATH_OF_JDKS,
-				.path = strdup(paths->items[i]),
-				.file = strdup(file),
-				.is_packaged = starts_with(file, PACKAGED_DROP_INS),
-				.list = (const void *)((const char *)config + key->offset),
-			};
-			if (!given->path || !given->file)
-				return -ENOMEM;
-		}
-	}
-	return 0;
-}
-
 bool config_names_directory(const struct config *config, const char *directory, bool packaged)
 {
-	for (size_t i = 0; i < config->given.count; i++) {
-		const struct given_path *given = &config->given.items[i];
+	for (size_t i = 0; i < config->references.count; i++) {
+		const struct reference *reference = &config->references.items[i];
 
-		if (given->kind == PATH_OF_DIRECTORY && given->is_packaged == packaged &&
-		    streq(given->path, directory))
+		if (reference->referent == NAMES_DIRECTORY && reference->is_packaged == packaged &&
+		    streq(reference->text, directory))
 			return true;
 	}
 	return false;
@@ -292,11 +333,8 @@ static int read_file(const struct context *ctx, const struct root *root, const c
 		return log_errno(ctx, r, path);
 	r = note_if_private(root, path, config);
 	if (r >= 0)
-		r = ini_read(ctx, host, take_setting, &trial);
-	if (r < 0)
-		return r;
-	r = ini_read(ctx, host, take_setting, config);
-	return r < 0 ? r : note_paths(path, &trial, config);
+		r = ini_read(ctx, host, take_setting, &(struct reader){ &trial, path });
+	return r < 0 ? r : ini_read(ctx, host, take_setting, &(struct reader){ config, path });
 }
 
 static int list_drop_ins(const struct context *ctx, const struct root *root, const char *directory,
@@ -305,6 +343,12 @@ static int list_drop_ins(const struct context *ctx, const struct root *root, con
 	int r = root_list(root, directory, names);
 
 	return r < 0 && r != -ENOENT ? log_errno(ctx, r, directory) : 0;
+}
+
+/* Backups and package managers' copies keep the ".conf" inside their names. */
+static bool is_misnamed(const char *name)
+{
+	return name[0] != '.' && !strstr(name, ".conf") && !starts_with(name, "README");
 }
 
 static int read_drop_ins(const struct context *ctx, const struct root *root, struct config *config)
@@ -327,9 +371,12 @@ static int read_drop_ins(const struct context *ctx, const struct root *root, str
 		_cleanup_free_ char *path = path_join(
 			strings_search(&local, name) ? LOCAL_DROP_INS : PACKAGED_DROP_INS, name);
 
-		if (!ends_with(name, ".conf") || name[0] == '.')
-			continue;
-		r = path ? read_file(ctx, root, path, config) : -ENOMEM;
+		if (!path)
+			r = -ENOMEM;
+		else if (ends_with(name, ".conf") && name[0] != '.')
+			r = read_file(ctx, root, path, config);
+		else if (is_misnamed(name) && strings_search(&local, name))
+			r = strings_add(&config->misnamed, path);
 		if (r < 0 && r != -ENOMEM) {
 			config->incomplete = true;
 			r = 0;
@@ -369,11 +416,10 @@ void config_release(struct config *config)
 		free(application->jdk);
 	}
 	free(config->applications.items);
-	for (size_t i = 0; i < config->given.count; i++) {
-		free(config->given.items[i].path);
-		free(config->given.items[i].file);
-	}
-	free(config->given.items);
+	for (size_t i = 0; i < config->references.count; i++)
+		reference_release(&config->references.items[i]);
+	free(config->references.items);
+	strings_release(&config->misnamed);
 	strings_release(&config->directories);
 	strings_release(&config->recursive);
 	strings_release(&config->nested);

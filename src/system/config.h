@@ -15,30 +15,34 @@ struct application {
 	bool disabled;
 };
 
-enum path_kind {
-	PATH_OF_DIRECTORY,
-	PATH_OF_JDKS, /* a pattern, of those that refresh knows */
-	PATH_PATTERN,
+/* What the value of a key should name. */
+enum referent {
+	NAMES_NOTHING,
+	NAMES_DIRECTORY,
+	NAMES_JAR,
+	NAMES_JDK,
+	NAMES_JDKS,       /* it is a pattern */
+	NAMES_KNOWN_JDKS, /* a pattern, of those that refresh knows */
+	NAMES_USER,
+	NAMES_PROGRAM,
 };
 
-/* A path of a list, as a file has it. */
-struct given_path {
+/* A value that is in force and should name something, as a file has it. */
+struct reference {
 	const char *key;
-	enum path_kind kind;
-	char *path;
+	const char *application; /* or NULL */
+	enum referent referent;
+	char *text;
 	char *file;
-	bool is_packaged;           /* that is a package's drop-in */
-	const struct strings *list; /* which lacks it if a later line has emptied that */
+	bool is_packaged; /* that is a package's drop-in */
 };
 
-/* It must not move. A zeroed one is empty. A NULL text is not set, and each path is the system's
- * own. */
+/* A zeroed one is empty. A NULL text is not set, and each path is the system's own. */
 struct config {
 	bool disabled;
 	struct strings directories;
 	struct strings recursive; /* some of those */
 	struct strings nested;
-	ARRAY(struct given_path) given;
 	bool no_record;
 	bool no_debug;        /* for the JDKs that are stripped */
 	struct strings jdks;  /* besides those in /usr/lib/jvm */
@@ -51,8 +55,10 @@ struct config {
 	unsigned time_limit;
 	uint64_t cache_limit;
 	ARRAY(struct application) applications;
-	char *private_path; /* a part of it that not every user can read, or NULL */
-	bool incomplete;    /* a drop-in had an error, and none of it counts */
+	ARRAY(struct reference) references;
+	struct strings misnamed; /* the files among the drop-ins that are not read */
+	char *private_path;      /* a part of it that not every user can read, or NULL */
+	bool incomplete;         /* a drop-in had an error, and none of it counts */
 };
 
 /* Only an error in the main file fails it. */

@@ -48,6 +48,7 @@ static void mend(const struct decision *decision, enum action action, const char
 		.options = { .local = decision->facts->needs_local_names,
 			     .no_notice = decision->facts->under_apk,
 			     .no_debug = decision->wishes->no_debug,
+			     .owned = decision->facts->owned,
 			     .keep_record = action == ACTION_UNSTRIP
 						    ? !record_is_ours(decision)
 						    : decision->facts->record_is_packaged },

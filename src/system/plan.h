@@ -57,6 +57,7 @@ struct step_options {
 	bool local; /* new files in a JDK get their local names */
 	bool no_notice;
 	bool no_debug;    /* for a strip */
+	bool owned;       /* a package has the JDK's original jmods */
 	bool keep_record; /* it is not ours to replace or remove */
 };
 
