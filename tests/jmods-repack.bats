@@ -37,9 +37,10 @@ installs_and_verifies() {
 		expect 0 jvmdb jmods repack "$in" out
 		assert_equal "$output$stderr" ""
 		[[ $in == *.tar ]] || cmp -n 2 "$in" out
-		assert_equal "$(tar --full-time -tvf out | grep -v jmod_resources | tr -s ' ')" \
+		assert_equal "$(tar --full-time -tvf out | grep -v -e jmod_resources -e jmods.README | tr -s ' ')" \
 			"$(tar --full-time -tvf "$in" | grep -v /jmods/ | tr -s ' ')"
 		[[ $(tar -tvf out jdk/lib/jmod_resources) == '-rw-r--r-- duke/java '* ]]
+		[[ $(tar -tvf out jdk/jmods.README) == '-rw-r--r-- duke/java '* ]]
 		jvmdb jmods repack "$in" again
 		cmp out again
 	done

@@ -17,13 +17,13 @@ restores_exactly() {
 	same_jmods out "$tiny_jmods"
 }
 
-@test "strip is silent, leaves only a record, and loses nothing" {
+@test "strip is silent, leaves only a record and a notice, and loses nothing" {
 	cp -a jdk before
 	umask 077
 	expect 0 jvmdb jmods strip jdk
 	assert_equal "$output$stderr" ""
-	assert_equal "$(diff -rq before jdk)" $'Only in before: jmods\nOnly in jdk/lib: jmod_resources'
-	assert_equal "$(stat -c %a jdk/lib/jmod_resources)" 644
+	assert_equal "$(diff -rq before jdk)" $'Only in before: jmods\nOnly in jdk: jmods.README\nOnly in jdk/lib: jmod_resources'
+	assert_equal "$(stat -c %a jdk/lib/jmod_resources jdk/jmods.README)" $'644\n644'
 	expect 0 jvmdb jmods verify jdk
 	restores_exactly jdk
 }
