@@ -31,6 +31,18 @@ static bool decode_hex(struct span digits, uint32_t *code)
 	return digits.size > 0 && digits.size <= 6 && *code <= 0x10ffff && *code != '.';
 }
 
+/* Copies the letters and digits that come next, and tells whether anything follows them. */
+static bool take_plain(struct cursor *cursor, struct buffer *name)
+{
+	struct cursor ahead = *cursor;
+	size_t length = 0;
+
+	while (isalnum(cursor_u8(&ahead)))
+		length++;
+	buffer_append(name, cursor_take(cursor, length));
+	return cursor_left(cursor) > 0;
+}
+
 bool demangle_jni(const char *symbol, struct buffer *name)
 {
 	struct cursor cursor;
@@ -41,14 +53,12 @@ bool demangle_jni(const char *symbol, struct buffer *name)
 
 	cursor = cursor_le(span_of(symbol + strlen("Java_")));
 	buffer_truncate(name, 0);
-	while (cursor_left(&cursor) > 0) {
+	while (take_plain(&cursor, name)) {
 		uint8_t byte = cursor_u8(&cursor);
 		uint8_t next = peek(cursor, 0);
 		uint32_t code;
 
-		if (isalnum(byte)) {
-			buffer_append_byte(name, byte);
-		} else if (byte != '_' || next == '2' || next == '3') {
+		if (byte != '_' || next == '2' || next == '3') {
 			return false;
 		} else if (next == '1') {
 			cursor_take(&cursor, 1);

@@ -117,6 +117,15 @@ void packaged_release(struct packaged *packaged)
 	*packaged = (struct packaged){ 0 };
 }
 
+static char *path_of(const struct install *install, const struct packaged *own, const char *name)
+{
+	_cleanup_free_ char *path = path_join(own->path, path_name(name));
+
+	if (!packaged_has(own, path_name(name)))
+		return strdup("");
+	return path && is_symlink(path) ? install_path(install, name) : TAKE_PTR(path);
+}
+
 int packaged_paths(const struct install *install, const struct packaged *packaged,
 		   struct strings *paths)
 {
@@ -124,9 +133,7 @@ int packaged_paths(const struct install *install, const struct packaged *package
 		_cleanup_free_ char *name =
 			text_format("jmods/%s" JMOD_SUFFIX, install->image.modules.items[i].name);
 
-		if (!name || strings_take(paths, packaged_has(packaged, path_name(name))
-							 ? install_path(install, name)
-							 : strdup("")) < 0)
+		if (!name || strings_take(paths, path_of(install, packaged, name)) < 0)
 			return -ENOMEM;
 	}
 	return 0;

@@ -19,6 +19,25 @@ void plan_release(struct plan *plan)
 	*plan = (struct plan){ 0 };
 }
 
+void plan_take(struct plan *plan, struct plan *other)
+{
+	for (size_t i = 0; i < other->steps.count; i++) {
+		struct step *added = ARRAY_ADD(&plan->steps);
+
+		if (!added) {
+			plan->failed = true;
+			break;
+		}
+		*added = other->steps.items[i];
+		other->steps.items[i] = (struct step){ 0 };
+	}
+	plan->footprint.saved += other->footprint.saved;
+	plan->footprint.databases += other->footprint.databases;
+	plan->footprint.records += other->footprint.records;
+	plan->footprint.archives += other->footprint.archives;
+	plan_release(other);
+}
+
 bool plan_has(const struct plan *plan, enum health health)
 {
 	for (size_t i = 0; i < plan->steps.count; i++)

@@ -94,6 +94,8 @@ struct plan {
 #define _cleanup_plan_ _cleanup_(plan_release)
 
 void plan_release(struct plan *plan);
+/* Moves the steps of OTHER to the end of PLAN. */
+void plan_take(struct plan *plan, struct plan *other);
 bool plan_has(const struct plan *plan, enum health health);
 bool plan_has_action(const struct plan *plan, enum action action);
 

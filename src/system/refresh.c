@@ -1,13 +1,33 @@
 #include "system/refresh.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "system/apply.h"
 #include "system/dumps.h"
 
+/* The two jobs that read many files, and that can do so side by side. */
+struct long_jobs {
+	const struct system *system;
+	struct plan *directories;
+	struct plan *jdks;
+};
+
+static int plan_long_job(void *data, size_t index)
+{
+	const struct long_jobs *jobs = data;
+
+	return index == 0 ? plan_directories(jobs->system, jobs->directories)
+			  : plan_jdks(jobs->system, jobs->jdks);
+}
+
 static int make_plan(const struct system *system, struct plan *plan)
 {
-	if (plan_directories(system, plan) < 0 || plan_jdks(system, plan) < 0 ||
-	    plan_switches(system, plan) < 0 || plan_archives(system, plan) < 0)
+	struct plan jdks = { 0 };
+	int r = parallel_for(system->ctx, NULL, 2, plan_long_job,
+			     &(struct long_jobs){ system, plan, &jdks });
+
+	plan_take(plan, &jdks);
+	if (r < 0 || plan_switches(system, plan) < 0 || plan_archives(system, plan) < 0)
 		return -ENOMEM;
 	if (system->config.private_path)
 		plan_note(&((struct topic){ plan, JOB_CDS, "other users", NULL }), HEALTH_SKIPPED,

@@ -1,5 +1,6 @@
 #include "classdb/read/listing.h"
 
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "classdb/read/preferences.h"
@@ -51,7 +52,8 @@ struct tree_listing {
 	const struct context *ctx;
 	enum subdirectories which;
 	uid_t owner;
-	size_t left;
+	size_t limit;
+	_Atomic size_t seen;
 };
 
 static bool is_listed(const struct tree_listing *tree, const char *directory)
@@ -63,40 +65,83 @@ static bool is_listed(const struct tree_listing *tree, const char *directory)
 		(status.st_mode & S_IROTH) && (status.st_mode & S_IXOTH));
 }
 
-/* DIRECTORY has no links. */
-static int read_below(struct tree_listing *tree, const char *directory, struct strings *paths)
-{
-	_cleanup_strings_ struct strings files = { 0 };
-	_cleanup_strings_ struct strings names = { 0 };
-	_cleanup_strings_ struct strings below = { 0 };
-	int r = directory_list_apart(directory, &files, &names);
+struct listed_directory {
+	struct strings files;
+	struct strings below;
+	int error;
+};
 
-	if (r < 0)
-		return r;
-	if (files.count + names.count > tree->left)
-		return -E2BIG;
-	tree->left -= files.count + names.count;
-	if (add_paths(directory, &files, paths) < 0 || add_paths(directory, &names, &below) < 0)
-		return -ENOMEM;
-	for (size_t i = 0; i < below.count; i++) {
-		r = is_listed(tree, below.items[i]) ? read_below(tree, below.items[i], paths) : 0;
-		if (r == -ENOMEM || r == -E2BIG)
-			return r;
-		if (r < 0)
-			log_warning(tree->ctx, "%s: %s; skipped", below.items[i], error_text(r));
+/* The directories of one depth, which have no links, and what each holds. */
+struct level {
+	struct tree_listing *tree;
+	const struct strings *directories;
+	struct listed_directory *listed;
+	bool is_top;
+};
+
+static void level_release(struct level *level)
+{
+	for (size_t i = 0; level->listed && i < level->directories->count; i++) {
+		strings_release(&level->listed[i].files);
+		strings_release(&level->listed[i].below);
 	}
-	return 0;
+	free(level->listed);
+}
+
+static int read_directory(void *data, size_t index)
+{
+	const struct level *level = data;
+	const char *directory = level->directories->items[index];
+	struct listed_directory *listed = &level->listed[index];
+
+	if (!level->is_top && !is_listed(level->tree, directory))
+		return 0;
+	listed->error = directory_list_apart(directory, &listed->files, &listed->below);
+	if (listed->error < 0)
+		return level->is_top || listed->error == -ENOMEM ? listed->error : 0;
+	return (level->tree->seen += listed->files.count + listed->below.count) > level->tree->limit
+		       ? -E2BIG
+		       : 0;
+}
+
+static int read_level(struct tree_listing *tree, const struct strings *directories, bool is_top,
+		      struct strings *paths)
+{
+	_cleanup_(level_release) struct level level = {
+		tree, directories, calloc(directories->count, sizeof(*level.listed)), is_top
+	};
+	_cleanup_strings_ struct strings below = { 0 };
+	int r = level.listed
+			? parallel_for(tree->ctx, NULL, directories->count, read_directory, &level)
+			: -ENOMEM;
+
+	for (size_t i = 0; r >= 0 && i < directories->count; i++) {
+		const struct listed_directory *listed = &level.listed[i];
+		const char *directory = directories->items[i];
+
+		if (listed->error < 0)
+			log_warning(tree->ctx, "%s: %s; skipped", directory,
+				    error_text(listed->error));
+		else if ((r = add_paths(directory, &listed->files, paths)) >= 0)
+			r = add_paths(directory, &listed->below, &below);
+	}
+	return r < 0 || below.count == 0 ? r : read_level(tree, &below, false, paths);
 }
 
 int listing_read_tree(const struct context *ctx, const char *directory, enum subdirectories which,
 		      size_t limit, struct strings *paths)
 {
-	_cleanup_free_ char *real = realpath(directory, NULL);
+	_cleanup_strings_ struct strings tops = { 0 };
+	char *real = realpath(directory, NULL);
 	struct stat top;
-	int r = real && stat(real, &top) == 0
-			? read_below(&(struct tree_listing){ ctx, which, top.st_uid, limit }, real,
-				     paths)
-			: last_error();
+	int r = real ? strings_take(&tops, real) : last_error();
+
+	if (r >= 0)
+		r = stat(tops.items[0], &top) == 0
+			    ? read_level(&(struct tree_listing){ ctx, which, top.st_uid,
+								 .limit = limit },
+					 &tops, true, paths)
+			    : last_error();
 
 	if (r == -E2BIG)
 		return log_error(ctx, r, "%s: has more than the limit of %zu files", directory,
