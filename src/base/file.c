@@ -204,6 +204,12 @@ int directory_list_apart(const char *path, struct strings *files, struct strings
 	return read_names(AT_FDCWD, path, files, directories);
 }
 
+int file_start_writeback(int fd)
+{
+	sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+	return 0;
+}
+
 int close_descriptors(int first)
 {
 	_cleanup_strings_ struct strings names = { 0 };

@@ -59,3 +59,5 @@ int directory_list_at(int parent, const char *path, struct strings *names);
 int directory_list_apart(const char *path, struct strings *files, struct strings *directories);
 /* Closes every descriptor from FIRST on. */
 int close_descriptors(int first);
+/* Has the disk start on what has been written. That is only a hint, and so it gives 0. */
+int file_start_writeback(int fd);

@@ -4,13 +4,16 @@
 #include <sys/stat.h>
 
 #include "base/context.h"
+#include "base/file.h"
 
 enum {
-	BLOCK_SIZE = 256 * 1024
+	BLOCK_SIZE = 256 * 1024,
+	WRITEBACK_SIZE = 2 << 20,
 };
 
 static void write_through(struct output *output, struct span bytes)
 {
+	output->unsent += bytes.size;
 	while (bytes.size > 0 && output->error == 0) {
 		ssize_t count = write(output->fd, bytes.data, bytes.size);
 
@@ -18,6 +21,10 @@ static void write_through(struct output *output, struct span bytes)
 			output->error = last_error();
 		else
 			bytes = span_slice(bytes, (size_t)count, bytes.size);
+	}
+	if (output->will_sync && output->unsent >= WRITEBACK_SIZE) {
+		file_start_writeback(output->fd);
+		output->unsent = 0;
 	}
 }
 

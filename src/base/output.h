@@ -10,6 +10,8 @@ struct output {
 	int error;
 	uint64_t offset; /* bytes accepted so far */
 	struct buffer pending;
+	bool will_sync; /* so the disk may as well start on the file while it is being written */
+	size_t unsent;  /* to the disk */
 };
 
 void output_write(struct output *output, struct span bytes);

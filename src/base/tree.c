@@ -77,13 +77,6 @@ static int flush_all(int directory, int (*flush)(int fd))
 	return r < 0 ? r : flush(directory);
 }
 
-/* It is only a hint, which not every file system takes. */
-static int start_writing(int fd)
-{
-	sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
-	return 0;
-}
-
 static int finish_writing(int fd)
 {
 	return fsync(fd) < 0 ? last_error() : 0;
@@ -92,7 +85,7 @@ static int finish_writing(int fd)
 /* With all the files on their way first, one commit of a journal serves for most of them. */
 int tree_sync(int directory)
 {
-	int r = flush_all(directory, start_writing);
+	int r = flush_all(directory, file_start_writeback);
 
 	/* A file that its owner may not read is reached only with the whole file system. */
 	if (r == -EACCES)

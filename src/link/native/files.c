@@ -257,6 +257,7 @@ static int write_at(const struct link_jdk *jdk, const struct image_file *file, c
 	if (*error < 0 || file->link)
 		return 0;
 	output = output_create(path, file->mode);
+	output.will_sync = true;
 	r = write_content(file, &reader, &output);
 	*error = output_close(&output, false);
 	return r;

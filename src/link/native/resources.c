@@ -188,6 +188,7 @@ int resource_file_write(struct resource_file *file, const char *directory)
 	if (r < 0)
 		return cannot_write(file, r);
 	file->output = output_create(path, 0644);
+	file->output.will_sync = true;
 	seek(&file->output, file->writer.head.size);
 	r = parallel_in_order(file->jdk->install->ctx, "linking", &work);
 	seek(&file->output, 0);
