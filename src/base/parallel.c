@@ -50,6 +50,19 @@ static void *run(void *data)
 	return NULL;
 }
 
+/*
+ * The kernel may queue a new thread behind its busy creator, and move it to an idle processor only
+ * some milliseconds later. That is much of a short command, so it is moved at once and set free.
+ */
+static void move_away(pthread_t thread, const cpu_set_t *processors)
+{
+	cpu_set_t others = *processors;
+
+	CPU_CLR((size_t)sched_getcpu(), &others);
+	pthread_setaffinity_np(thread, sizeof(others), &others);
+	pthread_setaffinity_np(thread, sizeof(*processors), processors);
+}
+
 int parallel_for(const struct context *ctx, const char *task, size_t count,
 		 int (*work)(void *data, size_t index), void *data)
 {
@@ -70,7 +83,7 @@ int parallel_for(const struct context *ctx, const char *task, size_t count,
 		threads = MIN((size_t)CPU_COUNT(&processors), MAX_THREADS);
 	while (running + 1 < MIN(threads, count) &&
 	       pthread_create(&helpers[running], NULL, run, &loop) == 0)
-		running++;
+		move_away(helpers[running++], &processors);
 
 	run(&loop);
 	while (running > 0)

@@ -239,7 +239,9 @@ static int observe_record(struct observer *observer)
 	_cleanup_record_ struct record record = { 0 };
 	struct cause cause;
 	bool same;
-	int r = record_load(&observer->install, &record, &cause);
+	/* Without the jmods, all of it has to be sound. */
+	int r = (packaged_are_whole(&observer->packaged) ? record_load_outline : record_load)(
+		&observer->install, &record, &cause);
 
 	if (r < 0) {
 		facts->record = RECORD_UNREADABLE;

@@ -53,6 +53,8 @@ static struct span read_packed(struct sql *sql, sqlite3_stmt *row, int first,
 		cursor_le(exists ? buffer_span(&record->packs.items[pack]) : span_of(""));
 	struct span bytes;
 
+	if (record->is_outline)
+		return span_of("");
 	cursor_seek(&cursor, (uint64_t)sqlite3_column_int64(row, first + 1));
 	bytes = cursor_take(&cursor, (uint64_t)sqlite3_column_int64(row, first + 2));
 	if (!exists || cursor.overrun)
@@ -193,7 +195,7 @@ static int load_omissions(struct sql *sql, struct record *record)
 static int load_tables(struct sql *sql, const struct install *install, struct record *record)
 {
 	bool has_pieces = false;
-	int r = load_packs(sql, record);
+	int r = record->is_outline ? 0 : load_packs(sql, record);
 
 	if (r < 0)
 		return r;
@@ -228,4 +230,10 @@ int record_load(const struct install *install, struct record *record, struct cau
 		r = load_tables(&sql, install, record);
 	*cause = sql.cause;
 	return r;
+}
+
+int record_load_outline(const struct install *install, struct record *record, struct cause *cause)
+{
+	record->is_outline = true;
+	return record_load(install, record, cause);
 }
