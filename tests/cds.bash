@@ -79,12 +79,12 @@ teardown() {
 }
 
 # on_jdks LIST OLDEST FUNCTION [ARG...]: runs it, side by side, with each JDK of the list but the
-# usual one, from version OLDEST.
+# usual one, from version OLDEST. A JDK that is tried by itself has to stand for the others too.
 on_jdks() {
 	local list=$1 oldest=$2 number home pids=() i failed=0
 	shift 2
 	while read -r number home; do
-		[[ $home != "$jdk" && $number -ge $oldest ]] || continue
+		[[ ($home != "$jdk" || -n ${JVMDB_TEST_ONLY_JDK:-}) && $number -ge $oldest ]] || continue
 		(
 			enter "other${#pids[@]}" "$number" "$home"
 			"$@"
@@ -106,7 +106,7 @@ on_other_jdks() {
 # The same, with one JDK of each version.
 on_other_releases() {
 	on_jdks "$(sort -unk1,1 "$fixtures/jdks" | awk -v usual="$version" -v oldest="$1" \
-		'$1 != usual && $1 >= oldest' | sampled 1)" "$@"
+		'($1 != usual || ENVIRON["JVMDB_TEST_ONLY_JDK"]) && $1 >= oldest' | sampled 1)" "$@"
 }
 
 # Only on 25 does an AOT cache follow its jars, and so serve `jvmdb java`.

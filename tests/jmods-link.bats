@@ -64,6 +64,8 @@ assert_known() {
 			kind=flag
 			# Its help leaves out that this one has a value.
 			[[ $line != *'<'* && $line != --linux-package-deps* ]] || kind=value
+			# A value that may be left out must not hide the next option.
+			[[ $line != *' [<'* ]] || kind=flag
 			for option in ${line%%<*}; do
 				[[ $option != -* ]] || assert_known jpackage "$option" "$kind"
 			done
