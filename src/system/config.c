@@ -38,32 +38,32 @@ static const struct key {
 	const char *section;
 	const char *name;
 	enum type type;
-	size_t offset;
 	enum referent referent;
+	size_t offset;
 } keys[] = {
-	{ "jvmdb", "enabled", TYPE_OFF, GLOBAL(disabled), NAMES_NOTHING },
-	{ "classdb", "directory", TYPE_PATHS, GLOBAL(directories), NAMES_DIRECTORY },
-	{ "classdb", "recursive", TYPE_PATHS, GLOBAL(recursive), NAMES_DIRECTORY },
-	{ "classdb", "nested", TYPE_PATHS, GLOBAL(nested), NAMES_DIRECTORY },
-	{ "jmods", "record", TYPE_OFF, GLOBAL(no_record), NAMES_NOTHING },
-	{ "jmods", "no-debug", TYPE_ON, GLOBAL(no_debug), NAMES_NOTHING },
-	{ "jmods", "jdk", TYPE_PATHS, GLOBAL(jdks), NAMES_JDK },
-	{ "jmods", "strip", TYPE_PATHS, GLOBAL(strip), NAMES_KNOWN_JDKS },
-	{ "jmods", "wrap", TYPE_PATHS, GLOBAL(wrap), NAMES_KNOWN_JDKS },
-	{ "jmods", "restore", TYPE_PATHS, GLOBAL(restore), NAMES_KNOWN_JDKS },
-	{ "cds", "enable", TYPE_PATHS, GLOBAL(enable), NAMES_JDKS },
-	{ "cds", "exclude-user", TYPE_WORDS, GLOBAL(exclusions.users), NAMES_USER },
-	{ "cds", "exclude-program", TYPE_WORDS, GLOBAL(exclusions.programs), NAMES_PROGRAM },
-	{ "cds", "user", TYPE_TEXT, GLOBAL(user), NAMES_USER },
-	{ "cds", "time-limit", TYPE_SECONDS, GLOBAL(time_limit), NAMES_NOTHING },
-	{ "cds", "cache-limit", TYPE_SIZE, GLOBAL(cache_limit), NAMES_NOTHING },
-	{ APPLICATION, "enabled", TYPE_OFF, OWN(disabled), NAMES_NOTHING },
-	{ APPLICATION, "class-path", TYPE_CLASS_PATH, OWN(class_path), NAMES_JAR },
-	{ APPLICATION, "main-class", TYPE_TEXT, OWN(main_class), NAMES_NOTHING },
-	{ APPLICATION, "jar", TYPE_PATH, OWN(jar), NAMES_NOTHING },
-	{ APPLICATION, "class-list", TYPE_PATH, OWN(class_list), NAMES_NOTHING },
-	{ APPLICATION, "option", TYPE_TEXTS, OWN(options), NAMES_NOTHING },
-	{ APPLICATION, "jdk", TYPE_PATH, OWN(jdk), NAMES_NOTHING },
+	{ "jvmdb", "enabled", TYPE_OFF, NAMES_NOTHING, GLOBAL(disabled) },
+	{ "classdb", "directory", TYPE_PATHS, NAMES_DIRECTORY, GLOBAL(directories) },
+	{ "classdb", "recursive", TYPE_PATHS, NAMES_DIRECTORY, GLOBAL(recursive) },
+	{ "classdb", "nested", TYPE_PATHS, NAMES_DIRECTORY, GLOBAL(nested) },
+	{ "jmods", "record", TYPE_OFF, NAMES_NOTHING, GLOBAL(no_record) },
+	{ "jmods", "no-debug", TYPE_ON, NAMES_NOTHING, GLOBAL(no_debug) },
+	{ "jmods", "jdk", TYPE_PATHS, NAMES_JDK, GLOBAL(jdks) },
+	{ "jmods", "strip", TYPE_PATHS, NAMES_KNOWN_JDKS, GLOBAL(strip) },
+	{ "jmods", "wrap", TYPE_PATHS, NAMES_KNOWN_JDKS, GLOBAL(wrap) },
+	{ "jmods", "restore", TYPE_PATHS, NAMES_KNOWN_JDKS, GLOBAL(restore) },
+	{ "cds", "enable", TYPE_PATHS, NAMES_JDKS, GLOBAL(enable) },
+	{ "cds", "exclude-user", TYPE_WORDS, NAMES_USER, GLOBAL(exclusions.users) },
+	{ "cds", "exclude-program", TYPE_WORDS, NAMES_PROGRAM, GLOBAL(exclusions.programs) },
+	{ "cds", "user", TYPE_TEXT, NAMES_USER, GLOBAL(user) },
+	{ "cds", "time-limit", TYPE_SECONDS, NAMES_NOTHING, GLOBAL(time_limit) },
+	{ "cds", "cache-limit", TYPE_SIZE, NAMES_NOTHING, GLOBAL(cache_limit) },
+	{ APPLICATION, "enabled", TYPE_OFF, NAMES_NOTHING, OWN(disabled) },
+	{ APPLICATION, "class-path", TYPE_CLASS_PATH, NAMES_JAR, OWN(class_path) },
+	{ APPLICATION, "main-class", TYPE_TEXT, NAMES_NOTHING, OWN(main_class) },
+	{ APPLICATION, "jar", TYPE_PATH, NAMES_NOTHING, OWN(jar) },
+	{ APPLICATION, "class-list", TYPE_PATH, NAMES_NOTHING, OWN(class_list) },
+	{ APPLICATION, "option", TYPE_TEXTS, NAMES_NOTHING, OWN(options) },
+	{ APPLICATION, "jdk", TYPE_PATH, NAMES_NOTHING, OWN(jdk) },
 };
 
 static int set_switch(bool *field, bool opposite, const char *value, struct cause *cause)

@@ -85,11 +85,12 @@ static int train_aot(const struct dump_directory *dir, struct strings *argv, boo
 	r = run(dir, argv, any_status, full_path);
 	if (r < 0)
 		return r;
-	/* Adapters are machine code for this CPU, and would crash an older one. */
+	/* Adapters and stubs are machine code for this CPU, and would crash an older one. */
 	r = dump_directory_java(dir, class_path,
 				(const char *[]){ "-XX:AOTMode=create",
 						  "-XX:+UnlockDiagnosticVMOptions",
-						  "-XX:-AOTAdapterCaching", profile, output, NULL },
+						  "-XX:-AOTAdapterCaching", "-XX:-AOTStubCaching",
+						  profile, output, NULL },
 				&cause);
 	return r < 0 ? log_cause(dir->ctx, r, "the dump failed", &cause) : 0;
 }

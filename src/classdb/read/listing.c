@@ -99,9 +99,8 @@ static int read_directory(void *data, size_t index)
 	listed->error = directory_list_apart(directory, &listed->files, &listed->below);
 	if (listed->error < 0)
 		return level->is_top || listed->error == -ENOMEM ? listed->error : 0;
-	return (level->tree->seen += listed->files.count + listed->below.count) > level->tree->limit
-		       ? -E2BIG
-		       : 0;
+	level->tree->seen += listed->files.count + listed->below.count;
+	return level->tree->seen > level->tree->limit ? -E2BIG : 0;
 }
 
 static int read_level(struct tree_listing *tree, const struct strings *directories, bool is_top,
