@@ -1,6 +1,7 @@
 #include "jmods/restore.h"
 
 #include "base/path.h"
+#include "base/temporary.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "jmods/packaged.h"
@@ -198,5 +199,12 @@ int jmods_restore(const struct install *install, const char *directory,
 	own = !directory || streq(path, usual);
 	locked = own || !is_directory(path) ? strdup(path) : path_join(path, "jmods");
 	r = locked ? lock_acquire(install->ctx, locked, &lock) : -ENOMEM;
-	return r < 0 ? r : restore_locked(install, path, own, &lock, options);
+	if (r >= 0)
+		r = restore_locked(install, path, own, &lock, options);
+	if (r < 0)
+		return r;
+	/* This may be the last that jvmdb does here, and a temporary would keep the JDK's
+	 * directory. */
+	r = temporaries_remove(locked, lock.owner);
+	return r < 0 ? log_errno(install->ctx, r, locked) : 0;
 }
