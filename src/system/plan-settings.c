@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "format/zip.h"
+#include "java/jar.h"
 #include "system/plan.h"
 
 enum {
@@ -123,8 +123,7 @@ static const char *check_user(const struct system *system, const char *word)
 
 static int check_program(const struct system *system, const char *word, const char **fault)
 {
-	_cleanup_file_ struct file file = { 0 };
-	_cleanup_zip_ struct zip zip = { 0 };
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	_cleanup_free_ char *host = NULL;
 	struct cause cause;
 	int r;
@@ -132,8 +131,8 @@ static int check_program(const struct system *system, const char *word, const ch
 	if (word[0] != '/' || is_pattern(word))
 		return 0;
 	r = root_resolve(&system->root, word, &host);
-	if (r >= 0 && (r = file_open(host, &file)) >= 0)
-		r = zip_open(&zip, &file, &cause);
+	if (r >= 0)
+		r = jar_open(&jar, host, &cause);
 	if (r < 0 && r != -EACCES)
 		*fault = "names no jar; for a script, give the name that 'jvmdb cds list' shows";
 	return r == -ENOMEM ? r : 0;
