@@ -236,12 +236,12 @@ static int observe_record(struct observer *observer)
 {
 	struct jdk_facts *facts = observer->facts;
 	_cleanup_install_ struct install whole = { 0 };
-	_cleanup_record_ struct record record = { 0 };
+	/* Without the jmods, all of it has to be sound. */
+	_cleanup_record_ struct record record = { .is_outline =
+							  packaged_are_whole(&observer->packaged) };
 	struct cause cause;
 	bool same;
-	/* Without the jmods, all of it has to be sound. */
-	int r = (packaged_are_whole(&observer->packaged) ? record_load_outline : record_load)(
-		&observer->install, &record, &cause);
+	int r = record_load(&observer->install, &record, &cause);
 
 	if (r < 0) {
 		facts->record = RECORD_UNREADABLE;

@@ -231,9 +231,3 @@ int record_load(const struct install *install, struct record *record, struct cau
 	*cause = sql.cause;
 	return r;
 }
-
-int record_load_outline(const struct install *install, struct record *record, struct cause *cause)
-{
-	record->is_outline = true;
-	return record_load(install, record, cause);
-}

@@ -23,6 +23,7 @@ struct record {
 	ARRAY(struct recorded_module) modules; /* sorted by name */
 	ARRAY(struct buffer) packs;            /* of a loaded record: what FORM_WHOLE points into */
 	struct piece_table *pieces;            /* of a loaded record that has any */
+	/* Set first, to load no layout and no whole entry. Such a record can rebuild nothing. */
 	bool is_outline;
 };
 
@@ -30,8 +31,6 @@ struct record {
 
 /* Fails as sql_open() does, with the text in CAUSE. */
 int record_load(const struct install *install, struct record *record, struct cause *cause);
-/* Unpacks no layout and no whole entry, so it tells what it is of, and can rebuild nothing. */
-int record_load_outline(const struct install *install, struct record *record, struct cause *cause);
 int record_save(const struct install *install, const struct record *record,
 		const struct lock *lock);
 void record_release(struct record *record);
