@@ -51,6 +51,9 @@ found() {
 	refresh
 	assert_equal "$(found --all p.Own p.A p.Jna p.Top)" \
 		'/usr/share/java/own/own.jar /usr/share/java/a.jar /usr/lib/java/jna/jna.jar /usr/share/java/top.jar'
+	ln -sf /usr/lib/java/top.jar r/usr/share/java
+	refresh
+	assert_equal "$(found --all p.Top)" /usr/share/java/top.jar
 }
 
 @test "[classdb] asks for --recursive and --nested, and takes back only what it asked for" {

@@ -62,16 +62,19 @@ static int print_matches(const struct invocation *call, struct search_path *path
 	_cleanup_(matches_release) struct matches matches = { 0 };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	bool with_packages = flag_set(call, "package");
+	_cleanup_(root_close) struct root root = { 0 };
 	int missing = 0;
-	int r = 0;
+	int r = root_open(call->ctx, flag_value(call, "root"), &root);
 
+	if (r < 0)
+		return r;
 	for (size_t i = 0; r >= 0 && i < names->count; i++) {
 		struct providers *found = ARRAY_ADD(&matches.of_name);
 
 		if (!found)
 			return -ENOMEM;
 		r = (flag_set(call, "bytes") ? find_bytes : find_name)(
-			call->ctx, path, names->items[i], scope, found);
+			call->ctx, &root, path, names->items[i], scope, found);
 		if (r < 0)
 			providers_release(found);
 		else if (found->count == 0 && call->command == &find_command)

@@ -32,7 +32,7 @@ static void fuzz_class_database(struct span input)
 		catalog_sort(&catalog);
 	if (search_path_add(&quiet, &path, file) < 0)
 		return;
-	find_name(&quiet, &path, "p/A*", FIND_ALL, &found);
+	find_name(&quiet, &(struct root){ 0 }, &path, "p/A*", FIND_ALL, &found);
 	search_binding(&quiet, &path, md5_of(pieces_of(span_of("a"))), &found);
 	conflicts_find(&quiet, &path, true, &conflicts);
 }

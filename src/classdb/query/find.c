@@ -1,5 +1,6 @@
 #include "classdb/query/find.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
 
@@ -18,33 +19,52 @@ static bool is_winner(const struct provider *provider, const struct provider *pr
 	return !previous || !providers_compete(provider, previous);
 }
 
+/* Returns NULL if it leads nowhere. The JDK of --jdk is the host's, whatever the root. */
+static char *real_path(const struct root *root, const char *path)
+{
+	char *real = NULL;
+
+	if (!root->directory || !path_within(path, root->directory))
+		return realpath(path, NULL);
+	root_resolve(root, root_inside(root, path), &real);
+	return real;
+}
+
 /* A link in one directory may lead to a file of another. */
-static bool is_same_file(const struct recorded_file *a, const struct recorded_file *b)
+static bool is_same_file(const struct root *root, const struct recorded_file *a,
+			 const struct recorded_file *b)
 {
 	_cleanup_free_ char *one = a != b && identity_equal(&a->identity, &b->identity)
-					   ? realpath(a->path, NULL)
+					   ? real_path(root, a->path)
 					   : NULL;
-	_cleanup_free_ char *other = one ? realpath(b->path, NULL) : NULL;
+	_cleanup_free_ char *other = one ? real_path(root, b->path) : NULL;
 
 	return a == b || (other && streq(one, other));
 }
 
+struct found {
+	const struct root *root;
+	const struct providers *all;
+};
+
 static bool is_another_file(const struct provider *provider, const struct provider *previous,
 			    const void *data)
 {
-	const struct providers *all = data;
+	const struct found *found = data;
+	const struct providers *all = found->all;
 
 	for (size_t i = previous ? (size_t)(previous - all->items) + 1 : 0;
 	     i > 0 && providers_compete(provider, &all->items[i - 1]); i--)
-		if (is_same_file(provider->file, all->items[i - 1].file))
+		if (is_same_file(found->root, provider->file, all->items[i - 1].file))
 			return false;
 	return true;
 }
 
-static void settle(struct providers *providers, enum find_scope scope)
+static void settle(const struct root *root, struct providers *providers, enum find_scope scope)
 {
 	providers_sort(providers);
-	providers_filter(providers, scope == FIND_ALL ? is_another_file : is_winner, providers);
+	providers_filter(providers, scope == FIND_ALL ? is_another_file : is_winner,
+			 &(struct found){ root, providers });
 }
 
 /* Looks for NAME as it stands, and as the path of a class file. */
@@ -72,8 +92,8 @@ static int search_spellings(const struct context *ctx, struct search_path *path,
 	return search(ctx, path, name, out);
 }
 
-int find_name(const struct context *ctx, struct search_path *path, const char *name,
-	      enum find_scope scope, struct providers *out)
+int find_name(const struct context *ctx, const struct root *root, struct search_path *path,
+	      const char *name, enum find_scope scope, struct providers *out)
 {
 	_cleanup_free_ char *pattern = NULL;
 	int r = search_spellings(ctx, path, name, search_name, out);
@@ -92,7 +112,7 @@ int find_name(const struct context *ctx, struct search_path *path, const char *n
 	}
 	if (r < 0)
 		return r;
-	settle(out, scope);
+	settle(root, out, scope);
 	return 0;
 }
 
@@ -106,8 +126,8 @@ static bool has_bytes(const struct provider *provider, const struct provider *pr
 	       provider->size == wanted->size;
 }
 
-int find_bytes(const struct context *ctx, struct search_path *path, const char *file,
-	       enum find_scope scope, struct providers *out)
+int find_bytes(const struct context *ctx, const struct root *root, struct search_path *path,
+	       const char *file, enum find_scope scope, struct providers *out)
 {
 	_cleanup_classfile_ struct classfile class = { 0 };
 	_cleanup_buffer_ struct buffer bytes = { 0 };
@@ -132,6 +152,6 @@ int find_bytes(const struct context *ctx, struct search_path *path, const char *
 	r = search_binding(ctx, path, md5_of(pieces_of(class.bytes)), out);
 	if (r < 0)
 		return r;
-	settle(out, scope);
+	settle(root, out, scope);
 	return 0;
 }

@@ -1,6 +1,7 @@
 /* Look-ups as a person spells them. Each fills an empty list, sorted, with one item a file. */
 #pragma once
 
+#include "base/root.h"
 #include "classdb/read/reader.h"
 
 enum find_scope {
@@ -9,8 +10,8 @@ enum find_scope {
 };
 
 /* NAME is a.b.C, a/b/C, a/b/C.class, a resource's path, or a glob of any of these. */
-int find_name(const struct context *ctx, struct search_path *path, const char *name,
-	      enum find_scope scope, struct providers *out);
+int find_name(const struct context *ctx, const struct root *root, struct search_path *path,
+	      const char *name, enum find_scope scope, struct providers *out);
 /* Finds those that hold exactly the class in the class file FILE. */
-int find_bytes(const struct context *ctx, struct search_path *path, const char *file,
-	       enum find_scope scope, struct providers *out);
+int find_bytes(const struct context *ctx, const struct root *root, struct search_path *path,
+	       const char *file, enum find_scope scope, struct providers *out);
