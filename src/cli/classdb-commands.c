@@ -100,12 +100,3 @@ int open_jdk_modules(const struct invocation *call, struct jdk_modules *modules)
 
 	return r < 0 ? r : jdk_modules_open(call->ctx, &jdk, modules);
 }
-
-int find_packages(const struct invocation *call, const struct strings *files,
-		  struct package_names *names)
-{
-	_cleanup_(root_close) struct root root = { 0 };
-	int r = root_open(call->ctx, flag_value(call, "root"), &root);
-
-	return r < 0 ? r : package_names_find(call->ctx, &root, files, names);
-}

@@ -31,6 +31,3 @@ int open_search_path(const struct invocation *call, struct search_path *path);
 int check_search_path(const struct invocation *call, struct search_path *path);
 /* Those of --jdk, or of the default JDK. */
 int open_jdk_modules(const struct invocation *call, struct jdk_modules *modules);
-/* Finds the packages of FILES, under any --root. */
-int find_packages(const struct invocation *call, const struct strings *files,
-		  struct package_names *names);

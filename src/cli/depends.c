@@ -122,7 +122,7 @@ static int find_owners(const struct invocation *call, const struct linkage *link
 
 	for (size_t i = 0; r >= 0 && i < found->count; i++)
 		r = strings_add(&files, found->items[i].file);
-	return r < 0 ? r : find_packages(call, &files, packages);
+	return r < 0 ? r : package_names_find(call->ctx, &linkage->root, &files, packages);
 }
 
 static void warn_of_rivals(const struct invocation *call, const struct dependencies *found)

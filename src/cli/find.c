@@ -44,7 +44,7 @@ static void print_provider(const struct provider *provider, const struct package
 	json_close(json, '}');
 }
 
-static int add_packages(const struct invocation *call, struct matches *matches)
+static int add_packages(const struct context *ctx, const struct root *root, struct matches *matches)
 {
 	_cleanup_strings_ struct strings files = { 0 };
 
@@ -52,7 +52,7 @@ static int add_packages(const struct invocation *call, struct matches *matches)
 		for (size_t j = 0; j < matches->of_name.items[i].count; j++)
 			if (strings_add(&files, matches->of_name.items[i].items[j].file->path) < 0)
 				return -ENOMEM;
-	return find_packages(call, &files, &matches->packages);
+	return package_names_find(ctx, root, &files, &matches->packages);
 }
 
 /* Returns how many of NAMES were not found. */
@@ -82,7 +82,7 @@ static int print_matches(const struct invocation *call, struct search_path *path
 				log_error(call->ctx, missing + 1, "%s: not found", names->items[i]);
 	}
 	if (r >= 0 && with_packages)
-		r = add_packages(call, &matches);
+		r = add_packages(call->ctx, &root, &matches);
 
 	if (json)
 		json_open(json, NULL, '[');

@@ -78,25 +78,26 @@ static void print_finding(const struct finding *finding, const struct package_na
 	json_close(json, '}');
 }
 
-static int find_owners(const struct invocation *call, const struct findings *findings,
-		       struct package_names *packages)
+static int find_owners(const struct context *ctx, const struct root *root,
+		       const struct findings *findings, struct package_names *packages)
 {
 	_cleanup_strings_ struct strings files = { 0 };
 
 	for (size_t i = 0; i < findings->count; i++)
 		if (strings_add(&files, findings->items[i].jar) < 0)
 			return -ENOMEM;
-	return find_packages(call, &files, packages);
+	return package_names_find(ctx, root, &files, packages);
 }
 
-static int print_findings(const struct invocation *call, const struct findings *findings)
+static int print_findings(const struct invocation *call, const struct root *root,
+			  const struct findings *findings)
 {
 	_cleanup_package_names_ struct package_names packages = { 0 };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	bool with_packages = flag_set(call, "packages") || flag_set(call, "replace");
 	enum verdict failing = flag_set(call, "no-optional") ? VERDICT_ABSENT : VERDICT_BROKEN;
 	enum verdict shown = flag_set(call, "all") ? VERDICT_POSSIBLE : VERDICT_ABSENT;
-	int r = with_packages ? find_owners(call, findings, &packages) : 0;
+	int r = with_packages ? find_owners(call->ctx, root, findings, &packages) : 0;
 
 	if (r < 0)
 		return r;
@@ -126,7 +127,7 @@ static int run_linkcheck(const struct invocation *call)
 		return r;
 	r = linkcheck(&linkage.libraries,
 		      &(struct linkcheck_request){ &linkage.operands, &replacements }, &findings);
-	return r < 0 ? r : print_findings(call, &findings);
+	return r < 0 ? r : print_findings(call, &linkage.root, &findings);
 }
 
 const struct command linkcheck_command = {
