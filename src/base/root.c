@@ -45,6 +45,14 @@ int root_locate(const struct root *root, const char *path, char **host)
 	return *host ? 0 : -ENOMEM;
 }
 
+int root_realpath(const struct root *root, const char *host, char **real)
+{
+	const char *inside = root->directory ? path_within(host, root->directory) : NULL;
+
+	return inside ? root_resolve(root, inside, real)
+		      : root_resolve(&(struct root){ 0 }, host, real);
+}
+
 int root_list(const struct root *root, const char *path, struct strings *names)
 {
 	_cleanup_free_ char *host = NULL;

@@ -23,6 +23,8 @@ int root_resolve(const struct root *root, const char *path, char **host);
 int root_make_directory(const struct root *root, const char *path, char **host);
 /* The same, but the last part need not exist, and may be a link. */
 int root_locate(const struct root *root, const char *path, char **host);
+/* As root_resolve(), but of a host's path. One that is outside the root is resolved on the host. */
+int root_realpath(const struct root *root, const char *host, char **real);
 /* As directory_list() and mapping_open(). */
 int root_list(const struct root *root, const char *path, struct strings *names);
 int root_map(const struct root *root, const char *path, struct mapping *file);

@@ -17,7 +17,7 @@ int linkage_locate(const struct linkage *linkage, const char *name, char **real)
 	if (r >= 0 || r == -ENOMEM)
 		return r;
 	r = path_locate(name, &located);
-	return r < 0 ? r : libraries_resolve(&linkage->libraries, located, real);
+	return r < 0 ? r : root_realpath(&linkage->root, located, real);
 }
 
 static int add_files(const struct linkage *linkage, const struct strings *names,

@@ -130,7 +130,7 @@ int libraries_include(struct libraries *libraries, const char *path,
 	_cleanup_free_ char *real = NULL;
 	struct identity identity;
 	struct cause cause;
-	int r = libraries_resolve(libraries, path, &real);
+	int r = root_realpath(libraries->root, path, &real);
 
 	if (r >= 0)
 		r = file_open(real, &jar.file);
@@ -152,17 +152,6 @@ int libraries_include(struct libraries *libraries, const char *path,
 					 "%s: not a jar or a shared library", path);
 }
 
-int libraries_resolve(const struct libraries *libraries, const char *path, char **real)
-{
-	const char *top = libraries->root->directory;
-	const char *inside = top ? path_within(path, top) : NULL;
-
-	if (inside)
-		return root_resolve(libraries->root, inside, real);
-	*real = realpath(path, NULL);
-	return *real ? 0 : last_error();
-}
-
 int libraries_skip(const struct libraries *libraries, int error, const char *path, const char *why)
 {
 	if (error == -ENOMEM)
@@ -180,7 +169,7 @@ static int open_recorded(const struct libraries *libraries, const struct recorde
 	_cleanup_free_ char *real = NULL;
 
 	if (libraries->root->directory &&
-	    libraries_resolve(libraries, file->path, &real) == -ENOMEM)
+	    root_realpath(libraries->root, file->path, &real) == -ENOMEM)
 		return -ENOMEM;
 	if (real)
 		resolved.path = real;
@@ -247,7 +236,7 @@ static int open_named(struct libraries *libraries, const char *path, struct code
 	_cleanup_free_ char *real = NULL;
 	struct cause cause;
 	struct kept *kept;
-	int r = libraries_resolve(libraries, path, &real);
+	int r = root_realpath(libraries->root, path, &real);
 
 	*out = NULL;
 	if (r < 0 || is_directory(real) != ends_with(path, "/"))

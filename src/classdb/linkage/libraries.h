@@ -26,8 +26,6 @@ void libraries_release(struct libraries *libraries);
 /* Lets go of all that was read, if that is much. Nothing may point into it. */
 void libraries_trim(struct libraries *libraries);
 
-/* The host's path, with no links, of a file that may be under the root. It does not log. */
-int libraries_resolve(const struct libraries *libraries, const char *path, char **real);
 /* Says that the file at PATH is left out. Returns the ERROR if that is strict, and else 0. */
 int libraries_skip(const struct libraries *libraries, int error, const char *path, const char *why);
 

@@ -76,7 +76,7 @@ static int add_parts(struct opening *opening, const char *path, struct cause *ca
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	_cleanup_free_ char *real = NULL;
 	struct code_source *part = NULL;
-	int r = libraries_resolve(opening->libraries, path, &real);
+	int r = root_realpath(opening->libraries->root, path, &real);
 
 	if (r < 0)
 		return cause_errno(cause, r);

@@ -1,6 +1,5 @@
 #include "classdb/query/find.h"
 
-#include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
 
@@ -19,27 +18,16 @@ static bool is_winner(const struct provider *provider, const struct provider *pr
 	return !previous || !providers_compete(provider, previous);
 }
 
-/* Returns NULL if it leads nowhere. The JDK of --jdk is the host's, whatever the root. */
-static char *real_path(const struct root *root, const char *path)
-{
-	char *real = NULL;
-
-	if (!root->directory || !path_within(path, root->directory))
-		return realpath(path, NULL);
-	root_resolve(root, root_inside(root, path), &real);
-	return real;
-}
-
 /* A link in one directory may lead to a file of another. */
 static bool is_same_file(const struct root *root, const struct recorded_file *a,
 			 const struct recorded_file *b)
 {
-	_cleanup_free_ char *one = a != b && identity_equal(&a->identity, &b->identity)
-					   ? real_path(root, a->path)
-					   : NULL;
-	_cleanup_free_ char *other = one ? real_path(root, b->path) : NULL;
+	_cleanup_free_ char *one = NULL;
+	_cleanup_free_ char *other = NULL;
 
-	return a == b || (other && streq(one, other));
+	return a == b || (identity_equal(&a->identity, &b->identity) &&
+			  root_realpath(root, a->path, &one) >= 0 &&
+			  root_realpath(root, b->path, &other) >= 0 && streq(one, other));
 }
 
 struct found {

@@ -48,9 +48,7 @@ static void batch_release(struct batch *batch)
 /* Leaves *TARGET NULL if PATH can be opened as it is. */
 static int follow(const struct batch *batch, const char *path, char **target)
 {
-	return batch->root && is_symlink(path)
-		       ? root_resolve(batch->root, root_inside(batch->root, path), target)
-		       : 0;
+	return batch->root && is_symlink(path) ? root_realpath(batch->root, path, target) : 0;
 }
 
 static int add_candidate(struct batch *batch, const char *directory, const char *path)
