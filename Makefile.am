@@ -73,10 +73,15 @@ libcore_a_SOURCES = \
 	src/format/properties.c src/format/properties.h \
 	src/java/jar-edit.c src/java/jar-edit.h src/java/module-names.c src/java/module-names.h \
 	src/java/class-directory.c src/java/class-directory.h \
-	src/java/class-graph.c src/java/class-graph.h \
+	src/java/class-path.c src/java/class-path.h \
+	src/java/code-source.c src/java/code-source.h \
+	src/java/main-jar.c src/java/main-jar.h \
+	src/java/module-finder.c src/java/module-finder.h \
+	src/java/module-resolver.c src/java/module-resolver.h \
+	src/java/module-set.c src/java/module-set.h \
 	src/java/class-source.c src/java/class-source.h src/java/closure.c src/java/closure.h \
 	src/java/command.c src/java/command.h src/java/jar.c src/java/jar.h \
-	src/java/jar-path.c src/java/jar-path.h src/java/module-path.c src/java/module-path.h \
+	src/java/jar-path.c src/java/jar-path.h \
 	src/java/file-url.c src/java/file-url.h src/java/jar-facts.c src/java/jar-facts.h \
 	src/java/class-uses.c src/java/class-uses.h src/java/link-error.c src/java/link-error.h \
 	src/java/nested.c src/java/nested.h src/java/verifier.c src/java/verifier.h \
@@ -95,6 +100,7 @@ jvmdb_SOURCES = \
 	src/cli/report.c
 
 include src/classdb/local.mk
+include src/linkage/local.mk
 include src/lib/local.mk
 include src/jmods/local.mk
 include src/link/local.mk

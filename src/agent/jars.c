@@ -3,6 +3,7 @@
 #include <search.h>
 
 #include "base/path.h"
+#include "java/class-path.h"
 
 struct added_jar {
 	char *path;
@@ -141,28 +142,32 @@ jobject jars_open(struct jars *jars, JNIEnv *env, const char *path)
 	return reader;
 }
 
+struct referrer {
+	const struct lookup *lookup;
+	const char *path;
+};
+
+static int stop_if_outside(void *data, const struct class_path_url *url)
+{
+	const struct referrer *referrer = data;
+	_cleanup_free_ char *directory = path_directory(url->text);
+
+	if (!strchr(url->text, '/'))
+		return is_symlink(referrer->path) ? -EXDEV : 0;
+	return directory && !strings_contain(&referrer->lookup->directories, directory) ? -EXDEV
+											: 0;
+}
+
 static bool leads_outside(const struct lookup *lookup, const char *path)
 {
-	_cleanup_strings_ struct strings references = { 0 };
-	_cleanup_buffer_ struct buffer value = { 0 };
+	_cleanup_buffer_ struct buffer manifest = { 0 };
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct cause cause;
 
-	if (jar_open(&jar, path, &cause) < 0 ||
-	    jar_attribute(&jar.zip, "Class-Path", &value, &cause) < 0)
-		return false;
-
-	strings_add_split(&references, buffer_text(&value), ' ');
-	for (size_t i = 0; i < references.count; i++) {
-		const char *reference = references.items[i];
-		_cleanup_free_ char *directory = path_directory(reference);
-
-		if (strchr(reference, '/')
-			    ? directory && !strings_contain(&lookup->directories, directory)
-			    : is_symlink(path))
-			return true;
-	}
-	return false;
+	return jar_open(&jar, path, &cause) >= 0 &&
+	       jar_manifest(&jar.zip, &manifest, &cause) >= 0 &&
+	       class_path_visit_manifest(path, buffer_span(&manifest), stop_if_outside,
+					 &(struct referrer){ lookup, path }) == -EXDEV;
 }
 
 void jars_extend(struct jars *jars, JNIEnv *env)

@@ -12,7 +12,6 @@ libcore_a_SOURCES += \
 	src/cds/cache/sightings.c src/cds/cache/sightings.h \
 	src/cds/cache/memo.c src/cds/cache/memo.h src/cds/cache/trim.c src/cds/cache/trim.h \
 	src/cds/dump/audit.c src/cds/dump/audit.h src/cds/dump/locate.c src/cds/dump/locate.h \
-	src/cds/dump/class-list.c src/cds/dump/class-list.h \
 	src/cds/dump/directory.c src/cds/dump/directory.h src/cds/dump/dump.c src/cds/dump/dump.h \
 	src/cds/dump/loaders.c src/cds/dump/loaders.h \
 	src/cds/dump/recording.c src/cds/dump/recording.h \

@@ -1,22 +1,5 @@
 # Class databases.
 libcore_a_SOURCES += \
-	src/classdb/linkage/check.c src/classdb/linkage/check.h \
-	src/classdb/linkage/code-source.c src/classdb/linkage/code-source.h \
-	src/classdb/linkage/depends.c src/classdb/linkage/depends.h \
-	src/classdb/linkage/exports.c src/classdb/linkage/exports.h \
-	src/classdb/linkage/findings.c src/classdb/linkage/findings.h \
-	src/classdb/linkage/hierarchy.c src/classdb/linkage/hierarchy.h \
-	src/classdb/linkage/libraries.c src/classdb/linkage/libraries.h \
-	src/classdb/linkage/linkcheck.c src/classdb/linkage/linkcheck.h \
-	src/classdb/linkage/modules.c src/classdb/linkage/modules.h \
-	src/classdb/linkage/natives.c src/classdb/linkage/natives.h \
-	src/classdb/linkage/resolve.c src/classdb/linkage/resolve.h \
-	src/classdb/linkage/scope.c src/classdb/linkage/scope.h \
-	src/classdb/linkage/services.c src/classdb/linkage/services.h \
-	src/classdb/linkage/subject.c src/classdb/linkage/subject.h \
-	src/classdb/linkage/users.c src/classdb/linkage/users.h \
-	src/classdb/linkage/scope-choice.c \
-	src/classdb/query/classpath.c src/classdb/query/classpath.h \
 	src/classdb/query/conflicts.c src/classdb/query/conflicts.h \
 	src/classdb/query/find.c src/classdb/query/find.h \
 	src/classdb/query/places.c src/classdb/query/places.h \
@@ -39,24 +22,18 @@ libcore_a_SOURCES += \
 
 jvmdb_SOURCES += \
 	src/cli/classdb-commands.c src/cli/classdb-commands.h \
-	src/cli/classpath.c \
 	src/cli/conflicts.c \
 	src/cli/dbtool.c \
-	src/cli/depends.c \
 	src/cli/find.c \
-	src/cli/index.c \
-	src/cli/linkage.c src/cli/linkage.h \
-	src/cli/linkcheck.c
+	src/cli/index.c
 
 check_PROGRAMS += tests/unit/test-block tests/unit/test-mangle tests/unit/test-parsers
-dist_man_MANS += docs/man/classes.db.5 docs/man/gcj-dbtool.1 docs/man/jvmdb-classpath.1 \
-	docs/man/jvmdb-conflicts.1 docs/man/jvmdb-find.1 docs/man/jvmdb-index.1 docs/man/jvmdb-list.1 \
-	docs/man/jvmdb-depends.1 docs/man/jvmdb-linkcheck.1
+dist_man_MANS += docs/man/classes.db.5 docs/man/gcj-dbtool.1 \
+	docs/man/jvmdb-conflicts.1 docs/man/jvmdb-find.1 docs/man/jvmdb-index.1 docs/man/jvmdb-list.1
 FRAGMENTS += mk/extdir.mk
 EXTRA_DIST += tests/libraries.bash tests/classdb-dbtool.bats tests/classdb-find.bats \
 	tests/classdb-index.bats tests/classdb-jars.bats tests/classdb-make.bats \
-	tests/classdb-native.bats tests/classdb-places.bats tests/classpath.bats tests/linkage.bash \
-	tests/linkage-check.bats tests/linkage-depends.bats tests/programs/Changes.java
+	tests/classdb-native.bats tests/classdb-places.bats
 
 INSTALL_HOOKS += install-gcj-dbtool
 UNINSTALL_HOOKS += uninstall-gcj-dbtool

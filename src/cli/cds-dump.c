@@ -1,6 +1,6 @@
 /* jvmdb cds dump and jvmdb cds classlist */
-#include "cds/dump/plan.h"
 #include "cli/cds-commands.h"
+#include "linkage/class-list.h"
 #include "system/config.h"
 
 typedef int (*make_fn)(const struct context *ctx, const struct dump_request *request);
@@ -36,6 +36,7 @@ static int make(const struct invocation *call, enum jsa_kind kind, make_fn funct
 	_cleanup_cache_ struct cache cache = { 0 };
 	_cleanup_jdk_ struct jdk jdk = { 0 };
 	const struct dump_request request = {
+		.lister = &class_lister,
 		.jdk = &jdk,
 		.command = &command,
 		.kind = kind,

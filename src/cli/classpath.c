@@ -1,49 +1,68 @@
 /* jvmdb classpath */
-#include "classdb/query/classpath.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/classdb-commands.h"
+#include "linkage/needed-jars.h"
 
 /* This is for a shell to pass to java, so nothing in it is escaped. */
-static int print_path(const struct context *ctx, const struct classpath *classpath)
+static int print_path(const struct context *ctx, const struct needed_jars *needed)
 {
-	for (size_t i = 0; i < classpath->graph.jars.count; i++)
-		if (strchr(classpath->graph.jars.items[i]->path, ':'))
+	for (size_t i = 0; i < needed->jars.count; i++)
+		if (strchr(needed->jars.items[i]->source->path, ':'))
 			return log_error(ctx, -EINVAL,
 					 "%s: a class path cannot hold a colon; rename it",
-					 classpath->graph.jars.items[i]->path);
-	for (size_t i = 0; i < classpath->graph.jars.count; i++)
-		printf("%s%s", i > 0 ? ":" : "", classpath->graph.jars.items[i]->path);
+					 needed->jars.items[i]->source->path);
+	for (size_t i = 0; i < needed->jars.count; i++)
+		printf("%s%s", i > 0 ? ":" : "", needed->jars.items[i]->source->path);
 	putchar('\n');
 	return EXIT_YES;
 }
 
-static int print_why(const struct context *ctx, const struct classpath *classpath)
+static int print_why(const struct context *ctx, const struct needed_jars *needed)
 {
 	(void)ctx;
-	for (size_t i = 0; i < classpath->graph.jars.count; i++) {
-		const struct graph_jar *jar = classpath->graph.jars.items[i];
+	for (size_t i = 0; i < needed->jars.count; i++) {
+		const struct needed_jar *jar = needed->jars.items[i];
 
-		print_row(jar->path, jar->reason ? jar->reason : "-",
+		print_row(jar->source->path, jar->reason ? jar->reason : "-",
 			  jar->needed_by ? jar->needed_by : "-", NULL);
 	}
 	return EXIT_YES;
 }
 
-static int print_missing(const struct context *ctx, const struct classpath *classpath)
+/* JSON may be NULL. It gives EXIT_NO if there is any. */
+static int list_missing(const struct needed_jars *needed, struct json *json)
 {
 	int code = EXIT_YES;
 
-	(void)ctx;
-	for (size_t i = 0; i < classpath->graph.nodes.count; i++) {
-		const struct class_node *need = classpath->graph.nodes.items[i];
+	for (size_t i = 0; i < needed->scope.needs.count; i++) {
+		const struct need *need = needed->scope.needs.items[i];
+		_cleanup_free_ char *name = NULL;
+		_cleanup_free_ char *user = NULL;
 
-		if (need->missing) {
-			print_row(need->name, need->cause->name, NULL);
-			code = EXIT_NO;
+		if (!need_is_missing(need))
+			continue;
+		name = class_name_text(need->name);
+		user = class_name_text(need->cause->name);
+		if (!name || !user)
+			return -ENOMEM;
+		code = EXIT_NO;
+		if (!json) {
+			print_row(name, user, NULL);
+			continue;
 		}
+		json_open(json, NULL, '{');
+		json_string(json, "class", name);
+		json_string(json, "needed_by", user);
+		json_close(json, '}');
 	}
 	return code;
+}
+
+static int print_missing(const struct context *ctx, const struct needed_jars *needed)
+{
+	(void)ctx;
+	return list_missing(needed, NULL);
 }
 
 static void print_quoted(const char *text)
@@ -55,21 +74,21 @@ static void print_quoted(const char *text)
 	putchar('"');
 }
 
-static int print_dot(const struct context *ctx, const struct classpath *classpath)
+static int print_dot(const struct context *ctx, const struct needed_jars *needed)
 {
 	(void)ctx;
 	puts("digraph classpath {");
-	for (size_t i = 0; i < classpath->graph.jars.count; i++) {
-		const struct graph_jar *jar = classpath->graph.jars.items[i];
+	for (size_t i = 0; i < needed->jars.count; i++) {
+		const struct needed_jar *jar = needed->jars.items[i];
 
 		putchar('\t');
-		print_quoted(jar->path);
+		print_quoted(jar->source->path);
 		fputs(" [label=", stdout);
-		print_quoted(path_name(jar->path));
+		print_quoted(path_name(jar->source->path));
 		puts("];");
 		for (size_t j = 0; j < jar->uses.count; j++) {
 			putchar('\t');
-			print_quoted(jar->path);
+			print_quoted(jar->source->path);
 			fputs(" -> ", stdout);
 			print_quoted(jar->uses.items[j]->path);
 			puts(";");
@@ -79,10 +98,10 @@ static int print_dot(const struct context *ctx, const struct classpath *classpat
 	return EXIT_YES;
 }
 
-static void print_jar_json(struct json *json, const struct graph_jar *jar)
+static void print_jar_json(struct json *json, const struct needed_jar *jar)
 {
 	json_open(json, NULL, '{');
-	json_string(json, "file", jar->path);
+	json_string(json, "file", jar->source->path);
 	json_string(json, "reason", jar->reason);
 	json_string(json, "needed_by", jar->needed_by);
 	json_open(json, "uses", '[');
@@ -92,27 +111,19 @@ static void print_jar_json(struct json *json, const struct graph_jar *jar)
 	json_close(json, '}');
 }
 
-static int print_json(const struct context *ctx, const struct classpath *classpath)
+static int print_json(const struct context *ctx, const struct needed_jars *needed)
 {
 	struct json json = { 0 };
 
 	(void)ctx;
 	json_open(&json, NULL, '{');
 	json_open(&json, "jars", '[');
-	for (size_t i = 0; i < classpath->graph.jars.count; i++)
-		print_jar_json(&json, classpath->graph.jars.items[i]);
+	for (size_t i = 0; i < needed->jars.count; i++)
+		print_jar_json(&json, needed->jars.items[i]);
 	json_close(&json, ']');
 	json_open(&json, "missing", '[');
-	for (size_t i = 0; i < classpath->graph.nodes.count; i++) {
-		const struct class_node *need = classpath->graph.nodes.items[i];
-
-		if (!need->missing)
-			continue;
-		json_open(&json, NULL, '{');
-		json_string(&json, "class", need->name);
-		json_string(&json, "needed_by", need->cause->name);
-		json_close(&json, '}');
-	}
+	if (list_missing(needed, &json) < 0)
+		return -ENOMEM;
 	json_close(&json, ']');
 	json_close(&json, '}');
 	return EXIT_YES;
@@ -120,7 +131,7 @@ static int print_json(const struct context *ctx, const struct classpath *classpa
 
 static const struct form {
 	const char *flag;
-	int (*print)(const struct context *ctx, const struct classpath *classpath);
+	int (*print)(const struct context *ctx, const struct needed_jars *needed);
 } forms[] = {
 	{ "json", print_json }, { "why", print_why }, { "missing", print_missing },
 	{ "dot", print_dot },   { NULL, print_path },
@@ -133,27 +144,31 @@ static bool is_jar_operand(const char *operand)
 }
 
 /* Gives EXIT_NO if a class was not found. */
-static int add_operands(const struct invocation *call, struct classpath *classpath)
+static int add_operands(const struct invocation *call, struct libraries *libraries,
+			struct needed_jars *needed)
 {
 	const struct strings *operands = &call->operands;
+	_cleanup_strings_ struct strings jars = { 0 };
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < operands->count; i++)
 		if (is_jar_operand(operands->items[i]))
-			r = classpath_add_jar(classpath, operands->items[i]);
+			r = strings_add(&jars, operands->items[i]);
+	if (r >= 0)
+		r = needed_jars_open(needed, libraries, &jars, GIVEN_FIRST);
 
 	for (size_t i = 0; r >= 0 && i < operands->count; i++) {
 		struct span stem = span_of(operands->items[i]);
-		const struct class_node *node;
+		const struct need *need;
 
 		if (is_jar_operand(operands->items[i]))
 			continue;
 		if (span_ends_with(stem, ".class"))
 			stem.size -= strlen(".class");
-		r = class_graph_reach(&classpath->graph, NULL, stem, &node);
+		r = scope_reach(&needed->scope, NULL, stem, &need);
 		if (r < 0)
 			return r;
-		if (node->missing)
+		if (need_is_missing(need))
 			return log_error(call->ctx, EXIT_NO, "%s: not found", operands->items[i]);
 	}
 	return r;
@@ -162,8 +177,9 @@ static int add_operands(const struct invocation *call, struct classpath *classpa
 static int run_classpath(const struct invocation *call)
 {
 	_cleanup_search_path_ struct search_path path = { 0 };
-	_cleanup_classpath_ struct classpath classpath = { 0 };
 	_cleanup_jdk_modules_ struct jdk_modules jdk = { 0 };
+	_cleanup_libraries_ struct libraries libraries = libraries_of(call->ctx, &path, &jdk);
+	_cleanup_needed_jars_ struct needed_jars needed = { 0 };
 	const struct form *form = forms;
 	int r;
 
@@ -182,12 +198,11 @@ static int run_classpath(const struct invocation *call)
 	if (r < 0)
 		return r;
 
-	classpath = classpath_of(call->ctx, &path, &jdk);
-	r = add_operands(call, &classpath);
+	r = add_operands(call, &libraries, &needed);
 	if (r != 0)
 		return r;
-	r = classpath_complete(&classpath, !flag_set(call, "no-services"));
-	return r < 0 ? r : form->print(call->ctx, &classpath);
+	r = needed_jars_complete(&needed, !flag_set(call, "no-services"));
+	return r < 0 ? r : form->print(call->ctx, &needed);
 }
 
 const struct command classpath_command = {

@@ -1,8 +1,8 @@
 /* jvmdb depends */
-#include "classdb/linkage/depends.h"
+#include "linkage/depends.h"
 
-#include "classdb/linkage/modules.h"
 #include "cli/linkage.h"
+#include "linkage/modules.h"
 
 static void print_modules_json(const struct module_needs *needs)
 {

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "classdb/linkage/libraries.h"
 #include "cli/classdb-commands.h"
+#include "linkage/libraries.h"
 
 #define FLAG_LINKAGE_JDK                                    \
 	{                                                   \

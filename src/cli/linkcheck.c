@@ -1,5 +1,5 @@
 /* jvmdb linkcheck */
-#include "classdb/linkage/linkcheck.h"
+#include "linkage/linkcheck.h"
 
 #include "cli/linkage.h"
 

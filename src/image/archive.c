@@ -4,10 +4,10 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "cds/dump/class-list.h"
 #include "cds/dump/dump.h"
 #include "cds/dump/train.h"
 #include "image/launcher/settings.h"
+#include "linkage/class-list.h"
 
 #define WAY_OUT "; pass --no-archive to do without one"
 

@@ -2,14 +2,10 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "classdb/linkage/code-source.h"
-#include "classdb/query/classpath.h"
 #include "classdb/read/listing.h"
 #include "classdb/read/stale.h"
-#include "format/class-refs.h"
 #include "format/elf.h"
-
-#define _cleanup_code_source_ _cleanup_(code_source_freep)
+#include "linkage/needed-jars.h"
 
 static int open_path(const struct context *ctx, const char *ext_path, struct search_path *path,
 		     struct ext_needs *needs)
@@ -23,45 +19,6 @@ static int open_path(const struct context *ctx, const char *ext_path, struct sea
 		r = stale_check_directory(ctx, &path->items[i]);
 		if (r >= 0)
 			r = strings_add(&needs->directories, path->items[i].directory);
-	}
-	return r;
-}
-
-static int open_source(const struct context *ctx, const char *path, unsigned release,
-		       struct code_source **source)
-{
-	_cleanup_jar_ struct jar jar = JAR_CLOSED;
-	struct cause cause;
-	int r;
-
-	if (is_directory(path))
-		return code_source_of_directory(ctx, path, source);
-	r = jar_open(&jar, path, &cause);
-	if (r >= 0)
-		r = code_source_of_zip(path, &jar.zip, "", release, source, &cause);
-	return r < 0 ? log_cause(ctx, r, path, &cause) : 0;
-}
-
-static int reach(void *graph, struct span name)
-{
-	return class_graph_reach(graph, NULL, name, NULL);
-}
-
-static int add_own(struct classpath *classpath, const char *path)
-{
-	_cleanup_code_source_ struct code_source *source = NULL;
-	struct cause cause;
-	int r;
-
-	if (!is_directory(path))
-		return 0;
-	r = open_source(classpath->graph.ctx, path, 0, &source);
-	for (size_t i = 0; r >= 0 && i < source->classes.count; i++) {
-		struct class_entry *class = &source->classes.items[i];
-
-		r = class_entry_parse(source, class);
-		if (r >= 0 && !class->parsed->damage)
-			r = class_refs(&class->parsed->file, reach, &classpath->graph, &cause);
 	}
 	return r;
 }
@@ -106,13 +63,12 @@ static int find_libraries(const struct context *ctx, struct search_path *path, s
 	return r;
 }
 
-static int add_libraries(const struct context *ctx, struct search_path *path, const char *jar,
-			 unsigned release, struct ext_needs *needs)
+static int add_libraries(const struct context *ctx, struct search_path *path,
+			 const struct code_source *source, struct ext_needs *needs)
 {
-	_cleanup_code_source_ struct code_source *source = NULL;
 	_cleanup_strings_ struct strings libraries = { 0 };
 	bool loads = false;
-	int r = open_source(ctx, jar, release, &source);
+	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < source->classes.count; i++)
 		r = find_libraries(ctx, path, source->classes.items[i].name, &libraries);
@@ -150,22 +106,22 @@ static int add_siblings(const struct context *ctx, const char *path, struct stri
 	return r;
 }
 
-static int find_jars(struct classpath *classpath, const struct strings *own, const char *main_class,
+static int find_jars(struct libraries *libraries, const struct strings *own, const char *main_class,
 		     struct ext_needs *needs)
 {
-	int r = 0;
+	_cleanup_needed_jars_ struct needed_jars needed = { 0 };
+	const struct need *need;
+	int r = needed_jars_open(&needed, libraries, own, GIVEN_LAST);
 
-	classpath->path_wins = true;
-	for (size_t i = 0; r >= 0 && i < own->count; i++)
-		r = is_directory(own->items[i]) ? 0 : classpath_add_jar(classpath, own->items[i]);
-	for (size_t i = 0; r >= 0 && i < own->count; i++)
-		r = add_own(classpath, own->items[i]);
 	if (r >= 0 && main_class)
-		r = reach(&classpath->graph, span_of(main_class));
+		r = scope_reach(&needed.scope, NULL, span_of(main_class), &need);
 	if (r >= 0)
-		r = classpath_complete(classpath, true);
-	for (size_t i = classpath->given; r >= 0 && i < classpath->graph.jars.count; i++)
-		r = strings_add(&needs->jars, classpath->graph.jars.items[i]->path);
+		r = needed_jars_complete(&needed, true);
+	for (size_t i = needed.given; r >= 0 && i < needed.jars.count; i++)
+		r = strings_add(&needs->jars, needed.jars.items[i]->source->path);
+	for (size_t i = 0; r >= 0 && i < needed.jars.count; i++)
+		r = add_libraries(libraries->ctx, libraries->path, needed.jars.items[i]->source,
+				  needs);
 	return r;
 }
 
@@ -173,16 +129,11 @@ int ext_needs_find(const struct context *ctx, const char *ext_path, const struct
 		   const struct strings *own, const char *main_class, struct ext_needs *needs)
 {
 	_cleanup_search_path_ struct search_path path = { .as_ext = true };
-	_cleanup_classpath_ struct classpath classpath = classpath_of(ctx, &path, jdk);
+	_cleanup_libraries_ struct libraries libraries = libraries_of(ctx, &path, jdk);
 	int r = open_path(ctx, ext_path, &path, needs);
 
 	if (r >= 0)
-		r = find_jars(&classpath, own, main_class, needs);
-	for (size_t i = 0; r >= 0 && i < needs->jars.count + own->count; i++)
-		r = add_libraries(ctx, &path,
-				  i < own->count ? own->items[i]
-						 : needs->jars.items[i - own->count],
-				  jdk->release, needs);
+		r = find_jars(&libraries, own, main_class, needs);
 	for (size_t i = 0; r >= 0 && i < needs->libraries.count; i++)
 		r = add_siblings(ctx, needs->libraries.items[i], &needs->libraries);
 	return r;

@@ -7,7 +7,8 @@
 #include "image/ext.h"
 #include "image/preload.h"
 #include "java/jar.h"
-#include "java/module-path.h"
+#include "java/main-jar.h"
+#include "java/module-finder.h"
 
 #define ADD_AT_RUN_TIME "leave it out, and pass it in JDK_JAVA_OPTIONS when the image runs"
 
@@ -104,55 +105,14 @@ static int add_module_path(struct program *program, const struct java_command *c
 	return r;
 }
 
-static int add_manifest_options(struct program *program, struct span manifest,
-				const char *attribute, const char *format_start,
-				const char *format_end)
-{
-	_cleanup_buffer_ struct buffer value = { 0 };
-	_cleanup_strings_ struct strings items = { 0 };
-	int r;
-
-	manifest_attribute(manifest, attribute, &value);
-	r = value.failed ? -ENOMEM : strings_add_split(&items, buffer_text(&value), ' ');
-	for (size_t i = 0; r >= 0 && i < items.count; i++)
-		r = strings_take(&program->options,
-				 text_format("%s%s%s", format_start, items.items[i], format_end));
-	return r;
-}
-
-/* -jar allows no other class path, so what java would do with the manifest becomes options. */
-static int run_main_class(struct program *program, const char *name)
+static int leave_main_jar(struct program *program, const char *name)
 {
 	_cleanup_free_ char *path = path_join(program->jars.top, program->main);
-	_cleanup_buffer_ struct buffer manifest = { 0 };
-	_cleanup_buffer_ struct buffer value = { 0 };
-	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct cause cause;
-	struct span text;
-	int r = path ? jar_open(&jar, path, &cause) : -ENOMEM;
+	int r = path ? run_main_class(path, &program->main, &program->options, &cause) : -ENOMEM;
 
-	if (r >= 0)
-		r = jar_manifest(&jar.zip, &manifest, &cause);
-	text = buffer_span(&manifest);
-	if (r >= 0 && manifest_attribute(text, "Launcher-Agent-Class", &value))
-		r = cause_set(
-			&cause, -ENOTSUP,
-			"it has a Launcher-Agent-Class, so no other jar can join its class path");
-	if (r >= 0 && !manifest_attribute(text, "Main-Class", &value))
-		r = value.failed ? -ENOMEM : cause_set(&cause, -ENOEXEC, "has no Main-Class");
-	if (r < 0)
-		return log_cause(program->jars.ctx, r, name, &cause);
-
-	free(program->main);
 	program->kind = MAIN_CLASS;
-	program->main = span_dup(span_trim(buffer_span(&value)));
-	if (!program->main ||
-	    add_manifest_options(program, text, "Add-Exports", "--add-exports=", "=ALL-UNNAMED") <
-		    0 ||
-	    add_manifest_options(program, text, "Add-Opens", "--add-opens=", "=ALL-UNNAMED") < 0)
-		return -ENOMEM;
-	return add_manifest_options(program, text, "Enable-Native-Access",
-				    "--enable-native-access=", "");
+	return r < 0 ? log_cause(program->jars.ctx, r, name, &cause) : 0;
 }
 
 /* System.loadLibrary() may know it by the name of a link beside it. */
@@ -291,6 +251,6 @@ int program_gather(struct program *program, const struct image_request *request,
 		r = add_ext(program, ext_path, jdk, &needs);
 	if (r >= 0 && program->kind == MAIN_JAR &&
 	    (program->class_path.count > 1 || needs.preloaded.count > 0))
-		r = run_main_class(program, request->command->main);
+		r = leave_main_jar(program, request->command->main);
 	return r >= 0 && needs.preloaded.count > 0 ? add_preloader(program, &needs.preloaded) : r;
 }

@@ -6,11 +6,10 @@
 #include "base/tree.h"
 #include "format/jmod.h"
 #include "format/manifest.h"
+#include "java/class-path.h"
 #include "java/closure.h"
 #include "java/file-url.h"
 #include "java/jar-edit.h"
-
-#define CLASS_PATH "Class-Path"
 
 enum {
 	MAX_FILES = 100000,
@@ -26,6 +25,7 @@ struct jar_copy {
 	struct buffer manifest;
 	struct buffer class_path; /* as it is to be */
 	bool edited;
+	struct image_jars *jars;
 };
 
 static void jar_copy_release(struct jar_copy *copy)
@@ -121,11 +121,11 @@ static int write_edited(const struct image_jars *jars, const struct jar_copy *co
 	int closed, r;
 
 	if (jar_is_signed(&copy->jar.zip))
-		return log_error(jars->ctx, -ENOTSUP,
-				 "%s: it is signed, and its " CLASS_PATH
-				 " leads out of its directory; sign it with one that does not",
-				 copy->path);
-	manifest_with_attribute(buffer_span(&copy->manifest), CLASS_PATH,
+		return log_error(
+			jars->ctx, -ENOTSUP,
+			"%s: it is signed, and its Class-Path leads out of its directory; sign it with one that does not",
+			copy->path);
+	manifest_with_attribute(buffer_span(&copy->manifest), CLASS_PATH_ATTRIBUTE,
 				buffer_span(&copy->class_path), &manifest);
 	if (manifest.failed || copy->class_path.failed)
 		return -ENOMEM;
@@ -167,23 +167,20 @@ static int append_url(struct jar_copy *copy, const char *place, bool is_folder)
 	return 0;
 }
 
-static int follow_url(struct image_jars *jars, struct jar_copy *copy, const char *url)
+static int follow_url(void *data, const struct class_path_url *url)
 {
-	_cleanup_(jar_copy_release) struct jar_copy named = { .jar = JAR_CLOSED };
-	_cleanup_buffer_ struct buffer path = { 0 };
-	_cleanup_free_ char *wanted = place_named_by(copy, url);
-	bool is_folder =
-		ends_with(url, "/") || streq(path_name(url), ".") || streq(path_name(url), "..");
-	bool is_file = url_resolve(copy->path, url, &path);
+	struct jar_copy *copy = data;
+	struct image_jars *jars = copy->jars;
+	_cleanup_(jar_copy_release) struct jar_copy named = { url->path, .jar = JAR_CLOSED };
+	_cleanup_free_ char *wanted = place_named_by(copy, url->text);
+	bool is_folder = url->is_folder;
+	bool is_file = url->plain;
 	struct cause cause;
 	int r;
 
-	named.path = buffer_text(&path);
-	if (path.failed)
-		return -ENOMEM;
 	if (!is_file)
-		log_warning(jars->ctx, "%s: its " CLASS_PATH " has %s, which is no file; left out",
-			    copy->path, url);
+		log_warning(jars->ctx, "%s: its Class-Path has %s, which is no file; left out",
+			    copy->path, url->text);
 	if (is_file && is_folder != is_directory(named.path))
 		is_file = false;
 	if (copy->role == ROLE_EXT) {
@@ -191,8 +188,8 @@ static int follow_url(struct image_jars *jars, struct jar_copy *copy, const char
 		return is_file ? strings_add(&jars->deferred, named.path) : 0;
 	}
 	if (is_file && is_folder)
-		log_warning(jars->ctx, "%s: its " CLASS_PATH " has %s, so all of %s comes along",
-			    copy->path, url, named.path);
+		log_warning(jars->ctx, "%s: its Class-Path has %s, so all of %s comes along",
+			    copy->path, url->text, named.path);
 
 	r = is_file ? add(jars, &named, wanted, &cause) : -ENOENT;
 	/* What is missing has to stay missing. */
@@ -202,20 +199,6 @@ static int follow_url(struct image_jars *jars, struct jar_copy *copy, const char
 		return r;
 	copy->edited |= !wanted || !named.place || !streq(wanted, named.place);
 	return named.place ? append_url(copy, named.place, is_folder) : 0;
-}
-
-static int follow_manifest(struct image_jars *jars, struct jar_copy *copy)
-{
-	_cleanup_buffer_ struct buffer urls = { 0 };
-	char *rest = NULL;
-	int r = 0;
-
-	if (!manifest_attribute(buffer_span(&copy->manifest), CLASS_PATH, &urls) || !urls.data)
-		return buffer_status(&urls);
-	for (const char *url = strtok_r((char *)urls.data, URL_SEPARATORS, &rest); r >= 0 && url;
-	     url = strtok_r(NULL, URL_SEPARATORS, &rest))
-		r = follow_url(jars, copy, url);
-	return r;
 }
 
 static int open_jar(const struct image_jars *jars, struct jar_copy *copy, struct cause *cause)
@@ -263,9 +246,12 @@ static int add(struct image_jars *jars, struct jar_copy *copy, const char *wante
 		return r;
 
 	*known = copy->place;
+	copy->jars = jars;
 	target = path_join(jars->top, copy->place);
-	r = target && strings_add(&jars->places, copy->place) >= 0 ? follow_manifest(jars, copy)
-								   : -ENOMEM;
+	r = target && strings_add(&jars->places, copy->place) >= 0
+		    ? class_path_visit_manifest(copy->path, buffer_span(&copy->manifest),
+						follow_url, copy)
+		    : -ENOMEM;
 	if (r < 0)
 		return r;
 	r = copy->edited ? write_edited(jars, copy, target) : copy_tree(jars, real, target, 0);

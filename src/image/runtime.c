@@ -2,11 +2,11 @@
 
 #include "base/mutex.h"
 #include "base/text.h"
-#include "classdb/linkage/modules.h"
 #include "format/argfile.h"
 #include "java/release.h"
 #include "link/link.h"
 #include "link/native/native.h"
+#include "linkage/modules.h"
 
 #define USUAL_OPTIONS "--strip-debug --no-man-pages --no-header-files --compress="
 
@@ -63,11 +63,7 @@ static int add_used(const struct image_request *request, const struct program *p
 {
 	_cleanup_strings_ struct strings paths = { 0 };
 	_cleanup_module_needs_ struct module_needs needs = { 0 };
-	const struct root root = { 0 };
-	const struct strings given = { 0 };
-	struct search_path none = { 0 };
-	_cleanup_(libraries_release) struct libraries libraries = { program->jars.ctx, &root, &none,
-								    jdk, .given = &given };
+	_cleanup_libraries_ struct libraries libraries = libraries_of(program->jars.ctx, NULL, jdk);
 	int r = program_paths(program, &paths);
 
 	if (r >= 0)

@@ -3,8 +3,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "java/class-directory.h"
+#include "java/class-path.h"
 #include "java/file-url.h"
-#include "java/module-path.h"
+#include "java/module-finder.h"
 
 #define NOT_A_JAR "is not a jar"
 #define ODD_NAME "has a name that an archive cannot keep"
@@ -81,23 +82,30 @@ static bool has_needless_escape(const char *url)
 	return false;
 }
 
-/* Visits one URL of the Class-Path attribute of the jar at PARENT. */
-static int visit_url(struct closure_walk *walk, const char *parent, bool absolute, const char *url)
+/* The jar whose Class-Path is being followed. */
+struct referrer {
+	struct closure_walk *walk;
+	bool absolute;
+};
+
+static int visit_url(void *data, const struct class_path_url *url)
 {
+	const struct referrer *referrer = data;
+	struct closure_walk *walk = referrer->walk;
 	_cleanup_(closure_jar_release) struct closure_jar jar = { 0 };
-	_cleanup_buffer_ struct buffer path = { 0 };
-	const char *rest = url_resolve(parent, url, &path);
+	const char *rest = url->plain;
 
 	if (!rest)
-		return stop_at(walk->closure, url, NOT_A_JAR);
+		return stop_at(walk->closure, url->text, NOT_A_JAR);
 	if (walk->rules.exact && has_needless_escape(rest) &&
-	    stop_at(walk->closure, url, ODD_NAME) < 0)
+	    stop_at(walk->closure, url->text, ODD_NAME) < 0)
 		return -ENOMEM;
 
-	jar.absolute = absolute || rest != url || rest[0] == '/' || strchr(rest, '%');
-	jar.path = strdup(buffer_text(&path));
-	jar.id.name = strdup(path_name(buffer_text(&path)));
-	if (!jar.path || !jar.id.name || path.failed)
+	jar.absolute =
+		referrer->absolute || rest != url->text || rest[0] == '/' || strchr(rest, '%');
+	jar.path = strdup(url->path);
+	jar.id.name = strdup(path_name(url->path));
+	if (!jar.path || !jar.id.name)
 		return -ENOMEM;
 	walk->closure->revisited |= (strstr(rest, "./") || strstr(rest, "//")) &&
 				    strings_contain(&walk->seen, jar.path);
@@ -106,21 +114,6 @@ static int visit_url(struct closure_walk *walk, const char *parent, bool absolut
 		return errno == ENOENT ? 0 : stop_at(walk->closure, jar.path, NOT_A_JAR);
 	walk->closure->split |= !walk->closure->stop && walk->may_pass && is_directory(jar.real);
 	return visit(walk, &jar);
-}
-
-static int follow_manifest(struct closure_walk *walk, const char *parent, bool absolute,
-			   const char *class_path)
-{
-	_cleanup_free_ char *copy = strdup(class_path);
-	char *rest = NULL;
-	int r = 0;
-
-	if (!copy)
-		return -ENOMEM;
-	for (const char *url = strtok_r(copy, URL_SEPARATORS, &rest); r >= 0 && url;
-	     url = strtok_r(NULL, URL_SEPARATORS, &rest))
-		r = visit_url(walk, parent, absolute, url);
-	return r;
 }
 
 /* Takes JAR over, unless the same file is there already and hides it. */
@@ -220,7 +213,8 @@ static int visit(struct closure_walk *walk, struct closure_jar *jar)
 	if (walk->rules.reads_jar_index && (facts->traits & JAR_INDEXES_OTHERS) &&
 	    stop_at(closure, path, "has an INDEX.LIST of other jars") < 0)
 		return -ENOMEM;
-	return follow_manifest(walk, path, absolute, facts->class_path);
+	return class_path_visit(path, facts->class_path, visit_url,
+				&(struct referrer){ walk, absolute });
 }
 
 static bool has_jar(const struct closure *closure, const char *real)

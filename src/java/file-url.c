@@ -1,9 +1,7 @@
 #include "java/file-url.h"
 
 #include <ctype.h>
-#include <strings.h>
 
-#include "base/path.h"
 #include "base/text.h"
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._+-~@,$&'()"
@@ -56,42 +54,4 @@ bool url_decode(struct span text, struct buffer *out)
 		buffer_append_byte(out, byte);
 	}
 	return true;
-}
-
-/* Appends "/PART" for each part of a relative URL, and takes ".." as URLs do, ignoring links. */
-static void append_parts(struct buffer *path, struct span rest)
-{
-	while (rest.size > 0) {
-		struct span part = span_split(&rest, '/');
-
-		if (span_is(part, "..") && path->size > 0)
-			buffer_truncate(path, (size_t)(path_name(buffer_text(path)) - 1 -
-						       buffer_text(path)));
-		else if (!span_is(part, ".") && !span_is(part, ".."))
-			buffer_printf(path, "/%.*s", SPAN_ARGS(part));
-	}
-}
-
-const char *url_resolve(const char *parent, const char *url, struct buffer *path)
-{
-	_cleanup_buffer_ struct buffer decoded = { 0 };
-	const char *rest = url;
-
-	if (strncasecmp(url, "file:", strlen("file:")) == 0)
-		rest += starts_with(url + strlen("file:"), "///") ? strlen("file://")
-								  : strlen("file:");
-	if (starts_with(rest, "//") || strpbrk(rest, ":?#") || !url_decode(span_of(rest), &decoded))
-		return NULL;
-
-	if (rest[0] == '/') {
-		buffer_append(path, buffer_span(&decoded));
-	} else {
-		buffer_append(path, span_slice(span_of(parent), 0,
-					       (size_t)(path_name(parent) - 1 - parent)));
-		append_parts(path, buffer_span(&decoded));
-	}
-	if (path->size == 0 || (ends_with(rest, "/") && rest[0] != '/'))
-		buffer_append_byte(path, '/');
-	path->failed |= decoded.failed;
-	return rest;
 }

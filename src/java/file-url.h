@@ -13,11 +13,3 @@ char *url_of_path(const char *path);
 void url_encode(const char *path, struct buffer *out);
 /* Appends TEXT with its escapes undone. False if one is malformed, or stands for a NUL. */
 bool url_decode(struct span text, struct buffer *out);
-
-/* Between the URLs of a Class-Path attribute. */
-#define URL_SEPARATORS " \t\f"
-/*
- * Puts in the empty PATH what such a URL of the jar at the absolute path PARENT leads to. Returns
- * the URL less its scheme, or NULL if it names no file.
- */
-const char *url_resolve(const char *parent, const char *url, struct buffer *path);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "format/manifest.h"
+#include "java/class-path.h"
 #include "java/jar-path.h"
 
 #define INDEX_NAME "META-INF/INDEX.LIST"
@@ -80,7 +81,8 @@ static int read_manifest(const struct buffer *manifest, struct jar_facts *facts)
 	_cleanup_buffer_ struct buffer class_path = { 0 };
 	_cleanup_buffer_ struct buffer main_class = { 0 };
 	const char *text = buffer_text(manifest);
-	bool has_class_path = manifest_attribute(buffer_span(manifest), "Class-Path", &class_path);
+	bool has_class_path =
+		manifest_attribute(buffer_span(manifest), CLASS_PATH_ATTRIBUTE, &class_path);
 	bool repeats;
 
 	manifest_attribute(buffer_span(manifest), "Main-Class", &main_class);

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 
 #define JAR_VERSIONS "META-INF/versions/"
+#define JAR_SERVICES "META-INF/services/"
 
 /* Whether a class loads from PATH. If so, NAME is PATH less ".class". */
 bool jar_path_is_class(struct span path, struct span *name);

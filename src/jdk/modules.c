@@ -3,42 +3,30 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
-#include "format/module-info.h"
 
-static int add_package(struct jdk_modules *modules, const struct jimage_module *module,
-		       struct span name, bool exported)
+static int add_package(struct jdk_modules *modules, const struct java_module *module,
+		       const char *module_name, struct span name, bool exported)
 {
 	struct jdk_package *package = table_intern(&modules->packages, name, sizeof(*package));
 
 	if (!package)
 		return -ENOMEM;
-	package->module = module->name;
-	package->exported |= exported;
+	*package = (struct jdk_package){ module_name, module, package->exported || exported };
 	return 0;
 }
 
-static int add_packages(struct jdk_modules *modules, const struct jimage_module *module,
-			struct cause *cause)
+static int add_packages(struct jdk_modules *modules, const char *name)
 {
-	const struct jimage_resource *resource = jimage_find(module, MODULE_INFO);
-	_cleanup_module_info_ struct module_info info = { 0 };
-	_cleanup_buffer_ struct buffer scratch = { 0 };
-	struct span bytes;
-	int r;
+	const struct java_module *module = module_set_find(&modules->finder.found, span_of(name));
 
-	if (!resource)
+	if (!module)
 		return 0;
-	r = jimage_read(&modules->image, resource, &scratch, &bytes, cause);
-	if (r < 0)
-		return r;
-	r = module_info_parse(&info, bytes, cause);
-	if (r < 0)
-		return r;
-	for (size_t i = 0; i < info.packages.count; i++)
-		if (add_package(modules, module, info.packages.items[i], false) < 0)
+	for (size_t i = 0; i < module->info.packages.count; i++)
+		if (add_package(modules, module, name, module->info.packages.items[i], false) < 0)
 			return -ENOMEM;
-	FOR_EACH_CLAUSE (exports, &info, CLAUSE_EXPORTS)
-		if (add_package(modules, module, exports->name, exports->operands.count == 0) < 0)
+	FOR_EACH_CLAUSE (exports, &module->info, CLAUSE_EXPORTS)
+		if (add_package(modules, module, name, exports->name,
+				exports->operands.count == 0) < 0)
 			return -ENOMEM;
 	return 0;
 }
@@ -54,14 +42,19 @@ int jdk_modules_open(const struct context *ctx, const struct jdk *jdk, struct jd
 	if (r < 0)
 		return log_errno(ctx, r, modules->path);
 	r = jimage_open(&modules->image, modules->file.bytes, JIMAGE_NO_PACKAGES, &cause);
+	if (r < 0)
+		return log_cause(ctx, r, modules->path, &cause);
+	modules->finder = (struct finder){ ctx, .is_lenient = true };
+	r = finder_add_image(&modules->finder, &modules->image, modules->path);
 	for (size_t i = 0; r >= 0 && i < modules->image.modules.count; i++)
-		r = add_packages(modules, &modules->image.modules.items[i], &cause);
-	return r < 0 ? log_cause(ctx, r, modules->path, &cause) : 0;
+		r = add_packages(modules, modules->image.modules.items[i].name);
+	return r;
 }
 
 void jdk_modules_close(struct jdk_modules *modules)
 {
 	table_destroy(&modules->packages, free);
+	finder_release(&modules->finder);
 	jimage_close(&modules->image);
 	mapping_close(&modules->file);
 	free(TAKE_PTR(modules->path));

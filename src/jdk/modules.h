@@ -1,12 +1,12 @@
 /* The modules of a JDK's image, and their packages, which no class path can add to. */
 #pragma once
 
-#include "base/table.h"
-#include "format/jimage.h"
+#include "java/module-finder.h"
 #include "jdk/jdk.h"
 
 struct jdk_package {
 	const char *module;
+	const struct java_module *described;
 	bool exported; /* to every module */
 };
 
@@ -16,6 +16,7 @@ struct jdk_modules {
 	unsigned release;
 	struct mapping file;
 	struct jimage image;
+	struct finder finder;
 	struct table packages;
 };
 

@@ -4,7 +4,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "classdb/read/listing.h"
-#include "java/jar.h"
+#include "java/main-jar.h"
 #include "java/vm-options.h"
 
 #define AGENT "jvmdb/libjvmdb-agent.so"
@@ -70,27 +70,6 @@ static int add_agent(struct strings *options, const char *agent, const char *pat
 	return 0;
 }
 
-/* -jar allows no other class path. */
-static int run_main_class(const struct context *ctx, struct java_command *command)
-{
-	_cleanup_buffer_ struct buffer name = { 0 };
-	_cleanup_jar_ struct jar jar = JAR_CLOSED;
-	struct cause cause;
-	int r = jar_open(&jar, command->main, &cause);
-
-	if (r == 0)
-		r = jar_attribute(&jar.zip, "Main-Class", &name, &cause);
-	if (r == NOT_A_ZIP || (r == 0 && name.size == 0))
-		r = cause_set(&cause, -ENOEXEC, "not a jar with a Main-Class");
-	if (r < 0)
-		return log_cause(ctx, r, command->main, &cause);
-
-	free(command->main);
-	command->kind = MAIN_CLASS;
-	command->main = span_dup(span_trim(buffer_span(&name)));
-	return command->main ? 0 : -ENOMEM;
-}
-
 static int add_to_class_path(const struct context *ctx, const char *path,
 			     struct java_command *command, struct strings *options)
 {
@@ -98,6 +77,7 @@ static int add_to_class_path(const struct context *ctx, const char *path,
 	_cleanup_strings_ struct strings jars = { 0 };
 	_cleanup_buffer_ struct buffer text = { 0 };
 	_cleanup_free_ char *old = NULL;
+	struct cause cause;
 	int r = java_command_class_path(command, &old);
 
 	if (r < 0)
@@ -105,10 +85,15 @@ static int add_to_class_path(const struct context *ctx, const char *path,
 	r = listing_places(path, &places);
 	for (size_t i = 0; r >= 0 && i < places.count; i++)
 		r = listing_jars(places.items[i], &jars);
-	if (r >= 0 && command->kind == MAIN_JAR && !command->from_vm)
-		r = run_main_class(ctx, command);
 	if (r < 0)
 		return r;
+	/* -jar allows no other class path. */
+	if (command->kind == MAIN_JAR && !command->from_vm) {
+		r = run_main_class(old, &command->main, options, &cause);
+		if (r < 0)
+			return log_cause(ctx, r, old, &cause);
+		command->kind = MAIN_CLASS;
+	}
 
 	/* An empty entry at the end is the current directory, as an empty class path is. */
 	buffer_append(&text, span_of(CLASS_PATH_PROPERTY));

@@ -8,6 +8,7 @@ libreader_la_SOURCES = \
 	src/classdb/read/listing.c src/classdb/read/preferences.c src/classdb/read/providers.c \
 	src/classdb/read/reader.c src/classdb/read/schema.c src/classdb/read/stale.c \
 	src/format/classfile.c src/format/deflate.c src/format/elf.c src/format/mangle.c \
+	src/java/class-path.c src/java/file-url.c \
 	src/java/jar.c src/java/jar-path.c src/java/release.c src/format/manifest.c src/format/zip.c
 # The linker drops what only a writer needs.
 libreader_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -ffunction-sections

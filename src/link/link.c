@@ -17,7 +17,7 @@ static void link_release(struct link *link)
 	link_args_release(&link->args);
 	strings_release(&link->aliases);
 	install_close(&link->install);
-	module_path_release(&link->path);
+	finder_release(&link->path);
 	strings_release(&link->argv);
 	free(link->home);
 	free(link->jmods);
@@ -134,13 +134,15 @@ static int scan_module_path(struct link *link, bool *self_sufficient)
 		link->request->target || link->args.unread || link->request->tool != LAUNCHER_JLINK;
 	int r = strings_add_split(&elements, link_args_module_path(&link->args), ':');
 
+	/* What cannot be read is left for jlink to complain of. */
+	link->path = (struct finder){ link->ctx, UINT16_MAX, PHASE_LINK, .is_lenient = true };
 	for (size_t i = 0; r >= 0 && i < elements.count; i++) {
 		if (within_alias(link, elements.items[i]))
 			named = true;
 		else
-			r = module_path_add(&link->path, elements.items[i]);
+			r = finder_add_element(&link->path, elements.items[i]);
 	}
-	*self_sufficient = !named && module_path_find(&link->path, JAVA_BASE);
+	*self_sufficient = !named && module_set_find(&link->path.found, span_of(JAVA_BASE));
 	return r;
 }
 
@@ -153,9 +155,9 @@ static int rebuild_jmods(struct link *link)
 		&source,
 		.form = link->args.keeps_jmods ? REBUILD_ORIGINAL : REBUILD_FOR_LINK,
 	};
-	int r = link->args.beyond_roots
-			? 0
-			: link_select(&link->install, &link->path, &link->args.roots, &modules);
+	int r = link->args.beyond_roots ? 0
+					: link_select(&link->install, &link->path.found,
+						      &link->args.roots, &modules);
 
 	rebuild.modules = modules.count > 0 ? &modules : NULL;
 	if (r < 0)
@@ -337,5 +339,5 @@ int link_run(const struct context *ctx, const struct link_request *request, stru
 			    link.args.unread);
 	if (r != 0 || !image || !is_directory(image))
 		return r;
-	return link_record_image(ctx, image, &link.path, link.jmods);
+	return link_record_image(ctx, image, &link.path.found, link.jmods);
 }

@@ -8,7 +8,6 @@ libcore_a_SOURCES += \
 	src/link/native/descriptor-code.c src/link/native/descriptor-code.h \
 	src/link/native/file-patterns.c src/link/native/file-patterns.h \
 	src/link/native/files.c src/link/native/files.h \
-	src/link/native/finder.c src/link/native/finder.h \
 	src/link/native/graph-class.c src/link/native/graph-class.h \
 	src/link/native/hashes.c src/link/native/hashes.h \
 	src/link/native/launcher.c src/link/native/launcher.h \
@@ -24,7 +23,6 @@ libcore_a_SOURCES += \
 	src/link/native/reader.c src/link/native/reader.h \
 	src/link/native/release-file.c src/link/native/release-file.h \
 	src/link/native/report.c src/link/native/report.h \
-	src/link/native/resolve.c src/link/native/resolve.h \
 	src/link/native/resources.c src/link/native/resources.h \
 	src/link/native/selection.c src/link/native/selection.h \
 	src/link/native/system-modules.c src/link/native/system-modules.h \

@@ -1,74 +1,45 @@
 #include "link/modules.h"
 
 #include "base/text.h"
-#include "format/module-info.h"
+#include "java/module-resolver.h"
 #include "jmods/packaged.h"
 #include "jmods/record/recorder.h"
 
-/* Takes NAME over. */
-static int add_once(struct strings *modules, char *name)
+int link_select(const struct install *install, const struct module_set *path,
+		const struct strings *roots, struct strings *modules)
 {
-	_cleanup_free_ char *owned = name;
-
-	return name && strings_contain(modules, name) ? 0 : strings_take(modules, TAKE_PTR(owned));
-}
-
-static int add_needs(const struct install *install, const struct jimage_resource *descriptor,
-		     struct strings *modules)
-{
-	_cleanup_buffer_ struct buffer scratch = { 0 };
-	_cleanup_module_info_ struct module_info info = { 0 };
-	struct cause cause;
-	struct span bytes;
-	int r = install_read(install, descriptor, &scratch, &bytes);
+	_cleanup_(finder_release) struct finder image = { install->ctx, .is_lenient = true };
+	_cleanup_module_set_ struct module_set resolved = { 0 };
+	int r = finder_add_image(&image, &install->image, install->image_path);
 
 	if (r < 0)
 		return r;
-	r = module_info_parse(&info, bytes, &cause);
+	r = resolve_roots(&silent_context, &image.found, roots, &resolved);
+	if (r >= 0)
+		r = resolve_closure(&silent_context, &image.found, BIND_NOTHING, &resolved);
+	for (size_t i = 0; r >= 0 && i < resolved.count; i++)
+		r = module_set_find(path, resolved.items[i]->info.name)
+			    ? -EEXIST
+			    : strings_take(modules, span_dup(resolved.items[i]->info.name));
 	if (r < 0)
-		return log_cause(install->ctx, r, install->image_path, &cause);
-	FOR_EACH_CLAUSE (required, &info, CLAUSE_REQUIRES)
-		if (r >= 0 && !(required->flags & REQUIRES_STATIC))
-			r = add_once(modules, span_dup(required->name));
-	return r;
+		strings_release(modules);
+	return r == -ENOMEM ? r : 0;
 }
 
-int link_select(const struct install *install, const struct module_path *path,
-		const struct strings *roots, struct strings *modules)
+static char *find_jmod(const struct module_set *path, const char *jmods, const char *name)
 {
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && i < roots->count; i++)
-		r = add_once(modules, strdup(roots->items[i]));
-	for (size_t i = 0; r >= 0 && i < modules->count; i++) {
-		const char *name = modules->items[i];
-		const struct jimage_resource *descriptor =
-			jimage_find(jimage_module(&install->image, name), MODULE_INFO);
-
-		if (!descriptor || module_path_find(path, name)) {
-			strings_release(modules);
-			return 0;
-		}
-		r = add_needs(install, descriptor, modules);
-	}
-	strings_sort(modules);
-	return r;
-}
-
-static char *find_jmod(const struct module_path *path, const char *jmods, const char *name)
-{
-	const struct path_module *found = module_path_find(path, name);
+	const struct java_module *found = module_set_find(path, span_of(name));
 	char *file;
 
 	if (found)
-		return strdup(found->jmod ? found->jmod : "");
+		return strdup(found->form == MODULE_JMOD ? found->path : "");
 	file = jmods ? text_format("%s/%s" JMOD_SUFFIX, jmods, name) : strdup("");
 	if (file && !file_exists(file))
 		file[0] = '\0';
 	return file;
 }
 
-int link_record_image(const struct context *ctx, const char *image, const struct module_path *path,
+int link_record_image(const struct context *ctx, const char *image, const struct module_set *path,
 		      const char *jmods)
 {
 	_cleanup_install_ struct install install = { 0 };

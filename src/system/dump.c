@@ -4,7 +4,7 @@
 
 #include "base/confine.h"
 #include "base/path.h"
-#include "cds/dump/plan.h"
+#include "linkage/class-list.h"
 
 #define DUMP_NAME "refresh"
 
@@ -43,6 +43,7 @@ static int dump_privately(void *data, struct cause *cause)
 	const struct confined_dump *dump = data;
 	const char *class_list = dump->declared->application->class_list;
 	const struct dump_request request = {
+		.lister = &class_lister,
 		.jdk = &dump->declared->jdk,
 		.command = &dump->declared->command,
 		.kind = JSA_STATIC,

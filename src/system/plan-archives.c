@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "cds/cache/store.h"
 #include "cds/cache/trim.h"
-#include "cds/dump/class-list.h"
 #include "cds/dump/plan.h"
+#include "linkage/class-list.h"
 #include "system/declared.h"
 #include "system/plan.h"
 

@@ -1,9 +1,6 @@
 /* Other people's formats. */
 #include "base/text.h"
 #include "cds/flags.h"
-#include "classdb/linkage/depends.h"
-#include "classdb/linkage/linkcheck.h"
-#include "classdb/linkage/modules.h"
 #include "classdb/write/jar-names.h"
 #include "classdb/write/native-names.h"
 #include "format/argfile.h"
@@ -23,6 +20,9 @@
 #include "java/class-uses.h"
 #include "java/file-url.h"
 #include "java/nested.h"
+#include "linkage/depends.h"
+#include "linkage/linkcheck.h"
+#include "linkage/modules.h"
 
 static struct cause cause;
 

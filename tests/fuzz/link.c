@@ -6,16 +6,16 @@
 #include "format/jmod.h"
 #include "format/properties.h"
 #include "fuzz.h"
+#include "java/module-finder.h"
 #include "java/module-names.h"
+#include "java/module-resolver.h"
 #include "java/release.h"
 #include "link/native/file-patterns.h"
-#include "link/native/finder.h"
 #include "link/native/graph-class.h"
 #include "link/native/hashes.h"
 #include "link/native/locale-ranges.h"
 #include "link/native/locale.h"
 #include "link/native/release-file.h"
-#include "link/native/resolve.h"
 
 static struct cause cause;
 
@@ -33,9 +33,15 @@ static void fuzz_strip(struct span input)
 		abort();
 }
 
+static void release_modules(struct finder *finder)
+{
+	module_contents_release(&finder->found);
+	finder_release(finder);
+}
+
 static void link_element(const struct install *install, const char *element)
 {
-	_cleanup_(finder_release) struct finder finder = { install, .release = 99 };
+	_cleanup_(release_modules) struct finder finder = { &quiet, 99, .phase = PHASE_LINK };
 	_cleanup_module_set_ struct module_set resolved = { 0 };
 	_cleanup_module_set_ struct module_set ordered = { 0 };
 	_cleanup_graph_interface_ struct graph_interface interface = { 0 };
@@ -110,7 +116,7 @@ static void fuzz_image_names(struct span input)
 
 static void fuzz_link_options(struct span input)
 {
-	struct link_module base = { .info = { .name = span_of("java.base"), .version = input } };
+	struct java_module base = { .info = { .name = span_of("java.base"), .version = input } };
 	_cleanup_file_patterns_ struct file_patterns patterns = { 0 };
 	_cleanup_module_set_ struct module_set modules = { 0 };
 	_cleanup_strings_ struct strings pairs = { 0 };

@@ -5,7 +5,6 @@
 #include "cds/bind/rebind.h"
 #include "cds/cache/history.h"
 #include "cds/cache/store.h"
-#include "cds/dump/class-list.h"
 #include "cds/dump/dump.h"
 #include "cds/dump/train.h"
 #include "format/classlist.h"
@@ -133,18 +132,19 @@ static int dump_plan_open(struct dump_plan *plan)
 /* Opens the dump directory, and leaves the class list in the plan. */
 static int find_classes(struct dump_plan *plan)
 {
+	const struct class_lister *lister = plan->request->lister;
 	int r = dump_directory_open(plan->ctx, &plan->app, &plan->lock, &plan->dir);
 
 	if (r >= 0 && plan->request->cache_is_system && !trains(plan->request))
-		r = class_list_warn_of_launcher(plan->ctx, &plan->app, "the java command");
+		r = lister->warn_of_launcher(plan->ctx, &plan->app, "the java command");
 	if (r < 0)
 		return r;
 	if (plan->request->class_list)
-		return class_list_check(plan->ctx, &plan->app, buffer_span(&plan->list),
-					plan->request->class_list);
+		return lister->check(plan->ctx, &plan->app, buffer_span(&plan->list),
+				     plan->request->class_list);
 	if (trains(plan->request))
 		return train_list(&plan->dir, plan->request->any_status, &plan->list);
-	return class_list_of_app(plan->ctx, &plan->app, &plan->list);
+	return lister->list(plan->ctx, &plan->app, &plan->list);
 }
 
 /* Tells two requests apart that would give the same jars different archives. */

@@ -1,6 +1,7 @@
 /* `jvmdb cds dump` and `jvmdb cds classlist`: making an archive or a class list on request. */
 #pragma once
 
+#include "cds/app.h"
 #include "cds/cache/cache.h"
 #include "format/jsa.h"
 #include "java/command.h"
@@ -9,7 +10,19 @@
 /* What follows from a failure of app_check_writers(). */
 #define NOT_FOR_SYSTEM "so its classes must not go into the cache that all users share"
 
+/* What a dump asks of the resolver, which is a layer above it. */
+struct class_lister {
+	int (*list)(const struct context *ctx, const struct app *app, struct buffer *list);
+	/* Fails unless the filtered LIST, which was read from FILE, names some class that there is.
+	 */
+	int (*check)(const struct context *ctx, const struct app *app, struct span list,
+		     const char *file);
+	int (*warn_of_launcher)(const struct context *ctx, const struct app *app,
+				const char *subject);
+};
+
 struct dump_request {
+	const struct class_lister *lister;
 	const struct jdk *jdk;
 	const struct java_command *command;
 	enum jsa_kind kind;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/digest.h"
+#include "java/module-set.h"
 #include "jdk/fingerprint.h"
 #include "jmods/module/rules.h"
 
-#define JAVA_BASE "java.base"
 #define RECORD_NAME "jmod_resources"
 /* For refresh under pacman, which will not install a package over a file that none owns. */
 #define LOCAL_RECORD_NAME RECORD_NAME ".local"

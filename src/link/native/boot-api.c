@@ -74,7 +74,7 @@ int boot_api_decline(const struct entry_reader *reader, const char *class, const
 		       install->files.home, class, what);
 }
 
-int boot_api_methods(struct entry_reader *reader, const struct link_module *base, const char *class,
+int boot_api_methods(struct entry_reader *reader, const struct java_module *base, const char *class,
 		     struct strings *methods)
 {
 	_cleanup_free_ char *name = text_format("%s.class", class);
@@ -109,7 +109,7 @@ int boot_api_methods(struct entry_reader *reader, const struct link_module *base
 	return r;
 }
 
-int boot_api_check(struct entry_reader *reader, const struct link_module *base)
+int boot_api_check(struct entry_reader *reader, const struct java_module *base)
 {
 	_cleanup_strings_ struct strings methods = { 0 };
 

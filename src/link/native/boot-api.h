@@ -54,9 +54,9 @@ extern const struct member boot_members[BOOT_MEMBER_COUNT];
 /* These read a class of the module BASE, and decline the JDK if it is not as they expect. */
 
 /* It has all the members above. */
-int boot_api_check(struct entry_reader *reader, const struct link_module *base);
+int boot_api_check(struct entry_reader *reader, const struct java_module *base);
 /* Adds the methods that CLASS declares, each as its name and descriptor in one. */
-int boot_api_methods(struct entry_reader *reader, const struct link_module *base, const char *class,
+int boot_api_methods(struct entry_reader *reader, const struct java_module *base, const char *class,
 		     struct strings *methods);
 /* Says that we do not know WHAT of CLASS. */
 int boot_api_decline(const struct entry_reader *reader, const char *class, const char *what);

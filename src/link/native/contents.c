@@ -23,16 +23,16 @@ static struct span without_prefix(struct span name, const char *prefix)
 	return span_slice(name, strlen(prefix), name.size);
 }
 
-static int list_source(const struct link_jdk *jdk, struct link_module *module)
+static int list_source(const struct link_jdk *jdk, struct java_module *module)
 {
 	char *name = span_dup(module->info.name);
 	int r = strings_take(&module->owned, name);
 
 	if (r >= 0)
-		r = source_describe(jdk->source, name, &module->described);
-	module->is_as_in_image = true;
-	for (size_t i = 0; r >= 0 && i < module->described.entries.count; i++) {
-		const struct entry *entry = &module->described.entries.items[i];
+		r = source_describe(jdk->source, name, &module->contents->described);
+	module->contents->is_as_in_image = true;
+	for (size_t i = 0; r >= 0 && i < module->contents->described.entries.count; i++) {
+		const struct entry *entry = &module->contents->described.entries.items[i];
 		struct link_entry added = { span_of(entry->name), entry->size, FROM_SOURCE,
 					    .entry = entry };
 
@@ -40,14 +40,15 @@ static int list_source(const struct link_jdk *jdk, struct link_module *module)
 			added.name = without_prefix(added.name, JMOD_CLASSES);
 		if (entry->resource && entry->form == FORM_INSTALLED)
 			added = entry_in_image(entry->resource);
-		r = link_entries_add(entry_is_class(entry) ? &module->resources : &module->files,
+		r = link_entries_add(entry_is_class(entry) ? &module->contents->resources
+							   : &module->contents->files,
 				     &added);
 	}
 	return r;
 }
 
 /* Adds a resource whose name comes from outside the JDK. */
-static int add_resource(struct link_module *module, struct link_entry entry, struct cause *cause)
+static int add_resource(struct java_module *module, struct link_entry entry, struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer name = { 0 };
 	bool is_ascii = true;
@@ -63,10 +64,10 @@ static int add_resource(struct link_module *module, struct link_entry entry, str
 		if (name.failed || strings_take(&module->owned, (char *)TAKE_PTR(name.data)) < 0)
 			return -ENOMEM;
 	}
-	return link_entries_add(&module->resources, &entry);
+	return link_entries_add(&module->contents->resources, &entry);
 }
 
-static int add_archived(struct link_module *module, struct link_entry entry, struct cause *cause)
+static int add_archived(struct java_module *module, struct link_entry entry, struct cause *cause)
 {
 	if (span_ends_with(entry.name, "/"))
 		return 0;
@@ -79,10 +80,10 @@ static int add_archived(struct link_module *module, struct link_entry entry, str
 	if (!module_name_is_file(entry.name))
 		return cause_set(cause, -EBADMSG, "'%.*s' cannot be an entry of a jmod",
 				 SPAN_ARGS(entry.name));
-	return link_entries_add(&module->files, &entry);
+	return link_entries_add(&module->contents->files, &entry);
 }
 
-static int list_archive(struct link_module *module, struct cause *cause)
+static int list_archive(struct java_module *module, struct cause *cause)
 {
 	_cleanup_link_entries_ struct link_entries entries = { 0 };
 	int r = link_module_list_archive(module, &entries, cause);
@@ -93,7 +94,7 @@ static int list_archive(struct link_module *module, struct cause *cause)
 }
 
 /* As jlink does, it follows a link to a file, and not one to a directory. */
-static int list_directory(struct link_module *module, const char *directory, struct cause *cause)
+static int list_directory(struct java_module *module, const char *directory, struct cause *cause)
 {
 	_cleanup_strings_ struct strings names = { 0 };
 	int r = directory_list(directory, &names);
@@ -125,7 +126,7 @@ static bool has_bytes_of(const struct jimage_resource *resource, const struct li
 }
 
 /* The image has nearly all the classes of the JDK's own jmods, and those need no inflating. */
-static int prefer_image(const struct install *install, struct link_module *module)
+static int prefer_image(const struct install *install, struct java_module *module)
 {
 	_cleanup_free_ char *name = span_dup(module->info.name);
 	const struct jimage_module *classes = name ? jimage_module(&install->image, name) : NULL;
@@ -140,12 +141,12 @@ static int prefer_image(const struct install *install, struct link_module *modul
 			same++;
 		}
 	}
-	module->is_as_in_image =
-		classes && same == classes->count && same == module->resources.count;
+	module->contents->is_as_in_image =
+		classes && same == classes->count && same == module->contents->resources.count;
 	return name ? 0 : -ENOMEM;
 }
 
-static int add_method_handles(const struct install *install, struct link_module *base)
+static int add_method_handles(const struct install *install, struct java_module *base)
 {
 	const struct jimage_module *classes = jimage_module(&install->image, JAVA_BASE);
 
@@ -177,10 +178,11 @@ static bool is_signature(struct span name)
 }
 
 static int check_unsigned(const struct context *ctx, const struct content_choice *choice,
-			  const struct link_module *module)
+			  const struct java_module *module)
 {
-	for (size_t i = 0; module->form == MODULE_JAR && i < module->resources.count; i++) {
-		if (!is_signature(module->resources.items[i].name))
+	for (size_t i = 0; module->form == MODULE_JAR && i < module->contents->resources.count;
+	     i++) {
+		if (!is_signature(module->contents->resources.items[i].name))
 			continue;
 		if (!choice->ignore_signatures)
 			return log_error(
@@ -194,9 +196,9 @@ static int check_unsigned(const struct context *ctx, const struct content_choice
 }
 
 static int exclude_resources(const struct context *ctx, const struct file_patterns *excluded,
-			     struct link_module *module)
+			     struct java_module *module)
 {
-	struct link_entries *resources = &module->resources;
+	struct link_entries *resources = &module->contents->resources;
 	size_t count = 0;
 
 	for (size_t i = 0; i < resources->count; i++) {
@@ -217,7 +219,7 @@ static int exclude_resources(const struct context *ctx, const struct file_patter
 }
 
 static int apply_choice(const struct link_jdk *jdk, const struct content_choice *choice,
-			struct link_module *module)
+			struct java_module *module)
 {
 	int r = check_unsigned(jdk->install->ctx, choice, module);
 
@@ -229,13 +231,16 @@ static int apply_choice(const struct link_jdk *jdk, const struct content_choice 
 }
 
 int contents_list(const struct link_jdk *jdk, const struct content_choice *choice,
-		  struct link_module *module)
+		  struct java_module *module)
 {
 	const struct context *ctx = jdk->install->ctx;
 	bool is_jdks = jdk->jmods && path_within(module->path, jdk->jmods);
 	struct cause cause;
 	int r;
 
+	module->contents = calloc(1, sizeof(*module->contents));
+	if (!module->contents)
+		return -ENOMEM;
 	if (module->form == MODULE_IN_IMAGE) {
 		r = list_source(jdk, module);
 	} else {
@@ -245,13 +250,13 @@ int contents_list(const struct link_jdk *jdk, const struct content_choice *choic
 	}
 	if (r < 0)
 		return r;
-	link_entries_sort(&module->resources);
-	link_entries_sort(&module->files);
+	link_entries_sort(&module->contents->resources);
+	link_entries_sort(&module->contents->files);
 
 	if (is_jdks && prefer_image(jdk->install, module) < 0)
 		return -ENOMEM;
-	for (size_t i = 0; i < module->files.count; i++)
-		module->files.items[i].as_installed = is_jdks && jdk->installed;
+	for (size_t i = 0; i < module->contents->files.count; i++)
+		module->contents->files.items[i].as_installed = is_jdks && jdk->installed;
 	r = apply_choice(jdk, choice, module);
 	if (r < 0)
 		return r;

@@ -17,4 +17,4 @@ struct content_choice {
  * what it would make again. Threads may list different modules.
  */
 int contents_list(const struct link_jdk *jdk, const struct content_choice *choice,
-		  struct link_module *module);
+		  struct java_module *module);

@@ -117,7 +117,7 @@ static void emit_clause(struct class_writer *writer, enum clause_kind kind,
 	emit_call(writer, is_longer ? kinds[kind].longer : kinds[kind].plain);
 }
 
-void emit_descriptor(struct class_writer *writer, const struct link_module *module)
+void emit_descriptor(struct class_writer *writer, const struct java_module *module)
 {
 	static const struct {
 		enum module_flag flag;

@@ -9,7 +9,7 @@
 void emit_name(struct class_writer *writer, struct span name);
 /* A Set of such strings, which must be distinct. */
 void emit_name_set(struct class_writer *writer, const struct spans *names);
-void emit_descriptor(struct class_writer *writer, const struct link_module *module);
+void emit_descriptor(struct class_writer *writer, const struct java_module *module);
 /* The ModuleHashes of one that has them. */
 void emit_hashes(struct class_writer *writer, const struct module_info *info);
 

@@ -24,7 +24,7 @@ struct planner {
 	struct table owners;  /* from a path to the name of the module that has it */
 	struct table notices; /* from a legal file's name and digest to the first such path */
 	struct table titles;  /* from the name alone to the first */
-	const struct link_module *base;
+	const struct java_module *base;
 	struct entry_reader reader;
 	bool has_commands;
 };
@@ -134,7 +134,7 @@ static int rewrite_vm_config(struct planner *planner, struct image_file *file)
 	return buffer_status(&file->text);
 }
 
-static bool is_unwanted(const struct planner *planner, const struct link_module *module,
+static bool is_unwanted(const struct planner *planner, const struct java_module *module,
 			const char *path)
 {
 	const struct native_options *options = planner->options;
@@ -145,7 +145,7 @@ static bool is_unwanted(const struct planner *planner, const struct link_module 
 	       (options->no_commands && starts_with(path, "bin/"));
 }
 
-static int plan_entry(struct planner *planner, const struct link_module *module,
+static int plan_entry(struct planner *planner, const struct java_module *module,
 		      const struct link_entry *entry)
 {
 	_cleanup_free_ char *path = module_file_path(module->info.name, entry->name);
@@ -212,9 +212,9 @@ int image_files_plan(const struct link_jdk *jdk, const struct native_options *op
 	if (r >= 0 && options->vm)
 		r = vm_check(ctx, options->vm, planner.base);
 	for (size_t i = 0; i < modules->count; i++)
-		for (size_t j = 0; r >= 0 && j < modules->items[i]->files.count; j++)
+		for (size_t j = 0; r >= 0 && j < modules->items[i]->contents->files.count; j++)
 			r = plan_entry(&planner, modules->items[i],
-				       &modules->items[i]->files.items[j]);
+				       &modules->items[i]->contents->files.items[j]);
 	for (size_t i = 0; r >= 0 && i < options->launchers.count; i++)
 		r = plan_launcher(&planner, modules, options->launchers.items[i]);
 	if (r < 0)

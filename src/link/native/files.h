@@ -8,7 +8,7 @@ struct image_file {
 	char *path; /* from the image's top */
 	mode_t mode;
 	char *link;                       /* its text, if it is a symbolic link */
-	const struct link_module *module; /* or NULL for one that is made up */
+	const struct java_module *module; /* or NULL for one that is made up */
 	const struct link_entry *entry;
 	struct buffer text;
 	bool strip;

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "format/class-body.h"
+#include "java/module-resolver.h"
 #include "link/native/descriptor-code.h"
-#include "link/native/resolve.h"
 
 #define OLD_PACKAGES INTERNAL "jdk8_packages.dat"
 #define MAP_METHOD "()" TYPE("java/util/Map")
@@ -129,7 +129,7 @@ static int module_resolutions(struct graph_class *class)
 	return 0;
 }
 
-typedef int list_names_fn(const struct graph_class *class, const struct link_module *module,
+typedef int list_names_fn(const struct graph_class *class, const struct java_module *module,
 			  struct spans *names);
 
 /* A Map from each module's name to the Set of the names that LIST gives for it. */
@@ -151,7 +151,7 @@ static int emit_map(struct graph_class *class, list_names_fn *list)
 	return 0;
 }
 
-static int list_reads(const struct graph_class *class, const struct link_module *module,
+static int list_reads(const struct graph_class *class, const struct java_module *module,
 		      struct spans *names)
 {
 	_cleanup_module_set_ struct module_set reads = { 0 };
@@ -170,7 +170,7 @@ static bool is_for_all(const struct module_info *info, enum clause_kind kind, st
 	return false;
 }
 
-static int list_old_packages(const struct graph_class *class, const struct link_module *module,
+static int list_old_packages(const struct graph_class *class, const struct java_module *module,
 			     bool exported, struct spans *names)
 {
 	for (size_t i = 0; i < module->packages.count && !(module->info.flags & MODULE_OPEN); i++) {
@@ -186,13 +186,13 @@ static int list_old_packages(const struct graph_class *class, const struct link_
 	return 0;
 }
 
-static int list_concealed(const struct graph_class *class, const struct link_module *module,
+static int list_concealed(const struct graph_class *class, const struct java_module *module,
 			  struct spans *names)
 {
 	return list_old_packages(class, module, false, names);
 }
 
-static int list_exported(const struct graph_class *class, const struct link_module *module,
+static int list_exported(const struct graph_class *class, const struct java_module *module,
 			 struct spans *names)
 {
 	return list_old_packages(class, module, true, names);
@@ -227,7 +227,7 @@ static const struct graph_method *find_method(const char *signature)
 	return NULL;
 }
 
-static int read_old_packages(struct entry_reader *reader, const struct link_module *base,
+static int read_old_packages(struct entry_reader *reader, const struct java_module *base,
 			     struct strings *packages)
 {
 	const struct link_entry *entry = link_module_resource(base, span_of(OLD_PACKAGES));
@@ -241,7 +241,7 @@ static int read_old_packages(struct entry_reader *reader, const struct link_modu
 	return r;
 }
 
-int graph_interface_open(struct entry_reader *reader, const struct link_module *base,
+int graph_interface_open(struct entry_reader *reader, const struct java_module *base,
 			 struct graph_interface *interface)
 {
 	int r = boot_api_methods(reader, base, SYSTEM_MODULES, &interface->methods);

@@ -12,7 +12,7 @@ struct graph_interface {
 
 #define _cleanup_graph_interface_ _cleanup_(graph_interface_close)
 
-int graph_interface_open(struct entry_reader *reader, const struct link_module *base,
+int graph_interface_open(struct entry_reader *reader, const struct java_module *base,
 			 struct graph_interface *interface);
 void graph_interface_close(struct graph_interface *interface);
 

@@ -6,7 +6,7 @@
 #include "link/native/reader.h"
 
 /* Of what a ModuleReader lists, which for a jar includes its directories. */
-static int hash_classes(const struct link_jdk *jdk, const struct link_module *module,
+static int hash_classes(const struct link_jdk *jdk, const struct java_module *module,
 			struct sha256_ctx *state)
 {
 	const char *section = module->form == MODULE_JMOD ? JMOD_CLASSES : "";
@@ -32,8 +32,8 @@ static int hash_classes(const struct link_jdk *jdk, const struct link_module *mo
 	return 0;
 }
 
-static int check_one(const struct link_jdk *jdk, const struct link_module *holder,
-		     const struct link_module *module, struct span wanted)
+static int check_one(const struct link_jdk *jdk, const struct java_module *holder,
+		     const struct java_module *module, struct span wanted)
 {
 	const struct context *ctx = jdk->install->ctx;
 	struct sha256_ctx state;
@@ -67,14 +67,15 @@ static int check_one(const struct link_jdk *jdk, const struct link_module *holde
 int hashes_check(const struct link_jdk *jdk, const struct module_set *resolved)
 {
 	for (size_t i = 0; i < resolved->count; i++) {
-		const struct link_module *holder = resolved->items[i];
-		bool is_jdks = holder->is_as_in_image || span_is(holder->info.name, JAVA_BASE);
+		const struct java_module *holder = resolved->items[i];
+		bool is_jdks =
+			holder->contents->is_as_in_image || span_is(holder->info.name, JAVA_BASE);
 
 		for (size_t j = 0; j < holder->info.hashes.count; j++) {
 			const struct module_hash *hash = &holder->info.hashes.items[j];
-			const struct link_module *module = module_set_find(resolved, hash->module);
+			const struct java_module *module = module_set_find(resolved, hash->module);
 			/* The link that made the JDK has checked its modules against each other. */
-			int r = !module || (is_jdks && module->is_as_in_image)
+			int r = !module || (is_jdks && module->contents->is_as_in_image)
 					? 0
 					: check_one(jdk, holder, module, hash->hash);
 

@@ -5,7 +5,7 @@
 #include "format/jmod.h"
 
 static int find_main_class(const struct context *ctx, const char *request,
-			   const struct link_module *module, struct span given, char **class)
+			   const struct java_module *module, struct span given, char **class)
 {
 	_cleanup_free_ char *name = NULL;
 	_cleanup_free_ char *file = NULL;
@@ -34,7 +34,7 @@ int launcher_script(const struct context *ctx, const char *request,
 	struct span rest = span_of(request);
 	struct span name = span_split(&rest, '=');
 	struct span module_name = span_split(&rest, '/');
-	const struct link_module *module = module_set_find(modules, module_name);
+	const struct java_module *module = module_set_find(modules, module_name);
 	int r;
 
 	if (!jmod_name_valid(name) || span_contains(name, '/') || module_name.size == 0)

@@ -11,7 +11,7 @@
 
 struct filter {
 	const struct link_jdk *jdk;
-	struct link_module *module;
+	struct java_module *module;
 	struct locale_tables tables;
 	struct strings ranges;
 	struct strings kept; /* the tags of the bundles that stay, sorted */
@@ -97,7 +97,7 @@ static struct locale_tag bundle_tag(struct span name, struct span *kind)
 static int choose_bundles(struct filter *filter)
 {
 	_cleanup_strings_ struct strings tags = { 0 };
-	const struct link_entries *resources = &filter->module->resources;
+	const struct link_entries *resources = &filter->module->contents->resources;
 	/* These two differ from others only by a calendar or by digits, and have no bundle. */
 	int r = strings_add_split(&tags, "ja-JP-JP th-TH-TH", ' ');
 
@@ -180,11 +180,11 @@ static int shorten_lists(const struct filter *filter, const struct link_entry *e
 	return r < 0 ? r : link_module_put(filter->module, name, &edited);
 }
 
-int locale_filter_apply(const struct link_jdk *jdk, const char *list, struct link_module *module)
+int locale_filter_apply(const struct link_jdk *jdk, const char *list, struct java_module *module)
 {
 	_cleanup_(filter_release) struct filter filter = { jdk, .module = module };
 	const struct context *ctx = jdk->install->ctx;
-	struct link_entries *resources = &module->resources;
+	struct link_entries *resources = &module->contents->resources;
 	size_t count = 0;
 	int r = locale_tables_read(jdk, &filter.tables);
 
@@ -204,7 +204,7 @@ int locale_filter_apply(const struct link_jdk *jdk, const char *list, struct lin
 			resources->items[count++] = resources->items[i];
 	resources->count = count;
 	/* jlink's filter takes the module's legal notices too. */
-	module->files.count = 0;
+	module->contents->files.count = 0;
 	for (size_t i = 0; r >= 0 && i < resources->count; i++)
 		if (span_ends_with(resources->items[i].name, LOCALE_LISTS))
 			r = shorten_lists(&filter, &resources->items[i]);

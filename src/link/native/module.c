@@ -3,20 +3,18 @@
 #include "base/text.h"
 #include "java/jar-path.h"
 
-void link_module_free(struct link_module *module)
+void module_contents_release(const struct module_set *modules)
 {
-	free(module->path);
-	jar_entries_release(&module->versioned);
-	jar_close(&module->jar);
-	mapping_close(&module->mapping);
-	buffer_release(&module->descriptor);
-	module_info_release(&module->info);
-	link_entries_release(&module->resources);
-	link_entries_release(&module->files);
-	free(module->packages.items);
-	module_release(&module->described);
-	strings_release(&module->owned);
-	free(module);
+	for (size_t i = 0; i < modules->count; i++) {
+		_cleanup_free_ struct module_contents *contents =
+			TAKE_PTR(modules->items[i]->contents);
+
+		if (!contents)
+			continue;
+		link_entries_release(&contents->resources);
+		link_entries_release(&contents->files);
+		module_release(&contents->described);
+	}
 }
 
 static int compare_names(const void *a, const void *b)
@@ -68,20 +66,22 @@ void link_entries_sort(struct link_entries *entries)
 	entries->count = kept;
 }
 
-struct link_entry *link_module_resource(const struct link_module *module, struct span name)
+struct link_entry *link_module_resource(const struct java_module *module, struct span name)
 {
-	return ARRAY_FIND(&module->resources, &(struct link_entry){ .name = name }, compare_names);
+	return ARRAY_FIND(&module->contents->resources, &(struct link_entry){ .name = name },
+			  compare_names);
 }
 
-int link_module_set_resource(struct link_module *module, const struct link_entry *resource)
+int link_module_set_resource(struct java_module *module, const struct link_entry *resource)
 {
 	struct link_entry *entry = link_module_resource(module, resource->name);
 
 	if (!entry) {
-		entry = ARRAY_ADD(&module->resources);
+		entry = ARRAY_ADD(&module->contents->resources);
 		if (!entry)
 			return -ENOMEM;
-		for (; entry > module->resources.items && compare_names(entry - 1, resource) > 0;
+		for (; entry > module->contents->resources.items &&
+		       compare_names(entry - 1, resource) > 0;
 		     entry--)
 			entry[0] = entry[-1];
 	}
@@ -89,7 +89,7 @@ int link_module_set_resource(struct link_module *module, const struct link_entry
 	return 0;
 }
 
-int link_module_put(struct link_module *module, const char *name, struct buffer *bytes)
+int link_module_put(struct java_module *module, const char *name, struct buffer *bytes)
 {
 	struct link_entry entry = { .size = bytes->size, FROM_MEMORY, .bytes = buffer_span(bytes) };
 	char *copy = strdup(name);
@@ -102,7 +102,7 @@ int link_module_put(struct link_module *module, const char *name, struct buffer 
 	return link_module_set_resource(module, &entry);
 }
 
-static int list_versioned(const struct link_module *module, struct link_entries *entries)
+static int list_versioned(const struct java_module *module, struct link_entries *entries)
 {
 	int r = 0;
 
@@ -118,7 +118,7 @@ static int list_versioned(const struct link_module *module, struct link_entries 
 	return r;
 }
 
-int link_module_list_archive(const struct link_module *module, struct link_entries *entries,
+int link_module_list_archive(const struct java_module *module, struct link_entries *entries,
 			     struct cause *cause)
 {
 	struct zip_walk walk = zip_walk_of(&module->jar.zip, cause);
@@ -132,40 +132,4 @@ int link_module_list_archive(const struct link_module *module, struct link_entri
 					      .stored = walk.entry, .position = position });
 	link_entries_sort(entries);
 	return walk.error;
-}
-
-int module_set_add(struct module_set *set, struct link_module *module)
-{
-	struct link_module **slot;
-
-	if (module_set_find(set, module->info.name))
-		return 0;
-	slot = ARRAY_ADD(set);
-	if (!slot)
-		return -ENOMEM;
-	*slot = module;
-	return table_put(&set->by_name, module->info.name, module);
-}
-
-struct link_module *module_set_find(const struct module_set *set, struct span name)
-{
-	return table_get(&set->by_name, name);
-}
-
-static int compare_modules(const void *a, const void *b)
-{
-	return span_compare((*(struct link_module *const *)a)->info.name,
-			    (*(struct link_module *const *)b)->info.name);
-}
-
-void module_set_sort(struct module_set *set)
-{
-	ARRAY_SORT(set, compare_modules);
-}
-
-void module_set_release(struct module_set *set)
-{
-	free(set->items);
-	table_release(&set->by_name);
-	*set = (struct module_set){ 0 };
 }

@@ -11,7 +11,7 @@ static int compare_spans(const void *a, const void *b)
 }
 
 /* To the JDK, the directory a/b.c is of the package a.b.c. */
-static int read_dots_as_slashes(struct link_module *module, struct span *package)
+static int read_dots_as_slashes(struct java_module *module, struct span *package)
 {
 	char *copy = text_replace(span_dup(*package), '.', '/');
 
@@ -21,12 +21,12 @@ static int read_dots_as_slashes(struct link_module *module, struct span *package
 	return 0;
 }
 
-static int collect(struct link_module *module, bool previews, struct cause *cause)
+static int collect(struct java_module *module, bool previews, struct cause *cause)
 {
 	_cleanup_table_ struct table seen = { 0 };
 
-	for (size_t i = 0; i < module->resources.count; i++) {
-		struct span name = module->resources.items[i].name;
+	for (size_t i = 0; i < module->contents->resources.count; i++) {
+		struct span name = module->contents->resources.items[i].name;
 		struct span package = class_package(previews ? jimage_previewed(name) : name);
 		struct span *added;
 
@@ -59,14 +59,14 @@ static int mismatch(struct span package, const char *what, struct cause *cause)
 	return name ? cause_set(cause, -EBADMSG, "package %s %s", name, what) : -ENOMEM;
 }
 
-static int require(const struct link_module *module, struct span package, struct cause *cause)
+static int require(const struct java_module *module, struct span package, struct cause *cause)
 {
 	if (ARRAY_FIND(&module->packages, &package, compare_spans))
 		return 0;
 	return mismatch(package, "is in " MODULE_INFO ", but the module has nothing of it", cause);
 }
 
-static int check_named(const struct link_module *module, struct cause *cause)
+static int check_named(const struct java_module *module, struct cause *cause)
 {
 	const struct module_info *info = &module->info;
 	int r = info->main_class.size > 0 ? require(module, class_package(info->main_class), cause)
@@ -84,7 +84,7 @@ static int check_named(const struct link_module *module, struct cause *cause)
 	return r;
 }
 
-static int check_listed(struct link_module *module, struct cause *cause)
+static int check_listed(struct java_module *module, struct cause *cause)
 {
 	ARRAY_SORT(&module->info.packages, compare_spans);
 	for (size_t i = 0; i < module->packages.count; i++)
@@ -95,7 +95,7 @@ static int check_listed(struct link_module *module, struct cause *cause)
 	return 0;
 }
 
-int packages_list(struct link_module *module, bool previews, struct cause *cause)
+int packages_list(struct java_module *module, bool previews, struct cause *cause)
 {
 	_cleanup_buffer_ struct buffer descriptor = { 0 };
 	int r = collect(module, previews, cause);

@@ -7,4 +7,4 @@
  * Lists them, checks the descriptor against them, and has the module's descriptor list them. With
  * PREVIEWS, what is in META-INF/preview counts as what it stands for.
  */
-int packages_list(struct link_module *module, bool previews, struct cause *cause);
+int packages_list(struct java_module *module, bool previews, struct cause *cause);

@@ -1,6 +1,6 @@
 #include "link/native/reader.h"
 
-static int read_installed(struct entry_reader *reader, const struct link_module *module,
+static int read_installed(struct entry_reader *reader, const struct java_module *module,
 			  const struct link_entry *entry)
 {
 	_cleanup_free_ char *path = module_file_path(module->info.name, entry->name);
@@ -12,7 +12,7 @@ static int read_installed(struct entry_reader *reader, const struct link_module 
 	return r;
 }
 
-static int read_archived(struct entry_reader *reader, const struct link_module *module,
+static int read_archived(struct entry_reader *reader, const struct java_module *module,
 			 const struct link_entry *entry, struct cause *cause)
 {
 	int r = entry->as_installed ? read_installed(reader, module, entry) : -ENOENT;
@@ -31,7 +31,7 @@ static int read_archived(struct entry_reader *reader, const struct link_module *
 	return r;
 }
 
-int entry_read(struct entry_reader *reader, const struct link_module *module,
+int entry_read(struct entry_reader *reader, const struct java_module *module,
 	       const struct link_entry *entry)
 {
 	const struct install *install = reader->jdk->install;
@@ -66,7 +66,7 @@ int entry_read(struct entry_reader *reader, const struct link_module *module,
 	}
 }
 
-int entry_read_whole(struct entry_reader *reader, const struct link_module *module,
+int entry_read_whole(struct entry_reader *reader, const struct java_module *module,
 		     const struct link_entry *entry, struct span *bytes)
 {
 	const struct context *ctx = reader->jdk->install->ctx;

@@ -20,9 +20,9 @@ struct entry_reader {
 
 #define _cleanup_entry_reader_ _cleanup_(entry_reader_release)
 
-int entry_read(struct entry_reader *reader, const struct link_module *module,
+int entry_read(struct entry_reader *reader, const struct java_module *module,
 	       const struct link_entry *entry);
 /* The same, for all of it at once. BYTES lasts until the next entry is read. */
-int entry_read_whole(struct entry_reader *reader, const struct link_module *module,
+int entry_read_whole(struct entry_reader *reader, const struct java_module *module,
 		     const struct link_entry *entry, struct span *bytes);
 void entry_reader_release(struct entry_reader *reader);

@@ -28,7 +28,7 @@ static bool is_runtime_link(const struct link_jdk *jdk)
 	return jdk->source && jdk->source->kind == SOURCE_RUNTIME_LINK;
 }
 
-static int append_module(const struct link_jdk *jdk, const struct link_module *module,
+static int append_module(const struct link_jdk *jdk, const struct java_module *module,
 			 struct buffer *out)
 {
 	const char *within =
@@ -52,7 +52,7 @@ static int append_module(const struct link_jdk *jdk, const struct link_module *m
 	return 0;
 }
 
-static bool has_clause(const struct link_module *module, enum clause_kind kind, struct span name)
+static bool has_clause(const struct java_module *module, enum clause_kind kind, struct span name)
 {
 	FOR_EACH_CLAUSE (clause, &module->info, kind)
 		if (span_equal(clause->name, name))

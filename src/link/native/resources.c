@@ -47,13 +47,13 @@ static int cannot_write(const struct resource_file *file, int error)
 			 file->options->output, error_text(error));
 }
 
-static int plan_module(struct resource_file *file, const struct link_module *module,
+static int plan_module(struct resource_file *file, const struct java_module *module,
 		       struct jimage_item *items, size_t *count)
 {
 	struct resource_batch *batch = NULL;
 	uint64_t size = 0;
 
-	for (size_t i = 0; i < module->resources.count; i++) {
+	for (size_t i = 0; i < module->contents->resources.count; i++) {
 		if (!batch || size >= BATCH_SIZE) {
 			batch = ARRAY_ADD(&file->batches);
 			if (!batch)
@@ -62,9 +62,10 @@ static int plan_module(struct resource_file *file, const struct link_module *mod
 			size = 0;
 		}
 		batch->count++;
-		size += module->resources.items[i].size;
+		size += module->contents->resources.items[i].size;
 		items[(*count)++] =
-			(struct jimage_item){ module->info.name, module->resources.items[i].name };
+			(struct jimage_item){ module->info.name,
+					      module->contents->resources.items[i].name };
 	}
 	return 0;
 }
@@ -85,7 +86,7 @@ int resource_file_plan(struct resource_file *file, const struct link_jdk *jdk,
 		.writer.marks_previews = jdk->install->image.marks_previews,
 	};
 	for (size_t i = 0; i < modules->count; i++)
-		count += modules->items[i]->resources.count;
+		count += modules->items[i]->contents->resources.count;
 	items = calloc(count + 1, sizeof(*items));
 	count = 0;
 	for (size_t i = 0; i < modules->count; i++)
@@ -96,7 +97,7 @@ int resource_file_plan(struct resource_file *file, const struct link_jdk *jdk,
 }
 
 static int strip(const struct resource_file *file, struct packer *packer,
-		 const struct link_module *module, struct span name, struct span *content)
+		 const struct java_module *module, struct span name, struct span *content)
 {
 	unsigned release = file->jdk->release;
 	unsigned flags = (release_has(release, STRIPS_UNUSED_TEXTS) ? STRIP_TEXTS : 0U) |
@@ -130,7 +131,8 @@ static int pack(void *data, size_t index, void *item)
 	buffer_reserve(&packer->bytes, BATCH_SIZE + BATCH_SIZE / 4);
 
 	for (size_t i = 0; i < batch->count; i++) {
-		const struct link_entry *entry = &batch->module->resources.items[batch->first + i];
+		const struct link_entry *entry =
+			&batch->module->contents->resources.items[batch->first + i];
 		size_t offset = packer->bytes.size;
 		struct span content;
 		int r = entry_read_whole(&packer->reader, batch->module, entry, &content);

@@ -7,7 +7,7 @@
 #include "link/native/options.h"
 
 struct resource_batch {
-	const struct link_module *module;
+	const struct java_module *module;
 	size_t first; /* among the module's resources */
 	size_t count;
 	size_t item; /* the first one's index in the whole image */

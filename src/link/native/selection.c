@@ -4,13 +4,13 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
+#include "java/module-resolver.h"
 #include "java/release.h"
 #include "jdk/jdk.h"
 #include "jdk/vm.h"
 #include "jmods/view.h"
 #include "link/native/hashes.h"
 #include "link/native/locale-filter.h"
-#include "link/native/resolve.h"
 
 #define ALL_MODULE_PATH "ALL-MODULE-PATH"
 
@@ -66,7 +66,7 @@ static int read_release(struct selection *selection)
 	if (r < 0)
 		return log_cause(install->ctx, r, install->image_path, &cause);
 	selection->jdk = (struct link_jdk){ install, .release = info.release };
-	selection->finder = (struct finder){ install, .release = info.release };
+	selection->finder = (struct finder){ install->ctx, info.release, .phase = PHASE_LINK };
 	r = vm_check_hotspot(install->files.home, &cause);
 	if (r < 0)
 		return r == -ENOMEM
@@ -123,7 +123,8 @@ static int add_jdk(struct selection *selection)
 	if (r < 0)
 		return r;
 	selection->jdk.source = &selection->source;
-	r = finder_add_image(&selection->finder);
+	r = finder_add_image(&selection->finder, &selection->install.image,
+			     selection->install.image_path);
 	for (size_t i = 0; r >= 0 && i < own->extra.count; i++) {
 		_cleanup_free_ char *path = path_join(own->path, own->extra.items[i]);
 
@@ -137,7 +138,7 @@ static int add_jdk(struct selection *selection)
 static int find_modules(struct selection *selection, const struct native_options *options,
 			size_t *on_path)
 {
-	const struct link_module *base;
+	const struct java_module *base;
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < options->module_path.count; i++) {
@@ -180,7 +181,7 @@ static int limit(const struct selection *selection, const struct native_options 
 	if (r >= 0)
 		r = resolve_closure(ctx, found, BIND_NOTHING, observable);
 	for (size_t i = 0; r >= 0 && i < options->roots.count; i++) {
-		struct link_module *root = module_set_find(found, span_of(options->roots.items[i]));
+		struct java_module *root = module_set_find(found, span_of(options->roots.items[i]));
 
 		r = root ? module_set_add(observable, root) : 0;
 	}
@@ -216,11 +217,11 @@ static int add_roots(struct selection *selection, const struct native_options *o
 
 static int check_kinds(const struct selection *selection)
 {
-	const struct link_module *base =
+	const struct java_module *base =
 		module_set_find(&selection->finder.found, span_of(JAVA_BASE));
 
 	for (size_t i = 0; i < selection->modules.count; i++) {
-		const struct link_module *module = selection->modules.items[i];
+		const struct java_module *module = selection->modules.items[i];
 		struct span platform = module->info.platform;
 
 		if (module->form == MODULE_AUTOMATIC)
@@ -331,6 +332,7 @@ void selection_close(struct selection *selection)
 	module_set_release(&selection->ordered);
 	module_set_release(&selection->modules);
 	file_patterns_release(&selection->choice.excluded);
+	module_contents_release(&selection->finder.found);
 	finder_release(&selection->finder);
 	source_close(&selection->source);
 	packaged_release(&selection->own);

@@ -1,8 +1,8 @@
 /* Chooses the modules of a link, from the JDK and the module path, and lists their contents. */
 #pragma once
 
+#include "java/module-finder.h"
 #include "link/native/contents.h"
-#include "link/native/finder.h"
 #include "link/native/options.h"
 #include "link/request.h"
 

@@ -2,11 +2,11 @@
 
 #include "base/text.h"
 #include "format/class-body.h"
+#include "java/module-resolver.h"
 #include "java/release.h"
 #include "link/native/descriptor-code.h"
 #include "link/native/graph-class.h"
 #include "link/native/options.h"
-#include "link/native/resolve.h"
 
 #define ALL_GRAPH SYSTEM_MODULES "$all"
 #define DEFAULT_GRAPH SYSTEM_MODULES "$default"
@@ -16,7 +16,7 @@
 struct generator {
 	const struct context *ctx;
 	const struct module_set *modules;
-	struct link_module *base;
+	struct java_module *base;
 	enum binding binding;
 	struct graph_interface interface;
 	struct strings main_modules;
@@ -69,7 +69,7 @@ static int add_default_graph(struct generator *generator)
 	_cleanup_module_set_ struct module_set graph = { 0 };
 
 	for (size_t i = 0; i < generator->modules->count; i++) {
-		struct link_module *module = generator->modules->items[i];
+		struct java_module *module = generator->modules->items[i];
 
 		FOR_EACH_CLAUSE (exports, &module->info, CLAUSE_EXPORTS)
 			if (exports->operands.count == 0 &&
@@ -80,7 +80,7 @@ static int add_default_graph(struct generator *generator)
 	return add_graph(generator, &graph, DEFAULT_GRAPH);
 }
 
-static int add_main_graph(struct generator *generator, struct link_module *module)
+static int add_main_graph(struct generator *generator, struct java_module *module)
 {
 	_cleanup_free_ char *class =
 		text_format(SYSTEM_MODULES "$%zu", generator->main_modules.count);
@@ -127,7 +127,7 @@ static int add_map(struct generator *generator)
 			 class_writer_end(&writer, SYSTEM_MODULES_MAP, NULL, &bytes), &bytes);
 }
 
-static int check_map(struct entry_reader *reader, const struct link_module *base)
+static int check_map(struct entry_reader *reader, const struct java_module *base)
 {
 	static const char *const known[] = { "<init>()V", "allSystemModules" GRAPH_GETTER,
 					     "defaultSystemModules" GRAPH_GETTER,

@@ -13,15 +13,15 @@ static const struct vm {
 	{ "minimal", "minimal/", "/minimal/libjvm.so" },
 };
 
-static bool has_vm(const struct link_module *base, const struct vm *vm)
+static bool has_vm(const struct java_module *base, const struct vm *vm)
 {
-	for (size_t i = 0; i < base->files.count; i++)
-		if (span_ends_with(base->files.items[i].name, vm->library))
+	for (size_t i = 0; i < base->contents->files.count; i++)
+		if (span_ends_with(base->contents->files.items[i].name, vm->library))
 			return true;
 	return false;
 }
 
-int vm_check(const struct context *ctx, const char *name, const struct link_module *base)
+int vm_check(const struct context *ctx, const char *name, const struct java_module *base)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(vms); i++)
 		if (streq(vms[i].name, name))
@@ -40,7 +40,7 @@ bool vm_is_others(const char *name, const char *path)
 	return false;
 }
 
-void vm_write_config(const char *name, const struct link_module *base, struct span old,
+void vm_write_config(const char *name, const struct java_module *base, struct span old,
 		     struct buffer *out)
 {
 	while (old.size > 0) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/scratch.h"
-#include "java/module-path.h"
+#include "java/module-finder.h"
 #include "jmods/module/install.h"
 #include "link/args.h"
 #include "link/request.h"
@@ -14,10 +14,10 @@ struct link {
 	char *home;             /* of the JDK whose tool runs */
 	struct strings aliases; /* where the user may think that the jmods are; the last is tried */
 	struct install install; /* of the JDK whose modules are linked */
-	struct module_path path; /* the user's, without the aliases */
-	struct scratch scratch;  /* open if jmods were rebuilt, or a runtime copied */
-	char *jmods;             /* the directory to link from */
-	char *java_home;         /* what makes the tool look there, or NULL */
+	struct finder path;     /* the user's, without the aliases */
+	struct scratch scratch; /* open if jmods were rebuilt, or a runtime copied */
+	char *jmods;            /* the directory to link from */
+	char *java_home;        /* what makes the tool look there, or NULL */
 	struct strings argv;
 };
 

@@ -1,8 +1,0 @@
-/* Linking every class of one subject. */
-#pragma once
-
-#include "classdb/linkage/findings.h"
-#include "classdb/linkage/users.h"
-
-/* With ONLY, just the classes that name one of those. FINDINGS is empty, and ends up settled. */
-int check_subject(struct scope *scope, const struct class_set *only, struct findings *findings);

@@ -1,0 +1,259 @@
+#include "java/code-source.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "format/module-info.h"
+#include "java/jar-path.h"
+#include "java/nested.h"
+
+/* A class file writes a character past U+FFFF as two surrogates, and a file name does not. */
+static int respell(struct code_source *source, struct span *name)
+{
+	_cleanup_buffer_ struct buffer text = { 0 };
+	bool differs = false;
+
+	for (size_t i = 0; i < name->size; i++)
+		differs |= name->data[i] >= 0xf0;
+	if (!differs || !utf8_valid(*name))
+		return 0;
+	utf8_append_as_modified(&text, *name);
+	if (text.failed || strings_add(&source->names, buffer_text(&text)) < 0)
+		return -ENOMEM;
+	*name = span_of(source->names.items[source->names.count - 1]);
+	return 0;
+}
+
+static int add_entry(struct code_source *source, struct span path, const struct zip_entry *stored)
+{
+	struct class_entry *entry;
+	struct span name;
+
+	if (span_starts_with(path, JAR_SERVICES) && !span_ends_with(path, "/")) {
+		entry = ARRAY_ADD(&source->services);
+		if (entry)
+			*entry = (struct class_entry){
+				span_slice(path, strlen(JAR_SERVICES), path.size), *stored, NULL
+			};
+		return entry ? 0 : -ENOMEM;
+	}
+	if (span_is(path, MODULE_INFO))
+		source->module_info = *stored;
+	if (span_is(path, MODULE_INFO) || !jar_path_is_class(path, &name))
+		return 0;
+	entry = respell(source, &name) < 0 ? NULL : ARRAY_ADD(&source->classes);
+	if (!entry)
+		return -ENOMEM;
+	*entry = (struct class_entry){ name, *stored, NULL };
+	return 0;
+}
+
+static int index_entries(struct code_source *source)
+{
+	struct span last = { 0 };
+
+	for (size_t i = 0; i < source->classes.count; i++) {
+		struct class_entry *entry = &source->classes.items[i];
+		struct span package = class_package(entry->name);
+		bool is_known = (i > 0 && span_equal(package, last)) ||
+				table_get(&source->packages, package);
+
+		if (table_put(&source->by_name, entry->name, entry) < 0 ||
+		    (!is_known && table_put(&source->packages, package, entry) < 0))
+			return -ENOMEM;
+		last = package;
+	}
+	return 0;
+}
+
+static int add_entries(struct code_source *source, const char *folder, unsigned release,
+		       struct cause *cause)
+{
+	_cleanup_(jar_entries_release) struct jar_entries entries = { 0 };
+	int r = jar_entries_read(&entries, &source->zip, *folder ? 0 : release, cause);
+
+	for (size_t i = 0; r >= 0 && i < entries.count; i++) {
+		struct span path = entries.items[i].name;
+
+		if (*folder ? span_starts_with(path, folder) : !nested_in_folder(path))
+			r = add_entry(source, span_slice(path, strlen(folder), path.size),
+				      &entries.items[i].stored);
+	}
+	return r < 0 ? r : index_entries(source);
+}
+
+int code_source_of_zip(const char *path, const struct zip *zip, const char *folder,
+		       unsigned release, struct code_source **out, struct cause *cause)
+{
+	_cleanup_(code_source_freep) struct code_source *source = calloc(1, sizeof(*source));
+	int r;
+
+	if (!source)
+		return -ENOMEM;
+	source->path = strdup(path);
+	source->digest = jar_digest(zip);
+	source->zip = (struct zip){ zip->file, .start = zip->start };
+	buffer_append(&source->zip.directory, buffer_span(&zip->directory));
+	if (!source->path || source->zip.directory.failed)
+		return -ENOMEM;
+	r = mapping_of(zip->file, &source->file);
+	if (r < 0)
+		return cause_errno(cause, r);
+	r = add_entries(source, folder, release, cause);
+	if (r < 0)
+		return r;
+	r = jar_manifest(zip, &source->manifest, cause);
+	if (r < 0)
+		return r;
+	source->zip.file = NULL;
+	*out = TAKE_PTR(source);
+	return 0;
+}
+
+int code_source_of_directory(const char *path, struct strings *files, struct code_source **out)
+{
+	_cleanup_(code_source_freep) struct code_source *source = calloc(1, sizeof(*source));
+	size_t count = files->count;
+
+	if (!source)
+		return -ENOMEM;
+	*source = (struct code_source){ strdup(path), digest_of(span_of(path)), .names = *files,
+					.is_directory = true };
+	*files = (struct strings){ 0 };
+	for (size_t i = 0; i < count; i++) {
+		struct span name = span_of(source->names.items[i] + strlen(path) + 1);
+
+		if (add_entry(source, name, &(struct zip_entry){ .name = name }) < 0)
+			return -ENOMEM;
+	}
+	if (!source->path || index_entries(source) < 0)
+		return -ENOMEM;
+	*out = TAKE_PTR(source);
+	return 0;
+}
+
+void code_source_free(struct code_source *source)
+{
+	for (size_t i = 0; i < source->classes.count; i++)
+		if (source->classes.items[i].parsed)
+			parsed_class_free(source->classes.items[i].parsed);
+	free(source->classes.items);
+	free(source->services.items);
+	table_release(&source->by_name);
+	table_release(&source->packages);
+	buffer_release(&source->manifest);
+	strings_release(&source->names);
+	zip_close(&source->zip);
+	mapping_close(&source->file);
+	free(source->path);
+	free(source);
+}
+
+struct class_entry *code_source_find(const struct code_source *source, struct span name)
+{
+	return table_get(&source->by_name, name);
+}
+
+int code_sources_add(struct code_sources *list, struct code_source *source)
+{
+	struct code_source **added = ARRAY_ADD(list);
+
+	if (!added)
+		return -ENOMEM;
+	*added = source;
+	return 0;
+}
+
+bool code_sources_contain(const struct code_sources *list, const struct code_source *source)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i] == source)
+			return true;
+	return false;
+}
+
+int code_source_read(const struct code_source *source, const struct zip_entry *entry,
+		     struct buffer *out, struct cause *cause)
+{
+	_cleanup_free_ char *path = NULL;
+	int r;
+
+	if (!source->is_directory)
+		return zip_read_mapped(&source->zip, source->file.bytes, entry, CLASS_MAX_SIZE, out,
+				       cause);
+	buffer_truncate(out, 0);
+	path = path_join(source->path, (const char *)entry->name.data);
+	r = path ? file_load(path, CLASS_MAX_SIZE, out) : -ENOMEM;
+	return r < 0 ? cause_errno(cause, r) : 0;
+}
+
+int code_source_providers(const struct code_source *source, const struct class_entry *service,
+			  int (*visit)(void *data, struct span line), void *data,
+			  struct cause *cause)
+{
+	_cleanup_buffer_ struct buffer text = { 0 };
+	int r = code_source_read(source, &service->stored, &text, cause);
+
+	for (size_t i = 0; i < text.size; i++)
+		if (text.data[i] == '\r')
+			text.data[i] = '\n';
+	for (struct span rest = buffer_span(&text); r >= 0 && rest.size > 0;) {
+		struct span line = span_split(&rest, '\n');
+
+		line = span_trim(span_split(&line, '#'));
+		if (line.size > 0)
+			r = visit(data, line);
+	}
+	return r;
+}
+
+static int note_damage(struct parsed_class *class, int error, const struct cause *cause)
+{
+	if (error >= 0 || error == -ENOMEM)
+		return error;
+	class->damage = strdup(cause->text);
+	return class->damage ? 0 : -ENOMEM;
+}
+
+int parsed_class_complete(struct parsed_class *class, int error, struct cause *cause)
+{
+	if (error >= 0)
+		error = classfile_open(&class->file, buffer_span(&class->bytes), cause);
+	if (error >= 0)
+		error = class_body_read(&class->body, &class->file, cause);
+	return note_damage(class, error, cause);
+}
+
+int class_entry_parse(const struct code_source *source, struct class_entry *entry)
+{
+	struct cause cause;
+	int r;
+
+	if (entry->parsed)
+		return 0;
+	entry->parsed = calloc(1, sizeof(*entry->parsed));
+	if (!entry->parsed)
+		return -ENOMEM;
+	entry->parsed->source = source;
+	r = code_source_read(source, &entry->stored, &entry->parsed->bytes, &cause);
+	return parsed_class_complete(entry->parsed, r, &cause);
+}
+
+int parsed_class_read_uses(struct parsed_class *class)
+{
+	struct cause cause;
+
+	if (class->damage || class->uses.count > 0)
+		return 0;
+	return note_damage(class, class_uses_read(&class->uses, &class->file, &class->body, &cause),
+			   &cause);
+}
+
+void parsed_class_free(struct parsed_class *class)
+{
+	free(class->damage);
+	free(class->uses.items);
+	class_body_release(&class->body);
+	classfile_close(&class->file);
+	buffer_release(&class->bytes);
+	free(class);
+}

@@ -1,0 +1,76 @@
+/* A place that classes load from: a jar, a class folder in one, or a directory. */
+#pragma once
+
+#include "base/table.h"
+#include "java/class-uses.h"
+#include "java/jar.h"
+
+struct code_source;
+
+struct parsed_class {
+	const struct code_source *source; /* NULL for one of the JDK */
+	struct buffer bytes;
+	struct classfile file;
+	struct class_body body;
+	struct class_uses uses; /* empty unless they were asked for */
+	char *damage;           /* why it cannot be read, or NULL */
+};
+
+/* A class as the JDK in question sees it, whatever other versions a jar has. */
+struct class_entry {
+	struct span name;        /* a/b/C, as a class file spells it */
+	struct zip_entry stored; /* in a directory, only its name */
+	struct parsed_class *parsed;
+};
+
+/* It holds no descriptor, since there may be thousands. */
+struct code_source {
+	char *path; /* a nested one is OUTER!/INNER */
+	struct digest digest;
+	struct mapping file;
+	struct zip zip;
+	struct strings names; /* of a directory's files, and other text that entries point to */
+	bool is_directory;
+	struct buffer manifest;
+	struct zip_entry module_info; /* its name is empty if there is none */
+	ARRAY(struct class_entry) classes;
+	ARRAY(struct class_entry) services; /* their files, each named as its service is: a.b.C */
+	struct table by_name;
+	struct table packages; /* each leads to the first of its classes */
+};
+
+struct code_sources {
+	struct code_source **items;
+	size_t count;
+	size_t capacity;
+};
+
+int code_sources_add(struct code_sources *list, struct code_source *source);
+bool code_sources_contain(const struct code_sources *list, const struct code_source *source);
+
+void code_source_free(struct code_source *source);
+DEFINE_CLEANUP(struct code_source *, code_source_free)
+
+/* FOLDER is as nested_walk() gives it. The classes of a jar's own class folders are left out. */
+int code_source_of_zip(const char *path, const struct zip *zip, const char *folder,
+		       unsigned release, struct code_source **out, struct cause *cause);
+/* It takes over FILES, the paths of all that is below PATH. It gives 0 or -ENOMEM. */
+int code_source_of_directory(const char *path, struct strings *files, struct code_source **out);
+
+/* Returns NULL if there is none. */
+struct class_entry *code_source_find(const struct code_source *source, struct span name);
+/* Threads may share SOURCE. */
+int code_source_read(const struct code_source *source, const struct zip_entry *entry,
+		     struct buffer *out, struct cause *cause);
+
+/* Visits the lines of a service's file as ServiceLoader reads them. */
+int code_source_providers(const struct code_source *source, const struct class_entry *service,
+			  int (*visit)(void *data, struct span line), void *data,
+			  struct cause *cause);
+
+/* These give 0 or -ENOMEM, and leave any other failure in the class. */
+int class_entry_parse(const struct code_source *source, struct class_entry *entry);
+int parsed_class_read_uses(struct parsed_class *class);
+/* CLASS has its bytes, unless reading them gave the ERROR and the CAUSE. */
+int parsed_class_complete(struct parsed_class *class, int error, struct cause *cause);
+void parsed_class_free(struct parsed_class *class);

@@ -1,0 +1,190 @@
+#include "linkage/depends.h"
+
+#include "base/text.h"
+#include "linkage/natives.h"
+#include "linkage/users.h"
+
+/* One use of a library by the subject. */
+struct link {
+	const char *file;
+	struct digest digest;
+	enum kind kind;
+	struct span class;
+	struct span user;
+};
+
+struct collector {
+	struct libraries *libraries;
+	const struct strings *files;
+	ARRAY(struct digest) targets; /* of those files, if their users are wanted */
+	struct dependencies *out;
+	const char *subject;
+};
+
+static int note(struct collector *collector, const char *file, const struct link *link,
+		const char *rival)
+{
+	struct dependencies *out = collector->out;
+	struct dependency *found = NULL;
+
+	if (strings_contain(collector->files, file))
+		return 0;
+	for (size_t i = out->count; !found && i > 0; i--)
+		if (streq(out->items[i - 1].file, file))
+			found = &out->items[i - 1];
+	if (!found) {
+		found = ARRAY_ADD(out);
+		if (!found)
+			return -ENOMEM;
+		*found =
+			(struct dependency){ strdup(file), link->kind, class_name_text(link->class),
+					     .needed_by = class_name_text(link->user) };
+		if (!found->file || !found->class || !found->needed_by)
+			return -ENOMEM;
+	}
+	return rival && !strings_contain(&found->rivals, rival) ? strings_add(&found->rivals, rival)
+								: 0;
+}
+
+static bool is_target(const struct collector *collector, const struct link *link)
+{
+	for (size_t i = 0; i < collector->targets.count; i++)
+		if (digest_equal(collector->targets.items[i], link->digest))
+			return true;
+	return false;
+}
+
+/* RIVAL may be NULL. A jar that could as well be using a library counts among its users. */
+static int add_link(struct collector *collector, const struct link *link, const struct link *rival)
+{
+	if (collector->targets.count == 0)
+		return note(collector, link->file, link, rival ? rival->file : NULL);
+	if (is_target(collector, link))
+		return note(collector, collector->subject, link, rival ? rival->file : NULL);
+	return rival && is_target(collector, rival)
+		       ? note(collector, collector->subject, link, link->file)
+		       : 0;
+}
+
+static int add_need(struct collector *collector, const struct need *need)
+{
+	const struct link link = { need->source->path, need->source->digest, KIND_CLASS, need->name,
+				   need->user->body.name };
+	int r = add_link(collector, &link, NULL);
+
+	for (size_t i = 0; r >= 0 && i < need->rivals.count; i++)
+		r = add_link(collector, &link,
+			     &(struct link){ need->rivals.items[i]->path,
+					     .digest = need->rivals.items[i]->digest });
+	return r;
+}
+
+static int add_natives(struct collector *collector, const struct scope *scope,
+		       const struct class_body *class)
+{
+	_cleanup_native_binding_ struct native_binding binding = { 0 };
+	int r = native_bind(scope, class, &binding);
+	const struct recorded_file *best = binding.best, *rival = binding.rival;
+
+	if (r < 0 || !best)
+		return r;
+	return add_link(collector,
+			&(struct link){ best->path, best->identity.digest, KIND_JNI, class->name,
+					class->name },
+			rival ? &(struct link){ rival->path, .digest = rival->identity.digest }
+			      : NULL);
+}
+
+static int examine(struct collector *collector, const char *path)
+{
+	struct libraries *libraries = collector->libraries;
+	_cleanup_subject_ struct subject subject = { 0 };
+	_cleanup_scope_ struct scope scope = { libraries, .subject = &subject };
+	struct cause cause;
+	int r;
+
+	libraries_trim(libraries);
+	collector->subject = path;
+	r = subject_open(libraries, path, SUBJECT_CLASSES, &subject, &cause);
+	if (r < 0)
+		return collector->targets.count > 0 ? libraries_skip(libraries, r, path, cause.text)
+						    : log_cause(libraries->ctx, r, path, &cause);
+	r = scope_open(&scope);
+	for (size_t i = 0; r >= 0 && i < scope.named_count; i++)
+		if (need_is_external(&scope, scope.needs.items[i]))
+			r = add_need(collector, scope.needs.items[i]);
+	for (size_t i = 0; r >= 0 && i < subject.classes.count; i++)
+		if (!subject.classes.items[i].entry->parsed->damage)
+			r = add_natives(collector, &scope,
+					&subject.classes.items[i].entry->parsed->body);
+	return r;
+}
+
+static int compare_files(const void *a, const void *b)
+{
+	return strcmp(((const struct dependency *)a)->file, ((const struct dependency *)b)->file);
+}
+
+static int examine_all(struct collector *collector, const struct strings *subjects)
+{
+	for (size_t i = 0; i < subjects->count; i++) {
+		int r = examine(collector, subjects->items[i]);
+
+		if (r < 0)
+			return r;
+	}
+	ARRAY_SORT(collector->out, compare_files);
+	return 0;
+}
+
+int depends_find(struct libraries *libraries, const struct strings *files, struct dependencies *out)
+{
+	return examine_all(&(struct collector){ libraries, files, .out = out }, files);
+}
+
+static void collector_release(struct collector *collector)
+{
+	free(collector->targets.items);
+}
+
+static int add_target(struct collector *collector, const char *path, struct class_set *classes)
+{
+	struct digest *target = ARRAY_ADD(&collector->targets);
+	const struct recorded_file *file;
+	int r = target ? libraries_include(collector->libraries, path, &file) : -ENOMEM;
+
+	if (r < 0)
+		return r;
+	*target = file->identity.digest;
+	return users_list_classes(collector->libraries, file, classes);
+}
+
+int depends_reverse(struct libraries *libraries, const struct strings *files,
+		    struct dependencies *out)
+{
+	_cleanup_(collector_release) struct collector collector = { libraries, files, .out = out };
+	_cleanup_class_set_ struct class_set classes = { 0 };
+	_cleanup_strings_ struct strings users = { 0 };
+	_cleanup_strings_ struct strings jars = { 0 };
+	int r = libraries_list_jars(libraries, &jars);
+
+	for (size_t i = 0; r >= 0 && i < files->count; i++)
+		r = add_target(&collector, files->items[i], &classes);
+	if (r < 0)
+		return r;
+	r = users_find(libraries, &jars, &classes, USERS_DIRECT, &users);
+	return r < 0 ? r : examine_all(&collector, &users);
+}
+
+void dependencies_release(struct dependencies *dependencies)
+{
+	for (size_t i = 0; i < dependencies->count; i++) {
+		struct dependency *dependency = &dependencies->items[i];
+
+		free(dependency->file);
+		free(dependency->class);
+		free(dependency->needed_by);
+		strings_release(&dependency->rivals);
+	}
+	free(dependencies->items);
+}

@@ -1,0 +1,40 @@
+#include "linkage/exports.h"
+
+#include "base/text.h"
+#include "format/elf.h"
+#include "format/mangle.h"
+
+int jni_exports_add(struct jni_exports *exports, const struct file *file, struct cause *cause)
+{
+	_cleanup_elf_ struct elf_library elf = { 0 };
+	struct elf_walk walk = { &elf, cause, .error = elf_library_open(&elf, file, cause) };
+
+	while (elf_next_export(&walk)) {
+		exports->has_on_load |= streq(walk.export.name, "JNI_OnLoad");
+		if (starts_with(walk.export.name, "Java_"))
+			walk.error = strings_add(&exports->symbols, walk.export.name);
+	}
+	strings_sort(&exports->symbols);
+	return walk.error;
+}
+
+int jni_exports_find(const struct jni_exports *exports, struct span class,
+		     const struct class_member *method, bool *found)
+{
+	_cleanup_free_ char *owner = text_format("L%.*s;", SPAN_ARGS(class));
+	_cleanup_free_ char *name = span_dup(method->name);
+	_cleanup_free_ char *descriptor = span_dup(method->descriptor);
+
+	*found = false;
+	if (!owner || !name || !descriptor)
+		return -ENOMEM;
+	for (int is_long = 0; !*found && is_long <= is_method(method->descriptor); is_long++) {
+		_cleanup_buffer_ struct buffer symbol = { 0 };
+
+		mangle_jni(&symbol, owner, name, is_long ? descriptor : NULL);
+		if (symbol.failed)
+			return -ENOMEM;
+		*found = strings_search(&exports->symbols, buffer_text(&symbol));
+	}
+	return 0;
+}

@@ -1,0 +1,402 @@
+#include "linkage/hierarchy.h"
+
+#include "base/text.h"
+#include "format/manifest.h"
+#include "java/release.h"
+
+enum {
+	MAX_PARENTS = 1000
+};
+
+static void drop_class(void *data)
+{
+	free(((struct loaded_class *)data)->interfaces.items);
+	free(data);
+}
+
+void hierarchy_release(struct hierarchy *hierarchy)
+{
+	table_destroy(&hierarchy->classes, drop_class);
+	buffer_release(&hierarchy->opened);
+}
+
+bool is_subclass(const struct loaded_class *class, const struct loaded_class *parent)
+{
+	while (class && class != parent)
+		class = class->super;
+	return class;
+}
+
+bool is_subtype(const struct loaded_class *class, const struct loaded_class *parent)
+{
+	for (size_t i = 0; i < class->interfaces.count; i++)
+		if (class->interfaces.items[i] == parent)
+			return true;
+	return is_subclass(class, parent);
+}
+
+/* No jar has a class in a package of the JDK, so the loader need not be compared. */
+bool same_package(const struct loaded_class *a, const struct loaded_class *b)
+{
+	return span_equal(class_package(a->name), class_package(b->name));
+}
+
+static bool is_opened(const struct hierarchy *hierarchy, struct span package)
+{
+	for (struct span rest = buffer_span(&hierarchy->opened); rest.size > 0;) {
+		struct span word = span_split(&rest, ' ');
+
+		span_split(&word, ':');
+		if (span_equal(word, package))
+			return true;
+	}
+	return false;
+}
+
+const char *hierarchy_hides(const struct hierarchy *hierarchy, const struct loaded_class *from,
+			    const struct loaded_class *class)
+{
+	const struct jdk_modules *jdk = hierarchy->scope->libraries->jdk;
+
+	if (!from->parsed->source)
+		return NULL;
+	if (!(class_flags(class) & ACC_PUBLIC) && !same_package(from, class))
+		return "is not public";
+	if (!class->parsed->source && release_has(jdk->release, STRONG_ENCAPSULATION) &&
+	    !jdk_package_of(jdk, class->name)->exported &&
+	    !is_opened(hierarchy, class_package(class->name)))
+		return "is in a package that the JDK does not export";
+	return NULL;
+}
+
+static int fail(struct loaded_class *class, enum link_error error,
+		const struct loaded_class *target, const char *why)
+{
+	class->failure = (struct failure){ error,
+					   { .owner = target->name },
+					   why,
+					   target->parsed ? target->parsed->source : NULL };
+	return 0;
+}
+
+static enum link_error final_error(const struct hierarchy *hierarchy)
+{
+	return release_has(hierarchy->scope->libraries->jdk->release, FINAL_IS_INCOMPATIBLE)
+		       ? LINK_INCOMPATIBLE
+		       : LINK_VERIFY;
+}
+
+static bool permits(const struct loaded_class *parent, const struct loaded_class *class)
+{
+	const struct parsed_class *parsed = parent->parsed;
+
+	if (!parsed->body.is_sealed)
+		return true;
+	for (struct cursor list = cursor_be(parsed->body.permitted); cursor_left(&list) > 0;)
+		if (span_equal(classfile_named(&parsed->file, cursor_u16(&list), POOL_CLASS),
+			       class->name))
+			return true;
+	return false;
+}
+
+static int list_interface(struct loaded_class *class, struct loaded_class *interface)
+{
+	struct loaded_class **added;
+
+	if (interface->listed_by == class)
+		return 0;
+	interface->listed_by = class;
+	added = ARRAY_ADD(&class->interfaces);
+	if (!added)
+		return -ENOMEM;
+	*added = interface;
+	return class->interfaces.count > MAX_PARENTS ? -E2BIG : 0;
+}
+
+static int load(struct hierarchy *hierarchy, struct span name, struct loaded_class **out);
+
+/* Loads a parent of CLASS, and leaves any failure in CLASS. */
+static int check_parent(struct hierarchy *hierarchy, struct loaded_class *class, struct span name,
+			bool is_interface)
+{
+	struct loaded_class *parent;
+	const char *hidden;
+	int r = load(hierarchy, name, &parent);
+
+	if (r < 0)
+		return r;
+	if (!parent->is_loaded)
+		return fail(class, LINK_CIRCULARITY, parent, "is its own parent");
+	class->failure = parent->failure;
+	if (parent->failure.error)
+		return 0;
+	if (is_interface != ((class_flags(parent) & ACC_INTERFACE) != 0))
+		return fail(class, LINK_INCOMPATIBLE, parent,
+			    is_interface ? "is not an interface" : "is an interface");
+	if (class_flags(parent) & ACC_FINAL)
+		return fail(class, final_error(hierarchy), parent, "is final");
+	if (!permits(parent, class))
+		return fail(class, LINK_INCOMPATIBLE, parent, "is sealed");
+	hidden = hierarchy_hides(hierarchy, class, parent);
+	return hidden ? fail(class, LINK_ILLEGAL_ACCESS, parent, hidden) : 0;
+}
+
+static int adopt_parent(struct hierarchy *hierarchy, struct loaded_class *class, struct span name,
+			bool is_interface)
+{
+	struct loaded_class *parent = table_get(&hierarchy->classes, name);
+	int r = is_interface ? list_interface(class, parent) : 0;
+	size_t depth = 0;
+
+	if (!is_interface)
+		class->super = parent;
+	for (size_t i = 0; r >= 0 && i < parent->interfaces.count; i++)
+		r = list_interface(class, parent->interfaces.items[i]);
+	for (const struct loaded_class *above = parent; above; above = above->super)
+		depth++;
+	return depth > MAX_PARENTS ? -E2BIG : r;
+}
+
+static int each_parent(struct hierarchy *hierarchy, struct loaded_class *class,
+		       int (*visit)(struct hierarchy *, struct loaded_class *, struct span, bool))
+{
+	const struct parsed_class *parsed = class->parsed;
+	struct cursor list = cursor_be(parsed->body.interfaces);
+	int r = 0;
+
+	while (r >= 0 && !class->failure.error && cursor_left(&list) > 0)
+		r = visit(hierarchy, class,
+			  classfile_named(&parsed->file, cursor_u16(&list), POOL_CLASS), true);
+	if (r < 0 || class->failure.error || span_is(class->name, OBJECT_CLASS))
+		return r;
+	return visit(hierarchy, class, parsed->body.super, false);
+}
+
+static bool is_virtual(const struct class_member *member)
+{
+	return !(member->flags & (ACC_PRIVATE | ACC_STATIC)) && is_method(member->descriptor) &&
+	       !span_starts_with(member->name, "<");
+}
+
+static struct declaration declared_in(const struct loaded_class *class, struct span name,
+				      struct span descriptor)
+{
+	const struct class_member *member = class_body_find(&class->parsed->body, name, descriptor);
+
+	return (struct declaration){ member ? class : NULL, member };
+}
+
+static bool can_override(const struct loaded_class *class, struct declaration method)
+{
+	return (method.member->flags & (ACC_PUBLIC | ACC_PROTECTED)) ||
+	       same_package(class, method.class);
+}
+
+static void check_overrides(const struct hierarchy *hierarchy, struct loaded_class *class)
+{
+	const struct class_body *body = &class->parsed->body;
+
+	for (size_t i = 0; i < body->members.count; i++) {
+		const struct class_member *own = &body->members.items[i];
+
+		if (!is_virtual(own))
+			continue;
+		for (const struct loaded_class *above = class->super; above; above = above->super) {
+			struct declaration other = declared_in(above, own->name, own->descriptor);
+
+			if (!other.member || !(other.member->flags & ACC_FINAL) ||
+			    !is_virtual(other.member) || !can_override(class, other))
+				continue;
+			fail(class, final_error(hierarchy), above, "is final");
+			class->failure.target.name = own->name;
+			class->failure.target.descriptor = own->descriptor;
+			return;
+		}
+	}
+}
+
+static int define(struct hierarchy *hierarchy, struct loaded_class *class)
+{
+	const struct parsed_class *parsed = class->parsed;
+	unsigned release = hierarchy->scope->libraries->jdk->release;
+	int r;
+
+	if (!parsed)
+		return fail(class, LINK_NO_CLASS, class, "is not found");
+	if (parsed->body.release > release)
+		return fail(class, LINK_VERSION, class, "is compiled for a newer Java");
+	if (parsed->damage)
+		return fail(class, LINK_FORMAT, class, "is damaged");
+	if (parsed->source && parsed->body.is_preview && parsed->body.release != release)
+		return fail(class, LINK_VERSION, class, "uses the previews of an older Java");
+	if (!span_equal(parsed->body.name, class->name))
+		return fail(class, LINK_NO_CLASS, class, "is in a file that holds another class");
+	/* Loading one parent marks interfaces too, so none is listed until all have loaded. */
+	r = each_parent(hierarchy, class, check_parent);
+	if (r < 0)
+		return r;
+	r = each_parent(hierarchy, class, adopt_parent);
+	if (r >= 0 && !class->failure.error && parsed->source)
+		check_overrides(hierarchy, class);
+	return r;
+}
+
+static int load(struct hierarchy *hierarchy, struct span name, struct loaded_class **out)
+{
+	struct parsed_class *parsed = NULL;
+	const struct need *need;
+	int r;
+
+	*out = table_get(&hierarchy->classes, name);
+	if (*out)
+		return 0;
+	*out = table_intern(&hierarchy->classes, name, sizeof(**out));
+	r = *out ? scope_find(hierarchy->scope, name, &need) : -ENOMEM;
+	if (r >= 0 && (need->in_jdk || need->source))
+		r = libraries_class(hierarchy->scope->libraries, need->source, name, &parsed);
+	if (r < 0)
+		return r;
+	(*out)->name = name;
+	(*out)->parsed = parsed;
+	r = ++hierarchy->depth > MAX_PARENTS ? -E2BIG : define(hierarchy, *out);
+	hierarchy->depth--;
+	(*out)->is_loaded = true;
+	return r;
+}
+
+/* Each is MODULE/a.b in the manifest, and is kept as MODULE:a/b. */
+static int read_opened(struct hierarchy *hierarchy)
+{
+	static const char *const attributes[] = { "Add-Exports", "Add-Opens" };
+	struct span manifest = buffer_span(&subject_file(hierarchy->scope->subject)->manifest);
+
+	for (size_t i = 0; i < ARRAY_SIZE(attributes); i++) {
+		_cleanup_buffer_ struct buffer value = { 0 };
+
+		manifest_attribute(manifest, attributes[i], &value);
+		for (const char *next = buffer_text(&value); *next; next++)
+			buffer_append_byte(&hierarchy->opened, (uint8_t)(*next == '/'   ? ':'
+									 : *next == '.' ? '/'
+											: *next));
+		buffer_append_byte(&hierarchy->opened, ' ');
+		hierarchy->opened.failed |= value.failed;
+	}
+	return buffer_status(&hierarchy->opened);
+}
+
+int hierarchy_load(struct hierarchy *hierarchy, struct span name, const struct loaded_class **out)
+{
+	struct loaded_class *class = NULL;
+	int r = hierarchy->opened.size == 0 ? read_opened(hierarchy) : 0;
+
+	if (r >= 0)
+		r = load(hierarchy, name, &class);
+	*out = class;
+	return r;
+}
+
+/* MethodHandle.invoke() and its like take any descriptor. */
+static struct declaration find_polymorphic(const struct loaded_class *class, struct span name)
+{
+	const struct class_body *body = &class->parsed->body;
+
+	if (!span_is(class->name, "java/lang/invoke/MethodHandle") &&
+	    !span_is(class->name, "java/lang/invoke/VarHandle"))
+		return (struct declaration){ 0 };
+	for (size_t i = 0; i < body->members.count; i++) {
+		const struct class_member *member = &body->members.items[i];
+
+		if ((member->flags & ACC_NATIVE) && (member->flags & ACC_VARARGS) &&
+		    span_equal(member->name, name))
+			return (struct declaration){ class, member };
+	}
+	return (struct declaration){ 0 };
+}
+
+static struct declaration resolve_field(const struct loaded_class *class,
+					const struct member_ref *field)
+{
+	struct declaration found = { 0 };
+
+	for (; class && !found.member; class = class->super) {
+		found = declared_in(class, field->name, field->descriptor);
+		for (size_t i = 0; !found.member && i < class->interfaces.count; i++) {
+			found = declared_in(class->interfaces.items[i], field->name,
+					    field->descriptor);
+			if (found.member && class->super && is_subtype(class->super, found.class))
+				found = (struct declaration){ 0 };
+		}
+	}
+	return found;
+}
+
+static struct declaration virtual_in(const struct loaded_class *class, struct span name,
+				     struct span descriptor)
+{
+	struct declaration found = declared_in(class, name, descriptor);
+
+	return found.member && is_virtual(found.member) ? found : (struct declaration){ 0 };
+}
+
+struct declaration resolve_member(const struct loaded_class *class, const struct member_ref *member)
+{
+	bool is_interface = class_flags(class) & ACC_INTERFACE;
+	struct declaration found;
+
+	if (!is_method(member->descriptor))
+		return resolve_field(class, member);
+	found = declared_in(class, member->name, member->descriptor);
+	if (!found.member)
+		found = find_polymorphic(class, member->name);
+	if (span_is(member->name, "<init>"))
+		return found;
+	for (const struct loaded_class *above = class->super; above && !found.member;
+	     above = above->super) {
+		found = declared_in(above, member->name, member->descriptor);
+		if (found.member && is_interface &&
+		    (found.member->flags & (ACC_PUBLIC | ACC_STATIC)) != ACC_PUBLIC)
+			found = (struct declaration){ 0 };
+	}
+	for (size_t i = 0; !found.member && i < class->interfaces.count; i++)
+		found = virtual_in(class->interfaces.items[i], member->name, member->descriptor);
+	return found;
+}
+
+/* Whether another of CLASS's interfaces extends the one of METHOD, and declares it again. */
+static bool is_superseded(const struct loaded_class *class, struct declaration method)
+{
+	for (size_t i = 0; i < class->interfaces.count; i++) {
+		const struct loaded_class *other = class->interfaces.items[i];
+
+		if (other != method.class &&
+		    virtual_in(other, method.member->name, method.member->descriptor).member &&
+		    is_subtype(other, method.class))
+			return true;
+	}
+	return false;
+}
+
+enum link_error select_method(const struct loaded_class *class, struct declaration method)
+{
+	struct span name = method.member->name, descriptor = method.member->descriptor;
+	bool of_interface = class_flags(method.class) & ACC_INTERFACE;
+	struct declaration found;
+	size_t count = class->interfaces.count, defaults = 0;
+
+	if (!is_virtual(method.member))
+		return LINK_OK;
+	for (const struct loaded_class *above = class; above; above = above->super) {
+		found = virtual_in(above, name, descriptor);
+		if (!found.member || !can_override(above, method))
+			continue;
+		if (of_interface && !(found.member->flags & ACC_PUBLIC))
+			return LINK_ILLEGAL_ACCESS;
+		return found.member->flags & ACC_ABSTRACT ? LINK_ABSTRACT_METHOD : LINK_OK;
+	}
+	for (size_t i = 0; i < count; i++) {
+		found = virtual_in(class->interfaces.items[i], name, descriptor);
+		defaults += found.member && !(found.member->flags & ACC_ABSTRACT) &&
+			    !is_superseded(class, found);
+	}
+	return defaults == 1 ? LINK_OK : defaults == 0 ? LINK_ABSTRACT_METHOD : LINK_INCOMPATIBLE;
+}

@@ -1,0 +1,62 @@
+/* Loading classes with their parents, and finding their members, by the JVM's rules. */
+#pragma once
+
+#include "java/link-error.h"
+#include "linkage/scope.h"
+
+/* Why something does not link. A zeroed one is no failure. */
+struct failure {
+	enum link_error error;
+	struct member_ref target; /* for a class, just the owner */
+	const char *why;
+	const struct code_source *provider; /* of the target, or NULL */
+};
+
+struct loaded_class {
+	struct span name;
+	const struct parsed_class *parsed; /* NULL if there is none */
+	struct failure failure;            /* if there is one, the rest does not count */
+	const struct loaded_class *super;
+	ARRAY(struct loaded_class *) interfaces; /* all, those of its parents too */
+	bool is_loaded;
+	const struct loaded_class *listed_by; /* the last that has it among its interfaces */
+};
+
+/* A member, and the class that declares it. Both are NULL if there is none. */
+struct declaration {
+	const struct loaded_class *class;
+	const struct class_member *member;
+};
+
+/* Its owner sets the scope, and zeroes the rest. */
+struct hierarchy {
+	struct scope *scope;
+	struct table classes;
+	unsigned depth;
+	struct buffer opened; /* the JDK's packages that the subject's manifest opens */
+};
+
+void hierarchy_release(struct hierarchy *hierarchy);
+
+/* NAME must last as long as the scope. A class with too many parents gives -E2BIG, unlogged. */
+int hierarchy_load(struct hierarchy *hierarchy, struct span name, const struct loaded_class **out);
+/* Why FROM cannot refer to CLASS, or NULL. Both have loaded. */
+const char *hierarchy_hides(const struct hierarchy *hierarchy, const struct loaded_class *from,
+			    const struct loaded_class *class);
+
+static inline uint16_t class_flags(const struct loaded_class *class)
+{
+	return class->parsed->body.flags;
+}
+
+/* Whether CLASS is PARENT, or extends it; an interface is not extended. */
+bool is_subclass(const struct loaded_class *class, const struct loaded_class *parent);
+/* The same, or it implements it. */
+bool is_subtype(const struct loaded_class *class, const struct loaded_class *parent);
+bool same_package(const struct loaded_class *a, const struct loaded_class *b);
+
+/* What a reference to a field or a method of CLASS resolves to. */
+struct declaration resolve_member(const struct loaded_class *class,
+				  const struct member_ref *member);
+/* What a call of METHOD runs on an instance of CLASS, and the error if there is nothing to run. */
+enum link_error select_method(const struct loaded_class *class, struct declaration method);

@@ -1,0 +1,34 @@
+# The resolver, and the queries that are built on it.
+libcore_a_SOURCES += \
+	src/linkage/check.c src/linkage/check.h \
+	src/linkage/choice.c \
+	src/linkage/class-list.c src/linkage/class-list.h \
+	src/linkage/depends.c src/linkage/depends.h \
+	src/linkage/exports.c src/linkage/exports.h \
+	src/linkage/findings.c src/linkage/findings.h \
+	src/linkage/hierarchy.c src/linkage/hierarchy.h \
+	src/linkage/libraries.c src/linkage/libraries.h \
+	src/linkage/linkcheck.c src/linkage/linkcheck.h \
+	src/linkage/loader.c src/linkage/loader.h \
+	src/linkage/modules.c src/linkage/modules.h \
+	src/linkage/natives.c src/linkage/natives.h \
+	src/linkage/needed-jars.c src/linkage/needed-jars.h \
+	src/linkage/resolve.c src/linkage/resolve.h \
+	src/linkage/scope.c src/linkage/scope.h \
+	src/linkage/services.c src/linkage/services.h \
+	src/linkage/subject.c src/linkage/subject.h \
+	src/linkage/users.c src/linkage/users.h
+
+jvmdb_SOURCES += \
+	src/cli/classpath.c \
+	src/cli/depends.c \
+	src/cli/linkage.c src/cli/linkage.h \
+	src/cli/linkcheck.c
+
+dist_man_MANS += docs/man/jvmdb-classpath.1 docs/man/jvmdb-depends.1 docs/man/jvmdb-linkcheck.1
+EXTRA_DIST += \
+	tests/classpath.bats \
+	tests/linkage-check.bats \
+	tests/linkage-depends.bats \
+	tests/linkage.bash \
+	tests/programs/Changes.java

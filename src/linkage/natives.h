@@ -1,0 +1,21 @@
+/* Which JNI libraries implement the native methods of a class. */
+#pragma once
+
+#include "linkage/scope.h"
+
+/* A zeroed one is empty. */
+struct native_binding {
+	struct providers libraries; /* all that the path has for the class */
+	/* The one that has the most of its methods, and another that has as many; or NULL. */
+	const struct recorded_file *best;
+	const struct recorded_file *rival;
+	ARRAY(struct class_member) unbound; /* the methods that none has a symbol for */
+	size_t method_count;
+	bool may_register; /* some library can bind methods that have no symbol */
+};
+
+#define _cleanup_native_binding_ _cleanup_(native_binding_release)
+
+int native_bind(const struct scope *scope, const struct class_body *class,
+		struct native_binding *binding);
+void native_binding_release(struct native_binding *binding);

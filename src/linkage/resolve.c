@@ -1,0 +1,170 @@
+#include "linkage/resolve.h"
+
+#include "java/verifier.h"
+
+/* One use, as it is being resolved. */
+struct attempt {
+	struct hierarchy *hierarchy;
+	const struct loaded_class *from;
+	const struct class_use *use;
+	struct failure *failure;
+};
+
+static int fail_class(const struct attempt *attempt, enum link_error error,
+		      const struct loaded_class *class, const char *why)
+{
+	*attempt->failure =
+		(struct failure){ error, { .owner = class->name }, why, class->parsed->source };
+	return 0;
+}
+
+static int fail_member(const struct attempt *attempt, enum link_error error,
+		       const struct loaded_class *class, const char *why)
+{
+	*attempt->failure =
+		(struct failure){ error, attempt->use->member, why, class->parsed->source };
+	return 0;
+}
+
+/* *OUT is NULL if it does not load, and the attempt has then failed. */
+static int load(const struct attempt *attempt, struct span name, const struct loaded_class **out)
+{
+	int r = hierarchy_load(attempt->hierarchy, name, out);
+
+	if (r >= 0 && (*out)->failure.error)
+		*attempt->failure = (*out)->failure;
+	if (r < 0 || (*out)->failure.error)
+		*out = NULL;
+	return r;
+}
+
+/* The verifier lets anything pass for an interface. */
+static int check_assignment(const struct attempt *attempt)
+{
+	const struct loaded_class *to, *from;
+	int r = load(attempt, attempt->use->member.owner, &to);
+
+	if (!to || (class_flags(to) & ACC_INTERFACE))
+		return r;
+	r = load(attempt, attempt->use->other, &from);
+	if (!from || is_subclass(from, to))
+		return r;
+	return fail_class(attempt, LINK_VERIFY, from,
+			  span_is(to->name, THROWABLE_CLASS)
+				  ? "is not a Throwable"
+				  : "does not extend a class that it is used as");
+}
+
+static const char *why_hidden(const struct attempt *attempt, const struct loaded_class *owner,
+			      struct declaration found)
+{
+	const struct loaded_class *from = attempt->from;
+	uint16_t flags = found.member->flags;
+
+	if ((flags & ACC_PUBLIC) || found.class == from)
+		return NULL;
+	if (flags & ACC_PRIVATE)
+		return span_equal(from->parsed->body.nest_host, found.class->parsed->body.nest_host)
+			       ? NULL
+			       : "is private";
+	if (same_package(from, found.class))
+		return NULL;
+	if (!(flags & ACC_PROTECTED))
+		return "is package-private";
+	if (is_subclass(from, found.class) &&
+	    ((flags & ACC_STATIC) || is_subclass(from, owner) || is_subclass(owner, from)))
+		return NULL;
+	return "is protected";
+}
+
+static bool wants_static(uint8_t kind)
+{
+	return kind == OP_GETSTATIC || kind == OP_PUTSTATIC || kind == OP_INVOKESTATIC;
+}
+
+/* The class of the object must have the interface, or be the user's own for what is protected. */
+static int check_receiver(const struct attempt *attempt, const struct loaded_class *owner,
+			  struct declaration found)
+{
+	const struct class_use *use = attempt->use;
+	bool is_guarded = (found.member->flags & ACC_PROTECTED) &&
+			  !same_package(attempt->from, found.class) &&
+			  is_subclass(attempt->from, owner);
+	const struct loaded_class *receiver;
+	int r;
+
+	if (use->other.size == 0 || (!is_guarded && use->kind != OP_INVOKEINTERFACE))
+		return 0;
+	r = hierarchy_load(attempt->hierarchy, use->other, &receiver);
+	if (r < 0 || receiver->failure.error)
+		return r;
+	if (is_guarded)
+		return is_subclass(receiver, attempt->from)
+			       ? 0
+			       : fail_member(attempt, LINK_VERIFY, found.class, "is protected");
+	/* An abstract class may be what is left of the type Enum & Runnable. */
+	if (!receiver->super || (class_flags(receiver) & (ACC_INTERFACE | ACC_ABSTRACT)) ||
+	    is_subtype(receiver, owner))
+		return 0;
+	return fail_class(attempt, LINK_INCOMPATIBLE, receiver,
+			  "does not implement an interface that it is used as");
+}
+
+static int check_member(const struct attempt *attempt, const struct loaded_class *owner)
+{
+	const struct class_use *use = attempt->use;
+	bool of_method = is_method(use->member.descriptor);
+	struct declaration found;
+	enum link_error error;
+	const char *hidden;
+
+	if (of_method && use->in_interface != ((class_flags(owner) & ACC_INTERFACE) != 0))
+		return fail_class(attempt, LINK_INCOMPATIBLE, owner,
+				  use->in_interface ? "is not an interface" : "is an interface");
+	found = resolve_member(owner, &use->member);
+	if (!found.member)
+		return fail_member(attempt, of_method ? LINK_NO_METHOD : LINK_NO_FIELD, owner,
+				   "is not found");
+	hidden = why_hidden(attempt, owner, found);
+	if (hidden)
+		return fail_member(attempt, LINK_ILLEGAL_ACCESS, found.class, hidden);
+	if (wants_static(use->kind) != ((found.member->flags & ACC_STATIC) != 0))
+		return fail_member(attempt, LINK_INCOMPATIBLE, found.class,
+				   wants_static(use->kind) ? "is not static" : "is static");
+	if ((use->kind == OP_PUTFIELD || use->kind == OP_PUTSTATIC) &&
+	    (found.member->flags & ACC_FINAL) && found.class != attempt->from)
+		return fail_member(attempt, LINK_ILLEGAL_ACCESS, found.class, "is final");
+	error = use->kind == OP_INVOKESPECIAL ? select_method(owner, found) : LINK_OK;
+	if (error == LINK_ABSTRACT_METHOD || error == LINK_INCOMPATIBLE)
+		return fail_member(attempt, error, found.class,
+				   error == LINK_INCOMPATIBLE ? "has several defaults"
+							      : "is abstract");
+	return check_receiver(attempt, owner, found);
+}
+
+int resolve_use(struct hierarchy *hierarchy, const struct loaded_class *from,
+		const struct class_use *use, struct failure *failure)
+{
+	const struct attempt attempt = { hierarchy, from, use, failure };
+	const struct loaded_class *owner;
+	const char *hidden;
+	int r;
+
+	if (use->kind == USE_ASSIGN)
+		return check_assignment(&attempt);
+	r = load(&attempt, use->member.owner, &owner);
+	if (!owner)
+		return r;
+	hidden = hierarchy_hides(hierarchy, from, owner);
+	if (hidden)
+		return fail_class(&attempt, LINK_ILLEGAL_ACCESS, owner, hidden);
+	if (use->kind == OP_NEW && (class_flags(owner) & (ACC_ABSTRACT | ACC_INTERFACE)))
+		return fail_class(&attempt, LINK_INSTANTIATION, owner, "is abstract");
+	if (use->kind == USE_LAMBDA && !(class_flags(owner) & ACC_INTERFACE))
+		return fail_class(&attempt, LINK_INCOMPATIBLE, owner, "is not an interface");
+	if (use->kind == USE_LAMBDA && owner->parsed->body.is_sealed)
+		return fail_class(&attempt, LINK_INCOMPATIBLE, owner, "is sealed");
+	return use->kind >= OP_GETSTATIC && use->kind <= OP_INVOKEINTERFACE
+		       ? check_member(&attempt, owner)
+		       : 0;
+}

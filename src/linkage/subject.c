@@ -1,0 +1,184 @@
+#include "linkage/subject.h"
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "java/nested.h"
+
+enum {
+	MAX_CLASS_MB = 1024, /* of all its classes together */
+	MAX_EMBEDDED = 100,
+	BATCH_SIZE = 32,
+};
+
+struct opening {
+	const struct libraries *libraries;
+	struct subject *subject;
+	enum subject_depth depth;
+	size_t embedded_count;
+	int error; /* under --strict */
+};
+
+/* Most of them are for other machines, and any of those has the same symbols. */
+static int add_embedded(struct opening *opening, const struct zip *zip)
+{
+	struct cause cause;
+	struct zip_walk walk = zip_walk_of(zip, &cause);
+
+	while (opening->embedded_count < MAX_EMBEDDED && zip_next(&walk)) {
+		_cleanup_file_ struct file file = FILE_CLOSED;
+		int r;
+
+		if (!span_ends_with(walk.entry.name, ".so") && !span_has(walk.entry.name, ".so."))
+			continue;
+		opening->embedded_count++;
+		r = nested_extract(zip, &walk.entry, &file, &cause);
+		if (r == -ENOMEM || (r >= 0 && jni_exports_add(&opening->subject->embedded, &file,
+							       &cause) == -ENOMEM))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int take_part(struct subject *subject, struct code_source *part)
+{
+	if (code_sources_add(&subject->parts, part) >= 0)
+		return 0;
+	code_source_free(part);
+	return -ENOMEM;
+}
+
+static int add_part(void *data, const char *path, const struct zip *zip, const char *folder,
+		    struct cause *cause)
+{
+	struct opening *opening = data;
+	struct code_source *part = NULL;
+	int r = code_source_of_zip(path, zip, folder, opening->libraries->jdk->release, &part,
+				   cause);
+
+	if (r < 0)
+		return r;
+	r = take_part(opening->subject, part);
+	return r < 0 || *folder || opening->depth == SUBJECT_NAMES ? r : add_embedded(opening, zip);
+}
+
+static int skip_part(void *data, const char *path, const struct cause *cause)
+{
+	struct opening *opening = data;
+
+	if (opening->depth > SUBJECT_NAMES &&
+	    libraries_skip(opening->libraries, -EBADMSG, path, cause->text) < 0)
+		opening->error = -EBADMSG;
+	return 0;
+}
+
+static int add_parts(struct opening *opening, const char *path, struct cause *cause)
+{
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
+	_cleanup_free_ char *real = NULL;
+	struct code_source *part = NULL;
+	int r = root_realpath(opening->libraries->root, path, &real);
+
+	if (r < 0)
+		return cause_errno(cause, r);
+	if (is_directory(real)) {
+		r = class_directory_open(opening->libraries->ctx, real, &part);
+		return r < 0 ? cause_errno(cause, r) : take_part(opening->subject, part);
+	}
+	r = jar_open(&jar, real, cause);
+	if (r < 0)
+		return r;
+	r = add_part(opening, path, &jar.zip, "", cause);
+	return r < 0 ? r
+		     : nested_walk(&(struct nested_walk){ add_part, skip_part, .data = opening },
+				   path, &jar.zip);
+}
+
+static int list_classes(struct subject *subject, struct cause *cause)
+{
+	uint64_t size = 0;
+
+	for (size_t i = 0; i < subject->parts.count; i++) {
+		struct code_source *part = subject->parts.items[i];
+
+		for (size_t j = 0; j < part->classes.count; j++) {
+			struct subject_class *class = ARRAY_ADD(&subject->classes);
+
+			if (!class)
+				return -ENOMEM;
+			*class = (struct subject_class){ part, &part->classes.items[j] };
+			size += MIN(class->entry->stored.size, CLASS_MAX_SIZE);
+			if (!table_get(&subject->owners, class->entry->name) &&
+			    table_put(&subject->owners, class->entry->name, part) < 0)
+				return -ENOMEM;
+		}
+	}
+	if (size >> 20 >= MAX_CLASS_MB)
+		return cause_set(cause, -EFBIG, "its classes are over the limit of %d MB",
+				 MAX_CLASS_MB);
+	return 0;
+}
+
+static int parse_batch(void *data, size_t batch)
+{
+	const struct opening *opening = data;
+	const struct subject *subject = opening->subject;
+	size_t end = MIN(subject->classes.count, (batch + 1) * BATCH_SIZE);
+
+	for (size_t i = batch * BATCH_SIZE; i < end; i++) {
+		const struct subject_class *class = &subject->classes.items[i];
+
+		if (class_entry_parse(class->part, class->entry) < 0 ||
+		    (opening->depth == SUBJECT_CODE &&
+		     parsed_class_read_uses(class->entry->parsed) < 0))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int report_damage(struct opening *opening)
+{
+	for (size_t i = 0; i < opening->subject->classes.count; i++) {
+		const struct subject_class *class = &opening->subject->classes.items[i];
+		_cleanup_free_ char *name = NULL;
+		struct cause cause;
+
+		if (!class->entry->parsed->damage)
+			continue;
+		name = text_format("%s: %.*s", class->part->path,
+				   SPAN_ARGS(class->entry->stored.name));
+		if (!name)
+			return -ENOMEM;
+		cause_format(&cause, "%s", class->entry->parsed->damage);
+		skip_part(opening, name, &cause);
+	}
+	return 0;
+}
+
+int subject_open(const struct libraries *libraries, const char *path, enum subject_depth depth,
+		 struct subject *subject, struct cause *cause)
+{
+	struct opening opening = { libraries, subject, .depth = depth };
+	int r = add_parts(&opening, path, cause);
+
+	if (r < 0)
+		return r;
+	r = list_classes(subject, cause);
+	if (r < 0 || depth == SUBJECT_NAMES)
+		return r;
+	if (parallel_for(libraries->ctx, NULL,
+			 (subject->classes.count + BATCH_SIZE - 1) / BATCH_SIZE, parse_batch,
+			 &opening) < 0 ||
+	    report_damage(&opening) < 0)
+		return -ENOMEM;
+	return opening.error < 0 ? cause_set(cause, opening.error, "some of it cannot be read") : 0;
+}
+
+void subject_release(struct subject *subject)
+{
+	for (size_t i = 0; i < subject->parts.count; i++)
+		code_source_free(subject->parts.items[i]);
+	free(subject->parts.items);
+	free(subject->classes.items);
+	table_release(&subject->owners);
+	strings_release(&subject->embedded.symbols);
+}

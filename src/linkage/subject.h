@@ -1,0 +1,35 @@
+/* A jar or a class directory under examination, with all that is nested in it. */
+#pragma once
+
+#include "linkage/libraries.h"
+
+enum subject_depth {
+	SUBJECT_NAMES,   /* no class is read, and nothing is logged of what is nested */
+	SUBJECT_CLASSES, /* every class is parsed */
+	SUBJECT_CODE,    /* and has its uses */
+};
+
+struct subject_class {
+	const struct code_source *part;
+	struct class_entry *entry;
+};
+
+/* A zeroed one is empty. */
+struct subject {
+	struct code_sources parts; /* the first is the file itself */
+	struct table owners;       /* the part that each class loads from */
+	ARRAY(struct subject_class) classes;
+	struct jni_exports embedded; /* of the shared libraries in it */
+};
+
+#define _cleanup_subject_ _cleanup_(subject_release)
+
+/* A damaged class is told of, and kept. Threads may share LIBRARIES for SUBJECT_NAMES. */
+int subject_open(const struct libraries *libraries, const char *path, enum subject_depth depth,
+		 struct subject *subject, struct cause *cause);
+void subject_release(struct subject *subject);
+
+static inline const struct code_source *subject_file(const struct subject *subject)
+{
+	return subject->parts.items[0];
+}
