@@ -70,9 +70,12 @@ libcore_a_SOURCES = \
 	src/format/jimage-writer.c src/format/jimage-writer.h \
 	src/format/class-tables.c src/format/class-tables.h \
 	src/format/jimage-preview.c src/format/jimage-preview.h \
+	src/format/pkcs7.c src/format/pkcs7.h \
 	src/format/properties.c src/format/properties.h \
 	src/java/jar-edit.c src/java/jar-edit.h src/java/module-names.c src/java/module-names.h \
 	src/java/class-directory.c src/java/class-directory.h \
+	src/java/jdk-history.c src/java/jdk-history.h \
+	src/java/package-guard.c src/java/package-guard.h \
 	src/java/class-path.c src/java/class-path.h \
 	src/java/code-source.c src/java/code-source.h \
 	src/java/main-jar.c src/java/main-jar.h \

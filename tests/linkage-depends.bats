@@ -62,7 +62,9 @@ chooses() {
 	chooses z-new.jar
 	expect 0 jvmdb depends --path ext both.jar
 	assert_equal "$stderr$(brief)" b-bundle.jar
-	assert_silent jvmdb depends --reverse --path ext:app.jar ext/a-old.jar
+	expect 0 jvmdb depends --reverse --path ext:app.jar ext/a-old.jar
+	assert_equal "$(brief)" app.jar
+	assert_silent jvmdb depends --reverse --path ext:app.jar ext/z-new.jar
 
 	echo a-old.jar >ext/classes.prefer
 	chooses a-old.jar
@@ -80,8 +82,7 @@ chooses() {
 	expect 0 jvmdb depends --json --path ext app.jar
 	assert_contains "$stderr" "lib.A is ambiguous: took $(pwd -P)/ext/a.jar, though $(pwd -P)/ext/b.jar would do too"
 	assert_equal "$(jq -r '.[].ambiguous[]' <<<"$output")" "$(pwd -P)/ext/b.jar"
-	expect 0 jvmdb linkcheck --path ext app.jar
-	assert_contains "$stderr" "lib.A is ambiguous"
+	assert_silent jvmdb linkcheck --path ext app.jar
 	expect 0 jvmdb depends --path ext --with ext/b.jar app.jar
 	assert_equal "$stderr$(brief)" b.jar
 }

@@ -73,14 +73,26 @@ int add_search_path(const struct invocation *call, struct search_path *path)
 	return r < 0 ? r : places_add(call->ctx, path, &places);
 }
 
+bool path_is_default(const struct invocation *call)
+{
+	const char *variable = getenv("JVMDB_PATH");
+
+	return !flag_set(call, "path") && (flag_set(call, "root") || !variable || !*variable);
+}
+
+int need_search_path(const struct invocation *call, const struct search_path *path)
+{
+	if (path->count > 0)
+		return 0;
+	return log_error(call->ctx, -ENOENT,
+			 "no class database on the path; run 'jvmdb index', or pass --path");
+}
+
 int open_search_path(const struct invocation *call, struct search_path *path)
 {
 	int r = add_search_path(call, path);
 
-	if (r < 0 || path->count > 0)
-		return r;
-	return log_error(call->ctx, -ENOENT,
-			 "no class database on the path; run 'jvmdb index', or pass --path");
+	return r < 0 ? r : need_search_path(call, path);
 }
 
 int check_search_path(const struct invocation *call, struct search_path *path)

@@ -25,8 +25,12 @@ extern const struct command index_command, addlibs_command, find_command, list_c
  * --root, those are the root's.
  */
 int add_search_path(const struct invocation *call, struct search_path *path);
-/* The same, but it fails if PATH is then empty. */
+/* Whether that is the system's, since the user has not given one. */
+bool path_is_default(const struct invocation *call);
+/* The same as add_search_path(), but it fails if PATH is then empty. */
 int open_search_path(const struct invocation *call, struct search_path *path);
+/* Fails if PATH is empty. */
+int need_search_path(const struct invocation *call, const struct search_path *path);
 /* Fails if a library has come into the directory of a database, or has left it. */
 int check_search_path(const struct invocation *call, struct search_path *path);
 /* Those of --jdk, or of the default JDK. */

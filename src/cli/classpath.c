@@ -165,7 +165,7 @@ static int add_operands(const struct invocation *call, struct libraries *librari
 			continue;
 		if (span_ends_with(stem, ".class"))
 			stem.size -= strlen(".class");
-		r = scope_reach(&needed->scope, NULL, stem, &need);
+		r = walk_add(&needed->scope, NULL, stem, &need);
 		if (r < 0)
 			return r;
 		if (need_is_missing(need))

@@ -1,6 +1,7 @@
 /* jvmdb depends */
 #include "linkage/depends.h"
 
+#include "base/text.h"
 #include "cli/linkage.h"
 #include "linkage/modules.h"
 
@@ -27,12 +28,14 @@ static int run_modules(const struct invocation *call)
 {
 	_cleanup_linkage_ struct linkage linkage = { 0 };
 	_cleanup_module_needs_ struct module_needs needs = { 0 };
+	_cleanup_loader_ struct loader loader = { .libraries = &linkage.libraries };
 	int r = linkage_open(call, LINKAGE_NEEDS_JDK, &linkage);
 
+	if (r >= 0)
+		r = loader_add_search(&loader, &linkage.search);
 	if (r < 0)
 		return r;
-	r = modules_find(&linkage.libraries, &linkage.operands, !flag_set(call, "no-services"),
-			 &needs);
+	r = modules_find(&loader, &linkage.operands, !flag_set(call, "no-services"), &needs);
 	if (r < 0)
 		return r;
 	if (flag_set(call, "json"))
@@ -121,22 +124,36 @@ static int find_owners(const struct invocation *call, const struct linkage *link
 	int r = strings_add_all(&files, &linkage->operands);
 
 	for (size_t i = 0; r >= 0 && i < found->count; i++)
-		r = strings_add(&files, found->items[i].file);
-	return r < 0 ? r : package_names_find(call->ctx, &linkage->root, &files, packages);
+		r = strings_add(&files, found->items[i].file) < 0
+			    ? -ENOMEM
+			    : strings_add_all(&files, &found->items[i].rivals);
+	return r < 0 ? r
+		     : package_names_find(call->ctx, &linkage->root, linkage->libraries.packages,
+					  &files, packages);
 }
 
-static void warn_of_rivals(const struct invocation *call, const struct dependencies *found)
+/* Two jars of one package give one answer, if the answer is packages. */
+static void warn_of_rivals(const struct invocation *call, const struct dependencies *found,
+			   const struct package_names *packages)
 {
+	bool reverse = flag_set(call, "reverse");
+
 	for (size_t i = 0; i < found->count; i++) {
 		const struct dependency *dependency = &found->items[i];
+		const char *package =
+			packages && !reverse ? package_name_of(packages, dependency->file) : NULL;
 
-		for (size_t j = 0; j < dependency->rivals.count; j++)
-			log_warning(call->ctx,
-				    flag_set(call, "reverse")
-					    ? "%s is ambiguous: %s may use %s instead"
-					    : "%s is ambiguous: took %s, though %s would do too",
-				    dependency->class, dependency->file,
-				    dependency->rivals.items[j]);
+		for (size_t j = 0; j < dependency->rivals.count; j++) {
+			const char *rival = dependency->rivals.items[j];
+			const char *other = package ? package_name_of(packages, rival) : NULL;
+
+			if (!other || !streq(package, other))
+				log_warning(
+					call->ctx,
+					reverse ? "%s is ambiguous: %s may use %s instead"
+						: "%s is ambiguous: took %s, though %s would do too",
+					dependency->class, dependency->file, rival);
+		}
 	}
 }
 
@@ -149,20 +166,22 @@ static int run_libraries(const struct invocation *call)
 	bool reverse = flag_set(call, "reverse");
 	int r = linkage_open(call,
 			     LINKAGE_DEFAULT_PATH |
-				     (reverse ? LINKAGE_NEEDS_PATH : LINKAGE_EXAMINES_OPERANDS),
+				     (reverse ? LINKAGE_NEEDS_PATH
+					      : LINKAGE_EXAMINES_OPERANDS | LINKAGE_PROPOSES),
 			     &linkage);
 
 	if (r < 0)
 		return r;
 	if (linkage.path.count == 0)
 		log_warning(call->ctx, "no class database on the path, so only Class-Path counts");
-	r = (reverse ? depends_reverse : depends_find)(&linkage.libraries, &linkage.operands,
-						       &found);
+	r = reverse ? depends_reverse(&linkage.libraries, &linkage.search, &linkage.operands,
+				      &found)
+		    : depends_find(&linkage.libraries, &linkage.operands, &found);
 	if (r >= 0 && packages)
 		r = find_owners(call, &linkage, &found, packages);
 	if (r < 0)
 		return r;
-	warn_of_rivals(call, &found);
+	warn_of_rivals(call, &found, packages);
 	if (flag_set(call, "json"))
 		print_json(&found, packages);
 	else if (packages && !flag_set(call, "why"))

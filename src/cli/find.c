@@ -52,7 +52,7 @@ static int add_packages(const struct context *ctx, const struct root *root, stru
 		for (size_t j = 0; j < matches->of_name.items[i].count; j++)
 			if (strings_add(&files, matches->of_name.items[i].items[j].file->path) < 0)
 				return -ENOMEM;
-	return package_names_find(ctx, root, &files, &matches->packages);
+	return package_names_find(ctx, root, NULL, &files, &matches->packages);
 }
 
 /* Returns how many of NAMES were not found. */

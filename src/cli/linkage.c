@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "classdb/query/places.h"
+#include "linkage/path-files.h"
+#include "system/installed.h"
 
 /* With no JDK, a multi-release jar is read as the oldest that we know would. */
 enum {
@@ -38,8 +40,10 @@ static int add_files(const struct linkage *linkage, const struct strings *names,
 /* They go last, so that a class path that has them too keeps its order. */
 static int add_given(const struct invocation *call, unsigned options, struct linkage *linkage)
 {
-	int r = add_files(linkage, flag_values(call, "with"), &linkage->given);
+	int r = add_files(linkage, flag_values(call, "with"), &linkage->with);
 
+	if (r >= 0)
+		r = strings_add_all(&linkage->given, &linkage->with);
 	if (r >= 0 && (options & LINKAGE_EXAMINES_OPERANDS) && linkage->operands.count > 1)
 		r = strings_add_all(&linkage->given, &linkage->operands);
 	strings_sort(&linkage->given);
@@ -60,32 +64,52 @@ static int open_jdk(const struct invocation *call, unsigned options, struct jdk_
 	return 0;
 }
 
+/* Of a jar that no package owns, the dependencies to propose are those of the databases. */
+static int add_packages(const struct invocation *call, unsigned options, struct linkage *linkage)
+{
+	bool is_wanted = !(options & LINKAGE_PROPOSES);
+	int r;
+
+	linkage->packages.root = &linkage->root;
+	linkage->libraries.packages = &linkage->packages;
+	r = installed_read(call->ctx, INSTALLED_RELATIONS, &linkage->packages);
+	for (size_t i = 0; i < linkage->operands.count; i++)
+		is_wanted |= packages_owner(&linkage->packages, linkage->operands.items[i]) != NULL;
+	return r < 0 || !is_wanted ? r : path_add_packaged(&linkage->libraries, NULL);
+}
+
 int linkage_open(const struct invocation *call, unsigned options, struct linkage *linkage)
 {
+	bool is_system = (options & LINKAGE_DEFAULT_PATH) && path_is_default(call);
 	int r = root_open(call->ctx, flag_value(call, "root"), &linkage->root);
 
 	if (r < 0)
 		return r;
-	linkage->libraries = (struct libraries){
-		call->ctx,     &linkage->root,  &linkage->path,
-		&linkage->jdk, &linkage->given, .strict = flag_set(call, "strict"),
-	};
+	linkage->libraries = libraries_of(call->ctx, &linkage->path, &linkage->jdk);
+	linkage->libraries.root = &linkage->root;
+	linkage->libraries.given = &linkage->given;
+	linkage->libraries.strict = flag_set(call, "strict");
+	linkage->path.as_ext = !is_system && !(options & LINKAGE_PROPOSES);
 	r = add_files(linkage, &call->operands, &linkage->operands);
 	if (r >= 0 && ((options & LINKAGE_DEFAULT_PATH) || flag_set(call, "path")))
-		r = (options & LINKAGE_NEEDS_PATH ? open_search_path
-						  : add_search_path)(call, &linkage->path);
-	if (r < 0)
-		return r;
-	r = check_search_path(call, &linkage->path);
-	if (r < 0)
-		return r;
-	r = add_given(call, options, linkage);
+		r = add_search_path(call, &linkage->path);
+	if (r >= 0)
+		r = check_search_path(call, &linkage->path);
+	if (r >= 0 && is_system)
+		r = add_packages(call, options, linkage);
+	if (r >= 0 && (options & LINKAGE_NEEDS_PATH))
+		r = need_search_path(call, &linkage->path);
+	linkage->search = (struct class_search){ !is_system, linkage->path.count, &linkage->with };
+	if (r >= 0)
+		r = add_given(call, options, linkage);
 	return r < 0 ? r : open_jdk(call, options, &linkage->jdk);
 }
 
 void linkage_close(struct linkage *linkage)
 {
 	libraries_release(&linkage->libraries);
+	packages_release(&linkage->packages);
+	strings_release(&linkage->with);
 	strings_release(&linkage->given);
 	strings_release(&linkage->operands);
 	jdk_modules_close(&linkage->jdk);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cli/classdb-commands.h"
-#include "linkage/libraries.h"
+#include "linkage/loader.h"
 
 #define FLAG_LINKAGE_JDK                                    \
 	{                                                   \
@@ -25,6 +25,7 @@ enum linkage_option {
 	LINKAGE_NEEDS_PATH = 2,
 	LINKAGE_NEEDS_JDK = 4,
 	LINKAGE_EXAMINES_OPERANDS = 8, /* so that they provide for one another */
+	LINKAGE_PROPOSES = 16,         /* any jar of the path may be the best provider */
 };
 
 /* A zeroed one is closed. It must not move. */
@@ -33,7 +34,10 @@ struct linkage {
 	struct search_path path;
 	struct jdk_modules jdk;
 	struct strings operands; /* absolute, with no links, each once */
+	struct strings with;
 	struct strings given;
+	struct packages packages; /* read only if the path is the system's */
+	struct class_search search;
 	struct libraries libraries;
 };
 

@@ -37,6 +37,10 @@ static int read_members(struct class_body *body, const struct classfile *class,
 
 			if (span_is(name, "Code"))
 				member->code = content;
+			else if (span_is(name, "Exceptions") && content.size >= 2)
+				member->exceptions =
+					span_slice(content, 2, content.size & ~(size_t)1);
+			member->is_deprecated |= span_is(name, "Deprecated");
 		}
 	}
 	return 0;
@@ -53,6 +57,8 @@ static void read_attributes(struct class_body *body, const struct classfile *cla
 			body->bootstraps = content.bytes;
 		} else if (span_is(name, "NestHost") && body->release >= 11) {
 			body->nest_host = classfile_named(class, cursor_u16(&content), POOL_CLASS);
+		} else if (span_is(name, "NestMembers") && body->release >= 11) {
+			body->nest_members = cursor_take(&content, 2U * cursor_u16(&content));
 		} else if (span_is(name, "PermittedSubclasses") && body->release >= 17) {
 			body->is_sealed = true;
 			body->permitted = cursor_take(&content, 2U * cursor_u16(&content));
@@ -97,4 +103,12 @@ const struct class_member *class_body_find(const struct class_body *body, struct
 	const struct class_member key = { .name = name, .descriptor = descriptor };
 
 	return ARRAY_FIND(&body->members, &key, compare_members);
+}
+
+bool class_list_has(const struct classfile *class, struct span list, struct span name)
+{
+	for (struct cursor cursor = cursor_be(list); cursor_left(&cursor) > 0;)
+		if (span_equal(classfile_named(class, cursor_u16(&cursor), POOL_CLASS), name))
+			return true;
+	return false;
 }

@@ -22,8 +22,10 @@ enum access_flag {
 struct class_member {
 	struct span name;
 	struct span descriptor;
-	struct span code; /* its Code attribute, or nothing */
+	struct span code;       /* its Code attribute, or nothing */
+	struct span exceptions; /* the indexes of the classes that it is declared to throw */
 	uint16_t flags;
+	bool is_deprecated;
 };
 
 /* Its spans point into the class file. */
@@ -34,9 +36,10 @@ struct class_body {
 	struct span name;
 	struct span super; /* nothing for Object */
 	struct span nest_host;
-	/* These two are lists of the indexes of class constants. */
+	/* These three are lists of the indexes of class constants. */
 	struct span interfaces;
 	struct span permitted;
+	struct span nest_members;
 	bool is_sealed;
 	struct span bootstraps;             /* the BootstrapMethods attribute */
 	ARRAY(struct class_member) members; /* fields and methods, in an order for look-ups */
@@ -49,6 +52,9 @@ void class_body_release(struct class_body *body);
 /* Returns NULL if the class itself declares none. */
 const struct class_member *class_body_find(const struct class_body *body, struct span name,
 					   struct span descriptor);
+
+/* Whether one of those lists of CLASS has the class NAME. */
+bool class_list_has(const struct classfile *class, struct span list, struct span name);
 
 static inline bool is_method(struct span descriptor)
 {

@@ -62,6 +62,22 @@ bool manifest_attribute(struct span manifest, const char *name, struct buffer *v
 	return found && !value->failed;
 }
 
+int manifest_section(struct span manifest, struct span name, struct span *section)
+{
+	_cleanup_buffer_ struct buffer value = { 0 };
+	struct cursor cursor = cursor_le(manifest);
+	struct span line;
+
+	while (next_line(&cursor, &line)) {
+		*section = span_slice(manifest, cursor.position, manifest.size);
+		if (line.size == 0 && manifest_attribute(*section, "Name", &value) &&
+		    span_equal(buffer_span(&value), name))
+			return 0;
+	}
+	*section = span_of("");
+	return buffer_status(&value);
+}
+
 void manifest_with_attribute(struct span manifest, const char *name, struct span value,
 			     struct buffer *out)
 {

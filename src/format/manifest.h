@@ -14,6 +14,8 @@ bool manifest_is_entry(struct span name);
 
 /* Puts the value of a main attribute in VALUE. False if there is none, or VALUE has failed. */
 bool manifest_attribute(struct span manifest, const char *name, struct buffer *value);
+/* The section of the entry NAME, whose attributes read as main ones do; or nothing. */
+int manifest_section(struct span manifest, struct span name, struct span *section);
 /*
  * Appends a copy of MANIFEST in which a main attribute has VALUE, or is left out if that is
  * empty.

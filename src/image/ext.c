@@ -114,7 +114,7 @@ static int find_jars(struct libraries *libraries, const struct strings *own, con
 	int r = needed_jars_open(&needed, libraries, own, GIVEN_LAST);
 
 	if (r >= 0 && main_class)
-		r = scope_reach(&needed.scope, NULL, span_of(main_class), &need);
+		r = walk_add(&needed.scope, NULL, span_of(main_class), &need);
 	if (r >= 0)
 		r = needed_jars_complete(&needed, true);
 	for (size_t i = needed.given; r >= 0 && i < needed.jars.count; i++)

@@ -67,7 +67,8 @@ static int add_used(const struct image_request *request, const struct program *p
 	int r = program_paths(program, &paths);
 
 	if (r >= 0)
-		r = modules_find(&libraries, &paths, !request->no_services, &needs);
+		r = modules_find(&(struct loader){ .libraries = &libraries }, &paths,
+				 !request->no_services, &needs);
 	for (size_t i = 0; r >= 0 && i < needs.count; i++) {
 		const struct module_need *need = &needs.items[i];
 

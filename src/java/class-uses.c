@@ -6,6 +6,8 @@
 enum {
 	RECENT_COUNT = 509,
 	MAX_GUARDS = 64, /* in one method */
+	HANDLE_STATIC = 6,
+	HANDLE_CONSTRUCTOR = 8,
 };
 
 /* A range of code around which a link_error is caught. */
@@ -117,25 +119,70 @@ static void add_handle(struct use_reader *reader, uint16_t index)
 	add_descriptor(reader, use.member.descriptor);
 }
 
+static void add_conversion(struct use_reader *reader, struct java_type from, struct java_type to)
+{
+	if (from.name.size > 0 && from.dimensions == to.dimensions &&
+	    !span_equal(from.name, to.name) && !span_is(to.name, OBJECT_CLASS))
+		add_use(reader, (struct class_use){ .member.owner = to.name,
+						    .other = from.name,
+						    .kind = USE_CONVERT });
+}
+
+/* Of a method's descriptor, or nothing. */
+static struct span parameters_of(struct span descriptor)
+{
+	span_split(&descriptor, '(');
+	return span_split(&descriptor, ')');
+}
+
+/* What a call site has CAPTURED, and then the ARGUMENTS of a call, go to the method of a HANDLE. */
+static void add_conversions(struct use_reader *reader, uint16_t handle, struct span captured,
+			    struct span arguments)
+{
+	struct cursor cursor = classfile_constant(reader->class, handle, POOL_METHOD_HANDLE);
+	uint8_t kind = cursor_u8(&cursor);
+	struct member_ref method = classfile_member(reader->class, cursor_u16(&cursor));
+	struct span parameters = parameters_of(method.descriptor);
+
+	if (kind != HANDLE_STATIC && kind != HANDLE_CONSTRUCTOR)
+		add_conversion(reader, type_take(captured.size > 0 ? &captured : &arguments),
+			       type_of_class(method.owner));
+	for (unsigned left = UINT8_MAX; parameters.size > 0 && left > 0; left--) {
+		struct java_type from = type_take(captured.size > 0 ? &captured : &arguments);
+
+		add_conversion(reader, from, type_take(&parameters));
+	}
+}
+
 static void add_lambda(struct use_reader *reader, uint16_t index, struct member_ref site)
 {
 	const struct classfile *class = reader->class;
 	struct cursor cursor = classfile_constant(class, index, POOL_INVOKE_DYNAMIC);
 	uint16_t number = cursor_u16(&cursor);
+	struct span captured = parameters_of(site.descriptor);
+	struct member_ref factory;
 	struct cursor handle;
+	uint16_t target;
 
 	if (number >= reader->bootstraps.count)
 		return;
 	cursor = cursor_be(reader->bootstraps.items[number]);
 	handle = classfile_constant(class, cursor_u16(&cursor), POOL_METHOD_HANDLE);
 	cursor_u8(&handle);
-	if (!span_is(classfile_member(class, cursor_u16(&handle)).name, "metafactory") ||
-	    cursor_u16(&cursor) == 0)
+	factory = classfile_member(class, cursor_u16(&handle));
+	if (!span_is(factory.owner, "java/lang/invoke/LambdaMetafactory") ||
+	    cursor_u16(&cursor) < 3)
 		return;
 	span_split(&site.descriptor, ')');
 	site.owner = type_take(&site.descriptor).name;
 	site.descriptor = classfile_named(class, cursor_u16(&cursor), POOL_METHOD_TYPE);
-	add_use(reader, (struct class_use){ .member = site, .kind = USE_LAMBDA });
+	target = cursor_u16(&cursor);
+	add_conversions(
+		reader, target, captured,
+		parameters_of(classfile_named(class, cursor_u16(&cursor), POOL_METHOD_TYPE)));
+	/* The other factory may add bridges and interfaces. */
+	if (span_is(factory.name, "metafactory"))
+		add_use(reader, (struct class_use){ .member = site, .kind = USE_LAMBDA });
 }
 
 static void add_class_constant(struct use_reader *reader, uint16_t index, uint16_t caught)

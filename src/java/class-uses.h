@@ -6,9 +6,10 @@
 
 /* A use of a member has the opcode of its instruction for its kind, as has OP_NEW. */
 enum use_kind {
-	USE_CLASS,  /* the owner is resolved */
-	USE_ASSIGN, /* the verifier wants OTHER to be the owner or below it */
-	USE_LAMBDA, /* a lambda implements the member, and no other */
+	USE_CLASS,   /* the owner is resolved */
+	USE_ASSIGN,  /* the verifier wants OTHER to be the owner or below it */
+	USE_LAMBDA,  /* a lambda implements the member, and no other */
+	USE_CONVERT, /* a method reference passes OTHER as the owner, which may be an interface */
 };
 
 struct class_use {

@@ -1,8 +1,12 @@
 #include "java/code-source.h"
 
+#include <stdatomic.h>
+#include <strings.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "format/module-info.h"
+#include "format/pkcs7.h"
 #include "java/jar-path.h"
 #include "java/nested.h"
 
@@ -65,6 +69,22 @@ static int index_entries(struct code_source *source)
 	return 0;
 }
 
+/* The sum does not depend on the order of the signatures. */
+static int add_signer(struct code_source *source, const struct zip_entry *entry)
+{
+	_cleanup_buffer_ struct buffer block = { 0 };
+	struct cause cause;
+	struct digest signer;
+
+	if (code_source_read(source, entry, &block, &cause) == -ENOMEM)
+		return -ENOMEM;
+	signer = digest_of(pkcs7_certificates(buffer_span(&block)));
+	for (size_t i = 0; i < sizeof(signer.bytes); i++)
+		source->signers.bytes[i] = (uint8_t)(source->signers.bytes[i] + signer.bytes[i]);
+	source->is_signed = true;
+	return 0;
+}
+
 static int add_entries(struct code_source *source, const char *folder, unsigned release,
 		       struct cause *cause)
 {
@@ -74,7 +94,9 @@ static int add_entries(struct code_source *source, const char *folder, unsigned 
 	for (size_t i = 0; r >= 0 && i < entries.count; i++) {
 		struct span path = entries.items[i].name;
 
-		if (*folder ? span_starts_with(path, folder) : !nested_in_folder(path))
+		if (jar_path_is_signature_block(path))
+			r = add_signer(source, &entries.items[i].stored);
+		else if (*folder ? span_starts_with(path, folder) : !nested_in_folder(path))
 			r = add_entry(source, span_slice(path, strlen(folder), path.size),
 				      &entries.items[i].stored);
 	}
@@ -105,6 +127,7 @@ int code_source_of_zip(const char *path, const struct zip *zip, const char *fold
 	if (r < 0)
 		return r;
 	source->zip.file = NULL;
+	source->may_seal = strcasestr(buffer_text(&source->manifest), "Sealed: true");
 	*out = TAKE_PTR(source);
 	return 0;
 }
@@ -116,8 +139,8 @@ int code_source_of_directory(const char *path, struct strings *files, struct cod
 
 	if (!source)
 		return -ENOMEM;
-	*source = (struct code_source){ strdup(path), digest_of(span_of(path)), .names = *files,
-					.is_directory = true };
+	*source = (struct code_source){ strdup(path), .digest = digest_of(span_of(path)),
+					.names = *files, .is_directory = true };
 	*files = (struct strings){ 0 };
 	for (size_t i = 0; i < count; i++) {
 		struct span name = span_of(source->names.items[i] + strlen(path) + 1);
@@ -131,11 +154,23 @@ int code_source_of_directory(const char *path, struct strings *files, struct cod
 	return 0;
 }
 
-void code_source_free(struct code_source *source)
+static void free_parsed(struct code_source *source)
 {
 	for (size_t i = 0; i < source->classes.count; i++)
 		if (source->classes.items[i].parsed)
-			parsed_class_free(source->classes.items[i].parsed);
+			parsed_class_free(atomic_exchange(&source->classes.items[i].parsed, NULL));
+}
+
+void code_source_forget(struct code_source *source)
+{
+	free_parsed(source);
+	mapping_forget(&source->file);
+}
+
+void code_source_free(struct code_source *source)
+{
+	free_parsed(source);
+	free(source->real);
 	free(source->classes.items);
 	free(source->services.items);
 	table_release(&source->by_name);
@@ -225,17 +260,21 @@ int parsed_class_complete(struct parsed_class *class, int error, struct cause *c
 
 int class_entry_parse(const struct code_source *source, struct class_entry *entry)
 {
+	struct parsed_class *class, *none = NULL;
 	struct cause cause;
 	int r;
 
 	if (entry->parsed)
 		return 0;
-	entry->parsed = calloc(1, sizeof(*entry->parsed));
-	if (!entry->parsed)
+	class = calloc(1, sizeof(*class));
+	if (!class)
 		return -ENOMEM;
-	entry->parsed->source = source;
-	r = code_source_read(source, &entry->stored, &entry->parsed->bytes, &cause);
-	return parsed_class_complete(entry->parsed, r, &cause);
+	class->source = source;
+	r = code_source_read(source, &entry->stored, &class->bytes, &cause);
+	r = parsed_class_complete(class, r, &cause);
+	if (r < 0 || !atomic_compare_exchange_strong(&entry->parsed, &none, class))
+		parsed_class_free(class);
+	return r;
 }
 
 int parsed_class_read_uses(struct parsed_class *class)

@@ -20,17 +20,21 @@ struct parsed_class {
 struct class_entry {
 	struct span name;        /* a/b/C, as a class file spells it */
 	struct zip_entry stored; /* in a directory, only its name */
-	struct parsed_class *parsed;
+	struct parsed_class *_Atomic parsed;
 };
 
 /* It holds no descriptor, since there may be thousands. */
 struct code_source {
 	char *path; /* a nested one is OUTER!/INNER */
+	char *real; /* where it stands, with no links; or NULL, if it is nested */
 	struct digest digest;
 	struct mapping file;
 	struct zip zip;
 	struct strings names; /* of a directory's files, and other text that entries point to */
 	bool is_directory;
+	bool may_seal; /* its manifest speaks of that */
+	bool is_signed;
+	struct digest signers;
 	struct buffer manifest;
 	struct zip_entry module_info; /* its name is empty if there is none */
 	ARRAY(struct class_entry) classes;
@@ -44,6 +48,14 @@ struct code_sources {
 	size_t count;
 	size_t capacity;
 };
+
+#define _cleanup_code_sources_ _cleanup_(code_sources_release)
+
+/* A list borrows its sources. */
+static inline void code_sources_release(struct code_sources *list)
+{
+	free(list->items);
+}
 
 int code_sources_add(struct code_sources *list, struct code_source *source);
 bool code_sources_contain(const struct code_sources *list, const struct code_source *source);
@@ -59,6 +71,8 @@ int code_source_of_directory(const char *path, struct strings *files, struct cod
 
 /* Returns NULL if there is none. */
 struct class_entry *code_source_find(const struct code_source *source, struct span name);
+/* Frees the classes that were parsed, and the pages that were read. */
+void code_source_forget(struct code_source *source);
 /* Threads may share SOURCE. */
 int code_source_read(const struct code_source *source, const struct zip_entry *entry,
 		     struct buffer *out, struct cause *cause);
@@ -68,7 +82,7 @@ int code_source_providers(const struct code_source *source, const struct class_e
 			  int (*visit)(void *data, struct span line), void *data,
 			  struct cause *cause);
 
-/* These give 0 or -ENOMEM, and leave any other failure in the class. */
+/* These give 0 or -ENOMEM, and leave any other failure in the class. Threads may share ENTRY. */
 int class_entry_parse(const struct code_source *source, struct class_entry *entry);
 int parsed_class_read_uses(struct parsed_class *class);
 /* CLASS has its bytes, unless reading them gave the ERROR and the CAUSE. */

@@ -39,11 +39,24 @@ uint16_t jar_path_release(struct span path, struct span *rest)
 	return release >= FIRST_RELEASE ? (uint16_t)release : 0;
 }
 
-bool jar_path_is_signature(struct span name)
+static bool is_meta_file(struct span name, const char *suffix)
 {
 	const char *text = (const char *)name.data;
 
-	return name.size > strlen("META-INF/.SF") &&
+	return name.size > strlen("META-INF/") + strlen(suffix) &&
 	       strncasecmp(text, "META-INF/", strlen("META-INF/")) == 0 &&
-	       strncasecmp(text + name.size - strlen(".SF"), ".SF", strlen(".SF")) == 0;
+	       strncasecmp(text + name.size - strlen(suffix), suffix, strlen(suffix)) == 0;
+}
+
+bool jar_path_is_signature(struct span path)
+{
+	return is_meta_file(path, ".SF");
+}
+
+bool jar_path_is_signature_block(struct span path)
+{
+	return !span_ends_with(path, ".class") &&
+	       (is_meta_file(path, ".RSA") || is_meta_file(path, ".DSA") ||
+		is_meta_file(path, ".EC")) &&
+	       !span_contains(span_slice(path, strlen("META-INF/"), path.size), '/');
 }

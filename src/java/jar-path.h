@@ -12,3 +12,5 @@ bool jar_path_is_class(struct span path, struct span *name);
 uint16_t jar_path_release(struct span path, struct span *rest);
 /* Whether an entry at PATH makes the jar a signed one. */
 bool jar_path_is_signature(struct span path);
+/* Whether it has the certificates of a signature. */
+bool jar_path_is_signature_block(struct span path);

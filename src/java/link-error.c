@@ -18,6 +18,13 @@ const char *link_error_name(enum link_error error)
 		[LINK_FORMAT] = "ClassFormatError",
 		[LINK_CIRCULARITY] = "ClassCircularityError",
 		[LINK_NO_NATIVE] = "UnsatisfiedLinkError",
+		[LINK_BOOTSTRAP] = "BootstrapMethodError",
+		[LINK_SECURITY] = "SecurityException",
+		[LINK_UNSUPPORTED] = "UnsupportedOperationException",
+		[LINK_SERVICE] = "ServiceConfigurationError",
+		[LINK_NO_MODULE] = "FindException",
+		[LINK_RESOLUTION] = "ResolutionException",
+		[LINK_LAYER] = "LayerInstantiationException",
 	};
 
 	return names[error];
@@ -25,9 +32,9 @@ const char *link_error_name(enum link_error error)
 
 enum link_error link_error_of(struct span name)
 {
-	if (!span_starts_with(name, JAVA_LANG) || !span_ends_with(name, "Error"))
+	if (!span_starts_with(name, JAVA_LANG))
 		return LINK_OK;
-	for (enum link_error error = LINK_NO_CLASS; error < LINK_ERROR_COUNT; error++)
+	for (enum link_error error = LINK_NO_CLASS; error <= LINK_UNSUPPORTED; error++)
 		if (span_is(span_slice(name, strlen(JAVA_LANG), name.size), link_error_name(error)))
 			return error;
 	return LINK_OK;

@@ -1,4 +1,4 @@
-/* The kinds of LinkageError that a JVM throws. */
+/* What a JVM throws when classes, or modules, do not fit together. */
 #pragma once
 
 #include "base/buffer.h"
@@ -17,10 +17,17 @@ enum link_error {
 	LINK_FORMAT,
 	LINK_CIRCULARITY,
 	LINK_NO_NATIVE,
+	LINK_BOOTSTRAP,
+	LINK_SECURITY,
+	LINK_UNSUPPORTED,
+	LINK_SERVICE,
+	LINK_NO_MODULE,
+	LINK_RESOLUTION,
+	LINK_LAYER,
 	LINK_ERROR_COUNT,
 };
 
-/* Its class in java.lang, such as NoSuchMethodError. */
+/* The simple name of its class, such as NoSuchMethodError. */
 const char *link_error_name(enum link_error error);
 /* The one whose class is NAME, as java/lang/C; or LINK_OK. */
 enum link_error link_error_of(struct span name);

@@ -143,7 +143,8 @@ static int open_directory(const struct finder *finder, struct java_module *modul
 	return r < 0 ? cause_errno(cause, r) : parse_descriptor(finder, module, cause);
 }
 
-static int open_module(const struct finder *finder, struct java_module *module, struct cause *cause)
+static int open_module(const struct finder *finder, struct java_module *module, const char *file,
+		       struct cause *cause)
 {
 	int r;
 
@@ -152,7 +153,7 @@ static int open_module(const struct finder *finder, struct java_module *module, 
 	if (!ends_with(module->path, ".jar") && !ends_with(module->path, ".jmod"))
 		return cause_set(cause, -EINVAL, "not a jar, a jmod or a directory");
 	module->form = ends_with(module->path, ".jar") ? MODULE_JAR : MODULE_JMOD;
-	r = jar_open(&module->jar, module->path, cause);
+	r = jar_open(&module->jar, file, cause);
 	if (r < 0)
 		return r;
 	r = mapping_of(&module->jar.file, &module->mapping);
@@ -226,14 +227,16 @@ int finder_add_element(struct finder *finder, const char *element)
 			new_module(files.items[i]);
 		struct java_module *added = module;
 		const struct java_module *twin;
+		const char *file;
 		struct cause cause;
 
 		if (!module)
 			return -ENOMEM;
+		file = finder->locate ? finder->locate(finder->data, module->path) : module->path;
 		/* As for jlink, a link that leads nowhere is no module. */
-		if (access(module->path, F_OK) < 0)
+		if (file && access(file, F_OK) < 0)
 			continue;
-		r = open_module(finder, module, &cause);
+		r = file ? open_module(finder, module, file, &cause) : -ENOMEM;
 		if (r != -ENOMEM && finder->is_lenient &&
 		    (r < 0 || module->form == MODULE_AUTOMATIC))
 			continue;

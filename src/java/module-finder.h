@@ -13,12 +13,15 @@ enum module_phase {
 	PHASE_LINK, /* only here are jmods modules */
 };
 
-/* Set the first four, and leave the rest zero. Of several modules of one name, the first counts. */
+/* Its owner leaves the last field zero. Of several modules of one name, the first counts. */
 struct finder {
 	const struct context *ctx;
 	unsigned release; /* of the JDK */
 	enum module_phase phase;
-	bool is_lenient;         /* it passes over what has no descriptor, and checks none */
+	bool is_lenient; /* it passes over what has no descriptor, and checks none */
+	/* If set, it gives the file to read for the jar at PATH. NULL is -ENOMEM. */
+	const char *(*locate)(const void *data, const char *path);
+	const void *data;
 	struct module_set found; /* which it owns */
 };
 

@@ -18,13 +18,41 @@ int resolve_roots(const struct context *ctx, const struct module_set *observable
 	return 0;
 }
 
+int resolve_default_roots(const struct module_set *system, struct module_set *resolved)
+{
+	for (size_t i = 0; i < system->count; i++) {
+		struct java_module *module = system->items[i];
+
+		FOR_EACH_CLAUSE (exports, &module->info, CLAUSE_EXPORTS)
+			if (exports->operands.count == 0 &&
+			    !(module->info.resolution & RESOLUTION_NOT_BY_DEFAULT) &&
+			    module_set_add(resolved, module) < 0)
+				return -ENOMEM;
+	}
+	return 0;
+}
+
+/* One automatic module stands for them all. */
+static int add_automatic(const struct module_set *all, struct module_set *set)
+{
+	bool has_one = false;
+
+	for (size_t i = 0; i < set->count; i++)
+		has_one |= set->items[i]->form == MODULE_AUTOMATIC;
+	for (size_t i = 0; has_one && i < all->count; i++)
+		if (all->items[i]->form == MODULE_AUTOMATIC &&
+		    module_set_add(set, all->items[i]) < 0)
+			return -ENOMEM;
+	return 0;
+}
+
 static int add_required(const struct context *ctx, const struct module_set *observable,
 			const struct java_module *module, struct module_set *resolved)
 {
 	FOR_EACH_CLAUSE (required, &module->info, CLAUSE_REQUIRES) {
 		struct java_module *other = module_set_find(observable, required->name);
 
-		if (required->flags & REQUIRES_STATIC)
+		if ((required->flags & REQUIRES_STATIC) || (!other && !ctx))
 			continue;
 		if (!other)
 			return log_error(ctx, -ENOENT, "module %.*s not found, required by %.*s",
@@ -66,7 +94,8 @@ int resolve_closure(const struct context *ctx, const struct module_set *observab
 			    table_put(&used, uses->name, module) < 0)
 				return -ENOMEM;
 		if (i + 1 == resolved->count &&
-		    add_providers(observable, &used, binding, resolved) < 0)
+		    (add_providers(observable, &used, binding, resolved) < 0 ||
+		     (!ctx && add_automatic(observable, resolved) < 0)))
 			return -ENOMEM;
 	}
 	module_set_sort(resolved);
@@ -156,18 +185,23 @@ int resolve_reads(const struct module_set *resolved, const struct java_module *m
 {
 	int r = add_requires(resolved, module, 0, reads);
 
+	for (size_t i = 0; r >= 0 && module->form == MODULE_AUTOMATIC && i < resolved->count; i++)
+		if (resolved->items[i] != module)
+			r = module_set_add(reads, resolved->items[i]);
 	for (size_t i = 0; r >= 0 && i < reads->count; i++)
 		r = add_requires(resolved, reads->items[i], REQUIRES_TRANSITIVE, reads);
+	if (r >= 0 && module->form != MODULE_AUTOMATIC)
+		r = add_automatic(resolved, reads);
 	module_set_sort(reads);
 	return r;
 }
 
-static bool is_exported_to(const struct module_clause *exports, const struct java_module *module)
+bool clause_is_for(const struct module_clause *clause, const struct java_module *reader)
 {
-	for (size_t i = 0; i < exports->operands.count; i++)
-		if (span_equal(exports->operands.items[i], module->info.name))
+	for (size_t i = 0; reader && i < clause->operands.count; i++)
+		if (span_equal(clause->operands.items[i], reader->info.name))
 			return true;
-	return exports->operands.count == 0;
+	return clause->operands.count == 0;
 }
 
 static int report_split(const struct context *ctx, const struct java_module *module,
@@ -208,8 +242,8 @@ static int check_services(const struct context *ctx, const struct java_module *m
 	return 0;
 }
 
-static int check_suppliers(const struct context *ctx, const struct module_set *resolved,
-			   struct java_module *module)
+int resolve_check(const struct context *ctx, const struct module_set *resolved,
+		  struct java_module *module)
 {
 	_cleanup_module_set_ struct module_set reads = { 0 };
 	_cleanup_table_ struct table suppliers = { 0 };
@@ -221,7 +255,7 @@ static int check_suppliers(const struct context *ctx, const struct module_set *r
 		FOR_EACH_CLAUSE (exports, &reads.items[i]->info, CLAUSE_EXPORTS) {
 			const struct java_module *first = table_get(&suppliers, exports->name);
 
-			if (!is_exported_to(exports, module))
+			if (!clause_is_for(exports, module))
 				continue;
 			if (first)
 				return report_split(ctx, module, first, reads.items[i],
@@ -230,18 +264,10 @@ static int check_suppliers(const struct context *ctx, const struct module_set *r
 				return -ENOMEM;
 		}
 	}
-	if (r >= 0)
-		r = check_services(ctx, module, &suppliers, CLAUSE_USES);
+	if (r < 0 || module->form == MODULE_AUTOMATIC)
+		return r;
+	r = check_services(ctx, module, &suppliers, CLAUSE_USES);
 	return r < 0 ? r : check_services(ctx, module, &suppliers, CLAUSE_PROVIDES);
-}
-
-int resolve_check(const struct context *ctx, const struct module_set *resolved)
-{
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && i < resolved->count; i++)
-		r = check_suppliers(ctx, resolved, resolved->items[i]);
-	return r;
 }
 
 int resolve_find_split(const struct module_set *resolved, struct split_package *split)

@@ -12,7 +12,10 @@ enum binding {
 /* Adds to RESOLVED the modules of those NAMES. */
 int resolve_roots(const struct context *ctx, const struct module_set *observable,
 		  const struct strings *names, struct module_set *resolved);
-/* Adds to RESOLVED all that its modules need, and sorts it. */
+/* Adds those that a class path sees unasked. It gives 0 or -ENOMEM. */
+int resolve_default_roots(const struct module_set *system, struct module_set *resolved);
+/* Adds to RESOLVED all that its modules need, and sorts it. With no CTX it goes on as far as a JVM
+ * would if nothing were missing, where one automatic module brings in all. */
 int resolve_closure(const struct context *ctx, const struct module_set *observable,
 		    enum binding binding, struct module_set *resolved);
 /* Lists each after those that it requires, and otherwise by name. It fails on a cycle. */
@@ -22,10 +25,18 @@ int resolve_order(const struct context *ctx, const struct module_set *resolved,
 int resolve_reads(const struct module_set *resolved, const struct java_module *module,
 		  struct module_set *reads);
 
+/* Whether an exports or opens CLAUSE is for the module READER, or if that is NULL for the class
+ * path. */
+bool clause_is_for(const struct module_clause *clause, const struct java_module *reader);
+
 /* The next two need the modules' packages listed. */
 
-/* Checks that each module has one supplier for a package, and one for each of its services. */
-int resolve_check(const struct context *ctx, const struct module_set *resolved);
+/*
+ * Checks that MODULE has one supplier for a package, or else gives -EEXIST, and that it has one for
+ * each of its services.
+ */
+int resolve_check(const struct context *ctx, const struct module_set *resolved,
+		  struct java_module *module);
 
 /* A package that two modules contain. Its name is empty if there is none. */
 struct split_package {

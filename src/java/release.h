@@ -15,6 +15,7 @@ enum trait {
 	STRONG_ENCAPSULATION, /* without it, the packages that Java 8 had are open to the class path
 			       */
 	FINAL_IS_INCOMPATIBLE, /* to override what is final is no longer a VerifyError */
+	STRICT_NESTS, /* a host that does not list a class is an IncompatibleClassChangeError */
 	CURVES_IN_BASE,
 	NATIVE_ACCESS_RULES,
 	UNSAFE_REFERENCES, /* the internal Unsafe has putReference() for putObject() */

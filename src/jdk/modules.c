@@ -65,28 +65,34 @@ const struct jdk_package *jdk_package_of(const struct jdk_modules *modules, stru
 	return table_get(&modules->packages, class_package(class));
 }
 
-int jdk_read_class(const struct jdk_modules *modules, struct span class, struct buffer *out,
-		   struct cause *cause)
+int jdk_read_resource(const struct jdk_modules *modules, const char *module, const char *path,
+		      struct buffer *out, struct cause *cause)
 {
-	const struct jdk_package *package = jdk_package_of(modules, class);
+	_cleanup_free_ char *name = text_format("/%s/%s", module, path);
 	_cleanup_buffer_ struct buffer scratch = { 0 };
 	_cleanup_jimage_ struct jimage one = { 0 };
-	_cleanup_free_ char *name = NULL;
 	const struct jimage_resource *resource;
 	struct span bytes;
-	int r;
+	int r = name ? jimage_open_one(&one, modules->file.bytes, name, cause) : -ENOMEM;
 
-	if (!package)
-		return -ENOENT;
-	name = text_format("/%s/%.*s.class", package->module, SPAN_ARGS(class));
-	r = name ? jimage_open_one(&one, modules->file.bytes, name, cause) : -ENOMEM;
 	if (r < 0)
 		return r;
-	resource = jimage_find(jimage_module(&one, package->module),
-			       name + strlen(package->module) + 2);
+	resource = jimage_find(jimage_module(&one, module), path);
 	r = resource ? jimage_read(&one, resource, &scratch, &bytes, cause) : -ENOENT;
 	if (r < 0)
 		return r;
 	buffer_append(out, bytes);
 	return buffer_status(out);
+}
+
+int jdk_read_class(const struct jdk_modules *modules, struct span class, struct buffer *out,
+		   struct cause *cause)
+{
+	const struct jdk_package *package = jdk_package_of(modules, class);
+	_cleanup_free_ char *path = NULL;
+
+	if (!package)
+		return -ENOENT;
+	path = text_format("%.*s.class", SPAN_ARGS(class));
+	return path ? jdk_read_resource(modules, package->module, path, out, cause) : -ENOMEM;
 }

@@ -30,3 +30,6 @@ const struct jdk_package *jdk_package_of(const struct jdk_modules *modules, stru
 /* Puts the file of the class a/b/C in the empty OUT, or gives -ENOENT. */
 int jdk_read_class(const struct jdk_modules *modules, struct span class, struct buffer *out,
 		   struct cause *cause);
+/* The same for any PATH in a MODULE. */
+int jdk_read_resource(const struct jdk_modules *modules, const char *module, const char *path,
+		      struct buffer *out, struct cause *cause);

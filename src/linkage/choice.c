@@ -16,9 +16,11 @@ enum {
 
 struct candidate {
 	struct code_source *source;
-	bool is_chosen;
+	bool is_used;
+	bool is_chosen; /* it is used, or was given */
 	bool is_counted;
-	size_t lacks; /* how many of the members that the subject uses */
+	size_t lacks; /* of the members that the subject uses: two for each, or one if that is in
+			 doubt */
 };
 
 /* How two candidates compare. Less than zero puts the first ahead. */
@@ -39,51 +41,63 @@ static struct candidate *candidate_of(struct scope *scope, struct code_source *s
 	return candidate;
 }
 
-int choice_note(struct scope *scope, struct code_source *source)
+int choice_note(struct scope *scope, struct code_source *source, bool *is_new)
 {
 	struct candidate *candidate = candidate_of(scope, source);
 
 	if (!candidate)
 		return -ENOMEM;
-	candidate->is_chosen = true;
+	*is_new = !candidate->is_used;
+	candidate->is_chosen = candidate->is_used = true;
 	return 0;
-}
-
-static void drop_candidate(void *data)
-{
-	const struct candidate *candidate = data;
-
-	mapping_forget(&candidate->source->file);
-	free(data);
 }
 
 void choice_release(struct scope *scope)
 {
-	table_destroy(&scope->candidates, drop_candidate);
+	table_destroy(&scope->candidates, free);
 	table_destroy(&scope->bundles, free);
 }
 
 struct member_search {
-	struct libraries *libraries;
+	const struct loader *loader;
 	const struct code_source *source;
 	const struct member_ref *member;
 	unsigned visits;
-	bool found; /* or it may be in a parent that is in some other jar */
+	bool found;
+	bool is_in_doubt; /* it may be in a parent that is nowhere */
 };
+
+/* A parent may be in some other jar. *CLASS stays NULL if it is in none. */
+static int find_parent(const struct member_search *search, struct span name,
+		       struct parsed_class **class)
+{
+	struct libraries *libraries = search->loader->libraries;
+	_cleanup_providers_ struct providers found = { 0 };
+	struct code_source *source = NULL;
+	int r;
+
+	if (jdk_package_of(libraries->jdk, name) || span_is(name, OBJECT_CLASS))
+		return libraries_class(libraries, NULL, name, class);
+	r = libraries_class(libraries, search->source, name, class);
+	if (r >= 0 && !*class)
+		r = loader_providers(search->loader, name, &found);
+	if (r >= 0 && found.count > 0)
+		r = loader_jar(search->loader, found.items[0].file, &source);
+	return r < 0 || !source ? r : libraries_class(libraries, source, name, class);
+}
 
 static int search_member(struct member_search *search, struct span name)
 {
 	const struct member_ref *member = search->member;
-	bool in_jdk = jdk_package_of(search->libraries->jdk, name) || span_is(name, OBJECT_CLASS);
 	struct parsed_class *class = NULL;
 	struct cursor interfaces;
 	int r;
 
 	if (search->found || name.size == 0)
 		return 0;
-	r = libraries_class(search->libraries, in_jdk ? NULL : search->source, name, &class);
+	r = find_parent(search, name, &class);
 	if (r < 0 || !class || class->damage) {
-		search->found = !class && !span_is(name, OBJECT_CLASS);
+		search->is_in_doubt |= !class && !span_is(name, OBJECT_CLASS);
 		return r;
 	}
 	search->found = ++search->visits > MAX_VISITS ||
@@ -109,13 +123,13 @@ static int count_lacks(struct scope *scope, struct candidate *candidate)
 		if (need->members.count == 0 || !code_source_find(candidate->source, need->name))
 			continue;
 		for (size_t j = 0; j < need->members.count; j++) {
-			struct member_search search = { scope->libraries, candidate->source,
+			struct member_search search = { scope->loader, candidate->source,
 							.member = &need->members.items[j] };
 			int r = search_member(&search, need->name);
 
 			if (r < 0)
 				return r;
-			candidate->lacks += !search.found;
+			candidate->lacks += search.found ? 0 : 2U - search.is_in_doubt;
 		}
 	}
 	return 0;
@@ -163,7 +177,7 @@ static const char *version_of(const char *name)
 /* How much a file is named like the subject: by its version above all, and by its first word. */
 static int kinship(const struct scope *scope, const struct code_source *source)
 {
-	const char *own = path_name(subject_file(scope->subject)->path);
+	const char *own = scope->subject ? path_name(subject_file(scope->subject)->path) : "";
 	const char *name = path_name(source->path);
 
 	return 2 * (*version_of(own) && strcmp(version_of(own), version_of(name)) == 0) +
@@ -202,28 +216,42 @@ static int rank_as_libraries(struct scope *scope, struct code_source *a, struct 
 	return 0;
 }
 
+/* If a jar may be using what is replaced, it is safe to assume that it does. */
+static bool is_favoured(const struct scope *scope, const struct candidate *candidate)
+{
+	return candidate->source == scope->favourite ||
+	       replacement_of(scope->replacements, candidate->source);
+}
+
 static int rank(struct scope *scope, struct candidate *a, struct candidate *b, struct span name,
 		struct ranking *out)
 {
+	int favour = is_favoured(scope, b) - is_favoured(scope, a);
 	int r;
 
 	*out = (struct ranking){ b->is_chosen - a->is_chosen, true };
-	if (out->order != 0 || digest_equal(a->source->digest, b->source->digest))
+	if (out->order != 0)
+		return 0;
+	out->order = favour;
+	if (digest_equal(a->source->digest, b->source->digest))
 		return 0;
 	r = count_lacks(scope, a);
 	if (r < 0)
 		return r;
 	r = count_lacks(scope, b);
 	out->order = COMPARE(a->lacks, b->lacks);
-	return r < 0 || out->order != 0 ? r
-					: rank_as_libraries(scope, a->source, b->source, name, out);
+	if (r >= 0 && out->order == 0)
+		r = rank_as_libraries(scope, a->source, b->source, name, out);
+	if (!out->is_clear && favour != 0)
+		out->order = favour;
+	return r;
 }
 
 static int open_candidate(struct scope *scope, const struct provider *provider,
 			  struct candidate **out)
 {
 	struct code_source *source;
-	int r = libraries_jar(scope->libraries, provider->file, &source);
+	int r = loader_jar(scope->loader, provider->file, &source);
 
 	if (r < 0)
 		return r;
@@ -256,16 +284,29 @@ static bool is_in_the_running(const struct provider *provider, const struct prov
 	return !previous || !previous->file->preferred;
 }
 
-/* What needs no jar to be opened. */
+static bool is_indexed(const struct provider *provider, const struct provider *previous,
+		       const void *path)
+{
+	(void)previous;
+	return !((const struct search_path *)path)
+			->items[recorded_file_database(provider->file)]
+			.in_memory;
+}
+
+/* What needs no jar to be opened. A jar that a package keeps to itself is the last resort. */
 static void narrow(const struct scope *scope, struct providers *providers)
 {
-	bool any_chosen = false;
+	bool any_chosen = false, any_indexed = false;
 
 	providers_filter(providers, is_in_the_running, NULL);
-	for (size_t i = 0; i < providers->count; i++)
+	for (size_t i = 0; i < providers->count; i++) {
 		any_chosen |= is_chosen(scope, &providers->items[i]);
+		any_indexed |= is_indexed(&providers->items[i], NULL, scope->libraries->path);
+	}
 	if (any_chosen)
 		providers_filter(providers, is_chosen_one, scope);
+	else if (any_indexed && scope->libraries->packages)
+		providers_filter(providers, is_indexed, scope->libraries->path);
 }
 
 static int find_rivals(struct scope *scope, struct need *need, struct candidate *best)
@@ -286,13 +327,6 @@ static int find_rivals(struct scope *scope, struct need *need, struct candidate 
 	return 0;
 }
 
-/* Whether a class that an upgrade has dropped is still there only as some bundle's private copy. */
-static bool is_stray_copy(const struct scope *scope, const struct candidate *best, struct span name)
-{
-	return scope->before && table_get(&scope->before->by_name, name) && !best->is_chosen &&
-	       foreign_share(best->source, name) > 100 - CLEAR_DIFFERENCE;
-}
-
 int choice_make(struct scope *scope, struct need *need, struct code_source **out)
 {
 	struct candidate *best = NULL;
@@ -310,8 +344,8 @@ int choice_make(struct scope *scope, struct need *need, struct code_source **out
 		if (ranking.order > 0)
 			best = next;
 	}
-	if (!best || is_stray_copy(scope, best, need->name))
+	if (!best)
 		return 0;
 	*out = best->source;
-	return find_rivals(scope, need, best);
+	return scope->subject ? find_rivals(scope, need, best) : 0;
 }

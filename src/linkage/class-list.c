@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "format/classlist.h"
-#include "linkage/scope.h"
+#include "linkage/walk.h"
 
 enum {
 	/* Those of Maven and Ant have a few dozen. */
@@ -34,7 +34,7 @@ static int app_scope_open(const struct context *ctx, const struct app *app, unsi
 	jars->no_modules.release = release;
 	jars->libraries = libraries_of(ctx, NULL, &jars->no_modules);
 	jars->loader.libraries = &jars->libraries;
-	jars->scope = (struct scope){ &jars->libraries, .loader = &jars->loader };
+	jars->scope = scope_of(&jars->loader, NULL);
 	for (size_t i = 0; r >= 0 && i < app->closure.jars.count; i++)
 		r = loader_add_file(&jars->loader, app->closure.jars.items[i].real, &source);
 	return r;
@@ -49,9 +49,9 @@ static int reach_start(const struct context *ctx, const struct app *app, struct 
 	if (r < 0 || jars->loader.stages.count == 0)
 		return r;
 	if (app->main_class)
-		return scope_reach(&jars->scope, NULL, span_of(app->main_class), &need);
+		return walk_add(&jars->scope, NULL, span_of(app->main_class), &need);
 	for (size_t i = 0; r >= 0 && i < jars->loader.stages.items[0].jars.count; i++)
-		r = scope_find_all(&jars->scope, jars->loader.stages.items[0].jars.items[i]);
+		r = walk_add_all(&jars->scope, jars->loader.stages.items[0].jars.items[i]);
 	return r;
 }
 
@@ -69,7 +69,7 @@ int class_list_of_app(const struct context *ctx, const struct app *app, struct b
 	for (size_t i = 0; r >= 0 && i < scope->needs.count; i++) {
 		utf8_append_modified(list, scope->needs.items[i]->name);
 		buffer_append_byte(list, '\n');
-		r = scope_follow(scope, scope->needs.items[i], EDGES_LIKELY, NULL);
+		r = walk_follow(scope, scope->needs.items[i], EDGES_LIKELY, NULL);
 	}
 	return r < 0 ? r : buffer_status(list);
 }
@@ -84,7 +84,7 @@ static int find_in_jars(struct scope *scope, struct span list, bool *found)
 		const struct need *need;
 
 		*found = span_has(line, " source: ") || span_has(line, CLASSLIST_ORIGIN);
-		r = scope_reach(scope, NULL, span_split(&line, ' '), &need);
+		r = walk_add(scope, NULL, span_split(&line, ' '), &need);
 		*found |= r >= 0 && need->source;
 	}
 	return r;
@@ -144,7 +144,7 @@ int class_list_warn_of_launcher(const struct context *ctx, const struct app *app
 		own += need->source != NULL;
 		makes_loader |= span_is(need->name, "java/net/URLClassLoader") ||
 				span_is(need->name, "java/security/SecureClassLoader");
-		r = scope_follow(&jars.scope, need, EDGES_LIKELY, NULL);
+		r = walk_follow(&jars.scope, need, EDGES_LIKELY, NULL);
 	}
 	if (r >= 0 && makes_loader && own <= LAUNCHER_MAX_CLASSES)
 		log_warning(ctx,

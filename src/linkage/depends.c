@@ -1,7 +1,11 @@
 #include "linkage/depends.h"
 
+#include "base/mutex.h"
+#include "base/parallel.h"
 #include "base/text.h"
+#include "java/class-path.h"
 #include "linkage/natives.h"
+#include "linkage/path-files.h"
 #include "linkage/users.h"
 
 /* One use of a library by the subject. */
@@ -18,7 +22,10 @@ struct collector {
 	const struct strings *files;
 	ARRAY(struct digest) targets; /* of those files, if their users are wanted */
 	struct dependencies *out;
+	pthread_mutex_t *mutex; /* guards that */
+	const struct strings *subjects;
 	const char *subject;
+	struct loader loaders[2]; /* the second may have no stages */
 };
 
 static int note(struct collector *collector, const char *file, const struct link *link,
@@ -27,6 +34,7 @@ static int note(struct collector *collector, const char *file, const struct link
 	struct dependencies *out = collector->out;
 	struct dependency *found = NULL;
 
+	LOCK_SCOPE(collector->mutex);
 	if (strings_contain(collector->files, file))
 		return 0;
 	for (size_t i = out->count; !found && i > 0; i--)
@@ -95,28 +103,43 @@ static int add_natives(struct collector *collector, const struct scope *scope,
 			      : NULL);
 }
 
-static int examine(struct collector *collector, const char *path)
+static int examine_in(struct collector *collector, const struct loader *loader,
+		      const struct subject *subject)
 {
-	struct libraries *libraries = collector->libraries;
-	_cleanup_subject_ struct subject subject = { 0 };
-	_cleanup_scope_ struct scope scope = { libraries, .subject = &subject };
-	struct cause cause;
-	int r;
+	_cleanup_scope_ struct scope scope = scope_of(loader, subject);
+	int r = scope_open(&scope);
 
-	libraries_trim(libraries);
-	collector->subject = path;
-	r = subject_open(libraries, path, SUBJECT_CLASSES, &subject, &cause);
-	if (r < 0)
-		return collector->targets.count > 0 ? libraries_skip(libraries, r, path, cause.text)
-						    : log_cause(libraries->ctx, r, path, &cause);
-	r = scope_open(&scope);
 	for (size_t i = 0; r >= 0 && i < scope.named_count; i++)
-		if (need_is_external(&scope, scope.needs.items[i]))
+		if (need_is_external(&scope, scope.needs.items[i]) &&
+		    !table_get(&subject->owners, scope.needs.items[i]->name))
 			r = add_need(collector, scope.needs.items[i]);
-	for (size_t i = 0; r >= 0 && i < subject.classes.count; i++)
-		if (!subject.classes.items[i].entry->parsed->damage)
+	for (size_t i = 0; r >= 0 && loader == collector->loaders && i < subject->classes.count;
+	     i++)
+		if (!subject->classes.items[i].entry->parsed->damage)
 			r = add_natives(collector, &scope,
-					&subject.classes.items[i].entry->parsed->body);
+					&subject->classes.items[i].entry->parsed->body);
+	return r;
+}
+
+static int examine(void *data, size_t index)
+{
+	struct collector *shared = data;
+	struct libraries *libraries = shared->libraries;
+	const char *path = shared->subjects->items[index];
+	struct collector collector = *shared;
+	HOLD_CLASSES(libraries);
+	_cleanup_subject_ struct subject subject = { 0 };
+	struct cause cause;
+	int r = subject_open(libraries, path, SUBJECT_CLASSES, &subject, &cause);
+
+	if (r < 0)
+		return collector.targets.count > 0 ? libraries_skip(libraries, r, path, cause.text)
+						   : log_cause(libraries->ctx, r, path, &cause);
+	collector.subject = path;
+	r = examine_in(&collector, &collector.loaders[0], &subject);
+	if (r >= 0 && collector.loaders[1].stages.count > 0 &&
+	    span_has(buffer_span(&subject_file(&subject)->manifest), CLASS_PATH_ATTRIBUTE))
+		r = examine_in(&collector, &collector.loaders[1], &subject);
 	return r;
 }
 
@@ -125,33 +148,46 @@ static int compare_files(const void *a, const void *b)
 	return strcmp(((const struct dependency *)a)->file, ((const struct dependency *)b)->file);
 }
 
+/* Each user makes an item of its own, so only those can be examined side by side. */
 static int examine_all(struct collector *collector, const struct strings *subjects)
 {
-	for (size_t i = 0; i < subjects->count; i++) {
-		int r = examine(collector, subjects->items[i]);
+	int r = 0;
 
-		if (r < 0)
-			return r;
-	}
-	ARRAY_SORT(collector->out, compare_files);
-	return 0;
-}
-
-int depends_find(struct libraries *libraries, const struct strings *files, struct dependencies *out)
-{
-	return examine_all(&(struct collector){ libraries, files, .out = out }, files);
+	collector->subjects = subjects;
+	if (collector->targets.count > 0)
+		r = parallel_for(collector->libraries->ctx, NULL, subjects->count, examine,
+				 collector);
+	for (size_t i = 0; r >= 0 && collector->targets.count == 0 && i < subjects->count; i++)
+		r = examine(collector, i);
+	if (r >= 0)
+		ARRAY_SORT(collector->out, compare_files);
+	return r;
 }
 
 static void collector_release(struct collector *collector)
 {
 	free(collector->targets.items);
+	loader_release(&collector->loaders[0]);
+	loader_release(&collector->loaders[1]);
+}
+
+int depends_find(struct libraries *libraries, const struct strings *files, struct dependencies *out)
+{
+	pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+	_cleanup_(collector_release) struct collector collector = {
+		libraries, files, .out = out, &mutex, .loaders[0].libraries = libraries
+	};
+	int r = loader_add_search(&collector.loaders[0],
+				  &(struct class_search){ .as_loaded = false });
+
+	return r < 0 ? r : examine_all(&collector, files);
 }
 
 static int add_target(struct collector *collector, const char *path, struct class_set *classes)
 {
 	struct digest *target = ARRAY_ADD(&collector->targets);
 	const struct recorded_file *file;
-	int r = target ? libraries_include(collector->libraries, path, &file) : -ENOMEM;
+	int r = target ? path_include(collector->libraries, path, &file) : -ENOMEM;
 
 	if (r < 0)
 		return r;
@@ -159,20 +195,28 @@ static int add_target(struct collector *collector, const char *path, struct clas
 	return users_list_classes(collector->libraries, file, classes);
 }
 
-int depends_reverse(struct libraries *libraries, const struct strings *files,
-		    struct dependencies *out)
+int depends_reverse(struct libraries *libraries, const struct class_search *search,
+		    const struct strings *files, struct dependencies *out)
 {
-	_cleanup_(collector_release) struct collector collector = { libraries, files, .out = out };
+	pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+	_cleanup_(collector_release) struct collector collector = {
+		libraries, files, .out = out, &mutex,
+		.loaders = { { .libraries = libraries }, { .libraries = libraries } }
+	};
 	_cleanup_class_set_ struct class_set classes = { 0 };
 	_cleanup_strings_ struct strings users = { 0 };
 	_cleanup_strings_ struct strings jars = { 0 };
-	int r = libraries_list_jars(libraries, &jars);
+	int r = path_list_jars(libraries, &jars);
 
 	for (size_t i = 0; r >= 0 && i < files->count; i++)
 		r = add_target(&collector, files->items[i], &classes);
-	if (r < 0)
-		return r;
-	r = users_find(libraries, &jars, &classes, USERS_DIRECT, &users);
+	if (r >= 0)
+		r = loader_add_search(&collector.loaders[0], search);
+	if (r >= 0 && search->as_loaded)
+		r = loader_add_stage(&collector.loaders[1], STAGE_SUBJECT);
+	if (r >= 0)
+		r = users_find(libraries, &jars,
+			       &(struct user_query){ USERS_DIRECT, .classes = &classes }, &users);
 	return r < 0 ? r : examine_all(&collector, &users);
 }
 

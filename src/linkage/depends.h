@@ -24,6 +24,7 @@ struct dependencies {
 /* These give each file once, sorted, and none of FILES. FILES are absolute. */
 int depends_find(struct libraries *libraries, const struct strings *files,
 		 struct dependencies *out);
-int depends_reverse(struct libraries *libraries, const struct strings *files,
-		    struct dependencies *out);
+/* A jar uses what SEARCH leads it to, and what its own Class-Path does. */
+int depends_reverse(struct libraries *libraries, const struct class_search *search,
+		    const struct strings *files, struct dependencies *out);
 void dependencies_release(struct dependencies *dependencies);

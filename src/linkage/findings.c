@@ -4,7 +4,8 @@
 
 const char *verdict_name(enum verdict verdict)
 {
-	static const char *const names[] = { "broken", "absent", "possible" };
+	static const char *const names[VERDICT_COUNT] = { "broken", "throws", "undeclared",
+							  "absent", "possible" };
 
 	return names[verdict];
 }
@@ -23,25 +24,24 @@ static char *target_text(const struct member_ref *target)
 	return text.failed ? NULL : (char *)TAKE_PTR(text.data);
 }
 
-int findings_add(struct findings *findings, enum verdict verdict, const struct subject_class *class,
-		 const struct failure *failure, const char *provider)
+int findings_add(struct findings *findings, enum verdict verdict, const struct code_source *jar,
+		 struct span class, const struct failure *failure)
 {
 	struct finding *added = ARRAY_ADD(findings);
 
 	if (!added)
 		return -ENOMEM;
-	if (!provider && failure->provider)
-		provider = failure->provider->path;
 	*added = (struct finding){
 		.verdict = verdict,
 		.error = failure->error,
-		.jar = strdup(class->part->path),
-		.class = class_name_text(class->entry->name),
+		.jar = strdup(jar->path),
+		.class = class_name_text(class),
 		.target = target_text(&failure->target),
-		.provider = provider ? strdup(provider) : NULL,
-		.why = failure->why,
+		.provider = failure->provider ? strdup(failure->provider->path) : NULL,
+		.why = strdup(failure->why),
 	};
-	return added->jar && added->class && added->target && (added->provider || !provider)
+	return added->jar && added->class && added->target && added->why &&
+			       (added->provider || !failure->provider)
 		       ? 0
 		       : -ENOMEM;
 }
@@ -52,13 +52,20 @@ static void finding_release(struct finding *finding)
 	free(finding->class);
 	free(finding->target);
 	free(finding->provider);
+	free(finding->why);
+	free(finding->remedy);
+	if (finding->call) {
+		free(finding->call->keys.items);
+		free(finding->call->real);
+		code_sources_release(&finding->call->seen);
+	}
+	free(finding->call);
 }
 
-/* PREVIOUS is the last one kept, or NULL. */
-static void drop(struct findings *findings,
-		 bool (*is_unwanted)(const struct finding *finding, const struct finding *previous,
-				     const void *data),
-		 const void *data)
+void findings_drop(struct findings *findings,
+		   bool (*is_unwanted)(struct finding *finding, const struct finding *previous,
+				       const void *data),
+		   const void *data)
 {
 	size_t kept = 0;
 
@@ -94,8 +101,7 @@ static int compare_with_verdicts(const void *left, const void *right)
 	return order != 0 ? order : strcmp(a->why, b->why);
 }
 
-static bool is_repeat(const struct finding *finding, const struct finding *previous,
-		      const void *data)
+static bool is_repeat(struct finding *finding, const struct finding *previous, const void *data)
 {
 	(void)data;
 	return previous && compare_references(finding, previous) == 0;
@@ -104,23 +110,36 @@ static bool is_repeat(const struct finding *finding, const struct finding *previ
 void findings_settle(struct findings *findings)
 {
 	ARRAY_SORT(findings, compare_with_verdicts);
-	drop(findings, is_repeat, NULL);
+	findings_drop(findings, is_repeat, NULL);
 }
 
-static bool is_among(const struct finding *finding, const struct finding *previous,
-		     const void *data)
+bool findings_equal(const struct findings *one, const struct findings *other)
+{
+	for (size_t i = 0; i < MIN(one->count, other->count); i++)
+		if (compare_references(&one->items[i], &other->items[i]) != 0 ||
+		    one->items[i].verdict != other->items[i].verdict)
+			return false;
+	return one->count == other->count;
+}
+
+static bool is_among(struct finding *finding, const struct finding *previous, const void *data)
 {
 	const struct findings *others = data;
 	const struct finding *other = ARRAY_FIND(others, finding, compare_references);
 
 	(void)previous;
+	/* The call may be what is new. */
+	if (other && other->call && finding->call) {
+		finding->call->was_there = true;
+		return false;
+	}
 	return other &&
 	       (other->verdict != VERDICT_POSSIBLE || finding->verdict == VERDICT_POSSIBLE);
 }
 
 void findings_subtract(struct findings *findings, const struct findings *others)
 {
-	drop(findings, is_among, others);
+	findings_drop(findings, is_among, others);
 }
 
 int findings_take(struct findings *findings, struct findings *more)
@@ -142,24 +161,34 @@ static int compare_for_reading(const void *left, const void *right)
 	int order =
 		a->verdict != b->verdict ? COMPARE(a->verdict, b->verdict) : strcmp(a->jar, b->jar);
 
+	if (order == 0 && a->verdict == VERDICT_UNDECLARED)
+		order = strcmp(a->provider, b->provider);
 	if (order == 0)
 		order = strcmp(a->target, b->target);
-	return order != 0 ? order : compare_references(a, b);
+	return order != 0 ? order : compare_with_verdicts(a, b);
 }
 
-static bool is_absent_again(const struct finding *finding, const struct finding *previous,
+static bool is_said_already(struct finding *finding, const struct finding *previous,
 			    const void *data)
 {
 	(void)data;
-	return previous && previous->verdict == VERDICT_ABSENT &&
-	       finding->verdict == VERDICT_ABSENT && streq(finding->jar, previous->jar) &&
-	       streq(finding->target, previous->target);
+	if (!previous || previous->verdict != finding->verdict ||
+	    !streq(finding->jar, previous->jar))
+		return false;
+	if (finding->verdict == VERDICT_POSSIBLE && finding->call)
+		return false;
+	if (finding->verdict == VERDICT_UNDECLARED)
+		return streq(finding->provider, previous->provider);
+	if (finding->verdict == VERDICT_ABSENT ||
+	    (finding->verdict == VERDICT_BROKEN && finding->error == LINK_SECURITY))
+		return streq(finding->target, previous->target);
+	return compare_references(finding, previous) == 0;
 }
 
 void findings_order(struct findings *findings)
 {
 	ARRAY_SORT(findings, compare_for_reading);
-	drop(findings, is_absent_again, NULL);
+	findings_drop(findings, is_said_already, NULL);
 }
 
 void findings_release(struct findings *findings)

@@ -1,15 +1,51 @@
 /* The references that will not resolve. */
 #pragma once
 
-#include "linkage/hierarchy.h"
+#include "java/code-source.h"
+#include "java/link-error.h"
 
-enum verdict {
-	VERDICT_BROKEN,   /* what it needs is there, and does not fit */
-	VERDICT_ABSENT,   /* what it needs is not there at all, and may be optional */
-	VERDICT_POSSIBLE, /* the error is caught, or nothing is known to make the call */
+struct need;
+struct package;
+
+/* Why something does not link. A zeroed one is no failure. */
+struct failure {
+	enum link_error error;
+	struct member_ref target; /* for a class, just the owner */
+	const char *why;
+	const struct code_source *provider; /* of the target, or NULL */
+	const struct need *missing; /* the target, if it is a class that the subject cannot see */
+	bool is_retired;            /* it links, and the JDK's method throws */
+	bool is_optional;           /* an option of java's avoids that */
 };
 
-/* It owns its text. */
+enum verdict {
+	VERDICT_BROKEN,     /* what it needs is there, and does not fit */
+	VERDICT_THROWS,     /* it calls a method of the JDK that does nothing else */
+	VERDICT_UNDECLARED, /* what it needs is only in a package that its own does not lead to */
+	VERDICT_ABSENT,     /* what it needs is not there at all, and may be optional */
+	VERDICT_POSSIBLE,   /* the error is caught, or nothing is known to make the call */
+	VERDICT_COUNT,
+};
+
+enum side {
+	SIDE_BEFORE = 1,
+	SIDE_AFTER = 2, /* the replacements */
+};
+
+/* A method that a class cannot run, which is a break only if something calls it. */
+struct open_call {
+	ARRAY(uint64_t) keys;          /* a call_key() for each class that it can be called on */
+	const char *jdk_module;        /* that declares it, or NULL */
+	char *real;                    /* of the subject */
+	const struct package *package; /* likewise, or NULL */
+	struct code_sources seen;      /* the libraries that the subject leads to */
+	bool only_own; /* the class is a library's, so that only the subject's calls are its concern
+			*/
+	bool was_there;  /* before the replacements */
+	unsigned called; /* a bit for each side */
+};
+
+/* It owns all that it points to. */
 struct finding {
 	enum verdict verdict;
 	enum link_error error;
@@ -17,7 +53,9 @@ struct finding {
 	char *class;    /* a.b.C */
 	char *target;   /* a.b.C, a.b.C.field:TYPE or a.b.C.method(DESCRIPTOR) */
 	char *provider; /* or NULL */
-	const char *why;
+	char *why;
+	char *remedy;           /* the package to depend on, or NULL */
+	struct open_call *call; /* or NULL */
 };
 
 /* A zeroed list is empty. */
@@ -31,15 +69,31 @@ struct findings {
 
 const char *verdict_name(enum verdict verdict);
 
-/* PROVIDER, unless NULL, takes the place of the failure's. */
-int findings_add(struct findings *findings, enum verdict verdict, const struct subject_class *class,
-		 const struct failure *failure, const char *provider);
+/* Appends one about the CLASS a/b/C of JAR. */
+int findings_add(struct findings *findings, enum verdict verdict, const struct code_source *jar,
+		 struct span class, const struct failure *failure);
+
+static inline struct finding *findings_last(const struct findings *findings)
+{
+	return &findings->items[findings->count - 1];
+}
+
+/* PREVIOUS is the last one kept, or NULL. */
+void findings_drop(struct findings *findings,
+		   bool (*is_unwanted)(struct finding *finding, const struct finding *previous,
+				       const void *data),
+		   const void *data);
 /* Sorts by class, target and error, and keeps the worst of each. */
 void findings_settle(struct findings *findings);
+/* Whether two settled lists say the same. */
+bool findings_equal(const struct findings *one, const struct findings *other);
 /* Drops those that the settled list OTHERS has too, with a verdict that is no milder. */
 void findings_subtract(struct findings *findings, const struct findings *others);
 /* Moves all of MORE over. */
 int findings_take(struct findings *findings, struct findings *more);
-/* Sorts by verdict, jar, target and class. What is absent is then kept once for each jar. */
+/*
+ * Sorts by verdict, jar, target and class. Each jar then keeps one for each target that is absent
+ * or a split package, and one for each jar that is undeclared.
+ */
 void findings_order(struct findings *findings);
 void findings_release(struct findings *findings);

@@ -1,8 +1,10 @@
 #include "linkage/hierarchy.h"
 
 #include "base/text.h"
-#include "format/manifest.h"
+#include "java/main-jar.h"
+#include "java/package-guard.h"
 #include "java/release.h"
+#include "linkage/module-access.h"
 
 enum {
 	MAX_PARENTS = 1000
@@ -14,10 +16,22 @@ static void drop_class(void *data)
 	free(data);
 }
 
+int hierarchy_open(struct hierarchy *hierarchy, struct scope *scope)
+{
+	const struct code_source *main_jar = scope->loader->main_jar;
+
+	hierarchy->scope = scope;
+	if (main_jar && main_jar_options(buffer_span(&main_jar->manifest), &hierarchy->grants) < 0)
+		return -ENOMEM;
+	return main_jar_options(buffer_span(&subject_file(scope->subject)->manifest),
+				&hierarchy->grants);
+}
+
 void hierarchy_release(struct hierarchy *hierarchy)
 {
 	table_destroy(&hierarchy->classes, drop_class);
-	buffer_release(&hierarchy->opened);
+	strings_release(&hierarchy->grants);
+	table_release(&hierarchy->packages);
 }
 
 bool is_subclass(const struct loaded_class *class, const struct loaded_class *parent)
@@ -35,47 +49,33 @@ bool is_subtype(const struct loaded_class *class, const struct loaded_class *par
 	return is_subclass(class, parent);
 }
 
-/* No jar has a class in a package of the JDK, so the loader need not be compared. */
+/* A package is in one module, or on the class path, so the loader need not be compared. */
 bool same_package(const struct loaded_class *a, const struct loaded_class *b)
 {
 	return span_equal(class_package(a->name), class_package(b->name));
 }
 
-static bool is_opened(const struct hierarchy *hierarchy, struct span package)
-{
-	for (struct span rest = buffer_span(&hierarchy->opened); rest.size > 0;) {
-		struct span word = span_split(&rest, ' ');
-
-		span_split(&word, ':');
-		if (span_equal(word, package))
-			return true;
-	}
-	return false;
-}
-
 const char *hierarchy_hides(const struct hierarchy *hierarchy, const struct loaded_class *from,
 			    const struct loaded_class *class)
 {
-	const struct jdk_modules *jdk = hierarchy->scope->libraries->jdk;
-
 	if (!from->parsed->source)
 		return NULL;
 	if (!(class_flags(class) & ACC_PUBLIC) && !same_package(from, class))
 		return "is not public";
-	if (!class->parsed->source && release_has(jdk->release, STRONG_ENCAPSULATION) &&
-	    !jdk_package_of(jdk, class->name)->exported &&
-	    !is_opened(hierarchy, class_package(class->name)))
-		return "is in a package that the JDK does not export";
-	return NULL;
+	if (from->module == class->module || (!from->module && class->is_exported))
+		return NULL;
+	return module_hides(hierarchy->scope->loader->layer, &hierarchy->grants, from->module,
+			    class->module, class_package(class->name));
 }
 
 static int fail(struct loaded_class *class, enum link_error error,
 		const struct loaded_class *target, const char *why)
 {
-	class->failure = (struct failure){ error,
-					   { .owner = target->name },
-					   why,
-					   target->parsed ? target->parsed->source : NULL };
+	class->failure =
+		(struct failure){ error,
+				  { .owner = target->name },
+				  why,
+				  .provider = target->parsed ? target->parsed->source : NULL };
 	return 0;
 }
 
@@ -84,19 +84,6 @@ static enum link_error final_error(const struct hierarchy *hierarchy)
 	return release_has(hierarchy->scope->libraries->jdk->release, FINAL_IS_INCOMPATIBLE)
 		       ? LINK_INCOMPATIBLE
 		       : LINK_VERIFY;
-}
-
-static bool permits(const struct loaded_class *parent, const struct loaded_class *class)
-{
-	const struct parsed_class *parsed = parent->parsed;
-
-	if (!parsed->body.is_sealed)
-		return true;
-	for (struct cursor list = cursor_be(parsed->body.permitted); cursor_left(&list) > 0;)
-		if (span_equal(classfile_named(&parsed->file, cursor_u16(&list), POOL_CLASS),
-			       class->name))
-			return true;
-	return false;
 }
 
 static int list_interface(struct loaded_class *class, struct loaded_class *interface)
@@ -135,7 +122,8 @@ static int check_parent(struct hierarchy *hierarchy, struct loaded_class *class,
 			    is_interface ? "is not an interface" : "is an interface");
 	if (class_flags(parent) & ACC_FINAL)
 		return fail(class, final_error(hierarchy), parent, "is final");
-	if (!permits(parent, class))
+	if (parent->parsed->body.is_sealed &&
+	    !class_list_has(&parent->parsed->file, parent->parsed->body.permitted, class->name))
 		return fail(class, LINK_INCOMPATIBLE, parent, "is sealed");
 	hidden = hierarchy_hides(hierarchy, class, parent);
 	return hidden ? fail(class, LINK_ILLEGAL_ACCESS, parent, hidden) : 0;
@@ -215,14 +203,37 @@ static void check_overrides(const struct hierarchy *hierarchy, struct loaded_cla
 	}
 }
 
+static int check_package(struct hierarchy *hierarchy, struct loaded_class *class)
+{
+	const struct code_source *source = class->parsed->source;
+	struct span package = class_package(class->name);
+	const struct code_source *first;
+	const char *why;
+
+	if (class->module)
+		return 0;
+	first = table_get(&hierarchy->packages, package);
+	if (!first)
+		return table_put(&hierarchy->packages, package, (void *)source);
+	if (package_guard_check(first, source, package, &why) < 0)
+		return -ENOMEM;
+	if (why)
+		class->failure = (struct failure){
+			LINK_SECURITY,
+			{ .owner = package },
+			why,
+			.provider =
+				source == subject_file(hierarchy->scope->subject) ? first : source
+		};
+	return 0;
+}
+
 static int define(struct hierarchy *hierarchy, struct loaded_class *class)
 {
 	const struct parsed_class *parsed = class->parsed;
 	unsigned release = hierarchy->scope->libraries->jdk->release;
 	int r;
 
-	if (!parsed)
-		return fail(class, LINK_NO_CLASS, class, "is not found");
 	if (parsed->body.release > release)
 		return fail(class, LINK_VERSION, class, "is compiled for a newer Java");
 	if (parsed->damage)
@@ -231,6 +242,9 @@ static int define(struct hierarchy *hierarchy, struct loaded_class *class)
 		return fail(class, LINK_VERSION, class, "uses the previews of an older Java");
 	if (!span_equal(parsed->body.name, class->name))
 		return fail(class, LINK_NO_CLASS, class, "is in a file that holds another class");
+	r = check_package(hierarchy, class);
+	if (r < 0 || class->failure.error)
+		return r;
 	/* Loading one parent marks interfaces too, so none is listed until all have loaded. */
 	r = each_parent(hierarchy, class, check_parent);
 	if (r < 0)
@@ -241,8 +255,21 @@ static int define(struct hierarchy *hierarchy, struct loaded_class *class)
 	return r;
 }
 
+static int fail_to_find(const struct hierarchy *hierarchy, struct loaded_class *class,
+			const struct need *need)
+{
+	bool is_unresolved = !need->module && !need->source &&
+			     jdk_package_of(hierarchy->scope->libraries->jdk, need->name);
+
+	fail(class, LINK_NO_CLASS, class,
+	     is_unresolved ? "is in a module that is not resolved" : "is not found");
+	class->failure.missing = need;
+	return 0;
+}
+
 static int load(struct hierarchy *hierarchy, struct span name, struct loaded_class **out)
 {
+	struct libraries *libraries = hierarchy->scope->libraries;
 	struct parsed_class *parsed = NULL;
 	const struct need *need;
 	int r;
@@ -250,47 +277,31 @@ static int load(struct hierarchy *hierarchy, struct span name, struct loaded_cla
 	*out = table_get(&hierarchy->classes, name);
 	if (*out)
 		return 0;
-	*out = table_intern(&hierarchy->classes, name, sizeof(**out));
-	r = *out ? scope_find(hierarchy->scope, name, &need) : -ENOMEM;
-	if (r >= 0 && (need->in_jdk || need->source))
-		r = libraries_class(hierarchy->scope->libraries, need->source, name, &parsed);
+	r = scope_find(hierarchy->scope, name, &need);
+	if (r >= 0 && !need_is_missing(need) && !need->is_undeclared)
+		r = libraries_class(libraries, need->source, name, &parsed);
 	if (r < 0)
 		return r;
-	(*out)->name = name;
-	(*out)->parsed = parsed;
-	r = ++hierarchy->depth > MAX_PARENTS ? -E2BIG : define(hierarchy, *out);
+	*out = table_intern(&hierarchy->classes, name, sizeof(**out));
+	if (!*out)
+		return -ENOMEM;
+	**out = (struct loaded_class){
+		need->name, parsed, need->module,
+		.is_exported = need->in_jdk && jdk_package_of(libraries->jdk, name)->exported
+	};
+	r = ++hierarchy->depth > MAX_PARENTS ? -E2BIG
+	    : parsed                         ? define(hierarchy, *out)
+					     : fail_to_find(hierarchy, *out, need);
 	hierarchy->depth--;
 	(*out)->is_loaded = true;
 	return r;
 }
 
-/* Each is MODULE/a.b in the manifest, and is kept as MODULE:a/b. */
-static int read_opened(struct hierarchy *hierarchy)
-{
-	static const char *const attributes[] = { "Add-Exports", "Add-Opens" };
-	struct span manifest = buffer_span(&subject_file(hierarchy->scope->subject)->manifest);
-
-	for (size_t i = 0; i < ARRAY_SIZE(attributes); i++) {
-		_cleanup_buffer_ struct buffer value = { 0 };
-
-		manifest_attribute(manifest, attributes[i], &value);
-		for (const char *next = buffer_text(&value); *next; next++)
-			buffer_append_byte(&hierarchy->opened, (uint8_t)(*next == '/'   ? ':'
-									 : *next == '.' ? '/'
-											: *next));
-		buffer_append_byte(&hierarchy->opened, ' ');
-		hierarchy->opened.failed |= value.failed;
-	}
-	return buffer_status(&hierarchy->opened);
-}
-
 int hierarchy_load(struct hierarchy *hierarchy, struct span name, const struct loaded_class **out)
 {
 	struct loaded_class *class = NULL;
-	int r = hierarchy->opened.size == 0 ? read_opened(hierarchy) : 0;
+	int r = load(hierarchy, name, &class);
 
-	if (r >= 0)
-		r = load(hierarchy, name, &class);
 	*out = class;
 	return r;
 }

@@ -1,24 +1,17 @@
 /* Loading classes with their parents, and finding their members, by the JVM's rules. */
 #pragma once
 
-#include "java/link-error.h"
 #include "linkage/scope.h"
-
-/* Why something does not link. A zeroed one is no failure. */
-struct failure {
-	enum link_error error;
-	struct member_ref target; /* for a class, just the owner */
-	const char *why;
-	const struct code_source *provider; /* of the target, or NULL */
-};
 
 struct loaded_class {
 	struct span name;
 	const struct parsed_class *parsed; /* NULL if there is none */
+	const struct java_module *module;  /* or NULL */
 	struct failure failure;            /* if there is one, the rest does not count */
 	const struct loaded_class *super;
 	ARRAY(struct loaded_class *) interfaces; /* all, those of its parents too */
 	bool is_loaded;
+	bool is_exported;                     /* it is in a package that the JDK exports to all */
 	const struct loaded_class *listed_by; /* the last that has it among its interfaces */
 };
 
@@ -28,17 +21,23 @@ struct declaration {
 	const struct class_member *member;
 };
 
-/* Its owner sets the scope, and zeroes the rest. */
+/* A zeroed one is closed. */
 struct hierarchy {
 	struct scope *scope;
 	struct table classes;
 	unsigned depth;
-	struct buffer opened; /* the JDK's packages that the subject's manifest opens */
+	struct strings grants; /* the options that manifests stand for */
+	struct table packages; /* of the class path, each with the source that it was first loaded
+				  from */
 };
 
+#define _cleanup_hierarchy_ _cleanup_(hierarchy_release)
+
+/* The scope has a subject, and a boot layer. */
+int hierarchy_open(struct hierarchy *hierarchy, struct scope *scope);
 void hierarchy_release(struct hierarchy *hierarchy);
 
-/* NAME must last as long as the scope. A class with too many parents gives -E2BIG, unlogged. */
+/* A class with too many parents gives -E2BIG, unlogged. */
 int hierarchy_load(struct hierarchy *hierarchy, struct span name, const struct loaded_class **out);
 /* Why FROM cannot refer to CLASS, or NULL. Both have loaded. */
 const char *hierarchy_hides(const struct hierarchy *hierarchy, const struct loaded_class *from,

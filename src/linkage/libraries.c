@@ -1,46 +1,49 @@
 #include "linkage/libraries.h"
 
-#include "base/path.h"
+#include "base/mutex.h"
 #include "base/text.h"
 #include "classdb/query/places.h"
 #include "classdb/read/listing.h"
 #include "classdb/read/stale.h"
-#include "java/class-path.h"
-#include "java/closure.h"
 
 enum {
-	MAX_WEIGHT = 128 << 20,
-	JAR_WEIGHT = 16 << 10, /* so that there are never too many mappings */
+	MAX_WEIGHT = 64 << 20
+};
+
+/* What is known of the file at one path. */
+struct library_file {
+	char *real;
+	bool is_missing;
+	struct code_source *source;
+	struct jni_exports exports;
+	bool has_exports;
 };
 
 /* An answer that is kept, which may be that there is none. */
 struct kept {
 	bool is_known;
-	union {
-		struct code_source *source;
-		struct parsed_class *class;
-		struct jni_exports exports;
-		bool exists;
-	};
+	struct parsed_class *class;
+	struct providers files;
 };
 
-static void drop_jar(void *data)
+static void drop_file(void *data)
 {
-	code_source_freep(&((struct kept *)data)->source);
-	free(data);
+	struct library_file *file = data;
+
+	code_source_freep(&file->source);
+	strings_release(&file->exports.symbols);
+	free(file->real);
+	free(file);
 }
 
-static void drop_native(void *data)
+static void drop_kept(void *data)
 {
-	strings_release(&((struct kept *)data)->exports.symbols);
-	free(data);
-}
+	struct kept *kept = data;
 
-static void drop_class(void *data)
-{
-	if (((struct kept *)data)->class)
-		parsed_class_free(((struct kept *)data)->class);
-	free(data);
+	if (kept->class)
+		parsed_class_free(kept->class);
+	providers_release(&kept->files);
+	free(kept);
 }
 
 struct libraries libraries_of(const struct context *ctx, struct search_path *path,
@@ -51,117 +54,44 @@ struct libraries libraries_of(const struct context *ctx, struct search_path *pat
 	static const struct strings none;
 	static const struct root host;
 
-	return (struct libraries){ ctx, &host, path ? path : (struct search_path *)&no_path,
-				   jdk ? jdk : &no_jdk, .given = &none };
+	return (struct libraries){ ctx,
+				   &host,
+				   path ? path : (struct search_path *)&no_path,
+				   jdk ? jdk : &no_jdk,
+				   &none,
+				   .mutex = PTHREAD_MUTEX_INITIALIZER,
+				   .in_use = PTHREAD_RWLOCK_INITIALIZER };
 }
 
 void libraries_release(struct libraries *libraries)
 {
-	table_destroy(&libraries->jars, drop_jar);
-	table_destroy(&libraries->natives, drop_native);
-	table_destroy(&libraries->jdk_classes, drop_class);
-	table_destroy(&libraries->packages, free);
+	table_destroy(&libraries->files, drop_file);
+	table_destroy(&libraries->jdk_classes, drop_kept);
+	table_destroy(&libraries->package_files, drop_kept);
+}
+
+static void forget_classes(struct libraries *libraries)
+{
+	LOCK_SCOPE(&libraries->mutex);
+	for (size_t i = 0; i < libraries->files.capacity; i++) {
+		struct library_file *file = libraries->files.slots[i].value;
+
+		if (file && file->source)
+			code_source_forget(file->source);
+	}
 	libraries->weight = 0;
 }
 
-void libraries_trim(struct libraries *libraries)
+pthread_rwlock_t *libraries_hold(struct libraries *libraries)
 {
-	if (libraries->weight > MAX_WEIGHT)
-		libraries_release(libraries);
-}
-
-static int compare_ranks(const void *a, const void *b)
-{
-	return COMPARE(((const struct provider *)a)->file->rank,
-		       ((const struct provider *)b)->file->rank);
-}
-
-static int list_files(struct libraries *libraries, unsigned contents, struct providers *files)
-{
-	for (size_t i = 0; i < libraries->path->count; i++) {
-		struct database *database = &libraries->path->items[i];
-
-		for (size_t id = 1; id <= database->file_count; id++) {
-			const struct recorded_file *file = NULL;
-			struct provider *added;
-			int r = database_file(database, (int64_t)id, &file);
-
-			if (r < 0)
-				return r == -ENOMEM ? r
-						    : classdb_failed(libraries->ctx, database->path,
-								     &database->sql);
-			if ((file->identity.contents & CONTENTS_NESTED) ||
-			    !(file->identity.contents & (contents | CONTENTS_DIRECTORY)))
-				continue;
-			added = ARRAY_ADD(files);
-			if (!added)
-				return -ENOMEM;
-			added->file = file;
-		}
+	if (libraries->weight > MAX_WEIGHT) {
+		pthread_rwlock_wrlock(&libraries->in_use);
+		if (libraries->weight > MAX_WEIGHT)
+			forget_classes(libraries);
+		pthread_rwlock_unlock(&libraries->in_use);
 	}
-	ARRAY_SORT(files, compare_ranks);
-	return 0;
-}
-
-int libraries_list_jars(struct libraries *libraries, struct strings *jars)
-{
-	_cleanup_providers_ struct providers files = { 0 };
-	_cleanup_table_ struct table seen = { 0 };
-	int r = list_files(libraries, CONTENTS_JAR, &files);
-
-	for (size_t i = 0; r >= 0 && i < files.count; i++) {
-		const struct recorded_file *file = files.items[i].file;
-
-		if (!table_get(&seen, span_of(file->path)) &&
-		    (table_put(&seen, span_of(file->path), jars) < 0 ||
-		     strings_add(jars, file->path) < 0))
-			return -ENOMEM;
-	}
-	return r;
-}
-
-/* Of several files with that content, it takes the one at PATH, or else the first. */
-static int find_record(struct libraries *libraries, const char *path, struct digest digest,
-		       const struct recorded_file **out)
-{
-	_cleanup_providers_ struct providers files = { 0 };
-	int r = list_files(libraries, CONTENTS_JAR | CONTENTS_ELF, &files);
-
-	*out = NULL;
-	for (size_t i = 0; i < files.count; i++)
-		if (digest_equal(files.items[i].file->identity.digest, digest) &&
-		    (!*out || streq(files.items[i].file->path, path)))
-			*out = files.items[i].file;
-	return r;
-}
-
-int libraries_include(struct libraries *libraries, const char *path,
-		      const struct recorded_file **out)
-{
-	_cleanup_jar_ struct jar jar = JAR_CLOSED;
-	_cleanup_free_ char *real = NULL;
-	struct identity identity;
-	struct cause cause;
-	int r = root_realpath(libraries->root, path, &real);
-
-	if (r >= 0)
-		r = file_open(real, &jar.file);
-	if (r < 0)
-		return log_errno(libraries->ctx, r, path);
-	r = identity_read(&jar.file, &jar.zip, &identity, &cause);
-	if (r < 0)
-		return log_cause(libraries->ctx, r, path, &cause);
-	r = find_record(libraries, real, identity.digest, out);
-	if (r < 0 || *out)
-		return r;
-	r = places_add_libraries(libraries->ctx, libraries->path, &(struct strings){ &real, 1, 0 },
-				 BY_NAME);
-	if (r < 0)
-		return r;
-	r = find_record(libraries, real, identity.digest, out);
-	return r < 0 || *out ? r
-			     : log_error(libraries->ctx, -ENOEXEC,
-					 "%s: not a jar or a shared library", path);
+	pthread_rwlock_rdlock(&libraries->in_use);
+	return &libraries->in_use;
 }
 
 int libraries_skip(const struct libraries *libraries, int error, const char *path, const char *why)
@@ -174,144 +104,12 @@ int libraries_skip(const struct libraries *libraries, int error, const char *pat
 	return 0;
 }
 
-static int open_recorded(const struct libraries *libraries, const struct recorded_file *file,
-			 struct jar *jar)
-{
-	struct recorded_file resolved = *file;
-	_cleanup_free_ char *real = NULL;
-
-	if (libraries->root->directory &&
-	    root_realpath(libraries->root, file->path, &real) == -ENOMEM)
-		return -ENOMEM;
-	if (real)
-		resolved.path = real;
-	return stale_open(libraries->ctx, &resolved, &jar->file, &jar->zip);
-}
-
 int class_directory_open(const struct context *ctx, const char *path, struct code_source **out)
 {
 	_cleanup_strings_ struct strings files = { 0 };
 	int r = listing_read_tree(ctx, path, SUBDIRECTORIES_ALL, CLASS_DIRECTORY_MAX_FILES, &files);
 
 	return r < 0 ? r : code_source_of_directory(path, &files, out);
-}
-
-static int keep_jar(struct libraries *libraries, const char *path, const struct jar *jar,
-		    struct kept *kept, struct cause *cause)
-{
-	libraries->weight += JAR_WEIGHT + 3 * jar->zip.directory.size;
-	return code_source_of_zip(path, &jar->zip, "", libraries->jdk->release, &kept->source,
-				  cause);
-}
-
-int libraries_jar(struct libraries *libraries, const struct recorded_file *file,
-		  struct code_source **out)
-{
-	struct kept *kept = table_intern(&libraries->jars, span_of(file->path), sizeof(*kept));
-	_cleanup_jar_ struct jar jar = JAR_CLOSED;
-	struct cause cause;
-	int r = 0;
-
-	if (!kept)
-		return -ENOMEM;
-	if (!kept->source && (file->identity.contents & CONTENTS_DIRECTORY)) {
-		r = class_directory_open(libraries->ctx, file->path, &kept->source);
-	} else if (!kept->source) {
-		r = open_recorded(libraries, file, &jar);
-		if (r < 0)
-			return r;
-		r = keep_jar(libraries, file->path, &jar, kept, &cause);
-		if (r < 0)
-			return log_cause(libraries->ctx, r, file->path, &cause);
-	}
-	*out = kept->source;
-	return r;
-}
-
-int libraries_native(struct libraries *libraries, const struct recorded_file *file,
-		     const struct jni_exports **out)
-{
-	struct kept *kept = table_intern(&libraries->natives, span_of(file->path), sizeof(*kept));
-	_cleanup_jar_ struct jar jar = JAR_CLOSED;
-	struct cause cause;
-	int r;
-
-	if (!kept)
-		return -ENOMEM;
-	*out = &kept->exports;
-	if (kept->is_known)
-		return 0;
-	kept->is_known = true;
-	r = open_recorded(libraries, file, &jar);
-	if (r < 0)
-		return r;
-	r = jni_exports_add(&kept->exports, &jar.file, &cause);
-	return r < 0 ? log_cause(libraries->ctx, r, file->path, &cause) : 0;
-}
-
-int libraries_open(struct libraries *libraries, const char *path, struct code_source **out,
-		   struct cause *cause)
-{
-	struct kept *kept = table_intern(&libraries->jars, span_of(path), sizeof(*kept));
-	const struct context quiet = cause_context(cause);
-	_cleanup_jar_ struct jar jar = JAR_CLOSED;
-	int r = kept ? 0 : -ENOMEM;
-
-	if (kept && !kept->source && is_directory(path)) {
-		r = class_directory_open(&quiet, path, &kept->source);
-	} else if (kept && !kept->source) {
-		r = jar_open(&jar, path, cause);
-		if (r >= 0)
-			r = keep_jar(libraries, path, &jar, kept, cause);
-	}
-	*out = r < 0 ? NULL : kept->source;
-	return r;
-}
-
-struct closure_search {
-	struct libraries *libraries;
-	struct table seen; /* the paths of the jars met so far */
-	struct code_sources *class_path;
-};
-
-/* Like the JVM, it passes over what cannot be opened. */
-static int follow_url(void *data, const struct class_path_url *url)
-{
-	struct closure_search *search = data;
-	const struct root *root = search->libraries->root;
-	_cleanup_free_ char *path = NULL;
-	_cleanup_free_ char *real = NULL;
-	struct code_source *next;
-	struct cause cause;
-	int r;
-
-	if (!url->plain || search->class_path->count >= CLOSURE_MAX_JARS)
-		return 0;
-	path = text_format("%s%s", root->directory && *url->plain == '/' ? root->directory : "",
-			   url->path);
-	r = path ? root_realpath(root, path, &real) : -ENOMEM;
-	if (r >= 0)
-		r = libraries_open(search->libraries, real, &next, &cause);
-	if (r < 0 || next->is_directory != url->is_folder ||
-	    table_get(&search->seen, span_of(next->path)))
-		return r == -ENOMEM ? r : 0;
-	if (table_put(&search->seen, span_of(next->path), next) < 0 ||
-	    code_sources_add(search->class_path, next) < 0)
-		return -ENOMEM;
-	return class_path_visit_manifest(path, buffer_span(&next->manifest), follow_url, search);
-}
-
-int libraries_class_path(struct libraries *libraries, const struct code_source *source,
-			 struct code_sources *class_path)
-{
-	struct closure_search search = { libraries, .class_path = class_path };
-	int r = table_put(&search.seen, span_of(source->path), libraries);
-
-	if (r >= 0)
-		r = class_path_visit_manifest(source->path, buffer_span(&source->manifest),
-					      follow_url, &search);
-	table_release(&search.seen);
-	return r;
 }
 
 static bool is_usable(const struct provider *provider, const struct provider *previous,
@@ -323,14 +121,147 @@ static bool is_usable(const struct provider *provider, const struct provider *pr
 	       (!previous || previous->file != provider->file);
 }
 
+/* The mutex is held. NULL is -ENOMEM. */
+static struct library_file *file_at(struct libraries *libraries, const char *path)
+{
+	struct library_file *file = table_intern(&libraries->files, span_of(path), sizeof(*file));
+	int r = file && !file->real ? root_realpath(libraries->root, path, &file->real) : 0;
+
+	if (r < 0 && r != -ENOMEM) {
+		file->is_missing = true;
+		file->real = strdup(path);
+	}
+	return file && file->real ? file : NULL;
+}
+
+const char *libraries_real(struct libraries *libraries, const char *path)
+{
+	const struct library_file *file;
+
+	LOCK_SCOPE(&libraries->mutex);
+	file = file_at(libraries, path);
+	return file ? file->real : NULL;
+}
+
+int libraries_owner(struct libraries *libraries, const char *path, const struct package **out)
+{
+	const char *real = libraries->packages ? libraries_real(libraries, path) : NULL;
+
+	*out = real ? packages_owner(libraries->packages, real) : NULL;
+	if (real && !*out)
+		*out = packages_owner(libraries->packages, path);
+	return libraries->packages && !real ? -ENOMEM : 0;
+}
+
+static int open_recorded(const struct libraries *libraries, struct recorded_file record,
+			 const struct library_file *file, struct jar *jar)
+{
+	if (libraries->root->directory)
+		record.path = file->real;
+	return stale_open(libraries->ctx, &record, &jar->file, &jar->zip);
+}
+
+/* JAR is NULL for a directory. */
+static int open_source(const struct libraries *libraries, const char *path, const struct jar *jar,
+		       struct library_file *file, struct cause *cause)
+{
+	_cleanup_(code_source_freep) struct code_source *source = NULL;
+	const struct context quiet = cause_context(cause);
+	int r = jar ? code_source_of_zip(path, &jar->zip, "", libraries->jdk->release, &source,
+					 cause)
+		    : class_directory_open(&quiet, path, &source);
+
+	if (r < 0)
+		return r;
+	source->real = strdup(file->real);
+	if (!source->real)
+		return -ENOMEM;
+	file->source = TAKE_PTR(source);
+	return 0;
+}
+
+int libraries_jar(struct libraries *libraries, const struct recorded_file *record,
+		  struct code_source **out)
+{
+	bool is_jar = !(record->identity.contents & CONTENTS_DIRECTORY);
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
+	struct library_file *file;
+	struct cause cause;
+	int r;
+
+	LOCK_SCOPE(&libraries->mutex);
+	file = file_at(libraries, record->path);
+	if (!file)
+		return -ENOMEM;
+	/* It may have been opened through a Class-Path, with no look at its record. */
+	if (is_jar &&
+	    (!file->source || !digest_equal(file->source->digest, record->identity.digest))) {
+		r = open_recorded(libraries, *record, file, &jar);
+		if (r < 0)
+			return r;
+	}
+	r = file->source ? 0
+			 : open_source(libraries, record->path, is_jar ? &jar : NULL, file, &cause);
+	*out = file->source;
+	return r < 0 ? log_cause(libraries->ctx, r, record->path, &cause) : 0;
+}
+
+int libraries_open(struct libraries *libraries, const char *path, struct code_source **out,
+		   struct cause *cause)
+{
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
+	struct library_file *file;
+	int r = 0;
+
+	LOCK_SCOPE(&libraries->mutex);
+	file = file_at(libraries, path);
+	if (file && file->is_missing)
+		return cause_errno(cause, -ENOENT);
+	file = file ? file_at(libraries, file->real) : NULL;
+	if (!file)
+		return -ENOMEM;
+	if (!file->source && is_directory(file->real)) {
+		r = open_source(libraries, file->real, NULL, file, cause);
+	} else if (!file->source) {
+		r = jar_open(&jar, file->real, cause);
+		if (r >= 0)
+			r = open_source(libraries, file->real, &jar, file, cause);
+	}
+	*out = file->source;
+	return r;
+}
+
+int libraries_native(struct libraries *libraries, const struct recorded_file *record,
+		     const struct jni_exports **out)
+{
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
+	struct library_file *file;
+	struct cause cause;
+	int r;
+
+	LOCK_SCOPE(&libraries->mutex);
+	file = file_at(libraries, record->path);
+	if (!file)
+		return -ENOMEM;
+	*out = &file->exports;
+	if (file->has_exports)
+		return 0;
+	file->has_exports = true;
+	r = open_recorded(libraries, *record, file, &jar);
+	if (r < 0)
+		return r;
+	r = jni_exports_add(&file->exports, &jar.file, &cause);
+	return r < 0 ? log_cause(libraries->ctx, r, record->path, &cause) : 0;
+}
+
 int libraries_providers(struct libraries *libraries, struct span name, enum kind kind,
 			struct providers *found)
 {
 	_cleanup_free_ char *text = class_name_text(name);
-	int r = text ? search_name(libraries->ctx, libraries->path, text, found) : -ENOMEM;
+	int r;
 
-	if (r < 0)
-		return r;
+	LOCK_SCOPE(&libraries->mutex);
+	r = text ? search_name(libraries->ctx, libraries->path, text, found) : -ENOMEM;
 	providers_sort(found);
 	providers_filter(
 		found, is_usable,
@@ -338,35 +269,55 @@ int libraries_providers(struct libraries *libraries, struct span name, enum kind
 	return r;
 }
 
-int libraries_have_package(struct libraries *libraries, struct span name, bool *answer)
+static int list_package(struct libraries *libraries, struct span package, struct providers *files)
 {
-	struct span package = class_package(name);
-	struct kept *kept = table_intern(&libraries->packages, package, sizeof(*kept));
 	_cleanup_providers_ struct providers found = { 0 };
-	_cleanup_free_ char *prefix = NULL;
-	int r = 0;
+	_cleanup_table_ struct table seen = { 0 };
+	_cleanup_free_ char *name = class_name_text(package);
+	_cleanup_free_ char *prefix = name ? text_format("%s.", name) : NULL;
+	int r = prefix ? search_prefix(libraries->ctx, libraries->path, prefix, &found) : -ENOMEM;
 
+	for (size_t i = 0; r >= 0 && i < found.count; i++) {
+		const struct recorded_file *file = found.items[i].file;
+		struct provider *added;
+
+		if (found.items[i].kind != KIND_CLASS ||
+		    strchr(found.items[i].name + strlen(prefix), '.') ||
+		    table_get(&seen, span_of(file->path)))
+			continue;
+		added = ARRAY_ADD(files);
+		if (!added)
+			return -ENOMEM;
+		added->file = file;
+		r = table_put(&seen, span_of(file->path), files);
+	}
+	return r;
+}
+
+int libraries_package(struct libraries *libraries, struct span package,
+		      const struct providers **out)
+{
+	struct kept *kept;
+
+	LOCK_SCOPE(&libraries->mutex);
+	kept = table_intern(&libraries->package_files, package, sizeof(*kept));
 	if (!kept)
 		return -ENOMEM;
-	if (!kept->is_known && package.size > 0) {
-		prefix = class_name_text(span_slice(name, 0, package.size + 1));
-		r = prefix ? search_prefix(libraries->ctx, libraries->path, prefix, &found)
-			   : -ENOMEM;
-	}
-	for (size_t i = 0; prefix && i < found.count; i++)
-		kept->exists |= found.items[i].kind == KIND_CLASS &&
-				!strchr(found.items[i].name + strlen(prefix), '.');
+	*out = &kept->files;
+	if (kept->is_known || package.size == 0)
+		return 0;
 	kept->is_known = true;
-	*answer = kept->exists;
-	return r;
+	return list_package(libraries, package, &kept->files);
 }
 
 static int jdk_class(struct libraries *libraries, struct span name, struct parsed_class **out)
 {
-	struct kept *kept = table_intern(&libraries->jdk_classes, name, sizeof(*kept));
 	struct cause cause;
+	struct kept *kept;
 	int r = 0;
 
+	LOCK_SCOPE(&libraries->mutex);
+	kept = table_intern(&libraries->jdk_classes, name, sizeof(*kept));
 	if (!kept)
 		return -ENOMEM;
 	if (!kept->is_known) {
@@ -375,7 +326,6 @@ static int jdk_class(struct libraries *libraries, struct span name, struct parse
 		if (!kept->class)
 			return -ENOMEM;
 		r = jdk_read_class(libraries->jdk, name, &kept->class->bytes, &cause);
-		libraries->weight += 2 * kept->class->bytes.size;
 		if (r == -ENOENT)
 			parsed_class_free(TAKE_PTR(kept->class));
 		r = kept->class ? parsed_class_complete(kept->class, r, &cause) : 0;

@@ -1,25 +1,33 @@
 /* What the jars under examination can use: a JDK, and the libraries of a path, each read once. */
 #pragma once
 
-#include "base/root.h"
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include "classdb/read/reader.h"
 #include "java/code-source.h"
 #include "jdk/modules.h"
 #include "linkage/exports.h"
+#include "linkage/packages.h"
 
-/* Its owner sets the first six, which it borrows, and zeroes the rest. */
+/*
+ * It borrows the first six. Threads may share it once its path is whole, and the sources that it
+ * gives last as long as it does.
+ */
 struct libraries {
 	const struct context *ctx;
 	const struct root *root;
 	struct search_path *path;
 	const struct jdk_modules *jdk;
 	const struct strings *given; /* sorted: files that count as chosen from the start */
+	struct packages *packages;   /* NULL, unless the path is the system's */
 	bool strict;                 /* a bad jar or class is an error */
-	struct table jars;
-	struct table natives;
+	pthread_mutex_t mutex;       /* guards the path and the tables */
+	pthread_rwlock_t in_use;     /* guards the classes that were parsed */
+	struct table files;
 	struct table jdk_classes;
-	struct table packages;
-	size_t weight; /* roughly the bytes that those hold */
+	struct table package_files;
+	atomic_size_t weight; /* roughly the bytes that those classes hold */
 };
 
 #define _cleanup_libraries_ _cleanup_(libraries_release)
@@ -28,8 +36,13 @@ struct libraries {
 struct libraries libraries_of(const struct context *ctx, struct search_path *path,
 			      const struct jdk_modules *jdk);
 void libraries_release(struct libraries *libraries);
-/* Lets go of all that was read, if that is much. Nothing may point into it. */
-void libraries_trim(struct libraries *libraries);
+
+/* Lets go of the parsed classes if they are many, and keeps those that come until it is undone. */
+pthread_rwlock_t *libraries_hold(struct libraries *libraries);
+DEFINE_CLEANUP(pthread_rwlock_t *, pthread_rwlock_unlock)
+#define HOLD_CLASSES(libraries)                                                            \
+	__attribute__((unused)) _cleanup_(pthread_rwlock_unlockp) pthread_rwlock_t *hold = \
+		libraries_hold(libraries)
 
 /* Says that the file at PATH is left out. Returns the ERROR if that is strict, and else 0. */
 int libraries_skip(const struct libraries *libraries, int error, const char *path, const char *why);
@@ -39,31 +52,22 @@ int libraries_jar(struct libraries *libraries, const struct recorded_file *file,
 		  struct code_source **out);
 int libraries_native(struct libraries *libraries, const struct recorded_file *file,
 		     const struct jni_exports **out);
-
-/* The same for a jar or a directory at a PATH that has no links. */
+/* The same for the jar or directory that the host's PATH leads to. */
 int libraries_open(struct libraries *libraries, const char *path, struct code_source **out,
 		   struct cause *cause);
 /* A directory of classes, for the caller to free. */
 int class_directory_open(const struct context *ctx, const char *path, struct code_source **out);
-
-/* Adds the jars and directories that the Class-Path of SOURCE leads to, in the JVM's order. */
-int libraries_class_path(struct libraries *libraries, const struct code_source *source,
-			 struct code_sources *class_path);
+/* PATH with no links, or as it is if it leads nowhere. NULL is -ENOMEM. */
+const char *libraries_real(struct libraries *libraries, const char *path);
+/* The package that owns what PATH leads to, or else the link; or NULL. It gives 0 or -ENOMEM. */
+int libraries_owner(struct libraries *libraries, const char *path, const struct package **out);
 
 /* Leaves the providers of one KIND for the class a/b/C in the empty FOUND, by rank. */
 int libraries_providers(struct libraries *libraries, struct span name, enum kind kind,
 			struct providers *found);
-/* Whether a jar of the path has a class in the package of a/b/C. */
-int libraries_have_package(struct libraries *libraries, struct span name, bool *answer);
+/* The files of the path that have a class in the package a/b. Their providers have no names. */
+int libraries_package(struct libraries *libraries, struct span package,
+		      const struct providers **out);
 /* *OUT is NULL if SOURCE, or the JDK if that is NULL, has no such class. */
 int libraries_class(struct libraries *libraries, const struct code_source *source, struct span name,
 		    struct parsed_class **out);
-
-/*
- * The path's record of the jar or shared library at PATH. If no file there has its content, it is
- * added to the end.
- */
-int libraries_include(struct libraries *libraries, const char *path,
-		      const struct recorded_file **out);
-/* Adds the paths of the jars of the path, in its order, each once. */
-int libraries_list_jars(struct libraries *libraries, struct strings *jars);

@@ -1,215 +1,296 @@
 #include "linkage/linkcheck.h"
 
+#include "base/mutex.h"
+#include "base/parallel.h"
 #include "base/text.h"
+#include "linkage/callers.h"
 #include "linkage/check.h"
-#include "linkage/users.h"
+#include "linkage/module-access.h"
+#include "linkage/path-files.h"
+#include "linkage/upgrade.h"
 
 struct check_run {
 	struct libraries *libraries;
 	const struct linkcheck_request *request;
-	struct table warned;
-	struct class_set affected; /* by the replacements, if the users were searched for */
 	struct findings *out;
+	struct boot_layer layers[2];
+	struct view view; /* with no replacements, only the side before is open */
+	struct upgrade upgrade;
+	struct callers callers;
+	struct strings subjects;
+	pthread_mutex_t mutex; /* guards the findings, and the warnings */
+	struct strings warnings;
 };
 
 static void check_run_release(struct check_run *run)
 {
-	table_destroy(&run->warned, free);
-	class_set_release(&run->affected);
+	strings_release(&run->warnings);
+	strings_release(&run->subjects);
+	callers_release(&run->callers);
+	upgrade_release(&run->upgrade);
+	loader_release(&run->view.before);
+	loader_release(&run->view.after);
+	boot_layer_release(&run->layers[0]);
+	boot_layer_release(&run->layers[1]);
 }
 
-static int warn_of_rivals(struct check_run *run, const struct scope *scope)
+static bool is_upgrade(const struct check_run *run)
 {
+	return run->request->replacements->count > 0;
+}
+
+/* They are printed at the end, in an order that does not depend on the threads. */
+static int add_warning(struct check_run *run, char *text)
+{
+	LOCK_SCOPE(&run->mutex);
+	return strings_take(&run->warnings, text);
+}
+
+static bool has_other_bytes(const struct need *need, const struct code_source *other)
+{
+	return code_source_find(need->source, need->name)->stored.crc !=
+	       code_source_find(other, need->name)->stored.crc;
+}
+
+/* Whether the findings would be others if RIVAL had been taken. */
+static int changes_answer(const struct scope *scope, const struct need *need,
+			  const struct code_source *rival, const struct findings *findings,
+			  bool *answer)
+{
+	_cleanup_scope_ struct scope other = scope_of(scope->loader, scope->subject);
+	_cleanup_findings_ struct findings others = { 0 };
+	int r;
+
+	if (scope->replacements) {
+		*answer = findings->count > 0 && replacement_of(scope->replacements, need->source);
+		return 0;
+	}
+	other.favourite = rival;
+	r = check_subject(&other, NULL, &others);
+	*answer = r >= 0 && !findings_equal(findings, &others);
+	return r;
+}
+
+static int warn_of_rivals(struct check_run *run, const struct scope *scope,
+			  const struct findings *findings)
+{
+	_cleanup_code_sources_ struct code_sources tried = { 0 };
+	int r = 0;
+
 	for (size_t i = 0; i < scope->needs.count; i++) {
 		const struct need *need = scope->needs.items[i];
 
-		for (size_t j = 0; j < need->rivals.count; j++) {
-			_cleanup_free_ char *class = class_name_text(need->name);
-			_cleanup_free_ char *pair =
-				text_format("took %s, though %s would do too", need->source->path,
-					    need->rivals.items[j]->path);
+		for (size_t j = 0; r >= 0 && !need->is_undeclared && j < need->rivals.count; j++) {
+			struct code_source *rival = need->rivals.items[j];
+			_cleanup_free_ char *class = NULL;
+			bool matters = false;
 
-			if (!class || !pair)
-				return -ENOMEM;
-			if (table_get(&run->warned, span_of(pair)))
+			if (code_sources_contain(&tried, rival))
 				continue;
-			if (!table_intern(&run->warned, span_of(pair), 0))
-				return -ENOMEM;
-			log_warning(run->libraries->ctx, "%s is ambiguous: %s", class, pair);
+			r = code_sources_add(&tried, rival) < 0
+				    ? -ENOMEM
+				    : changes_answer(scope, need, rival, findings, &matters);
+			if (r < 0 || !matters)
+				continue;
+			class = class_name_text(need->name);
+			r = add_warning(
+				run,
+				class ? text_format(
+						"%s: %s is ambiguous: took %s, and %s would give other findings",
+						subject_file(scope->subject)->path, class,
+						need->source->path, rival->path)
+				      : NULL);
 		}
 	}
-	return 0;
+	return r;
 }
 
-/* The subject is left empty if it is a bad jar of the path. */
-static int open_subject(struct check_run *run, const char *path, struct subject *subject)
+/* A jar that the user has asked about must not pass for having never been loaded. */
+static int warn_if_hidden(struct check_run *run, struct scope *scope)
 {
+	const struct code_source *jar = subject_file(scope->subject), *winner = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < jar->classes.count; i++) {
+		const struct need *need;
+		int r = scope_find(scope, jar->classes.items[i].name, &need);
+
+		if (r < 0)
+			return r;
+		if (need->source && has_other_bytes(need, jar) && count++ == 0)
+			winner = need->source;
+	}
+	return winner ? add_warning(
+				run,
+				text_format(
+					"%s: %zu of its classes are not checked, since the JVM takes them from %s",
+					jar->path, count, winner->path))
+		      : 0;
+}
+
+static int conclude(struct check_run *run, const struct subject *subject, struct findings *findings)
+{
+	bool has_call = run->subjects.count > 1 || is_upgrade(run);
+
+	for (size_t i = 0; i < findings->count; i++)
+		has_call |= findings->items[i].call != NULL;
+	if (has_call && callers_note(&run->callers, subject) < 0)
+		return -ENOMEM;
+	findings_order(findings);
+	LOCK_SCOPE(&run->mutex);
+	return findings_take(run->out, findings);
+}
+
+static int check_jar(void *data, size_t index)
+{
+	struct check_run *run = data;
+	const char *path = run->subjects.items[index];
+	bool is_named = run->request->jars->count > 0;
+	HOLD_CLASSES(run->libraries);
+	_cleanup_subject_ struct subject subject = { 0 };
+	_cleanup_scope_ struct scope scope = scope_of(&run->view.before, &subject);
+	_cleanup_findings_ struct findings findings = { 0 };
 	struct cause cause;
 	int r = subject_open(run->libraries, path,
-			     run->affected.hashes.count > 0 ? SUBJECT_CLASSES : SUBJECT_CODE,
-			     subject, &cause);
+			     run->upgrade.is_narrowed ? SUBJECT_CLASSES : SUBJECT_CODE, &subject,
+			     &cause);
 
+	if (r < 0)
+		return is_named ? log_cause(run->libraries->ctx, r, path, &cause)
+				: libraries_skip(run->libraries, r, path, cause.text);
+	r = is_upgrade(run) ? upgrade_check_user(&run->upgrade, &scope, &findings)
+			    : check_subject(&scope, NULL, &findings);
 	if (r >= 0)
-		return 0;
-	subject_release(subject);
-	*subject = (struct subject){ 0 };
-	return run->request->jars->count > 0 ? log_cause(run->libraries->ctx, r, path, &cause)
-					     : libraries_skip(run->libraries, r, path, cause.text);
+		r = warn_of_rivals(run, &scope, &findings);
+	if (r >= 0 && is_named)
+		r = warn_if_hidden(run, &scope);
+	return r < 0 ? r : conclude(run, &subject, &findings);
 }
 
-static int check_in(const struct check_run *run, struct scope *scope, struct findings *findings)
+/* Takes the old jar and the new one from the subjects, and checks the new one if it is asked for.
+ */
+static int check_replaced(struct check_run *run, size_t index)
 {
-	int r = scope_open(scope);
-
-	return r < 0 ? r
-		     : check_subject(scope, run->affected.hashes.count > 0 ? &run->affected : NULL,
-				     findings);
-}
-
-static const struct replacement *replacement_of(const struct check_run *run,
-						const struct subject *subject)
-{
-	const struct replacements *replacements = run->request->replacements;
-	struct digest digest = subject_file(subject)->digest;
-
-	for (size_t i = 0; i < replacements->count; i++)
-		if (digest_equal(digest, replacements->items[i].old->identity.digest) ||
-		    digest_equal(digest, replacements->items[i].new->identity.digest))
-			return &replacements->items[i];
-	return NULL;
-}
-
-/* OLD is the subject before the upgrade, and NEW after. They differ if it is what is upgraded. */
-static int check_upgrade(struct check_run *run, const struct subject *old,
-			 const struct subject *new)
-{
-	const struct replacements *replacements = run->request->replacements;
-	_cleanup_scope_ struct scope before = { run->libraries, old, .replacements = replacements };
-	_cleanup_scope_ struct scope after = { run->libraries, new, replacements,
-					       .before = &before };
-	_cleanup_findings_ struct findings known = { 0 };
-	_cleanup_findings_ struct findings fresh = { 0 };
-	int r = check_in(run, &before, &known);
-
-	if (r < 0)
-		return r;
-	r = check_in(run, &after, &fresh);
-	if (r < 0)
-		return r;
-	findings_subtract(&fresh, &known);
-	/* What a jar had before is not optional to it. */
-	for (size_t i = 0; old == new &&i < fresh.count; i++)
-		if (fresh.items[i].verdict == VERDICT_ABSENT)
-			fresh.items[i].verdict = VERDICT_BROKEN;
-	r = fresh.count > 0 ? warn_of_rivals(run, &before) : 0;
-	return r < 0 ? r : findings_take(run->out, &fresh);
-}
-
-static int check_replaced(struct check_run *run, const struct replacement *replacement)
-{
-	_cleanup_subject_ struct subject old = { 0 };
-	_cleanup_subject_ struct subject new = { 0 };
-	int r;
-
-	libraries_trim(run->libraries);
-	if (!(replacement->old->identity.contents &
-	      replacement->new->identity.contents &CONTENTS_JAR))
-		return 0;
-	r = open_subject(run, replacement->old->path, &old);
-	if (r < 0)
-		return r;
-	r = open_subject(run, replacement->new->path, &new);
-	return r < 0 || old.parts.count == 0 || new.parts.count == 0
-		       ? r
-		       : check_upgrade(run, &old, &new);
-}
-
-static int check_jar(struct check_run *run, const char *path)
-{
-	_cleanup_subject_ struct subject subject = { 0 };
-	_cleanup_scope_ struct scope scope = { run->libraries, .subject = &subject };
+	const struct replacement *replacement = &run->request->replacements->items[index];
 	_cleanup_findings_ struct findings findings = { 0 };
-	int r;
+	_cleanup_strings_ struct strings others = { 0 };
+	int r = 0;
 
-	libraries_trim(run->libraries);
-	r = open_subject(run, path, &subject);
-	if (r < 0 || subject.parts.count == 0)
-		return r;
-	if (run->request->replacements->count > 0)
-		return replacement_of(run, &subject) ? 0 : check_upgrade(run, &subject, &subject);
-	r = check_in(run, &scope, &findings);
-	if (r < 0)
-		return r;
-	findings_order(&findings);
-	r = warn_of_rivals(run, &scope);
-	return r < 0 ? r : findings_take(run->out, &findings);
+	if (!replacement->new_jar)
+		return 0;
+	for (size_t i = 0; r >= 0 && i < run->subjects.count; i++) {
+		const char *real = libraries_real(run->libraries, run->subjects.items[i]);
+
+		if (!real)
+			return -ENOMEM;
+		if (!streq(real, replacement->old_path) &&
+		    !streq(real, replacement->old_jar->real) && !streq(real, replacement->new.path))
+			r = strings_add(&others, run->subjects.items[i]);
+	}
+	if (r >= 0 && (run->request->jars->count == 0 || others.count < run->subjects.count))
+		r = upgrade_check_jar(&run->upgrade, index, &findings);
+	strings_release(&run->subjects);
+	run->subjects = others;
+	others = (struct strings){ 0 };
+	return r < 0 ? r : conclude(run, &replacement->new_subject, &findings);
 }
 
-/* Adds the classes of one jar that OTHER lacks, or has with other bytes. */
-static int list_differing(const struct code_source *source, const struct code_source *other,
-			  struct class_set *classes)
+static int add_sources(struct check_run *run, const struct code_sources *sources,
+		       struct table *seen, struct strings *jars)
 {
-	for (size_t i = 0; i < source->classes.count; i++) {
-		const struct class_entry *entry = &source->classes.items[i];
-		const struct class_entry *copy = code_source_find(other, entry->name);
+	for (size_t i = 0; i < sources->count; i++) {
+		const char *real = sources->items[i]->real;
 
-		if ((!copy || copy->stored.crc != entry->stored.crc ||
-		     copy->stored.size != entry->stored.size) &&
-		    class_set_add(classes, entry->name) < 0)
+		if (!table_get(seen, span_of(real)) &&
+		    (table_put(seen, span_of(real), run) < 0 || strings_add(jars, real) < 0))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
-static int list_changed(struct libraries *libraries, const struct replacement *replacement,
-			struct class_set *classes)
+/* With no jar named, it is all that can be loaded from. */
+static int list_subjects(struct check_run *run)
 {
-	struct code_source *old, *new;
-	int r;
-
-	if (replacement->old->identity.contents != CONTENTS_JAR ||
-	    replacement->new->identity.contents != CONTENTS_JAR)
-		return users_list_classes(libraries, replacement->old, classes);
-	r = libraries_jar(libraries, replacement->old, &old);
-	if (r < 0)
-		return r;
-	r = libraries_jar(libraries, replacement->new, &new);
-	if (r < 0)
-		return r;
-	return list_differing(old, new, classes) < 0 ? -ENOMEM : list_differing(new, old, classes);
-}
-
-static int list_subjects(struct check_run *run, struct strings *subjects)
-{
-	const struct replacements *replacements = run->request->replacements;
+	const struct loader *loader = run->callers.loader;
 	_cleanup_strings_ struct strings jars = { 0 };
+	_cleanup_table_ struct table seen = { 0 };
 	int r;
 
 	if (run->request->jars->count > 0)
-		return strings_add_all(subjects, run->request->jars);
-	if (replacements->count == 0)
-		return libraries_list_jars(run->libraries, subjects);
-	r = libraries_list_jars(run->libraries, &jars);
-	for (size_t i = 0; r >= 0 && i < replacements->count; i++)
-		r = list_changed(run->libraries, &replacements->items[i], &run->affected);
-	return r < 0 ? r
-		     : users_find(run->libraries, &jars, &run->affected, USERS_THROUGH_SUBCLASSES,
-				  subjects);
+		return strings_add_all(&run->subjects, run->request->jars);
+	r = path_list_jars(run->libraries, &jars);
+	for (size_t i = 0; r >= 0 && i < jars.count; i++) {
+		const char *real = libraries_real(run->libraries, jars.items[i]);
+
+		r = real ? table_put(&seen, span_of(real), run) : -ENOMEM;
+	}
+	if (r >= 0 && (add_sources(run, &loader->class_path, &seen, &jars) < 0 ||
+		       add_sources(run, &loader->layer->sources, &seen, &jars) < 0))
+		r = -ENOMEM;
+	if (r < 0)
+		return r;
+	return is_upgrade(run) ? upgrade_find_users(&run->upgrade, &jars, &run->subjects)
+			       : strings_add_all(&run->subjects, &jars);
+}
+
+/* What stops the JVM from starting on that side goes in FINDINGS. */
+static int open_side(struct check_run *run, const struct replacements *replacements,
+		     struct findings *findings)
+{
+	struct boot_layer *layer = &run->layers[replacements != NULL];
+	struct loader *loader = replacements ? &run->view.after : &run->view.before;
+	int r;
+
+	*layer = (struct boot_layer){ run->libraries, run->request->modules,
+				      .replacements = replacements };
+	*loader = (struct loader){ run->libraries, replacements, .layer = layer };
+	run->callers.loader = loader;
+	r = boot_layer_open(layer, run->request->jars, findings);
+	return r < 0 ? r : loader_add_search(loader, run->request->search);
+}
+
+static int open_upgrade(struct check_run *run)
+{
+	_cleanup_findings_ struct findings known = *run->out;
+	int r;
+
+	*run->out = (struct findings){ 0 };
+	r = open_side(run, run->request->replacements, run->out);
+	if (r < 0)
+		return r;
+	findings_settle(&known);
+	findings_subtract(run->out, &known);
+	run->upgrade = (struct upgrade){ &run->view, .replacements = run->request->replacements };
+	return upgrade_open(&run->upgrade);
 }
 
 int linkcheck(struct libraries *libraries, const struct linkcheck_request *request,
 	      struct findings *out)
 {
-	_cleanup_(check_run_release) struct check_run run = { libraries, request, .out = out };
-	_cleanup_strings_ struct strings subjects = { 0 };
-	int r = list_subjects(&run, &subjects);
+	_cleanup_(check_run_release) struct check_run run = { libraries, request, out,
+							      .callers.mutex =
+								      PTHREAD_MUTEX_INITIALIZER,
+							      .mutex = PTHREAD_MUTEX_INITIALIZER };
+	int r = open_side(&run, NULL, out);
 
-	for (size_t i = 0; r >= 0 && i < subjects.count; i++)
-		r = check_jar(&run, subjects.items[i]);
-	for (size_t i = 0; r >= 0 && request->jars->count == 0 && i < request->replacements->count;
-	     i++)
-		r = check_replaced(&run, &request->replacements->items[i]);
 	if (r >= 0)
-		findings_order(out);
-	return r;
+		r = module_grants_check(&run.layers[0]);
+	if (r >= 0 && is_upgrade(&run))
+		r = open_upgrade(&run);
+	if (r >= 0)
+		r = list_subjects(&run);
+	for (size_t i = 0; r >= 0 && i < request->replacements->count; i++)
+		r = check_replaced(&run, i);
+	if (r >= 0)
+		r = parallel_for(libraries->ctx, "Checking jars", run.subjects.count, check_jar,
+				 &run);
+	if (r >= 0)
+		r = callers_settle(&run.callers, out);
+	if (r < 0)
+		return r;
+	findings_order(out);
+	strings_sort(&run.warnings);
+	for (size_t i = 0; i < run.warnings.count; i++)
+		log_warning(libraries->ctx, "%s", run.warnings.items[i]);
+	return 0;
 }

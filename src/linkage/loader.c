@@ -1,48 +1,249 @@
 #include "linkage/loader.h"
 
+#include "base/text.h"
+#include "java/class-path.h"
+#include "java/closure.h"
+#include "linkage/path-files.h"
+
+int loader_jar(const struct loader *loader, const struct recorded_file *file,
+	       struct code_source **out)
+{
+	int r = libraries_jar(loader->libraries, file, out);
+
+	if (r >= 0)
+		*out = replacements_apply(loader->replacements, *out);
+	return r;
+}
+
+int loader_native(const struct loader *loader, const struct recorded_file *file,
+		  const struct jni_exports **out)
+{
+	for (size_t i = 0; loader->replacements && i < loader->replacements->count; i++)
+		if (file == loader->replacements->items[i].old)
+			return libraries_native(loader->libraries,
+						&loader->replacements->items[i].new, out);
+	return libraries_native(loader->libraries, file, out);
+}
+
+static bool is_another(const struct provider *provider, const struct provider *previous,
+		       const void *file)
+{
+	(void)previous;
+	return provider->file != file;
+}
+
+/* The record of an old jar provides what the new one has. */
+int loader_providers(const struct loader *loader, struct span name, struct providers *found)
+{
+	int r = libraries_providers(loader->libraries, name, KIND_CLASS, found);
+
+	for (size_t i = 0; r >= 0 && loader->replacements && i < loader->replacements->count; i++) {
+		const struct replacement *replacement = &loader->replacements->items[i];
+		struct provider *added;
+
+		providers_filter(found, is_another, replacement->old);
+		if (!replacement->new_jar || !code_source_find(replacement->new_jar, name))
+			continue;
+		added = ARRAY_ADD(found);
+		if (!added)
+			return -ENOMEM;
+		*added = (struct provider){ class_name_text(name), .file = replacement->old };
+		if (!added->name)
+			return -ENOMEM;
+		providers_sort(found);
+	}
+	return r;
+}
+
+struct closure_search {
+	const struct loader *loader;
+	struct table *seen; /* the jars met so far, by where they stand */
+	struct code_sources *closure;
+};
+
+static int follow_url(void *data, const struct class_path_url *url);
+
+/* PATH is the name by which SOURCE was reached. */
+static int visit(struct closure_search *search, struct code_source *source, const char *path)
+{
+	if (table_get(search->seen, span_of(source->real)))
+		return 0;
+	if (table_put(search->seen, span_of(source->real), source) < 0 ||
+	    code_sources_add(search->closure, source) < 0)
+		return -ENOMEM;
+	return class_path_visit_manifest(path, buffer_span(&source->manifest), follow_url, search);
+}
+
+/* Like the JVM, it passes over what cannot be opened. */
+static int follow_url(void *data, const struct class_path_url *url)
+{
+	struct closure_search *search = data;
+	const char *top = search->loader->libraries->root->directory;
+	_cleanup_free_ char *path = NULL;
+	struct code_source *next = NULL;
+	struct cause cause;
+	int r;
+
+	if (!url->plain || search->closure->count >= CLOSURE_MAX_JARS)
+		return 0;
+	path = text_format("%s%s", top && *url->plain == '/' ? top : "", url->path);
+	r = path ? libraries_open(search->loader->libraries, path, &next, &cause) : -ENOMEM;
+	if (r < 0 || next->is_directory != url->is_folder)
+		return r == -ENOMEM ? r : 0;
+	return visit(search, replacements_apply(search->loader->replacements, next), path);
+}
+
+int loader_closure(const struct loader *loader, const struct code_source *source,
+		   struct code_sources *closure)
+{
+	_cleanup_table_ struct table seen = { 0 };
+
+	if (table_put(&seen, span_of(source->real), &seen) < 0)
+		return -ENOMEM;
+	return class_path_visit_manifest(source->real, buffer_span(&source->manifest), follow_url,
+					 &(struct closure_search){ loader, &seen, closure });
+}
+
 int loader_add_stage(struct loader *loader, enum stage_kind kind)
 {
 	struct stage *added = ARRAY_ADD(&loader->stages);
 
 	if (added)
-		added->kind = kind;
+		*added = (struct stage){ kind, .end = SIZE_MAX };
 	return added ? 0 : -ENOMEM;
 }
 
-int loader_add_jar(struct loader *loader, struct code_source *jar)
+/* The last stage, which is made to be of that KIND. NULL is -ENOMEM. */
+static struct stage *last_stage(struct loader *loader, enum stage_kind kind)
 {
 	size_t count = loader->stages.count;
-	struct stage *stage;
 
-	if ((count == 0 || loader->stages.items[count - 1].kind != STAGE_JARS) &&
-	    loader_add_stage(loader, STAGE_JARS) < 0)
-		return -ENOMEM;
-	stage = &loader->stages.items[loader->stages.count - 1];
-	for (size_t i = 0; i < jar->classes.count; i++)
+	if ((count == 0 || loader->stages.items[count - 1].kind != kind) &&
+	    loader_add_stage(loader, kind) < 0)
+		return NULL;
+	return &loader->stages.items[loader->stages.count - 1];
+}
+
+static int add_jar(struct loader *loader, struct code_source *jar)
+{
+	struct stage *stage = last_stage(loader, STAGE_JARS);
+
+	for (size_t i = 0; stage && i < jar->classes.count; i++)
 		if (!table_get(&stage->classes, jar->classes.items[i].name) &&
 		    table_put(&stage->classes, jar->classes.items[i].name, jar) < 0)
 			return -ENOMEM;
-	return code_sources_add(&stage->jars, jar);
+	return stage ? code_sources_add(&stage->jars, jar) : -ENOMEM;
 }
 
 int loader_add_file(struct loader *loader, const char *path, struct code_source **out)
 {
-	const struct context *ctx = loader->libraries->ctx;
 	_cleanup_free_ char *real = realpath(path, NULL);
 	struct cause cause;
 	int r;
 
 	if (!real)
-		return log_errno(ctx, last_error(), path);
+		return log_errno(loader->libraries->ctx, last_error(), path);
 	r = libraries_open(loader->libraries, real, out, &cause);
-	return r < 0 ? log_cause(ctx, r, real, &cause) : loader_add_jar(loader, *out);
+	return r < 0 ? log_cause(loader->libraries->ctx, r, real, &cause) : add_jar(loader, *out);
+}
+
+/* Adds FILE, and what its Class-Path leads to. Only those that are LISTED make up the class path.
+ */
+static int add_closure(struct loader *loader, const struct recorded_file *file, bool is_listed)
+{
+	_cleanup_code_sources_ struct code_sources others = { 0 };
+	_cleanup_table_ struct table seen = { 0 };
+	struct closure_search search = { loader, is_listed ? &loader->listed : &seen,
+					 is_listed ? &loader->class_path : &others };
+	size_t first = search.closure->count;
+	struct code_source *source;
+	int r = loader_jar(loader, file, &source);
+
+	if (r >= 0 && is_listed)
+		loader->main_jar = first == 0 ? source : NULL;
+	if (r >= 0)
+		r = visit(&search, source, source->real);
+	for (size_t i = first; r >= 0 && i < search.closure->count; i++)
+		r = add_jar(loader, search.closure->items[i]);
+	return r;
+}
+
+/* Adds those of FILES that are in the databases from FIRST up to END, and among ONLY if that is
+ * set. */
+static int add_files(struct loader *loader, const struct providers *files, size_t first, size_t end,
+		     const struct strings *only, bool is_listed)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < files->count; i++) {
+		const struct recorded_file *file = files->items[i].file;
+		size_t database = recorded_file_database(file);
+
+		if (database >= first && database < end &&
+		    (!only || strings_contain(only, file->path)))
+			r = add_closure(loader, file, is_listed);
+	}
+	return r;
+}
+
+static int add_ext_directory(struct loader *loader, size_t database)
+{
+	struct stage *stage = last_stage(loader, STAGE_DATABASES);
+
+	if (!stage)
+		return -ENOMEM;
+	if (stage->end == SIZE_MAX)
+		stage->first = database;
+	stage->end = database + 1;
+	return 0;
+}
+
+int loader_add_search(struct loader *loader, const struct class_search *search)
+{
+	const struct search_path *path = loader->libraries->path;
+	_cleanup_providers_ struct providers files = { 0 };
+	bool has_files = false;
+	int r = 0;
+
+	if (!search->as_loaded)
+		return loader_add_stage(loader, STAGE_SUBJECT) < 0
+			       ? -ENOMEM
+			       : loader_add_stage(loader, STAGE_BEST);
+	for (size_t i = 0; i < path->count; i++)
+		has_files |= path->items[i].in_memory;
+	if (has_files)
+		r = path_list_files(loader->libraries, &files);
+	for (size_t i = 0; r >= 0 && i < search->database_count; i++) {
+		if (path->items[i].in_memory && !loader_has(loader, STAGE_UNLISTED_SUBJECT))
+			r = loader_add_stage(loader, STAGE_UNLISTED_SUBJECT);
+		else if (!path->items[i].in_memory && !loader_has(loader, STAGE_DATABASES))
+			r = add_files(loader, &files, search->database_count, SIZE_MAX,
+				      search->with, false);
+		if (r >= 0)
+			r = path->items[i].in_memory
+				    ? add_files(loader, &files, i, i + 1, NULL, true)
+				    : add_ext_directory(loader, i);
+	}
+	if (r >= 0)
+		r = loader_add_stage(loader, STAGE_SUBJECT);
+	return r < 0 ? r : add_files(loader, &files, search->database_count, SIZE_MAX, NULL, false);
+}
+
+bool loader_has(const struct loader *loader, enum stage_kind kind)
+{
+	for (size_t i = 0; i < loader->stages.count; i++)
+		if (loader->stages.items[i].kind == kind)
+			return true;
+	return false;
 }
 
 void loader_release(struct loader *loader)
 {
 	for (size_t i = 0; i < loader->stages.count; i++) {
-		free(loader->stages.items[i].jars.items);
+		code_sources_release(&loader->stages.items[i].jars);
 		table_release(&loader->stages.items[i].classes);
 	}
 	free(loader->stages.items);
+	code_sources_release(&loader->class_path);
+	table_release(&loader->listed);
 }

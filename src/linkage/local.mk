@@ -1,29 +1,45 @@
 # The resolver, and the queries that are built on it.
 libcore_a_SOURCES += \
+	src/linkage/boot-layer.c src/linkage/boot-layer.h \
+	src/linkage/callers.c src/linkage/callers.h \
 	src/linkage/check.c src/linkage/check.h \
+	src/linkage/check-jar.c \
+	src/linkage/check-methods.c \
+	src/linkage/checker.h \
 	src/linkage/choice.c \
 	src/linkage/class-list.c src/linkage/class-list.h \
 	src/linkage/depends.c src/linkage/depends.h \
 	src/linkage/exports.c src/linkage/exports.h \
 	src/linkage/findings.c src/linkage/findings.h \
 	src/linkage/hierarchy.c src/linkage/hierarchy.h \
+	src/linkage/ignore.c src/linkage/ignore.h \
 	src/linkage/libraries.c src/linkage/libraries.h \
 	src/linkage/linkcheck.c src/linkage/linkcheck.h \
 	src/linkage/loader.c src/linkage/loader.h \
+	src/linkage/module-access.c src/linkage/module-access.h \
 	src/linkage/modules.c src/linkage/modules.h \
 	src/linkage/natives.c src/linkage/natives.h \
 	src/linkage/needed-jars.c src/linkage/needed-jars.h \
+	src/linkage/new-needs.c src/linkage/new-needs.h \
+	src/linkage/packages.c src/linkage/packages.h \
+	src/linkage/path-files.c src/linkage/path-files.h \
+	src/linkage/replacement.c src/linkage/replacement.h \
 	src/linkage/resolve.c src/linkage/resolve.h \
 	src/linkage/scope.c src/linkage/scope.h \
 	src/linkage/services.c src/linkage/services.h \
+	src/linkage/sight.c \
 	src/linkage/subject.c src/linkage/subject.h \
-	src/linkage/users.c src/linkage/users.h
+	src/linkage/upgrade.c src/linkage/upgrade.h \
+	src/linkage/users.c src/linkage/users.h \
+	src/linkage/verdict.c \
+	src/linkage/walk.c src/linkage/walk.h
 
 jvmdb_SOURCES += \
 	src/cli/classpath.c \
 	src/cli/depends.c \
 	src/cli/linkage.c src/cli/linkage.h \
-	src/cli/linkcheck.c
+	src/cli/linkcheck.c \
+	src/cli/linkcheck-report.c src/cli/linkcheck-report.h
 
 dist_man_MANS += docs/man/jvmdb-classpath.1 docs/man/jvmdb-depends.1 docs/man/jvmdb-linkcheck.1
 EXTRA_DIST += \

@@ -6,6 +6,7 @@
 #include "linkage/services.h"
 
 struct module_search {
+	const struct loader *loader;
 	struct libraries *libraries;
 	bool services;
 	struct module_needs *out;
@@ -190,12 +191,12 @@ static int examine(struct module_search start, const char *path)
 {
 	struct module_search *search = &start;
 	struct libraries *libraries = search->libraries;
+	HOLD_CLASSES(libraries);
 	_cleanup_subject_ struct subject subject = { 0 };
-	_cleanup_scope_ struct scope scope = { libraries, .subject = &subject };
+	_cleanup_scope_ struct scope scope = scope_of(search->loader, &subject);
 	struct cause cause;
 	int r;
 
-	libraries_trim(libraries);
 	search->scope = &scope;
 	r = subject_open(libraries, path, search->services ? SUBJECT_CODE : SUBJECT_CLASSES,
 			 &subject, &cause);
@@ -203,7 +204,7 @@ static int examine(struct module_search start, const char *path)
 		return log_cause(libraries->ctx, r, path, &cause);
 	r = libraries->path->count > 0
 		    ? scope_open(&scope)
-		    : libraries_class_path(libraries, subject_file(&subject), &scope.class_path);
+		    : loader_closure(search->loader, subject_file(&subject), &scope.class_path);
 	for (size_t i = 0; r >= 0 && i < scope.class_path.count; i++)
 		if (!strings_contain(search->jars, scope.class_path.items[i]->path))
 			r = strings_add(search->jars, scope.class_path.items[i]->path);
@@ -234,14 +235,15 @@ static int add_base(struct module_needs *needs)
 	return base->why ? 0 : -ENOMEM;
 }
 
-int modules_find(struct libraries *libraries, const struct strings *jars, bool services,
+int modules_find(const struct loader *loader, const struct strings *jars, bool services,
 		 struct module_needs *out)
 {
 	_cleanup_strings_ struct strings whole = { 0 };
 	int r = strings_add_all(&whole, jars);
 
 	for (size_t i = 0; r >= 0 && i < whole.count; i++)
-		r = examine((struct module_search){ libraries, services, out, .jars = &whole },
+		r = examine((struct module_search){ loader, loader->libraries, services, out,
+						    .jars = &whole },
 			    whole.items[i]);
 	if (r < 0 || add_base(out) < 0)
 		return r < 0 ? r : -ENOMEM;

@@ -25,6 +25,6 @@ struct module_needs {
  * Of all the classes of JARS and of their Class-Path, and of the path's classes that those lead to.
  * With SERVICES, also those that are only looked for at run time. OUT ends up sorted.
  */
-int modules_find(struct libraries *libraries, const struct strings *jars, bool services,
+int modules_find(const struct loader *loader, const struct strings *jars, bool services,
 		 struct module_needs *out);
 void module_needs_release(struct module_needs *needs);

@@ -39,7 +39,7 @@ static int bind_to_path(const struct scope *scope, const struct class_body *clas
 		const struct recorded_file *best = binding->best;
 		const struct jni_exports *exports;
 		size_t count;
-		int r = libraries_native(scope->libraries, file, &exports);
+		int r = loader_native(scope->loader, file, &exports);
 
 		if (r < 0)
 			return r;
@@ -80,7 +80,6 @@ int native_bind(const struct scope *scope, const struct class_body *class,
 	if (bind_to(&scope->subject->embedded, class, binding, &count) < 0)
 		return -ENOMEM;
 	r = libraries_providers(scope->libraries, class->name, KIND_JNI, &binding->libraries);
-	scope_filter(scope, &binding->libraries);
 	return r < 0 ? r : bind_to_path(scope, class, binding);
 }
 

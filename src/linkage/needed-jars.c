@@ -81,7 +81,7 @@ static int add_provider(void *data, struct span name)
 	const struct service_search *search = data;
 	size_t count = search->needed->scope.needs.count;
 	const struct need *need;
-	int r = scope_reach(&search->needed->scope, search->from, name, &need);
+	int r = walk_add(&search->needed->scope, search->from, name, &need);
 
 	if (r < 0 || add_jars(search->needed, count) < 0)
 		return r < 0 ? r : -ENOMEM;
@@ -158,7 +158,7 @@ int needed_jars_open(struct needed_jars *needed, struct libraries *libraries,
 	int r;
 
 	needed->loader.libraries = libraries;
-	needed->scope = (struct scope){ libraries, .loader = &needed->loader };
+	needed->scope = scope_of(&needed->loader, NULL);
 	r = place == GIVEN_LAST ? loader_add_stage(&needed->loader, STAGE_DATABASES) : 0;
 	for (size_t i = 0; r >= 0 && i < given->count; i++) {
 		struct code_source *source = NULL;
@@ -188,7 +188,7 @@ static int follow(struct needed_jars *needed, const struct need *need)
 {
 	size_t count = needed->scope.needs.count;
 	struct code_sources used = { 0 };
-	int r = scope_follow(&needed->scope, need, EDGES_NEEDED, &used);
+	int r = walk_follow(&needed->scope, need, EDGES_NEEDED, &used);
 
 	if (r >= 0)
 		r = add_jars(needed, count);
@@ -210,7 +210,7 @@ int needed_jars_complete(struct needed_jars *needed, bool services)
 	int r = services ? list_services(needed) : 0;
 
 	for (size_t i = 0; r >= 0 && i < needed->given; i++)
-		r = scope_find_all(scope, needed->jars.items[i]->source);
+		r = walk_add_all(scope, needed->jars.items[i]->source);
 	if (r >= 0)
 		r = add_jars(needed, 0);
 	for (size_t i = 0; r >= 0 && i < scope->needs.count; i++) {

@@ -1,7 +1,7 @@
 /* The jars that some classes need: all that their constant pools and their services lead to. */
 #pragma once
 
-#include "linkage/scope.h"
+#include "linkage/walk.h"
 
 struct needed_jar {
 	const struct code_source *source;

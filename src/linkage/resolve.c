@@ -1,5 +1,7 @@
 #include "linkage/resolve.h"
 
+#include "java/jdk-history.h"
+#include "java/release.h"
 #include "java/verifier.h"
 
 /* One use, as it is being resolved. */
@@ -13,16 +15,17 @@ struct attempt {
 static int fail_class(const struct attempt *attempt, enum link_error error,
 		      const struct loaded_class *class, const char *why)
 {
-	*attempt->failure =
-		(struct failure){ error, { .owner = class->name }, why, class->parsed->source };
+	*attempt->failure = (struct failure){
+		error, { .owner = class->name }, why, .provider = class->parsed->source
+	};
 	return 0;
 }
 
 static int fail_member(const struct attempt *attempt, enum link_error error,
 		       const struct loaded_class *class, const char *why)
 {
-	*attempt->failure =
-		(struct failure){ error, attempt->use->member, why, class->parsed->source };
+	*attempt->failure = (struct failure){ error, attempt->use->member, why,
+					      .provider = class->parsed->source };
 	return 0;
 }
 
@@ -53,6 +56,79 @@ static int check_assignment(const struct attempt *attempt)
 			  span_is(to->name, THROWABLE_CLASS)
 				  ? "is not a Throwable"
 				  : "does not extend a class that it is used as");
+}
+
+/* The factory of a method reference does not. */
+static int check_conversion(const struct attempt *attempt)
+{
+	const struct loaded_class *to, *from;
+	int r = load(attempt, attempt->use->member.owner, &to);
+
+	if (!to)
+		return r;
+	r = load(attempt, attempt->use->other, &from);
+	if (!from || is_subtype(from, to))
+		return r;
+	return fail_class(attempt, LINK_BOOTSTRAP, from,
+			  "lacks a parent that a method reference takes it for");
+}
+
+/* A class whose host is not there, or does not list it, is in no nest. */
+static int is_in_nest(const struct attempt *attempt, const struct loaded_class *class, bool *answer)
+{
+	struct span name = class->parsed->body.nest_host;
+	const struct loaded_class *host;
+	int r = hierarchy_load(attempt->hierarchy, name, &host);
+
+	*answer = r >= 0 &&
+		  (host == class || (!host->failure.error && same_package(host, class) &&
+				     class_list_has(&host->parsed->file,
+						    host->parsed->body.nest_members, class->name)));
+	return r;
+}
+
+/* Both classes name one host. */
+static int check_nest(const struct attempt *attempt, struct declaration found)
+{
+	unsigned release = attempt->hierarchy->scope->libraries->jdk->release;
+	const struct loaded_class *host = attempt->from;
+	bool has_user, has_owner = false;
+	int r = is_in_nest(attempt, attempt->from, &has_user);
+
+	if (r >= 0)
+		r = is_in_nest(attempt, found.class, &has_owner);
+	if (r < 0 || (has_user && has_owner))
+		return r;
+	if (release_has(release, STRICT_NESTS))
+		r = load(attempt, found.class->parsed->body.nest_host, &host);
+	if (!host)
+		return r;
+	return fail_member(attempt,
+			   release_has(release, STRICT_NESTS) ? LINK_INCOMPATIBLE
+							      : LINK_ILLEGAL_ACCESS,
+			   found.class, "is private, and the nest is broken");
+}
+
+/* A method that can be overridden may throw only as a default. */
+static void check_retired(const struct attempt *attempt, struct declaration found)
+{
+	unsigned release = attempt->hierarchy->scope->libraries->jdk->release;
+	bool is_exact = (found.member->flags & (ACC_STATIC | ACC_FINAL)) ||
+			(class_flags(found.class) & ACC_FINAL);
+	struct span thrown;
+
+	if (is_exact && method_is_retired(&found.class->parsed->file, found.member, &thrown)) {
+		fail_member(attempt,
+			    link_error_of(thrown) == LINK_UNSUPPORTED ? LINK_UNSUPPORTED
+								      : LINK_SECURITY,
+			    found.class, "always throws");
+		attempt->failure->is_retired = true;
+	} else if (span_is(found.member->name, "setSecurityManager") &&
+		   release_has(release, MANAGER_ON_REQUEST)) {
+		fail_member(attempt, LINK_UNSUPPORTED, found.class,
+			    "throws unless java.security.manager is set to allow");
+		attempt->failure->is_optional = true;
+	}
 }
 
 static const char *why_hidden(const struct attempt *attempt, const struct loaded_class *owner,
@@ -128,6 +204,12 @@ static int check_member(const struct attempt *attempt, const struct loaded_class
 	hidden = why_hidden(attempt, owner, found);
 	if (hidden)
 		return fail_member(attempt, LINK_ILLEGAL_ACCESS, found.class, hidden);
+	if ((found.member->flags & ACC_PRIVATE) && found.class != attempt->from) {
+		int r = check_nest(attempt, found);
+
+		if (r < 0 || attempt->failure->error)
+			return r;
+	}
 	if (wants_static(use->kind) != ((found.member->flags & ACC_STATIC) != 0))
 		return fail_member(attempt, LINK_INCOMPATIBLE, found.class,
 				   wants_static(use->kind) ? "is not static" : "is static");
@@ -139,6 +221,8 @@ static int check_member(const struct attempt *attempt, const struct loaded_class
 		return fail_member(attempt, error, found.class,
 				   error == LINK_INCOMPATIBLE ? "has several defaults"
 							      : "is abstract");
+	if (found.member->is_deprecated && !found.class->parsed->source)
+		check_retired(attempt, found);
 	return check_receiver(attempt, owner, found);
 }
 
@@ -152,6 +236,8 @@ int resolve_use(struct hierarchy *hierarchy, const struct loaded_class *from,
 
 	if (use->kind == USE_ASSIGN)
 		return check_assignment(&attempt);
+	if (use->kind == USE_CONVERT)
+		return check_conversion(&attempt);
 	r = load(&attempt, use->member.owner, &owner);
 	if (!owner)
 		return r;

@@ -11,100 +11,63 @@ struct naming {
 	const struct parsed_class *user;
 };
 
-static bool is_there(const struct provider *provider, const struct provider *previous,
-		     const void *data)
-{
-	const struct scope *scope = data;
-	struct digest digest = provider->file->identity.digest;
-
-	(void)previous;
-	for (size_t i = 0; scope->replacements && i < scope->replacements->count; i++) {
-		const struct replacement *replacement = &scope->replacements->items[i];
-		bool is_old = digest_equal(digest, replacement->old->identity.digest);
-		bool is_new = digest_equal(digest, replacement->new->identity.digest);
-
-		if (is_old != is_new)
-			return is_new == (scope->before != NULL);
-	}
-	return true;
-}
-
-void scope_filter(const struct scope *scope, struct providers *found)
-{
-	providers_filter(found, is_there, scope);
-}
-
-/* Makes *SOURCE what it is on this side of the replacements. */
-static int replace(const struct scope *scope, struct code_source **source)
-{
-	for (size_t i = 0; scope->before && i < scope->replacements->count; i++) {
-		const struct replacement *replacement = &scope->replacements->items[i];
-
-		if (digest_equal((*source)->digest, replacement->old->identity.digest))
-			return libraries_jar(scope->libraries, replacement->new, source);
-	}
-	return 0;
-}
-
 static int decide(struct scope *scope, struct need *need, struct code_source *source)
 {
+	bool is_new = false;
+
 	need->is_decided = true;
 	need->source = source;
-	return scope->subject && need_is_external(scope, need) ? choice_note(scope, source) : 0;
+	if (!scope->subject || !source)
+		return 0;
+	/* The subject has been opened apart from the libraries. */
+	if (digest_equal(source->digest, subject_file(scope->subject)->digest) && source->real)
+		need->source = scope->subject->parts.items[0];
+	if (need_is_external(scope, need) && choice_note(scope, source, &is_new) < 0)
+		return -ENOMEM;
+	return is_new && !need->is_undeclared ? code_sources_add(&scope->used, source) : 0;
 }
 
-/* On a class path that the subject is part of, an earlier jar hides its classes too. */
-static int find_hiding(struct scope *scope, struct need *need, struct code_source **source)
+static struct code_source *find_in_subject(const struct scope *scope, struct span name)
 {
-	const struct search_path *path = scope->libraries->path;
-	struct digest own = subject_file(scope->subject)->digest;
-	bool has_class_path = false;
-	int r;
+	struct code_source *source =
+		scope->subject ? table_get(&scope->subject->owners, name) : NULL;
 
-	for (size_t i = 0; i < path->count; i++)
-		has_class_path |= path->items[i].in_memory && path->items[i].preference;
-	if (!has_class_path)
-		return 0;
-	r = libraries_providers(scope->libraries, need->name, KIND_CLASS, &need->providers);
-	scope_filter(scope, &need->providers);
-	for (size_t i = 1; r >= 0 && i < need->providers.count; i++) {
-		const struct recorded_file *first = need->providers.items[0].file;
-		const struct recorded_file *file = need->providers.items[i].file;
+	for (size_t i = 0; !source && i < scope->class_path.count; i++)
+		if (code_source_find(scope->class_path.items[i], name))
+			source = scope->class_path.items[i];
+	return source;
+}
 
-		if (file->preferred && first->rank >> 32 == file->rank >> 32 &&
-		    digest_equal(file->identity.digest, own) &&
-		    !digest_equal(first->identity.digest, own))
-			return libraries_jar(scope->libraries, first, source);
+static int find_winner(const struct scope *scope, const struct stage *stage, struct need *need,
+		       struct code_source **source)
+{
+	_cleanup_providers_ struct providers found = { 0 };
+	int r = loader_providers(scope->loader, need->name, &found);
+
+	for (size_t i = 0; r >= 0 && i < found.count; i++) {
+		const struct recorded_file *file = found.items[i].file;
+
+		need->rank = file->rank;
+		if (stage_has(stage, file))
+			return loader_jar(scope->loader, file, source);
 	}
 	return r;
 }
 
 /* An upgrade changes no choice, so that a stray copy of the old class cannot hide a break. */
-static int find_as_before(struct scope *scope, struct span name, struct code_source **out)
+static struct code_source *find_as_before(const struct scope *scope, struct need *need)
 {
 	const struct need *earlier =
-		scope->before ? table_get(&scope->before->by_name, name) : NULL;
-	struct code_source *source = earlier ? earlier->source : NULL;
-	int r;
+		scope->before ? table_get(&scope->before->by_name, need->name) : NULL;
+	struct code_source *source;
 
-	if (!source || !need_is_external(scope->before, earlier))
-		return 0;
-	r = replace(scope, &source);
-	if (r >= 0 && code_source_find(source, name))
-		*out = source;
-	return r;
-}
-
-static int find_in_subject(struct scope *scope, struct need *need, struct code_source **source)
-{
-	int r;
-
-	*source = table_get(&scope->subject->owners, need->name);
-	r = *source ? find_hiding(scope, need, source) : find_as_before(scope, need->name, source);
-	for (size_t i = 0; !*source && i < scope->class_path.count; i++)
-		if (code_source_find(scope->class_path.items[i], need->name))
-			*source = scope->class_path.items[i];
-	return r;
+	if (!earlier || earlier->providers.count == 0 || !need_is_external(scope->before, earlier))
+		return NULL;
+	source = replacements_apply(scope->replacements, earlier->source);
+	if (!code_source_find(source, need->name))
+		return NULL;
+	need->is_undeclared = earlier->is_undeclared;
+	return source;
 }
 
 static int find_in_stage(struct scope *scope, const struct stage *stage, struct need *need,
@@ -112,33 +75,48 @@ static int find_in_stage(struct scope *scope, const struct stage *stage, struct 
 {
 	int r;
 
-	if (stage->kind == STAGE_SUBJECT)
-		return find_in_subject(scope, need, source);
-	*source = table_get(&stage->classes, need->name);
-	if (stage->kind == STAGE_JARS)
+	switch (stage->kind) {
+	case STAGE_JARS:
+		*source = table_get(&stage->classes, need->name);
 		return 0;
-	r = libraries_providers(scope->libraries, need->name, KIND_CLASS, &need->providers);
-	scope_filter(scope, &need->providers);
-	if (r < 0 || stage->kind == STAGE_BEST || need->providers.count == 0)
-		return r;
-	need->rank = need->providers.items[0].file->rank;
-	return libraries_jar(scope->libraries, need->providers.items[0].file, source);
+	case STAGE_DATABASES:
+		return find_winner(scope, stage, need, source);
+	case STAGE_BEST:
+		*source = find_as_before(scope, need);
+		r = *source ? 0 : loader_providers(scope->loader, need->name, &need->providers);
+		return r < 0 ? r : sight_narrow(scope, need);
+	default:
+		if (stage->kind == STAGE_SUBJECT || !scope->is_listed)
+			*source = find_in_subject(scope, need->name);
+		return 0;
+	}
 }
 
-/* Decides it, or else leaves its providers for a choice. */
+/* Decides it, or else leaves its providers for a choice. No class path adds to a module's package.
+ */
 static int look_up(struct scope *scope, struct need *need)
 {
-	static const struct stage usual[] = { { .kind = STAGE_SUBJECT }, { .kind = STAGE_BEST } };
-	const struct stage *stages = scope->loader ? scope->loader->stages.items : usual;
-	size_t count = scope->loader ? scope->loader->stages.count : ARRAY_SIZE(usual);
+	const struct loader *loader = scope->loader;
+	const struct module_package *package =
+		loader->layer ? boot_layer_find(loader->layer, need->name) : NULL;
+	bool is_reserved = span_starts_with(need->name, "java/");
 	struct code_source *source = NULL;
 	int r = 0;
 
-	need->in_jdk = jdk_package_of(scope->libraries->jdk, need->name) ||
-		       span_starts_with(need->name, "java/");
-	for (size_t i = 0; r >= 0 && !need->in_jdk && !source && i < count; i++)
-		r = find_in_stage(scope, &stages[i], need, &source);
-	return r < 0 || (!source && need->providers.count > 0) ? r : decide(scope, need, source);
+	if (package) {
+		need->module = package->module;
+		need->in_jdk = !package->source;
+		return decide(scope, need,
+			      package->source && code_source_find(package->source, need->name)
+				      ? package->source
+				      : NULL);
+	}
+	need->in_jdk = !loader->layer &&
+		       (is_reserved || jdk_package_of(scope->libraries->jdk, need->name));
+	for (size_t i = 0;
+	     r >= 0 && !is_reserved && !need->in_jdk && !source && i < loader->stages.count; i++)
+		r = find_in_stage(scope, &loader->stages.items[i], need, &source);
+	return r < 0 || need->providers.count > 0 ? r : decide(scope, need, source);
 }
 
 static int add_need(struct scope *scope, struct span name, struct need **out)
@@ -164,6 +142,8 @@ static int settle(struct scope *scope, struct need *need)
 	if (need->is_decided)
 		return 0;
 	r = choice_make(scope, need, &source);
+	if (r >= 0 && source && scope->subject)
+		r = sight_confirm(scope, need, &source);
 	return r < 0 ? r : decide(scope, need, source);
 }
 
@@ -174,93 +154,6 @@ int scope_find(struct scope *scope, struct span name, const struct need **out)
 
 	*out = need;
 	return r < 0 ? r : settle(scope, need);
-}
-
-int scope_find_all(struct scope *scope, const struct code_source *source)
-{
-	const struct need *need;
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && i < source->classes.count; i++)
-		r = scope_find(scope, source->classes.items[i].name, &need);
-	return r;
-}
-
-struct following {
-	struct scope *scope;
-	const struct need *from;
-	struct code_sources *used;
-};
-
-static int follow_name(void *data, struct span name)
-{
-	const struct following *following = data;
-	size_t count = following->scope->needs.count;
-	const struct need *need;
-	int r = scope_find(following->scope, name, &need);
-
-	if (r < 0)
-		return r;
-	if (following->scope->needs.count > count)
-		following->scope->needs.items[count]->cause = following->from;
-	if (!following->used || !need->source ||
-	    code_sources_contain(following->used, need->source))
-		return 0;
-	return code_sources_add(following->used, need->source);
-}
-
-int scope_reach(struct scope *scope, const struct need *from, struct span name,
-		const struct need **out)
-{
-	_cleanup_free_ char *internal = class_name_internal(name);
-	int r = internal ? follow_name(&(struct following){ scope, from, NULL }, span_of(internal))
-			 : -ENOMEM;
-
-	return r < 0 ? r : scope_find(scope, span_of(internal), out);
-}
-
-static int follow_bytes(struct following *following, enum edges edges, struct span bytes,
-			struct cause *cause)
-{
-	_cleanup_classfile_ struct classfile class = { 0 };
-	int r = classfile_open(&class, bytes, cause);
-
-	if (r >= 0 && edges == EDGES_NEEDED)
-		return class_refs(&class, follow_name, following, cause);
-	for (uint16_t i = 1; r >= 0 && i < class.pool_count; i++) {
-		struct span name = classfile_named(&class, i, POOL_CLASS);
-
-		if (class_name_valid(name, '/'))
-			r = follow_name(following, name);
-	}
-	return r;
-}
-
-int scope_follow(struct scope *scope, const struct need *from, enum edges edges,
-		 struct code_sources *used)
-{
-	const struct class_entry *entry =
-		from->source ? code_source_find(from->source, from->name) : NULL;
-	const struct context *ctx = scope->libraries->ctx;
-	_cleanup_buffer_ struct buffer bytes = { 0 };
-	struct cause cause = { "" };
-	int r;
-
-	if (!entry)
-		return 0;
-	r = code_source_read(from->source, &entry->stored, &bytes, &cause);
-	if (r < 0 && edges == EDGES_NEEDED)
-		return log_cause(ctx, r, from->source->path, &cause);
-	if (r >= 0)
-		r = follow_bytes(&(struct following){ scope, from, used }, edges,
-				 buffer_span(&bytes), &cause);
-	if (r >= 0 || r == -ENOMEM || !cause.text[0])
-		return r;
-
-	/* The JVM could not load it either, so it needs nothing. */
-	log_warning(ctx, "%s: %.*s: %s", from->source->path, SPAN_ARGS(entry->stored.name),
-		    cause.text);
-	return 0;
 }
 
 static int add_named(void *data, struct span name)
@@ -320,12 +213,15 @@ static int compare_needs(const void *left, const void *right)
 	const struct need *a = *(const struct need *const *)left;
 	const struct need *b = *(const struct need *const *)right;
 
+	if (a->distance != b->distance)
+		return COMPARE(a->distance, b->distance);
 	return a->providers.count != b->providers.count
 		       ? COMPARE(a->providers.count, b->providers.count)
 		       : span_compare(a->name, b->name);
 }
 
-/* Those with the fewest providers go first, so that what is forced settles the rest. */
+/* The nearest, and those with the fewest providers, go first, so that what is forced settles the
+ * rest. */
 static int settle_named(struct scope *scope)
 {
 	const struct subject *subject = scope->subject;
@@ -344,20 +240,29 @@ static int settle_named(struct scope *scope)
 	return r;
 }
 
-static int read_class_path(struct scope *scope)
+/* The Class-Path of a module counts for nothing. */
+static int place_subject(struct scope *scope)
 {
-	int r = libraries_class_path(scope->libraries, subject_file(scope->subject),
-				     &scope->class_path);
+	const struct code_source *file = subject_file(scope->subject);
+	const struct boot_layer *layer = scope->loader->layer;
+	const struct replacement *replacement = replacement_of(scope->replacements, file);
+	int r = libraries_owner(scope->libraries, replacement ? replacement->old->path : file->path,
+				&scope->package);
 
-	for (size_t i = 0; r >= 0 && i < scope->class_path.count; i++)
-		r = replace(scope, &scope->class_path.items[i]);
-	return r;
+	if (r >= 0 && scope->package && scope->package->is_described) {
+		scope->distances = packages_distances(scope->libraries->packages, scope->package);
+		r = scope->distances ? 0 : -ENOMEM;
+	}
+	scope->is_listed = table_get(&scope->loader->listed, span_of(file->real)) ||
+			   (layer && boot_layer_module(layer, file));
+	return r < 0 || scope->is_listed ? r
+					 : loader_closure(scope->loader, file, &scope->class_path);
 }
 
 int scope_open(struct scope *scope)
 {
 	const struct subject *subject = scope->subject;
-	int r = read_class_path(scope);
+	int r = place_subject(scope);
 
 	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++) {
 		const struct parsed_class *class = subject->classes.items[i].entry->parsed;
@@ -380,7 +285,9 @@ void scope_release(struct scope *scope)
 		free(need->rivals.items);
 	}
 	free(scope->needs.items);
-	free(scope->class_path.items);
+	free(scope->distances);
+	code_sources_release(&scope->class_path);
+	code_sources_release(&scope->used);
 	table_destroy(&scope->by_name, free);
 	choice_release(scope);
 }
@@ -388,20 +295,4 @@ void scope_release(struct scope *scope)
 bool need_is_external(const struct scope *scope, const struct need *need)
 {
 	return need->source && need->source != table_get(&scope->subject->owners, need->name);
-}
-
-static bool has_package(const struct code_sources *sources, struct span package)
-{
-	for (size_t i = 0; i < sources->count; i++)
-		if (table_get(&sources->items[i]->packages, package))
-			return true;
-	return false;
-}
-
-int scope_has_package(struct scope *scope, struct span name, bool *answer)
-{
-	*answer = jdk_package_of(scope->libraries->jdk, name) ||
-		  has_package(&scope->subject->parts, class_package(name)) ||
-		  has_package(&scope->class_path, class_package(name));
-	return *answer ? 0 : libraries_have_package(scope->libraries, name, answer);
 }

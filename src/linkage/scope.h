@@ -2,32 +2,24 @@
 #pragma once
 
 #include "linkage/loader.h"
-#include "linkage/subject.h"
-
-/* An upgrade. Both files are on the path. */
-struct replacement {
-	const struct recorded_file *old;
-	const struct recorded_file *new;
-};
-
-struct replacements {
-	struct replacement *items;
-	size_t count;
-	size_t capacity;
-};
 
 /* A class that the subject names, or that one of those leads to. */
 struct need {
 	struct span name;
-	const struct need *cause;         /* in a walk, the first to name it, or NULL */
-	const struct parsed_class *user;  /* the first of the subject's to name it, or NULL */
-	ARRAY(struct member_ref) members; /* those that the subject uses, if it has to choose */
-	struct providers providers;
+	const struct need *cause;        /* in a walk, the first to name it, or NULL */
+	const struct parsed_class *user; /* the first of the subject's to name it, or NULL */
 	bool is_decided;
 	bool in_jdk;
-	struct code_source *source; /* NULL if it is in the JDK, or nowhere */
-	uint64_t rank;              /* of that, if a database gave it */
-	struct code_sources rivals; /* those that would have done as well */
+	bool is_undeclared; /* only a jar has it that the subject does not lead to, which is its
+			       source */
+	const struct java_module *module; /* or NULL */
+	struct code_source *source;       /* NULL if it is in the JDK, or nowhere */
+	uint64_t rank;                    /* of that, if a database gave it */
+	/* The rest is for a choice of the best provider. */
+	struct providers providers;
+	uint8_t distance;                 /* of those */
+	ARRAY(struct member_ref) members; /* those that the subject uses */
+	struct code_sources rivals;       /* those that would have done as well */
 };
 
 static inline bool need_is_missing(const struct need *need)
@@ -35,57 +27,60 @@ static inline bool need_is_missing(const struct need *need)
 	return !need->in_jdk && !need->source;
 }
 
-/* A zeroed one is closed. It borrows the first five. */
+/* A zeroed one is closed. It borrows the first six, of which the last four may be NULL. */
 struct scope {
+	const struct loader *loader;
 	struct libraries *libraries;
-	const struct subject *subject;           /* or NULL */
-	const struct replacements *replacements; /* or NULL */
-	const struct scope *before;  /* if set, this is the scope after the replacements */
-	const struct loader *loader; /* NULL stands for the subject, and then the best provider */
-	struct code_sources class_path;
+	const struct subject *subject;
+	const struct replacements *replacements;
+	const struct scope *before;          /* if set, this is the scope after those */
+	const struct code_source *favourite; /* wins where a choice would be a guess */
+	struct code_sources class_path;      /* what the subject's Class-Path leads to */
+	bool is_listed;                      /* the loader has a place for the subject */
+	const struct package *package;       /* the subject's, or NULL */
+	uint8_t *distances;                  /* from that, if its dependencies are known */
 	struct table by_name;
 	ARRAY(struct need *) needs; /* the subject's own first */
 	size_t named_count;         /* how many those are */
+	struct code_sources used;   /* the others that classes came from */
 	struct table candidates;
 	struct table bundles;
 };
 
 #define _cleanup_scope_ _cleanup_(scope_release)
 
-/* Chooses a provider for each class that the subject names. The first four fields are set. */
+static inline struct scope scope_of(const struct loader *loader, const struct subject *subject)
+{
+	return (struct scope){ loader, loader->libraries, .subject = subject };
+}
+
+/* Finds each class that the subject names. A scope with no subject needs no opening. */
 int scope_open(struct scope *scope);
 void scope_release(struct scope *scope);
 
 /* Finds the class a/b/C. */
 int scope_find(struct scope *scope, struct span name, const struct need **out);
-/* The same for each class of SOURCE. */
-int scope_find_all(struct scope *scope, const struct code_source *source);
-/* The same for a name as people write it, which FROM leads to, unless that is NULL. */
-int scope_reach(struct scope *scope, const struct need *from, struct span name,
-		const struct need **out);
-
-enum edges {
-	EDGES_NEEDED, /* all that class_refs() finds */
-	EDGES_LIKELY, /* the constant pool's classes: a guess at what a run loads */
-};
-
-/*
- * Finds the classes that FROM names, and adds their sources to USED, unless that is NULL. A walk
- * does this for each of the scope's needs in turn.
- */
-int scope_follow(struct scope *scope, const struct need *from, enum edges edges,
-		 struct code_sources *used);
-/* Whether the subject can see any class in the package of a/b/C. */
-int scope_has_package(struct scope *scope, struct span name, bool *answer);
 /* Whether the class is in a library, and not in the JDK, the subject or nowhere. */
 bool need_is_external(const struct scope *scope, const struct need *need);
-/* Takes from FOUND the files that are not there on this side of the replacements. */
-void scope_filter(const struct scope *scope, struct providers *found);
 
-/* choice.c: which of several providers on the path is the right one. */
+/* sight.c: what the subject's package lets it see. */
+
+/* Leaves the need with those of its providers that are nearest to that package. */
+int sight_narrow(struct scope *scope, struct need *need);
+/* Sets *SOURCE, the best of those, to what the subject really gets, and tells if it is undeclared.
+ */
+int sight_confirm(struct scope *scope, struct need *need, struct code_source **source);
+/*
+ * Adds the jars that the subject sees and that have a class in the package a/b. Those of databases
+ * count only if they are nearer than LIMIT.
+ */
+int sight_package(struct scope *scope, struct span package, unsigned limit,
+		  struct code_sources *sources);
+
+/* choice.c: which of several providers is the best. */
 
 /* Sets *OUT to the best of the need's providers, if it has any, and fills in its rivals. */
 int choice_make(struct scope *scope, struct need *need, struct code_source **out);
-/* Notes that the subject uses SOURCE. */
-int choice_note(struct scope *scope, struct code_source *source);
+/* Notes that the subject uses SOURCE, and sets *IS_NEW if it did not before. */
+int choice_note(struct scope *scope, struct code_source *source, bool *is_new);
 void choice_release(struct scope *scope);

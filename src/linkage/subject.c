@@ -82,15 +82,18 @@ static int add_parts(struct opening *opening, const char *path, struct cause *ca
 		return cause_errno(cause, r);
 	if (is_directory(real)) {
 		r = class_directory_open(opening->libraries->ctx, real, &part);
-		return r < 0 ? cause_errno(cause, r) : take_part(opening->subject, part);
+		r = r < 0 ? cause_errno(cause, r) : take_part(opening->subject, part);
+	} else {
+		r = jar_open(&jar, real, cause);
+		if (r >= 0)
+			r = add_part(opening, path, &jar.zip, "", cause);
 	}
-	r = jar_open(&jar, real, cause);
 	if (r < 0)
 		return r;
-	r = add_part(opening, path, &jar.zip, "", cause);
-	return r < 0 ? r
-		     : nested_walk(&(struct nested_walk){ add_part, skip_part, .data = opening },
-				   path, &jar.zip);
+	opening->subject->parts.items[0]->real = TAKE_PTR(real);
+	return part ? 0
+		    : nested_walk(&(struct nested_walk){ add_part, skip_part, .data = opening },
+				  path, &jar.zip);
 }
 
 static int list_classes(struct subject *subject, struct cause *cause)

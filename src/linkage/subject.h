@@ -24,7 +24,7 @@ struct subject {
 
 #define _cleanup_subject_ _cleanup_(subject_release)
 
-/* A damaged class is told of, and kept. Threads may share LIBRARIES for SUBJECT_NAMES. */
+/* A damaged class is told of, and kept. */
 int subject_open(const struct libraries *libraries, const char *path, enum subject_depth depth,
 		 struct subject *subject, struct cause *cause);
 void subject_release(struct subject *subject);

@@ -23,8 +23,7 @@ struct mentions {
 struct user_search {
 	const struct libraries *libraries;
 	const struct strings *jars;
-	enum user_kind kind;
-	struct class_set *wanted;
+	const struct user_query *query;
 	struct mentions *mentions; /* for each jar */
 };
 
@@ -86,14 +85,23 @@ static int add_name(void *data, struct span name)
 	if (reading->recent[hash % RECENT_COUNT] == hash)
 		return 0;
 	reading->recent[hash % RECENT_COUNT] = hash;
-	reading->mentions->is_user |= has_hash(reading->search->wanted, hash);
-	if (reading->mentions->is_user || reading->search->kind == USERS_DIRECT)
+	reading->mentions->is_user |=
+		has_hash(reading->search->query->classes, hash) ||
+		(reading->search->query->more && has_hash(reading->search->query->more, hash));
+	if (reading->mentions->is_user || reading->search->query->kind == USERS_DIRECT)
 		return 0;
 	added = ARRAY_ADD(&reading->mentions->names);
 	if (!added)
 		return -ENOMEM;
 	*added = hash;
 	return 0;
+}
+
+static int add_provider(void *reading, struct span line)
+{
+	_cleanup_free_ char *name = class_name_internal(line);
+
+	return name ? add_name(reading, span_of(name)) : -ENOMEM;
 }
 
 static int add_parents(struct mentions *mentions, const struct classfile *class, struct span name)
@@ -125,7 +133,7 @@ static int read_class(struct jar_reading *reading, const struct subject_class *c
 		r = classfile_open(&file, buffer_span(bytes), &cause);
 	if (r >= 0 && !reading->mentions->is_user)
 		r = class_refs_unchecked(&file, add_name, reading, &cause);
-	if (r >= 0 && reading->search->kind == USERS_THROUGH_SUBCLASSES)
+	if (r >= 0 && reading->search->query->kind == USERS_THROUGH_SUBCLASSES)
 		r = add_parents(reading->mentions, &file, class->entry->name);
 	return r == -ENOMEM ? r : 0;
 }
@@ -141,8 +149,16 @@ static int read_jar(void *data, size_t index)
 			     &cause);
 
 	reading.mentions->is_user = r < 0;
+	if (r >= 0 && search->query->is_user)
+		r = search->query->is_user(search->query->data, &subject,
+					   &reading.mentions->is_user);
+	for (size_t i = 0; r >= 0 && i < subject_file(&subject)->services.count; i++)
+		if (code_source_providers(subject_file(&subject),
+					  &subject_file(&subject)->services.items[i], add_provider,
+					  &reading, &cause) == -ENOMEM)
+			return -ENOMEM;
 	for (size_t i = 0; r >= 0 && i < subject.classes.count; i++)
-		if (!reading.mentions->is_user || search->kind == USERS_THROUGH_SUBCLASSES)
+		if (!reading.mentions->is_user || search->query->kind == USERS_THROUGH_SUBCLASSES)
 			r = read_class(&reading, &subject.classes.items[i], &bytes);
 	return r == -ENOMEM ? r : 0;
 }
@@ -152,14 +168,16 @@ static int want_subclasses(struct user_search *search)
 {
 	size_t count = 0;
 
-	for (int round = 0; round < 1000 && count < search->wanted->hashes.count; round++) {
-		count = search->wanted->hashes.count;
+	for (int round = 0; round < 1000 && count < search->query->classes->hashes.count; round++) {
+		count = search->query->classes->hashes.count;
 		for (size_t i = 0; i < search->jars->count; i++) {
 			const struct mentions *mentions = &search->mentions[i];
 
 			for (size_t j = 0; j < mentions->parents.count; j++)
-				if (has_hash(search->wanted, mentions->parents.items[j].parent) &&
-				    add_hash(search->wanted, mentions->parents.items[j].child) < 0)
+				if (has_hash(search->query->classes,
+					     mentions->parents.items[j].parent) &&
+				    add_hash(search->query->classes,
+					     mentions->parents.items[j].child) < 0)
 					return -ENOMEM;
 		}
 	}
@@ -167,10 +185,10 @@ static int want_subclasses(struct user_search *search)
 }
 
 int users_find(const struct libraries *libraries, const struct strings *jars,
-	       struct class_set *classes, enum user_kind kind, struct strings *users)
+	       const struct user_query *query, struct strings *users)
 {
-	_cleanup_(user_search_release) struct user_search search = { libraries, jars, kind,
-								     .wanted = classes };
+	_cleanup_(user_search_release) struct user_search search = { libraries, jars,
+								     .query = query };
 	int r = 0;
 
 	search.mentions = calloc(jars->count + 1, sizeof(*search.mentions));
@@ -183,7 +201,7 @@ int users_find(const struct libraries *libraries, const struct strings *jars,
 		struct mentions *mentions = &search.mentions[i];
 
 		for (size_t j = 0; !mentions->is_user && j < mentions->names.count; j++)
-			mentions->is_user = has_hash(classes, mentions->names.items[j]);
+			mentions->is_user = has_hash(query->classes, mentions->names.items[j]);
 		if (mentions->is_user)
 			r = strings_add(users, jars->items[i]);
 	}

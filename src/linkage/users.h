@@ -22,6 +22,17 @@ void class_set_release(struct class_set *set);
 /* Adds each class that a jar has, or that a shared library has native methods for. */
 int users_list_classes(struct libraries *libraries, const struct recorded_file *file,
 		       struct class_set *classes);
-/* Adds to USERS those of JARS that name one of CLASSES, or cannot be read. CLASSES may grow. */
+
+struct user_query {
+	enum user_kind kind;
+	struct class_set *classes;    /* it may grow */
+	const struct class_set *more; /* whose subclasses do not count; or NULL */
+	/* If set, it may take a jar for a user by its manifest and names. Threads call it. */
+	int (*is_user)(const void *data, const struct subject *subject, bool *answer);
+	const void *data;
+};
+
+/* Adds to USERS those of JARS that name one of the classes, in code or as a provider, or cannot be
+ * read. */
 int users_find(const struct libraries *libraries, const struct strings *jars,
-	       struct class_set *classes, enum user_kind kind, struct strings *users);
+	       const struct user_query *query, struct strings *users);

@@ -4,7 +4,7 @@ libcore_a_SOURCES += \
 	src/system/config.c src/system/config.h src/system/declared.c src/system/declared.h \
 	src/system/dpkg-status.c src/system/dpkg-status.h src/system/dump.c src/system/dump.h \
 	src/system/dumps.c src/system/dumps.h src/system/enable.c src/system/enable.h \
-	src/system/ini.c src/system/ini.h \
+	src/system/ini.c src/system/ini.h src/system/installed.c src/system/installed.h \
 	src/system/jdk-decide.c src/system/jdk-facts.h src/system/jdk-observe.c \
 	src/system/ledger.c src/system/ledger.h src/system/owner.c src/system/owner.h \
 	src/system/package-names.c src/system/package-names.h \

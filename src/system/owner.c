@@ -8,6 +8,10 @@
 #include "jdk/apk.h"
 #include "system/dpkg-status.h"
 
+enum {
+	MAX_LIST_SIZE = 1 << 30
+};
+
 /* Each name in DIRECTORY that ends with SUFFIX has a list of files, at LIST below it. */
 static const struct manager {
 	const char *name;
@@ -61,63 +65,91 @@ static struct span read_line(enum package_manager manager, struct span line, str
 	return buffer_span(&listed->path);
 }
 
-/* WANTED leads from each path, less its first slash, to its owner. */
 static int read_list(enum package_manager manager, const char *name, struct span list,
-		     const struct table *wanted)
+		     listed_fn *visit, void *data)
 {
 	struct listed listed = { .package = span_of(name) };
-	int r;
+	int r = 0;
 
 	listed.package.size -= strlen(managers[manager].suffix);
 	/* pacman's directory is NAME-VERSION-RELEASE. */
 	for (int cuts = manager == MANAGER_PACMAN ? 2 : 0; cuts > 0 && listed.package.size > 0;)
 		cuts -= listed.package.data[--listed.package.size] == '-';
-	while (list.size > 0) {
+	while (r >= 0 && list.size > 0) {
 		struct span path = read_line(manager, span_split(&list, '\n'), &listed);
-		struct owner *owner = path.size > 0 ? table_get(wanted, path) : NULL;
 
-		if (!owner)
-			continue;
-		owner->manager = manager;
-		snprintf(owner->package, sizeof(owner->package), "%.*s", SPAN_ARGS(listed.package));
+		r = listed.path.failed ? -ENOMEM
+		    : path.size > 0    ? visit(data, manager, listed.package, path)
+				       : 0;
 	}
-	r = buffer_status(&listed.path);
 	buffer_release(&listed.path);
 	return r;
+}
+
+/* There are thousands, so each is found with one call, and not by a walk from the root. */
+static int load_list(const struct root *root, const char *directory, const char *name,
+		     const char *below, struct buffer *list)
+{
+	_cleanup_free_ char *file = text_format("%s/%s%s", directory, name, below);
+	_cleanup_free_ char *real = NULL;
+	int r = !file                                             ? -ENOMEM
+		: root->directory && (*below || is_symlink(file)) ? root_realpath(root, file, &real)
+								  : 0;
+
+	buffer_truncate(list, 0);
+	if (r >= 0)
+		r = file_load(real ? real : file, MAX_LIST_SIZE, list);
+	return r == -ENOENT || r == -ENOTDIR ? 0 : r;
+}
+
+int owners_walk(const struct root *root, enum package_manager which, listed_fn *visit, void *data)
+{
+	const struct manager *manager = &managers[which];
+	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_buffer_ struct buffer list = { 0 };
+	_cleanup_free_ char *directory = NULL;
+	int r = root_resolve(root, manager->directory, &directory);
+
+	if (r >= 0)
+		r = directory_list(directory, &names);
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		if (!ends_with(names.items[i], manager->suffix))
+			continue;
+		r = load_list(root, directory, names.items[i], manager->list, &list);
+		if (r >= 0)
+			r = read_list(which, names.items[i], buffer_span(&list), visit, data);
+	}
+	return r;
+}
+
+/* WANTED leads from each path, less its first slash, to its owner. */
+static int note_owner(void *wanted, enum package_manager manager, struct span package,
+		      struct span path)
+{
+	struct owner *owner = table_get(wanted, path);
+
+	if (owner) {
+		owner->manager = manager;
+		snprintf(owner->package, sizeof(owner->package), "%.*s", SPAN_ARGS(package));
+	}
+	return 0;
 }
 
 /* Gives -ENOENT if the system has no such manager. */
 static int ask_manager(const struct root *root, enum package_manager which,
 		       const char *const *paths, size_t count, struct owner *owners)
 {
-	const struct manager *manager = &managers[which];
-	_cleanup_strings_ struct strings names = { 0 };
 	_cleanup_table_ struct table wanted = { 0 };
-	int r = root_list(root, manager->directory, &names);
+	int r;
 
-	if (r < 0)
-		return r;
 	for (size_t i = 0; i < count; i++)
 		if (!table_get(&wanted, span_of(paths[i] + 1)) &&
 		    table_put(&wanted, span_of(paths[i] + 1), &owners[i]) < 0)
 			return -ENOMEM;
-	for (size_t i = 0; i < names.count; i++) {
-		const char *name = names.items[i];
-		_cleanup_mapping_ struct mapping list = { 0 };
-		_cleanup_free_ char *file = NULL;
-
-		if (!ends_with(name, manager->suffix))
-			continue;
-		file = text_format("%s/%s%s", manager->directory, name, manager->list);
-		r = file ? root_map(root, file, &list) : -ENOMEM;
-		if (r < 0 && r != -ENOENT && r != -ENOTDIR)
-			return r;
-		if (read_list(which, name, list.bytes, &wanted) < 0)
-			return -ENOMEM;
-	}
-	for (size_t i = 0; i < count; i++)
+	r = owners_walk(root, which, note_owner, &wanted);
+	for (size_t i = 0; r >= 0 && i < count; i++)
 		owners[i] = *(const struct owner *)table_get(&wanted, span_of(paths[i] + 1));
-	return 0;
+	return r;
 }
 
 int apk_owns_jdk(const char *home, bool *owned)

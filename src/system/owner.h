@@ -23,6 +23,13 @@ static inline bool owner_is_package(const struct owner *owner)
 	return owner->manager != MANAGER_NONE && owner->manager != MANAGER_UNKNOWN;
 }
 
+/* PATH lacks its first slash. */
+typedef int listed_fn(void *data, enum package_manager manager, struct span package,
+		      struct span path);
+
+/* Visits each path in the lists of one manager. Gives -ENOENT if the system has no such manager. */
+int owners_walk(const struct root *root, enum package_manager which, listed_fn *visit, void *data);
+
 /* Here and below, paths are the system's own, and the only failure is -ENOMEM. */
 int owners_find(const struct root *root, const char *const *paths, size_t count,
 		struct owner *owners);

@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "base/path.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "java/nested.h"
+#include "system/installed.h"
 #include "system/owner.h"
 
 enum {
@@ -37,36 +37,18 @@ static int add_spellings(const struct root *root, const char *file, struct strin
 	return strings_add(paths, starts_with(path, "/usr/lib") ? path + strlen("/usr") : path);
 }
 
-/* rpm lists every file of the packages that own some of PATHS, and complains of the others. */
-static int run_rpm(const struct root *root, const char *database, char *const *paths, size_t count,
-		   struct buffer *output)
-{
-	_cleanup_strings_ struct strings argv = { 0 };
-
-	if (strings_add_split(&argv,
-			      "/usr/bin/env rpm -qf --qf [%{=NAME}\\t%{FILENAMES}\\n] --root",
-			      ' ') < 0 ||
-	    strings_add(&argv, root->directory ? root->directory : "/") < 0 ||
-	    strings_add(&argv, "--dbpath") < 0 || strings_take(&argv, path_directory(database)) < 0)
-		return -ENOMEM;
-	for (size_t i = 0; i < count; i++)
-		if (strings_add(&argv, paths[i]) < 0)
-			return -ENOMEM;
-	return process_run(&(struct process){ .argv = argv.items, .output = output });
-}
-
 static int ask_rpm(const struct context *ctx, const struct root *root, const char *database,
 		   char *const *paths, size_t count, struct owner *owners)
 {
 	_cleanup_buffer_ struct buffer output = { 0 };
-	int status = run_rpm(root, database, paths, count, &output);
+	/* rpm lists every file of the packages that own some of PATHS, and complains of the others.
+	 */
+	int r = rpm_query(ctx, root, database, "-qf", "[%{=NAME}\\t%{FILENAMES}\\n]",
+			  &(struct strings){ (char **)paths, count, 0 }, &output);
 	struct span rest = buffer_span(&output);
 
-	if (status < 0)
-		return log_errno(ctx, status, "rpm");
-	if (span_starts_with(rest, "error: cannot open") || span_starts_with(rest, "/usr/bin/env:"))
-		return log_error(ctx, -EIO, "%s: cannot be read: %.*s", database,
-				 SPAN_ARGS(span_trim(rest)));
+	if (r < 0)
+		return r;
 	while (rest.size > 0) {
 		struct span path = span_split(&rest, '\n');
 		struct span package = span_split(&path, '\t');
@@ -93,16 +75,31 @@ static int find_owners(const struct context *ctx, const struct root *root,
 	return r;
 }
 
+static int note_name(struct package_names *names, struct span file, const char *package)
+{
+	char *name = table_intern(&names->by_file, file, sizeof(((struct owner *)NULL)->package));
+
+	if (name && !*name)
+		memcpy(name, package, MIN(strcspn(package, ":"), NAME_MAX));
+	return name ? 0 : -ENOMEM;
+}
+
 int package_names_find(const struct context *ctx, const struct root *root,
-		       const struct strings *files, struct package_names *names)
+		       const struct packages *known, const struct strings *files,
+		       struct package_names *names)
 {
 	_cleanup_strings_ struct strings outer = { 0 };
 	_cleanup_strings_ struct strings paths = { 0 };
 	_cleanup_free_ struct owner *owners = NULL;
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < files->count; i++)
-		r = strings_take(&outer, span_dup(outermost(files->items[i])));
+	for (size_t i = 0; r >= 0 && i < files->count; i++) {
+		_cleanup_free_ char *file = span_dup(outermost(files->items[i]));
+		const struct package *owner = known ? packages_owner(known, file) : NULL;
+
+		r = owner ? note_name(names, span_of(file), owner->name)
+			  : strings_take(&outer, TAKE_PTR(file));
+	}
 	strings_sort(&outer);
 	for (size_t i = 0; r >= 0 && i < outer.count; i++)
 		r = add_spellings(root, outer.items[i], &paths);
@@ -111,15 +108,8 @@ int package_names_find(const struct context *ctx, const struct root *root,
 	owners = calloc(paths.count, sizeof(*owners));
 	r = owners ? find_owners(ctx, root, &paths, owners) : -ENOMEM;
 
-	for (size_t i = 0; r >= 0 && i < paths.count; i++) {
-		char *name = table_intern(&names->by_file, span_of(outer.items[i / SPELLINGS]),
-					  sizeof(owners->package));
-
-		if (!name)
-			return -ENOMEM;
-		if (!*name)
-			memcpy(name, owners[i].package, strcspn(owners[i].package, ":"));
-	}
+	for (size_t i = 0; r >= 0 && i < paths.count; i++)
+		r = note_name(names, span_of(outer.items[i / SPELLINGS]), owners[i].package);
 	return r;
 }
 

@@ -1,8 +1,7 @@
 /* The packages that own files, for a query. Here rpm may be run, since no transaction is on. */
 #pragma once
 
-#include "base/root.h"
-#include "base/table.h"
+#include "linkage/packages.h"
 
 /* A zeroed one is empty. */
 struct package_names {
@@ -11,9 +10,11 @@ struct package_names {
 
 #define _cleanup_package_names_ _cleanup_(package_names_release)
 
-/* Looks FILES up, which are the host's absolute paths, and may be nested. */
+/* Looks FILES up, which are the host's absolute paths, and may be nested. KNOWN, unless NULL, is
+ * asked first. */
 int package_names_find(const struct context *ctx, const struct root *root,
-		       const struct strings *files, struct package_names *names);
+		       const struct packages *known, const struct strings *files,
+		       struct package_names *names);
 /* As a dependency spells it, or NULL if no package owns the file. */
 const char *package_name_of(const struct package_names *names, const char *file);
 void package_names_release(struct package_names *names);

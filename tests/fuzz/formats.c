@@ -135,11 +135,8 @@ static void fuzz_class(struct span input)
 static void fuzz_linkage(struct span input)
 {
 	static struct jdk_modules modules;
-	static struct search_path path;
-	static struct strings jars, none;
-	static struct root root;
-	_cleanup_(libraries_release) struct libraries libraries = { &quiet, &root, &path, &modules,
-								    .given = &none };
+	static struct strings jars;
+	_cleanup_libraries_ struct libraries libraries = libraries_of(&quiet, NULL, &modules);
 	_cleanup_dependencies_ struct dependencies dependencies = { 0 };
 	_cleanup_module_needs_ struct module_needs needs = { 0 };
 	_cleanup_findings_ struct findings findings = { 0 };
@@ -151,8 +148,11 @@ static void fuzz_linkage(struct span input)
 		abort();
 	input_file(input);
 	if (depends_find(&libraries, &jars, &dependencies) < 0 ||
-	    modules_find(&libraries, &jars, true, &needs) < 0 ||
-	    linkcheck(&libraries, &(struct linkcheck_request){ &jars, &(struct replacements){ 0 } },
+	    modules_find(&(struct loader){ .libraries = &libraries }, &jars, true, &needs) < 0 ||
+	    linkcheck(&libraries,
+		      &(struct linkcheck_request){ &jars, &(struct class_search){ 0 },
+						   &(struct module_options){ 0 },
+						   &(struct replacements){ 0 } },
 		      &findings) < 0)
 		abort();
 }

@@ -58,7 +58,8 @@ static void link_element(const struct install *install, const char *element)
 		if (resolved.items[i]->form == MODULE_AUTOMATIC ||
 		    contents_list(&jdk, &(struct content_choice){ 0 }, resolved.items[i]) < 0)
 			return;
-	resolve_check(&quiet, &resolved);
+	for (size_t i = 0; i < resolved.count; i++)
+		resolve_check(&quiet, &resolved, resolved.items[i]);
 	hashes_check(&jdk, &resolved);
 	graph_class_write(&interface, &resolved, "Graph", &class);
 }

@@ -12,6 +12,12 @@ struct recorded_file {
 	bool is_private; /* see SCOPE_PRIVATE; it ranks after the other files of every database */
 };
 
+/* The place of its database in the path. */
+static inline size_t recorded_file_database(const struct recorded_file *file)
+{
+	return file->rank >> 32 & INT32_MAX;
+}
+
 struct provider {
 	char *name;
 	const struct recorded_file *file;

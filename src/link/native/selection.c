@@ -318,9 +318,8 @@ int selection_resolve(struct selection *selection, const struct native_options *
 	if (selection->jdk.source && selection->trust != TAKE_INSTALLED)
 		source_state_limits(selection->jdk.source);
 	r = parallel_for(ctx, NULL, selection->ordered.count, list_one, selection);
-	if (r < 0)
-		return r;
-	r = resolve_check(ctx, &selection->modules);
+	for (size_t i = 0; r >= 0 && i < selection->modules.count; i++)
+		r = resolve_check(ctx, &selection->modules, selection->modules.items[i]);
 	if (r < 0)
 		return r;
 	r = hashes_check(&selection->jdk, &selection->modules);

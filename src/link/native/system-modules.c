@@ -68,16 +68,9 @@ static int add_default_graph(struct generator *generator)
 {
 	_cleanup_module_set_ struct module_set graph = { 0 };
 
-	for (size_t i = 0; i < generator->modules->count; i++) {
-		struct java_module *module = generator->modules->items[i];
-
-		FOR_EACH_CLAUSE (exports, &module->info, CLAUSE_EXPORTS)
-			if (exports->operands.count == 0 &&
-			    !(module->info.resolution & RESOLUTION_NOT_BY_DEFAULT) &&
-			    module_set_add(&graph, module) < 0)
-				return -ENOMEM;
-	}
-	return add_graph(generator, &graph, DEFAULT_GRAPH);
+	return resolve_default_roots(generator->modules, &graph) < 0
+		       ? -ENOMEM
+		       : add_graph(generator, &graph, DEFAULT_GRAPH);
 }
 
 static int add_main_graph(struct generator *generator, struct java_module *module)

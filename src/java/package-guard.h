@@ -1,0 +1,13 @@
+/* Seals and signatures, which keep a class loader from taking one package from two places. */
+#pragma once
+
+#include "java/code-source.h"
+
+static inline bool source_is_guarded(const struct code_source *source)
+{
+	return source->may_seal || source->is_signed;
+}
+
+/* Sets *WHY if the package a/b cannot have classes of both, and else to NULL. */
+int package_guard_check(const struct code_source *one, const struct code_source *other,
+			struct span package, const char **why);

@@ -1,0 +1,400 @@
+#include "linkage/callers.h"
+
+#include "base/mutex.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "linkage/path-files.h"
+
+enum {
+	RECENT_COUNT = 4096,
+	BOTH_SIDES = SIDE_BEFORE | SIDE_AFTER,
+};
+
+/* A jar or a module of the JDK. */
+struct caller {
+	const char *real; /* NULL for the JDK */
+	unsigned sides;
+	ARRAY(uint64_t) keys;
+};
+
+struct waiting {
+	ARRAY(struct open_call *) calls;
+};
+
+struct call_search {
+	struct callers *callers;
+	struct libraries *libraries;
+	struct findings *findings;
+	bool is_one_path;    /* any jar of the path may meet any other's objects */
+	struct table wanted; /* the open calls, by each of their keys */
+	struct strings jars; /* those still to be read */
+	struct jimage image;
+	ARRAY(const struct jimage_module *) modules; /* likewise */
+};
+
+uint64_t call_key(const struct member_ref *method)
+{
+	return (span_hash(method->owner) * 31 + span_hash(method->name)) * 31 +
+	       span_hash(method->descriptor);
+}
+
+/* RECENT spares most of the repeats. */
+static int add_calls(struct caller *caller, const struct classfile *class, uint64_t *recent)
+{
+	for (uint16_t i = 1; i < class->pool_count; i++) {
+		uint8_t tag = classfile_tag(class, i);
+		struct member_ref method;
+		uint64_t key, *added;
+
+		if (tag != POOL_METHOD && tag != POOL_INTERFACE_METHOD)
+			continue;
+		method = classfile_member(class, i);
+		if (span_starts_with(method.name, "<"))
+			continue;
+		key = call_key(&method);
+		if (recent[key % RECENT_COUNT] == key)
+			continue;
+		added = ARRAY_ADD(&caller->keys);
+		if (!added)
+			return -ENOMEM;
+		*added = recent[key % RECENT_COUNT] = key;
+	}
+	return 0;
+}
+
+/* A damaged class calls nothing. */
+static int add_calls_of(struct caller *caller, struct span bytes, uint64_t *recent)
+{
+	_cleanup_classfile_ struct classfile class = { 0 };
+	struct cause cause;
+	int r = classfile_open(&class, bytes, &cause);
+
+	return r < 0 ? (r == -ENOMEM ? r : 0) : add_calls(caller, &class, recent);
+}
+
+static int read_subject(const struct callers *callers, const struct subject *subject,
+			struct caller *caller)
+{
+	const struct replacement *replacement =
+		replacement_of(callers->loader->replacements, subject_file(subject));
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	uint64_t recent[RECENT_COUNT] = { 0 };
+	struct cause cause;
+
+	caller->real = libraries_real(callers->loader->libraries, subject_file(subject)->real);
+	caller->sides = !replacement                           ? BOTH_SIDES
+			: subject == &replacement->new_subject ? SIDE_AFTER
+							       : SIDE_BEFORE;
+	for (size_t i = 0; i < subject->classes.count; i++) {
+		const struct subject_class *class = &subject->classes.items[i];
+		const struct parsed_class *parsed = class->entry->parsed;
+		int r = parsed ? 0
+			       : code_source_read(class->part, &class->entry->stored, &bytes,
+						  &cause);
+
+		if (r >= 0 && !parsed)
+			r = add_calls_of(caller, buffer_span(&bytes), recent);
+		else if (parsed && !parsed->damage)
+			r = add_calls(caller, &parsed->file, recent);
+		if (r == -ENOMEM)
+			return r;
+	}
+	return caller->real ? 0 : -ENOMEM;
+}
+
+static void caller_release(struct caller *caller)
+{
+	free(caller->keys.items);
+}
+
+int callers_note(struct callers *callers, const struct subject *subject)
+{
+	_cleanup_(caller_release) struct caller caller = { 0 };
+	const char *real = libraries_real(callers->loader->libraries, subject_file(subject)->path);
+	struct caller *kept;
+
+	if (!real || read_subject(callers, subject, &caller) < 0)
+		return -ENOMEM;
+	LOCK_SCOPE(&callers->mutex);
+	kept = table_intern(&callers->by_path, span_of(real), sizeof(*kept));
+	if (!kept)
+		return -ENOMEM;
+	caller_release(kept);
+	*kept = caller;
+	caller = (struct caller){ 0 };
+	return 0;
+}
+
+static void drop_caller(void *caller)
+{
+	caller_release(caller);
+	free(caller);
+}
+
+void callers_release(struct callers *callers)
+{
+	table_destroy(&callers->by_path, drop_caller);
+}
+
+static void drop_waiting(void *data)
+{
+	free(((struct waiting *)data)->calls.items);
+	free(data);
+}
+
+static void call_search_release(struct call_search *search)
+{
+	table_destroy(&search->wanted, drop_waiting);
+	strings_release(&search->jars);
+	jimage_close(&search->image);
+	free(search->modules.items);
+}
+
+static struct span key_span(const uint64_t *key)
+{
+	return (struct span){ (const uint8_t *)key, sizeof(*key) };
+}
+
+/* Whether another caller could change its verdict. What was there before is news only if the call
+ * is. */
+static bool is_open(const struct open_call *call)
+{
+	return call && !call->only_own &&
+	       call->called == (call->was_there ? SIDE_AFTER : call->called & SIDE_BEFORE);
+}
+
+/* DISTANCES are from the caller's package, or NULL. */
+static bool can_meet(const struct call_search *search, const char *real, const uint8_t *distances,
+		     const struct open_call *call)
+{
+	if (real && streq(real, call->real))
+		return true;
+	if (call->only_own || !real || search->is_one_path)
+		return !call->only_own;
+	for (size_t i = 0; i < call->seen.count; i++)
+		if (call->seen.items[i]->real && streq(call->seen.items[i]->real, real))
+			return true;
+	return distances && call->package && distances[call->package->index] != DISTANCE_UNDECLARED;
+}
+
+static int distances_from(const struct call_search *search, const char *real, uint8_t **distances)
+{
+	const struct packages *packages = search->libraries->packages;
+	const struct package *owner = packages && real ? packages_owner(packages, real) : NULL;
+
+	if (owner && !*distances)
+		*distances = packages_distances(packages, owner);
+	return owner && !*distances ? -ENOMEM : 0;
+}
+
+static int match(struct call_search *search, const struct caller *caller)
+{
+	_cleanup_free_ uint8_t *distances = NULL;
+
+	LOCK_SCOPE(&search->callers->mutex);
+	for (size_t i = 0; i < caller->keys.count; i++) {
+		const struct waiting *waiting =
+			table_get(&search->wanted, key_span(&caller->keys.items[i]));
+
+		if (waiting && distances_from(search, caller->real, &distances) < 0)
+			return -ENOMEM;
+		for (size_t j = 0; waiting && j < waiting->calls.count; j++) {
+			struct open_call *call = waiting->calls.items[j];
+
+			if (call->called != BOTH_SIDES &&
+			    can_meet(search, caller->real, distances, call))
+				call->called |= caller->sides;
+		}
+	}
+	return 0;
+}
+
+static int want(struct call_search *search, struct open_call *call)
+{
+	for (size_t i = 0; call && i < call->keys.count; i++) {
+		struct waiting *waiting = table_intern(
+			&search->wanted, key_span(&call->keys.items[i]), sizeof(*waiting));
+		struct open_call **added = waiting ? ARRAY_ADD(&waiting->calls) : NULL;
+
+		if (!added)
+			return -ENOMEM;
+		*added = call;
+	}
+	return 0;
+}
+
+static int add_seen(struct strings *jars, const struct code_sources *sources)
+{
+	for (size_t i = 0; i < sources->count; i++)
+		if (sources->items[i]->real && strings_add(jars, sources->items[i]->real) < 0)
+			return -ENOMEM;
+	return 0;
+}
+
+static int add_if_relevant(struct call_search *search, const char *path)
+{
+	const char *real = libraries_real(search->libraries, path);
+	const struct caller *known =
+		real ? table_get(&search->callers->by_path, span_of(real)) : NULL;
+	_cleanup_free_ uint8_t *distances = NULL;
+
+	if (!real || (!known && distances_from(search, real, &distances) < 0))
+		return -ENOMEM;
+	for (size_t i = 0; !known && i < search->findings->count; i++) {
+		const struct open_call *call = search->findings->items[i].call;
+
+		if (is_open(call) && can_meet(search, real, distances, call))
+			return strings_add(&search->jars, real);
+	}
+	return 0;
+}
+
+static int read_jar(void *data, size_t index)
+{
+	struct call_search *search = data;
+	_cleanup_subject_ struct subject subject = { 0 };
+	_cleanup_(caller_release) struct caller caller = { 0 };
+	struct cause cause;
+	int r = subject_open(search->libraries, search->jars.items[index], SUBJECT_NAMES, &subject,
+			     &cause);
+
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	return read_subject(search->callers, &subject, &caller) < 0 ? -ENOMEM
+								    : match(search, &caller);
+}
+
+static int search_jars(struct call_search *search)
+{
+	const struct loader *loader = search->callers->loader;
+	_cleanup_strings_ struct strings jars = { 0 };
+	bool any = false;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < search->findings->count; i++) {
+		const struct open_call *call = search->findings->items[i].call;
+
+		any |= is_open(call);
+		if (is_open(call))
+			r = add_seen(&jars, &call->seen);
+	}
+	if (r < 0 || !any)
+		return r;
+	if (add_seen(&jars, &loader->class_path) < 0 ||
+	    add_seen(&jars, &loader->layer->sources) < 0)
+		return -ENOMEM;
+	r = path_list_jars(search->libraries, &jars);
+	strings_sort(&jars);
+	for (size_t i = 0; r >= 0 && i < jars.count; i++)
+		r = add_if_relevant(search, jars.items[i]);
+	strings_sort(&search->jars);
+	return r < 0 ? r
+		     : parallel_for(search->libraries->ctx, "Reading jars", search->jars.count,
+				    read_jar, search);
+}
+
+static int read_module(void *data, size_t index)
+{
+	struct call_search *search = data;
+	const struct jimage_module *module = search->modules.items[index];
+	_cleanup_(caller_release) struct caller caller = { .sides = BOTH_SIDES };
+	_cleanup_buffer_ struct buffer scratch = { 0 };
+	uint64_t recent[RECENT_COUNT] = { 0 };
+
+	for (size_t i = 0; i < module->count; i++) {
+		struct cause cause;
+		struct span bytes;
+		int r = ends_with(module->items[i].name, ".class")
+				? jimage_read(&search->image, &module->items[i], &scratch, &bytes,
+					      &cause)
+				: -ENOENT;
+
+		if (r == -ENOMEM || (r >= 0 && add_calls_of(&caller, bytes, recent) < 0))
+			return -ENOMEM;
+	}
+	return match(search, &caller);
+}
+
+/* Whether MODULE declares one of the methods, or if it is not to be DECLARER, can use that one. */
+static bool is_concerned(const struct call_search *search, const struct java_module *module,
+			 bool is_declarer)
+{
+	for (size_t i = 0; i < search->findings->count; i++) {
+		const struct open_call *call = search->findings->items[i].call;
+
+		if (!is_open(call) || !call->jdk_module)
+			continue;
+		if (is_declarer && span_is(module->info.name, call->jdk_module))
+			return true;
+		FOR_EACH_CLAUSE (required, &module->info, CLAUSE_REQUIRES)
+			if (!is_declarer && span_is(required->name, call->jdk_module))
+				return true;
+	}
+	return false;
+}
+
+static int search_jdk(struct call_search *search, bool is_declarer)
+{
+	const struct module_set *resolved = &search->callers->loader->layer->resolved;
+	const struct jdk_modules *jdk = search->libraries->jdk;
+	struct cause cause;
+
+	search->modules.count = 0;
+	for (size_t i = 0; i < resolved->count; i++) {
+		_cleanup_free_ char *name = span_dup(resolved->items[i]->info.name);
+		const struct jimage_module **added;
+		int r = 0;
+
+		if (resolved->items[i]->form != MODULE_IN_IMAGE ||
+		    !is_concerned(search, resolved->items[i], is_declarer))
+			continue;
+		if (search->image.modules.count == 0)
+			r = jimage_open(&search->image, jdk->file.bytes, JIMAGE_ALL, &cause);
+		if (r < 0)
+			return log_cause(search->libraries->ctx, r, jdk->path, &cause);
+		added = name ? ARRAY_ADD(&search->modules) : NULL;
+		if (!added)
+			return -ENOMEM;
+		*added = jimage_module(&search->image, name);
+	}
+	return parallel_for(search->libraries->ctx, NULL, search->modules.count, read_module,
+			    search);
+}
+
+/* Gives the finding its verdict. */
+static bool is_no_news(struct finding *finding, const struct finding *previous, const void *data)
+{
+	const struct open_call *call = finding->call;
+
+	(void)previous;
+	(void)data;
+	if (call && (call->was_there ? call->called == SIDE_AFTER : call->called & SIDE_AFTER))
+		finding->verdict = VERDICT_BROKEN;
+	return call && finding->verdict != VERDICT_BROKEN && (call->was_there || call->only_own);
+}
+
+int callers_settle(struct callers *callers, struct findings *findings)
+{
+	_cleanup_(call_search_release) struct call_search search = {
+		callers, callers->loader->libraries, findings,
+		.is_one_path = !loader_has(callers->loader, STAGE_BEST)
+	};
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < findings->count; i++)
+		r = want(&search, findings->items[i].call);
+	if (r < 0 || search.wanted.count == 0)
+		return r;
+	for (size_t i = 0; r >= 0 && i < callers->by_path.capacity; i++)
+		if (callers->by_path.slots[i].value)
+			r = match(&search, callers->by_path.slots[i].value);
+	if (r >= 0)
+		r = search_jdk(&search, true);
+	if (r >= 0)
+		r = search_jars(&search);
+	if (r >= 0)
+		r = search_jdk(&search, false);
+	if (r >= 0)
+		findings_drop(findings, is_no_news, NULL);
+	return r;
+}

@@ -1,0 +1,34 @@
+/* The check of one subject, as its parts share it. */
+#pragma once
+
+#include "linkage/hierarchy.h"
+
+struct checker {
+	struct hierarchy hierarchy;
+	struct findings *findings;
+	struct buffer main_class; /* a/b/C, or empty */
+	/* What is being checked. */
+	const struct code_source *part;
+	struct span class;
+	struct table instantiated; /* the libraries' classes that have been checked for that */
+};
+
+/* verdict.c */
+
+/* Adds a finding. CAUGHT has a bit for each error that is. */
+int checker_report(struct checker *checker, const struct failure *failure, uint16_t caught);
+
+/* check-methods.c: those that an object has no code for. */
+
+/* CLASS is one that has instances, or the interface of LAMBDA. */
+int check_inherited(struct checker *checker, const struct loaded_class *class,
+		    const struct member_ref *lambda);
+/* The same for a library's CLASS, of which the subject makes an instance. */
+int check_instantiated(struct checker *checker, const struct loaded_class *class);
+/* Tells each open call what the subject has been seen to lead to. */
+int check_note_seen(struct checker *checker);
+
+/* check-jar.c: what the JVM makes of a jar besides its classes' code. */
+
+int check_launch(struct checker *checker, const struct loaded_class *class);
+int check_jar_files(struct checker *checker);

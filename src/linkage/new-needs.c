@@ -1,0 +1,256 @@
+#include "linkage/new-needs.h"
+
+#include "base/text.h"
+#include "format/class-refs.h"
+#include "format/manifest.h"
+#include "linkage/callers.h"
+#include "linkage/resolve.h"
+#include "linkage/walk.h"
+
+struct use_search {
+	struct new_needs *needs;
+	const struct subject *subject; /* the old jar, and then the new one */
+	struct table known;            /* a key for each use of the old one */
+};
+
+static bool is_outside(const struct use_search *search, struct span class)
+{
+	return class.size > 0 && !span_starts_with(class, "java/") &&
+	       !table_get(&search->subject->owners, class);
+}
+
+static int note_use(struct use_search *search, size_t class, const struct class_use *use)
+{
+	uint64_t key = (call_key(&use->member) * 31 + use->kind) * 31 +
+		       (use->kind < OP_GETSTATIC ? span_hash(use->other) : 0);
+	struct span spelled = { (const uint8_t *)&key, sizeof(key) };
+	struct new_use *added;
+
+	if (!is_outside(search, use->member.owner) &&
+	    (use->kind >= OP_GETSTATIC || !is_outside(search, use->other)))
+		return 0;
+	if (search->subject != &search->needs->replacement->new_subject)
+		return table_intern(&search->known, spelled, 0) ? 0 : -ENOMEM;
+	if (table_get(&search->known, spelled))
+		return 0;
+	added = ARRAY_ADD(&search->needs->uses);
+	if (added)
+		*added = (struct new_use){ class, *use };
+	return added ? 0 : -ENOMEM;
+}
+
+/* A parent counts as a use. */
+static int note_uses(struct use_search *search, const struct subject *subject)
+{
+	const struct code_source *jar = subject_file(subject);
+	int r = 0;
+
+	search->subject = subject;
+	for (size_t i = 0; r >= 0 && i < jar->classes.count; i++) {
+		const struct parsed_class *class = jar->classes.items[i].parsed;
+		struct cursor interfaces = cursor_be(class->body.interfaces);
+
+		if (class->damage)
+			continue;
+		r = note_use(search, i, &(struct class_use){ .member.owner = class->body.super });
+		while (r >= 0 && cursor_left(&interfaces) > 0)
+			r = note_use(
+				search, i,
+				&(struct class_use){ .member.owner = classfile_named(
+							     &class->file, cursor_u16(&interfaces),
+							     POOL_CLASS) });
+		for (size_t j = 0; r >= 0 && j < class->uses.count; j++)
+			r = note_use(search, i, &class->uses.items[j]);
+	}
+	return r;
+}
+
+static int add_edge(void *data, struct span name)
+{
+	struct new_needs *needs = data;
+	const struct code_source *jar = needs->replacement->new_jar;
+	const struct class_entry *entry = code_source_find(jar, name);
+	size_t *edge = entry ? ARRAY_ADD(&needs->edges) : NULL;
+
+	if (edge)
+		*edge = (size_t)(entry - jar->classes.items);
+	return entry && !edge ? -ENOMEM : 0;
+}
+
+int new_needs_find(struct new_needs *needs, const struct replacement *replacement,
+		   const struct subject *old)
+{
+	const struct code_source *jar = replacement->new_jar;
+	struct use_search search = { .needs = needs };
+	struct cause cause;
+	int r;
+
+	needs->replacement = replacement;
+	r = note_uses(&search, old) < 0 ? -ENOMEM : note_uses(&search, &replacement->new_subject);
+	table_destroy(&search.known, free);
+	if (r < 0 || needs->uses.count == 0)
+		return r;
+	needs->starts = calloc(jar->classes.count + 1, sizeof(*needs->starts));
+	for (size_t i = 0; needs->starts && i < jar->classes.count; i++) {
+		const struct parsed_class *class = jar->classes.items[i].parsed;
+
+		if (!class->damage &&
+		    class_refs_unchecked(&class->file, add_edge, needs, &cause) == -ENOMEM)
+			return -ENOMEM;
+		needs->starts[i + 1] = needs->edges.count;
+	}
+	return needs->starts ? 0 : -ENOMEM;
+}
+
+void new_needs_release(struct new_needs *needs)
+{
+	free(needs->uses.items);
+	free(needs->starts);
+	free(needs->edges.items);
+}
+
+/* The classes of the new jar that one user leads to. */
+struct reach {
+	const struct new_needs *needs;
+	struct scope *scope;
+	bool *is_reached;
+	size_t *queue;
+	size_t count;
+	bool is_whole; /* the way through other libraries has been followed too, or does not count
+			*/
+};
+
+static void reach_release(struct reach *reach)
+{
+	free(reach->is_reached);
+	free(reach->queue);
+}
+
+static void reach_class(struct reach *reach, size_t class)
+{
+	if (!reach->is_reached[class])
+		reach->queue[reach->count++] = class;
+	reach->is_reached[class] = true;
+}
+
+/* Starts from the first COUNT needs of SCOPE. */
+static void reach_from(struct reach *reach, const struct scope *scope, size_t count)
+{
+	const struct new_needs *needs = reach->needs;
+	const struct code_source *jar = needs->replacement->new_jar;
+
+	for (size_t i = 0; i < count; i++)
+		if (scope->needs.items[i]->source == jar)
+			reach_class(reach,
+				    (size_t)(code_source_find(jar, scope->needs.items[i]->name) -
+					     jar->classes.items));
+	for (size_t i = 0; i < reach->count; i++)
+		for (size_t j = needs->starts[reach->queue[i]];
+		     j < needs->starts[reach->queue[i] + 1]; j++)
+			reach_class(reach, needs->edges.items[j]);
+}
+
+/* A program may come to the new jar only through its other libraries. */
+static int reach_whole(struct reach *reach)
+{
+	_cleanup_scope_ struct scope scope = scope_of(reach->scope->loader, reach->scope->subject);
+	int r = scope_open(&scope);
+
+	for (size_t i = 0; r >= 0 && i < scope.needs.count; i++) {
+		const struct need *need = scope.needs.items[i];
+
+		if (need_is_external(&scope, need) &&
+		    need->source != reach->needs->replacement->new_jar)
+			r = walk_follow(&scope, need, EDGES_LIKELY, NULL);
+	}
+	reach->is_whole = true;
+	if (r >= 0)
+		reach_from(reach, &scope, scope.needs.count);
+	return r;
+}
+
+static int try_use(struct hierarchy *hierarchy, const struct new_needs *needs,
+		   const struct new_use *use, struct failure *failure)
+{
+	const struct class_entry *entry = &needs->replacement->new_jar->classes.items[use->class];
+	const struct loaded_class *class;
+	int r = hierarchy_load(hierarchy, entry->name, &class);
+
+	if (r < 0 || class->parsed != entry->parsed)
+		return r;
+	if (!class->failure.error)
+		return resolve_use(hierarchy, class, &use->use, failure);
+	if (span_equal(class->failure.target.owner, use->use.member.owner))
+		*failure = class->failure;
+	return 0;
+}
+
+static int report(struct scope *scope, struct scope *wider, struct span class,
+		  struct failure failure, struct findings *findings)
+{
+	const struct need *need = failure.missing;
+	_cleanup_free_ char *why = NULL;
+	const struct package *owner = NULL;
+	int r = need && wider ? scope_find(wider, need->name, &need) : 0;
+
+	if (r >= 0 && need && need->source) {
+		failure.provider = need->source;
+		r = libraries_owner(scope->libraries, need->source->path, &owner);
+	}
+	if (r < 0)
+		return r;
+	failure.why = why = text_format("is newly needed by the new jar, and %s%s%s",
+					!need || !need->source ? failure.why
+					: wider                ? "is on no Class-Path of this one"
+							       : "is undeclared",
+					owner ? "; it is in " : "", owner ? owner->name : "");
+	r = why ? findings_add(findings, VERDICT_BROKEN, subject_file(scope->subject), class,
+			       &failure)
+		: -ENOMEM;
+	if (r < 0 || !owner)
+		return r;
+	findings_last(findings)->remedy = strdup(owner->name);
+	return findings_last(findings)->remedy ? 0 : -ENOMEM;
+}
+
+int new_needs_check(const struct new_needs *needs, struct scope *scope, struct scope *wider,
+		    struct findings *findings)
+{
+	const struct code_source *jar = needs->uses.count > 0 ? needs->replacement->new_jar : NULL;
+	_cleanup_(reach_release) struct reach reach = { needs, .scope = scope };
+	_cleanup_hierarchy_ struct hierarchy hierarchy = { 0 };
+	_cleanup_buffer_ struct buffer main_class = { 0 };
+	_cleanup_table_ struct table packages = { 0 };
+	int r;
+
+	if (!jar)
+		return 0;
+	reach.is_reached = calloc(jar->classes.count, sizeof(*reach.is_reached));
+	reach.queue = calloc(jar->classes.count, sizeof(*reach.queue));
+	reach.is_whole = !code_sources_contain(&scope->class_path, jar) ||
+			 !manifest_attribute(buffer_span(&subject_file(scope->subject)->manifest),
+					     "Main-Class", &main_class);
+	if (!reach.is_reached || !reach.queue || main_class.failed)
+		return -ENOMEM;
+	reach_from(&reach, scope, scope->named_count);
+	r = hierarchy_open(&hierarchy, scope);
+	for (size_t i = 0; r >= 0 && i < needs->uses.count; i++) {
+		const struct new_use *use = &needs->uses.items[i];
+		struct failure failure = { 0 };
+
+		if (reach.is_reached[use->class] || !reach.is_whole)
+			r = try_use(&hierarchy, needs, use, &failure);
+		if (r < 0 || !failure.error || failure.is_retired || failure.is_optional ||
+		    (use->use.caught & 1U << failure.error) ||
+		    table_get(&packages, class_package(failure.target.owner)))
+			continue;
+		if (!reach.is_reached[use->class])
+			r = reach_whole(&reach);
+		if (r >= 0 && reach.is_reached[use->class])
+			r = table_put(&packages, class_package(failure.target.owner), scope) < 0
+				    ? -ENOMEM
+				    : report(scope, wider, jar->classes.items[use->class].name,
+					     failure, findings);
+	}
+	return r == -E2BIG ? 0 : r;
+}

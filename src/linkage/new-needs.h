@@ -1,0 +1,32 @@
+/* What the new jar of a replacement uses and the old one did not, and whether its users have that.
+ */
+#pragma once
+
+#include "linkage/scope.h"
+
+struct new_use {
+	size_t class; /* of the new jar, by its index */
+	struct class_use use;
+};
+
+/* A zeroed one is empty. Threads may share it. */
+struct new_needs {
+	const struct replacement *replacement;
+	ARRAY(struct new_use) uses;
+	/* The classes of the new jar that each of them names: from its start up to the next one's.
+	 */
+	size_t *starts;
+	ARRAY(size_t) edges;
+};
+
+/* OLD is the old jar, with its uses. */
+int new_needs_find(struct new_needs *needs, const struct replacement *replacement,
+		   const struct subject *old);
+void new_needs_release(struct new_needs *needs);
+
+/*
+ * Adds a finding for each package of which the subject of the open SCOPE lacks something that the
+ * new jar needs. WIDER, unless NULL, is a scope that may tell where that is.
+ */
+int new_needs_check(const struct new_needs *needs, struct scope *scope, struct scope *wider,
+		    struct findings *findings);

@@ -1,0 +1,178 @@
+#include "linkage/packages.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+struct package_list {
+	ARRAY(const struct package *) members;
+};
+
+static int list_add(struct package_list *list, const struct package *package)
+{
+	const struct package **added = list ? ARRAY_ADD(&list->members) : NULL;
+
+	if (added)
+		*added = package;
+	return added ? 0 : -ENOMEM;
+}
+
+struct package *packages_add(struct packages *packages, struct span name)
+{
+	struct package *package = table_intern(&packages->by_name, name, sizeof(*package));
+	struct package **slot;
+
+	if (!package || package->name)
+		return package;
+	slot = ARRAY_ADD(&packages->all);
+	if (!slot)
+		return NULL;
+	*package =
+		(struct package){ (const char *)(package + 1), .index = packages->all.count - 1 };
+	return *slot = package;
+}
+
+int packages_add_jar(struct packages *packages, struct package *package, struct span path)
+{
+	struct package **owner = table_intern(&packages->owners, path, sizeof(struct package *));
+
+	if (owner)
+		*owner = package;
+	return owner ? 0 : -ENOMEM;
+}
+
+int packages_relate(struct packages *packages, struct package *package, enum relation relation,
+		    struct span name)
+{
+	if (relation == RELATION_PROVIDES)
+		return list_add(
+			table_intern(&packages->providers, name, sizeof(struct package_list)),
+			package);
+	return strings_take(relation == RELATION_DEPENDS ? &package->depends : &package->suggests,
+			    span_dup(name));
+}
+
+static void drop_package(void *data)
+{
+	strings_release(&((struct package *)data)->depends);
+	strings_release(&((struct package *)data)->suggests);
+	free(data);
+}
+
+static void drop_list(void *data)
+{
+	free(((struct package_list *)data)->members.items);
+	free(data);
+}
+
+void packages_release(struct packages *packages)
+{
+	free(packages->all.items);
+	table_destroy(&packages->by_name, drop_package);
+	table_destroy(&packages->providers, drop_list);
+	table_destroy(&packages->owners, free);
+}
+
+/* A package may list a file without the merged /usr. */
+const struct package *packages_owner(const struct packages *packages, const char *path)
+{
+	const char *top = packages->root->directory;
+	struct package **owner;
+
+	if (path && top)
+		path = path_within(path, top);
+	if (!path || *path != '/')
+		return NULL;
+	owner = table_get(&packages->owners, span_of(path + 1));
+	if (!owner && starts_with(path, "/usr/lib"))
+		owner = table_get(&packages->owners, span_of(path + strlen("/usr/")));
+	return owner ? *owner : NULL;
+}
+
+static int add_if_file(struct packages *packages, const char *listed, const struct table *known,
+		       struct strings *jars)
+{
+	const char *top = packages->root->directory;
+	_cleanup_free_ char *host = text_format("%s/%s", top ? top : "", listed);
+	_cleanup_free_ char *real = NULL;
+	const char *inside;
+	int r;
+
+	/* Most are links, and this spares following them. */
+	if (!host || table_get(known, span_of(host)) || is_symlink(host))
+		return host ? 0 : -ENOMEM;
+	r = root_realpath(packages->root, host, &real);
+	if (r < 0 || is_directory(real))
+		return r == -ENOMEM ? r : 0;
+	inside = root_inside(packages->root, real) + 1;
+	if (!table_get(&packages->owners, span_of(inside)) &&
+	    packages_add_jar(packages,
+			     *(struct package **)table_get(&packages->owners, span_of(listed)),
+			     span_of(inside)) < 0)
+		return -ENOMEM;
+	return table_get(known, span_of(real)) ? 0 : strings_take(jars, TAKE_PTR(real));
+}
+
+int packages_list_jars(struct packages *packages, const struct table *known, struct strings *jars)
+{
+	_cleanup_strings_ struct strings listed = { 0 };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < packages->owners.capacity; i++)
+		if (packages->owners.slots[i].value)
+			r = strings_take(&listed, span_dup(packages->owners.slots[i].key));
+	for (size_t i = 0; r >= 0 && i < listed.count; i++)
+		r = add_if_file(packages, listed.items[i], known, jars);
+	strings_sort(jars);
+	return r;
+}
+
+/* A search by breadth. */
+struct reach {
+	const struct packages *packages;
+	uint8_t *distances;
+	const struct package **queue;
+	size_t count;
+};
+
+static void reach_package(struct reach *reach, const struct package *package, unsigned distance)
+{
+	if (!package || reach->distances[package->index] != DISTANCE_UNDECLARED)
+		return;
+	reach->distances[package->index] = (uint8_t)MIN(distance, DISTANCE_UNDECLARED - 1);
+	reach->queue[reach->count++] = package;
+}
+
+static void reach_names(struct reach *reach, const struct strings *names, unsigned distance)
+{
+	for (size_t i = 0; i < names->count; i++) {
+		struct span name = span_of(names->items[i]);
+		const struct package_list *providers = table_get(&reach->packages->providers, name);
+		struct package **owner =
+			names->items[i][0] == '/'
+				? table_get(&reach->packages->owners, span_of(names->items[i] + 1))
+				: NULL;
+
+		reach_package(reach, owner ? *owner : table_get(&reach->packages->by_name, name),
+			      distance);
+		for (size_t j = 0; providers && j < providers->members.count; j++)
+			reach_package(reach, providers->members.items[j], distance);
+	}
+}
+
+uint8_t *packages_distances(const struct packages *packages, const struct package *package)
+{
+	_cleanup_free_ const struct package **queue =
+		calloc(packages->all.count, sizeof(struct package *));
+	struct reach reach = { packages, queue ? malloc(packages->all.count) : NULL, queue, 0 };
+
+	if (!reach.distances)
+		return NULL;
+	memset(reach.distances, DISTANCE_UNDECLARED, packages->all.count);
+	reach_package(&reach, package, DISTANCE_OWN);
+	reach_names(&reach, &package->depends, DISTANCE_DEPENDS);
+	reach_names(&reach, &package->suggests, DISTANCE_SUGGESTS);
+	for (size_t i = 1; i < reach.count; i++)
+		reach_names(&reach, &queue[i]->depends,
+			    MAX(reach.distances[queue[i]->index] + 1U, DISTANCE_INDIRECT));
+	return reach.distances;
+}

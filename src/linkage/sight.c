@@ -1,0 +1,179 @@
+/*
+ * A packaged jar sees the jars of its own package and of those that this declares, and of what
+ * those depend on. Any other jar hides nothing. Of a jar with no package, nobody has said what it
+ * sees.
+ */
+#include "linkage/scope.h"
+
+static int distance_of(const struct scope *scope, const struct recorded_file *file,
+		       unsigned *distance)
+{
+	const struct package *owner = NULL;
+	int r = scope->distances ? libraries_owner(scope->libraries, file->path, &owner) : 0;
+
+	*distance = !scope->distances ? DISTANCE_INDIRECT
+		    : owner           ? scope->distances[owner->index]
+				      : DISTANCE_UNDECLARED;
+	if (*distance != DISTANCE_UNDECLARED)
+		*distance = MIN(*distance, DISTANCE_INDIRECT);
+	if (strings_search(scope->libraries->given, file->path))
+		*distance = DISTANCE_OWN;
+	return r;
+}
+
+int sight_narrow(struct scope *scope, struct need *need)
+{
+	struct providers *providers = &need->providers;
+	size_t kept = 0;
+
+	need->distance = providers->count > 0 ? DISTANCE_UNDECLARED : 0;
+	for (size_t i = 0; i < providers->count; i++) {
+		struct provider provider = providers->items[i];
+		unsigned distance;
+
+		if (distance_of(scope, provider.file, &distance) < 0)
+			return -ENOMEM;
+		if (distance > need->distance)
+			continue;
+		kept = distance < need->distance ? 0 : kept;
+		need->distance = (uint8_t)distance;
+		providers->items[i] = providers->items[kept];
+		providers->items[kept++] = provider;
+	}
+	while (providers->count > kept)
+		free(providers->items[--providers->count].name);
+	return 0;
+}
+
+static int add_having(const struct code_sources *list, struct span package,
+		      struct code_sources *sources)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (table_get(&list->items[i]->packages, package) &&
+		    code_sources_add(sources, list->items[i]) < 0)
+			return -ENOMEM;
+	return 0;
+}
+
+static int add_recorded(struct scope *scope, const struct stage *stage,
+			const struct recorded_file *file, struct span package, unsigned limit,
+			struct code_sources *sources)
+{
+	struct code_source *source;
+	unsigned distance;
+	int r = distance_of(scope, file, &distance);
+
+	if (r < 0 || distance >= limit || !stage_has(stage, file))
+		return r;
+	r = loader_jar(scope->loader, file, &source);
+	return r < 0 ? r : add_having(&(struct code_sources){ &source, 1, 0 }, package, sources);
+}
+
+int sight_package(struct scope *scope, struct span package, unsigned limit,
+		  struct code_sources *sources)
+{
+	const struct loader *loader = scope->loader;
+	int r = add_having(&scope->subject->parts, package, sources);
+
+	if (r >= 0)
+		r = add_having(&scope->class_path, package, sources);
+	for (size_t i = 0; r >= 0 && i < loader->stages.count; i++) {
+		const struct stage *stage = &loader->stages.items[i];
+		const struct providers *files;
+
+		r = add_having(&stage->jars, package, sources);
+		if (r < 0 || limit == 0 ||
+		    (stage->kind != STAGE_DATABASES && stage->kind != STAGE_BEST))
+			continue;
+		r = libraries_package(scope->libraries, package, &files);
+		for (size_t j = 0; r >= 0 && j < files->count; j++)
+			r = add_recorded(scope, stage, files->items[j].file, package, limit,
+					 sources);
+	}
+	return r;
+}
+
+/* The percentage of the classes that ONE has in PACKAGE which OTHER has too. */
+static size_t overlap(const struct code_source *one, const struct code_source *other,
+		      struct span package)
+{
+	size_t all = 0, shared = 0;
+
+	for (size_t i = 0; i < one->classes.count; i++) {
+		struct span name = one->classes.items[i].name;
+
+		if (span_equal(class_package(name), package)) {
+			all++;
+			shared += code_source_find(other, name) != NULL;
+		}
+	}
+	return 100 * shared / MAX(all, 1);
+}
+
+/* Another version of a library that the subject has, or a bundle of that, is no remedy for it. */
+static int is_stray_copy(struct scope *scope, const struct need *need,
+			 const struct code_source *source, bool *answer)
+{
+	_cleanup_code_sources_ struct code_sources nearer = { 0 };
+	struct span package = class_package(need->name);
+	int r = sight_package(scope, package, scope->distances ? need->distance : 0, &nearer);
+
+	for (size_t i = 0; r >= 0 && !*answer && i < nearer.count; i++)
+		*answer = overlap(nearer.items[i], source, package) >= 80 &&
+			  overlap(source, nearer.items[i], package) >= 50;
+	return r;
+}
+
+static bool share_a_class(const struct code_source *one, const struct code_source *other)
+{
+	for (size_t i = 0; i < one->classes.count; i++)
+		if (code_source_find(other, one->classes.items[i].name))
+			return true;
+	return false;
+}
+
+/* The JVM follows the Class-Path of a library too. */
+static int find_behind(const struct scope *scope, const struct code_source *library,
+		       struct span name, struct code_source **out)
+{
+	_cleanup_code_sources_ struct code_sources closure = { 0 };
+	int r = *out || !library->real ? 0 : loader_closure(scope->loader, library, &closure);
+
+	for (size_t i = 0; !*out && i < closure.count; i++)
+		if (code_source_find(closure.items[i], name))
+			*out = closure.items[i];
+	return r;
+}
+
+int sight_confirm(struct scope *scope, struct need *need, struct code_source **source)
+{
+	const struct need *earlier =
+		scope->before ? table_get(&scope->before->by_name, need->name) : NULL;
+	const struct replacement *lost_by =
+		earlier ? replacement_of(scope->replacements, earlier->source) : NULL;
+	bool is_outside = need->distance == DISTANCE_UNDECLARED;
+	struct code_source *behind = NULL;
+	bool is_stray;
+	int r;
+
+	if (need->distance < DISTANCE_INDIRECT)
+		return 0;
+	r = lost_by ? find_behind(scope, lost_by->new_jar, need->name, &behind) : 0;
+	for (size_t i = 0; r >= 0 && is_outside && i < scope->used.count; i++)
+		r = find_behind(scope, scope->used.items[i], need->name, &behind);
+	if (r < 0 || behind) {
+		*source = behind;
+		need->rivals.count = 0;
+		return r;
+	}
+	is_stray = lost_by && share_a_class(lost_by->new_jar, *source);
+	r = is_stray_copy(scope, need, *source, &is_stray);
+	if (is_stray) {
+		*source = NULL;
+		need->rivals.count = 0;
+	}
+	/* Whoever uses a jar that is replaced is hurt by that, whatever it has declared. */
+	need->is_undeclared =
+		*source && (lost_by || is_outside) && !replacement_of(scope->replacements, *source);
+	return r;
+}

@@ -1,0 +1,240 @@
+#include "linkage/upgrade.h"
+
+#include "java/package-guard.h"
+#include "linkage/check.h"
+
+int upgrade_open(struct upgrade *upgrade)
+{
+	const struct replacements *replacements = upgrade->replacements;
+	const struct view *view = upgrade->view;
+	struct libraries *libraries = view->before.libraries;
+	struct cause cause;
+
+	upgrade->own = (struct view){ { libraries, .layer = view->before.layer },
+				      { libraries, replacements, .layer = view->after.layer } };
+	upgrade->old_jars = calloc(replacements->count, sizeof(*upgrade->old_jars));
+	upgrade->needs = calloc(replacements->count, sizeof(*upgrade->needs));
+	if (!upgrade->old_jars || !upgrade->needs ||
+	    loader_add_stage(&upgrade->own.before, STAGE_SUBJECT) < 0 ||
+	    loader_add_stage(&upgrade->own.after, STAGE_SUBJECT) < 0)
+		return -ENOMEM;
+	for (size_t i = 0; i < replacements->count; i++) {
+		const struct replacement *replacement = &replacements->items[i];
+		int r = replacement->old_jar
+				? subject_open(libraries, replacement->old->path, SUBJECT_CODE,
+					       &upgrade->old_jars[i], &cause)
+				: 0;
+
+		if (r < 0)
+			return log_cause(libraries->ctx, r, replacement->old->path, &cause);
+		if (replacement->old_jar &&
+		    new_needs_find(&upgrade->needs[i], replacement, &upgrade->old_jars[i]) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+void upgrade_release(struct upgrade *upgrade)
+{
+	for (size_t i = 0; upgrade->old_jars && upgrade->needs && i < upgrade->replacements->count;
+	     i++) {
+		subject_release(&upgrade->old_jars[i]);
+		new_needs_release(&upgrade->needs[i]);
+	}
+	free(upgrade->old_jars);
+	free(upgrade->needs);
+	class_set_release(&upgrade->changed);
+	loader_release(&upgrade->own.before);
+	loader_release(&upgrade->own.after);
+}
+
+/* Adds the classes of SOURCE that OTHER lacks, or has with other bytes. OTHER may be NULL. */
+static int list_differing(const struct code_source *source, const struct code_source *other,
+			  struct class_set *classes)
+{
+	for (size_t i = 0; i < source->classes.count; i++) {
+		const struct class_entry *entry = &source->classes.items[i];
+		const struct class_entry *copy =
+			other ? code_source_find(other, entry->name) : NULL;
+
+		if ((!copy || copy->stored.crc != entry->stored.crc ||
+		     copy->stored.size != entry->stored.size) &&
+		    class_set_add(classes, entry->name) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Adds the classes of the jars that are in only one of two lists. */
+static int list_unshared(const struct code_sources *lists, struct class_set *classes)
+{
+	for (size_t side = 0; side < 2; side++)
+		for (size_t i = 0; i < lists[side].count; i++)
+			if (!code_sources_contain(&lists[!side], lists[side].items[i]) &&
+			    list_differing(lists[side].items[i], NULL, classes) < 0)
+				return -ENOMEM;
+	return 0;
+}
+
+/* A user may have had a jar only through the Class-Path of the old one. */
+static int list_changed(struct upgrade *upgrade, const struct replacement *replacement)
+{
+	const struct code_source *old = replacement->old_jar, *new = replacement->new_jar;
+	struct class_set *changed = &upgrade->changed;
+	struct code_sources closures[2] = { 0 };
+	int r = replacement->old->identity.contents == CONTENTS_JAR
+			? 0
+			: users_list_classes(upgrade->own.before.libraries, replacement->old,
+					     changed);
+
+	if (r < 0 || !old)
+		return r;
+	if (list_differing(old, new, changed) < 0 ||
+	    list_differing(new, source_is_guarded(new) ? NULL : old, changed) < 0 ||
+	    loader_closure(&upgrade->own.before, old, &closures[0]) < 0 ||
+	    loader_closure(&upgrade->own.after, new, &closures[1]) < 0 ||
+	    list_unshared(closures, changed) < 0)
+		r = -ENOMEM;
+	code_sources_release(&closures[0]);
+	code_sources_release(&closures[1]);
+	return r;
+}
+
+static bool share_a_package(const struct code_source *one, const struct code_source *other)
+{
+	for (size_t i = 0; i < one->packages.capacity; i++)
+		if (one->packages.slots[i].value &&
+		    table_get(&other->packages, one->packages.slots[i].key))
+			return true;
+	return false;
+}
+
+/* Those that can be hurt though they name no class of a new jar. */
+static int is_silent_user(const void *data, const struct subject *subject, bool *answer)
+{
+	const struct upgrade *upgrade = data;
+	const struct code_source *jar = subject_file(subject);
+	_cleanup_code_sources_ struct code_sources closure = { 0 };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++) {
+		const struct code_source *new = upgrade->replacements->items[i].new_jar;
+
+		if (upgrade->needs[i].uses.count > 0 && closure.count == 0 &&
+		    span_has(buffer_span(&jar->manifest), "Main-Class"))
+			r = loader_closure(&upgrade->own.after, jar, &closure);
+		*answer |= new && ((upgrade->needs[i].uses.count > 0 &&
+				    code_sources_contain(&closure, new)) ||
+				   ((source_is_guarded(new) || source_is_guarded(jar)) &&
+				    share_a_package(jar, new)));
+	}
+	return r;
+}
+
+int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, struct strings *users)
+{
+	_cleanup_class_set_ struct class_set needy = { 0 };
+	int r = 0;
+
+	/* A descriptor can change what any class sees. */
+	if (upgrade->view->before.layer->sources.count > 0)
+		return strings_add_all(users, jars);
+	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++) {
+		const struct new_needs *needs = &upgrade->needs[i];
+
+		r = list_changed(upgrade, &upgrade->replacements->items[i]);
+		if (r >= 0 && needs->uses.count > 0)
+			r = list_differing(needs->replacement->new_jar, NULL, &needy);
+		/* A class that cannot run a method is hurt by a new call of that. */
+		for (size_t j = 0; r >= 0 && j < needs->uses.count; j++)
+			if (needs->uses.items[j].use.kind == OP_INVOKEINTERFACE ||
+			    needs->uses.items[j].use.kind == OP_INVOKEVIRTUAL)
+				r = class_set_add(&upgrade->changed,
+						  needs->uses.items[j].use.member.owner);
+	}
+	upgrade->is_narrowed = true;
+	return r < 0 ? r
+		     : users_find(upgrade->own.before.libraries, jars,
+				  &(struct user_query){ USERS_THROUGH_SUBCLASSES, &upgrade->changed,
+							&needy, is_silent_user, upgrade },
+				  users);
+}
+
+/* It opens both scopes. */
+static int compare(const struct upgrade *upgrade, struct scope *before, struct scope *after,
+		   struct findings *findings)
+{
+	bool is_user = before->subject == after->subject;
+	const struct class_set *only = is_user && upgrade->is_narrowed ? &upgrade->changed : NULL;
+	_cleanup_findings_ struct findings known = { 0 };
+	_cleanup_findings_ struct findings fresh = { 0 };
+	int r;
+
+	before->replacements = after->replacements = upgrade->replacements;
+	after->before = before;
+	r = check_subject(before, only, &known);
+	if (r >= 0)
+		r = check_subject(after, only, &fresh);
+	if (r < 0)
+		return r;
+	findings_subtract(&fresh, &known);
+	/* What a jar had before is not optional to it. */
+	for (size_t i = 0; is_user && i < fresh.count; i++)
+		if (fresh.items[i].verdict == VERDICT_ABSENT ||
+		    fresh.items[i].verdict == VERDICT_UNDECLARED)
+			fresh.items[i].verdict = VERDICT_BROKEN;
+	return findings_take(findings, &fresh);
+}
+
+static int check_new_needs(const struct upgrade *upgrade, struct scope *scope, struct scope *wider,
+			   struct findings *findings)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++)
+		r = new_needs_check(&upgrade->needs[i], scope, wider, findings);
+	return r;
+}
+
+/* A jar whose Class-Path leads to the old one may be run with no more than that. */
+static bool has_own_view(const struct upgrade *upgrade, const struct scope *scope)
+{
+	bool has_old = false;
+
+	for (size_t i = 0; i < scope->class_path.count; i++)
+		has_old |=
+			replacement_of(upgrade->replacements, scope->class_path.items[i]) != NULL;
+	return has_old && (loader_has(scope->loader, STAGE_DATABASES) ||
+			   loader_has(scope->loader, STAGE_BEST));
+}
+
+int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
+		       struct findings *findings)
+{
+	_cleanup_scope_ struct scope after = scope_of(&upgrade->view->after, before->subject);
+	_cleanup_scope_ struct scope own_before = scope_of(&upgrade->own.before, before->subject);
+	_cleanup_scope_ struct scope own_after = scope_of(&upgrade->own.after, before->subject);
+	int r = compare(upgrade, before, &after, findings);
+
+	if (r >= 0)
+		r = check_new_needs(upgrade, &after, NULL, findings);
+	if (r >= 0 && has_own_view(upgrade, before)) {
+		r = compare(upgrade, &own_before, &own_after, findings);
+		if (r >= 0)
+			r = check_new_needs(upgrade, &own_after, &after, findings);
+	}
+	if (r >= 0)
+		findings_settle(findings);
+	return r;
+}
+
+int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findings *findings)
+{
+	const struct replacement *replacement = &upgrade->replacements->items[index];
+	_cleanup_scope_ struct scope before =
+		scope_of(&upgrade->view->before, &upgrade->old_jars[index]);
+	_cleanup_scope_ struct scope after =
+		scope_of(&upgrade->view->after, &replacement->new_subject);
+
+	return replacement->new_jar ? compare(upgrade, &before, &after, findings) : 0;
+}

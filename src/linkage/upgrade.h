@@ -1,0 +1,36 @@
+/* What replacements would newly break. */
+#pragma once
+
+#include "linkage/new-needs.h"
+#include "linkage/users.h"
+
+/* One way to run a jar, on each side of the replacements. */
+struct view {
+	struct loader before;
+	struct loader after;
+};
+
+/* Its owner sets the first two, which it borrows. It must not move. Threads may share it once open.
+ */
+struct upgrade {
+	const struct view *view;
+	const struct replacements *replacements;
+	struct view own; /* with nothing but a jar's own Class-Path, as java -jar runs it */
+	struct subject *old_jars; /* for each replacement */
+	struct new_needs *needs;  /* likewise */
+	struct class_set changed;
+	bool is_narrowed; /* only the classes that name one of those are checked */
+};
+
+#define _cleanup_upgrade_ _cleanup_(upgrade_release)
+
+int upgrade_open(struct upgrade *upgrade);
+void upgrade_release(struct upgrade *upgrade);
+
+/* Adds to USERS those of JARS that may be hurt. */
+int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, struct strings *users);
+/* Adds what is new for a subject that stays. It opens BEFORE, which is that subject's scope. */
+int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
+		       struct findings *findings);
+/* Adds what is newly wrong in the new jar of the replacement of that INDEX. */
+int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findings *findings);

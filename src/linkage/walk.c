@@ -1,0 +1,90 @@
+#include "linkage/walk.h"
+
+#include "format/class-refs.h"
+
+int walk_add_all(struct scope *scope, const struct code_source *source)
+{
+	const struct need *need;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < source->classes.count; i++)
+		r = scope_find(scope, source->classes.items[i].name, &need);
+	return r;
+}
+
+struct following {
+	struct scope *scope;
+	const struct need *from;
+	struct code_sources *used;
+};
+
+static int follow_name(void *data, struct span name)
+{
+	const struct following *following = data;
+	size_t count = following->scope->needs.count;
+	const struct need *need;
+	int r = scope_find(following->scope, name, &need);
+
+	if (r < 0)
+		return r;
+	if (following->scope->needs.count > count)
+		following->scope->needs.items[count]->cause = following->from;
+	if (!following->used || !need->source ||
+	    code_sources_contain(following->used, need->source))
+		return 0;
+	return code_sources_add(following->used, need->source);
+}
+
+int walk_add(struct scope *scope, const struct need *from, struct span name,
+	     const struct need **out)
+{
+	_cleanup_free_ char *internal = class_name_internal(name);
+	int r = internal ? follow_name(&(struct following){ scope, from, NULL }, span_of(internal))
+			 : -ENOMEM;
+
+	return r < 0 ? r : scope_find(scope, span_of(internal), out);
+}
+
+static int follow_bytes(struct following *following, enum edges edges, struct span bytes,
+			struct cause *cause)
+{
+	_cleanup_classfile_ struct classfile class = { 0 };
+	int r = classfile_open(&class, bytes, cause);
+
+	if (r >= 0 && edges == EDGES_NEEDED)
+		return class_refs(&class, follow_name, following, cause);
+	for (uint16_t i = 1; r >= 0 && i < class.pool_count; i++) {
+		struct span name = classfile_named(&class, i, POOL_CLASS);
+
+		if (class_name_valid(name, '/'))
+			r = follow_name(following, name);
+	}
+	return r;
+}
+
+int walk_follow(struct scope *scope, const struct need *from, enum edges edges,
+		struct code_sources *used)
+{
+	const struct class_entry *entry =
+		from->source ? code_source_find(from->source, from->name) : NULL;
+	const struct context *ctx = scope->libraries->ctx;
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	struct cause cause = { "" };
+	int r;
+
+	if (!entry)
+		return 0;
+	r = code_source_read(from->source, &entry->stored, &bytes, &cause);
+	if (r < 0 && edges == EDGES_NEEDED)
+		return log_cause(ctx, r, from->source->path, &cause);
+	if (r >= 0)
+		r = follow_bytes(&(struct following){ scope, from, used }, edges,
+				 buffer_span(&bytes), &cause);
+	if (r >= 0 || r == -ENOMEM || !cause.text[0])
+		return r;
+
+	/* The JVM could not load it either, so it needs nothing. */
+	log_warning(ctx, "%s: %.*s: %s", from->source->path, SPAN_ARGS(entry->stored.name),
+		    cause.text);
+	return 0;
+}
