@@ -1,22 +1,42 @@
 #include "format/class-body.h"
 
+#include "base/table.h"
+
 enum {
 	FIRST_WITH_PREVIEWS = 12
 };
 
-/* Sizes come first, which mostly saves looking at the bytes. */
-static int compare_members(const void *left, const void *right)
+struct class_member class_member_key(struct span name, struct span descriptor)
 {
-	const struct class_member *a = left;
-	const struct class_member *b = right;
-	int order;
+	return (struct class_member){
+		name, descriptor, .hash = (uint32_t)(span_hash(name) * 31 + span_hash(descriptor))
+	};
+}
 
-	if (a->name.size != b->name.size)
-		return COMPARE(a->name.size, b->name.size);
-	if (a->descriptor.size != b->descriptor.size)
-		return COMPARE(a->descriptor.size, b->descriptor.size);
-	order = span_compare(a->name, b->name);
-	return order != 0 ? order : span_compare(a->descriptor, b->descriptor);
+/* The slot that has KEY, or the free one that would. */
+static uint32_t *slot_of(const struct class_body *body, const struct class_member *key)
+{
+	for (uint32_t i = key->hash;; i++) {
+		uint32_t *slot = &body->slots[i & body->slot_mask];
+		const struct class_member *member = *slot ? &body->members.items[*slot - 1] : NULL;
+
+		if (!member || (member->hash == key->hash && span_equal(member->name, key->name) &&
+				span_equal(member->descriptor, key->descriptor)))
+			return slot;
+	}
+}
+
+static int index_members(struct class_body *body)
+{
+	size_t count = 4;
+
+	while (count < 2 * body->members.count)
+		count *= 2;
+	body->slots = calloc(count, sizeof(*body->slots));
+	body->slot_mask = (uint32_t)count - 1;
+	for (uint32_t i = 0; body->slots && i < body->members.count; i++)
+		*slot_of(body, &body->members.items[i]) = i + 1;
+	return body->slots ? 0 : -ENOMEM;
 }
 
 static int read_members(struct class_body *body, const struct classfile *class,
@@ -24,12 +44,17 @@ static int read_members(struct class_body *body, const struct classfile *class,
 {
 	for (unsigned count = cursor_u16(cursor); count > 0 && !cursor->overrun; count--) {
 		struct class_member *member = ARRAY_ADD(&body->members);
+		uint16_t flags = cursor_u16(cursor);
+		struct span own_name = classfile_text(class, cursor_u16(cursor));
 
 		if (!member)
 			return -ENOMEM;
-		member->flags = cursor_u16(cursor);
-		member->name = classfile_text(class, cursor_u16(cursor));
-		member->descriptor = classfile_text(class, cursor_u16(cursor));
+		*member = class_member_key(own_name, classfile_text(class, cursor_u16(cursor)));
+		member->flags = flags;
+		member->is_virtual = !(flags & (ACC_PRIVATE | ACC_STATIC)) &&
+				     is_method(member->descriptor) &&
+				     !span_starts_with(own_name, "<");
+		body->has_final_method |= member->is_virtual && (flags & ACC_FINAL);
 		cursor->overrun |= member->name.size == 0 || member->descriptor.size == 0;
 		for (unsigned left = cursor_u16(cursor); left > 0 && !cursor->overrun; left--) {
 			struct span name = classfile_text(class, cursor_u16(cursor));
@@ -87,22 +112,30 @@ int class_body_read(struct class_body *body, const struct classfile *class, stru
 	read_attributes(body, class, &cursor);
 	if (cursor.overrun || body->name.size == 0)
 		return classfile_corrupt(cause);
-	ARRAY_SORT(&body->members, compare_members);
-	return 0;
+	return index_members(body);
 }
 
 void class_body_release(struct class_body *body)
 {
 	free(body->members.items);
+	free(body->slots);
 	*body = (struct class_body){ 0 };
+}
+
+const struct class_member *class_body_match(const struct class_body *body,
+					    const struct class_member *key)
+{
+	uint32_t index = body->slots ? *slot_of(body, key) : 0;
+
+	return index > 0 ? &body->members.items[index - 1] : NULL;
 }
 
 const struct class_member *class_body_find(const struct class_body *body, struct span name,
 					   struct span descriptor)
 {
-	const struct class_member key = { .name = name, .descriptor = descriptor };
+	const struct class_member key = class_member_key(name, descriptor);
 
-	return ARRAY_FIND(&body->members, &key, compare_members);
+	return class_body_match(body, &key);
 }
 
 bool class_list_has(const struct classfile *class, struct span list, struct span name)

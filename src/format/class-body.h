@@ -24,7 +24,9 @@ struct class_member {
 	struct span descriptor;
 	struct span code;       /* its Code attribute, or nothing */
 	struct span exceptions; /* the indexes of the classes that it is declared to throw */
+	uint32_t hash;          /* of its name and descriptor */
 	uint16_t flags;
+	bool is_virtual; /* it is a method that can override, or be overridden unless it is final */
 	bool is_deprecated;
 };
 
@@ -41,8 +43,11 @@ struct class_body {
 	struct span permitted;
 	struct span nest_members;
 	bool is_sealed;
+	bool has_final_method;              /* that is virtual */
 	struct span bootstraps;             /* the BootstrapMethods attribute */
-	ARRAY(struct class_member) members; /* fields and methods, in an order for look-ups */
+	ARRAY(struct class_member) members; /* fields and methods */
+	uint32_t *slots;                    /* a hash table of those, counted from 1 */
+	uint32_t slot_mask;
 };
 
 #define _cleanup_class_body_ _cleanup_(class_body_release)
@@ -52,6 +57,11 @@ void class_body_release(struct class_body *body);
 /* Returns NULL if the class itself declares none. */
 const struct class_member *class_body_find(const struct class_body *body, struct span name,
 					   struct span descriptor);
+
+/* The same, for a search of many classes. KEY may be another class's member. */
+struct class_member class_member_key(struct span name, struct span descriptor);
+const struct class_member *class_body_match(const struct class_body *body,
+					    const struct class_member *key);
 
 /* Whether one of those lists of CLASS has the class NAME. */
 bool class_list_has(const struct classfile *class, struct span list, struct span name);

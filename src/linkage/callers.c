@@ -38,28 +38,56 @@ uint64_t call_key(const struct member_ref *method)
 	       span_hash(method->descriptor);
 }
 
+struct member_ref service_call(struct span service)
+{
+	return (struct member_ref){ service, span_of("<service>"), span_of("") };
+}
+
+int open_call_add_key(struct open_call *call, const struct member_ref *method)
+{
+	uint64_t *key = ARRAY_ADD(&call->keys);
+
+	if (key)
+		*key = call_key(method);
+	return key ? 0 : -ENOMEM;
+}
+
 /* RECENT spares most of the repeats. */
+static int add_call(struct caller *caller, struct member_ref method, uint64_t *recent)
+{
+	uint64_t key = call_key(&method);
+	uint64_t *added;
+
+	if (recent[key % RECENT_COUNT] == key)
+		return 0;
+	added = ARRAY_ADD(&caller->keys);
+	if (added)
+		*added = recent[key % RECENT_COUNT] = key;
+	return added ? 0 : -ENOMEM;
+}
+
+/* A class that uses ServiceLoader may ask it for any class that it names. */
 static int add_calls(struct caller *caller, const struct classfile *class, uint64_t *recent)
 {
-	for (uint16_t i = 1; i < class->pool_count; i++) {
+	bool loads_services = false;
+	int r = 0;
+
+	for (uint16_t i = 1; r >= 0 && i < class->pool_count; i++) {
 		uint8_t tag = classfile_tag(class, i);
 		struct member_ref method;
-		uint64_t key, *added;
 
 		if (tag != POOL_METHOD && tag != POOL_INTERFACE_METHOD)
 			continue;
 		method = classfile_member(class, i);
-		if (span_starts_with(method.name, "<"))
-			continue;
-		key = call_key(&method);
-		if (recent[key % RECENT_COUNT] == key)
-			continue;
-		added = ARRAY_ADD(&caller->keys);
-		if (!added)
-			return -ENOMEM;
-		*added = recent[key % RECENT_COUNT] = key;
+		loads_services |= span_is(method.owner, "java/util/ServiceLoader");
+		if (!span_starts_with(method.name, "<"))
+			r = add_call(caller, method, recent);
 	}
-	return 0;
+	for (uint16_t i = 1; r >= 0 && loads_services && i < class->pool_count; i++)
+		if (classfile_tag(class, i) == POOL_CLASS)
+			r = add_call(caller, service_call(classfile_named(class, i, POOL_CLASS)),
+				     recent);
+	return r;
 }
 
 /* A damaged class calls nothing. */

@@ -1,5 +1,8 @@
+#include <ctype.h>
+
 #include "base/text.h"
 #include "java/package-guard.h"
+#include "linkage/callers.h"
 #include "linkage/checker.h"
 
 #define MAIN_DESCRIPTOR "([Ljava/lang/String;)V"
@@ -110,30 +113,56 @@ static const char *why_unfit(const struct service *service, const struct loaded_
 	return NULL;
 }
 
+/* Some libraries read these files by rules of their own, so it matters who asks for the service. */
+static int report_unfit(const struct service *service, struct span name, const char *why,
+			const struct code_source *provider)
+{
+	const struct member_ref load = service_call(service->type->name);
+	const struct failure failure = {
+		LINK_SERVICE, { .owner = name }, why, .provider = provider
+	};
+	struct open_call *call;
+	int r;
+
+	if (service->in_module)
+		return checker_report(service->checker, &failure, 0);
+	r = checker_report_if_called(service->checker, &failure, service->type->name, &call);
+	return r < 0 ? r : open_call_add_key(call, &load);
+}
+
 /* Nobody asks for a service whose own type is not there. */
 static int check_provider(const struct service *service, struct span name)
 {
-	struct checker *checker = service->checker;
 	struct failure failure = { LINK_SERVICE, { .owner = name }, .why = "is not found" };
 	const struct loaded_class *class;
-	int r = hierarchy_load(&checker->hierarchy, name, &class);
+	int r = hierarchy_load(&service->checker->hierarchy, name, &class);
 
 	if (r < 0)
 		return r;
-	if (class->failure.missing && !class->parsed) {
-		failure.missing =
-			class->failure.missing->is_undeclared ? class->failure.missing : NULL;
-	} else if (class->failure.error) {
-		/* One of the subject's own is reported as a class. */
-		failure = class->failure;
-		if (class->parsed->source == checker->part)
-			return 0;
-	} else {
+	if (!class->failure.error) {
 		failure.why = service->type->failure.error ? NULL : why_unfit(service, class);
-		failure.provider = class->parsed->source;
+		return failure.why ? report_unfit(service, name, failure.why, class->parsed->source)
+				   : 0;
 	}
+	/* One of the subject's own is reported as a class. */
+	if (class->parsed && class->parsed->source == service->checker->part)
+		return 0;
+	if (class->parsed)
+		failure = class->failure;
+	else if (class->failure.missing->is_undeclared)
+		failure.missing = class->failure.missing;
 	failure.is_optional = service->type->failure.error;
-	return failure.why ? checker_report(checker, &failure, 0) : 0;
+	return checker_report(service->checker, &failure, 0);
+}
+
+/* ServiceLoader lets keywords pass. */
+static bool is_class_name(struct span text)
+{
+	for (size_t i = 0; i < text.size; i++)
+		if (!isalnum(text.data[i]) && text.data[i] < 0x80 &&
+		    (!text.data[i] || !strchr("._$", text.data[i])))
+			return false;
+	return utf8_valid(text);
 }
 
 static int check_provider_line(void *data, struct span line)
@@ -141,19 +170,11 @@ static int check_provider_line(void *data, struct span line)
 	const struct service *service = data;
 	_cleanup_free_ char *name = class_name_internal(line);
 
-	if (!name)
-		return -ENOMEM;
-	if (utf8_valid(line) && !span_contains(line, '/') && !span_contains(line, ' ') &&
-	    !span_starts_with(line, "\xef\xbb\xbf"))
-		return check_provider(service, span_of(name));
-	return checker_report(service->checker,
-			      &(struct failure){ LINK_SERVICE,
-						 { .owner = line },
-						 span_starts_with(line, "\xef\xbb\xbf")
-							 ? "starts with a byte order mark"
-							 : "is not the name of a class",
-						 .is_optional = service->type->failure.error },
-			      0);
+	if (span_starts_with(line, "\xef\xbb\xbf"))
+		return report_unfit(service, line, "starts with a byte order mark", NULL);
+	if (!is_class_name(line))
+		return report_unfit(service, line, "is not the name of a class", NULL);
+	return name ? check_provider(service, span_of(name)) : -ENOMEM;
 }
 
 /* A finding has the service for its class. */

@@ -4,21 +4,13 @@
 static int add_key(struct open_call *call, const struct loaded_class *owner,
 		   const struct class_member *method)
 {
-	uint64_t *key = ARRAY_ADD(&call->keys);
-
-	if (key)
-		*key = call_key(
-			&(struct member_ref){ owner->name, method->name, method->descriptor });
-	return key ? 0 : -ENOMEM;
+	return open_call_add_key(
+		call, &(struct member_ref){ owner->name, method->name, method->descriptor });
 }
 
-/* It is a break once a call is found. */
 static int report_unrunnable(struct checker *checker, const struct loaded_class *class,
 			     struct declaration method, enum link_error error)
 {
-	const struct scope *scope = checker->hierarchy.scope;
-	const struct jdk_package *of_jdk =
-		jdk_package_of(scope->libraries->jdk, method.class->name);
 	bool is_own =
 		span_equal(class->name, checker->class) || (class_flags(class) & ACC_INTERFACE);
 	const struct failure failure = {
@@ -31,18 +23,10 @@ static int report_unrunnable(struct checker *checker, const struct loaded_class 
 		.provider = (is_own ? method.class : class)->parsed->source,
 	};
 	struct open_call *call;
-	int r = findings_add(checker->findings, VERDICT_POSSIBLE, checker->part, checker->class,
-			     &failure);
+	int r = checker_report_if_called(checker, &failure, method.class->name, &call);
 
-	call = r < 0 ? NULL : calloc(1, sizeof(*call));
-	if (!call)
-		return -ENOMEM;
-	findings_last(checker->findings)->call = call;
-	*call = (struct open_call){ .jdk_module = of_jdk ? of_jdk->module : NULL,
-				    .real = strdup(subject_file(scope->subject)->real),
-				    .package = scope->package,
-				    .only_own = !is_own };
-	r = call->real ? 0 : -ENOMEM;
+	if (r >= 0)
+		call->only_own = !is_own;
 	for (size_t i = 0; r >= 0 && i < class->interfaces.count; i++)
 		r = add_key(call, class->interfaces.items[i], method.member);
 	for (; r >= 0 && class; class = class->super)

@@ -11,6 +11,7 @@ static void checker_release(struct checker *checker)
 	hierarchy_release(&checker->hierarchy);
 	buffer_release(&checker->main_class);
 	table_release(&checker->instantiated);
+	free(checker->uses.items);
 }
 
 static int check_use(struct checker *checker, const struct loaded_class *class,
@@ -57,6 +58,35 @@ static int check_natives(struct checker *checker, const struct class_body *body)
 	return r;
 }
 
+/* The uses of a whole jar take several times the room of its classes, so they are not kept. */
+static int check_code(struct checker *checker, const struct loaded_class *class)
+{
+	const struct parsed_class *parsed = class->parsed;
+	const struct class_uses *uses = parsed->uses.count > 0 ? &parsed->uses : &checker->uses;
+	struct cause cause, why;
+	int r;
+
+	checker->uses.count = 0;
+	r = parsed->uses.count > 0
+		    ? 0
+		    : class_uses_read(&checker->uses, &parsed->file, &parsed->body, &cause);
+	if (r < 0 && r != -ENOMEM) {
+		cause_format(&why, "%.*s.class: %s", SPAN_ARGS(class->name), cause.text);
+		r = libraries_skip(checker->hierarchy.scope->libraries, r, checker->part->path,
+				   why.text);
+		return r < 0 ? r
+			     : checker_report(checker,
+					      &(struct failure){ LINK_FORMAT,
+								 { .owner = class->name },
+								 "is damaged",
+								 .provider = checker->part },
+					      0);
+	}
+	for (size_t i = 0; r >= 0 && i < uses->count; i++)
+		r = check_use(checker, class, &uses->items[i]);
+	return r;
+}
+
 static int check_class(struct checker *checker, const struct parsed_class *parsed)
 {
 	const struct loaded_class *class;
@@ -70,8 +100,7 @@ static int check_class(struct checker *checker, const struct parsed_class *parse
 		return r;
 	if (class->failure.error)
 		return checker_report(checker, &class->failure, 0);
-	for (size_t i = 0; r >= 0 && i < parsed->uses.count; i++)
-		r = check_use(checker, class, &parsed->uses.items[i]);
+	r = check_code(checker, class);
 	if (r >= 0 && !(class_flags(class) & (ACC_ABSTRACT | ACC_INTERFACE)))
 		r = check_inherited(checker, class, NULL);
 	if (r >= 0)
@@ -106,7 +135,10 @@ int check_subject(struct scope *scope, const struct class_set *only, struct find
 		checker.class = subject->classes.items[i].entry->name;
 		if (only && !parsed->damage && !class_set_is_named_by(only, &parsed->file))
 			continue;
-		r = parsed_class_read_uses(parsed) < 0 ? -ENOMEM : check_class(&checker, parsed);
+		/* An upgrade comes back to it. */
+		r = scope->replacements && parsed_class_read_uses(parsed) < 0
+			    ? -ENOMEM
+			    : check_class(&checker, parsed);
 	}
 	if (r >= 0)
 		r = check_jar_files(&checker);

@@ -10,6 +10,7 @@ struct checker {
 	/* What is being checked. */
 	const struct code_source *part;
 	struct span class;
+	struct class_uses uses;    /* of that, unless it has them itself */
 	struct table instantiated; /* the libraries' classes that have been checked for that */
 };
 
@@ -17,6 +18,10 @@ struct checker {
 
 /* Adds a finding. CAUGHT has a bit for each error that is. */
 int checker_report(struct checker *checker, const struct failure *failure, uint16_t caught);
+
+/* Adds one that is a break only once a *CALL is found, to what the class DECLARER has. */
+int checker_report_if_called(struct checker *checker, const struct failure *failure,
+			     struct span declarer, struct open_call **call);
 
 /* check-methods.c: those that an object has no code for. */
 

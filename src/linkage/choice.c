@@ -1,7 +1,7 @@
 /*
  * Of several providers, the right one is the first of: one that is preferred, one that is chosen
- * already, the one that lacks the fewest of the members used, and a library as against a bundle.
- * Anything else is ambiguous, and is settled by a guess.
+ * already, the one that lacks the fewest of the members used, one of the subject's own package, and
+ * a library as against a bundle. Anything else is ambiguous, and is settled by a guess.
  */
 #include <ctype.h>
 
@@ -18,6 +18,7 @@ struct candidate {
 	struct code_source *source;
 	bool is_used;
 	bool is_chosen; /* it is used, or was given */
+	bool is_own;    /* it is of the subject's package */
 	bool is_counted;
 	size_t lacks; /* of the members that the subject uses: two for each, or one if that is in
 			 doubt */
@@ -36,6 +37,9 @@ static struct candidate *candidate_of(struct scope *scope, struct code_source *s
 
 	if (candidate && !candidate->source) {
 		candidate->source = source;
+		candidate->is_own =
+			scope->package &&
+			scope->package == packages_owner(scope->libraries->packages, source->real);
 		candidate->is_chosen = strings_search(scope->libraries->given, source->path);
 	}
 	return candidate;
@@ -240,6 +244,8 @@ static int rank(struct scope *scope, struct candidate *a, struct candidate *b, s
 		return r;
 	r = count_lacks(scope, b);
 	out->order = COMPARE(a->lacks, b->lacks);
+	if (out->order == 0)
+		out->order = b->is_own - a->is_own;
 	if (r >= 0 && out->order == 0)
 		r = rank_as_libraries(scope, a->source, b->source, name, out);
 	if (!out->is_clear && favour != 0)
@@ -294,8 +300,9 @@ static bool is_indexed(const struct provider *provider, const struct provider *p
 }
 
 /* What needs no jar to be opened. A jar that a package keeps to itself is the last resort. */
-static void narrow(const struct scope *scope, struct providers *providers)
+static void narrow(const struct scope *scope, struct need *need)
 {
+	struct providers *providers = &need->providers;
 	bool any_chosen = false, any_indexed = false;
 
 	providers_filter(providers, is_in_the_running, NULL);
@@ -305,7 +312,7 @@ static void narrow(const struct scope *scope, struct providers *providers)
 	}
 	if (any_chosen)
 		providers_filter(providers, is_chosen_one, scope);
-	else if (any_indexed && scope->libraries->packages)
+	else if (any_indexed && scope->libraries->packages && need->distance >= DISTANCE_INDIRECT)
 		providers_filter(providers, is_indexed, scope->libraries->path);
 }
 
@@ -331,7 +338,7 @@ int choice_make(struct scope *scope, struct need *need, struct code_source **out
 {
 	struct candidate *best = NULL;
 
-	narrow(scope, &need->providers);
+	narrow(scope, need);
 	for (size_t i = 0; i < need->providers.count; i++) {
 		struct ranking ranking = { .order = 1 };
 		struct candidate *next;

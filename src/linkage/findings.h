@@ -32,7 +32,8 @@ enum side {
 	SIDE_AFTER = 2, /* the replacements */
 };
 
-/* A method that a class cannot run, which is a break only if something calls it. */
+/* A method that a class cannot run, or a provider that does not fit, which is a break only if
+ * something calls it. */
 struct open_call {
 	ARRAY(uint64_t) keys;          /* a call_key() for each class that it can be called on */
 	const char *jdk_module;        /* that declares it, or NULL */

@@ -160,16 +160,10 @@ static int each_parent(struct hierarchy *hierarchy, struct loaded_class *class,
 	return visit(hierarchy, class, parsed->body.super, false);
 }
 
-static bool is_virtual(const struct class_member *member)
+static struct declaration declared_in(const struct loaded_class *class,
+				      const struct class_member *key)
 {
-	return !(member->flags & (ACC_PRIVATE | ACC_STATIC)) && is_method(member->descriptor) &&
-	       !span_starts_with(member->name, "<");
-}
-
-static struct declaration declared_in(const struct loaded_class *class, struct span name,
-				      struct span descriptor)
-{
-	const struct class_member *member = class_body_find(&class->parsed->body, name, descriptor);
+	const struct class_member *member = class_body_match(&class->parsed->body, key);
 
 	return (struct declaration){ member ? class : NULL, member };
 }
@@ -187,13 +181,15 @@ static void check_overrides(const struct hierarchy *hierarchy, struct loaded_cla
 	for (size_t i = 0; i < body->members.count; i++) {
 		const struct class_member *own = &body->members.items[i];
 
-		if (!is_virtual(own))
+		if (!own->is_virtual)
 			continue;
 		for (const struct loaded_class *above = class->super; above; above = above->super) {
-			struct declaration other = declared_in(above, own->name, own->descriptor);
+			struct declaration other = above->parsed->body.has_final_method
+							   ? declared_in(above, own)
+							   : (struct declaration){ 0 };
 
 			if (!other.member || !(other.member->flags & ACC_FINAL) ||
-			    !is_virtual(other.member) || !can_override(class, other))
+			    !other.member->is_virtual || !can_override(class, other))
 				continue;
 			fail(class, final_error(hierarchy), above, "is final");
 			class->failure.target.name = own->name;
@@ -325,15 +321,14 @@ static struct declaration find_polymorphic(const struct loaded_class *class, str
 }
 
 static struct declaration resolve_field(const struct loaded_class *class,
-					const struct member_ref *field)
+					const struct class_member *field)
 {
 	struct declaration found = { 0 };
 
 	for (; class && !found.member; class = class->super) {
-		found = declared_in(class, field->name, field->descriptor);
+		found = declared_in(class, field);
 		for (size_t i = 0; !found.member && i < class->interfaces.count; i++) {
-			found = declared_in(class->interfaces.items[i], field->name,
-					    field->descriptor);
+			found = declared_in(class->interfaces.items[i], field);
 			if (found.member && class->super && is_subtype(class->super, found.class))
 				found = (struct declaration){ 0 };
 		}
@@ -341,35 +336,36 @@ static struct declaration resolve_field(const struct loaded_class *class,
 	return found;
 }
 
-static struct declaration virtual_in(const struct loaded_class *class, struct span name,
-				     struct span descriptor)
+static struct declaration virtual_in(const struct loaded_class *class,
+				     const struct class_member *key)
 {
-	struct declaration found = declared_in(class, name, descriptor);
+	struct declaration found = declared_in(class, key);
 
-	return found.member && is_virtual(found.member) ? found : (struct declaration){ 0 };
+	return found.member && found.member->is_virtual ? found : (struct declaration){ 0 };
 }
 
 struct declaration resolve_member(const struct loaded_class *class, const struct member_ref *member)
 {
+	const struct class_member key = class_member_key(member->name, member->descriptor);
 	bool is_interface = class_flags(class) & ACC_INTERFACE;
 	struct declaration found;
 
 	if (!is_method(member->descriptor))
-		return resolve_field(class, member);
-	found = declared_in(class, member->name, member->descriptor);
+		return resolve_field(class, &key);
+	found = declared_in(class, &key);
 	if (!found.member)
 		found = find_polymorphic(class, member->name);
 	if (span_is(member->name, "<init>"))
 		return found;
 	for (const struct loaded_class *above = class->super; above && !found.member;
 	     above = above->super) {
-		found = declared_in(above, member->name, member->descriptor);
+		found = declared_in(above, &key);
 		if (found.member && is_interface &&
 		    (found.member->flags & (ACC_PUBLIC | ACC_STATIC)) != ACC_PUBLIC)
 			found = (struct declaration){ 0 };
 	}
 	for (size_t i = 0; !found.member && i < class->interfaces.count; i++)
-		found = virtual_in(class->interfaces.items[i], member->name, member->descriptor);
+		found = virtual_in(class->interfaces.items[i], &key);
 	return found;
 }
 
@@ -379,8 +375,7 @@ static bool is_superseded(const struct loaded_class *class, struct declaration m
 	for (size_t i = 0; i < class->interfaces.count; i++) {
 		const struct loaded_class *other = class->interfaces.items[i];
 
-		if (other != method.class &&
-		    virtual_in(other, method.member->name, method.member->descriptor).member &&
+		if (other != method.class && virtual_in(other, method.member).member &&
 		    is_subtype(other, method.class))
 			return true;
 	}
@@ -389,15 +384,14 @@ static bool is_superseded(const struct loaded_class *class, struct declaration m
 
 enum link_error select_method(const struct loaded_class *class, struct declaration method)
 {
-	struct span name = method.member->name, descriptor = method.member->descriptor;
 	bool of_interface = class_flags(method.class) & ACC_INTERFACE;
 	struct declaration found;
 	size_t count = class->interfaces.count, defaults = 0;
 
-	if (!is_virtual(method.member))
+	if (!method.member->is_virtual)
 		return LINK_OK;
 	for (const struct loaded_class *above = class; above; above = above->super) {
-		found = virtual_in(above, name, descriptor);
+		found = virtual_in(above, method.member);
 		if (!found.member || !can_override(above, method))
 			continue;
 		if (of_interface && !(found.member->flags & ACC_PUBLIC))
@@ -405,7 +399,7 @@ enum link_error select_method(const struct loaded_class *class, struct declarati
 		return found.member->flags & ACC_ABSTRACT ? LINK_ABSTRACT_METHOD : LINK_OK;
 	}
 	for (size_t i = 0; i < count; i++) {
-		found = virtual_in(class->interfaces.items[i], name, descriptor);
+		found = virtual_in(class->interfaces.items[i], method.member);
 		defaults += found.member && !(found.member->flags & ACC_ABSTRACT) &&
 			    !is_superseded(class, found);
 	}

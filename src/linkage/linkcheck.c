@@ -152,8 +152,9 @@ static int check_jar(void *data, size_t index)
 	_cleanup_findings_ struct findings findings = { 0 };
 	struct cause cause;
 	int r = subject_open(run->libraries, path,
-			     run->upgrade.is_narrowed ? SUBJECT_CLASSES : SUBJECT_CODE, &subject,
-			     &cause);
+			     run->subjects.count > 1 || run->upgrade.is_narrowed ? SUBJECT_CLASSES
+										 : SUBJECT_CODE,
+			     &subject, &cause);
 
 	if (r < 0)
 		return is_named ? log_cause(run->libraries->ctx, r, path, &cause)

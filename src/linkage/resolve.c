@@ -73,39 +73,27 @@ static int check_conversion(const struct attempt *attempt)
 			  "lacks a parent that a method reference takes it for");
 }
 
-/* A class whose host is not there, or does not list it, is in no nest. */
-static int is_in_nest(const struct attempt *attempt, const struct loaded_class *class, bool *answer)
+static bool is_member(const struct loaded_class *host, const struct loaded_class *class)
 {
-	struct span name = class->parsed->body.nest_host;
-	const struct loaded_class *host;
-	int r = hierarchy_load(attempt->hierarchy, name, &host);
-
-	*answer = r >= 0 &&
-		  (host == class || (!host->failure.error && same_package(host, class) &&
-				     class_list_has(&host->parsed->file,
-						    host->parsed->body.nest_members, class->name)));
-	return r;
+	return host == class ||
+	       (same_package(host, class) &&
+		class_list_has(&host->parsed->file, host->parsed->body.nest_members, class->name));
 }
 
-/* Both classes name one host. */
+/* Both classes name one host. A class whose host does not load, or does not list it, is in no nest.
+ */
 static int check_nest(const struct attempt *attempt, struct declaration found)
 {
-	unsigned release = attempt->hierarchy->scope->libraries->jdk->release;
-	const struct loaded_class *host = attempt->from;
-	bool has_user, has_owner = false;
-	int r = is_in_nest(attempt, attempt->from, &has_user);
+	bool is_strict =
+		release_has(attempt->hierarchy->scope->libraries->jdk->release, STRICT_NESTS);
+	const struct loaded_class *host;
+	int r = load(attempt, found.class->parsed->body.nest_host, &host);
 
-	if (r >= 0)
-		r = is_in_nest(attempt, found.class, &has_owner);
-	if (r < 0 || (has_user && has_owner))
+	if (!host && r >= 0 && !is_strict)
+		attempt->failure->error = LINK_ILLEGAL_ACCESS;
+	if (!host || (is_member(host, attempt->from) && is_member(host, found.class)))
 		return r;
-	if (release_has(release, STRICT_NESTS))
-		r = load(attempt, found.class->parsed->body.nest_host, &host);
-	if (!host)
-		return r;
-	return fail_member(attempt,
-			   release_has(release, STRICT_NESTS) ? LINK_INCOMPATIBLE
-							      : LINK_ILLEGAL_ACCESS,
+	return fail_member(attempt, is_strict ? LINK_INCOMPATIBLE : LINK_ILLEGAL_ACCESS,
 			   found.class, "is private, and the nest is broken");
 }
 

@@ -21,26 +21,35 @@ static int distance_of(const struct scope *scope, const struct recorded_file *fi
 	return r;
 }
 
+/* The other jars of its own package may be alternatives to the subject, and so hide no declared
+ * one. */
 int sight_narrow(struct scope *scope, struct need *need)
 {
 	struct providers *providers = &need->providers;
+	unsigned distance, nearest = DISTANCE_UNDECLARED;
+	bool has_own = false;
 	size_t kept = 0;
 
-	need->distance = providers->count > 0 ? DISTANCE_UNDECLARED : 0;
 	for (size_t i = 0; i < providers->count; i++) {
+		if (distance_of(scope, providers->items[i].file, &distance) < 0)
+			return -ENOMEM;
+		has_own |= distance == DISTANCE_OWN;
+		nearest = distance == DISTANCE_OWN ? nearest : MIN(nearest, distance);
+	}
+	need->distance = has_own || providers->count == 0 ? DISTANCE_OWN : (uint8_t)nearest;
+	if (has_own)
+		nearest = MIN(nearest, DISTANCE_SUGGESTS);
+	for (size_t i = 0; providers->count > 1 && i < providers->count; i++) {
 		struct provider provider = providers->items[i];
-		unsigned distance;
 
 		if (distance_of(scope, provider.file, &distance) < 0)
 			return -ENOMEM;
-		if (distance > need->distance)
-			continue;
-		kept = distance < need->distance ? 0 : kept;
-		need->distance = (uint8_t)distance;
-		providers->items[i] = providers->items[kept];
-		providers->items[kept++] = provider;
+		if (distance <= nearest) {
+			providers->items[i] = providers->items[kept];
+			providers->items[kept++] = provider;
+		}
 	}
-	while (providers->count > kept)
+	while (providers->count > MAX(kept, 1))
 		free(providers->items[--providers->count].name);
 	return 0;
 }

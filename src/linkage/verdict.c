@@ -88,3 +88,21 @@ int checker_report(struct checker *checker, const struct failure *failure, uint1
 	return r < 0 ? r
 		     : add_remedy(checker->findings, checker->hierarchy.scope, failure->missing);
 }
+
+int checker_report_if_called(struct checker *checker, const struct failure *failure,
+			     struct span declarer, struct open_call **call)
+{
+	const struct scope *scope = checker->hierarchy.scope;
+	const struct jdk_package *of_jdk = jdk_package_of(scope->libraries->jdk, declarer);
+	int r = findings_add(checker->findings, VERDICT_POSSIBLE, checker->part, checker->class,
+			     failure);
+
+	*call = r < 0 ? NULL : malloc(sizeof(**call));
+	if (!*call)
+		return -ENOMEM;
+	findings_last(checker->findings)->call = *call;
+	**call = (struct open_call){ .jdk_module = of_jdk ? of_jdk->module : NULL,
+				     .real = strdup(subject_file(scope->subject)->real),
+				     .package = scope->package };
+	return (*call)->real ? 0 : -ENOMEM;
+}
