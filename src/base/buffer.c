@@ -5,15 +5,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-struct span span_split(struct span *rest, char separator)
-{
-	const uint8_t *found = rest->size > 0 ? memchr(rest->data, separator, rest->size) : NULL;
-	struct span head = { rest->data, found ? (size_t)(found - rest->data) : rest->size };
-
-	*rest = span_slice(*rest, head.size + (found ? 1 : 0), rest->size);
-	return head;
-}
-
 struct span span_trim(struct span span)
 {
 	while (span.size > 0 && isspace(span.data[span.size - 1]))

@@ -28,7 +28,8 @@ static inline struct span span_slice(struct span span, size_t start, size_t end)
 
 static inline bool span_equal(struct span a, struct span b)
 {
-	return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+	return a.size == b.size &&
+	       (a.size == 0 || a.data == b.data || memcmp(a.data, b.data, a.size) == 0);
 }
 
 /* In byte order, as strcmp() gives it. */
@@ -69,7 +70,15 @@ static inline bool span_has(struct span span, const char *text)
 }
 
 /* Takes from REST what precedes the first SEPARATOR, or all of it, and drops the separator. */
-struct span span_split(struct span *rest, char separator);
+static inline struct span span_split(struct span *rest, char separator)
+{
+	const uint8_t *found = rest->size > 0 ? memchr(rest->data, separator, rest->size) : NULL;
+	struct span head = { rest->data, found ? (size_t)(found - rest->data) : rest->size };
+
+	*rest = span_slice(*rest, head.size + (found ? 1 : 0), rest->size);
+	return head;
+}
+
 struct span span_trim(struct span span);
 /* A string for the caller to free, or NULL. */
 char *span_dup(struct span span);

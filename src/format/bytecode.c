@@ -105,25 +105,3 @@ bool instruction_target(const struct instruction *instruction, size_t index, uin
 	*pc = instruction->pc + cursor_u32(&rest);
 	return !rest.overrun;
 }
-
-struct java_type type_take(struct span *descriptor)
-{
-	struct java_type type = { span_of(""), .slots = 1 };
-	struct cursor cursor = cursor_be(*descriptor);
-	uint8_t letter;
-
-	while ((letter = cursor_u8(&cursor)) == '[')
-		type.dimensions++;
-	*descriptor = cursor_take(&cursor, cursor_left(&cursor));
-	if (letter == 'L')
-		type.name = span_split(descriptor, ';');
-	else if (type.dimensions == 0)
-		type.slots = letter == 'V' ? 0 : letter == 'J' || letter == 'D' ? 2 : 1;
-	return type;
-}
-
-struct java_type type_of_class(struct span text)
-{
-	return span_starts_with(text, "[") ? type_take(&text)
-					   : (struct java_type){ text, .slots = 1 };
-}

@@ -85,7 +85,28 @@ struct java_type {
 	uint8_t slots; /* 0 for void, 2 for long and double */
 };
 
-/* Takes one type from the start of a DESCRIPTOR. */
-struct java_type type_take(struct span *descriptor);
+/* Takes one type from the start of a DESCRIPTOR. The verifier does little else, so it is inline. */
+static inline struct java_type type_take(struct span *descriptor)
+{
+	struct java_type type = { span_of(""), .slots = 1 };
+	size_t size = 0;
+	uint8_t letter;
+
+	while (size < descriptor->size && descriptor->data[size] == '[')
+		size++;
+	type.dimensions = (uint8_t)size;
+	letter = size < descriptor->size ? descriptor->data[size++] : 0;
+	*descriptor = span_slice(*descriptor, size, descriptor->size);
+	if (letter == 'L')
+		type.name = span_split(descriptor, ';');
+	else if (type.dimensions == 0)
+		type.slots = letter == 'V' ? 0 : letter == 'J' || letter == 'D' ? 2 : 1;
+	return type;
+}
+
 /* Of the text of a class constant, which is a name or the descriptor of an array. */
-struct java_type type_of_class(struct span text);
+static inline struct java_type type_of_class(struct span text)
+{
+	return span_starts_with(text, "[") ? type_take(&text)
+					   : (struct java_type){ text, .slots = 1 };
+}

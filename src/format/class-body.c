@@ -3,7 +3,8 @@
 #include "base/table.h"
 
 enum {
-	FIRST_WITH_PREVIEWS = 12
+	FIRST_WITH_PREVIEWS = 12,
+	INDEX_MASK = (1 << 17) - 1, /* which counts all fields and methods */
 };
 
 struct class_member class_member_key(struct span name, struct span descriptor)
@@ -13,15 +14,19 @@ struct class_member class_member_key(struct span name, struct span descriptor)
 	};
 }
 
-/* The slot that has KEY, or the free one that would. */
+/* The slot that has KEY, or the free one that would. Its upper bits spare a look at most members.
+ */
 static uint32_t *slot_of(const struct class_body *body, const struct class_member *key)
 {
 	for (uint32_t i = key->hash;; i++) {
 		uint32_t *slot = &body->slots[i & body->slot_mask];
-		const struct class_member *member = *slot ? &body->members.items[*slot - 1] : NULL;
+		const struct class_member *member;
 
-		if (!member || (member->hash == key->hash && span_equal(member->name, key->name) &&
-				span_equal(member->descriptor, key->descriptor)))
+		if (*slot == 0)
+			return slot;
+		member = &body->members.items[(*slot & INDEX_MASK) - 1];
+		if ((*slot ^ key->hash) <= INDEX_MASK && span_equal(member->name, key->name) &&
+		    span_equal(member->descriptor, key->descriptor))
 			return slot;
 	}
 }
@@ -35,7 +40,8 @@ static int index_members(struct class_body *body)
 	body->slots = calloc(count, sizeof(*body->slots));
 	body->slot_mask = (uint32_t)count - 1;
 	for (uint32_t i = 0; body->slots && i < body->members.count; i++)
-		*slot_of(body, &body->members.items[i]) = i + 1;
+		*slot_of(body, &body->members.items[i]) =
+			(body->members.items[i].hash & ~(uint32_t)INDEX_MASK) | (i + 1);
 	return body->slots ? 0 : -ENOMEM;
 }
 
@@ -125,7 +131,7 @@ void class_body_release(struct class_body *body)
 const struct class_member *class_body_match(const struct class_body *body,
 					    const struct class_member *key)
 {
-	uint32_t index = body->slots ? *slot_of(body, key) : 0;
+	uint32_t index = body->slots ? *slot_of(body, key) & INDEX_MASK : 0;
 
 	return index > 0 ? &body->members.items[index - 1] : NULL;
 }

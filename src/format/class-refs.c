@@ -164,3 +164,18 @@ int class_refs_generic(const struct classfile *class, class_ref_fn *visit, void 
 {
 	return walk_class((struct walk){ class, visit, data, .generics = true }, cause);
 }
+
+int class_refs_constants(const struct classfile *class, class_ref_fn *visit, void *data)
+{
+	int r = 0;
+
+	for (uint16_t i = 1; r >= 0 && i < class->pool_count; i++) {
+		struct span name = classfile_tag(class, i) == POOL_CLASS
+					   ? classfile_named(class, i, POOL_CLASS)
+					   : span_of("");
+
+		if (name.size > 0 && name.data[0] != '[')
+			r = visit(data, name);
+	}
+	return r;
+}

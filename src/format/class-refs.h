@@ -17,3 +17,6 @@ int class_refs_unchecked(const struct classfile *class, class_ref_fn *visit, voi
 /* The same with generics, whose classes reflection can ask for. */
 int class_refs_generic(const struct classfile *class, class_ref_fn *visit, void *data,
 		       struct cause *cause);
+/* Only the classes that have a constant of their own, which is far quicker. NAME may be any bytes.
+ */
+int class_refs_constants(const struct classfile *class, class_ref_fn *visit, void *data);

@@ -69,20 +69,6 @@ unsigned classfile_java_release(const struct classfile *class)
 	return MAX(major, CLASS_VERSION_OF_RELEASE_0) - CLASS_VERSION_OF_RELEASE_0;
 }
 
-struct span classfile_text(const struct classfile *class, uint16_t index)
-{
-	struct cursor cursor = classfile_constant(class, index, POOL_UTF8);
-
-	return cursor_take(&cursor, cursor_u16(&cursor));
-}
-
-struct span classfile_named(const struct classfile *class, uint16_t index, enum pool_tag tag)
-{
-	struct cursor cursor = classfile_constant(class, index, tag);
-
-	return classfile_text(class, cursor_u16(&cursor));
-}
-
 struct member_ref classfile_member(const struct classfile *class, uint16_t index)
 {
 	uint8_t tag = classfile_tag(class, index);

@@ -47,11 +47,6 @@ void classfile_close(struct classfile *class);
 /* The first release of Java that can load it. */
 unsigned classfile_java_release(const struct classfile *class);
 
-/* The bytes of a POOL_UTF8 constant, or nothing. */
-struct span classfile_text(const struct classfile *class, uint16_t index);
-/* The text that a constant of that TAG stands for, such as the name of a class; or nothing. */
-struct span classfile_named(const struct classfile *class, uint16_t index, enum pool_tag tag);
-
 /* It is 0 if there is no such constant. */
 static inline uint8_t classfile_tag(const struct classfile *class, uint16_t index)
 {
@@ -68,6 +63,23 @@ static inline struct cursor classfile_constant(const struct classfile *class, ui
 
 	return (struct cursor){ class->bytes, exists ? class->pool[index] + 1 : class->bytes.size,
 				.big_endian = true, .overrun = !exists };
+}
+
+/* The bytes of a POOL_UTF8 constant, or nothing. */
+static inline struct span classfile_text(const struct classfile *class, uint16_t index)
+{
+	struct cursor cursor = classfile_constant(class, index, POOL_UTF8);
+
+	return cursor_take(&cursor, cursor_u16(&cursor));
+}
+
+/* The text that a constant of that TAG stands for, such as the name of a class; or nothing. */
+static inline struct span classfile_named(const struct classfile *class, uint16_t index,
+					  enum pool_tag tag)
+{
+	struct cursor cursor = classfile_constant(class, index, tag);
+
+	return classfile_text(class, cursor_u16(&cursor));
 }
 
 /* A field or a method, as a constant names it. A dynamic constant has no owner. */

@@ -264,23 +264,25 @@ static void read_instruction(struct use_reader *reader, const struct instruction
 	uint8_t opcode = instruction->opcode;
 	uint16_t index = instruction->operand;
 	bool is_load = opcode == OP_LDC || opcode == OP_LDC_W;
-	struct class_use use = { .kind = opcode, .caught = caught_at(reader, instruction->pc) };
 
 	if (opcode >= OP_GETSTATIC && opcode <= OP_INVOKEDYNAMIC) {
-		use.member = classfile_member(reader->class, index);
+		struct class_use use = { classfile_member(reader->class, index),
+					 .constant = *constant, caught_at(reader, instruction->pc),
+					 .kind = opcode };
+
 		use.other = verifier_step(&reader->verifier, instruction, &use.member);
-		use.constant = *constant;
 		add_member(reader, index, use);
 	} else {
 		verifier_step(&reader->verifier, instruction, NULL);
 	}
-	if (opcode == OP_NEW) {
-		use.member.owner = classfile_named(reader->class, index, POOL_CLASS);
-		add_use(reader, use);
-	}
+	if (opcode == OP_NEW)
+		add_use(reader, (struct class_use){ .member.owner = classfile_named(
+							    reader->class, index, POOL_CLASS),
+						    .caught = caught_at(reader, instruction->pc),
+						    .kind = opcode });
 	if (is_load || opcode == OP_ANEWARRAY || opcode == OP_CHECKCAST ||
 	    opcode == OP_INSTANCEOF || opcode == OP_MULTIANEWARRAY)
-		add_class_constant(reader, index, use.caught);
+		add_class_constant(reader, index, caught_at(reader, instruction->pc));
 	*constant =
 		is_load ? classfile_named(reader->class, index, POOL_STRING) : (struct span){ 0 };
 }

@@ -13,7 +13,7 @@ static bool can_afford(struct verifier *verifier, size_t work)
 	return verifier->work / WORK_PER_BYTE <= verifier->class->bytes.size;
 }
 
-static void push(struct verifier *verifier, struct slots *slots, struct java_type type)
+static inline void push(struct verifier *verifier, struct slots *slots, struct java_type type)
 {
 	for (unsigned i = 0; i < type.slots; i++) {
 		struct java_type *added = slots->count < slots->capacity
@@ -114,8 +114,9 @@ static struct java_type pass_arguments(struct verifier *verifier, uint8_t opcode
 {
 	struct span rest = descriptor;
 	struct java_type type;
-	size_t count = 0;
-	size_t slot;
+	struct java_type classes[UINT8_MAX + 1]; /* no method has more parameters */
+	size_t slots[ARRAY_SIZE(classes)];
+	size_t count = 0, class_count = 0;
 
 	if (opcode <= OP_PUTFIELD) {
 		type = type_take(&rest);
@@ -124,11 +125,17 @@ static struct java_type pass_arguments(struct verifier *verifier, uint8_t opcode
 		assign(verifier, pop(verifier, type.slots), type);
 		return (struct java_type){ .slots = 0 };
 	}
-	while (next_parameter(&rest, &type))
+	for (size_t left = ARRAY_SIZE(classes); left > 0 && next_parameter(&rest, &type); left--) {
+		if (type.name.size > 0) {
+			classes[class_count] = type;
+			slots[class_count++] = count;
+		}
 		count += type.slots;
-	slot = verifier->stack.count - count;
-	for (rest = descriptor; next_parameter(&rest, &type); slot += type.slots)
-		assign(verifier, slot_at(&verifier->stack, slot), type);
+	}
+	for (size_t i = 0; i < class_count; i++)
+		assign(verifier,
+		       slot_at(&verifier->stack, verifier->stack.count - count + slots[i]),
+		       classes[i]);
 	pop(verifier, count);
 	return type_take(&rest);
 }

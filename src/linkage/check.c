@@ -122,7 +122,7 @@ int check_subject(struct scope *scope, const struct class_set *only, struct find
 {
 	_cleanup_(checker_release) struct checker checker = { .findings = findings };
 	const struct subject *subject = scope->subject;
-	int r = scope_open(scope);
+	int r = scope_open(scope, EDGES_LIKELY);
 
 	if (r >= 0)
 		r = hierarchy_open(&checker.hierarchy, scope);

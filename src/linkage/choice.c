@@ -142,16 +142,19 @@ static int count_lacks(struct scope *scope, struct candidate *candidate)
 /* Whether BUNDLE has nearly all of LIBRARY, and a good part of other packages besides. */
 static bool embeds(const struct code_source *bundle, const struct code_source *library)
 {
-	size_t shared = 0, other = 0;
+	size_t lacking = 0, other = 0;
 
-	for (size_t i = 0; i < bundle->classes.count; i++) {
-		struct span name = bundle->classes.items[i].name;
-
-		shared += code_source_find(library, name) != NULL;
-		other += !table_get(&library->packages, class_package(name));
+	for (size_t i = 0; i < library->classes.count; i++) {
+		lacking += !code_source_find(bundle, library->classes.items[i].name);
+		if (100 * lacking > CLEAR_DIFFERENCE * library->classes.count)
+			return false;
 	}
-	return 100 * shared >= (100 - CLEAR_DIFFERENCE) * library->classes.count &&
-	       100 * other >= CLEAR_DIFFERENCE * bundle->classes.count;
+	for (size_t i = 0;
+	     i < bundle->classes.count && 100 * other < CLEAR_DIFFERENCE * bundle->classes.count;
+	     i++)
+		other += !table_get(&library->packages,
+				    class_package(bundle->classes.items[i].name));
+	return 100 * other >= CLEAR_DIFFERENCE * bundle->classes.count;
 }
 
 /* The percentage of its classes that are outside the namespace of the class NAME. */

@@ -107,7 +107,7 @@ static int examine_in(struct collector *collector, const struct loader *loader,
 		      const struct subject *subject)
 {
 	_cleanup_scope_ struct scope scope = scope_of(loader, subject);
-	int r = scope_open(&scope);
+	int r = scope_open(&scope, EDGES_NEEDED);
 
 	for (size_t i = 0; r >= 0 && i < scope.named_count; i++)
 		if (need_is_external(&scope, scope.needs.items[i]) &&

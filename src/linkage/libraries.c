@@ -7,7 +7,7 @@
 #include "classdb/read/stale.h"
 
 enum {
-	MAX_WEIGHT = 64 << 20
+	MAX_WEIGHT = 128 << 20
 };
 
 /* What is known of the file at one path. */

@@ -203,7 +203,7 @@ static int examine(struct module_search start, const char *path)
 	if (r < 0)
 		return log_cause(libraries->ctx, r, path, &cause);
 	r = libraries->path->count > 0
-		    ? scope_open(&scope)
+		    ? scope_open(&scope, EDGES_NEEDED)
 		    : loader_closure(search->loader, subject_file(&subject), &scope.class_path);
 	for (size_t i = 0; r >= 0 && i < scope.class_path.count; i++)
 		if (!strings_contain(search->jars, scope.class_path.items[i]->path))

@@ -154,7 +154,7 @@ static void reach_from(struct reach *reach, const struct scope *scope, size_t co
 static int reach_whole(struct reach *reach)
 {
 	_cleanup_scope_ struct scope scope = scope_of(reach->scope->loader, reach->scope->subject);
-	int r = scope_open(&scope);
+	int r = scope_open(&scope, EDGES_LIKELY);
 
 	for (size_t i = 0; r >= 0 && i < scope.needs.count; i++) {
 		const struct need *need = scope.needs.items[i];

@@ -259,18 +259,20 @@ static int place_subject(struct scope *scope)
 					 : loader_closure(scope->loader, file, &scope->class_path);
 }
 
-int scope_open(struct scope *scope)
+int scope_open(struct scope *scope, enum edges edges)
 {
 	const struct subject *subject = scope->subject;
 	int r = place_subject(scope);
 
 	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++) {
 		const struct parsed_class *class = subject->classes.items[i].entry->parsed;
+		struct naming naming = { scope, class };
 		struct cause cause;
 
 		if (!class->damage)
-			r = class_refs_unchecked(&class->file, add_named,
-						 &(struct naming){ scope, class }, &cause);
+			r = edges == EDGES_NEEDED
+				    ? class_refs_unchecked(&class->file, add_named, &naming, &cause)
+				    : class_refs_constants(&class->file, add_named, &naming);
 	}
 	return r < 0 ? r : settle_named(scope);
 }

@@ -54,8 +54,13 @@ static inline struct scope scope_of(const struct loader *loader, const struct su
 	return (struct scope){ loader, loader->libraries, .subject = subject };
 }
 
+enum edges {
+	EDGES_NEEDED, /* all that class_refs() finds */
+	EDGES_LIKELY, /* the constant pool's classes: a guess at what a run loads */
+};
+
 /* Finds each class that the subject names. A scope with no subject needs no opening. */
-int scope_open(struct scope *scope);
+int scope_open(struct scope *scope, enum edges edges);
 void scope_release(struct scope *scope);
 
 /* Finds the class a/b/C. */

@@ -8,6 +8,7 @@ enum {
 	MAX_CLASS_MB = 1024, /* of all its classes together */
 	MAX_EMBEDDED = 100,
 	BATCH_SIZE = 32,
+	BATCHES_MAPPED = 256, /* after so many, the pages of a large jar are given back */
 };
 
 struct opening {
@@ -135,6 +136,8 @@ static int parse_batch(void *data, size_t batch)
 		     parsed_class_read_uses(class->entry->parsed) < 0))
 			return -ENOMEM;
 	}
+	if (batch % BATCHES_MAPPED == BATCHES_MAPPED - 1)
+		mapping_forget(&subject->classes.items[end - 1].part->file);
 	return 0;
 }
 

@@ -45,21 +45,21 @@ int walk_add(struct scope *scope, const struct need *from, struct span name,
 	return r < 0 ? r : scope_find(scope, span_of(internal), out);
 }
 
+static int follow_valid(void *following, struct span name)
+{
+	return class_name_valid(name, '/') ? follow_name(following, name) : 0;
+}
+
 static int follow_bytes(struct following *following, enum edges edges, struct span bytes,
 			struct cause *cause)
 {
 	_cleanup_classfile_ struct classfile class = { 0 };
 	int r = classfile_open(&class, bytes, cause);
 
-	if (r >= 0 && edges == EDGES_NEEDED)
-		return class_refs(&class, follow_name, following, cause);
-	for (uint16_t i = 1; r >= 0 && i < class.pool_count; i++) {
-		struct span name = classfile_named(&class, i, POOL_CLASS);
-
-		if (class_name_valid(name, '/'))
-			r = follow_name(following, name);
-	}
-	return r;
+	if (r < 0)
+		return r;
+	return edges == EDGES_NEEDED ? class_refs(&class, follow_name, following, cause)
+				     : class_refs_constants(&class, follow_valid, following);
 }
 
 int walk_follow(struct scope *scope, const struct need *from, enum edges edges,

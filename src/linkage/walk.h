@@ -9,11 +9,6 @@ int walk_add_all(struct scope *scope, const struct code_source *source);
 int walk_add(struct scope *scope, const struct need *from, struct span name,
 	     const struct need **out);
 
-enum edges {
-	EDGES_NEEDED, /* all that class_refs() finds */
-	EDGES_LIKELY, /* the constant pool's classes: a guess at what a run loads */
-};
-
 /* Finds the classes that FROM names, and adds their sources to USED, unless that is NULL. */
 int walk_follow(struct scope *scope, const struct need *from, enum edges edges,
 		struct code_sources *used);
