@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "classdb/query/places.h"
 #include "cli/classdb-commands.h"
+#include "linkage/package-search.h"
+#include "system/installed.h"
 
 /* The providers of each name that was asked for. */
 struct matches {
@@ -44,7 +46,8 @@ static void print_provider(const struct provider *provider, const struct package
 	json_close(json, '}');
 }
 
-static int add_packages(const struct context *ctx, const struct root *root, struct matches *matches)
+static int add_packages(const struct context *ctx, const struct root *root,
+			const struct packages *known, struct matches *matches)
 {
 	_cleanup_strings_ struct strings files = { 0 };
 
@@ -52,7 +55,24 @@ static int add_packages(const struct context *ctx, const struct root *root, stru
 		for (size_t j = 0; j < matches->of_name.items[i].count; j++)
 			if (strings_add(&files, matches->of_name.items[i].items[j].file->path) < 0)
 				return -ENOMEM;
-	return package_names_find(ctx, root, NULL, &files, &matches->packages);
+	return package_names_find(ctx, root, known, &files, &matches->packages);
+}
+
+/* SYSTEM is NULL for a path on which the first provider wins. */
+static int find_one(const struct invocation *call, const struct root *root,
+		    struct search_path *path, struct package_search *system, const char *name,
+		    enum find_scope scope, struct providers *found)
+{
+	int r = (flag_set(call, "bytes") ? find_bytes : find_name)(
+		call->ctx, root, path, name, system ? FIND_ALL : scope, found);
+
+	if (r >= 0 && system)
+		r = package_search_rank(system, found);
+	if (r >= 0 && system && scope == FIND_WINNERS)
+		find_keep_winners(found);
+	if (r < 0)
+		providers_release(found);
+	return r;
 }
 
 /* Returns how many of NAMES were not found. */
@@ -63,26 +83,31 @@ static int print_matches(const struct invocation *call, struct search_path *path
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	bool with_packages = flag_set(call, "package");
 	_cleanup_(root_close) struct root root = { 0 };
+	_cleanup_(package_search_close) struct package_search search = { .packages.root = &root };
+	struct package_search *system = with_packages && path_is_default(call) ? &search : NULL;
 	int missing = 0;
 	int r = root_open(call->ctx, flag_value(call, "root"), &root);
 
+	if (r >= 0 && system)
+		r = installed_read(call->ctx, INSTALLED_JARS, &search.packages);
+	if (r >= 0 && system)
+		r = package_search_open(call->ctx, system, path,
+					flag_set(call, "bytes") ? NULL : names);
+	if (r >= 0 && (!system || system->packages.owners.count == 0))
+		r = need_search_path(call, path);
 	if (r < 0)
 		return r;
 	for (size_t i = 0; r >= 0 && i < names->count; i++) {
 		struct providers *found = ARRAY_ADD(&matches.of_name);
 
-		if (!found)
-			return -ENOMEM;
-		r = (flag_set(call, "bytes") ? find_bytes : find_name)(
-			call->ctx, &root, path, names->items[i], scope, found);
-		if (r < 0)
-			providers_release(found);
-		else if (found->count == 0 && call->command == &find_command)
+		r = found ? find_one(call, &root, path, system, names->items[i], scope, found)
+			  : -ENOMEM;
+		if (r >= 0 && found->count == 0 && call->command == &find_command)
 			missing =
 				log_error(call->ctx, missing + 1, "%s: not found", names->items[i]);
 	}
 	if (r >= 0 && with_packages)
-		r = add_packages(call->ctx, &root, &matches);
+		r = add_packages(call->ctx, &root, search.libraries.packages, &matches);
 
 	if (json)
 		json_open(json, NULL, '[');
@@ -110,7 +135,7 @@ static int run_find(const struct invocation *call)
 
 	if (r < 0)
 		return r;
-	r = open_search_path(call, &path);
+	r = add_search_path(call, &path);
 	if (r < 0)
 		return r;
 	r = print_matches(call, &path, &call->operands,

@@ -64,18 +64,18 @@ static int open_jdk(const struct invocation *call, unsigned options, struct jdk_
 	return 0;
 }
 
-/* Of a jar that no package owns, the dependencies to propose are those of the databases. */
 static int add_packages(const struct invocation *call, unsigned options, struct linkage *linkage)
 {
-	bool is_wanted = !(options & LINKAGE_PROPOSES);
 	int r;
 
 	linkage->packages.root = &linkage->root;
 	linkage->libraries.packages = &linkage->packages;
 	r = installed_read(call->ctx, INSTALLED_RELATIONS, &linkage->packages);
-	for (size_t i = 0; i < linkage->operands.count; i++)
-		is_wanted |= packages_owner(&linkage->packages, linkage->operands.items[i]) != NULL;
-	return r < 0 || !is_wanted ? r : path_add_packaged(&linkage->libraries, NULL);
+	if (r < 0)
+		return r;
+	return options & LINKAGE_NEEDS_PATH
+		       ? path_add_packaged(&linkage->libraries, NULL)
+		       : path_add_declared(&linkage->libraries, &linkage->operands);
 }
 
 int linkage_open(const struct invocation *call, unsigned options, struct linkage *linkage)

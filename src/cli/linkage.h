@@ -22,7 +22,7 @@
 
 enum linkage_option {
 	LINKAGE_DEFAULT_PATH = 1, /* without --path, there is the usual one */
-	LINKAGE_NEEDS_PATH = 2,
+	LINKAGE_NEEDS_PATH = 2,   /* all its jars are examined */
 	LINKAGE_NEEDS_JDK = 4,
 	LINKAGE_EXAMINES_OPERANDS = 8, /* so that they provide for one another */
 	LINKAGE_PROPOSES = 16,         /* any jar of the path may be the best provider */

@@ -118,11 +118,15 @@ static int read_main_class(struct checker *checker, const struct code_source *ja
 	return value.failed ? -ENOMEM : buffer_status(&checker->main_class);
 }
 
-int check_subject(struct scope *scope, const struct class_set *only, struct findings *findings)
+int check_subject(struct scope *scope, const bool *only, struct findings *findings)
 {
 	_cleanup_(checker_release) struct checker checker = { .findings = findings };
 	const struct subject *subject = scope->subject;
-	int r = scope_open(scope, EDGES_LIKELY);
+	/* Only a choice needs to know of all the classes beforehand, and an upgrade keeps those
+	 * made. */
+	bool chooses = loader_has(scope->loader, STAGE_BEST) &&
+		       !(scope->before && scope->before->subject == subject);
+	int r = scope_open(scope, chooses ? EDGES_LIKELY : EDGES_NONE);
 
 	if (r >= 0)
 		r = hierarchy_open(&checker.hierarchy, scope);
@@ -133,7 +137,7 @@ int check_subject(struct scope *scope, const struct class_set *only, struct find
 
 		checker.part = subject->classes.items[i].part;
 		checker.class = subject->classes.items[i].entry->name;
-		if (only && !parsed->damage && !class_set_is_named_by(only, &parsed->file))
+		if (only && !only[i])
 			continue;
 		/* An upgrade comes back to it. */
 		r = scope->replacements && parsed_class_read_uses(parsed) < 0

@@ -182,13 +182,48 @@ static const char *version_of(const char *name)
 }
 
 /* How much a file is named like the subject: by its version above all, and by its first word. */
-static int kinship(const struct scope *scope, const struct code_source *source)
+static int likeness(const struct scope *scope, const struct code_source *source)
 {
 	const char *own = scope->subject ? path_name(subject_file(scope->subject)->path) : "";
 	const char *name = path_name(source->path);
 
 	return 2 * (*version_of(own) && strcmp(version_of(own), version_of(name)) == 0) +
 	       (strncmp(own, name, strcspn(own, "-") + 1) == 0);
+}
+
+/* Takes the next run of letters, or nothing. */
+static struct span next_word(struct span *rest)
+{
+	struct span word;
+
+	while (rest->size > 0 && !isalpha(rest->data[0]))
+		*rest = span_slice(*rest, 1, rest->size);
+	word = span_slice(*rest, 0, 0);
+	while (word.size < rest->size && isalpha(rest->data[word.size]))
+		word.size++;
+	*rest = span_slice(*rest, word.size, rest->size);
+	return word;
+}
+
+static struct span stem_of(const struct code_source *source)
+{
+	const char *name = path_name(source->path);
+	struct span stem = span_slice(span_of(name), 0, (size_t)(version_of(name) - name));
+
+	stem.size -= span_ends_with(stem, ".jar") ? strlen(".jar") : 0;
+	return stem;
+}
+
+/* Whether the name of A has each word of that of B, as log4j-over-slf4j has log4j. */
+static bool is_named_after(const struct code_source *a, const struct code_source *b)
+{
+	struct span wanted = stem_of(b), rest = stem_of(a);
+	struct span word = next_word(&wanted);
+
+	while (word.size > 0 && rest.size > 0)
+		if (span_equal(next_word(&rest), word))
+			word = next_word(&wanted);
+	return word.size == 0;
 }
 
 /* Whether A has every class of B, and more. */
@@ -214,9 +249,12 @@ static int rank_as_libraries(struct scope *scope, struct code_source *a, struct 
 		ranking->order = 100 * (embeds(a, b) - embeds(b, a));
 		if (ranking->order == 0)
 			ranking->order = foreign_share(a, name) - foreign_share(b, name);
+		if (abs(ranking->order) < CLEAR_DIFFERENCE &&
+		    likeness(scope, a) == likeness(scope, b))
+			ranking->order += 100 * (is_named_after(a, b) - is_named_after(b, a));
 		ranking->is_clear = abs(ranking->order) >= CLEAR_DIFFERENCE;
 		if (!ranking->is_clear)
-			ranking->order += 1000 * (kinship(scope, b) - kinship(scope, a)) +
+			ranking->order += 1000 * (likeness(scope, b) - likeness(scope, a)) +
 					  100 * (extends(a, b) - extends(b, a));
 	}
 	*out = *ranking;

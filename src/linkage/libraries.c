@@ -118,6 +118,7 @@ static bool is_usable(const struct provider *provider, const struct provider *pr
 	const struct provider *wanted = data;
 
 	return provider->kind == wanted->kind && provider->release <= wanted->release &&
+	       !(provider->file->identity.contents & (CONTENTS_NESTED | CONTENTS_MODULE)) &&
 	       (!previous || previous->file != provider->file);
 }
 

@@ -19,12 +19,11 @@ struct check_run {
 	struct callers callers;
 	struct strings subjects;
 	pthread_mutex_t mutex; /* guards the findings, and the warnings */
-	struct strings warnings;
+	struct strings *warnings;
 };
 
 static void check_run_release(struct check_run *run)
 {
-	strings_release(&run->warnings);
 	strings_release(&run->subjects);
 	callers_release(&run->callers);
 	upgrade_release(&run->upgrade);
@@ -43,7 +42,7 @@ static bool is_upgrade(const struct check_run *run)
 static int add_warning(struct check_run *run, char *text)
 {
 	LOCK_SCOPE(&run->mutex);
-	return strings_take(&run->warnings, text);
+	return strings_take(run->warnings, text);
 }
 
 static bool has_other_bytes(const struct need *need, const struct code_source *other)
@@ -265,10 +264,13 @@ static int open_upgrade(struct check_run *run)
 	return upgrade_open(&run->upgrade);
 }
 
-int linkcheck(struct libraries *libraries, const struct linkcheck_request *request,
-	      struct findings *out)
+static int check_all(struct libraries *libraries, const struct linkcheck_request *request,
+		     struct findings *out, struct strings *warnings)
 {
-	_cleanup_(check_run_release) struct check_run run = { libraries, request, out,
+	_cleanup_(check_run_release) struct check_run run = { libraries,
+							      request,
+							      out,
+							      .warnings = warnings,
 							      .callers.mutex =
 								      PTHREAD_MUTEX_INITIALIZER,
 							      .mutex = PTHREAD_MUTEX_INITIALIZER };
@@ -287,11 +289,45 @@ int linkcheck(struct libraries *libraries, const struct linkcheck_request *reque
 				 &run);
 	if (r >= 0)
 		r = callers_settle(&run.callers, out);
-	if (r < 0)
-		return r;
-	findings_order(out);
-	strings_sort(&run.warnings);
-	for (size_t i = 0; i < run.warnings.count; i++)
-		log_warning(libraries->ctx, "%s", run.warnings.items[i]);
+	if (r >= 0)
+		findings_order(out);
+	return r;
+}
+
+static int list_missing(const struct findings *findings, struct strings *stems)
+{
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *finding = &findings->items[i];
+
+		if ((finding->error == LINK_NO_CLASS || finding->error == LINK_SERVICE) &&
+		    !finding->provider &&
+		    strings_take(stems, text_replace(strdup(finding->target), '.', '/')) < 0)
+			return -ENOMEM;
+	}
+	strings_sort(stems);
 	return 0;
+}
+
+/* For a few jars, the private ones of all other packages are searched only if a class is missing.
+ */
+int linkcheck(struct libraries *libraries, const struct linkcheck_request *request,
+	      struct findings *out)
+{
+	_cleanup_strings_ struct strings warnings = { 0 };
+	_cleanup_strings_ struct strings stems = { 0 };
+	size_t count = libraries->path->count;
+	int r = check_all(libraries, request, out, &warnings);
+
+	if (r >= 0 && libraries->packages && request->jars->count > 0)
+		r = list_missing(out, &stems);
+	if (r >= 0 && stems.count > 0)
+		r = path_add_packaged(libraries, &stems);
+	if (r >= 0 && libraries->path->count > count) {
+		findings_release(out);
+		r = check_all(libraries, request, out, &warnings);
+	}
+	strings_sort(&warnings);
+	for (size_t i = 0; r >= 0 && i < warnings.count; i++)
+		log_warning(libraries->ctx, "%s", warnings.items[i]);
+	return r;
 }

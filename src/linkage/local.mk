@@ -21,6 +21,7 @@ libcore_a_SOURCES += \
 	src/linkage/natives.c src/linkage/natives.h \
 	src/linkage/needed-jars.c src/linkage/needed-jars.h \
 	src/linkage/new-needs.c src/linkage/new-needs.h \
+	src/linkage/package-search.c src/linkage/package-search.h \
 	src/linkage/packages.c src/linkage/packages.h \
 	src/linkage/path-files.c src/linkage/path-files.h \
 	src/linkage/replacement.c src/linkage/replacement.h \

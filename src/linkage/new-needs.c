@@ -133,21 +133,41 @@ static void reach_class(struct reach *reach, size_t class)
 	reach->is_reached[class] = true;
 }
 
-/* Starts from the first COUNT needs of SCOPE. */
-static void reach_from(struct reach *reach, const struct scope *scope, size_t count)
+/* Some other jar may hide the new one's class. */
+static int reach_named(void *data, struct span name)
+{
+	struct reach *reach = data;
+	const struct code_source *jar = reach->needs->replacement->new_jar;
+	const struct class_entry *entry = code_source_find(jar, name);
+	const struct need *need = NULL;
+	int r = entry ? scope_find(reach->scope, name, &need) : 0;
+
+	if (r >= 0 && need && need->source == jar)
+		reach_class(reach, (size_t)(entry - jar->classes.items));
+	return r;
+}
+
+static void reach_onward(struct reach *reach)
 {
 	const struct new_needs *needs = reach->needs;
-	const struct code_source *jar = needs->replacement->new_jar;
 
-	for (size_t i = 0; i < count; i++)
-		if (scope->needs.items[i]->source == jar)
-			reach_class(reach,
-				    (size_t)(code_source_find(jar, scope->needs.items[i]->name) -
-					     jar->classes.items));
 	for (size_t i = 0; i < reach->count; i++)
 		for (size_t j = needs->starts[reach->queue[i]];
 		     j < needs->starts[reach->queue[i] + 1]; j++)
 			reach_class(reach, needs->edges.items[j]);
+}
+
+static int reach_directly(struct reach *reach)
+{
+	const struct subject *subject = reach->scope->subject;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++)
+		if (!subject->classes.items[i].entry->parsed->damage)
+			r = class_refs_constants(&subject->classes.items[i].entry->parsed->file,
+						 reach_named, reach);
+	reach_onward(reach);
+	return r;
 }
 
 /* A program may come to the new jar only through its other libraries. */
@@ -159,13 +179,13 @@ static int reach_whole(struct reach *reach)
 	for (size_t i = 0; r >= 0 && i < scope.needs.count; i++) {
 		const struct need *need = scope.needs.items[i];
 
-		if (need_is_external(&scope, need) &&
-		    need->source != reach->needs->replacement->new_jar)
+		if (need->source == reach->needs->replacement->new_jar)
+			r = reach_named(reach, need->name);
+		else if (need_is_external(&scope, need))
 			r = walk_follow(&scope, need, EDGES_LIKELY, NULL);
 	}
 	reach->is_whole = true;
-	if (r >= 0)
-		reach_from(reach, &scope, scope.needs.count);
+	reach_onward(reach);
 	return r;
 }
 
@@ -232,8 +252,9 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 					     "Main-Class", &main_class);
 	if (!reach.is_reached || !reach.queue || main_class.failed)
 		return -ENOMEM;
-	reach_from(&reach, scope, scope->named_count);
-	r = hierarchy_open(&hierarchy, scope);
+	r = reach_directly(&reach);
+	if (r >= 0)
+		r = hierarchy_open(&hierarchy, scope);
 	for (size_t i = 0; r >= 0 && i < needs->uses.count; i++) {
 		const struct new_use *use = &needs->uses.items[i];
 		struct failure failure = { 0 };

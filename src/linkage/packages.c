@@ -112,14 +112,18 @@ static int add_if_file(struct packages *packages, const char *listed, const stru
 	return table_get(known, span_of(real)) ? 0 : strings_take(jars, TAKE_PTR(real));
 }
 
-int packages_list_jars(struct packages *packages, const struct table *known, struct strings *jars)
+int packages_list_jars(struct packages *packages, const uint8_t *distances,
+		       const struct table *known, struct strings *jars)
 {
 	_cleanup_strings_ struct strings listed = { 0 };
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < packages->owners.capacity; i++)
-		if (packages->owners.slots[i].value)
+	for (size_t i = 0; r >= 0 && i < packages->owners.capacity; i++) {
+		struct package *const *owner = packages->owners.slots[i].value;
+
+		if (owner && (!distances || distances[(*owner)->index] != DISTANCE_UNDECLARED))
 			r = strings_take(&listed, span_dup(packages->owners.slots[i].key));
+	}
 	for (size_t i = 0; r >= 0 && i < listed.count; i++)
 		r = add_if_file(packages, listed.items[i], known, jars);
 	strings_sort(jars);

@@ -41,9 +41,10 @@ void packages_release(struct packages *packages);
 const struct package *packages_owner(const struct packages *packages, const char *path);
 /*
  * Adds the host's paths, with no links, of the jars that are files and that KNOWN lacks, and sorts
- * them. Those paths then have an owner too.
+ * them. Those paths then have an owner too. With DISTANCES, only declared packages count.
  */
-int packages_list_jars(struct packages *packages, const struct table *known, struct strings *jars);
+int packages_list_jars(struct packages *packages, const uint8_t *distances,
+		       const struct table *known, struct strings *jars);
 
 /* How far one package is from another. What a dependency depends on is one further, and so on. */
 enum distance {

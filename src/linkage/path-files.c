@@ -139,7 +139,8 @@ static int add_if_wanted(const struct libraries *libraries, const char *path,
 	return stems ? 0 : strings_add(wanted, path);
 }
 
-int path_add_packaged(struct libraries *libraries, const struct strings *stems)
+static int add_packaged(struct libraries *libraries, const uint8_t *distances,
+			const struct strings *stems)
 {
 	_cleanup_providers_ struct providers files = { 0 };
 	_cleanup_strings_ struct strings jars = { 0 };
@@ -151,8 +152,33 @@ int path_add_packaged(struct libraries *libraries, const struct strings *stems)
 		if (!table_get(&known, span_of(files.items[i].file->path)))
 			r = table_put(&known, span_of(files.items[i].file->path), &known);
 	if (r >= 0)
-		r = packages_list_jars(libraries->packages, &known, &jars);
+		r = packages_list_jars(libraries->packages, distances, &known, &jars);
 	for (size_t i = 0; r >= 0 && i < jars.count; i++)
 		r = add_if_wanted(libraries, jars.items[i], stems, &wanted);
 	return r < 0 ? r : places_add_libraries(libraries->ctx, libraries->path, &wanted, BY_NAME);
+}
+
+int path_add_packaged(struct libraries *libraries, const struct strings *stems)
+{
+	return add_packaged(libraries, NULL, stems);
+}
+
+int path_add_declared(struct libraries *libraries, const struct strings *jars)
+{
+	const struct packages *packages = libraries->packages;
+	_cleanup_free_ uint8_t *nearest = NULL;
+
+	for (size_t i = 0; i < jars->count; i++) {
+		const struct package *owner = packages_owner(packages, jars->items[i]);
+		_cleanup_free_ uint8_t *distances =
+			owner ? packages_distances(packages, owner) : NULL;
+
+		if (owner && !distances)
+			return -ENOMEM;
+		for (size_t j = 0; nearest && distances && j < packages->all.count; j++)
+			nearest[j] = MIN(nearest[j], distances[j]);
+		if (!nearest)
+			nearest = TAKE_PTR(distances);
+	}
+	return nearest ? add_packaged(libraries, nearest, NULL) : 0;
 }

@@ -19,3 +19,5 @@ int path_include(struct libraries *libraries, const char *path, const struct rec
  * adds only those that have one.
  */
 int path_add_packaged(struct libraries *libraries, const struct strings *stems);
+/* The same for the packages of JARS, and for those that they declare. */
+int path_add_declared(struct libraries *libraries, const struct strings *jars);

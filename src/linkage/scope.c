@@ -264,7 +264,7 @@ int scope_open(struct scope *scope, enum edges edges)
 	const struct subject *subject = scope->subject;
 	int r = place_subject(scope);
 
-	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++) {
+	for (size_t i = 0; r >= 0 && edges != EDGES_NONE && i < subject->classes.count; i++) {
 		const struct parsed_class *class = subject->classes.items[i].entry->parsed;
 		struct naming naming = { scope, class };
 		struct cause cause;

@@ -55,6 +55,7 @@ static inline struct scope scope_of(const struct loader *loader, const struct su
 }
 
 enum edges {
+	EDGES_NONE,
 	EDGES_NEEDED, /* all that class_refs() finds */
 	EDGES_LIKELY, /* the constant pool's classes: a guess at what a run loads */
 };

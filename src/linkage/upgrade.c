@@ -162,10 +162,9 @@ int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, stru
 
 /* It opens both scopes. */
 static int compare(const struct upgrade *upgrade, struct scope *before, struct scope *after,
-		   struct findings *findings)
+		   const bool *only, struct findings *findings)
 {
 	bool is_user = before->subject == after->subject;
-	const struct class_set *only = is_user && upgrade->is_narrowed ? &upgrade->changed : NULL;
 	_cleanup_findings_ struct findings known = { 0 };
 	_cleanup_findings_ struct findings fresh = { 0 };
 	int r;
@@ -208,18 +207,33 @@ static bool has_own_view(const struct upgrade *upgrade, const struct scope *scop
 			   loader_has(scope->loader, STAGE_BEST));
 }
 
+/* Gives a mark for each class of SUBJECT, for the caller to free; or NULL. */
+static bool *mark_affected(const struct upgrade *upgrade, const struct subject *subject)
+{
+	bool *marks = calloc(subject->classes.count + 1, sizeof(*marks));
+
+	for (size_t i = 0; marks && i < subject->classes.count; i++) {
+		const struct parsed_class *class = subject->classes.items[i].entry->parsed;
+
+		marks[i] = !upgrade->is_narrowed || class->damage ||
+			   class_set_is_named_by(&upgrade->changed, &class->file);
+	}
+	return marks;
+}
+
 int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 		       struct findings *findings)
 {
 	_cleanup_scope_ struct scope after = scope_of(&upgrade->view->after, before->subject);
 	_cleanup_scope_ struct scope own_before = scope_of(&upgrade->own.before, before->subject);
 	_cleanup_scope_ struct scope own_after = scope_of(&upgrade->own.after, before->subject);
-	int r = compare(upgrade, before, &after, findings);
+	_cleanup_free_ bool *only = mark_affected(upgrade, before->subject);
+	int r = only ? compare(upgrade, before, &after, only, findings) : -ENOMEM;
 
 	if (r >= 0)
 		r = check_new_needs(upgrade, &after, NULL, findings);
 	if (r >= 0 && has_own_view(upgrade, before)) {
-		r = compare(upgrade, &own_before, &own_after, findings);
+		r = compare(upgrade, &own_before, &own_after, only, findings);
 		if (r >= 0)
 			r = check_new_needs(upgrade, &own_after, &after, findings);
 	}
@@ -236,5 +250,5 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 	_cleanup_scope_ struct scope after =
 		scope_of(&upgrade->view->after, &replacement->new_subject);
 
-	return replacement->new_jar ? compare(upgrade, &before, &after, findings) : 0;
+	return replacement->new_jar ? compare(upgrade, &before, &after, NULL, findings) : 0;
 }

@@ -48,6 +48,11 @@ static bool is_another_file(const struct provider *provider, const struct provid
 	return true;
 }
 
+void find_keep_winners(struct providers *providers)
+{
+	providers_filter(providers, is_winner, NULL);
+}
+
 static void settle(const struct root *root, struct providers *providers, enum find_scope scope)
 {
 	providers_sort(providers);

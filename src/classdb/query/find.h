@@ -15,3 +15,5 @@ int find_name(const struct context *ctx, const struct root *root, struct search_
 /* Finds those that hold exactly the class in the class file FILE. */
 int find_bytes(const struct context *ctx, const struct root *root, struct search_path *path,
 	       const char *file, enum find_scope scope, struct providers *out);
+/* Keeps the first of each name and kind. */
+void find_keep_winners(struct providers *providers);
