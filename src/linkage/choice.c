@@ -181,14 +181,24 @@ static const char *version_of(const char *name)
 	return name;
 }
 
-/* How much a file is named like the subject: by its version above all, and by its first word. */
-static int likeness(const struct scope *scope, const struct code_source *source)
+/* How much two files are named alike: by their version above all, and by their first word. */
+static int likeness(const struct code_source *source, const struct code_source *model)
 {
-	const char *own = scope->subject ? path_name(subject_file(scope->subject)->path) : "";
+	const char *own = path_name(model->path);
 	const char *name = path_name(source->path);
 
 	return 2 * (*version_of(own) && strcmp(version_of(own), version_of(name)) == 0) +
 	       (strncmp(own, name, strcspn(own, "-") + 1) == 0);
+}
+
+/* Whether it is of one release with a jar that the subject uses, as tomcat9-coyote and -catalina
+ * are. */
+static bool goes_with_used(const struct scope *scope, const struct code_source *source)
+{
+	for (size_t i = 0; i < scope->used.count; i++)
+		if (likeness(source, scope->used.items[i]) == 3)
+			return true;
+	return false;
 }
 
 /* Takes the next run of letters, or nothing. */
@@ -246,16 +256,20 @@ static int rank_as_libraries(struct scope *scope, struct code_source *a, struct 
 	if (!ranking)
 		return -ENOMEM;
 	if (!is_known) {
-		ranking->order = 100 * (embeds(a, b) - embeds(b, a));
+		const struct code_source *own =
+			scope->subject ? subject_file(scope->subject) : NULL;
+		int nearer = own ? likeness(b, own) - likeness(a, own) : 0;
+		int foreign = foreign_share(a, name) - foreign_share(b, name);
+
+		if (abs(foreign) < CLEAR_DIFFERENCE && nearer == 0)
+			ranking->order = 100 * (is_named_after(a, b) - is_named_after(b, a));
 		if (ranking->order == 0)
-			ranking->order = foreign_share(a, name) - foreign_share(b, name);
-		if (abs(ranking->order) < CLEAR_DIFFERENCE &&
-		    likeness(scope, a) == likeness(scope, b))
-			ranking->order += 100 * (is_named_after(a, b) - is_named_after(b, a));
+			ranking->order = 100 * (embeds(a, b) - embeds(b, a));
+		if (ranking->order == 0)
+			ranking->order = foreign;
 		ranking->is_clear = abs(ranking->order) >= CLEAR_DIFFERENCE;
 		if (!ranking->is_clear)
-			ranking->order += 1000 * (likeness(scope, b) - likeness(scope, a)) +
-					  100 * (extends(a, b) - extends(b, a));
+			ranking->order += 1000 * nearer + 100 * (extends(a, b) - extends(b, a));
 	}
 	*out = *ranking;
 	return 0;
@@ -289,6 +303,8 @@ static int rank(struct scope *scope, struct candidate *a, struct candidate *b, s
 		out->order = b->is_own - a->is_own;
 	if (r >= 0 && out->order == 0)
 		r = rank_as_libraries(scope, a->source, b->source, name, out);
+	if (!out->is_clear && goes_with_used(scope, a->source) != goes_with_used(scope, b->source))
+		*out = (struct ranking){ goes_with_used(scope, a->source) ? -1 : 1, true };
 	if (!out->is_clear && favour != 0)
 		out->order = favour;
 	return r;

@@ -205,32 +205,51 @@ static int try_use(struct hierarchy *hierarchy, const struct new_needs *needs,
 	return 0;
 }
 
+static bool is_reported(const struct findings *findings, const struct finding *finding)
+{
+	for (size_t i = 0; &findings->items[i] != finding; i++)
+		if (findings->items[i].verdict == VERDICT_BROKEN &&
+		    streq(findings->items[i].target, finding->target))
+			return true;
+	return false;
+}
+
+static bool is_same(struct finding *finding, const struct finding *previous, const void *other)
+{
+	(void)previous;
+	return finding == other;
+}
+
+/* One line for a target is enough, if the subject uses that itself. */
 static int report(struct scope *scope, struct scope *wider, struct span class,
 		  struct failure failure, struct findings *findings)
 {
 	const struct need *need = failure.missing;
 	_cleanup_free_ char *why = NULL;
 	const struct package *owner = NULL;
+	const char *state = failure.why;
+	struct finding *added;
 	int r = need && wider ? scope_find(wider, need->name, &need) : 0;
 
 	if (r >= 0 && need && need->source) {
+		state = wider ? "is on no Class-Path of this one" : "is undeclared";
 		failure.provider = need->source;
 		r = libraries_owner(scope->libraries, need->source->path, &owner);
 	}
 	if (r < 0)
 		return r;
-	failure.why = why = text_format("is newly needed by the new jar, and %s%s%s",
-					!need || !need->source ? failure.why
-					: wider                ? "is on no Class-Path of this one"
-							       : "is undeclared",
+	failure.why = why = text_format("is needed by the new jar, and %s%s%s", state,
 					owner ? "; it is in " : "", owner ? owner->name : "");
-	r = why ? findings_add(findings, VERDICT_BROKEN, subject_file(scope->subject), class,
-			       &failure)
-		: -ENOMEM;
-	if (r < 0 || !owner)
-		return r;
-	findings_last(findings)->remedy = strdup(owner->name);
-	return findings_last(findings)->remedy ? 0 : -ENOMEM;
+	if (!why || findings_add(findings, VERDICT_BROKEN, subject_file(scope->subject), class,
+				 &failure) < 0)
+		return -ENOMEM;
+	added = findings_last(findings);
+	added->remedy = owner ? strdup(owner->name) : NULL;
+	if (owner && !added->remedy)
+		return -ENOMEM;
+	if (is_reported(findings, added))
+		findings_drop(findings, is_same, added);
+	return 0;
 }
 
 int new_needs_check(const struct new_needs *needs, struct scope *scope, struct scope *wider,

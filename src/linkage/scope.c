@@ -134,16 +134,19 @@ static int add_need(struct scope *scope, struct span name, struct need **out)
 	return look_up(scope, *out);
 }
 
-static int settle(struct scope *scope, struct need *need)
+/* If it MAY_WAIT, a choice that would be a guess is left open. */
+static int settle(struct scope *scope, struct need *need, bool may_wait)
 {
 	struct code_source *source = NULL;
 	int r;
 
 	if (need->is_decided)
 		return 0;
+	need->rivals.count = 0;
 	r = choice_make(scope, need, &source);
-	if (r >= 0 && source && scope->subject)
-		r = sight_confirm(scope, need, &source);
+	if (r < 0 || (may_wait && need->rivals.count > 0))
+		return r;
+	r = source && scope->subject ? sight_confirm(scope, need, &source) : 0;
 	return r < 0 ? r : decide(scope, need, source);
 }
 
@@ -153,7 +156,7 @@ int scope_find(struct scope *scope, struct span name, const struct need **out)
 	int r = add_need(scope, name, &need);
 
 	*out = need;
-	return r < 0 ? r : settle(scope, need);
+	return r < 0 ? r : settle(scope, need, false);
 }
 
 static int add_named(void *data, struct span name)
@@ -235,8 +238,9 @@ static int settle_named(struct scope *scope)
 	for (size_t i = 0; has_choice && r >= 0 && i < subject->classes.count; i++)
 		if (!subject->classes.items[i].entry->parsed->damage)
 			r = add_members(scope, &subject->classes.items[i].entry->parsed->file);
-	for (size_t i = 0; r >= 0 && i < scope->named_count; i++)
-		r = settle(scope, scope->needs.items[i]);
+	for (size_t i = 0; r >= 0 && i < 2 * scope->named_count; i++)
+		r = settle(scope, scope->needs.items[i % scope->named_count],
+			   i < scope->named_count);
 	return r;
 }
 

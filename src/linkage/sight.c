@@ -154,12 +154,27 @@ static int find_behind(const struct scope *scope, const struct code_source *libr
 	return r;
 }
 
-int sight_confirm(struct scope *scope, struct need *need, struct code_source **source)
+/* The replacement that has taken the class NAME from the subject, or NULL. */
+static const struct replacement *find_loss(const struct scope *scope, struct span name)
 {
 	const struct need *earlier =
-		scope->before ? table_get(&scope->before->by_name, need->name) : NULL;
-	const struct replacement *lost_by =
-		earlier ? replacement_of(scope->replacements, earlier->source) : NULL;
+		scope->before ? table_get(&scope->before->by_name, name) : NULL;
+
+	if (earlier)
+		return replacement_of(scope->replacements, earlier->source);
+	for (size_t i = 0; scope->before && i < scope->used.count; i++) {
+		const struct replacement *replacement =
+			replacement_of(scope->replacements, scope->used.items[i]);
+
+		if (replacement && code_source_find(replacement->old_jar, name))
+			return replacement;
+	}
+	return NULL;
+}
+
+int sight_confirm(struct scope *scope, struct need *need, struct code_source **source)
+{
+	const struct replacement *lost_by = find_loss(scope, need->name);
 	bool is_outside = need->distance == DISTANCE_UNDECLARED;
 	struct code_source *behind = NULL;
 	bool is_stray;
