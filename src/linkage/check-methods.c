@@ -34,6 +34,21 @@ static int report_unrunnable(struct checker *checker, const struct loaded_class 
 	return r;
 }
 
+/* Of the interfaces that one jar, or the JDK, declares a method in, the first stands for all. */
+static bool is_declared_earlier(const struct loaded_class *class, struct declaration method)
+{
+	for (size_t i = 0;
+	     i < class->interfaces.count && class->interfaces.items[i] != method.class; i++) {
+		const struct parsed_class *other = class->interfaces.items[i]->parsed;
+		const struct class_member *same = class_body_match(&other->body, method.member);
+
+		if (same && same->is_virtual && other->source == method.class->parsed->source &&
+		    (class_flags(method.class) & ACC_INTERFACE))
+			return true;
+	}
+	return false;
+}
+
 /* Whether a lambda, which extends Object, has METHOD by itself. */
 static bool lambda_has(const struct loaded_class *interface, const struct member_ref *lambda,
 		       const struct class_member *method)
@@ -61,7 +76,7 @@ static int check_methods_of(struct checker *checker, const struct loaded_class *
 		    (lambda && lambda_has(class, lambda, method.member)))
 			continue;
 		error = select_method(class, method);
-		if (error)
+		if (error && !is_declared_earlier(class, method))
 			r = report_unrunnable(checker, class, method, error);
 	}
 	return r;

@@ -96,6 +96,16 @@ static int check_class(struct checker *checker, const struct parsed_class *parse
 	if (!parsed->damage && !span_equal(parsed->body.name, checker->class))
 		return 0;
 	r = hierarchy_load(&checker->hierarchy, checker->class, &class);
+	if (r >= 0 && !class->parsed)
+		return checker_report(
+			checker,
+			&(struct failure){ span_starts_with(class->name, "java/") && !class->module
+						   ? LINK_SECURITY
+						   : LINK_NO_CLASS,
+					   { .owner = class->name },
+					   "cannot be loaded, since its package is a module's",
+					   .is_optional = true },
+			0);
 	if (r < 0 || class->parsed != parsed)
 		return r;
 	if (class->failure.error)

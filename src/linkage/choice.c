@@ -18,7 +18,8 @@ struct candidate {
 	struct code_source *source;
 	bool is_used;
 	bool is_chosen; /* it is used, or was given */
-	bool is_own;    /* it is of the subject's package */
+	int closeness;  /* 0, unless it is of the subject's package; more, the nearer its directory
+			   is */
 	bool is_counted;
 	size_t lacks; /* of the members that the subject uses: two for each, or one if that is in
 			 doubt */
@@ -30,6 +31,18 @@ struct ranking {
 	bool is_clear;
 };
 
+static int closeness(const struct scope *scope, const struct code_source *source)
+{
+	const char *own, *other = source->real;
+	int shared = 0;
+
+	if (!scope->package || scope->package != packages_owner(scope->libraries->packages, other))
+		return 0;
+	for (own = subject_file(scope->subject)->real; *own && *own == *other; own++, other++)
+		shared += *own == '/';
+	return 2 * shared + !strchr(other, '/');
+}
+
 static struct candidate *candidate_of(struct scope *scope, struct code_source *source)
 {
 	struct candidate *candidate =
@@ -37,9 +50,7 @@ static struct candidate *candidate_of(struct scope *scope, struct code_source *s
 
 	if (candidate && !candidate->source) {
 		candidate->source = source;
-		candidate->is_own =
-			scope->package &&
-			scope->package == packages_owner(scope->libraries->packages, source->real);
+		candidate->closeness = closeness(scope, source);
 		candidate->is_chosen = strings_search(scope->libraries->given, source->path);
 	}
 	return candidate;
@@ -300,7 +311,7 @@ static int rank(struct scope *scope, struct candidate *a, struct candidate *b, s
 	r = count_lacks(scope, b);
 	out->order = COMPARE(a->lacks, b->lacks);
 	if (out->order == 0)
-		out->order = b->is_own - a->is_own;
+		out->order = b->closeness - a->closeness;
 	if (r >= 0 && out->order == 0)
 		r = rank_as_libraries(scope, a->source, b->source, name, out);
 	if (!out->is_clear && goes_with_used(scope, a->source) != goes_with_used(scope, b->source))
