@@ -11,13 +11,26 @@ setup() {
 	mkdir ext
 }
 
+# changes JDK ARGUMENT...: runs the generator in a directory of its own.
+changes() (
+	cd "$(mktemp -d -p .)" && "$1/bin/javac" -J-XX:TieredStopAtLevel=1 -d judge "$BATS_TEST_DIRNAME"/linkage/*.java &&
+		"$1/bin/java" -XX:TieredStopAtLevel=1 -Xlog:disable -cp judge Changes "${@:2}"
+)
+
 # bats test_tags=slow
 @test "over generated changes to a library, it reports a break exactly when the JVM throws" {
 	for jdk in $(test_releases | sampled 1); do
-		version=$(jdk_version "$jdk")
-		mkdir "$version"
-		(cd "$version" && "$jdk/bin/java" -XX:TieredStopAtLevel=1 "$BATS_TEST_DIRNAME/programs/Changes.java" \
-			"$version" "${JVMDB_LINK_CHANGES:-10}")
+		changes "$jdk" "$(jdk_version "$jdk")" "${JVMDB_LINK_CHANGES:-10}"
+	done
+}
+
+# bats test_tags=slow
+@test "and so it does for the classes of the Kotlin, Scala and Groovy compilers" {
+	need_command kotlinc scalac groovyc
+	jdk=$(dirname "$(dirname "$(realpath "$(command -v javac)")")")
+	for language in kotlinc:kotlin-stdlib scalac:scala-library groovyc:groovy-all; do
+		need_file "/usr/share/java/${language#*:}.jar"
+		changes "$jdk" 1 "${JVMDB_LINK_CHANGES:-0}" "${language%:*}" "/usr/share/java/${language#*:}.jar"
 	done
 }
 

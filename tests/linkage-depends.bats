@@ -72,6 +72,16 @@ chooses() {
 	chooses new.jar
 }
 
+@test "a member that a parent in a third jar could have counts, and jars of one release stay together" {
+	java_jar ext/api.jar 'Bind=package api; public interface Bind {}'
+	java_jar ext/cat10-core-10.jar 'Context=package cat; public interface Context extends api.Bind { Integer get(); }'
+	java_jar ext/cat9-core-9.jar 'Context=package cat; public interface Context extends api.Bind { String get(); }'
+	java_jar ext/cat10-net-10.jar 'Net=package a; public class Net { int ten; }'
+	java_jar ext/cat9-net-9.jar 'Net=package a; public class Net { int nine; }'
+	java_jar app.jar 'Valve=class Valve { a.Net n; Object f(cat.Context c) { return c.get(); } }'
+	chooses cat9-core-9.jar,cat9-net-9.jar
+}
+
 @test "a choice with no reason is said to be ambiguous, unless the jars are equal" {
 	java_jar ext/a.jar 'A=package lib; public class A { int one; }'
 	java_jar app.jar 'App=class App { Object o = new lib.A(); }'

@@ -47,3 +47,16 @@ owned_by() {
 		;;
 	esac
 }
+
+# installed ROOT PACKAGE 'FIELD: VALUE' PATH...: enters a package, with one relation, in dpkg's files.
+installed() {
+	install -D -m 644 <(printf '%s\n' /. "${@:4}") "$1/var/lib/dpkg/info/$2.list"
+	printf 'Package: %s\nStatus: install ok installed\n%s\n\n' "$2" "${3:-Section: java}" >>"$1/var/lib/dpkg/status"
+}
+
+# throws ERROR ARGUMENT...: java does, with these arguments.
+throws() {
+	local said
+	said=$(java -XX:TieredStopAtLevel=1 "${@:2}" 2>&1) || :
+	assert_contains "$said" "$1"
+}

@@ -4,6 +4,7 @@
 #include "java/package-guard.h"
 #include "linkage/callers.h"
 #include "linkage/checker.h"
+#include "linkage/resolve.h"
 
 #define MAIN_DESCRIPTOR "([Ljava/lang/String;)V"
 
@@ -32,10 +33,17 @@ static int load_signature(struct checker *checker, const struct loaded_class *cl
 		if (name.size > 0)
 			r = load(checker, name, &loaded);
 	}
-	while (r >= 0 && cursor_left(&exceptions) > 0)
-		r = load(checker,
-			 classfile_named(&class->parsed->file, cursor_u16(&exceptions), POOL_CLASS),
-			 &loaded);
+	/* These are constants of the class, which must be allowed to use them. */
+	while (r >= 0 && cursor_left(&exceptions) > 0) {
+		struct span name =
+			classfile_named(&class->parsed->file, cursor_u16(&exceptions), POOL_CLASS);
+		struct failure failure = { 0 };
+
+		r = resolve_use(&checker->hierarchy, class,
+				&(struct class_use){ .member.owner = name }, &failure);
+		if (r >= 0 && failure.error)
+			r = checker_report(checker, &failure, 0);
+	}
 	return r;
 }
 

@@ -45,7 +45,9 @@ jvmdb_SOURCES += \
 dist_man_MANS += docs/man/jvmdb-classpath.1 docs/man/jvmdb-depends.1 docs/man/jvmdb-linkcheck.1
 EXTRA_DIST += \
 	tests/classpath.bats \
+	tests/linkage \
 	tests/linkage-check.bats \
 	tests/linkage-depends.bats \
-	tests/linkage.bash \
-	tests/programs/Changes.java
+	tests/linkage-loading.bats \
+	tests/linkage-packages.bats \
+	tests/linkage.bash

@@ -14,6 +14,7 @@
 #include "format/mangle.h"
 #include "format/manifest.h"
 #include "format/module-info.h"
+#include "format/pkcs7.h"
 #include "format/runtime-link.h"
 #include "fuzz.h"
 #include "java/class-source.h"
@@ -87,9 +88,13 @@ static void fuzz_manifest(struct span input)
 	_cleanup_buffer_ struct buffer edited = { 0 };
 	const char *wanted =
 		"a-name-that-is-too-long-for-the-first-line-of-the-attribute.jar and-another.jar";
+	struct span section;
 	bool repeats;
 
 	manifest_is_entry(input);
+	touch(pkcs7_certificates(input));
+	if (manifest_section(input, span_of("p/"), &section) >= 0)
+		touch(section);
 	manifest_repeats_attribute(input, &repeats);
 	if (manifest_attribute(input, "Class-Path", &value) && value.size >= input.size)
 		abort();

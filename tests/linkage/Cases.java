@@ -1,16 +1,7 @@
-import java.io.*;
-import java.net.*;
-import java.nio.file.*;
-import java.util.*;
-import java.util.spi.ToolProvider;
-import java.util.stream.*;
-import javax.tools.*;
+import java.util.Map;
 
-/**
- * Changes SEED COUNT: makes each single change to a library, and COUNT random sets of them. It runs
- * each use of the old library against each new one, and compares what is thrown with linkcheck.
- */
-public class Changes {
+/** A library, the changes that are made to it, and its uses. */
+class Cases {
 	static final String LIBRARY = String.join("\n",
 		"package l;",
 		"public class Root { public void inherited() {} /*root*/ }",
@@ -26,10 +17,15 @@ public class Changes {
 		"public abstract class Template { public abstract void step(); public void done() {} /*template*/ }",
 		"public class Problem extends RuntimeException {}",
 		"public class Spare { public static void still() {} }",
+		"public class Plugin implements Task { public Plugin() {} public void run() {} }",
+		"public class Host { private static int secret; public static class Inner { public static int peek() { return secret; } } }",
 		"public enum Colour { RED, GREEN }",
 		"public class Calls { public static Base base() { return new Base(); }",
 		"  public static void task(Task t) { t.run(); t.extra(); /*call task*/ }",
 		"  public static void template(Template t) { t.step(); t.done(); /*call template*/ } }");
+	static final String MODULE = "module l { exports l; /*module*/ }";
+	/** Marks for what no source says. The first keeps the old Host.Inner, and the last adds a package of a use. */
+	static final String STALE = "/*stale*/", SEALED = "/*sealed*/", SPLIT = "/*split*/";
 
 	/** Each is pairs of an old text and a new one. */
 	static final String[][] CHANGES = {
@@ -94,6 +90,18 @@ public class Changes {
 		{ "public class Spare", "public interface Spare" },
 		{ "public class Spare", "class Spare" },
 		{ "RED, GREEN", "RED" },
+		{ "abstract class Template", "abstract class Template implements Comparable<Object>", "/*call template*/", "new java.util.TreeSet<Object>().add(t);" },
+		{ "public class Plugin implements Task { public Plugin() {} public void run() {} }", "" },
+		{ "public Plugin()", "Plugin()" },
+		{ "Plugin implements Task", "Plugin" },
+		{ "public static class Inner { public static int peek() { return secret; } }", STALE },
+		{ "/*root*/", SEALED },
+		{ "/*root*/", SPLIT },
+		{ "exports l;", "" },
+		{ "exports l;", "exports l to u0, u1;" },
+		{ "exports l;", "opens l;" },
+		{ "/*module*/", "requires gone;" },
+		{ "/*module*/", "requires static gone;" },
 	};
 
 	/** Each is the parents of a class, its members, and the one thing that it does. */
@@ -149,112 +157,57 @@ public class Changes {
 		{ "implements Task", "public void run() { Task.super.extra(); }", "Calls.task(new Use());" },
 		{ "extends Template", "public void step() {}", "Calls.template(new Use());" },
 		{ "extends Template", "public void step() {} public void done() { super.done(); }", "Calls.template(new Use());" },
+		{ "", "", "java.util.function.Consumer<Base> c = Root::inherited; c.accept(Calls.base());" },
+		{ "", "static void pass(Root r) {}", "java.util.function.Consumer<Base> c = Use::pass; c.accept(Calls.base());" },
+		{ "", "", "java.util.function.Consumer<Base> c = Task::run; c.accept(Calls.base());" },
+		{ "", "public static void main(String[] a) {} public void on(Spare s) {}", "Use.class.getMethod(\"main\", String[].class);" },
+		{ "", "public static void main(String[] a) throws Problem {}", "Use.class.getMethod(\"main\", String[].class);" },
+		{ "", "", "Host.Inner.peek();" },
+		{ "", "", "java.util.ServiceLoader.load(Task.class, Use.class.getClassLoader()).iterator().next();" },
+		{ "", "", "Calls.base(); new Guest();" },
 	};
+	/** The last two cannot be modules: one lists a provider of the library's, and one has a class in its package. */
+	static final int SERVICE_USE = USES.length - 2, GUEST_USE = USES.length - 1;
 
-	static final JavaCompiler javac = javax.tools.ToolProvider.getSystemJavaCompiler();
-	static final StandardJavaFileManager files = javac.getStandardFileManager(null, null, null);
-	static int broken, sound, wrong;
+	/** Uses for another compiler. In the FORM of a source, the parts are the package, the declarations and the action. */
+	static class Language {
+		final String suffix, form;
+		final String[][] uses;
 
-	static JavaFileObject source(String text) {
-		return new SimpleJavaFileObject(URI.create("string:///S" + Math.abs(text.hashCode()) + ".java"), JavaFileObject.Kind.SOURCE) {
-			public CharSequence getCharContent(boolean lenient) { return text; }
-			public boolean isNameCompatible(String name, Kind kind) { return !name.endsWith("-info"); }
-		};
-	}
-
-	static boolean compile(String directory, List<JavaFileObject> sources) throws IOException {
-		Files.createDirectories(Path.of(directory));
-		return javac.getTask(new StringWriter(), files, null, List.of("-d", directory, "-cp", "old", "-proc:none"), null, sources).call();
-	}
-
-	static void pack(String jar, String directory, String part) {
-		ToolProvider.findFirst("jar").get().run(System.out, System.err, "cfM", jar, "-C", directory, part);
-	}
-
-	/** The errors that linkcheck is certain of, for each jar. */
-	static Map<String, Set<String>> linkcheck(String... options) throws Exception {
-		List<String> command = new ArrayList<>(List.of("jvmdb", "linkcheck", "--jdk", System.getProperty("java.home")));
-		Map<String, Set<String>> errors = new TreeMap<>();
-
-		command.addAll(List.of(options));
-		Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-		new BufferedReader(new InputStreamReader(process.getInputStream())).lines().map(line -> line.split("\t"))
-			.filter(row -> row[0].equals("broken"))
-			.forEach(row -> errors.computeIfAbsent(Path.of(row[1]).getFileName().toString(), jar -> new TreeSet<>()).add(row[3]));
-		if (process.waitFor() != (errors.isEmpty() ? 0 : 1))
-			throw new IllegalStateException("exit " + process.exitValue() + " from " + command);
-		return errors;
-	}
-
-	/** The name of the LinkageError that a use throws, or null. */
-	static String run(int use, String library) throws Exception {
-		URL[] path = { Path.of("u" + use + ".jar").toUri().toURL(), Path.of(library).toUri().toURL() };
-
-		try (URLClassLoader loader = new URLClassLoader(path, null)) {
-			((java.util.concurrent.Callable<?>) loader.loadClass("u" + use + ".Start").getConstructor().newInstance()).call();
-		} catch (LinkageError e) {
-			return e.getClass().getSimpleName();
-		} catch (RuntimeException e) {
-			if (!e.getClass().getName().equals("l.Problem"))
-				throw e;
-		}
-		return null;
-	}
-
-	static void judge(int number, List<String[]> changes) throws Exception {
-		String text = LIBRARY, jar = "new" + number + ".jar";
-		String uses = IntStream.range(0, USES.length).mapToObj(i -> "u" + i + ".jar").collect(Collectors.joining(":"));
-
-		for (String[] change : changes)
-			for (int i = 0; i < change.length; i += 2)
-				text = text.replace(change[i], change[i + 1] + (change[i].startsWith("/*") ? change[i] : ""));
-		if (!compile("new" + number, List.of(source(text)))) {
-			if (changes.size() == 1)
-				throw new IllegalStateException("cannot compile " + text);
-			return;
-		}
-		pack(jar, "new" + number, ".");
-		Map<String, Set<String>> plain = linkcheck("--path", uses + ":" + jar);
-		Map<String, Set<String>> replaced = linkcheck("--path", uses + ":old.jar", "--replace", "old.jar=" + jar);
-
-		for (int use = 0; use < USES.length; use++) {
-			Set<String> said = plain.getOrDefault("u" + use + ".jar", Set.of());
-			String thrown = run(use, jar);
-			// A lambda wraps the error, and HotSpot throws the wrong one for two defaults.
-			boolean agrees = thrown == null ? said.isEmpty() : said.contains(thrown) || !said.isEmpty()
-				&& (thrown.equals("BootstrapMethodError") || thrown.equals("AbstractMethodError") && said.contains("IncompatibleClassChangeError"));
-
-			if (agrees && said.equals(replaced.getOrDefault("u" + use + ".jar", Set.of()))) {
-				broken += thrown == null ? 0 : 1;
-				sound += thrown == null ? 1 : 0;
-			} else {
-				wrong++;
-				System.out.println(Arrays.toString(USES[use]) + " after " + Arrays.deepToString(changes.toArray()) + " throws " + thrown
-					+ "; linkcheck says " + said + ", and with --replace " + replaced.get("u" + use + ".jar"));
-			}
+		Language(String suffix, String form, String[]... uses) {
+			this.suffix = suffix;
+			this.form = form;
+			this.uses = uses;
 		}
 	}
 
-	public static void main(String[] arguments) throws Exception {
-		Random random = new Random(Long.parseLong(arguments[0]));
-		List<JavaFileObject> sources = new ArrayList<>();
-		int number = 0;
-
-		for (int i = 0; i < USES.length; i++)
-			sources.add(source("package u" + i + "; import l.*; class Use " + USES[i][0] + " { " + USES[i][1]
-				+ " static void act() { " + USES[i][2] + " } }"
-				+ " public class Start implements java.util.concurrent.Callable<Object> { public Object call() { Use.act(); return null; } }"));
-		if (!compile("old", List.of(source(LIBRARY))) || !compile("uses", sources))
-			throw new IllegalStateException("cannot compile the uses");
-		pack("old.jar", "old", ".");
-		for (int i = 0; i < USES.length; i++)
-			pack("u" + i + ".jar", "uses", "u" + i);
-
-		for (String[] change : CHANGES)
-			judge(number++, Collections.singletonList(change));
-		for (int left = Integer.parseInt(arguments[1]); left > 0; left--)
-			judge(number++, random.ints(2 + random.nextInt(3), 0, CHANGES.length).mapToObj(i -> CHANGES[i]).collect(Collectors.toList()));
-		System.out.println(broken + " break, " + sound + " run, " + wrong + " disagree");
-		System.exit(wrong == 0 && broken > 0 && sound > 0 ? 0 : 1);
-	}
+	static final Map<String, Language> LANGUAGES = Map.of(
+		"kotlinc", new Language(".kt",
+			"package %s\nimport l.*\n%s\nclass Start : java.util.concurrent.Callable<Any?> { override fun call(): Any? { act(); return null } }\nfun act() { %s }",
+			new String[] { "", "Calls.base().method()" },
+			new String[] { "", "Calls.base().field += Base.counter" },
+			new String[] { "", "val f = Base::inherited; f(Calls.base())" },
+			new String[] { "", "Calls.task(Task { })" },
+			new String[] { "", "when (Colour.GREEN) { Colour.GREEN -> Spare.still(); else -> {} }" },
+			new String[] { "class Use : Base(1) { fun up() = run({ -> hook() }); fun run(f: () -> Unit) = f() }", "Use().up()" },
+			new String[] { "class Use(t: Task) : Task by t", "Calls.task(Use(Calls.base()))" },
+			new String[] { "object Use : Template() { override fun step() {} }", "Calls.template(Use)" },
+			new String[] { "class Use(val r: Root = Calls.base()) { companion object { fun make() = Use() } }", "Use.make().r.inherited()" }),
+		"scalac", new Language(".scala",
+			"package %s\nimport l._\n%s\nclass Start extends java.util.concurrent.Callable[Object] { def call(): Object = { Act.act(); null } }\nobject Act { def act(): Unit = { %s } }",
+			new String[] { "", "Calls.base().method()" },
+			new String[] { "", "Calls.base().field += Base.counter" },
+			new String[] { "", "List(Calls.base()).foreach(_.inherited())" },
+			new String[] { "", "(\"\": Any) match { case s: Spare => (); case _ => Colour.GREEN.ordinal() }" },
+			new String[] { "class Use extends Base(1) { def up(): Unit = List(1).foreach(_ => super.method()) }", "new Use().up()" },
+			new String[] { "trait Runs extends Task { def run(): Unit = () }; class Use extends Runs", "Calls.task(new Use)" },
+			new String[] { "object Use extends Template { def step(): Unit = () }", "Calls.template(Use)" },
+			new String[] { "case class Use(r: Root) { lazy val same: Root = r }", "Use(Calls.base()).same.inherited()" }),
+		"groovyc", new Language(".groovy",
+			"package %s\nimport l.*\nimport groovy.transform.CompileStatic\n%s\n@CompileStatic class Start implements java.util.concurrent.Callable<Object> { Object call() { Act.act(); null } }\n@CompileStatic class Act { static void act() { %s } }",
+			new String[] { "", "Calls.base().method()" },
+			new String[] { "", "Calls.base().value(); Base.helper()" },
+			new String[] { "", "Spare.still()" },
+			new String[] { "", "new Base('').inherited()" },
+			new String[] { "@CompileStatic class Use implements Task { void run() {} }", "Calls.task(new Use())" }));
 }

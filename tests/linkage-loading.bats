@@ -1,0 +1,229 @@
+#!/usr/bin/env bats
+# linkcheck on a class path, ext directories and a module path, with java as the judge.
+# shellcheck disable=SC2016,SC2154
+
+load helpers
+load libraries
+load linkage
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	mkdir ext
+}
+
+MAIN='public static void main(String[] a) throws Exception'
+
+# jdk_of RELEASE
+jdk_of() {
+	local jdk
+	for jdk in $(test_releases); do
+		(($(jdk_version "$jdk") != $1)) || echo "$jdk"
+	done
+}
+
+@test "the first jar wins in an ext directory, and a Class-Path comes right after its jar" {
+	java_jar ext/log-1.jar 'L=package log; public class L {}'
+	java_jar ext/log-2.jar 'L=package log; public class L { public static void f() {} }'
+	java_jar app.jar "M=public class M { $MAIN { log.L.f(); } }"
+	jvmdb index ext
+	expect 1 jvmdb linkcheck --path ext app.jar
+	assert_equal "$(brief 4,7)" 'NoSuchMethodError log-1.jar'
+	assert_silent jvmdb linkcheck --path ext --with ext/log-2.jar app.jar
+	expect 0 jvmdb linkcheck --path ext ext/log-2.jar
+	assert_contains "$stderr" '1 of its classes are not checked'
+	echo log-2.jar >ext/classes.prefer
+	jvmdb index ext
+	assert_silent jvmdb linkcheck --path ext app.jar
+
+	make_jar first.jar 'META-INF/MANIFEST.MF=Class-Path: ext/log-1.jar app.jar\n'
+	throws NoSuchMethodError -cp first.jar:ext/log-2.jar M
+	expect 1 jvmdb linkcheck --path first.jar:ext/log-2.jar
+	assert_silent jvmdb linkcheck --path ext/log-2.jar:first.jar
+}
+
+@test "an upgrade is judged for java -jar too, through libraries that the program does not name" {
+	java_jar ext/helper.jar 'H=package io; public class H {}'
+	java_jar new.jar 'Lib=package lib; public class Lib { Object h = new io.H(); }'
+	java_jar ext/lib.jar 'Lib=package lib; public class Lib {}'
+	java_jar ext/middle.jar 'Middle=package middle; public class Middle { Object o = new lib.Lib(); }'
+	java_jar ext/app.jar "M=public class M { $MAIN { new middle.Middle(); } }"
+	add_entries ext/app.jar 'META-INF/MANIFEST.MF=Main-Class: M\nClass-Path: middle.jar lib.jar\n'
+	jvmdb index ext
+	expect 1 jvmdb linkcheck --path ext --replace ext/lib.jar=new.jar
+	assert_equal "$(brief 1,2,5,7)" 'broken app.jar io.H helper.jar'
+	throws NoClassDefFoundError -cp new.jar:ext/app.jar M
+	add_entries new.jar 'META-INF/MANIFEST.MF=Class-Path: helper.jar\n'
+	assert_silent jvmdb linkcheck --path ext --replace ext/lib.jar=new.jar
+}
+
+@test "a user loses what only the old jar's Class-Path led to" {
+	java_jar helper.jar 'H=package io; public class H {}'
+	java_jar new.jar 'Lib=package lib; public class Lib {}'
+	java_jar app.jar 'App=class App { Object o = new io.H(); }'
+	cp new.jar lib.jar
+	add_entries lib.jar 'META-INF/MANIFEST.MF=Class-Path: helper.jar\n'
+	expect 1 jvmdb linkcheck --path app.jar:lib.jar --replace lib.jar=new.jar
+	assert_equal "$(brief 1,2,5)" 'broken app.jar io.H'
+}
+
+@test "a method that is not implemented is broken once any jar of the path calls it" {
+	java_jar old.jar 'P=package api; public interface P {}'
+	java_jar impl.jar 'K=package impl; public class K implements api.P { public static api.P make() { return new K(); } }'
+	java_jar quiet.jar 'M=class M {}'
+	java_jar api.jar 'P=package api; public interface P { void g(); }'
+	java_jar app.jar "M=public class M { $MAIN { impl.K.make().g(); } }"
+	java_jar maker.jar 'N=class N { { api.P p = new impl.K(); p.g(); } }'
+	throws AbstractMethodError -cp app.jar:impl.jar:api.jar M
+	assert_silent jvmdb linkcheck --path quiet.jar:impl.jar:api.jar
+	for jar in '' impl.jar; do
+		expect 1 jvmdb linkcheck --path app.jar:impl.jar:api.jar $jar
+		assert_equal "$(brief 1-5)" 'broken impl.jar impl.K AbstractMethodError api.P.g()V'
+	done
+	expect 1 jvmdb linkcheck --path impl.jar:api.jar maker.jar
+	assert_equal "$(brief 2,5,7)" 'maker.jar impl.K.g()V impl.jar'
+	expect 1 jvmdb linkcheck --path quiet.jar:impl.jar:api.jar --replace quiet.jar=app.jar
+	assert_equal "$(brief 2,4)" 'impl.jar AbstractMethodError'
+	assert_silent jvmdb linkcheck --path app.jar:impl.jar:api.jar --replace app.jar=maker.jar impl.jar
+}
+
+@test "a package may not be split over jars with a seal, or with different signers" {
+	java_jar u.jar 'U=package p; public class U {}'
+	java_jar t.jar 'T=package p; public class T {}'
+	java_jar app.jar "M=public class M { $MAIN { new p.T(); new p.U(); } }"
+	cp u.jar sealed.jar
+	add_entries sealed.jar 'META-INF/MANIFEST.MF=Sealed: false\n\nName: q/\nSealed: false\n\nName: p/\nSealed: true\n'
+	throws 'sealing violation' -cp app.jar:t.jar:sealed.jar M
+	expect 1 jvmdb linkcheck --path t.jar:sealed.jar
+	assert_equal "$(brief 2,4,5)" 'sealed.jar SecurityException p,t.jar SecurityException p'
+	expect 1 jvmdb linkcheck --path t.jar:u.jar --replace u.jar=sealed.jar app.jar
+	add_entries sealed.jar 'META-INF/MANIFEST.MF=Sealed: true\n\nName: p/\nSealed: false\n'
+	assert_silent jvmdb linkcheck --path app.jar:t.jar:sealed.jar
+
+	for name in one two; do
+		keytool -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg EC -keystore keys -storepass secret -alias $name -dname CN=$name
+	done 2>/dev/null
+	sign() {
+		jarsigner -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -signedjar "$2-$1" "$1" "$2" >/dev/null
+	}
+	sign t.jar one && sign u.jar one && sign u.jar two
+	java -cp app.jar:one-t.jar:one-u.jar M
+	assert_silent jvmdb linkcheck --path app.jar:one-t.jar:one-u.jar
+	for other in u.jar two-u.jar; do
+		throws 'signer information does not match' -cp app.jar:one-t.jar:$other M
+		expect 1 jvmdb linkcheck --path one-t.jar:$other app.jar
+		assert_contains "$output" 'different signers'
+	done
+}
+
+@test "a provider must be there, and must fit if ServiceLoader asks for it" {
+	java_jar app.jar 'S=package p; public interface S {}' 'Odd=package p; public class Odd implements S { Odd(int n) {} }'
+	java_jar user.jar 'U=class U { Object o = java.util.ServiceLoader.load(p.S.class); }'
+	add_entries app.jar 'META-INF/services/p.S=p.Gone' 'META-INF/services/absent.S=p.Gone'
+	expect 1 jvmdb linkcheck --path app.jar
+	assert_equal "$(brief 1,3-5)" 'broken p.S ServiceConfigurationError p.Gone'
+	for line in p.Odd p.S,p.Odd '\xef\xbb\xbfp.Odd' java.lang.String; do
+		add_entries app.jar "META-INF/services/p.S=$line"
+		assert_silent jvmdb linkcheck --path app.jar
+		expect 1 jvmdb linkcheck --path app.jar:user.jar
+	done
+}
+
+@test "the launcher needs the main class, and the types of its public methods" {
+	java_jar gone.jar 'Gone=package opt; public class Gone {}'
+	java_jar app.jar "Base=public class Base { $MAIN {} void hidden(opt.Gone g) {} }" \
+		'M=public class M extends Base { public opt.Gone get() { return null; } }'
+	add_entries app.jar 'META-INF/MANIFEST.MF=Main-Class: Base\n'
+	java -jar app.jar
+	assert_silent jvmdb linkcheck --path app.jar
+	for class in M Nowhere; do
+		add_entries app.jar "META-INF/MANIFEST.MF=Main-Class: $class\n"
+		throws Error -jar app.jar
+		expect 1 jvmdb linkcheck --path app.jar
+		assert_equal "$(brief 1,3,4)" "broken $class NoClassDefFoundError"
+	done
+}
+
+@test "what the JDK has removed, hides or does not resolve is broken, unless an option says otherwise" {
+	echo 'class A { Object o = jdk.incubator.vector.IntVector.class, p = jdk.internal.misc.VM.class; }' >A.java
+	javac -J-XX:TieredStopAtLevel=1 --add-modules jdk.incubator.vector --add-exports java.base/jdk.internal.misc=ALL-UNNAMED \
+		-d app A.java 2>/dev/null
+	echo 'class B { Object o = new java.security.acl.NotOwnerException(), p = javax.xml.bind.JAXB.class; }' >B.java
+	javac -J-XX:TieredStopAtLevel=1 -nowarn --release 8 -d old B.java 2>/dev/null
+	make_jar empty.jar a
+	expect 1 jvmdb linkcheck --path empty.jar old
+	assert_equal "$(brief 1,5)" 'broken java.security.acl.NotOwnerException,broken javax.xml.bind.JAXB'
+	expect 1 jvmdb linkcheck --path empty.jar app
+	assert_equal "$(brief 4,6)" \
+		'NoClassDefFoundError is in a module that is not resolved,IllegalAccessError is in a package that the JDK does not export'
+	for option in --add-exports=java.base/jdk.internal.misc{,=ALL-UNNAMED} --add-opens=java.base/jdk.internal.misc=m,ALL-UNNAMED; do
+		assert_silent jvmdb linkcheck --path empty.jar --add-modules jdk.incubator.vector "$option" app
+	done
+	expect 1 jvmdb linkcheck --path empty.jar --add-modules jdk.incubator.vector --add-opens java.sql/jdk.internal.misc app
+	assert_contains "$stderr" 'the module has no such package'
+	expect 2 jvmdb linkcheck --path empty.jar --add-exports java.base app
+	expect 2 jvmdb linkcheck --path empty.jar --add-modules nowhere app
+}
+
+@test "JDK 11 leaves open only the packages of Java 8, and has another error for a broken nest" {
+	jdk=$(jdk_of 11)
+	[[ -n $jdk ]] || missing "JDK 11"
+	echo 'class A { Object o = sun.nio.ch.DirectBuffer.class, p = jdk.internal.misc.VM.class; }' >A.java
+	"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 --add-exports=java.base/{sun.nio.ch,jdk.internal.misc}=ALL-UNNAMED -d app A.java
+	compile_java app "O=public class O { private static int x; public static class I { $MAIN { x++; } } }"
+	compile_java app 'O=public class O { private static int x; }'
+	assert_contains "$("$jdk/bin/java" -cp app 'O$I' 2>&1)" IncompatibleClassChangeError
+	expect 1 jvmdb linkcheck --jdk "$jdk" app
+	assert_equal "$(brief 4,5)" 'IncompatibleClassChangeError O.x:I,IllegalAccessError jdk.internal.misc.VM'
+}
+
+@test "a method of the JDK that only throws is told of, unless that is caught" {
+	jdk=$(jdk_of 25)
+	[[ -n $jdk ]] || missing "JDK 25"
+	java_jar app.jar "M=public class M { $MAIN { System.setSecurityManager(null); new Thread().stop(); } }" \
+		'N=class N { { try { new Thread().stop(); } catch (UnsupportedOperationException e) {} } }' 2>/dev/null
+	assert_contains "$("$jdk/bin/java" -cp app.jar M 2>&1)" UnsupportedOperationException
+	expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
+	assert_equal "$(brief 1,3,5)" \
+		'throws M java.lang.System.setSecurityManager(Ljava/lang/SecurityManager;)V,throws M java.lang.Thread.stop()V'
+	assert_silent jvmdb linkcheck --jdk "$(jdk_of 11)" --path app.jar
+}
+
+# module_jar JAR CLASSES DECLARATION: the jar of CLASSES, with that descriptor.
+module_jar() {
+	rm -rf module
+	unzip -q "$2" -d module
+	echo "$3" >module-info.java
+	javac -J-XX:TieredStopAtLevel=1 -nowarn -p all -d module module-info.java
+	(cd module && zip -qr - . | cat) >"$1"
+}
+
+@test "a module needs what it requires, may use what it reads, and shares no package" {
+	mkdir all mods
+	java_jar lib.jar 'L=package lib; public class L {}'
+	java_jar app.jar "M=package app; public class M { $MAIN { new lib.L(); } }"
+	module_jar all/lib.jar lib.jar 'module lib { exports lib; }'
+	module_jar mods/app.jar app.jar 'module app { requires lib; }'
+	assert_silent jvmdb linkcheck -p mods:all
+	assert_silent jvmdb linkcheck -p mods:lib.jar
+	throws FindException -p mods -m app/app.M
+	expect 1 jvmdb linkcheck -p mods
+	assert_equal "$(brief 1,3-5)" 'broken module-info FindException lib,absent app.M NoClassDefFoundError lib.L'
+
+	cp lib.jar twin.jar
+	throws ResolutionException -p mods:lib.jar:twin.jar -m app/app.M
+	expect 1 jvmdb linkcheck -p mods:lib.jar:twin.jar
+	assert_equal "$(brief 2,4,5)" 'twin.jar ResolutionException lib'
+	module_jar twin.jar lib.jar 'module twin {}'
+	throws LayerInstantiationException -p mods:all:twin.jar --add-modules twin -m app/app.M
+	expect 1 jvmdb linkcheck -p mods:all:twin.jar
+	assert_equal "$(brief 4,5)" 'LayerInstantiationException lib'
+	assert_silent jvmdb linkcheck -p mods:all:twin.jar --add-modules app
+
+	module_jar mods/app.jar app.jar 'module app {}'
+	throws IllegalAccessError -p mods:all --add-modules lib -m app/app.M
+	expect 1 jvmdb linkcheck -p mods:all
+	assert_equal "$(brief 4,6)" 'IllegalAccessError is in a module that this one does not read'
+	assert_silent jvmdb linkcheck -p mods:all --add-reads app=lib
+	throws IllegalAccessError -p mods -cp lib.jar -m app/app.M
+	expect 1 jvmdb linkcheck -p mods --path lib.jar
+}

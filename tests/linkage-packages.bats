@@ -1,0 +1,218 @@
+#!/usr/bin/env bats
+# What a packaged jar sees, in linkcheck, depends, find and conflicts.
+# shellcheck disable=SC2016,SC2154
+
+load helpers
+load libraries
+load linkage
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	BATS_TEST_TMPDIR=$PWD
+	java_jar less.jar 'Kept=package lib; public class Kept {}'
+	java_jar lib.jar 'Kept=package lib; public class Kept { public static void f() {} }' 'Gone=package lib; public class Gone {}'
+	java_jar other.jar 'X=package other; public class X {}'
+	java_jar app.jar 'App=package app; class App { { lib.Kept.f(); new lib.Gone(); } }'
+	merge_jars bundle.jar lib.jar other.jar
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	cp "$BATS_FILE_TMPDIR"/*.jar .
+	java=root/usr/share/java
+	mkdir -p $java root/usr/share/app
+	cp lib.jar $java
+	cp bundle.jar $java/a-bundle.jar
+	cp app.jar root/usr/share/app
+}
+
+# machine RELATION: the application has it.
+machine() {
+	rm -f root/var/lib/dpkg/status
+	installed root liblib-java 'Provides: virtual (= 1)' /usr/share/java/lib.jar
+	installed root bundle '' /usr/share/java/a-bundle.jar
+	installed root middle 'Depends: liblib-java'
+	installed root hint 'Suggests: liblib-java'
+	installed root app "$1" /usr/share/app/app.jar
+	jvmdb index $java
+}
+
+@test "a jar sees what its package depends on or suggests, and what those depend on" {
+	for relation in 'Depends: liblib-java:any (>= 1)' $'Depends: libc6,\n gone | liblib-java' 'Suggests: liblib-java' \
+		'Recommends: virtual' 'Pre-Depends: middle'; do
+		machine "$relation"
+		assert_silent jvmdb linkcheck --root root
+		expect 0 jvmdb depends --root root --packages /usr/share/app/app.jar
+		assert_equal "$stderr$output" liblib-java
+	done
+	machine 'Depends: bundle'
+	expect 0 jvmdb depends --root root --packages /usr/share/app/app.jar
+	assert_equal "$output" bundle
+}
+
+@test "a class that only another package has is undeclared, once, with the package to add" {
+	machine 'Depends: hint'
+	expect 1 jvmdb linkcheck --root root --packages
+	assert_equal "$(brief 1,4-8)" \
+		"undeclared NoClassDefFoundError lib.Gone needs a dependency on liblib-java $java/lib.jar app"
+	expect 1 jvmdb linkcheck --root root --json /usr/share/app/app.jar
+	assert_equal "$(jq -r '.[].needs' <<<"$output")" liblib-java
+
+	mkdir -p root/usr/share/maven-repo/lib
+	mv $java/lib.jar root/usr/share/maven-repo/lib
+	rm $java/a-bundle.jar
+	jvmdb index $java
+	installed root liblib-java '' /usr/share/maven-repo/lib/lib.jar
+	for jar in '' /usr/share/app/app.jar; do
+		expect 1 jvmdb linkcheck --root root $jar
+		assert_equal "$(brief 1,6)" 'undeclared needs a dependency on liblib-java'
+	done
+}
+
+@test "a bundle outside those packages hides no break, now or after an upgrade" {
+	machine 'Depends: liblib-java'
+	expected='broken lib.Gone is not found,broken lib.Kept.f()V is not found'
+	expect 1 jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=less.jar
+	assert_equal "$(brief 1,5,6)" "$expected"
+	cp less.jar $java/lib.jar
+	jvmdb index $java
+	expect 1 jvmdb linkcheck --root root
+	assert_equal "$(brief 1,5,6)" "$expected"
+}
+
+@test "an upgrade hurts who uses the old jar undeclared, and not who has a copy of it" {
+	machine ''
+	expect 1 jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=less.jar
+	assert_equal "$(brief 1,8)" 'broken app,broken app'
+	cp lib.jar root/usr/share/app/copy.jar
+	installed root app '' /usr/share/app/{app,copy}.jar
+	assert_silent jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=less.jar
+}
+
+@test "--replace tells what the new jar needs and a user cannot reach, if the user leads to it" {
+	compiled=$PWD/other.jar
+	java_jar needy.jar 'Kept=package lib; public class Kept { public static void f() { new other.X(); } }' \
+		'Gone=package lib; public class Gone {}'
+	java_jar optional.jar 'Kept=package lib; public class Kept { public static void f() {} }' \
+		'Gone=package lib; public class Gone {}' 'More=package lib; class More extends other.X {}'
+	cp other.jar $java
+	rm $java/a-bundle.jar
+	machine 'Depends: liblib-java'
+	installed root libother-java '' /usr/share/java/other.jar
+	expect 1 jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=needy.jar
+	assert_equal "$(brief 1,2,5)" 'broken root/usr/share/app/app.jar other.X,undeclared needy.jar other.X'
+	assert_contains "$output" 'it is in libother-java'
+	assert_silent jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=optional.jar /usr/share/app/app.jar
+
+	installed root app 'Depends: libother-java' /usr/share/app/app.jar
+	assert_silent jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=needy.jar /usr/share/app/app.jar
+	add_entries root/usr/share/app/app.jar 'META-INF/MANIFEST.MF=Class-Path: /usr/share/java/lib.jar\n'
+	expect 1 jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=needy.jar /usr/share/app/app.jar
+	assert_contains "$output" 'is on no Class-Path of this one'
+}
+
+@test "a guess between two declared jars is told of only if it changes the findings" {
+	java_jar $java/a-bundle.jar 'Kept=package lib; public class Kept { public static void f() {} int n; }' \
+		'Gone=package lib; public class Gone {}'
+	mv $java/a-bundle.jar $java/twin.jar
+	machine 'Depends: liblib-java, twin'
+	installed root twin '' /usr/share/java/twin.jar
+	expect 0 jvmdb linkcheck --root root
+	assert_equal "$stderr$output" ''
+	java_jar $java/twin.jar 'Kept=package lib; public class Kept { public void f() {} }' 'Gone=package lib; public class Gone {}'
+	jvmdb index $java
+	expect 0 jvmdb linkcheck --root root
+	assert_contains "$stderr" 'twin.jar would give other findings'
+}
+
+@test "pacman and apk declare dependencies too" {
+	jvmdb index $java
+	owned_by pacman root lib /usr/share/java/lib.jar
+	owned_by pacman root app /usr/share/app/app.jar
+	printf '%s\n' %NAME% lib '' %PROVIDES% virtual=1 >root/var/lib/pacman/local/lib-1:2.0-3/desc
+	printf '%s\n' %NAME% app '' >root/var/lib/pacman/local/app-1:2.0-3/desc
+	expect 1 jvmdb linkcheck --root root
+	printf '%s\n' %OPTDEPENDS% 'virtual: for this and that' >>root/var/lib/pacman/local/app-1:2.0-3/desc
+	assert_silent jvmdb linkcheck --root root
+
+	rm -r root/var
+	owned_by apk root lib /usr/share/java/lib.jar
+	owned_by apk root app /usr/share/app/app.jar
+	expect 1 jvmdb linkcheck --root root
+	sed -i '/^P:app/a D:musl lib>=1' root/lib/apk/db/installed
+	assert_silent jvmdb linkcheck --root root
+}
+
+@test "and so does rpm" {
+	need_command rpm rpmbuild
+	((EUID == 0)) || missing "root, for rpm --root"
+	jvmdb index $java
+	# enter NAME RELATION PATH
+	enter() {
+		printf '%s\n' "Name: $1" 'Version: 1' 'Release: 1' 'Summary: s' 'License: MIT' 'BuildArch: noarch' 'AutoReqProv: no' "$2" \
+			%description d %install "install -D $PWD/root$3 %{buildroot}$3" %files "$3" >p.spec
+		rpmbuild --quiet -bb -D "_topdir $PWD/rpm" -D '__os_install_post :' p.spec
+		rpm --root "$PWD/root" --dbpath /var/lib/rpm --upgrade --force --justdb --nodeps "rpm/RPMS/noarch/$1-1-1.noarch.rpm"
+	}
+	enter lib 'Provides: mvn(a:lib)' /usr/share/java/lib.jar
+	enter app '' /usr/share/app/app.jar
+	expect 1 jvmdb linkcheck --root root
+	assert_contains "$output" 'needs a dependency on lib'
+	for relation in 'Requires: mvn(a:lib)' 'Recommends: (gone >= 2 or mvn(a:lib))' 'Requires: /usr/share/java/lib.jar'; do
+		enter app "$relation" /usr/share/app/app.jar
+		assert_silent jvmdb linkcheck --root root
+	done
+}
+
+@test "find --package and depends --reverse see private jars, and name the library before the bundle" {
+	machine 'Depends: liblib-java'
+	expect 0 jvmdb find --root root lib.Kept
+	assert_equal "$(brief 3)" $java/a-bundle.jar
+	expect 0 jvmdb find --root root --package lib.Kept app/App.class 'app.*'
+	assert_equal "$(brief 4)" liblib-java,app,app
+	expect 0 jvmdb find --root root --package --all lib.Kept
+	assert_equal "$(brief 4)" liblib-java,bundle
+	expect 0 jvmdb depends --root root --reverse --packages /usr/share/java/lib.jar
+	assert_equal "$output" app
+	assert_silent jvmdb depends --root root --reverse /usr/share/java/a-bundle.jar
+}
+
+@test "a summary has one line for a package, in linkcheck and in conflicts" {
+	cp less.jar $java/lib.jar
+	machine 'Depends: liblib-java'
+	expect 1 jvmdb linkcheck --root root --summary
+	assert_equal "$(brief)" 'app 2 broken NoClassDefFoundError lib.Gone is not found'
+	expect 1 jvmdb linkcheck --root root --summary --json
+	assert_equal "$(jq -c '.[] | [.package, .broken, .absent]' <<<"$output")" '["app",2,0]'
+	expect 1 jvmdb conflicts --root root --summary
+	assert_equal "$(brief)" 'liblib-java 1 bundle'
+	expect 1 jvmdb conflicts --root root --summary --json
+	assert_equal "$(jq -c . <<<"$output")" '[{"package":"liblib-java","hidden":1,"by":["bundle"]}]'
+	expect 1 jvmdb conflicts --root root --packages
+	assert_equal "$(brief)" "$java/a-bundle.jar [bundle] hides $java/lib.jar [liblib-java] (jar, 1 class), lib.Kept"
+}
+
+@test "--print-ignore writes what --ignore takes, and a new finding still fails" {
+	machine ''
+	jvmdb linkcheck --root root --print-ignore >known
+	assert_equal "$(<known)" 'app: undeclared liblib-java'
+	assert_silent jvmdb linkcheck --root root --ignore known
+	cp less.jar $java/lib.jar
+	machine 'Depends: liblib-java'
+	expect 1 jvmdb linkcheck --root root --ignore known --verbose
+	assert_contains "$stderr" 'known:1: matches no finding'
+	jvmdb linkcheck --root root --ignore known --print-ignore >more
+	assert_silent jvmdb linkcheck --root root --ignore known --ignore more
+
+	for lines in broken 'app.jar : *Error lib.*  # why\r\n' '\xef\xbb\xbf# known\r\n\r\n\t/usr/share/*: broken * app.A?p'; do
+		printf %b "$lines" >known
+		assert_silent jvmdb linkcheck --root root --ignore known
+	done
+	for lines in 'other: broken' 'NoSuchMethodError' 'broken lib.Gone' 'broken * lib.*'; do
+		echo "$lines" >known
+		expect 1 jvmdb linkcheck --root root --ignore known
+	done
+	printf '\napp NoSuchMethodError\n' >known
+	expect 2 jvmdb linkcheck --root root --ignore known
+	assert_contains "$stderr" "known:2: 'app' is no error or verdict"
+}
