@@ -257,6 +257,17 @@ static uint16_t caught_at(const struct use_reader *reader, uint32_t pc)
 	return (uint16_t)caught;
 }
 
+/* Kotlin casts to a superclass where javac leaves that to the verifier. */
+static void add_cast(struct use_reader *reader, const struct instruction *instruction)
+{
+	struct span from = verifier_top(&reader->verifier, instruction->pc);
+	struct span to = classfile_named(reader->class, instruction->operand, POOL_CLASS);
+
+	if (from.size > 0 && !span_is(from, OBJECT_CLASS) && !span_starts_with(to, "["))
+		add_use(reader,
+			(struct class_use){ .member.owner = to, .other = from, .kind = USE_CAST });
+}
+
 /* CONSTANT is the string that the instruction before has loaded, and becomes this one's. */
 static void read_instruction(struct use_reader *reader, const struct instruction *instruction,
 			     struct span *constant)
@@ -265,6 +276,8 @@ static void read_instruction(struct use_reader *reader, const struct instruction
 	uint16_t index = instruction->operand;
 	bool is_load = opcode == OP_LDC || opcode == OP_LDC_W;
 
+	if (opcode == OP_CHECKCAST)
+		add_cast(reader, instruction);
 	if (opcode >= OP_GETSTATIC && opcode <= OP_INVOKEDYNAMIC) {
 		struct class_use use = { classfile_member(reader->class, index),
 					 .constant = *constant, caught_at(reader, instruction->pc),

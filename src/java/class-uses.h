@@ -9,6 +9,7 @@ enum use_kind {
 	USE_CLASS,   /* the owner is resolved */
 	USE_ASSIGN,  /* the verifier wants OTHER to be the owner or below it */
 	USE_LAMBDA,  /* a lambda implements the member, and no other */
+	USE_CAST,    /* OTHER is cast to the owner */
 	USE_CONVERT, /* a method reference passes OTHER as the owner, which may be an interface */
 };
 

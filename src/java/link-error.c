@@ -21,6 +21,7 @@ const char *link_error_name(enum link_error error)
 		[LINK_BOOTSTRAP] = "BootstrapMethodError",
 		[LINK_SECURITY] = "SecurityException",
 		[LINK_UNSUPPORTED] = "UnsupportedOperationException",
+		[LINK_CAST] = "ClassCastException",
 		[LINK_SERVICE] = "ServiceConfigurationError",
 		[LINK_NO_MODULE] = "FindException",
 		[LINK_RESOLUTION] = "ResolutionException",

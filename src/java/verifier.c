@@ -288,6 +288,16 @@ struct span verifier_step(struct verifier *verifier, const struct instruction *i
 	return unknown.name;
 }
 
+struct span verifier_top(const struct verifier *verifier, uint32_t pc)
+{
+	const struct stack_map *map = &verifier->map;
+	struct java_type type = slot_at(&verifier->stack, verifier->stack.count - 1);
+	bool is_joined = verifier->next_frame < map->frames.count &&
+			 map->frames.items[verifier->next_frame].pc <= pc;
+
+	return is_joined || type.dimensions > 0 ? unknown.name : type.name;
+}
+
 void verifier_release(struct verifier *verifier)
 {
 	stack_map_release(&verifier->map);

@@ -40,4 +40,7 @@ void verifier_start(struct verifier *verifier, const struct class_member *method
  */
 struct span verifier_step(struct verifier *verifier, const struct instruction *instruction,
 			  const struct member_ref *member);
+/* The class of the value that the next instruction finds on top, if that is known and is no array.
+ */
+struct span verifier_top(const struct verifier *verifier, uint32_t pc);
 void verifier_release(struct verifier *verifier);

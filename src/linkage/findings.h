@@ -15,7 +15,7 @@ struct failure {
 	const struct code_source *provider; /* of the target, or NULL */
 	const struct need *missing; /* the target, if it is a class that the subject cannot see */
 	bool is_retired;            /* it links, and the JDK's method throws */
-	bool is_optional;           /* an option of java's avoids that */
+	bool is_optional;           /* it may well never happen */
 };
 
 enum verdict {

@@ -73,6 +73,34 @@ static int check_conversion(const struct attempt *attempt)
 			  "lacks a parent that a method reference takes it for");
 }
 
+/*
+ * No object is of two classes of which neither extends the other. Compilers leave such casts in
+ * dead code, so only a library's class is sure to have changed. Any class may be cast to an
+ * interface, and that is a fault only if the class had it before an upgrade.
+ */
+static int check_cast(const struct attempt *attempt)
+{
+	const struct scope *scope = attempt->hierarchy->scope;
+	const struct loaded_class *to, *from;
+	int r = hierarchy_load(attempt->hierarchy, attempt->use->member.owner, &to);
+	bool is_open;
+
+	if (r < 0 || to->failure.error ||
+	    ((class_flags(to) & ACC_INTERFACE) && !scope->replacements))
+		return r;
+	r = hierarchy_load(attempt->hierarchy, attempt->use->other, &from);
+	if (r < 0 || from->failure.error || is_subtype(from, to) || is_subtype(to, from))
+		return r;
+	is_open = (class_flags(to) | class_flags(from)) & ACC_INTERFACE;
+	if (is_open && (!scope->replacements ||
+			replacement_of(scope->replacements, attempt->from->parsed->source)))
+		return 0;
+	fail_class(attempt, LINK_CAST, from, "lacks a parent that it is cast to");
+	attempt->failure->is_optional = is_open || !from->parsed->source ||
+					from->parsed->source == attempt->from->parsed->source;
+	return 0;
+}
+
 static bool is_member(const struct loaded_class *host, const struct loaded_class *class)
 {
 	return host == class ||
@@ -224,6 +252,8 @@ int resolve_use(struct hierarchy *hierarchy, const struct loaded_class *from,
 
 	if (use->kind == USE_ASSIGN)
 		return check_assignment(&attempt);
+	if (use->kind == USE_CAST)
+		return check_cast(&attempt);
 	if (use->kind == USE_CONVERT)
 		return check_conversion(&attempt);
 	r = load(&attempt, use->member.owner, &owner);

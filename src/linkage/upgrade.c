@@ -177,10 +177,12 @@ static int compare(const struct upgrade *upgrade, struct scope *before, struct s
 	if (r < 0)
 		return r;
 	findings_subtract(&fresh, &known);
-	/* What a jar had before is not optional to it. */
+	/* What a jar had before is not optional to it, and a cast that was sound is no dead code.
+	 */
 	for (size_t i = 0; is_user && i < fresh.count; i++)
 		if (fresh.items[i].verdict == VERDICT_ABSENT ||
-		    fresh.items[i].verdict == VERDICT_UNDECLARED)
+		    fresh.items[i].verdict == VERDICT_UNDECLARED ||
+		    fresh.items[i].error == LINK_CAST)
 			fresh.items[i].verdict = VERDICT_BROKEN;
 	return findings_take(findings, &fresh);
 }
