@@ -29,16 +29,19 @@ read -r reverse replace < <(seconds 5 --ignore-failure "jvmdb depends --reverse 
 	"jvmdb linkcheck --replace $ext/guava.jar=new.jar")
 ratio "guava: depends --reverse / jdeps of ${#jars[@]} jars" "$reverse" "$theirs" 0.05
 ratio "guava: linkcheck --replace / the same" "$replace" "$theirs" 0.05
-ratio "linkcheck of all: peak MB / 500" "$(peak_megabytes sh -c 'jvmdb linkcheck 2>&1 || [ $? = 1 ]')" 500 1
 
-# A root with dpkg's lists. Only packages of the corpus that have libraries count, on either side.
+# A root with dpkg's lists, and at first no status, so that what is declared decides nothing.
+# Only packages of the corpus that have libraries count, on either side.
 root=$JVMDB_BENCH/corpus/root
 mkdir -p "$root/var/lib/dpkg/info"
 : >declared
+: >status
+rm -f "$root/var/lib/dpkg/status"
 for deb in "$JVMDB_BENCH"/corpus/debs/*.deb; do
 	package=$(dpkg-deb -f "$deb" Package)
 	[[ -f $root/var/lib/dpkg/info/$package.list ]] ||
 		dpkg-deb --fsys-tarfile "$deb" | tar -t | sed 's/^\.//' >"$root/var/lib/dpkg/info/$package.list"
+	{ dpkg-deb -f "$deb" && echo; } >>status
 	dpkg-deb -f "$deb" Depends | tr '|,' '\n' | awk -v package="$package" 'NF { print package, $1 }' >>declared
 done
 jvmdb refresh --root "$root" 2>/dev/null
@@ -55,3 +58,11 @@ awk -v both="$(comm -12 generated expected | wc -l)" -v ours="$(wc -l <generated
 	'BEGIN { printf "  %d of %d generated dependencies are declared (precision %.2f), of %d declared (recall %.2f)\n",
 		both, ours, both / ours, theirs, both / theirs }'
 echo "  The disagreements are in $PWD/undeclared and unused."
+
+cp status "$root/var/lib/dpkg"
+thousands=$(find "$root/usr" -type f -name '*.jar' | awk 'END { print NR / 1000 }')
+ratio "linkcheck of the system: seconds / thousands of jars" \
+	"$(seconds 3 --ignore-failure "jvmdb linkcheck --root $root")" "$thousands" 6
+# shellcheck disable=SC2016
+ratio "the same: peak MB / thousands of jars" \
+	"$(peak_megabytes sh -c 'jvmdb linkcheck --root "$0" 2>&1 || [ $? = 1 ]' "$root")" "$thousands" 500

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What a packaged jar sees, in linkcheck, depends, find and conflicts.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2086,SC2154
 
 load helpers
 load libraries
@@ -90,6 +90,7 @@ machine() {
 }
 
 @test "--replace tells what the new jar needs and a user cannot reach, if the user leads to it" {
+	# shellcheck disable=SC2034
 	compiled=$PWD/other.jar
 	java_jar needy.jar 'Kept=package lib; public class Kept { public static void f() { new other.X(); } }' \
 		'Gone=package lib; public class Gone {}'
@@ -123,6 +124,23 @@ machine() {
 	jvmdb index $java
 	expect 0 jvmdb linkcheck --root root
 	assert_contains "$stderr" 'twin.jar would give other findings'
+}
+
+@test "a jar that no package owns sees the databases, unless it is a program with a Class-Path" {
+	machine ''
+	assert_silent jvmdb linkcheck --root root app.jar
+	add_entries app.jar 'META-INF/MANIFEST.MF=Main-Class: app.App\nClass-Path: other.jar\n'
+	expect 1 jvmdb linkcheck --root root app.jar
+	assert_equal "$(brief 1,6)" 'undeclared needs a dependency on liblib-java'
+
+	# shellcheck disable=SC2034
+	compiled=$PWD/other.jar
+	java_jar user.jar 'U=class U { Object o = new other.X(); }'
+	rm $java/a-bundle.jar
+	cp other.jar root/usr/share/app/app.jar
+	jvmdb index $java
+	expect 1 jvmdb linkcheck --root root user.jar
+	assert_equal "$(brief 1,6)" 'undeclared needs a dependency on app'
 }
 
 @test "pacman and apk declare dependencies too" {
@@ -201,8 +219,8 @@ machine() {
 	machine 'Depends: liblib-java'
 	expect 1 jvmdb linkcheck --root root --ignore known --verbose
 	assert_contains "$stderr" 'known:1: matches no finding'
-	jvmdb linkcheck --root root --ignore known --print-ignore >more
-	assert_silent jvmdb linkcheck --root root --ignore known --ignore more
+	jvmdb linkcheck --root root --ignore known --print-ignore >newer
+	assert_silent jvmdb linkcheck --root root --ignore known --ignore newer
 
 	for lines in broken 'app.jar : *Error lib.*  # why\r\n' '\xef\xbb\xbf# known\r\n\r\n\t/usr/share/*: broken * app.A?p'; do
 		printf %b "$lines" >known

@@ -89,7 +89,7 @@ static int print_matches(const struct invocation *call, struct search_path *path
 	int r = root_open(call->ctx, flag_value(call, "root"), &root);
 
 	if (r >= 0 && system)
-		r = installed_read(call->ctx, INSTALLED_JARS, &search.packages);
+		r = installed_read(call->ctx, INSTALLED_JARS, NULL, &search.packages);
 	if (r >= 0 && system)
 		r = package_search_open(call->ctx, system, path,
 					flag_set(call, "bytes") ? NULL : names);

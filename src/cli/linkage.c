@@ -70,7 +70,9 @@ static int add_packages(const struct invocation *call, unsigned options, struct 
 
 	linkage->packages.root = &linkage->root;
 	linkage->libraries.packages = &linkage->packages;
-	r = installed_read(call->ctx, INSTALLED_RELATIONS, &linkage->packages);
+	r = installed_read(call->ctx, INSTALLED_RELATIONS,
+			   options & LINKAGE_PROPOSES ? &linkage->operands : NULL,
+			   &linkage->packages);
 	if (r < 0)
 		return r;
 	return options & LINKAGE_NEEDS_PATH

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "format/manifest.h"
 #include "format/module-info.h"
 #include "format/pkcs7.h"
 #include "java/jar-path.h"
@@ -181,6 +182,14 @@ void code_source_free(struct code_source *source)
 	mapping_close(&source->file);
 	free(source->path);
 	free(source);
+}
+
+bool code_source_is_program(const struct code_source *source)
+{
+	_cleanup_buffer_ struct buffer value = { 0 };
+
+	return manifest_attribute(buffer_span(&source->manifest), "Main-Class", &value) ||
+	       value.failed;
 }
 
 struct class_entry *code_source_find(const struct code_source *source, struct span name)

@@ -69,6 +69,8 @@ int code_source_of_zip(const char *path, const struct zip *zip, const char *fold
 /* It takes over FILES, the paths of all that is below PATH. It gives 0 or -ENOMEM. */
 int code_source_of_directory(const char *path, struct strings *files, struct code_source **out);
 
+/* Whether its manifest has a Main-Class. */
+bool code_source_is_program(const struct code_source *source);
 /* Returns NULL if there is none. */
 struct class_entry *code_source_find(const struct code_source *source, struct span name);
 /* Frees the classes that were parsed, and the pages that were read. */

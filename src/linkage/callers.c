@@ -3,10 +3,10 @@
 #include "base/mutex.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "linkage/calls.h"
 #include "linkage/path-files.h"
 
 enum {
-	RECENT_COUNT = 4096,
 	BOTH_SIDES = SIDE_BEFORE | SIDE_AFTER,
 };
 
@@ -14,7 +14,7 @@ enum {
 struct caller {
 	const char *real; /* NULL for the JDK */
 	unsigned sides;
-	ARRAY(uint64_t) keys;
+	struct call_keys keys;
 };
 
 struct waiting {
@@ -32,102 +32,17 @@ struct call_search {
 	ARRAY(const struct jimage_module *) modules; /* likewise */
 };
 
-uint64_t call_key(const struct member_ref *method)
-{
-	return (span_hash(method->owner) * 31 + span_hash(method->name)) * 31 +
-	       span_hash(method->descriptor);
-}
-
-struct member_ref service_call(struct span service)
-{
-	return (struct member_ref){ service, span_of("<service>"), span_of("") };
-}
-
-int open_call_add_key(struct open_call *call, const struct member_ref *method)
-{
-	uint64_t *key = ARRAY_ADD(&call->keys);
-
-	if (key)
-		*key = call_key(method);
-	return key ? 0 : -ENOMEM;
-}
-
-/* RECENT spares most of the repeats. */
-static int add_call(struct caller *caller, struct member_ref method, uint64_t *recent)
-{
-	uint64_t key = call_key(&method);
-	uint64_t *added;
-
-	if (recent[key % RECENT_COUNT] == key)
-		return 0;
-	added = ARRAY_ADD(&caller->keys);
-	if (added)
-		*added = recent[key % RECENT_COUNT] = key;
-	return added ? 0 : -ENOMEM;
-}
-
-/* A class that uses ServiceLoader may ask it for any class that it names. */
-static int add_calls(struct caller *caller, const struct classfile *class, uint64_t *recent)
-{
-	bool loads_services = false;
-	int r = 0;
-
-	for (uint16_t i = 1; r >= 0 && i < class->pool_count; i++) {
-		uint8_t tag = classfile_tag(class, i);
-		struct member_ref method;
-
-		if (tag != POOL_METHOD && tag != POOL_INTERFACE_METHOD)
-			continue;
-		method = classfile_member(class, i);
-		loads_services |= span_is(method.owner, "java/util/ServiceLoader");
-		if (!span_starts_with(method.name, "<"))
-			r = add_call(caller, method, recent);
-	}
-	for (uint16_t i = 1; r >= 0 && loads_services && i < class->pool_count; i++)
-		if (classfile_tag(class, i) == POOL_CLASS)
-			r = add_call(caller, service_call(classfile_named(class, i, POOL_CLASS)),
-				     recent);
-	return r;
-}
-
-/* A damaged class calls nothing. */
-static int add_calls_of(struct caller *caller, struct span bytes, uint64_t *recent)
-{
-	_cleanup_classfile_ struct classfile class = { 0 };
-	struct cause cause;
-	int r = classfile_open(&class, bytes, &cause);
-
-	return r < 0 ? (r == -ENOMEM ? r : 0) : add_calls(caller, &class, recent);
-}
-
 static int read_subject(const struct callers *callers, const struct subject *subject,
 			struct caller *caller)
 {
 	const struct replacement *replacement =
 		replacement_of(callers->loader->replacements, subject_file(subject));
-	_cleanup_buffer_ struct buffer bytes = { 0 };
-	uint64_t recent[RECENT_COUNT] = { 0 };
-	struct cause cause;
 
 	caller->real = libraries_real(callers->loader->libraries, subject_file(subject)->real);
 	caller->sides = !replacement                           ? BOTH_SIDES
 			: subject == &replacement->new_subject ? SIDE_AFTER
 							       : SIDE_BEFORE;
-	for (size_t i = 0; i < subject->classes.count; i++) {
-		const struct subject_class *class = &subject->classes.items[i];
-		const struct parsed_class *parsed = class->entry->parsed;
-		int r = parsed ? 0
-			       : code_source_read(class->part, &class->entry->stored, &bytes,
-						  &cause);
-
-		if (r >= 0 && !parsed)
-			r = add_calls_of(caller, buffer_span(&bytes), recent);
-		else if (parsed && !parsed->damage)
-			r = add_calls(caller, &parsed->file, recent);
-		if (r == -ENOMEM)
-			return r;
-	}
-	return caller->real ? 0 : -ENOMEM;
+	return caller->real ? calls_of_subject(subject, &caller->keys) : -ENOMEM;
 }
 
 static void caller_release(struct caller *caller)
@@ -324,23 +239,11 @@ static int search_jars(struct call_search *search)
 static int read_module(void *data, size_t index)
 {
 	struct call_search *search = data;
-	const struct jimage_module *module = search->modules.items[index];
 	_cleanup_(caller_release) struct caller caller = { .sides = BOTH_SIDES };
-	_cleanup_buffer_ struct buffer scratch = { 0 };
-	uint64_t recent[RECENT_COUNT] = { 0 };
 
-	for (size_t i = 0; i < module->count; i++) {
-		struct cause cause;
-		struct span bytes;
-		int r = ends_with(module->items[i].name, ".class")
-				? jimage_read(&search->image, &module->items[i], &scratch, &bytes,
-					      &cause)
-				: -ENOENT;
-
-		if (r == -ENOMEM || (r >= 0 && add_calls_of(&caller, bytes, recent) < 0))
-			return -ENOMEM;
-	}
-	return match(search, &caller);
+	return calls_of_module(&search->image, search->modules.items[index], &caller.keys) < 0
+		       ? -ENOMEM
+		       : match(search, &caller);
 }
 
 /* Whether MODULE declares one of the methods, or if it is not to be DECLARER, can use that one. */

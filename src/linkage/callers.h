@@ -3,13 +3,6 @@
 
 #include "linkage/loader.h"
 
-/* Of a method and the class that it is called on. Two may be equal once in 2^64. */
-uint64_t call_key(const struct member_ref *method);
-
-/* What stands for asking ServiceLoader for the providers of SERVICE. */
-struct member_ref service_call(struct span service);
-int open_call_add_key(struct open_call *call, const struct member_ref *method);
-
 /* The calls of the jars that have been read anyway. Threads may share it. */
 struct callers {
 	const struct loader *loader; /* of the side after any replacements */

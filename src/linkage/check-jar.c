@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "java/package-guard.h"
-#include "linkage/callers.h"
+#include "linkage/calls.h"
 #include "linkage/checker.h"
 #include "linkage/resolve.h"
 
@@ -135,7 +135,7 @@ static int report_unfit(const struct service *service, struct span name, const c
 	if (service->in_module)
 		return checker_report(service->checker, &failure, 0);
 	r = checker_report_if_called(service->checker, &failure, service->type->name, &call);
-	return r < 0 ? r : open_call_add_key(call, &load);
+	return r < 0 ? r : calls_add(&call->keys, &load);
 }
 
 /* Nobody asks for a service whose own type is not there. */

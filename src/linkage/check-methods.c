@@ -1,11 +1,11 @@
-#include "linkage/callers.h"
+#include "linkage/calls.h"
 #include "linkage/checker.h"
 
 static int add_key(struct open_call *call, const struct loaded_class *owner,
 		   const struct class_member *method)
 {
-	return open_call_add_key(
-		call, &(struct member_ref){ owner->name, method->name, method->descriptor });
+	return calls_add(&call->keys,
+			 &(struct member_ref){ owner->name, method->name, method->descriptor });
 }
 
 static int report_unrunnable(struct checker *checker, const struct loaded_class *class,

@@ -3,15 +3,11 @@
  * already, the one that lacks the fewest of the members used, one of the subject's own package, and
  * a library as against a bundle. Anything else is ambiguous, and is settled by a guess.
  */
-#include <ctype.h>
-
-#include "base/path.h"
+#include "linkage/copies.h"
 #include "linkage/scope.h"
 
 enum {
-	MAX_VISITS = 64,       /* of a class's parents, in search of one member */
-	NAMESPACE_PARTS = 3,   /* org/objectweb/asm */
-	CLEAR_DIFFERENCE = 20, /* in percent */
+	MAX_VISITS = 64, /* of a class's parents, in search of one member */
 };
 
 struct candidate {
@@ -23,12 +19,6 @@ struct candidate {
 	bool is_counted;
 	size_t lacks; /* of the members that the subject uses: two for each, or one if that is in
 			 doubt */
-};
-
-/* How two candidates compare. Less than zero puts the first ahead. */
-struct ranking {
-	int order;
-	bool is_clear;
 };
 
 static int closeness(const struct scope *scope, const struct code_source *source)
@@ -150,110 +140,12 @@ static int count_lacks(struct scope *scope, struct candidate *candidate)
 	return 0;
 }
 
-/* Whether BUNDLE has nearly all of LIBRARY, and a good part of other packages besides. */
-static bool embeds(const struct code_source *bundle, const struct code_source *library)
-{
-	size_t lacking = 0, other = 0;
-
-	for (size_t i = 0; i < library->classes.count; i++) {
-		lacking += !code_source_find(bundle, library->classes.items[i].name);
-		if (100 * lacking > CLEAR_DIFFERENCE * library->classes.count)
-			return false;
-	}
-	for (size_t i = 0;
-	     i < bundle->classes.count && 100 * other < CLEAR_DIFFERENCE * bundle->classes.count;
-	     i++)
-		other += !table_get(&library->packages,
-				    class_package(bundle->classes.items[i].name));
-	return 100 * other >= CLEAR_DIFFERENCE * bundle->classes.count;
-}
-
-/* The percentage of its classes that are outside the namespace of the class NAME. */
-static int foreign_share(const struct code_source *source, struct span name)
-{
-	struct span rest = class_package(name);
-	size_t length = 0, foreign = 0;
-
-	for (int i = 0; i < NAMESPACE_PARTS && rest.size > 0; i++)
-		length += span_split(&rest, '/').size + 1;
-	for (size_t i = 0; i < source->classes.count; i++) {
-		struct span other = source->classes.items[i].name;
-
-		foreign += other.size < length || memcmp(other.data, name.data, length) != 0;
-	}
-	return (int)(100 * foreign / MAX(1, source->classes.count));
-}
-
-/* What follows the first dash before a digit: -8.7.0.jar. */
-static const char *version_of(const char *name)
-{
-	while (*name && !(name[0] == '-' && isdigit((uint8_t)name[1])))
-		name++;
-	return name;
-}
-
-/* How much two files are named alike: by their version above all, and by their first word. */
-static int likeness(const struct code_source *source, const struct code_source *model)
-{
-	const char *own = path_name(model->path);
-	const char *name = path_name(source->path);
-
-	return 2 * (*version_of(own) && strcmp(version_of(own), version_of(name)) == 0) +
-	       (strncmp(own, name, strcspn(own, "-") + 1) == 0);
-}
-
-/* Whether it is of one release with a jar that the subject uses, as tomcat9-coyote and -catalina
- * are. */
 static bool goes_with_used(const struct scope *scope, const struct code_source *source)
 {
 	for (size_t i = 0; i < scope->used.count; i++)
-		if (likeness(source, scope->used.items[i]) == 3)
+		if (copies_go_together(source, scope->used.items[i]))
 			return true;
 	return false;
-}
-
-/* Takes the next run of letters, or nothing. */
-static struct span next_word(struct span *rest)
-{
-	struct span word;
-
-	while (rest->size > 0 && !isalpha(rest->data[0]))
-		*rest = span_slice(*rest, 1, rest->size);
-	word = span_slice(*rest, 0, 0);
-	while (word.size < rest->size && isalpha(rest->data[word.size]))
-		word.size++;
-	*rest = span_slice(*rest, word.size, rest->size);
-	return word;
-}
-
-static struct span stem_of(const struct code_source *source)
-{
-	const char *name = path_name(source->path);
-	struct span stem = span_slice(span_of(name), 0, (size_t)(version_of(name) - name));
-
-	stem.size -= span_ends_with(stem, ".jar") ? strlen(".jar") : 0;
-	return stem;
-}
-
-/* Whether the name of A has each word of that of B, as log4j-over-slf4j has log4j. */
-static bool is_named_after(const struct code_source *a, const struct code_source *b)
-{
-	struct span wanted = stem_of(b), rest = stem_of(a);
-	struct span word = next_word(&wanted);
-
-	while (word.size > 0 && rest.size > 0)
-		if (span_equal(next_word(&rest), word))
-			word = next_word(&wanted);
-	return word.size == 0;
-}
-
-/* Whether A has every class of B, and more. */
-static bool extends(const struct code_source *a, const struct code_source *b)
-{
-	for (size_t i = 0; i < b->classes.count; i++)
-		if (!code_source_find(a, b->classes.items[i].name))
-			return false;
-	return a->classes.count > b->classes.count;
 }
 
 static int rank_as_libraries(struct scope *scope, struct code_source *a, struct code_source *b,
@@ -266,22 +158,9 @@ static int rank_as_libraries(struct scope *scope, struct code_source *a, struct 
 
 	if (!ranking)
 		return -ENOMEM;
-	if (!is_known) {
-		const struct code_source *own =
-			scope->subject ? subject_file(scope->subject) : NULL;
-		int nearer = own ? likeness(b, own) - likeness(a, own) : 0;
-		int foreign = foreign_share(a, name) - foreign_share(b, name);
-
-		if (abs(foreign) < CLEAR_DIFFERENCE && nearer == 0)
-			ranking->order = 100 * (is_named_after(a, b) - is_named_after(b, a));
-		if (ranking->order == 0)
-			ranking->order = 100 * (embeds(a, b) - embeds(b, a));
-		if (ranking->order == 0)
-			ranking->order = foreign;
-		ranking->is_clear = abs(ranking->order) >= CLEAR_DIFFERENCE;
-		if (!ranking->is_clear)
-			ranking->order += 1000 * nearer + 100 * (extends(a, b) - extends(b, a));
-	}
+	if (!is_known)
+		*ranking = copies_rank(a, b, name,
+				       scope->subject ? subject_file(scope->subject) : NULL);
 	*out = *ranking;
 	return 0;
 }

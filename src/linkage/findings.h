@@ -4,6 +4,13 @@
 #include "java/code-source.h"
 #include "java/link-error.h"
 
+/* Hashes that stand for calls; see calls.h. */
+struct call_keys {
+	uint64_t *items;
+	size_t count;
+	size_t capacity;
+};
+
 struct need;
 struct package;
 
@@ -35,7 +42,7 @@ enum side {
 /* A method that a class cannot run, or a provider that does not fit, which is a break only if
  * something calls it. */
 struct open_call {
-	ARRAY(uint64_t) keys;          /* a call_key() for each class that it can be called on */
+	struct call_keys keys;         /* a call_key() for each class that it can be called on */
 	const char *jdk_module;        /* that declares it, or NULL */
 	char *real;                    /* of the subject */
 	const struct package *package; /* likewise, or NULL */

@@ -2,12 +2,14 @@
 libcore_a_SOURCES += \
 	src/linkage/boot-layer.c src/linkage/boot-layer.h \
 	src/linkage/callers.c src/linkage/callers.h \
+	src/linkage/calls.c src/linkage/calls.h \
 	src/linkage/check.c src/linkage/check.h \
 	src/linkage/check-jar.c \
 	src/linkage/check-methods.c \
 	src/linkage/checker.h \
 	src/linkage/choice.c \
 	src/linkage/class-list.c src/linkage/class-list.h \
+	src/linkage/copies.c src/linkage/copies.h \
 	src/linkage/depends.c src/linkage/depends.h \
 	src/linkage/exports.c src/linkage/exports.h \
 	src/linkage/findings.c src/linkage/findings.h \

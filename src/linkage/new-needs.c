@@ -2,8 +2,7 @@
 
 #include "base/text.h"
 #include "format/class-refs.h"
-#include "format/manifest.h"
-#include "linkage/callers.h"
+#include "linkage/calls.h"
 #include "linkage/resolve.h"
 #include "linkage/walk.h"
 
@@ -258,7 +257,6 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 	const struct code_source *jar = needs->uses.count > 0 ? needs->replacement->new_jar : NULL;
 	_cleanup_(reach_release) struct reach reach = { needs, .scope = scope };
 	_cleanup_hierarchy_ struct hierarchy hierarchy = { 0 };
-	_cleanup_buffer_ struct buffer main_class = { 0 };
 	_cleanup_table_ struct table packages = { 0 };
 	int r;
 
@@ -267,9 +265,8 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 	reach.is_reached = calloc(jar->classes.count, sizeof(*reach.is_reached));
 	reach.queue = calloc(jar->classes.count, sizeof(*reach.queue));
 	reach.is_whole = !code_sources_contain(&scope->class_path, jar) ||
-			 !manifest_attribute(buffer_span(&subject_file(scope->subject)->manifest),
-					     "Main-Class", &main_class);
-	if (!reach.is_reached || !reach.queue || main_class.failed)
+			 !code_source_is_program(subject_file(scope->subject));
+	if (!reach.is_reached || !reach.queue)
 		return -ENOMEM;
 	r = reach_directly(&reach);
 	if (r >= 0)

@@ -259,8 +259,11 @@ static int place_subject(struct scope *scope)
 	}
 	scope->is_listed = table_get(&scope->loader->listed, span_of(file->real)) ||
 			   (layer && boot_layer_module(layer, file));
-	return r < 0 || scope->is_listed ? r
-					 : loader_closure(scope->loader, file, &scope->class_path);
+	if (r >= 0 && !scope->is_listed)
+		r = loader_closure(scope->loader, file, &scope->class_path);
+	scope->stands_alone = scope->libraries->packages && !scope->package &&
+			      scope->class_path.count > 0 && code_source_is_program(file);
+	return r;
 }
 
 int scope_open(struct scope *scope, enum edges edges)

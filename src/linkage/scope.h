@@ -39,6 +39,7 @@ struct scope {
 	bool is_listed;                      /* the loader has a place for the subject */
 	const struct package *package;       /* the subject's, or NULL */
 	uint8_t *distances;                  /* from that, if its dependencies are known */
+	bool stands_alone; /* it has no package, and java -jar runs it on its Class-Path */
 	struct table by_name;
 	ARRAY(struct need *) needs; /* the subject's own first */
 	size_t named_count;         /* how many those are */

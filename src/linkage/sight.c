@@ -1,23 +1,28 @@
 /*
  * A packaged jar sees the jars of its own package and of those that this declares, and of what
- * those depend on. Any other jar hides nothing. Of a jar with no package, nobody has said what it
- * sees.
+ * those depend on. Any other jar hides nothing. A jar with no package sees all that the databases
+ * have, unless it is a program that names its class path itself.
  */
 #include "linkage/scope.h"
 
 static int distance_of(const struct scope *scope, const struct recorded_file *file,
 		       unsigned *distance)
 {
+	const struct libraries *libraries = scope->libraries;
+	bool is_private = libraries->path->items[recorded_file_database(file)].in_memory;
 	const struct package *owner = NULL;
-	int r = scope->distances ? libraries_owner(scope->libraries, file->path, &owner) : 0;
+	int r = scope->distances || is_private
+			? libraries_owner(scope->libraries, file->path, &owner)
+			: 0;
 
-	*distance = !scope->distances ? DISTANCE_INDIRECT
-		    : owner           ? scope->distances[owner->index]
-				      : DISTANCE_UNDECLARED;
-	if (*distance != DISTANCE_UNDECLARED)
-		*distance = MIN(*distance, DISTANCE_INDIRECT);
-	if (strings_search(scope->libraries->given, file->path))
+	if (strings_search(libraries->given, file->path) || (owner && owner == scope->package))
 		*distance = DISTANCE_OWN;
+	else if (scope->distances && owner && scope->distances[owner->index] != DISTANCE_UNDECLARED)
+		*distance = MIN(scope->distances[owner->index], DISTANCE_INDIRECT);
+	else if (scope->distances || scope->stands_alone || (owner && scope->subject))
+		*distance = DISTANCE_UNDECLARED;
+	else
+		*distance = DISTANCE_INDIRECT;
 	return r;
 }
 

@@ -121,7 +121,7 @@ static int is_silent_user(const void *data, const struct subject *subject, bool 
 		const struct code_source *new = upgrade->replacements->items[i].new_jar;
 
 		if (upgrade->needs[i].uses.count > 0 && closure.count == 0 &&
-		    span_has(buffer_span(&jar->manifest), "Main-Class"))
+		    code_source_is_program(jar))
 			r = loader_closure(&upgrade->own.after, jar, &closure);
 		*answer |= new && ((upgrade->needs[i].uses.count > 0 &&
 				    code_sources_contain(&closure, new)) ||

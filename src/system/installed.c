@@ -195,8 +195,24 @@ static int relate_rpm(struct packages *packages, struct package *package, const 
 	return r;
 }
 
+static int rpm_owns_any(const struct context *ctx, const struct root *root, const char *database,
+			const struct strings *files, bool *answer)
+{
+	_cleanup_strings_ struct strings paths = { 0 };
+	_cleanup_buffer_ struct buffer output = { 0 };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < files->count; i++)
+		if (!root->directory || path_within(files->items[i], root->directory))
+			r = strings_add(&paths, root_inside(root, files->items[i]));
+	if (r >= 0 && paths.count > 0)
+		r = rpm_query(ctx, root, database, "-qf", "\\towned\\n", &paths, &output);
+	*answer = span_has(buffer_span(&output), "\towned\n");
+	return r;
+}
+
 static int read_rpm(const struct context *ctx, enum installed_detail detail,
-		    struct packages *packages)
+		    const struct strings *files, struct packages *packages)
 {
 #define RPM_JARS "Package %{NAME}\\n[File %{FILENAMES}\\n]"
 	static const char *const formats[] = {
@@ -208,9 +224,12 @@ static int read_rpm(const struct context *ctx, enum installed_detail detail,
 	_cleanup_buffer_ struct buffer output = { 0 };
 	struct package *package = NULL;
 	const char *database;
+	bool is_wanted = !files;
 	int r = owners_rpm_database(packages->root, &database);
 
-	if (r >= 0 && database)
+	if (r >= 0 && database && files)
+		r = rpm_owns_any(ctx, packages->root, database, files, &is_wanted);
+	if (r >= 0 && database && is_wanted)
 		r = rpm_query(ctx, packages->root, database, "-qa", formats[detail],
 			      &(struct strings){ 0 }, &output);
 	for (struct span rest = buffer_span(&output); r >= 0 && rest.size > 0;) {
@@ -228,7 +247,7 @@ static int read_rpm(const struct context *ctx, enum installed_detail detail,
 }
 
 int installed_read(const struct context *ctx, enum installed_detail detail,
-		   struct packages *packages)
+		   const struct strings *files, struct packages *packages)
 {
 	for (enum package_manager manager = MANAGER_DPKG; manager < MANAGER_UNKNOWN; manager++) {
 		int r = owners_walk(packages->root, manager, add_if_jar, packages);
@@ -238,5 +257,5 @@ int installed_read(const struct context *ctx, enum installed_detail detail,
 		if (r < 0 && r != -ENOENT && r != -ENOTDIR)
 			return log_errno(ctx, r, "the lists of installed packages");
 	}
-	return read_rpm(ctx, detail, packages);
+	return read_rpm(ctx, detail, files, packages);
 }

@@ -9,9 +9,10 @@ enum installed_detail {
 	INSTALLED_RELATIONS, /* as well */
 };
 
-/* Fills in PACKAGES, which has its root, from dpkg, pacman, apk and rpm. */
+/* Fills in PACKAGES, which has its root, from dpkg, pacman, apk and rpm. With FILES, which are the
+ * host's, rpm is asked for all only if it owns one of them. */
 int installed_read(const struct context *ctx, enum installed_detail detail,
-		   struct packages *packages);
+		   const struct strings *files, struct packages *packages);
 
 /* Runs this machine's rpm on the root's DATABASE. MODE is -qa or -qf. */
 int rpm_query(const struct context *ctx, const struct root *root, const char *database,

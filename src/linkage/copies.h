@@ -1,0 +1,17 @@
+/* Telling a library from the jars that have copies of its classes, by their contents and names. */
+#pragma once
+
+#include "java/code-source.h"
+
+/* How two jars compare. Less than zero puts the first ahead. */
+struct ranking {
+	int order;
+	bool is_clear;
+};
+
+/* Both have the class NAME, which USER needs, unless that is NULL. */
+struct ranking copies_rank(const struct code_source *a, const struct code_source *b,
+			   struct span name, const struct code_source *user);
+/* Whether they are named as parts of one release are, such as tomcat9-coyote and tomcat9-catalina.
+ */
+bool copies_go_together(const struct code_source *a, const struct code_source *b);
