@@ -141,6 +141,9 @@ jdk_of() {
 		expect 1 jvmdb linkcheck --path app.jar
 		assert_equal "$(brief 1,3,4)" "broken $class NoClassDefFoundError"
 	done
+	add_entries app.jar 'META-INF/MANIFEST.MF=Main-Class: java.lang.Object\n'
+	throws 'Main method not found' -jar app.jar
+	expect 1 jvmdb linkcheck --path app.jar
 }
 
 @test "what the JDK has removed, hides or does not resolve is broken, unless an option says otherwise" {
@@ -186,6 +189,9 @@ jdk_of() {
 	assert_equal "$(brief 1,3,5)" \
 		'throws M java.lang.System.setSecurityManager(Ljava/lang/SecurityManager;)V,throws M java.lang.Thread.stop()V'
 	assert_silent jvmdb linkcheck --jdk "$(jdk_of 11)" --path app.jar
+	java_jar app.jar 'P=class P { { java.security.Policy.setPolicy(null); java.security.AccessController.checkPermission(null); } }'
+	expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
+	assert_equal "$(brief 1,4)" 'throws SecurityException,throws UnsupportedOperationException'
 }
 
 # module_jar JAR CLASSES DECLARATION: the jar of CLASSES, with that descriptor.

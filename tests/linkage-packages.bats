@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What a packaged jar sees, in linkcheck, depends, find and conflicts.
-# shellcheck disable=SC2016,SC2086,SC2154
+# shellcheck disable=SC2016,SC2034,SC2086,SC2154
 
 load helpers
 load libraries
@@ -12,7 +12,7 @@ setup_file() {
 	java_jar less.jar 'Kept=package lib; public class Kept {}'
 	java_jar lib.jar 'Kept=package lib; public class Kept { public static void f() {} }' 'Gone=package lib; public class Gone {}'
 	java_jar other.jar 'X=package other; public class X {}'
-	java_jar app.jar 'App=package app; class App { { lib.Kept.f(); new lib.Gone(); } }'
+	java_jar app.jar 'App=package app; class App { public static void main(String[] a) { lib.Kept.f(); new lib.Gone(); } }'
 	merge_jars bundle.jar lib.jar other.jar
 }
 
@@ -90,7 +90,6 @@ machine() {
 }
 
 @test "--replace tells what the new jar needs and a user cannot reach, if the user leads to it" {
-	# shellcheck disable=SC2034
 	compiled=$PWD/other.jar
 	java_jar needy.jar 'Kept=package lib; public class Kept { public static void f() { new other.X(); } }' \
 		'Gone=package lib; public class Gone {}'
@@ -104,6 +103,9 @@ machine() {
 	assert_equal "$(brief 1,2,5)" 'broken root/usr/share/app/app.jar other.X,undeclared needy.jar other.X'
 	assert_contains "$output" 'it is in libother-java'
 	assert_silent jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=optional.jar /usr/share/app/app.jar
+	java_jar needier.jar 'Kept=package lib; public class Kept { public static void f() { new other.X().hashCode(); Object o = other.X.class; } }' \
+		'Gone=package lib; public class Gone {}'
+	assert_silent jvmdb linkcheck --path needy.jar --replace needy.jar=needier.jar app.jar
 
 	installed root app 'Depends: libother-java' /usr/share/app/app.jar
 	assert_silent jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=needy.jar /usr/share/app/app.jar
@@ -133,7 +135,6 @@ machine() {
 	expect 1 jvmdb linkcheck --root root app.jar
 	assert_equal "$(brief 1,6)" 'undeclared needs a dependency on liblib-java'
 
-	# shellcheck disable=SC2034
 	compiled=$PWD/other.jar
 	java_jar user.jar 'U=class U { Object o = new other.X(); }'
 	rm $java/a-bundle.jar
@@ -141,6 +142,53 @@ machine() {
 	jvmdb index $java
 	expect 1 jvmdb linkcheck --root root user.jar
 	assert_equal "$(brief 1,6)" 'undeclared needs a dependency on app'
+}
+
+@test "a library that goes missing is not optional, if it was known to be there" {
+	rm $java/a-bundle.jar
+	machine 'Depends: liblib-java'
+	jvmdb linkcheck --root root --print-ignore >known
+	rm $java/lib.jar
+	jvmdb index $java
+	expect 0 jvmdb linkcheck --root root
+	expect 1 jvmdb linkcheck --root root --ignore known
+	jvmdb linkcheck --root root --print-ignore >known
+	assert_equal "$(<known)" $'no-optional\napp: absent lib.*'
+	assert_silent jvmdb linkcheck --root root --ignore known
+
+	add_entries root/usr/share/app/app.jar 'META-INF/MANIFEST.MF=Class-Path: ../java/lib.jar\n'
+	expect 1 jvmdb linkcheck --root root
+	head -c 100 lib.jar >$java/lib.jar
+	expect 1 jvmdb linkcheck --root root --path /usr/share/app/app.jar
+}
+
+@test "a program whose Class-Path names a dependency in the wrong place does not get it" {
+	compiled=$PWD/lib.jar
+	java_jar root/usr/share/app/app.jar 'M=class M { public static void main(String[] a) { new lib.Kept(); } }'
+	add_entries root/usr/share/app/app.jar 'META-INF/MANIFEST.MF=Main-Class: M\nClass-Path: lib.jar\n'
+	machine 'Depends: liblib-java'
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+	expect 1 jvmdb linkcheck --root root
+	assert_equal "$(brief 1,6)" 'broken is in a jar that the Class-Path names wrongly'
+}
+
+@test "a package's own bundle neither stands in for a library that it depends on, nor hides its upgrade" {
+	machine 'Depends: liblib-java'
+	installed root bundle ''
+	installed root app '' /usr/share/app/app.jar /usr/share/java/a-bundle.jar
+	expect 0 jvmdb depends --root root --packages /usr/share/app/app.jar
+	assert_equal "$output" liblib-java
+	expect 1 jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=less.jar /usr/share/app/app.jar
+	assert_equal "$(brief 5)" 'lib.Gone,lib.Kept.f()V'
+}
+
+@test "packages need no database, for their JNI libraries either" {
+	mkdir -p root/usr/lib/jni
+	java_jar root/usr/share/app/app.jar 'N=class N { native void f(); native void lost(); }'
+	make_library root/usr/lib/jni/libn.so Java_N_f
+	installed root app '' /usr/share/app/app.jar /usr/lib/jni/libn.so
+	expect 1 jvmdb linkcheck --root root
+	assert_equal "$(brief 1,5)" 'broken N.lost()V'
 }
 
 @test "pacman and apk declare dependencies too" {
@@ -213,12 +261,12 @@ machine() {
 @test "--print-ignore writes what --ignore takes, and a new finding still fails" {
 	machine ''
 	jvmdb linkcheck --root root --print-ignore >known
-	assert_equal "$(<known)" 'app: undeclared liblib-java'
+	assert_equal "$(<known)" $'no-optional\napp: undeclared liblib-java'
 	assert_silent jvmdb linkcheck --root root --ignore known
 	cp less.jar $java/lib.jar
 	machine 'Depends: liblib-java'
 	expect 1 jvmdb linkcheck --root root --ignore known --verbose
-	assert_contains "$stderr" 'known:1: matches no finding'
+	assert_contains "$stderr" 'known:2: matches no finding'
 	jvmdb linkcheck --root root --ignore known --print-ignore >newer
 	assert_silent jvmdb linkcheck --root root --ignore known --ignore newer
 

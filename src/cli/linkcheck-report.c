@@ -109,18 +109,19 @@ static int print_summary(const struct report *report, const struct findings *fin
 	return r;
 }
 
-/* Only what would make it exit 1 needs a line. */
-static int print_overrides(const struct report *report, const struct findings *findings,
-			   enum verdict failing)
+/* A library that is there today is not optional tomorrow, so the lines list all that is absent. */
+static int print_overrides(const struct report *report, const struct findings *findings)
 {
 	_cleanup_strings_ struct strings lines = { 0 };
 
-	for (size_t i = 0; i < findings->count && findings->items[i].verdict <= failing; i++)
+	for (size_t i = 0; i < findings->count && findings->items[i].verdict <= VERDICT_ABSENT; i++)
 		if (strings_take(&lines, override_of(&findings->items[i],
 						     package_name_of(&report->packages,
 								     findings->items[i].jar))) < 0)
 			return -ENOMEM;
 	strings_sort(&lines);
+	if (!report->overrides->is_complete)
+		puts(OVERRIDES_COMPLETE);
 	for (size_t i = 0; i < lines.count; i++)
 		puts(lines.items[i]);
 	return EXIT_YES;
@@ -161,7 +162,9 @@ int report_findings(const struct invocation *call, const struct linkage *linkage
 									    : VERDICT_ABSENT };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	bool with_packages = flag_set(call, "packages") || flag_set(call, "replace");
-	enum verdict failing = flag_set(call, "no-optional") ? VERDICT_ABSENT : VERDICT_UNDECLARED;
+	enum verdict failing = flag_set(call, "no-optional") || overrides->is_complete
+				       ? VERDICT_ABSENT
+				       : VERDICT_UNDECLARED;
 	int r = 0;
 
 	if (with_packages || flag_set(call, "ignore") || flag_set(call, "summary") ||
@@ -175,7 +178,7 @@ int report_findings(const struct invocation *call, const struct linkage *linkage
 			log_info(call->ctx, "%s:%zu: matches no finding",
 				 overrides->all.items[i].file, overrides->all.items[i].line);
 	if (flag_set(call, "print-ignore"))
-		return print_overrides(&report, findings, failing);
+		return print_overrides(&report, findings);
 	if (json)
 		json_open(json, NULL, '[');
 	if (flag_set(call, "summary"))

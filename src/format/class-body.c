@@ -84,6 +84,7 @@ static void read_attributes(struct class_body *body, const struct classfile *cla
 		struct span name = classfile_text(class, cursor_u16(cursor));
 		struct cursor content = cursor_be(cursor_take(cursor, cursor_u32(cursor)));
 
+		body->is_deprecated |= span_is(name, "Deprecated");
 		if (span_is(name, "BootstrapMethods")) {
 			body->bootstraps = content.bytes;
 		} else if (span_is(name, "NestHost") && body->release >= 11) {

@@ -43,6 +43,7 @@ struct class_body {
 	struct span permitted;
 	struct span nest_members;
 	bool is_sealed;
+	bool is_deprecated;
 	bool has_final_method;              /* that is virtual */
 	struct span bootstraps;             /* the BootstrapMethods attribute */
 	ARRAY(struct class_member) members; /* fields and methods */

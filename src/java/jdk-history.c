@@ -53,8 +53,7 @@ bool method_is_retired(const struct classfile *class, const struct class_member 
 	struct cursor cursor;
 	struct code code;
 
-	if (!method->is_deprecated || method->code.size == 0 ||
-	    !code_read(&code, class, method->code))
+	if (method->code.size == 0 || !code_read(&code, class, method->code))
 		return false;
 	cursor = cursor_be(code.instructions);
 	if (!instruction_next(&cursor, &instruction) || instruction.opcode != OP_NEW)

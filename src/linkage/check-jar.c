@@ -85,6 +85,20 @@ int check_launch(struct checker *checker, const struct loaded_class *class)
 	return r;
 }
 
+/* Newer launchers take a main() with no parameter, and JavaFX's needs none. */
+static bool can_start(const struct loaded_class *class)
+{
+	for (const struct loaded_class *above = class; above; above = above->super)
+		if (span_is(above->name, "javafx/application/Application"))
+			return true;
+	return resolve_member(class, &(struct member_ref){ class->name, span_of("main"),
+							   span_of(MAIN_DESCRIPTOR) })
+		       .member ||
+	       resolve_member(class,
+			      &(struct member_ref){ class->name, span_of("main"), span_of("()V") })
+		       .member;
+}
+
 static int check_main_class(struct checker *checker)
 {
 	const struct loaded_class *class;
@@ -94,6 +108,14 @@ static int check_main_class(struct checker *checker)
 	if (checker->class.size == 0)
 		return 0;
 	r = load(checker, checker->class, &class);
+	if (class && !can_start(class))
+		return checker_report(checker,
+				      &(struct failure){ LINK_NO_METHOD,
+							 { class->name, span_of("main"),
+							   span_of(MAIN_DESCRIPTOR) },
+							 "is not found",
+							 .provider = class->parsed->source },
+				      0);
 	return class ? check_launch(checker, class) : r;
 }
 
@@ -270,6 +292,35 @@ static int check_split(struct checker *checker, struct span package)
 	return r;
 }
 
+/* Its package has the jar, and java -jar does not. One class for each jar tells of that. */
+static int check_dead_ends(struct checker *checker)
+{
+	const struct scope *scope = checker->hierarchy.scope;
+	_cleanup_code_sources_ struct code_sources told = { 0 };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < scope->named_count; i++) {
+		const struct need *need = scope->needs.items[i];
+
+		if (!need->is_cut_off || !need->source || !need->user ||
+		    code_sources_contain(&told, need->source) ||
+		    !table_get(&checker->hierarchy.classes, need->name))
+			continue;
+		checker->class = need->user->body.name;
+		r = code_sources_add(&told, need->source) < 0
+			    ? -ENOMEM
+			    : checker_report(
+				      checker,
+				      &(struct failure){
+					      LINK_NO_CLASS,
+					      { .owner = need->name },
+					      "is in a jar that the Class-Path names wrongly",
+					      .provider = need->source },
+				      0);
+	}
+	return r;
+}
+
 static bool any_is_guarded(const struct code_sources *sources)
 {
 	for (size_t i = 0; i < sources->count; i++)
@@ -289,6 +340,8 @@ int check_jar_files(struct checker *checker)
 
 	checker->part = file;
 	r = check_main_class(checker);
+	if (r >= 0)
+		r = check_dead_ends(checker);
 	for (size_t i = 0; r >= 0 && may_split && i < file->packages.capacity; i++)
 		if (file->packages.slots[i].value)
 			r = check_split(checker, file->packages.slots[i].key);

@@ -1,7 +1,8 @@
 /*
  * Of several providers, the right one is the first of: one that is preferred, one that is chosen
- * already, the one that lacks the fewest of the members used, one of the subject's own package, and
- * a library as against a bundle. Anything else is ambiguous, and is settled by a guess.
+ * already, the one that lacks the fewest of the members used, the nearest of the subject's own
+ * package, a library as against a bundle, and one of a release that is in use. Anything else is
+ * ambiguous, and is settled by a guess.
  */
 #include "linkage/copies.h"
 #include "linkage/scope.h"
@@ -175,28 +176,31 @@ static bool is_favoured(const struct scope *scope, const struct candidate *candi
 static int rank(struct scope *scope, struct candidate *a, struct candidate *b, struct span name,
 		struct ranking *out)
 {
+	/* A package may ship a bundle of what it depends on, so its own jars have no head start. */
+	bool is_mixed = (a->closeness > 0) != (b->closeness > 0);
 	int favour = is_favoured(scope, b) - is_favoured(scope, a);
 	int r;
 
-	*out = (struct ranking){ b->is_chosen - a->is_chosen, true };
+	*out = (struct ranking){ is_mixed ? 0 : b->is_chosen - a->is_chosen, true };
 	if (out->order != 0)
 		return 0;
 	out->order = favour;
 	if (digest_equal(a->source->digest, b->source->digest))
 		return 0;
 	r = count_lacks(scope, a);
-	if (r < 0)
-		return r;
-	r = count_lacks(scope, b);
+	if (r >= 0)
+		r = count_lacks(scope, b);
 	out->order = COMPARE(a->lacks, b->lacks);
-	if (out->order == 0)
+	if (out->order == 0 && !is_mixed)
 		out->order = b->closeness - a->closeness;
 	if (r >= 0 && out->order == 0)
 		r = rank_as_libraries(scope, a->source, b->source, name, out);
-	if (!out->is_clear && goes_with_used(scope, a->source) != goes_with_used(scope, b->source))
+	if (out->is_clear)
+		return r;
+	if (goes_with_used(scope, a->source) != goes_with_used(scope, b->source))
 		*out = (struct ranking){ goes_with_used(scope, a->source) ? -1 : 1, true };
-	if (!out->is_clear && favour != 0)
-		out->order = favour;
+	else if (favour != 0 || is_mixed)
+		out->order = favour != 0 ? favour : b->closeness - a->closeness;
 	return r;
 }
 
@@ -246,18 +250,36 @@ static bool is_indexed(const struct provider *provider, const struct provider *p
 			.in_memory;
 }
 
+/* A package that declares what is replaced is taken to use it. */
+static bool is_old(const struct provider *provider, const struct provider *previous,
+		   const void *data)
+{
+	const struct replacements *replacements = ((const struct scope *)data)->replacements;
+
+	(void)previous;
+	for (size_t i = 0; replacements && i < replacements->count; i++)
+		if (provider->file == replacements->items[i].old)
+			return true;
+	return false;
+}
+
 /* What needs no jar to be opened. A jar that a package keeps to itself is the last resort. */
 static void narrow(const struct scope *scope, struct need *need)
 {
 	struct providers *providers = &need->providers;
-	bool any_chosen = false, any_indexed = false;
+	bool any_chosen = false, any_indexed = false, any_old = false, any_given = false;
 
 	providers_filter(providers, is_in_the_running, NULL);
 	for (size_t i = 0; i < providers->count; i++) {
+		any_old |= is_old(&providers->items[i], NULL, scope);
+		any_given |=
+			strings_search(scope->libraries->given, providers->items[i].file->path);
 		any_chosen |= is_chosen(scope, &providers->items[i]);
 		any_indexed |= is_indexed(&providers->items[i], NULL, scope->libraries->path);
 	}
-	if (any_chosen)
+	if (any_old && !any_given && need->distance < DISTANCE_INDIRECT)
+		providers_filter(providers, is_old, scope);
+	else if (any_chosen && (need->distance != DISTANCE_OWN || any_given))
 		providers_filter(providers, is_chosen_one, scope);
 	else if (any_indexed && scope->libraries->packages && need->distance >= DISTANCE_INDIRECT)
 		providers_filter(providers, is_indexed, scope->libraries->path);

@@ -75,6 +75,10 @@ static int add_line(const struct context *ctx, struct overrides *overrides,
 	struct override *added;
 	size_t *index;
 
+	if (span_is(line, OVERRIDES_COMPLETE)) {
+		overrides->is_complete = true;
+		return 0;
+	}
 	override.kind = take_word(&line);
 	if (span_ends_with(override.kind, ":") || span_starts_with(line, ":")) {
 		override.who = span_slice(override.kind, 0,
@@ -170,16 +174,24 @@ static void append_word(struct buffer *line, const char *word, const char *end)
 	buffer_append(line, span_of(end));
 }
 
+/* One line does for a whole package that is absent, or for all native methods of a class. */
 char *override_of(const struct finding *finding, const char *package)
 {
 	bool by_remedy = finding->verdict == VERDICT_UNDECLARED && finding->remedy;
+	_cleanup_free_ char *target = strdup(by_remedy ? finding->remedy : finding->target);
 	_cleanup_buffer_ struct buffer line = { 0 };
+	char *dot = target && finding->verdict == VERDICT_ABSENT ? strrchr(target, '.') : NULL;
 
+	if (!target)
+		return NULL;
+	if (dot)
+		*dot = '\0';
 	append_word(&line, package ? package : path_name(finding->jar), ": ");
 	append_word(&line,
-		    by_remedy ? verdict_name(finding->verdict) : link_error_name(finding->error),
+		    by_remedy || dot ? verdict_name(finding->verdict)
+				     : link_error_name(finding->error),
 		    " ");
-	append_word(&line, by_remedy ? finding->remedy : finding->target, "");
+	append_word(&line, target, dot ? ".*" : "");
 	return line.failed ? NULL : (char *)TAKE_PTR(line.data);
 }
 

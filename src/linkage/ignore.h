@@ -11,9 +11,13 @@ struct override {
 	bool is_used;
 };
 
+/* The line by which a file says that it lists what is absent too. */
+#define OVERRIDES_COMPLETE "no-optional"
+
 /* A zeroed one is empty. */
 struct overrides {
 	ARRAY(struct override) all;
+	bool is_complete;
 	struct strings texts;
 	struct table by_target; /* those whose target has no wildcard, and under "" the others */
 };

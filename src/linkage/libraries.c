@@ -207,6 +207,13 @@ int libraries_jar(struct libraries *libraries, const struct recorded_file *recor
 	return r < 0 ? log_cause(libraries->ctx, r, record->path, &cause) : 0;
 }
 
+char *libraries_host_path(const struct libraries *libraries, const struct class_path_url *url)
+{
+	const char *top = libraries->root->directory;
+
+	return text_format("%s%s", top && *url->plain == '/' ? top : "", url->path);
+}
+
 int libraries_open(struct libraries *libraries, const char *path, struct code_source **out,
 		   struct cause *cause)
 {

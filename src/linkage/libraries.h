@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "classdb/read/reader.h"
+#include "java/class-path.h"
 #include "java/code-source.h"
 #include "jdk/modules.h"
 #include "linkage/exports.h"
@@ -55,6 +56,8 @@ int libraries_native(struct libraries *libraries, const struct recorded_file *fi
 /* The same for the jar or directory that the host's PATH leads to. */
 int libraries_open(struct libraries *libraries, const char *path, struct code_source **out,
 		   struct cause *cause);
+/* The host's path of a URL that names a file, for the caller to free; or NULL. */
+char *libraries_host_path(const struct libraries *libraries, const struct class_path_url *url);
 /* A directory of classes, for the caller to free. */
 int class_directory_open(const struct context *ctx, const char *path, struct code_source **out);
 /* PATH with no links, or as it is if it leads nowhere. NULL is -ENOMEM. */

@@ -1,7 +1,5 @@
 #include "linkage/loader.h"
 
-#include "base/text.h"
-#include "java/class-path.h"
 #include "java/closure.h"
 #include "linkage/path-files.h"
 
@@ -78,7 +76,6 @@ static int visit(struct closure_search *search, struct code_source *source, cons
 static int follow_url(void *data, const struct class_path_url *url)
 {
 	struct closure_search *search = data;
-	const char *top = search->loader->libraries->root->directory;
 	_cleanup_free_ char *path = NULL;
 	struct code_source *next = NULL;
 	struct cause cause;
@@ -86,7 +83,7 @@ static int follow_url(void *data, const struct class_path_url *url)
 
 	if (!url->plain || search->closure->count >= CLOSURE_MAX_JARS)
 		return 0;
-	path = text_format("%s%s", top && *url->plain == '/' ? top : "", url->path);
+	path = libraries_host_path(search->loader->libraries, url);
 	r = path ? libraries_open(search->loader->libraries, path, &next, &cause) : -ENOMEM;
 	if (r < 0 || next->is_directory != url->is_folder)
 		return r == -ENOMEM ? r : 0;

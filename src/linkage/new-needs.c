@@ -9,13 +9,27 @@
 struct use_search {
 	struct new_needs *needs;
 	const struct subject *subject; /* the old jar, and then the new one */
-	struct table known;            /* a key for each use of the old one */
 };
 
 static bool is_outside(const struct use_search *search, struct span class)
 {
 	return class.size > 0 && !span_starts_with(class, "java/") &&
 	       !table_get(&search->subject->owners, class);
+}
+
+static uint64_t package_key(struct span user, struct span class)
+{
+	return span_hash(user) * 31 + span_hash(class_package(class));
+}
+
+static int note_package(struct use_search *search, size_t class, struct span used)
+{
+	uint64_t key = package_key(subject_file(search->subject)->classes.items[class].name, used);
+
+	return table_intern(&search->needs->known,
+			    (struct span){ (const uint8_t *)&key, sizeof(key) }, 0)
+		       ? 0
+		       : -ENOMEM;
 }
 
 static int note_use(struct use_search *search, size_t class, const struct class_use *use)
@@ -29,8 +43,10 @@ static int note_use(struct use_search *search, size_t class, const struct class_
 	    (use->kind >= OP_GETSTATIC || !is_outside(search, use->other)))
 		return 0;
 	if (search->subject != &search->needs->replacement->new_subject)
-		return table_intern(&search->known, spelled, 0) ? 0 : -ENOMEM;
-	if (table_get(&search->known, spelled))
+		return table_intern(&search->needs->known, spelled, 0)
+			       ? note_package(search, class, use->member.owner)
+			       : -ENOMEM;
+	if (table_get(&search->needs->known, spelled))
 		return 0;
 	added = ARRAY_ADD(&search->needs->uses);
 	if (added)
@@ -86,7 +102,6 @@ int new_needs_find(struct new_needs *needs, const struct replacement *replacemen
 
 	needs->replacement = replacement;
 	r = note_uses(&search, old) < 0 ? -ENOMEM : note_uses(&search, &replacement->new_subject);
-	table_destroy(&search.known, free);
 	if (r < 0 || needs->uses.count == 0)
 		return r;
 	needs->starts = calloc(jar->classes.count + 1, sizeof(*needs->starts));
@@ -103,6 +118,7 @@ int new_needs_find(struct new_needs *needs, const struct replacement *replacemen
 
 void new_needs_release(struct new_needs *needs)
 {
+	table_destroy(&needs->known, free);
 	free(needs->uses.items);
 	free(needs->starts);
 	free(needs->edges.items);
@@ -188,6 +204,23 @@ static int reach_whole(struct reach *reach)
 	return r;
 }
 
+/* It is no news if the old class of that NAME used a package of which the user has nothing. */
+static int drop_if_lacked(struct scope *scope, const struct new_needs *needs, struct span name,
+			  struct failure *failure)
+{
+	uint64_t key = package_key(name, failure->missing->name);
+	_cleanup_code_sources_ struct code_sources sources = { 0 };
+	int r;
+
+	if (!table_get(&needs->known, (struct span){ (const uint8_t *)&key, sizeof(key) }))
+		return 0;
+	r = sight_package(scope, class_package(failure->missing->name), DISTANCE_UNDECLARED,
+			  &sources);
+	if (r >= 0 && sources.count == 0)
+		*failure = (struct failure){ 0 };
+	return r;
+}
+
 static int try_use(struct hierarchy *hierarchy, const struct new_needs *needs,
 		   const struct new_use *use, struct failure *failure)
 {
@@ -198,10 +231,12 @@ static int try_use(struct hierarchy *hierarchy, const struct new_needs *needs,
 	if (r < 0 || class->parsed != entry->parsed)
 		return r;
 	if (!class->failure.error)
-		return resolve_use(hierarchy, class, &use->use, failure);
-	if (span_equal(class->failure.target.owner, use->use.member.owner))
+		r = resolve_use(hierarchy, class, &use->use, failure);
+	else if (span_equal(class->failure.target.owner, use->use.member.owner))
 		*failure = class->failure;
-	return 0;
+	return r < 0 || !failure->missing
+		       ? r
+		       : drop_if_lacked(hierarchy->scope, needs, entry->name, failure);
 }
 
 static bool is_reported(const struct findings *findings, const struct finding *finding)

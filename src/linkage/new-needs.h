@@ -13,6 +13,8 @@ struct new_use {
 struct new_needs {
 	const struct replacement *replacement;
 	ARRAY(struct new_use) uses;
+	struct table known; /* a key for each use of the old jar, and for each package that a class
+			       used */
 	/* The classes of the new jar that each of them names: from its start up to the next one's.
 	 */
 	size_t *starts;

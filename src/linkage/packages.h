@@ -29,6 +29,13 @@ struct packages {
 
 #define _cleanup_packages_ _cleanup_(packages_release)
 
+/* Whether PATH is that of a jar, or of a JNI library, which counts as one here. */
+static inline bool packages_keep(struct span path)
+{
+	return span_ends_with(path, ".jar") ||
+	       (span_ends_with(path, ".so") && span_has(path, "/jni/"));
+}
+
 /* Finds the package, or adds it. NULL is -ENOMEM. */
 struct package *packages_add(struct packages *packages, struct span name);
 /* These give 0 or -ENOMEM. PATH lacks its first slash. */

@@ -129,8 +129,11 @@ static int add_if_wanted(const struct libraries *libraries, const char *path,
 {
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct cause cause;
-	int r = jar_open(&jar, path, &cause);
+	int r;
 
+	if (!ends_with(path, ".jar"))
+		return stems ? 0 : strings_add(wanted, path);
+	r = jar_open(&jar, path, &cause);
 	if (r < 0)
 		return stems && r != -ENOMEM ? 0 : libraries_skip(libraries, r, path, cause.text);
 	for (size_t i = 0; stems && i < stems->count; i++)
@@ -146,7 +149,7 @@ static int add_packaged(struct libraries *libraries, const uint8_t *distances,
 	_cleanup_strings_ struct strings jars = { 0 };
 	_cleanup_strings_ struct strings wanted = { 0 };
 	_cleanup_table_ struct table known = { 0 };
-	int r = path_list_files(libraries, &files);
+	int r = list_files(libraries, CONTENTS_JAR | CONTENTS_ELF, &files);
 
 	for (size_t i = 0; r >= 0 && i < files.count; i++)
 		if (!table_get(&known, span_of(files.items[i].file->path)))

@@ -143,7 +143,7 @@ static void check_retired(const struct attempt *attempt, struct declaration foun
 		   release_has(release, MANAGER_ON_REQUEST)) {
 		fail_member(attempt, LINK_UNSUPPORTED, found.class,
 			    "throws unless java.security.manager is set to allow");
-		attempt->failure->is_optional = true;
+		attempt->failure->is_retired = true;
 	}
 }
 
@@ -237,7 +237,8 @@ static int check_member(const struct attempt *attempt, const struct loaded_class
 		return fail_member(attempt, error, found.class,
 				   error == LINK_INCOMPATIBLE ? "has several defaults"
 							      : "is abstract");
-	if (found.member->is_deprecated && !found.class->parsed->source)
+	if (!found.class->parsed->source &&
+	    (found.member->is_deprecated || found.class->parsed->body.is_deprecated))
 		check_retired(attempt, found);
 	return check_receiver(attempt, owner, found);
 }

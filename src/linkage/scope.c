@@ -244,32 +244,10 @@ static int settle_named(struct scope *scope)
 	return r;
 }
 
-/* The Class-Path of a module counts for nothing. */
-static int place_subject(struct scope *scope)
-{
-	const struct code_source *file = subject_file(scope->subject);
-	const struct boot_layer *layer = scope->loader->layer;
-	const struct replacement *replacement = replacement_of(scope->replacements, file);
-	int r = libraries_owner(scope->libraries, replacement ? replacement->old->path : file->path,
-				&scope->package);
-
-	if (r >= 0 && scope->package && scope->package->is_described) {
-		scope->distances = packages_distances(scope->libraries->packages, scope->package);
-		r = scope->distances ? 0 : -ENOMEM;
-	}
-	scope->is_listed = table_get(&scope->loader->listed, span_of(file->real)) ||
-			   (layer && boot_layer_module(layer, file));
-	if (r >= 0 && !scope->is_listed)
-		r = loader_closure(scope->loader, file, &scope->class_path);
-	scope->stands_alone = scope->libraries->packages && !scope->package &&
-			      scope->class_path.count > 0 && code_source_is_program(file);
-	return r;
-}
-
 int scope_open(struct scope *scope, enum edges edges)
 {
 	const struct subject *subject = scope->subject;
-	int r = place_subject(scope);
+	int r = sight_open(scope);
 
 	for (size_t i = 0; r >= 0 && edges != EDGES_NONE && i < subject->classes.count; i++) {
 		const struct parsed_class *class = subject->classes.items[i].entry->parsed;
@@ -294,6 +272,7 @@ void scope_release(struct scope *scope)
 		free(need->rivals.items);
 	}
 	free(scope->needs.items);
+	strings_release(&scope->dead_ends);
 	free(scope->distances);
 	code_sources_release(&scope->class_path);
 	code_sources_release(&scope->used);

@@ -12,6 +12,7 @@ struct need {
 	bool in_jdk;
 	bool is_undeclared; /* only a jar has it that the subject does not lead to, which is its
 			       source */
+	bool is_cut_off;    /* its source is where a program's Class-Path was meant to lead */
 	const struct java_module *module; /* or NULL */
 	struct code_source *source;       /* NULL if it is in the JDK, or nowhere */
 	uint64_t rank;                    /* of that, if a database gave it */
@@ -40,6 +41,10 @@ struct scope {
 	const struct package *package;       /* the subject's, or NULL */
 	uint8_t *distances;                  /* from that, if its dependencies are known */
 	bool stands_alone; /* it has no package, and java -jar runs it on its Class-Path */
+	struct strings
+		dead_ends; /* the names of the files of that Class-Path which cannot be read */
+	bool has_lost_jar; /* one of those is damaged, or is missing from a package that is depended
+			      on */
 	struct table by_name;
 	ARRAY(struct need *) needs; /* the subject's own first */
 	size_t named_count;         /* how many those are */
@@ -72,6 +77,8 @@ bool need_is_external(const struct scope *scope, const struct need *need);
 
 /* sight.c: what the subject's package lets it see. */
 
+/* Finds the subject's package, its Class-Path, and where that leads nowhere. */
+int sight_open(struct scope *scope);
 /* Leaves the need with those of its providers that are nearest to that package. */
 int sight_narrow(struct scope *scope, struct need *need);
 /* Sets *SOURCE, the best of those, to what the subject really gets, and tells if it is undeclared.

@@ -3,7 +3,57 @@
  * those depend on. Any other jar hides nothing. A jar with no package sees all that the databases
  * have, unless it is a program that names its class path itself.
  */
+#include <ctype.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "java/class-path.h"
 #include "linkage/scope.h"
+
+/* A Class-Path may well name a jar that is optional, and is not installed. */
+static int note_dead_end(void *data, const struct class_path_url *url)
+{
+	struct scope *scope = data;
+	_cleanup_free_ char *path = url->plain ? libraries_host_path(scope->libraries, url) : NULL;
+	const struct package *owner;
+	struct code_source *source;
+	struct cause cause;
+	int r;
+
+	if (!path)
+		return url->plain ? -ENOMEM : 0;
+	r = libraries_open(scope->libraries, path, &source, &cause);
+	if (r >= 0 || r == -ENOMEM || libraries_owner(scope->libraries, path, &owner) < 0)
+		return r >= 0 ? 0 : -ENOMEM;
+	scope->has_lost_jar |=
+		(r != -ENOENT && ends_with(path, ".jar")) ||
+		(owner && scope->distances && scope->distances[owner->index] == DISTANCE_DEPENDS);
+	return strings_add(&scope->dead_ends, path_name(path));
+}
+
+/* The Class-Path of a module counts for nothing. */
+int sight_open(struct scope *scope)
+{
+	const struct code_source *file = subject_file(scope->subject);
+	const struct boot_layer *layer = scope->loader->layer;
+	const struct replacement *replacement = replacement_of(scope->replacements, file);
+	int r = libraries_owner(scope->libraries, replacement ? replacement->old->path : file->path,
+				&scope->package);
+
+	if (r >= 0 && scope->package && scope->package->is_described) {
+		scope->distances = packages_distances(scope->libraries->packages, scope->package);
+		r = scope->distances ? 0 : -ENOMEM;
+	}
+	scope->is_listed = table_get(&scope->loader->listed, span_of(file->real)) ||
+			   (layer && boot_layer_module(layer, file));
+	if (r >= 0 && !scope->is_listed)
+		r = loader_closure(scope->loader, file, &scope->class_path);
+	scope->stands_alone = scope->libraries->packages && !scope->package &&
+			      scope->class_path.count > 0 && code_source_is_program(file);
+	return r < 0 || !layer ? r
+			       : class_path_visit_manifest(file->real, buffer_span(&file->manifest),
+							   note_dead_end, scope);
+}
 
 static int distance_of(const struct scope *scope, const struct recorded_file *file,
 		       unsigned *distance)
@@ -177,6 +227,23 @@ static const struct replacement *find_loss(const struct scope *scope, struct spa
 	return NULL;
 }
 
+/* Whether SOURCE is htsjdk-4.1.jar, say, and htsjdk.jar leads nowhere. */
+static bool is_past_dead_end(const struct scope *scope, const struct code_source *source)
+{
+	const char *name = path_name(source->path);
+
+	for (size_t i = 0; i < scope->dead_ends.count; i++) {
+		const char *entry = scope->dead_ends.items[i];
+		size_t length = strlen(entry) - (ends_with(entry, ".jar") ? strlen(".jar") : 0);
+
+		if (strncmp(name, entry, length) == 0 &&
+		    (streq(name + length, ".jar") ||
+		     (name[length] == '-' && isdigit((uint8_t)name[length + 1]))))
+			return code_source_is_program(subject_file(scope->subject));
+	}
+	return false;
+}
+
 int sight_confirm(struct scope *scope, struct need *need, struct code_source **source)
 {
 	const struct replacement *lost_by = find_loss(scope, need->name);
@@ -185,7 +252,10 @@ int sight_confirm(struct scope *scope, struct need *need, struct code_source **s
 	bool is_stray;
 	int r;
 
-	if (need->distance < DISTANCE_INDIRECT)
+	need->is_cut_off = scope->loader->layer && !is_outside && scope->distances &&
+			   is_past_dead_end(scope, *source);
+	if ((need->distance < DISTANCE_INDIRECT && !lost_by) ||
+	    strings_search(scope->libraries->given, (*source)->path))
 		return 0;
 	r = lost_by ? find_behind(scope, lost_by->new_jar, need->name, &behind) : 0;
 	for (size_t i = 0; r >= 0 && is_outside && i < scope->used.count; i++)
@@ -196,13 +266,14 @@ int sight_confirm(struct scope *scope, struct need *need, struct code_source **s
 		return r;
 	}
 	is_stray = lost_by && share_a_class(lost_by->new_jar, *source);
-	r = is_stray_copy(scope, need, *source, &is_stray);
+	r = need->distance < DISTANCE_INDIRECT ? 0 : is_stray_copy(scope, need, *source, &is_stray);
 	if (is_stray) {
 		*source = NULL;
 		need->rivals.count = 0;
 	}
 	/* Whoever uses a jar that is replaced is hurt by that, whatever it has declared. */
-	need->is_undeclared =
-		*source && (lost_by || is_outside) && !replacement_of(scope->replacements, *source);
+	need->is_undeclared = *source &&
+			      ((lost_by && need->distance >= DISTANCE_INDIRECT) || is_outside) &&
+			      !replacement_of(scope->replacements, *source);
 	return r;
 }

@@ -15,14 +15,16 @@ static bool is_left_behind(const struct checker *checker)
 	       !span_starts_with(own->stored.name, JAR_VERSIONS);
 }
 
-/* A library that is not there at all may be optional, unless the program cannot start without. */
+/* A library that is not there at all may be optional, unless the program cannot start without, or a
+ * jar of its Class-Path is lost. */
 static int is_certain(const struct checker *checker, const struct need *missing, bool *answer)
 {
 	struct scope *scope = checker->hierarchy.scope;
 	_cleanup_code_sources_ struct code_sources sources = { 0 };
 	int r = 0;
 
-	*answer = missing->module || jdk_package_of(scope->libraries->jdk, missing->name) ||
+	*answer = missing->module || scope->has_lost_jar ||
+		  jdk_package_of(scope->libraries->jdk, missing->name) ||
 		  class_was_of_jdk(missing->name) ||
 		  span_equal(checker->class, buffer_span(&checker->main_class));
 	if (!*answer)

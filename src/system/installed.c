@@ -141,7 +141,7 @@ static int add_if_jar(void *packages, enum package_manager manager, struct span 
 {
 	struct package *package;
 
-	if (!span_ends_with(path, ".jar"))
+	if (!packages_keep(path))
 		return 0;
 	package = packages_add(packages, manager == MANAGER_DPKG ? span_split(&name, ':') : name);
 	return package ? packages_add_jar(packages, package, path) : -ENOMEM;
@@ -240,7 +240,7 @@ static int read_rpm(const struct context *ctx, enum installed_detail detail,
 			r = describe(packages, line, &package);
 		else if (!span_is(name, "File"))
 			r = relate_rpm(packages, package, field_named(name), line);
-		else if (package && span_ends_with(line, ".jar"))
+		else if (package && packages_keep(line))
 			r = packages_add_jar(packages, package, span_slice(line, 1, line.size));
 	}
 	return r;

@@ -220,7 +220,7 @@ public class Machine {
 
 	/** ROW is the verdict, the jar, the class, the error, the target, why, the provider and the package. */
 	static boolean confirm(String[] row) throws IOException {
-		try (URLClassLoader loader = loaderOf(Path.of(row[1]), row[7])) {
+		try (URLClassLoader loader = loaderOf(Path.of(row[1]), row[5].contains("Class-Path") ? null : row[7])) {
 			boolean needsCall = row[5].matches("is not implemented|has several defaults|is implemented by.*");
 			Errors errors = needsCall ? new Errors() : link(row[2], loader);
 			String word = needsCall ? "" : row[4].replaceAll("[(:].*", "").replaceAll(".*\\.", "").replace("<init>", "");
@@ -234,6 +234,8 @@ public class Machine {
 				for (String name : classesOf(Path.of(row[6])))
 					errors.addAll(name.startsWith(row[4]) ? link(name, loader) : Set.of());
 			errors.attempt(() -> Class.forName(row[2], false, loader).getMethods());
+			if (row[4].contains(".main("))
+				errors.attempt(() -> MethodHandles.publicLookup().findStatic(loader.loadClass(row[2]), "main", MethodType.methodType(void.class, String[].class)));
 			// HotSpot throws the wrong error for two defaults.
 			if (errors.stream().anyMatch(error -> error.contains(word) && (error.startsWith(row[3])
 					|| error.startsWith("AbstractMethodError") && row[5].equals("has several defaults"))))
