@@ -234,6 +234,8 @@ public class Machine {
 				for (String name : classesOf(Path.of(row[6])))
 					errors.addAll(name.startsWith(row[4]) ? link(name, loader) : Set.of());
 			errors.attempt(() -> Class.forName(row[2], false, loader).getMethods());
+			if (row[5].contains("Class-Path"))
+				errors.attempt(() -> loader.loadClass(row[4]));
 			if (row[4].contains(".main("))
 				errors.attempt(() -> MethodHandles.publicLookup().findStatic(loader.loadClass(row[2]), "main", MethodType.methodType(void.class, String[].class)));
 			// HotSpot throws the wrong error for two defaults.
