@@ -65,6 +65,11 @@ chooses() {
 	expect 0 jvmdb depends --reverse --path ext:app.jar ext/a-old.jar
 	assert_equal "$(brief)" app.jar
 	assert_silent jvmdb depends --reverse --path ext:app.jar ext/z-new.jar
+	cp app.jar ext/own.jar
+	add_entries ext/own.jar 'META-INF/MANIFEST.MF=Class-Path: z-new.jar\n'
+	jvmdb index ext
+	expect 0 jvmdb depends --reverse --path ext ext/z-new.jar
+	assert_equal "$(brief)" own.jar
 
 	echo a-old.jar >ext/classes.prefer
 	chooses a-old.jar

@@ -3,7 +3,6 @@
 #include "base/mutex.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "java/class-path.h"
 #include "linkage/natives.h"
 #include "linkage/path-files.h"
 #include "linkage/users.h"
@@ -121,6 +120,18 @@ static int examine_in(struct collector *collector, const struct loader *loader,
 	return r;
 }
 
+/* java -jar takes a target from the Class-Path, whatever an ext directory has before it. */
+static int examine_own_class_path(struct collector *collector, const struct subject *subject)
+{
+	_cleanup_code_sources_ struct code_sources closure = { 0 };
+	int r = loader_closure(&collector->loaders[1], subject_file(subject), &closure);
+
+	for (size_t i = 0; r >= 0 && i < closure.count; i++)
+		if (is_target(collector, &(struct link){ .digest = closure.items[i]->digest }))
+			return examine_in(collector, &collector->loaders[1], subject);
+	return r;
+}
+
 static int examine(void *data, size_t index)
 {
 	struct collector *shared = data;
@@ -136,11 +147,9 @@ static int examine(void *data, size_t index)
 		return collector.targets.count > 0 ? libraries_skip(libraries, r, path, cause.text)
 						   : log_cause(libraries->ctx, r, path, &cause);
 	collector.subject = path;
-	r = examine_in(&collector, &collector.loaders[0], &subject);
-	if (r >= 0 && collector.loaders[1].stages.count > 0 &&
-	    span_has(buffer_span(&subject_file(&subject)->manifest), CLASS_PATH_ATTRIBUTE))
-		r = examine_in(&collector, &collector.loaders[1], &subject);
-	return r;
+	r = collector.loaders[1].stages.count > 0 ? examine_own_class_path(&collector, &subject)
+						  : 0;
+	return r < 0 ? r : examine_in(&collector, &collector.loaders[0], &subject);
 }
 
 static int compare_files(const void *a, const void *b)
