@@ -42,10 +42,10 @@ public class Machine {
 		}
 	}
 
-	/** The jar, which the JVM follows through its Class-Path, and then its package's dependencies by breadth. */
+	/** The jar with no links, as java takes it, which the JVM follows through its Class-Path, and then its package's dependencies by breadth. */
 	static URLClassLoader loaderOf(Path jar, String owner) throws IOException {
 		List<String> packages = new ArrayList<>(owner == null ? List.of() : List.of(owner));
-		List<URL> path = new ArrayList<>(List.of(jar.toUri().toURL()));
+		List<URL> path = new ArrayList<>(List.of(jar.toRealPath().toUri().toURL()));
 
 		for (int i = 0; i < packages.size(); i++) {
 			String next = packages.get(i);
