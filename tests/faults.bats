@@ -5,6 +5,7 @@
 
 load helpers
 load libraries
+load linkage
 load jmods
 load roots
 
@@ -294,4 +295,35 @@ make_switchable() {
 	make_switchable
 	jvmdb cds enable --root old "old/$home"
 	sweep jvmdb cds disable --root work "work/$home"
+}
+
+# A query writes nothing, so its answer is what must be whole.
+@test "linkcheck gives its whole answer, or exits 2, whichever allocation fails" {
+	java=root/usr/share/java
+	java_jar $java/other.jar 'X=package other; public class X {}'
+	java_jar new.jar 'P=package lib; public interface P { void g(); Object O = new other.X(); }'
+	java_jar $java/lib.jar 'P=package lib; public interface P {}' 'Gone=package lib; public class Gone {}'
+	java_jar root/opt/app.jar 'App=package app; public class App implements lib.P { Object o = new lib.Gone(), p = new other.X(); }'
+	add_entries root/opt/app.jar 'META-INF/services/lib.P=app.No' \
+		'META-INF/MANIFEST.MF=Main-Class: app.App\nClass-Path: /usr/share/java/lib.jar\nSealed: true\n'
+	installed root lib '' /usr/share/java/lib.jar
+	installed root other '' /usr/share/java/other.jar
+	installed root app 'Depends: lib' /opt/app.jar
+	jvmdb index $java
+	echo 'app: NoSuchMethodError *' >known
+	for options in '--ignore known --summary' '--all --replace /usr/share/java/lib.jar=new.jar' "-p $java:root/opt"; do
+		read -ra words <<<"$options"
+		expect 1 jvmdb linkcheck --root root "${words[@]}"
+		(
+			trap - DEBUG
+			for ((n = 1; ; n += ${JVMDB_FAULT_STRIDE:-61})); do
+				code=0
+				JVMDB_FAULT="allocate $n fail" LD_PRELOAD=$BATS_FILE_TMPDIR/faults.so \
+					jvmdb linkcheck --root root "${words[@]}" >answer 2>said 9>hit || code=$?
+				[[ -s hit ]] || break
+				[[ $code == 2 && -s said || $code == 1 && $(<answer) == "$output" ]] || die "$options, at $n: exit $code"
+			done
+			((n > 1))
+		)
+	done
 }

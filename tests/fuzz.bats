@@ -17,7 +17,7 @@ setup_file() {
 	local -x level=-O0
 	[[ -z ${JVMDB_FUZZ_SECONDS:-} ]] || level=-O1
 	# shellcheck disable=SC2016
-	find "$top"/src/{base,format,java,jdk,classdb,jmods,link,cds,system} "$top/tests/fuzz" \
+	find "$top"/src/{base,format,java,jdk,classdb,jmods,link,linkage,cds,system} "$top/tests/fuzz" \
 		-name repack -prune -o -name '*.c' -print |
 		awk '{ print; print "objects/" NR ".o" }' | tr '\n' '\0' |
 		xargs -0 -n 2 -P "$(nproc)" sh -c '
