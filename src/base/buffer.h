@@ -20,6 +20,12 @@ static inline struct span span_of(const char *text)
 	return (struct span){ (const uint8_t *)text, strlen(text) };
 }
 
+/* The bytes of *NUMBER, as the key of a table. */
+static inline struct span span_of_number(const uint64_t *number)
+{
+	return (struct span){ (const uint8_t *)number, sizeof(*number) };
+}
+
 /* The bytes from START up to END, which the caller knows to be inside. */
 static inline struct span span_slice(struct span span, size_t start, size_t end)
 {

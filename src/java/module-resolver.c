@@ -1,6 +1,12 @@
 #include "java/module-resolver.h"
 
 #include "format/classfile.h"
+#include "java/release.h"
+
+enum binding binding_at_boot(unsigned release)
+{
+	return release_has(release, BINDS_INCUBATORS) ? BIND_ALL : BIND_STABLE;
+}
 
 int resolve_roots(const struct context *ctx, const struct module_set *observable,
 		  const struct strings *names, struct module_set *resolved)

@@ -3,11 +3,16 @@
 
 #include "java/module-set.h"
 
+#define ALL_MODULE_PATH "ALL-MODULE-PATH"
+
 enum binding {
 	BIND_NOTHING,
 	BIND_STABLE, /* the providers of what is used, unless they are incubating */
 	BIND_ALL,
 };
+
+/* How a JVM of that RELEASE binds services when it starts. */
+enum binding binding_at_boot(unsigned release);
 
 /* Adds to RESOLVED the modules of those NAMES. */
 int resolve_roots(const struct context *ctx, const struct module_set *observable,

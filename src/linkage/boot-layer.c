@@ -5,8 +5,6 @@
 #include "java/module-resolver.h"
 #include "java/release.h"
 
-#define ALL_MODULE_PATH "ALL-MODULE-PATH"
-
 /* The jar of a module that is resolved. */
 struct module_jar {
 	struct boot_layer *layer;
@@ -28,8 +26,7 @@ static const char *new_content(const void *data, const char *path)
 {
 	const struct boot_layer *layer = data;
 	const char *real = libraries_real(layer->libraries, path);
-	const struct replacement *replacement =
-		replacement_of(layer->replacements, &(struct code_source){ .real = (char *)real });
+	const struct replacement *replacement = replacement_at(layer->replacements, real);
 
 	return replacement ? replacement->new.path : real;
 }
@@ -103,9 +100,7 @@ static int resolve(struct boot_layer *layer, const struct strings *named)
 		r = module_set_add(&layer->resolved,
 				   module_set_find(&layer->observable, span_of(JAVA_BASE)));
 	return r < 0 ? r
-		     : resolve_closure(NULL, &layer->observable,
-				       release_has(jdk->release, BINDS_INCUBATORS) ? BIND_ALL
-										   : BIND_STABLE,
+		     : resolve_closure(NULL, &layer->observable, binding_at_boot(jdk->release),
 				       &layer->resolved);
 }
 

@@ -35,8 +35,6 @@ struct boot_layer {
 	struct table java_8_packages; /* which a JDK with no strong encapsulation leaves open */
 };
 
-#define _cleanup_boot_layer_ _cleanup_(boot_layer_release)
-
 /* Those of the jars NAMED that are modules are roots too. What stops the JVM goes in FINDINGS. */
 int boot_layer_open(struct boot_layer *layer, const struct strings *named,
 		    struct findings *findings);

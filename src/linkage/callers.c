@@ -93,11 +93,6 @@ static void call_search_release(struct call_search *search)
 	free(search->modules.items);
 }
 
-static struct span key_span(const uint64_t *key)
-{
-	return (struct span){ (const uint8_t *)key, sizeof(*key) };
-}
-
 /* Whether another caller could change its verdict. What was there before is news only if the call
  * is. */
 static bool is_open(const struct open_call *call)
@@ -137,7 +132,7 @@ static int match(struct call_search *search, const struct caller *caller)
 	LOCK_SCOPE(&search->callers->mutex);
 	for (size_t i = 0; i < caller->keys.count; i++) {
 		const struct waiting *waiting =
-			table_get(&search->wanted, key_span(&caller->keys.items[i]));
+			table_get(&search->wanted, span_of_number(&caller->keys.items[i]));
 
 		if (waiting && distances_from(search, caller->real, &distances) < 0)
 			return -ENOMEM;
@@ -156,7 +151,7 @@ static int want(struct call_search *search, struct open_call *call)
 {
 	for (size_t i = 0; call && i < call->keys.count; i++) {
 		struct waiting *waiting = table_intern(
-			&search->wanted, key_span(&call->keys.items[i]), sizeof(*waiting));
+			&search->wanted, span_of_number(&call->keys.items[i]), sizeof(*waiting));
 		struct open_call **added = waiting ? ARRAY_ADD(&waiting->calls) : NULL;
 
 		if (!added)

@@ -10,8 +10,6 @@ struct callers {
 	struct table by_path;
 };
 
-#define _cleanup_callers_ _cleanup_(callers_release)
-
 /* Its classes are parsed. */
 int callers_note(struct callers *callers, const struct subject *subject);
 /* Settles each finding that has an open call. It may read other jars, and the JDK. */

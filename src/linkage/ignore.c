@@ -134,10 +134,10 @@ int overrides_read(const struct context *ctx, const char *path, struct overrides
 bool overrides_match(struct overrides *overrides, const struct finding *finding,
 		     const char *package, const char *jar)
 {
-	const char *const keys[] = { finding->target, "", finding->remedy ? finding->remedy : "" };
+	const char *const keys[] = { finding->target, "", finding->remedy };
 	bool found = false;
 
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(keys) && keys[i]; i++) {
 		const struct override_list *list =
 			table_get(&overrides->by_target, span_of(keys[i]));
 

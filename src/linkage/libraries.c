@@ -49,7 +49,6 @@ static void drop_kept(void *data)
 struct libraries libraries_of(const struct context *ctx, struct search_path *path,
 			      const struct jdk_modules *jdk)
 {
-	static const struct jdk_modules no_jdk;
 	static const struct search_path no_path;
 	static const struct strings none;
 	static const struct root host;
@@ -57,7 +56,7 @@ struct libraries libraries_of(const struct context *ctx, struct search_path *pat
 	return (struct libraries){ ctx,
 				   &host,
 				   path ? path : (struct search_path *)&no_path,
-				   jdk ? jdk : &no_jdk,
+				   jdk,
 				   &none,
 				   .mutex = PTHREAD_MUTEX_INITIALIZER,
 				   .in_use = PTHREAD_RWLOCK_INITIALIZER };

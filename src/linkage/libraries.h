@@ -33,7 +33,7 @@ struct libraries {
 
 #define _cleanup_libraries_ _cleanup_(libraries_release)
 
-/* Those of the running system, with no file given. PATH and JDK may be NULL, for none. */
+/* Those of the running system, with no file given. PATH may be NULL, for none. */
 struct libraries libraries_of(const struct context *ctx, struct search_path *path,
 			      const struct jdk_modules *jdk);
 void libraries_release(struct libraries *libraries);

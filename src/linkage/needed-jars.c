@@ -187,14 +187,13 @@ static int list_services(struct needed_jars *needed)
 static int follow(struct needed_jars *needed, const struct need *need)
 {
 	size_t count = needed->scope.needs.count;
-	struct code_sources used = { 0 };
+	_cleanup_code_sources_ struct code_sources used = { 0 };
 	int r = walk_follow(&needed->scope, need, EDGES_NEEDED, &used);
 
 	if (r >= 0)
 		r = add_jars(needed, count);
 	for (size_t i = 0; r >= 0 && i < used.count; i++)
 		r = note_use(needed, need->source, used.items[i]);
-	free(used.items);
 	return r;
 }
 

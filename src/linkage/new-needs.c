@@ -26,17 +26,14 @@ static int note_package(struct use_search *search, size_t class, struct span use
 {
 	uint64_t key = package_key(subject_file(search->subject)->classes.items[class].name, used);
 
-	return table_intern(&search->needs->known,
-			    (struct span){ (const uint8_t *)&key, sizeof(key) }, 0)
-		       ? 0
-		       : -ENOMEM;
+	return table_intern(&search->needs->known, span_of_number(&key), 0) ? 0 : -ENOMEM;
 }
 
 static int note_use(struct use_search *search, size_t class, const struct class_use *use)
 {
 	uint64_t key = (call_key(&use->member) * 31 + use->kind) * 31 +
 		       (use->kind < OP_GETSTATIC ? span_hash(use->other) : 0);
-	struct span spelled = { (const uint8_t *)&key, sizeof(key) };
+	struct span spelled = span_of_number(&key);
 	struct new_use *added;
 
 	if (!is_outside(search, use->member.owner) &&
@@ -212,7 +209,7 @@ static int drop_if_lacked(struct scope *scope, const struct new_needs *needs, st
 	_cleanup_code_sources_ struct code_sources sources = { 0 };
 	int r;
 
-	if (!table_get(&needs->known, (struct span){ (const uint8_t *)&key, sizeof(key) }))
+	if (!table_get(&needs->known, span_of_number(&key)))
 		return 0;
 	r = sight_package(scope, class_package(failure->missing->name), DISTANCE_UNDECLARED,
 			  &sources);

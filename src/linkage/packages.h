@@ -27,8 +27,6 @@ struct packages {
 	struct table owners;    /* of each jar, by the system's own path */
 };
 
-#define _cleanup_packages_ _cleanup_(packages_release)
-
 /* Whether PATH is that of a jar, or of a JNI library, which counts as one here. */
 static inline bool packages_keep(struct span path)
 {

@@ -56,17 +56,22 @@ void replacements_release(struct replacements *replacements)
 }
 
 /* Another copy of the old jar stays as it is. */
-const struct replacement *replacement_of(const struct replacements *replacements,
-					 const struct code_source *source)
+const struct replacement *replacement_at(const struct replacements *replacements, const char *real)
 {
-	for (size_t i = 0; replacements && source && source->real && i < replacements->count; i++) {
+	for (size_t i = 0; replacements && real && i < replacements->count; i++) {
 		const struct replacement *replacement = &replacements->items[i];
 
-		if (replacement->old_jar && (streq(source->real, replacement->old_jar->real) ||
-					     streq(source->real, replacement->old_path)))
+		if (replacement->old_jar &&
+		    (streq(real, replacement->old_jar->real) || streq(real, replacement->old_path)))
 			return replacement;
 	}
 	return NULL;
+}
+
+const struct replacement *replacement_of(const struct replacements *replacements,
+					 const struct code_source *source)
+{
+	return source ? replacement_at(replacements, source->real) : NULL;
 }
 
 struct code_source *replacements_apply(const struct replacements *replacements,

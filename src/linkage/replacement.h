@@ -29,6 +29,8 @@ void replacements_release(struct replacements *replacements);
 
 /* In these, REPLACEMENTS may be NULL. */
 
+/* The one whose old jar has the path REAL, or NULL. */
+const struct replacement *replacement_at(const struct replacements *replacements, const char *real);
 /* The one whose old or new jar SOURCE is, or NULL. */
 const struct replacement *replacement_of(const struct replacements *replacements,
 					 const struct code_source *source);

@@ -22,8 +22,6 @@ struct upgrade {
 	bool is_narrowed; /* only the classes that name one of those are checked */
 };
 
-#define _cleanup_upgrade_ _cleanup_(upgrade_release)
-
 int upgrade_open(struct upgrade *upgrade);
 void upgrade_release(struct upgrade *upgrade);
 

@@ -44,14 +44,12 @@ static void user_search_release(struct user_search *search)
 
 static bool has_hash(const struct class_set *set, uint64_t hash)
 {
-	return table_get(&set->hashes, (struct span){ (const uint8_t *)&hash, sizeof(hash) });
+	return table_get(&set->hashes, span_of_number(&hash));
 }
 
 static int add_hash(struct class_set *set, uint64_t hash)
 {
-	return table_intern(&set->hashes, (struct span){ (const uint8_t *)&hash, sizeof(hash) }, 0)
-		       ? 0
-		       : -ENOMEM;
+	return table_intern(&set->hashes, span_of_number(&hash), 0) ? 0 : -ENOMEM;
 }
 
 int class_set_add(struct class_set *set, struct span name)

@@ -12,8 +12,6 @@
 #include "link/native/hashes.h"
 #include "link/native/locale-filter.h"
 
-#define ALL_MODULE_PATH "ALL-MODULE-PATH"
-
 /*
  * If ELEMENT is the jmods of a JDK or of a view, whether or not they exist, sets HOME to the
  * JDK.

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "format/class-body.h"
 #include "java/module-resolver.h"
-#include "java/release.h"
 #include "link/native/descriptor-code.h"
 #include "link/native/graph-class.h"
 #include "link/native/options.h"
@@ -156,7 +155,7 @@ int system_modules_add(const struct link_jdk *jdk, const struct module_set *modu
 		jdk->install->ctx,
 		modules,
 		module_set_find(modules, span_of(JAVA_BASE)),
-		.binding = release_has(jdk->release, BINDS_INCUBATORS) ? BIND_ALL : BIND_STABLE,
+		.binding = binding_at_boot(jdk->release),
 	};
 	int r = check_jdk(jdk, &generator);
 
