@@ -203,6 +203,15 @@ module_jar() {
 	(cd module && zip -qr - . | cat) >"$1"
 }
 
+@test "an added module shares no package with the JDK's default modules" {
+	echo 'package javax.transaction.xa; public class Own {}' >Own.java
+	javac -J-XX:TieredStopAtLevel=1 --limit-modules java.base -d classes Own.java
+	(cd classes && zip -qr ../jta.jar .)
+	throws ResolutionException -p jta.jar --add-modules jta -version
+	expect 1 jvmdb linkcheck -p jta.jar --add-modules jta
+	assert_equal "$(brief 1,4,5)" 'broken ResolutionException javax.transaction.xa'
+}
+
 @test "a module needs what it requires, may use what it reads, and shares no package" {
 	mkdir all mods
 	java_jar lib.jar 'L=package lib; public class L {}'

@@ -74,6 +74,7 @@ static int resolve(struct boot_layer *layer, const struct strings *named)
 {
 	const struct jdk_modules *jdk = layer->libraries->jdk;
 	const struct module_set *found = &layer->finder.found;
+	bool adds_only = named->count == 0 && layer->options->roots.count > 0;
 	bool has_root = false;
 	size_t modules_named = 0;
 	int r = 0;
@@ -93,8 +94,9 @@ static int resolve(struct boot_layer *layer, const struct strings *named)
 	}
 	if (r >= 0 && !has_root)
 		r = add_all(layer, found);
-	if (r >= 0 &&
-	    (found->count == 0 || layer->options->has_class_path || modules_named < named->count))
+	/* A JVM with no main module resolves the default ones too. */
+	if (r >= 0 && (found->count == 0 || adds_only || layer->options->has_class_path ||
+		       modules_named < named->count))
 		r = resolve_default_roots(&jdk->finder.found, &layer->resolved);
 	if (r >= 0 && module_set_find(&layer->observable, span_of(JAVA_BASE)))
 		r = module_set_add(&layer->resolved,
