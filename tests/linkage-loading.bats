@@ -115,6 +115,34 @@ jdk_of() {
 	done
 }
 
+@test "no class loads from a signed jar whose main attributes have changed" {
+	java_jar lib.jar 'T=package p; public class T {}'
+	java_jar app.jar "M=public class M { $MAIN { new p.T(); } }"
+	keytool -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg EC -keystore keys -storepass secret -alias one -dname CN=one 2>/dev/null
+	# edit SCRIPT: edited.jar is signed.jar, with a manifest that sed has changed.
+	edit() {
+		cp signed.jar edited.jar
+		unzip -qo signed.jar META-INF/MANIFEST.MF
+		sed -i "$1" META-INF/MANIFEST.MF
+		zip -q edited.jar META-INF/MANIFEST.MF
+	}
+	for digest in SHA-256 SHA-384 SHA-512; do
+		jarsigner -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -digestalg $digest -signedjar signed.jar lib.jar one >/dev/null
+		edit '$ a Name: q/\r\nTitle: more\r\n\r'
+		java -XX:TieredStopAtLevel=1 -cp app.jar:edited.jar M
+		assert_silent jvmdb linkcheck --path app.jar:edited.jar
+		edit '1 a Title: more\r'
+		throws 'digest for Manifest main attributes' -cp app.jar:edited.jar M
+		expect 1 jvmdb linkcheck --path edited.jar app.jar
+		assert_equal "$(brief 1,3-5)" 'broken M SecurityException p.T'
+	done
+	expect 1 jvmdb linkcheck --path app.jar:signed.jar --replace signed.jar=edited.jar
+	assert_contains "$(brief 1,3-5)" 'broken M SecurityException p.T'
+	zip -qd edited.jar META-INF/ONE.EC
+	java -XX:TieredStopAtLevel=1 -cp app.jar:edited.jar M
+	assert_silent jvmdb linkcheck --path app.jar:edited.jar
+}
+
 @test "a provider must be there, and must fit if ServiceLoader asks for it" {
 	java_jar app.jar 'S=package p; public interface S {}' 'Odd=package p; public class Odd implements S { Odd(int n) {} }'
 	java_jar user.jar 'U=class U { Object o = java.util.ServiceLoader.load(p.S.class); }'

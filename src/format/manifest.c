@@ -62,6 +62,17 @@ bool manifest_attribute(struct span manifest, const char *name, struct buffer *v
 	return found && !value->failed;
 }
 
+struct span manifest_main_section(struct span manifest)
+{
+	struct cursor cursor = cursor_le(manifest);
+	struct span line;
+
+	while (next_line(&cursor, &line))
+		if (line.size == 0)
+			return span_slice(manifest, 0, cursor.position);
+	return manifest;
+}
+
 int manifest_section(struct span manifest, struct span name, struct span *section)
 {
 	_cleanup_buffer_ struct buffer value = { 0 };

@@ -8,6 +8,7 @@
 #include "format/manifest.h"
 #include "format/module-info.h"
 #include "format/pkcs7.h"
+#include "format/signature-file.h"
 #include "java/jar-path.h"
 #include "java/nested.h"
 
@@ -70,8 +71,9 @@ static int index_entries(struct code_source *source)
 	return 0;
 }
 
-/* The sum does not depend on the order of the signatures. */
-static int add_signer(struct code_source *source, const struct zip_entry *entry)
+/* The sum does not depend on the order of the signatures. BLOCKS gains the STEM of its name. */
+static int add_signer(struct code_source *source, const struct zip_entry *entry, struct span stem,
+		      struct table *blocks)
 {
 	_cleanup_buffer_ struct buffer block = { 0 };
 	struct cause cause;
@@ -83,24 +85,57 @@ static int add_signer(struct code_source *source, const struct zip_entry *entry)
 	for (size_t i = 0; i < sizeof(signer.bytes); i++)
 		source->signers.bytes[i] = (uint8_t)(source->signers.bytes[i] + signer.bytes[i]);
 	source->is_signed = true;
-	return 0;
+	return table_get(blocks, stem) ? 0 : table_put(blocks, stem, source);
+}
+
+static struct span without_extension(struct span path)
+{
+	const uint8_t *dot = memrchr(path.data, '.', path.size);
+
+	return span_slice(path, 0, (size_t)(dot - path.data));
+}
+
+/* A signature file counts only if it has one of the BLOCKS. A JVM passes over one it cannot read.
+ */
+static int check_signatures(struct code_source *source, const struct jar_entries *entries,
+			    const struct table *blocks)
+{
+	int r = 0;
+
+	for (size_t i = 0; r != -ENOMEM && i < entries->count; i++) {
+		_cleanup_buffer_ struct buffer file = { 0 };
+		struct span path = entries->items[i].name;
+		struct cause cause;
+
+		if (!jar_path_is_signature(path) || !table_get(blocks, without_extension(path)))
+			continue;
+		r = code_source_read(source, &entries->items[i].stored, &file, &cause);
+		if (r >= 0)
+			r = signature_file_check(buffer_span(&file), buffer_span(&source->manifest),
+						 &source->has_stale_signature);
+	}
+	return r == -ENOMEM ? r : 0;
 }
 
 static int add_entries(struct code_source *source, const char *folder, unsigned release,
 		       struct cause *cause)
 {
 	_cleanup_(jar_entries_release) struct jar_entries entries = { 0 };
+	_cleanup_table_ struct table blocks = { 0 };
 	int r = jar_entries_read(&entries, &source->zip, *folder ? 0 : release, cause);
 
 	for (size_t i = 0; r >= 0 && i < entries.count; i++) {
 		struct span path = entries.items[i].name;
 
 		if (jar_path_is_signature_block(path))
-			r = add_signer(source, &entries.items[i].stored);
+			r = add_signer(source, &entries.items[i].stored, without_extension(path),
+				       &blocks);
 		else if (*folder ? span_starts_with(path, folder) : !nested_in_folder(path))
 			r = add_entry(source, span_slice(path, strlen(folder), path.size),
 				      &entries.items[i].stored);
 	}
+	if (r >= 0 && source->is_signed && source->manifest.size > 0)
+		r = check_signatures(source, &entries, &blocks);
 	return r < 0 ? r : index_entries(source);
 }
 
@@ -121,10 +156,10 @@ int code_source_of_zip(const char *path, const struct zip *zip, const char *fold
 	r = mapping_of(zip->file, &source->file);
 	if (r < 0)
 		return cause_errno(cause, r);
-	r = add_entries(source, folder, release, cause);
+	r = jar_manifest(zip, &source->manifest, cause);
 	if (r < 0)
 		return r;
-	r = jar_manifest(zip, &source->manifest, cause);
+	r = add_entries(source, folder, release, cause);
 	if (r < 0)
 		return r;
 	source->zip.file = NULL;

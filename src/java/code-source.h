@@ -34,6 +34,7 @@ struct code_source {
 	bool is_directory;
 	bool may_seal; /* its manifest speaks of that */
 	bool is_signed;
+	bool has_stale_signature; /* its manifest has changed since, so no class of it loads */
 	struct digest signers;
 	struct buffer manifest;
 	struct zip_entry module_info; /* its name is empty if there is none */

@@ -230,6 +230,9 @@ static int define(struct hierarchy *hierarchy, struct loaded_class *class)
 	unsigned release = hierarchy->scope->libraries->jdk->release;
 	int r;
 
+	if (parsed->source && parsed->source->has_stale_signature)
+		return fail(class, LINK_SECURITY, class,
+			    "is in a jar whose manifest was changed after it was signed");
 	if (parsed->body.release > release)
 		return fail(class, LINK_VERSION, class, "is compiled for a newer Java");
 	if (parsed->damage)
