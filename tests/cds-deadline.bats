@@ -9,17 +9,35 @@ promptly() {
 	expect 0 timeout 15 "$@"
 }
 
-@test "a helper that hangs is not waited for, and is not left behind" {
+# Makes ./copy, an installation whose helper never answers.
+install_hanging_helper() {
 	mkdir copy
 	cp -a "$JVMDB_PREFIX"/{bin,libexec} copy
 	rm copy/libexec/jvmdb/forward/jvmdb-launch
 	printf '#!/bin/sh\nexec sleep 4343\n' >copy/libexec/jvmdb/forward/jvmdb-launch
 	chmod +x copy/libexec/jvmdb/forward/jvmdb-launch
+}
+
+@test "a helper that hangs is not waited for, and is not left behind" {
+	install_hanging_helper
 	pack_server
 	touch options
 	JVMDB_CDS_VERBOSE=1 promptly copy/bin/jvmdb java -XX:VMOptionsFile=options -cp "$both" Server children
 	assert_equal "${lines[0]}/$stderr" "children 0/jvmdb: no archive: jvmdb has not answered in time"
 	run -1 pgrep -f '^sleep 4343$'
+}
+
+has_no_hanging_helper() {
+	! pgrep -f '^sleep 4343$'
+}
+
+@test "nor does it outlive a program that is killed while it waits" {
+	install_hanging_helper
+	copy/bin/jvmdb java -Djava.ext.dirs= -cp "$both" Foo 3>&- &
+	pid=$!
+	eventually pgrep -f '^sleep 4343$'
+	kill -KILL "$pid"
+	eventually has_no_hanging_helper
 }
 
 # with_dead_home COMMAND...: ./home is a mount whose server never answers.
@@ -154,12 +172,21 @@ calls_of() {
 	for mechanism in POSIX_SPAWN VFORK; do
 		calls_of "$jdk/bin/java" "-Djdk.lang.Process.launchMechanism=$mechanism" -cp "$both" Server spawn
 	done | sort -u >plain
+	# A tracer can make the helper late. Such a run is judged too, and then tried again.
 	for _ in recording sharing; do
-		# Under that limit no dump is started, whose calls would count too.
-		calls_of prlimit --nproc=200 "$jdk/bin/java" "$library" -cp "$both" Server >ours
-		assert_contains "$(<ours)" pipe2
-		assert_silent comm -13 plain ours
-		jvmdb cds wait
+		for _ in {1..20}; do
+			# Under that limit no dump is started, whose calls would count too.
+			calls_of prlimit --nproc=200 "$jdk/bin/java" "$library" -cp "$both" Server >ours
+			assert_contains "$(<ours)" pipe2
+			assert_silent comm -13 plain ours
+			jvmdb cds wait
+			! kind_is static || break
+		done
 		kind_is static
 	done
+
+	install_hanging_helper
+	calls_of "$jdk/bin/java" "-XXaltjvm=$PWD/copy/libexec/jvmdb/forward" -cp "$both" Server >ours
+	grep -q 'killed by SIGKILL' trace.*
+	assert_silent comm -13 plain ours
 }

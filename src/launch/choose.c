@@ -47,7 +47,7 @@ static int check_base(struct run *run, struct cause *cause)
 	if (r < 0 || digest_equal(identity, run->history.probed))
 		return r;
 	cache_lock_writing(&run->user);
-	reply_at_work(run->launch->reply);
+	reply_at_work();
 	r = record_probe_base(&run->user, &run->app, cause);
 	if (r < 0) {
 		outcome_set_failure(&run->user, run->key, JSA_DYNAMIC, run_name(run), cause->text);

@@ -1,5 +1,6 @@
 #include "launch/helper.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -189,7 +190,7 @@ static int serve_report(struct helper *helper)
 	cache_enter(&cache);
 	cache_lock_writing(&cache);
 	alarm(REPORT_SECONDS);
-	reply_at_work(&helper->reply);
+	reply_at_work();
 	return report_take(&cache, &job);
 }
 
@@ -203,9 +204,10 @@ static int let_go(bool is_report)
 	for (size_t i = 0; i < names.count; i++) {
 		long fd = strtol(names.items[i], NULL, 10);
 
-		if (fd > STDERR_FILENO && (!is_report || fd < HELD_LOG || fd >= HELD_END))
+		if (fd > LIFELINE && (!is_report || fd < HELD_LOG || fd >= HELD_END))
 			close((int)fd);
 	}
+	fcntl(LIFELINE, F_SETFD, FD_CLOEXEC);
 	signals_reset();
 	signal(SIGPIPE, SIG_IGN);
 	setrlimit(RLIMIT_CORE, &no_core);

@@ -47,7 +47,7 @@ static void before_reading(void *data, uint64_t size)
 
 	alarm(READING_SECONDS);
 	if (run->has_room)
-		reply_at_work(run->launch->reply);
+		reply_at_work();
 	run->read += size;
 	if (run->is_late || !reads_too_long(run))
 		return;

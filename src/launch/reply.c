@@ -1,5 +1,7 @@
 #include "launch/reply.h"
 
+#include <fcntl.h>
+
 #include "base/output.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -44,13 +46,9 @@ void reply_send(struct reply *reply)
 	buffer_truncate(&reply->items, 0);
 }
 
-void reply_at_work(struct reply *reply)
+void reply_at_work(void)
 {
-	if (reply->at_work)
-		return;
-	reply->at_work = true;
-	reply_add(&reply->items, ITEM_AT_WORK, "");
-	reply_send(reply);
+	fcntl(LIFELINE, F_SETFL, 0);
 }
 
 void reply_finish(struct reply *reply)
@@ -59,6 +57,7 @@ void reply_finish(struct reply *reply)
 
 	if (reply->finished)
 		return;
+	reply_at_work();
 	reply_add(&reply->items, ITEM_END, "");
 	reply_send(reply);
 	reply->finished = true;

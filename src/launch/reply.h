@@ -8,7 +8,7 @@
 /* A zeroed one is empty. A failed allocation is remembered, and such a reply never gets its end. */
 struct reply {
 	struct buffer items; /* those that are yet to be sent */
-	bool at_work, finished;
+	bool finished;
 };
 
 void reply_add(struct buffer *items, enum item_tag tag, const char *text);
@@ -20,8 +20,8 @@ void reply_add_file(struct buffer *items, enum held_file number, int fd);
 
 /* Sends what there is so far. */
 void reply_send(struct reply *reply);
-/* Asks not to be killed for being late. */
-void reply_at_work(struct reply *reply);
+/* From now on the helper is not killed for being late, or when the program ends. */
+void reply_at_work(void);
 /* Sends the rest, and waits until the JVM has it or has gone on without. Later items are dropped.
  */
 void reply_finish(struct reply *reply);

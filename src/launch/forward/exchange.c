@@ -33,9 +33,10 @@ struct exchange {
 
 	/* The mutex guards the rest. */
 	pthread_mutex_t mutex;
+	int lifeline[2];
 	pthread_cond_t changed;
 	enum stage stage;
-	bool has_request, given_up, at_work;
+	bool has_request, given_up;
 	struct items request, options, reply;
 	struct thread_name thread;
 	pid_t helper;
@@ -64,12 +65,22 @@ static bool open_pipe(int *ends)
 	return ends[0] >= 0 && ends[1] >= 0;
 }
 
+/* It signals nobody until it has an owner. */
+static bool open_lifeline(int *ends)
+{
+	return open_pipe(ends) && fcntl(ends[0], F_SETSIG, SIGKILL) == 0 &&
+	       fcntl(ends[0], F_SETFL, O_ASYNC) == 0;
+}
+
 static void close_pipes(struct exchange *exchange)
 {
+	pthread_mutex_lock(&exchange->mutex);
 	for (int i = 0; i < 2; i++) {
 		close_end(&exchange->request_pipe[i]);
 		close_end(&exchange->reply_pipe[i]);
+		close_end(&exchange->lifeline[i]);
 	}
+	pthread_mutex_unlock(&exchange->mutex);
 }
 
 struct exchange *exchange_new(const struct installation *installation, const char *role)
@@ -79,10 +90,12 @@ struct exchange *exchange_new(const struct installation *installation, const cha
 	if (!exchange)
 		return NULL;
 	*exchange = (struct exchange){
-		installation, role, { -1, -1 }, { -1, -1 }, .mutex = PTHREAD_MUTEX_INITIALIZER
+		installation,          role, { -1, -1 }, { -1, -1 }, PTHREAD_MUTEX_INITIALIZER,
+		.lifeline = { -1, -1 }
 	};
 	condition_init(&exchange->changed);
-	if (open_pipe(exchange->request_pipe) && open_pipe(exchange->reply_pipe))
+	if (open_pipe(exchange->request_pipe) && open_pipe(exchange->reply_pipe) &&
+	    open_lifeline(exchange->lifeline))
 		return TAKE_PTR(exchange);
 	close_pipes(exchange);
 	return NULL;
@@ -108,6 +121,7 @@ static pid_t spawn(const struct exchange *exchange)
 	error |= posix_spawn_file_actions_adddup2(&actions, exchange->reply_pipe[1], STDOUT_FILENO);
 	error |=
 		posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+	error |= posix_spawn_file_actions_adddup2(&actions, exchange->lifeline[0], LIFELINE);
 	for (int fd = HELD_LOG; strcmp(exchange->role, ROLE_REPORT) == 0 && fd < HELD_END; fd++)
 		if (held_size(fd) >= 0)
 			error |= posix_spawn_file_actions_adddup2(&actions, fd, fd);
@@ -174,9 +188,6 @@ static bool read_reply(struct exchange *exchange, struct items *received)
 		if (count <= 0)
 			return false;
 		received->size += (size_t)count;
-		pthread_mutex_lock(&exchange->mutex);
-		exchange->at_work = items_next(received, ITEM_AT_WORK, NULL);
-		pthread_mutex_unlock(&exchange->mutex);
 		take_options(exchange, received);
 	}
 	return true;
@@ -218,6 +229,8 @@ void exchange_run(struct exchange *exchange)
 	close_end(&exchange->reply_pipe[1]);
 	pthread_mutex_lock(&exchange->mutex);
 	exchange->helper = helper;
+	fcntl(exchange->lifeline[0], F_SETOWN, helper);
+	close_end(&exchange->lifeline[0]);
 	pthread_mutex_unlock(&exchange->mutex);
 
 	if (helper)
@@ -298,8 +311,8 @@ static void wait_patiently(struct exchange *exchange, enum stage stage)
 		reached = wait_until(exchange, stage,
 				     clock_now() + MILLISECONDS(STARVED_MILLISECONDS));
 	patience -= MIN(patience, clock_now() - start);
-	if (exchange->helper && !exchange->at_work && !reached && exchange->stage < STAGE_HUNG_UP)
-		kill(exchange->helper, SIGKILL);
+	if (exchange->helper && !reached)
+		close_end(&exchange->lifeline[1]);
 }
 
 struct items exchange_await_options(struct exchange *exchange)

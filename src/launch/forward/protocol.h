@@ -5,6 +5,10 @@
  * on standard input and the reply on standard output, and both are pipes. Standard error is
  * /dev/null. An item starts with its tag and ends with a NUL. A message that lacks ITEM_END counts
  * for nothing. The library closes the request's pipe once it has all that the reply names.
+ *
+ * The descriptor LIFELINE is a third pipe, which carries nothing. The kernel kills the helper when
+ * its other end is closed, so a helper that hangs outlives neither the library's patience nor the
+ * program. A helper that has work worth finishing first clears O_ASYNC on it.
  */
 #pragma once
 
@@ -15,7 +19,7 @@
 #include "cds/held.h"
 #include "jdk/switch-names.h"
 
-#define PROTOCOL_VERSION "2"
+#define PROTOCOL_VERSION "3"
 
 enum helper_argument {
 	ARGUMENT_VERSION,
@@ -34,12 +38,11 @@ enum helper_argument {
 
 enum {
 	/* The longest that a run waits for jvmdb, at its start and at its exit together. */
-	PATIENCE_MILLISECONDS = 200
+	PATIENCE_MILLISECONDS = 200,
+	LIFELINE = 3,
 };
 
 enum item_tag {
-	/* The helper has work that is worth finishing. One that is late without this is killed. */
-	ITEM_AT_WORK = 'a',
 	/* A line for the program's standard error. */
 	ITEM_MESSAGE = 'm',
 
