@@ -77,6 +77,7 @@ libcore_a_SOURCES = \
 	src/java/class-directory.c src/java/class-directory.h \
 	src/java/jdk-history.c src/java/jdk-history.h \
 	src/java/package-guard.c src/java/package-guard.h \
+	src/java/signatures.c src/java/signatures.h \
 	src/java/class-path.c src/java/class-path.h \
 	src/java/code-source.c src/java/code-source.h \
 	src/java/main-jar.c src/java/main-jar.h \

@@ -143,6 +143,48 @@ jdk_of() {
 	assert_silent jvmdb linkcheck --path app.jar:edited.jar
 }
 
+@test "a class that was changed or added after signing fails as it does in java" {
+	java_jar lib.jar 'T=package p; public class T {}' 'U=package p; public class U {}'
+	java_jar more.jar 'U=package p; public class U { int n; }' 'V=package p; public class V {}' 'W=package q; public class W {}'
+	java_jar app.jar "M=public class M { $MAIN { new p.T(); new p.U(); } }" "N=public class N { $MAIN { new p.T(); new p.V(); } }"
+	unzip -q more.jar -d more
+	keytool -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg EC -keystore keys -storepass secret -alias one -dname CN=one 2>/dev/null
+	echo jdk.jar.disabledAlgorithms= >policy
+	judge=(-XX:TieredStopAtLevel=1 -Djava.security.properties=policy -cp app.jar:edited.jar)
+	# edited.jar is signed.jar, with the files named from more.jar.
+	update() {
+		cp signed.jar edited.jar
+		(cd more && zip -q ../edited.jar "$@")
+	}
+	for digest in SHA-1 SHA-256; do
+		jarsigner -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -digestalg $digest -signedjar signed.jar lib.jar one >/dev/null
+		update q/W.class
+		java "${judge[@]}" M
+		assert_silent jvmdb linkcheck --path edited.jar
+
+		update p/U.class
+		throws 'digest error for p/U.class' "${judge[@]}" M
+		expect 1 jvmdb linkcheck --path edited.jar
+		assert_equal "$(brief 1,3-5)" 'broken p.U SecurityException p.U'
+		expect 1 jvmdb linkcheck --path app.jar:signed.jar --replace signed.jar=edited.jar app.jar
+		assert_equal "$(brief 1,3-5)" 'broken M SecurityException p.U'
+
+		update p/V.class
+		throws 'signer information does not match' "${judge[@]}" N
+		expect 1 jvmdb linkcheck --path edited.jar app.jar
+		assert_equal "$(brief 1,3-5)" 'broken N SecurityException p'
+
+		for script in '/^Name: p.U/ a Title: more\r' '/^Name: p.U/,+2 d' '$ a Name: p/U.class\r\nTitle: more\r\n\r'; do
+			mkdir -p more/META-INF
+			unzip -p signed.jar META-INF/MANIFEST.MF | sed "$script" >more/META-INF/MANIFEST.MF
+			update META-INF/MANIFEST.MF
+			throws 'signature file ' "${judge[@]}" M
+			expect 1 jvmdb linkcheck --path edited.jar app.jar
+			assert_contains "$(brief 1,3-5)" 'broken M SecurityException p.T'
+		done
+	done
+}
+
 @test "a provider must be there, and must fit if ServiceLoader asks for it" {
 	java_jar app.jar 'S=package p; public interface S {}' 'Odd=package p; public class Odd implements S { Odd(int n) {} }'
 	java_jar user.jar 'U=class U { Object o = java.util.ServiceLoader.load(p.S.class); }'

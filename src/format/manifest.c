@@ -62,26 +62,28 @@ bool manifest_attribute(struct span manifest, const char *name, struct buffer *v
 	return found && !value->failed;
 }
 
-struct span manifest_main_section(struct span manifest)
+struct span manifest_take_section(struct span *rest)
 {
-	struct cursor cursor = cursor_le(manifest);
+	struct cursor cursor = cursor_le(*rest);
+	struct span section = *rest;
 	struct span line;
 
 	while (next_line(&cursor, &line))
-		if (line.size == 0)
-			return span_slice(manifest, 0, cursor.position);
-	return manifest;
+		if (line.size == 0) {
+			section.size = cursor.position;
+			break;
+		}
+	*rest = span_slice(*rest, section.size, rest->size);
+	return section;
 }
 
 int manifest_section(struct span manifest, struct span name, struct span *section)
 {
 	_cleanup_buffer_ struct buffer value = { 0 };
-	struct cursor cursor = cursor_le(manifest);
-	struct span line;
 
-	while (next_line(&cursor, &line)) {
-		*section = span_slice(manifest, cursor.position, manifest.size);
-		if (line.size == 0 && manifest_attribute(*section, "Name", &value) &&
+	for (manifest_take_section(&manifest); manifest.size > 0;) {
+		*section = manifest_take_section(&manifest);
+		if (manifest_attribute(*section, "Name", &value) &&
 		    span_equal(buffer_span(&value), name))
 			return 0;
 	}

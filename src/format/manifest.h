@@ -14,8 +14,8 @@ bool manifest_is_entry(struct span name);
 
 /* Puts the value of a main attribute in VALUE. False if there is none, or VALUE has failed. */
 bool manifest_attribute(struct span manifest, const char *name, struct buffer *value);
-/* The main attributes, with the blank line that ends them. */
-struct span manifest_main_section(struct span manifest);
+/* Takes the first section from REST, with the blank line that ends it. */
+struct span manifest_take_section(struct span *rest);
 /* The section of the entry NAME, whose attributes read as main ones do; or nothing. */
 int manifest_section(struct span manifest, struct span name, struct span *section);
 /*

@@ -2,25 +2,30 @@
 
 #include <nettle/base64.h>
 #include <nettle/nettle-meta.h>
+#include <nettle/sha1.h>
 #include <nettle/sha2.h>
 #include <stdio.h>
 
 #include "base/array.h"
 #include "format/manifest.h"
 
-/* A JVM takes a jar with a weaker digest for unsigned, depending on its policy and the date. */
+/*
+ * Whether a JVM verifies SHA-1 depends on its policy and on the date of signing, so it counts. No
+ * JVM verifies MD5.
+ */
 static const struct algorithm {
 	const char *name;
 	const struct nettle_hash *hash;
 } algorithms[] = {
-	{ "SHA-256", &nettle_sha256 },
-	{ "SHA-384", &nettle_sha384 },
+	{ "SHA", &nettle_sha1 },       { "SHA1", &nettle_sha1 },      { "SHA-1", &nettle_sha1 },
+	{ "SHA-224", &nettle_sha224 }, { "SHA-256", &nettle_sha256 }, { "SHA-384", &nettle_sha384 },
 	{ "SHA-512", &nettle_sha512 },
 };
 
 static bool is_digest_of(struct span encoded, const struct nettle_hash *hash, struct span bytes)
 {
 	union {
+		struct sha1_ctx old;
 		struct sha256_ctx narrow;
 		struct sha512_ctx wide;
 	} state;
@@ -34,28 +39,20 @@ static bool is_digest_of(struct span encoded, const struct nettle_hash *hash, st
 	return span_is(encoded, text);
 }
 
-/* Whether FILE has a digest of that KIND for BYTES which agrees, or with AGREES false differs. */
-static bool has_digest(struct span file, const char *kind, struct span bytes, bool agrees,
-		       struct buffer *value)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(algorithms); i++) {
-		char name[64];
-
-		snprintf(name, sizeof(name), "%s-Digest-%s", algorithms[i].name, kind);
-		if (manifest_attribute(file, name, value) &&
-		    is_digest_of(buffer_span(value), algorithms[i].hash, bytes) == agrees)
-			return true;
-	}
-	return false;
-}
-
-/* Sections may be added to a signed manifest, so the digest of the whole need not agree. */
-int signature_file_check(struct span file, struct span manifest, bool *is_stale)
+int section_match_digests(struct span section, const char *suffix, struct span bytes,
+			  enum digest_match *match)
 {
 	_cleanup_buffer_ struct buffer value = { 0 };
 
-	*is_stale |= !has_digest(file, "Manifest", manifest, true, &value) &&
-		     has_digest(file, "Manifest-Main-Attributes", manifest_main_section(manifest),
-				false, &value);
+	*match = DIGEST_ABSENT;
+	for (size_t i = 0; *match != DIGEST_DIFFERS && i < ARRAY_SIZE(algorithms); i++) {
+		char name[64];
+
+		snprintf(name, sizeof(name), "%s%s", algorithms[i].name, suffix);
+		if (manifest_attribute(section, name, &value))
+			*match = is_digest_of(buffer_span(&value), algorithms[i].hash, bytes)
+					 ? DIGEST_AGREES
+					 : DIGEST_DIFFERS;
+	}
 	return buffer_status(&value);
 }

@@ -1,10 +1,17 @@
-/* The .SF file of a signed jar, which holds digests of the manifest. */
+/* The digests in the .SF file of a signed jar, and in its manifest. */
 #pragma once
 
 #include "base/buffer.h"
 
+enum digest_match {
+	DIGEST_ABSENT,
+	DIGEST_AGREES,
+	DIGEST_DIFFERS,
+};
+
 /*
- * Sets *IS_STALE if the main attributes of MANIFEST are not those that were signed. It gives 0 or
- * -ENOMEM.
+ * Compares BYTES with the digests in SECTION whose names end with SUFFIX, such as "-Digest". One
+ * that differs decides. It gives 0 or -ENOMEM.
  */
-int signature_file_check(struct span file, struct span manifest, bool *is_stale);
+int section_match_digests(struct span section, const char *suffix, struct span bytes,
+			  enum digest_match *match);

@@ -7,8 +7,6 @@
 #include "base/text.h"
 #include "format/manifest.h"
 #include "format/module-info.h"
-#include "format/pkcs7.h"
-#include "format/signature-file.h"
 #include "java/jar-path.h"
 #include "java/nested.h"
 
@@ -71,23 +69,6 @@ static int index_entries(struct code_source *source)
 	return 0;
 }
 
-/* The sum does not depend on the order of the signatures. BLOCKS gains the STEM of its name. */
-static int add_signer(struct code_source *source, const struct zip_entry *entry, struct span stem,
-		      struct table *blocks)
-{
-	_cleanup_buffer_ struct buffer block = { 0 };
-	struct cause cause;
-	struct digest signer;
-
-	if (code_source_read(source, entry, &block, &cause) == -ENOMEM)
-		return -ENOMEM;
-	signer = digest_of(pkcs7_certificates(buffer_span(&block)));
-	for (size_t i = 0; i < sizeof(signer.bytes); i++)
-		source->signers.bytes[i] = (uint8_t)(source->signers.bytes[i] + signer.bytes[i]);
-	source->is_signed = true;
-	return table_get(blocks, stem) ? 0 : table_put(blocks, stem, source);
-}
-
 static struct span without_extension(struct span path)
 {
 	const uint8_t *dot = memrchr(path.data, '.', path.size);
@@ -97,22 +78,28 @@ static struct span without_extension(struct span path)
 
 /* A signature file counts only if it has one of the BLOCKS. A JVM passes over one it cannot read.
  */
-static int check_signatures(struct code_source *source, const struct jar_entries *entries,
-			    const struct table *blocks)
+static int read_signatures(struct code_source *source, const struct jar_entries *entries,
+			   const struct table *blocks)
 {
 	int r = 0;
 
 	for (size_t i = 0; r != -ENOMEM && i < entries->count; i++) {
 		_cleanup_buffer_ struct buffer file = { 0 };
+		_cleanup_buffer_ struct buffer block = { 0 };
 		struct span path = entries->items[i].name;
+		const struct zip_entry *stored_block =
+			jar_path_is_signature(path) ? table_get(blocks, without_extension(path))
+						    : NULL;
 		struct cause cause;
 
-		if (!jar_path_is_signature(path) || !table_get(blocks, without_extension(path)))
+		if (!stored_block)
 			continue;
 		r = code_source_read(source, &entries->items[i].stored, &file, &cause);
 		if (r >= 0)
-			r = signature_file_check(buffer_span(&file), buffer_span(&source->manifest),
-						 &source->has_stale_signature);
+			r = code_source_read(source, stored_block, &block, &cause);
+		if (r >= 0)
+			r = signatures_add(&source->signatures, buffer_span(&source->manifest),
+					   buffer_span(&file), buffer_span(&block));
 	}
 	return r == -ENOMEM ? r : 0;
 }
@@ -127,15 +114,15 @@ static int add_entries(struct code_source *source, const char *folder, unsigned 
 	for (size_t i = 0; r >= 0 && i < entries.count; i++) {
 		struct span path = entries.items[i].name;
 
-		if (jar_path_is_signature_block(path))
-			r = add_signer(source, &entries.items[i].stored, without_extension(path),
-				       &blocks);
+		if (jar_path_is_signature_block(path) &&
+		    !table_get(&blocks, without_extension(path)))
+			r = table_put(&blocks, without_extension(path), &entries.items[i].stored);
 		else if (*folder ? span_starts_with(path, folder) : !nested_in_folder(path))
 			r = add_entry(source, span_slice(path, strlen(folder), path.size),
 				      &entries.items[i].stored);
 	}
-	if (r >= 0 && source->is_signed && source->manifest.size > 0)
-		r = check_signatures(source, &entries, &blocks);
+	if (r >= 0 && blocks.count > 0 && source->manifest.size > 0)
+		r = read_signatures(source, &entries, &blocks);
 	return r < 0 ? r : index_entries(source);
 }
 
@@ -211,6 +198,7 @@ void code_source_free(struct code_source *source)
 	free(source->services.items);
 	table_release(&source->by_name);
 	table_release(&source->packages);
+	signatures_release(&source->signatures);
 	buffer_release(&source->manifest);
 	strings_release(&source->names);
 	zip_close(&source->zip);
@@ -314,6 +302,7 @@ int class_entry_parse(const struct code_source *source, struct class_entry *entr
 	if (!class)
 		return -ENOMEM;
 	class->source = source;
+	class->entry_name = entry->stored.name;
 	r = code_source_read(source, &entry->stored, &class->bytes, &cause);
 	r = parsed_class_complete(class, r, &cause);
 	if (r < 0 || !atomic_compare_exchange_strong(&entry->parsed, &none, class))

@@ -4,11 +4,13 @@
 #include "base/table.h"
 #include "java/class-uses.h"
 #include "java/jar.h"
+#include "java/signatures.h"
 
 struct code_source;
 
 struct parsed_class {
 	const struct code_source *source; /* NULL for one of the JDK */
+	struct span entry_name;           /* in its jar */
 	struct buffer bytes;
 	struct classfile file;
 	struct class_body body;
@@ -33,9 +35,7 @@ struct code_source {
 	struct strings names; /* of a directory's files, and other text that entries point to */
 	bool is_directory;
 	bool may_seal; /* its manifest speaks of that */
-	bool is_signed;
-	bool has_stale_signature; /* its manifest has changed since, so no class of it loads */
-	struct digest signers;
+	struct signatures signatures;
 	struct buffer manifest;
 	struct zip_entry module_info; /* its name is empty if there is none */
 	ARRAY(struct class_entry) classes;

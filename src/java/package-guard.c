@@ -23,19 +23,25 @@ static int is_sealed(const struct code_source *source, struct span package, bool
 	return buffer_status(&value);
 }
 
-int package_guard_check(const struct code_source *one, const struct code_source *other,
+static struct digest signers_of(const struct parsed_class *class)
+{
+	return signatures_signers(&class->source->signatures, class->entry_name);
+}
+
+int package_guard_check(const struct parsed_class *one, const struct parsed_class *other,
 			struct span package, const char **why)
 {
+	bool is_split = one->source != other->source;
 	bool sealed = false;
 
 	*why = NULL;
-	if (one == other)
-		return 0;
-	if (is_sealed(one, package, &sealed) < 0 || is_sealed(other, package, &sealed) < 0)
+	if (is_split && (is_sealed(one->source, package, &sealed) < 0 ||
+			 is_sealed(other->source, package, &sealed) < 0))
 		return -ENOMEM;
 	if (sealed)
 		*why = "is a sealed package, and is split over two jars";
-	else if (!digest_equal(one->signers, other->signers))
-		*why = "is a package that is split over jars with different signers";
+	else if (!digest_equal(signers_of(one), signers_of(other)))
+		*why = is_split ? "is a package that is split over jars with different signers"
+				: "is a package to which a class was added after it was signed";
 	return 0;
 }

@@ -5,9 +5,9 @@
 
 static inline bool source_is_guarded(const struct code_source *source)
 {
-	return source->may_seal || source->is_signed;
+	return source->may_seal || source->signatures.entries.count > 0;
 }
 
-/* Sets *WHY if the package a/b cannot have classes of both, and else to NULL. */
-int package_guard_check(const struct code_source *one, const struct code_source *other,
+/* Sets *WHY if the package a/b cannot have both classes, and else to NULL. */
+int package_guard_check(const struct parsed_class *one, const struct parsed_class *other,
 			struct span package, const char **why);

@@ -203,36 +203,51 @@ static int check_package(struct hierarchy *hierarchy, struct loaded_class *class
 {
 	const struct code_source *source = class->parsed->source;
 	struct span package = class_package(class->name);
-	const struct code_source *first;
+	const struct parsed_class *first;
 	const char *why;
 
 	if (class->module)
 		return 0;
 	first = table_get(&hierarchy->packages, package);
 	if (!first)
-		return table_put(&hierarchy->packages, package, (void *)source);
-	if (package_guard_check(first, source, package, &why) < 0)
+		return table_put(&hierarchy->packages, package, (void *)class->parsed);
+	if (package_guard_check(first, class->parsed, package, &why) < 0)
 		return -ENOMEM;
 	if (why)
-		class->failure = (struct failure){
-			LINK_SECURITY,
-			{ .owner = package },
-			why,
-			.provider =
-				source == subject_file(hierarchy->scope->subject) ? first : source
-		};
+		class->failure =
+			(struct failure){ LINK_SECURITY,
+					  { .owner = package },
+					  why,
+					  .provider =
+						  source == subject_file(hierarchy->scope->subject)
+							  ? first->source
+							  : source };
 	return 0;
+}
+
+static int check_signatures(struct loaded_class *class)
+{
+	const struct parsed_class *parsed = class->parsed;
+	bool is_changed = false;
+
+	if (parsed->source->signatures.are_stale)
+		return fail(class, LINK_SECURITY, class,
+			    "is in a jar whose manifest was changed after it was signed");
+	if (signatures_check_entry(&parsed->source->signatures, parsed->entry_name,
+				   buffer_span(&parsed->bytes), &is_changed) < 0)
+		return -ENOMEM;
+	return is_changed ? fail(class, LINK_SECURITY, class, "was changed after it was signed")
+			  : 0;
 }
 
 static int define(struct hierarchy *hierarchy, struct loaded_class *class)
 {
 	const struct parsed_class *parsed = class->parsed;
 	unsigned release = hierarchy->scope->libraries->jdk->release;
-	int r;
+	int r = parsed->source ? check_signatures(class) : 0;
 
-	if (parsed->source && parsed->source->has_stale_signature)
-		return fail(class, LINK_SECURITY, class,
-			    "is in a jar whose manifest was changed after it was signed");
+	if (r < 0 || class->failure.error)
+		return r;
 	if (parsed->body.release > release)
 		return fail(class, LINK_VERSION, class, "is compiled for a newer Java");
 	if (parsed->damage)

@@ -27,8 +27,7 @@ struct hierarchy {
 	struct table classes;
 	unsigned depth;
 	struct strings grants; /* the options that manifests stand for */
-	struct table packages; /* of the class path, each with the source that it was first loaded
-				  from */
+	struct table packages; /* of the class path, each with its first class to be loaded */
 };
 
 #define _cleanup_hierarchy_ _cleanup_(hierarchy_release)

@@ -21,6 +21,7 @@
 #include "java/class-uses.h"
 #include "java/file-url.h"
 #include "java/nested.h"
+#include "java/signatures.h"
 #include "linkage/depends.h"
 #include "linkage/linkcheck.h"
 #include "linkage/modules.h"
@@ -88,9 +89,12 @@ static void fuzz_manifest(struct span input)
 	_cleanup_buffer_ struct buffer edited = { 0 };
 	const char *wanted =
 		"a-name-that-is-too-long-for-the-first-line-of-the-attribute.jar and-another.jar";
+	_cleanup_(signatures_release) struct signatures signatures = { 0 };
 	struct span section;
-	bool repeats;
+	bool repeats, is_changed = false;
 
+	if (signatures_add(&signatures, input, input, input) >= 0)
+		signatures_check_entry(&signatures, span_of("p/"), input, &is_changed);
 	manifest_is_entry(input);
 	touch(pkcs7_certificates(input));
 	if (manifest_section(input, span_of("p/"), &section) >= 0)
