@@ -205,3 +205,12 @@ services() {
 		assert_equal "$output" "$("$jdk/bin/java" -cp app.jar App)"
 	done
 }
+
+@test "--reverse finds a user that only a Class-Path leads to" {
+	java_jar deep.jar 'Deep=package deep; public class Deep {}'
+	java_jar lib.jar 'Lib=package lib; public class Lib { Object o = new deep.Deep(); }'
+	java_jar app.jar 'App=package app; class App { lib.Lib l; }'
+	add_entries app.jar 'META-INF/MANIFEST.MF=Class-Path: lib.jar\n'
+	expect 0 jvmdb depends --path app.jar:deep.jar --reverse deep.jar
+	assert_equal "$(brief)" lib.jar
+}

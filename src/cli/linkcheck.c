@@ -142,7 +142,7 @@ const struct command linkcheck_command = {
 	.details =
 		"With no JAR it checks every jar of the path, or of the system's packages. Each line\n"
 		"has the verdict, the jar, its class, the error, what that refers to, why, and the\n"
-		"provider. It exits 1 unless all that it prints is absent, and so may be optional.",
+		"provider. It exits 1 if a verdict is broken, throws or undeclared.",
 	.flags = FLAGS(
 		FLAG_PATH,
 		{ "module-path", 'p', "P", "modules, or directories of them, as for java" },

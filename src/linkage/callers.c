@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "linkage/calls.h"
-#include "linkage/path-files.h"
 
 enum {
 	BOTH_SIDES = SIDE_BEFORE | SIDE_AFTER,
@@ -187,15 +186,27 @@ static int add_if_relevant(struct call_search *search, const char *path)
 	return 0;
 }
 
+static bool any_is_open(const struct call_search *search)
+{
+	LOCK_SCOPE(&search->callers->mutex);
+	for (size_t i = 0; i < search->findings->count; i++)
+		if (is_open(search->findings->items[i].call))
+			return true;
+	return false;
+}
+
 static int read_jar(void *data, size_t index)
 {
 	struct call_search *search = data;
 	_cleanup_subject_ struct subject subject = { 0 };
 	_cleanup_(caller_release) struct caller caller = { 0 };
 	struct cause cause;
-	int r = subject_open(search->libraries, search->jars.items[index], SUBJECT_NAMES, &subject,
-			     &cause);
+	int r;
 
+	if (!any_is_open(search))
+		return 0;
+	r = subject_open(search->libraries, search->jars.items[index], SUBJECT_NAMES, &subject,
+			 &cause);
 	if (r < 0)
 		return r == -ENOMEM ? r : 0;
 	return read_subject(search->callers, &subject, &caller) < 0 ? -ENOMEM
@@ -204,24 +215,18 @@ static int read_jar(void *data, size_t index)
 
 static int search_jars(struct call_search *search)
 {
-	const struct loader *loader = search->callers->loader;
 	_cleanup_strings_ struct strings jars = { 0 };
-	bool any = false;
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < search->findings->count; i++) {
 		const struct open_call *call = search->findings->items[i].call;
 
-		any |= is_open(call);
 		if (is_open(call))
 			r = add_seen(&jars, &call->seen);
 	}
-	if (r < 0 || !any)
+	if (r < 0 || !any_is_open(search))
 		return r;
-	if (add_seen(&jars, &loader->class_path) < 0 ||
-	    add_seen(&jars, &loader->layer->sources) < 0)
-		return -ENOMEM;
-	r = path_list_jars(search->libraries, &jars);
+	r = loader_list_jars(search->callers->loader, &jars);
 	strings_sort(&jars);
 	for (size_t i = 0; r >= 0 && i < jars.count; i++)
 		r = add_if_relevant(search, jars.items[i]);

@@ -215,7 +215,7 @@ int depends_reverse(struct libraries *libraries, const struct class_search *sear
 	_cleanup_class_set_ struct class_set classes = { 0 };
 	_cleanup_strings_ struct strings users = { 0 };
 	_cleanup_strings_ struct strings jars = { 0 };
-	int r = path_list_jars(libraries, &jars);
+	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < files->count; i++)
 		r = add_target(&collector, files->items[i], &classes);
@@ -223,6 +223,8 @@ int depends_reverse(struct libraries *libraries, const struct class_search *sear
 		r = loader_add_search(&collector.loaders[0], search);
 	if (r >= 0 && search->as_loaded)
 		r = loader_add_stage(&collector.loaders[1], STAGE_SUBJECT);
+	if (r >= 0)
+		r = loader_list_jars(&collector.loaders[0], &jars);
 	if (r >= 0)
 		r = users_find(libraries, &jars,
 			       &(struct user_query){ USERS_DIRECT, .classes = &classes }, &users);

@@ -195,38 +195,15 @@ static int check_replaced(struct check_run *run, size_t index)
 	return r < 0 ? r : conclude(run, &replacement->new_subject, &findings);
 }
 
-static int add_sources(struct check_run *run, const struct code_sources *sources,
-		       struct table *seen, struct strings *jars)
-{
-	for (size_t i = 0; i < sources->count; i++) {
-		const char *real = sources->items[i]->real;
-
-		if (!table_get(seen, span_of(real)) &&
-		    (table_put(seen, span_of(real), run) < 0 || strings_add(jars, real) < 0))
-			return -ENOMEM;
-	}
-	return 0;
-}
-
 /* With no jar named, it is all that can be loaded from. */
 static int list_subjects(struct check_run *run)
 {
-	const struct loader *loader = run->callers.loader;
 	_cleanup_strings_ struct strings jars = { 0 };
-	_cleanup_table_ struct table seen = { 0 };
 	int r;
 
 	if (run->request->jars->count > 0)
 		return strings_add_all(&run->subjects, run->request->jars);
-	r = path_list_jars(run->libraries, &jars);
-	for (size_t i = 0; r >= 0 && i < jars.count; i++) {
-		const char *real = libraries_real(run->libraries, jars.items[i]);
-
-		r = real ? table_put(&seen, span_of(real), run) : -ENOMEM;
-	}
-	if (r >= 0 && (add_sources(run, &loader->class_path, &seen, &jars) < 0 ||
-		       add_sources(run, &loader->layer->sources, &seen, &jars) < 0))
-		r = -ENOMEM;
+	r = loader_list_jars(run->callers.loader, &jars);
 	if (r < 0)
 		return r;
 	return is_upgrade(run) ? upgrade_find_users(&run->upgrade, &jars, &run->subjects)
@@ -277,7 +254,7 @@ static int check_all(struct libraries *libraries, const struct linkcheck_request
 	int r = open_side(&run, NULL, out);
 
 	if (r >= 0)
-		r = module_grants_check(&run.layers[0]);
+		r = module_grants_check(&run.layers[0], warnings);
 	if (r >= 0 && is_upgrade(&run))
 		r = open_upgrade(&run);
 	if (r >= 0)

@@ -234,6 +234,35 @@ bool loader_has(const struct loader *loader, enum stage_kind kind)
 	return false;
 }
 
+/* REAL is NULL for -ENOMEM. */
+static int list_once(struct table *seen, const char *real, const char *path, struct strings *jars)
+{
+	if (real && table_get(seen, span_of(real)))
+		return 0;
+	return real && table_put(seen, span_of(real), jars) >= 0 ? strings_add(jars, path)
+								 : -ENOMEM;
+}
+
+int loader_list_jars(const struct loader *loader, struct strings *jars)
+{
+	const struct code_sources *lists[] = { &loader->class_path,
+					       loader->layer ? &loader->layer->sources : NULL };
+	_cleanup_providers_ struct providers files = { 0 };
+	_cleanup_table_ struct table seen = { 0 };
+	int r = path_list_files(loader->libraries, &files);
+
+	for (size_t i = 0; r >= 0 && i < files.count; i++) {
+		const char *path = files.items[i].file->path;
+
+		r = list_once(&seen, libraries_real(loader->libraries, path), path, jars);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		for (size_t j = 0; r >= 0 && lists[i] && j < lists[i]->count; j++)
+			r = list_once(&seen, lists[i]->items[j]->real, lists[i]->items[j]->real,
+				      jars);
+	return r;
+}
+
 void loader_release(struct loader *loader)
 {
 	for (size_t i = 0; i < loader->stages.count; i++) {

@@ -58,6 +58,8 @@ struct class_search {
 /* Adds all the stages. Unless it is as loaded, they are the subject and then the best provider. */
 int loader_add_search(struct loader *loader, const struct class_search *search);
 bool loader_has(const struct loader *loader, enum stage_kind kind);
+/* Adds the paths of all the jars and directories that can be loaded from, each file once. */
+int loader_list_jars(const struct loader *loader, struct strings *jars);
 void loader_release(struct loader *loader);
 
 /* These are as those of the libraries, on this side of the replacements. */

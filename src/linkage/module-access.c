@@ -99,7 +99,7 @@ const char *module_hides(const struct boot_layer *layer, const struct strings *g
 					   : "is in a package that its module does not export";
 }
 
-int module_grants_check(const struct boot_layer *layer)
+int module_grants_check(const struct boot_layer *layer, struct strings *warnings)
 {
 	for (size_t i = 0; i < layer->options->grants.count; i++) {
 		const char *option = layer->options->grants.items[i];
@@ -107,16 +107,17 @@ int module_grants_check(const struct boot_layer *layer)
 		_cleanup_free_ char *package = class_name_internal(grant.package);
 		const struct module_package *owner =
 			package ? table_get(&layer->packages, span_of(package)) : NULL;
+		const char *why = NULL;
 
 		if (!package)
 			return -ENOMEM;
 		if (!module_set_find(&layer->resolved, grant.module))
-			log_warning(layer->libraries->ctx, "%s: no such module is resolved",
-				    option);
+			why = "no such module is resolved";
 		else if (!grant.is_read &&
 			 (!owner || !span_equal(owner->module->info.name, grant.module)))
-			log_warning(layer->libraries->ctx, "%s: the module has no such package",
-				    option);
+			why = "the module has no such package";
+		if (why && strings_take(warnings, text_format("%s: %s", option, why)) < 0)
+			return -ENOMEM;
 	}
 	return 0;
 }

@@ -10,5 +10,5 @@
 const char *module_hides(const struct boot_layer *layer, const struct strings *grants,
 			 const struct java_module *from, const struct java_module *to,
 			 struct span package);
-/* Warns, as java does, of each grant that names no package of a resolved module. */
-int module_grants_check(const struct boot_layer *layer);
+/* Adds a warning, as java prints one, for each grant that names no package of a resolved module. */
+int module_grants_check(const struct boot_layer *layer, struct strings *warnings);

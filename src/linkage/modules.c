@@ -106,11 +106,38 @@ static int add_if_class_name(struct module_search *search, struct span text)
 	return add_module(search, package->module, true, "names", text, "in a string");
 }
 
+static int stop_if_new(void *data, const char *name, const char *why)
+{
+	const struct module_search *search = data;
+	const struct jimage_module *module = jimage_module(&search->libraries->jdk->image, name);
+
+	(void)why;
+	return module && !find_need(search->out, module->name) ? -EEXIST : 0;
+}
+
+/* Reading the code costs most, and the constant pool mostly shows that it would add nothing. */
+static bool may_add_service(struct module_search *search, const struct classfile *class)
+{
+	for (uint16_t i = 1; i < class->pool_count; i++) {
+		uint8_t tag = classfile_tag(class, i);
+
+		if ((tag == POOL_FIELD || tag == POOL_METHOD || tag == POOL_INTERFACE_METHOD) &&
+		    services_of_use(&(struct class_use){ .member = classfile_member(class, i) },
+				    search->libraries->jdk->release, stop_if_new, search) < 0)
+			return true;
+	}
+	return false;
+}
+
 static int add_services(struct module_search *search, struct parsed_class *class)
 {
-	int r = parsed_class_read_uses(class);
+	bool reads_code = may_add_service(search, &class->file);
+	int r = reads_code ? parsed_class_read_uses(class) : 0;
 
-	for (size_t i = 0; r >= 0 && i < class->uses.count; i++) {
+	if (r >= 0 && class->damage)
+		return libraries_skip(search->libraries, -EBADMSG, class->source->path,
+				      class->damage);
+	for (size_t i = 0; r >= 0 && reads_code && i < class->uses.count; i++) {
 		search->use = &class->uses.items[i];
 		r = services_of_use(search->use, search->libraries->jdk->release, add_service,
 				    search);
@@ -198,8 +225,7 @@ static int examine(struct module_search start, const char *path)
 	int r;
 
 	search->scope = &scope;
-	r = subject_open(libraries, path, search->services ? SUBJECT_CODE : SUBJECT_CLASSES,
-			 &subject, &cause);
+	r = subject_open(libraries, path, SUBJECT_CLASSES, &subject, &cause);
 	if (r < 0)
 		return log_cause(libraries->ctx, r, path, &cause);
 	r = libraries->path->count > 0

@@ -41,24 +41,6 @@ int path_list_files(struct libraries *libraries, struct providers *files)
 	return list_files(libraries, CONTENTS_JAR, files);
 }
 
-int path_list_jars(struct libraries *libraries, struct strings *jars)
-{
-	_cleanup_providers_ struct providers files = { 0 };
-	_cleanup_table_ struct table seen = { 0 };
-	int r = path_list_files(libraries, &files);
-
-	for (size_t i = 0; r >= 0 && i < files.count; i++) {
-		const char *path = files.items[i].file->path;
-		const char *real = libraries_real(libraries, path);
-
-		if (!real ||
-		    (!table_get(&seen, span_of(real)) &&
-		     (table_put(&seen, span_of(real), jars) < 0 || strings_add(jars, path) < 0)))
-			return -ENOMEM;
-	}
-	return r;
-}
-
 int path_identify(struct libraries *libraries, const char *path, struct recorded_file *out)
 {
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;

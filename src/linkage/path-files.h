@@ -5,8 +5,6 @@
 
 /* Lists the jars and class directories, by rank. Their providers have no names. */
 int path_list_files(struct libraries *libraries, struct providers *files);
-/* Adds their paths, in that order, and each file once. */
-int path_list_jars(struct libraries *libraries, struct strings *jars);
 /* Reads what the file at PATH is, for a record whose path is then the caller's to free. */
 int path_identify(struct libraries *libraries, const char *path, struct recorded_file *out);
 /*
