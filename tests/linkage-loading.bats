@@ -185,6 +185,47 @@ jdk_of() {
 	done
 }
 
+@test "so does a signed jar with a changed resource, a new section for a package, or another's signature" {
+	java_jar app.jar "M=package p; public class M { $MAIN { try { M.class.getResourceAsStream(\"text\").readAllBytes(); } catch (java.io.IOException e) {} } }"
+	add_entries app.jar p/text=one
+	for algorithm in EC RSA; do
+		keytool -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg $algorithm -keystore keys -storepass secret -alias $algorithm -dname CN=one 2>/dev/null
+		jarsigner -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -sigfile A -signedjar $algorithm.jar app.jar $algorithm >/dev/null
+		add_entries app.jar p/more=
+	done
+	java -XX:TieredStopAtLevel=1 -cp EC.jar p.M
+	assert_silent jvmdb linkcheck --path EC.jar
+	# edit ENTRY SCRIPT: edited.jar is EC.jar, with an entry that sed has changed.
+	edit() {
+		cp EC.jar edited.jar
+		unzip -qo EC.jar "$1"
+		sed -i "$2" "$1"
+		zip -q edited.jar "$1"
+	}
+	fails_with() {
+		throws "$1" -cp edited.jar p.M
+		expect 1 jvmdb linkcheck --path EC.jar --replace EC.jar=edited.jar
+		expect 1 jvmdb linkcheck --path edited.jar
+		assert_equal "$(brief 1,4,5)" "broken SecurityException $2"
+	}
+	edit p/text s/one/two/
+	fails_with 'digest error for p/text' p.text
+	edit META-INF/MANIFEST.MF '$ a Name: p/\r\nTitle: more\r\n\r'
+	fails_with 'Untrusted manifest entry' p
+	edit META-INF/A.SF '1 a Title: more\r'
+	fails_with 'cannot verify signature block' p.M
+	rm edited.jar
+	merge_jars edited.jar EC.jar RSA.jar
+	fails_with 'cannot verify signature block' p.M
+}
+
+@test "a jar of the path may end with a slash, as it may for java" {
+	java_jar lib.jar 'T=package p; public class T {}'
+	java_jar app.jar "M=public class M { $MAIN { new p.T(); } }"
+	java -XX:TieredStopAtLevel=1 -cp app.jar:lib.jar/ M
+	assert_silent jvmdb linkcheck --path app.jar:lib.jar/
+}
+
 @test "a provider must be there, and must fit if ServiceLoader asks for it" {
 	java_jar app.jar 'S=package p; public interface S {}' 'Odd=package p; public class Odd implements S { Odd(int n) {} }'
 	java_jar user.jar 'U=class U { Object o = java.util.ServiceLoader.load(p.S.class); }'

@@ -114,6 +114,28 @@ machine() {
 	assert_contains "$output" 'is on no Class-Path of this one'
 }
 
+@test "jars that are replaced together are judged as they would be once installed" {
+	java_jar other.jar 'X=package other; public class X {}' 'Y=package other; public class Y {}'
+	java_jar needy.jar 'Kept=package lib; public class Kept { public static void f() { new other.X(); new other.Y(); } }' \
+		'Gone=package lib; public class Gone {}'
+	cp other.jar $java
+	rm $java/a-bundle.jar
+	machine 'Depends: liblib-java'
+	installed root libother-java '' /usr/share/java/other.jar
+	add_entries other.jar version=2
+	together=(--root root --replace /usr/share/java/lib.jar=needy.jar --replace /usr/share/java/other.jar=other.jar)
+	expect 1 jvmdb linkcheck "${together[@]}"
+	assert_equal "$(brief 1,2,5)" 'broken root/usr/share/app/app.jar other.X,undeclared needy.jar other.X'
+	assert_lacks "$output" 'is not found'
+
+	# The old jar reached the other through its Class-Path, and the new one has only the dependency.
+	cp needy.jar $java/lib.jar
+	add_entries $java/lib.jar 'META-INF/MANIFEST.MF=Class-Path: other.jar\n'
+	installed root liblib-java 'Depends: libother-java' /usr/share/java/lib.jar
+	jvmdb index $java
+	assert_silent jvmdb linkcheck "${together[@]}"
+}
+
 @test "a guess between two declared jars is told of only if it changes the findings" {
 	java_jar $java/a-bundle.jar 'Kept=package lib; public class Kept { public static void f() {} int n; }' \
 		'Gone=package lib; public class Gone {}'

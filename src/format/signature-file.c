@@ -9,6 +9,9 @@
 #include "base/array.h"
 #include "format/manifest.h"
 
+#define SHA1_OID "\x2b\x0e\x03\x02\x1a"
+#define SHA2_OID "\x60\x86\x48\x01\x65\x03\x04\x02"
+
 /*
  * Whether a JVM verifies SHA-1 depends on its policy and on the date of signing, so it counts. No
  * JVM verifies MD5.
@@ -16,27 +19,51 @@
 static const struct algorithm {
 	const char *name;
 	const struct nettle_hash *hash;
+	const char *oid;
 } algorithms[] = {
-	{ "SHA", &nettle_sha1 },       { "SHA1", &nettle_sha1 },      { "SHA-1", &nettle_sha1 },
-	{ "SHA-224", &nettle_sha224 }, { "SHA-256", &nettle_sha256 }, { "SHA-384", &nettle_sha384 },
-	{ "SHA-512", &nettle_sha512 },
+	{ "SHA", &nettle_sha1, SHA1_OID },
+	{ "SHA1", &nettle_sha1, SHA1_OID },
+	{ "SHA-1", &nettle_sha1, SHA1_OID },
+	{ "SHA-224", &nettle_sha224, SHA2_OID "\x04" },
+	{ "SHA-256", &nettle_sha256, SHA2_OID "\x01" },
+	{ "SHA-384", &nettle_sha384, SHA2_OID "\x02" },
+	{ "SHA-512", &nettle_sha512, SHA2_OID "\x03" },
 };
 
-static bool is_digest_of(struct span encoded, const struct nettle_hash *hash, struct span bytes)
+/* DIGEST has room for any of them. */
+static struct span compute(const struct nettle_hash *hash, struct span bytes, uint8_t *digest)
 {
 	union {
 		struct sha1_ctx old;
 		struct sha256_ctx narrow;
 		struct sha512_ctx wide;
 	} state;
-	uint8_t digest[SHA512_DIGEST_SIZE];
-	char text[BASE64_ENCODE_RAW_LENGTH(SHA512_DIGEST_SIZE) + 1] = "";
 
 	hash->init(&state);
 	hash->update(&state, bytes.size, bytes.data);
 	hash->digest(&state, hash->digest_size, digest);
-	base64_encode_raw(text, hash->digest_size, digest);
+	return (struct span){ digest, hash->digest_size };
+}
+
+static bool is_digest_of(struct span encoded, const struct nettle_hash *hash, struct span bytes)
+{
+	uint8_t digest[SHA512_DIGEST_SIZE];
+	char text[BASE64_ENCODE_RAW_LENGTH(SHA512_DIGEST_SIZE) + 1] = "";
+
+	base64_encode_raw(text, hash->digest_size, compute(hash, bytes, digest).data);
 	return span_is(encoded, text);
+}
+
+enum digest_match block_match_file(const struct pkcs7 *block, struct span file)
+{
+	uint8_t digest[SHA512_DIGEST_SIZE];
+
+	for (size_t i = 0; block->digest.size > 0 && i < ARRAY_SIZE(algorithms); i++)
+		if (span_is(block->algorithm, algorithms[i].oid))
+			return span_equal(block->digest, compute(algorithms[i].hash, file, digest))
+				       ? DIGEST_AGREES
+				       : DIGEST_DIFFERS;
+	return DIGEST_ABSENT;
 }
 
 int section_match_digests(struct span section, const char *suffix, struct span bytes,

@@ -1,7 +1,7 @@
-/* The digests in the .SF file of a signed jar, and in its manifest. */
+/* The digests in a signed jar: in its manifest, its .SF files and their blocks. */
 #pragma once
 
-#include "base/buffer.h"
+#include "format/pkcs7.h"
 
 enum digest_match {
 	DIGEST_ABSENT,
@@ -9,6 +9,8 @@ enum digest_match {
 	DIGEST_DIFFERS,
 };
 
+/* Compares FILE with the digest that its signature BLOCK states. */
+enum digest_match block_match_file(const struct pkcs7 *block, struct span file);
 /*
  * Compares BYTES with the digests in SECTION whose names end with SUFFIX, such as "-Digest". One
  * that differs decides. It gives 0 or -ENOMEM.

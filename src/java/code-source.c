@@ -76,27 +76,36 @@ static struct span without_extension(struct span path)
 	return span_slice(path, 0, (size_t)(dot - path.data));
 }
 
-/* A signature file counts only if it has one of the BLOCKS. A JVM passes over one it cannot read.
+/* A signature block counts only if it has one of the FILES. A JVM passes over one it cannot read.
  */
 static int read_signatures(struct code_source *source, const struct jar_entries *entries,
-			   const struct table *blocks)
+			   const struct table *files)
 {
+	_cleanup_table_ struct table used = { 0 };
 	int r = 0;
 
 	for (size_t i = 0; r != -ENOMEM && i < entries->count; i++) {
 		_cleanup_buffer_ struct buffer file = { 0 };
 		_cleanup_buffer_ struct buffer block = { 0 };
 		struct span path = entries->items[i].name;
-		const struct zip_entry *stored_block =
-			jar_path_is_signature(path) ? table_get(blocks, without_extension(path))
-						    : NULL;
+		const struct zip_entry *stored_file =
+			jar_path_is_signature_block(path)
+				? table_get(files, without_extension(path))
+				: NULL;
 		struct cause cause;
 
-		if (!stored_block)
+		if (!stored_file)
 			continue;
-		r = code_source_read(source, &entries->items[i].stored, &file, &cause);
+		/* A merge of two jars has left both their blocks, and one of their files. */
+		if (table_get(&used, stored_file->name)) {
+			source->signatures.are_stale = true;
+			continue;
+		}
+		r = table_put(&used, stored_file->name, source);
 		if (r >= 0)
-			r = code_source_read(source, stored_block, &block, &cause);
+			r = code_source_read(source, stored_file, &file, &cause);
+		if (r >= 0)
+			r = code_source_read(source, &entries->items[i].stored, &block, &cause);
 		if (r >= 0)
 			r = signatures_add(&source->signatures, buffer_span(&source->manifest),
 					   buffer_span(&file), buffer_span(&block));
@@ -108,21 +117,22 @@ static int add_entries(struct code_source *source, const char *folder, unsigned 
 		       struct cause *cause)
 {
 	_cleanup_(jar_entries_release) struct jar_entries entries = { 0 };
-	_cleanup_table_ struct table blocks = { 0 };
+	_cleanup_table_ struct table signature_files = { 0 };
 	int r = jar_entries_read(&entries, &source->zip, *folder ? 0 : release, cause);
 
 	for (size_t i = 0; r >= 0 && i < entries.count; i++) {
 		struct span path = entries.items[i].name;
 
-		if (jar_path_is_signature_block(path) &&
-		    !table_get(&blocks, without_extension(path)))
-			r = table_put(&blocks, without_extension(path), &entries.items[i].stored);
+		if (jar_path_is_signature(path) &&
+		    !table_get(&signature_files, without_extension(path)))
+			r = table_put(&signature_files, without_extension(path),
+				      &entries.items[i].stored);
 		else if (*folder ? span_starts_with(path, folder) : !nested_in_folder(path))
 			r = add_entry(source, span_slice(path, strlen(folder), path.size),
 				      &entries.items[i].stored);
 	}
-	if (r >= 0 && blocks.count > 0 && source->manifest.size > 0)
-		r = read_signatures(source, &entries, &blocks);
+	if (r >= 0 && signature_files.count > 0 && source->manifest.size > 0)
+		r = read_signatures(source, &entries, &signature_files);
 	return r < 0 ? r : index_entries(source);
 }
 

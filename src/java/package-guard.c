@@ -45,3 +45,17 @@ int package_guard_check(const struct parsed_class *one, const struct parsed_clas
 				: "is a package to which a class was added after it was signed";
 	return 0;
 }
+
+int package_guard_check_section(const struct code_source *source, struct span package,
+				const char **why)
+{
+	_cleanup_buffer_ struct buffer name = { 0 };
+
+	*why = NULL;
+	if (source->signatures.entries.count == 0 || package.size == 0)
+		return 0;
+	buffer_printf(&name, "%.*s/", SPAN_ARGS(package));
+	if (!signatures_cover_section(&source->signatures, buffer_span(&name)))
+		*why = "is a package whose section of the manifest was added after the jar was signed";
+	return buffer_status(&name);
+}

@@ -3,7 +3,6 @@
 #include <errno.h>
 
 #include "format/manifest.h"
-#include "format/pkcs7.h"
 #include "format/signature-file.h"
 
 struct manifest_entry {
@@ -52,11 +51,15 @@ int signatures_add(struct signatures *signatures, struct span manifest, struct s
 		   struct span block)
 {
 	_cleanup_buffer_ struct buffer name = { 0 };
-	const struct digest signer = digest_of(pkcs7_certificates(block));
+	const struct pkcs7 parsed = pkcs7_read(block);
+	const struct digest signer = digest_of(parsed.certificates);
+	const bool is_foreign = block_match_file(&parsed, file) == DIGEST_DIFFERS;
 	const struct span head = manifest_take_section(&file);
 	enum digest_match whole;
 	int r = section_match_digests(head, "-Digest-Manifest", manifest, &whole);
 
+	signatures->are_stale |= is_foreign;
+	add_signer(&signatures->signers, signer);
 	if (r >= 0 && signatures->entries.count == 0)
 		r = read_manifest(signatures, manifest);
 	if (r >= 0 && whole != DIGEST_AGREES)
@@ -99,6 +102,13 @@ struct digest signatures_signers(const struct signatures *signatures, struct spa
 	const struct manifest_entry *entry = table_get(&signatures->entries, name);
 
 	return entry ? entry->signers : (struct digest){ 0 };
+}
+
+bool signatures_cover_section(const struct signatures *signatures, struct span name)
+{
+	const struct manifest_entry *entry = table_get(&signatures->entries, name);
+
+	return !entry || digest_equal(entry->signers, signatures->signers);
 }
 
 static void drop_entry(void *entry)

@@ -1,6 +1,6 @@
 /*
- * What the signatures of a jar cover, and whether that is still what was signed. The signature
- * blocks themselves are not verified: they only tell signers apart.
+ * What the signatures of a jar cover, and whether that is still what was signed. Only digests
+ * are compared: no key is used, and no certificate is judged.
  */
 #pragma once
 
@@ -9,8 +9,9 @@
 
 /* A zeroed one is that of a jar that is not signed. */
 struct signatures {
-	bool are_stale;       /* the manifest has changed since, so no class of the jar loads */
-	struct table entries; /* those that the manifest has a section for, by name */
+	bool are_stale; /* the manifest or an .SF file has changed, so no class of the jar loads */
+	struct digest signers; /* all of them */
+	struct table entries;  /* those that the manifest has a section for, by name */
 };
 
 /* Adds a signature FILE that has a BLOCK. These functions give 0 or -ENOMEM. */
@@ -21,4 +22,6 @@ int signatures_check_entry(const struct signatures *signatures, struct span name
 			   bool *is_changed);
 /* Equal for entries with the same signers, and zero for one that has none. */
 struct digest signatures_signers(const struct signatures *signatures, struct span name);
+/* False if the manifest has a section of that NAME which not all the signers have signed. */
+bool signatures_cover_section(const struct signatures *signatures, struct span name);
 void signatures_release(struct signatures *signatures);

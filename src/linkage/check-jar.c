@@ -321,6 +321,37 @@ static int check_dead_ends(struct checker *checker)
 	return r;
 }
 
+/* A finding has the resource for its class. Classes are compared as they are loaded. */
+static int check_signed_resources(struct checker *checker)
+{
+	const struct code_source *jar = checker->part;
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	struct cause cause;
+	struct zip_walk walk = zip_walk_of(&jar->zip, &cause);
+	int r = 0;
+
+	while (r != -ENOMEM && jar->signatures.entries.count > 0 && zip_next(&walk)) {
+		struct span name = walk.entry.name;
+		bool is_changed = false;
+
+		if (span_ends_with(name, ".class"))
+			continue;
+		r = code_source_read(jar, &walk.entry, &bytes, &cause);
+		if (r >= 0)
+			r = signatures_check_entry(&jar->signatures, name, buffer_span(&bytes),
+						   &is_changed);
+		if (r >= 0 && is_changed)
+			r = findings_add(
+				checker->findings, VERDICT_BROKEN, jar, name,
+				&(struct failure){
+					LINK_SECURITY,
+					{ .owner = name },
+					"is a resource that was changed after it was signed",
+					.provider = jar });
+	}
+	return r == -ENOMEM ? r : 0;
+}
+
 static bool any_is_guarded(const struct code_sources *sources)
 {
 	for (size_t i = 0; i < sources->count; i++)
@@ -342,6 +373,8 @@ int check_jar_files(struct checker *checker)
 	r = check_main_class(checker);
 	if (r >= 0)
 		r = check_dead_ends(checker);
+	if (r >= 0)
+		r = check_signed_resources(checker);
 	for (size_t i = 0; r >= 0 && may_split && i < file->packages.capacity; i++)
 		if (file->packages.slots[i].value)
 			r = check_split(checker, file->packages.slots[i].key);

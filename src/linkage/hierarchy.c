@@ -208,6 +208,14 @@ static int check_package(struct hierarchy *hierarchy, struct loaded_class *class
 
 	if (class->module)
 		return 0;
+	if (package_guard_check_section(source, package, &why) < 0)
+		return -ENOMEM;
+	if (why) {
+		class->failure = (struct failure){
+			LINK_SECURITY, { .owner = package }, why, .provider = source
+		};
+		return 0;
+	}
 	first = table_get(&hierarchy->packages, package);
 	if (!first)
 		return table_put(&hierarchy->packages, package, (void *)class->parsed);
@@ -231,8 +239,9 @@ static int check_signatures(struct loaded_class *class)
 	bool is_changed = false;
 
 	if (parsed->source->signatures.are_stale)
-		return fail(class, LINK_SECURITY, class,
-			    "is in a jar whose manifest was changed after it was signed");
+		return fail(
+			class, LINK_SECURITY, class,
+			"is in a jar whose manifest or signature file was changed after it was signed");
 	if (signatures_check_entry(&parsed->source->signatures, parsed->entry_name,
 				   buffer_span(&parsed->bytes), &is_changed) < 0)
 		return -ENOMEM;

@@ -209,22 +209,23 @@ static int find_behind(const struct scope *scope, const struct code_source *libr
 	return r;
 }
 
-/* The replacement that has taken the class NAME from the subject, or NULL. */
-static const struct replacement *find_loss(const struct scope *scope, struct span name)
+/* The replacement that has taken the class NAME from the subject, or NULL. SOURCE has it now. */
+static const struct replacement *find_loss(const struct scope *scope, struct span name,
+					   const struct code_source *source)
 {
 	const struct need *earlier =
 		scope->before ? table_get(&scope->before->by_name, name) : NULL;
+	const struct replacement *found =
+		earlier ? replacement_of(scope->replacements, earlier->source) : NULL;
 
-	if (earlier)
-		return replacement_of(scope->replacements, earlier->source);
-	for (size_t i = 0; scope->before && i < scope->used.count; i++) {
+	for (size_t i = 0; scope->before && !earlier && !found && i < scope->used.count; i++) {
 		const struct replacement *replacement =
 			replacement_of(scope->replacements, scope->used.items[i]);
 
 		if (replacement && code_source_find(replacement->old_jar, name))
-			return replacement;
+			found = replacement;
 	}
-	return NULL;
+	return found && found->new_jar != source ? found : NULL;
 }
 
 /* Whether SOURCE is htsjdk-4.1.jar, say, and htsjdk.jar leads nowhere. */
@@ -244,9 +245,18 @@ static bool is_past_dead_end(const struct scope *scope, const struct code_source
 	return false;
 }
 
+/* Whoever uses a jar that is replaced is hurt by that, whatever it has declared. */
+static bool is_replaced_under_it(const struct scope *scope, const struct code_source *source)
+{
+	const struct replacement *replacement = replacement_of(scope->replacements, source);
+
+	return replacement &&
+	       (!scope->before || code_sources_contain(&scope->before->used, replacement->old_jar));
+}
+
 int sight_confirm(struct scope *scope, struct need *need, struct code_source **source)
 {
-	const struct replacement *lost_by = find_loss(scope, need->name);
+	const struct replacement *lost_by = find_loss(scope, need->name, *source);
 	bool is_outside = need->distance == DISTANCE_UNDECLARED;
 	struct code_source *behind = NULL;
 	bool is_stray;
@@ -271,9 +281,8 @@ int sight_confirm(struct scope *scope, struct need *need, struct code_source **s
 		*source = NULL;
 		need->rivals.count = 0;
 	}
-	/* Whoever uses a jar that is replaced is hurt by that, whatever it has declared. */
 	need->is_undeclared = *source &&
 			      ((lost_by && need->distance >= DISTANCE_INDIRECT) || is_outside) &&
-			      !replacement_of(scope->replacements, *source);
+			      !is_replaced_under_it(scope, *source);
 	return r;
 }

@@ -96,7 +96,8 @@ static void fuzz_manifest(struct span input)
 	if (signatures_add(&signatures, input, input, input) >= 0)
 		signatures_check_entry(&signatures, span_of("p/"), input, &is_changed);
 	manifest_is_entry(input);
-	touch(pkcs7_certificates(input));
+	touch(pkcs7_read(input).certificates);
+	touch(pkcs7_read(input).digest);
 	if (manifest_section(input, span_of("p/"), &section) >= 0)
 		touch(section);
 	manifest_repeats_attribute(input, &repeats);

@@ -231,13 +231,25 @@ static int system_places(struct strings *places)
 	return r;
 }
 
+/* java takes a.jar/ for a.jar, and some start scripts rely on that. */
+static void drop_last_slashes(char *place)
+{
+	for (size_t size = strlen(place); size > 1 && place[size - 1] == '/';)
+		place[--size] = '\0';
+}
+
 int listing_places(const char *text, struct strings *places)
 {
+	int r;
+
 	if (!text) {
 		text = secure_getenv("JVMDB_PATH");
 		if (!text || !text[0])
 			return system_places(places);
 	}
 	/* A directory may have a colon in its own name. */
-	return file_exists(text) ? strings_add(places, text) : strings_add_split(places, text, ':');
+	r = file_exists(text) ? strings_add(places, text) : strings_add_split(places, text, ':');
+	for (size_t i = 0; i < places->count; i++)
+		drop_last_slashes(places->items[i]);
+	return r;
 }
