@@ -65,6 +65,14 @@ static inline struct cursor classfile_constant(const struct classfile *class, ui
 				.big_endian = true, .overrun = !exists };
 }
 
+/* Whether that constant is a field or a method. */
+static inline bool classfile_is_member(const struct classfile *class, uint16_t index)
+{
+	uint8_t tag = classfile_tag(class, index);
+
+	return tag >= POOL_FIELD && tag <= POOL_INTERFACE_METHOD;
+}
+
 /* The bytes of a POOL_UTF8 constant, or nothing. */
 static inline struct span classfile_text(const struct classfile *class, uint16_t index)
 {

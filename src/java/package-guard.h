@@ -8,9 +8,12 @@ static inline bool source_is_guarded(const struct code_source *source)
 	return source->may_seal || source->signatures.entries.count > 0;
 }
 
-/* Sets *WHY if the package a/b cannot have both classes, and else to NULL. */
-int package_guard_check(const struct parsed_class *one, const struct parsed_class *other,
-			struct span package, const char **why);
-/* The same if the manifest keeps the package from having any class of SOURCE. */
-int package_guard_check_section(const struct code_source *source, struct span package,
-				const char **why);
+/* Why a class cannot be in its package, or NULL; and the jar that it is at odds with. */
+struct package_refusal {
+	const char *why;
+	const struct code_source *other;
+};
+
+/* FIRST is the first class of that package to be loaded, which may be CLASS itself. */
+int package_guard_check(const struct parsed_class *first, const struct parsed_class *class,
+			struct package_refusal *out);

@@ -204,32 +204,20 @@ static int check_package(struct hierarchy *hierarchy, struct loaded_class *class
 	const struct code_source *source = class->parsed->source;
 	struct span package = class_package(class->name);
 	const struct parsed_class *first;
-	const char *why;
+	struct package_refusal refusal;
 
 	if (class->module)
 		return 0;
-	if (package_guard_check_section(source, package, &why) < 0)
-		return -ENOMEM;
-	if (why) {
-		class->failure = (struct failure){
-			LINK_SECURITY, { .owner = package }, why, .provider = source
-		};
-		return 0;
-	}
 	first = table_get(&hierarchy->packages, package);
-	if (!first)
-		return table_put(&hierarchy->packages, package, (void *)class->parsed);
-	if (package_guard_check(first, class->parsed, package, &why) < 0)
+	if (package_guard_check(first ? first : class->parsed, class->parsed, &refusal) < 0)
 		return -ENOMEM;
-	if (why)
-		class->failure =
-			(struct failure){ LINK_SECURITY,
-					  { .owner = package },
-					  why,
-					  .provider =
-						  source == subject_file(hierarchy->scope->subject)
-							  ? first->source
-							  : source };
+	if (!refusal.why)
+		return first ? 0 : table_put(&hierarchy->packages, package, (void *)class->parsed);
+	class->failure = (struct failure){
+		LINK_SECURITY, { .owner = package }, refusal.why, .provider = source
+	};
+	if (source == subject_file(hierarchy->scope->subject))
+		class->failure.provider = refusal.other;
 	return 0;
 }
 

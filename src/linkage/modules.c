@@ -118,14 +118,11 @@ static int stop_if_new(void *data, const char *name, const char *why)
 /* Reading the code costs most, and the constant pool mostly shows that it would add nothing. */
 static bool may_add_service(struct module_search *search, const struct classfile *class)
 {
-	for (uint16_t i = 1; i < class->pool_count; i++) {
-		uint8_t tag = classfile_tag(class, i);
-
-		if ((tag == POOL_FIELD || tag == POOL_METHOD || tag == POOL_INTERFACE_METHOD) &&
+	for (uint16_t i = 1; i < class->pool_count; i++)
+		if (classfile_is_member(class, i) &&
 		    services_of_use(&(struct class_use){ .member = classfile_member(class, i) },
 				    search->libraries->jdk->release, stop_if_new, search) < 0)
 			return true;
-	}
 	return false;
 }
 

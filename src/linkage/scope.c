@@ -193,11 +193,10 @@ static struct span outside_owner(const struct subject *subject, const struct mem
 static int add_members(struct scope *scope, const struct classfile *class)
 {
 	for (uint16_t i = 1; i < class->pool_count; i++) {
-		uint8_t tag = classfile_tag(class, i);
 		struct member_ref member, *added;
 		struct need *need;
 
-		if (tag < POOL_FIELD || tag > POOL_INTERFACE_METHOD)
+		if (!classfile_is_member(class, i))
 			continue;
 		member = classfile_member(class, i);
 		need = table_get(&scope->by_name, outside_owner(scope->subject, &member));

@@ -231,15 +231,9 @@ static int system_places(struct strings *places)
 	return r;
 }
 
-/* java takes a.jar/ for a.jar, and some start scripts rely on that. */
-static void drop_last_slashes(char *place)
-{
-	for (size_t size = strlen(place); size > 1 && place[size - 1] == '/';)
-		place[--size] = '\0';
-}
-
 int listing_places(const char *text, struct strings *places)
 {
+	_cleanup_strings_ struct strings given = { 0 };
 	int r;
 
 	if (!text) {
@@ -248,8 +242,9 @@ int listing_places(const char *text, struct strings *places)
 			return system_places(places);
 	}
 	/* A directory may have a colon in its own name. */
-	r = file_exists(text) ? strings_add(places, text) : strings_add_split(places, text, ':');
-	for (size_t i = 0; i < places->count; i++)
-		drop_last_slashes(places->items[i]);
+	r = file_exists(text) ? strings_add(&given, text) : strings_add_split(&given, text, ':');
+	/* java takes a.jar/ for a.jar, and some start scripts rely on that. */
+	for (size_t i = 0; r >= 0 && i < given.count; i++)
+		r = strings_take(places, path_trim(given.items[i]));
 	return r;
 }
