@@ -17,7 +17,9 @@ AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT([disable-static])
 
-PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libdeflate libzstd libxxhash >= 0.8 nettle])
+PKG_CHECK_MODULES([CORE], [sqlite3 >= 3.36 libelf zlib libdeflate libzstd libxxhash >= 0.8 nettle hogweed])
+dnl Hogweed's numbers are those of GMP, unless it was built with a small copy of its own.
+AC_CHECK_LIB([gmp], [__gmpz_init], [CORE_LIBS="$CORE_LIBS -lgmp"])
 dnl On x86, this is the way to libxxhash's code for wider vectors.
 AC_CHECK_LIB([xxhash], [XXH3_128bits_update_dispatch], [AC_CHECK_HEADERS([xxh_x86dispatch.h])])
 PKG_CHECK_MODULES([ARCHIVE], [libarchive])

@@ -25,6 +25,8 @@ BuildRequires:  pkgconfig(libelf)
 BuildRequires:  pkgconfig(libxxhash)
 BuildRequires:  pkgconfig(libzstd)
 BuildRequires:  pkgconfig(nettle)
+BuildRequires:  pkgconfig(hogweed)
+BuildRequires:  gmp-devel
 BuildRequires:  pkgconfig(sqlite3)
 BuildRequires:  pkgconfig(zlib)
 %if %{with java}

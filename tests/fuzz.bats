@@ -11,7 +11,7 @@ setup_file() {
 	local top=$BATS_TEST_DIRNAME/.. libraries
 	have_command clang || return 0
 	cd "$BATS_FILE_TMPDIR" || return
-	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libdeflate libzstd libxxhash nettle)
+	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libdeflate libzstd libxxhash nettle hogweed gmp)
 	mkdir objects
 	# A short pass takes less time than the optimiser would.
 	local -x level=-O0

@@ -219,6 +219,38 @@ jdk_of() {
 	fails_with 'cannot verify signature block' p.M
 }
 
+@test "a signature file that has changed is found with the key, where an older tool has signed it" {
+	jdk=$(jdk_of 11)
+	[[ -n $jdk ]] || missing "JDK 11"
+	java_jar app.jar "M=public class M { $MAIN {} }"
+	for key in RSA:2048 DSA:2048 EC:256 EC:384 EC:521; do
+		"$jdk/bin/keytool" -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg "${key%:*}" -keysize "${key#*:}" \
+			-keystore keys -storepass secret -alias "$key" -dname CN=one 2>/dev/null
+		"$jdk/bin/jarsigner" -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -sigfile A -signedjar signed.jar app.jar "$key" >/dev/null
+		assert_silent jvmdb linkcheck --path signed.jar
+		unzip -qo signed.jar META-INF/A.SF
+		sed -i '1 a Title: more\r' META-INF/A.SF
+		zip -q signed.jar META-INF/A.SF
+		throws 'cannot verify signature block' -cp signed.jar M
+		expect 1 jvmdb linkcheck --path signed.jar
+		assert_equal "$(brief 1,4,5)" 'broken SecurityException M'
+	done
+}
+
+@test "a signed resource is compared though it is larger than any class" {
+	java_jar app.jar "M=public class M { $MAIN { try { M.class.getResourceAsStream(\"big\").readAllBytes(); } catch (java.io.IOException e) {} } }"
+	truncate -s 65M big
+	zip -q1 app.jar big
+	keytool -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg EC -keystore keys -storepass secret -alias one -dname CN=one 2>/dev/null
+	jarsigner -keystore keys -storepass secret app.jar one >/dev/null
+	assert_silent jvmdb linkcheck --path app.jar
+	echo more >>big
+	zip -q1 app.jar big
+	throws 'digest error for big' -cp app.jar M
+	expect 1 jvmdb linkcheck --path app.jar
+	assert_equal "$(brief 1,4,5)" 'broken SecurityException big'
+}
+
 @test "a jar of the path may end with a slash, as it may for java" {
 	java_jar lib.jar 'T=package p; public class T {}'
 	java_jar app.jar "M=public class M { $MAIN { new p.T(); } }"
@@ -303,6 +335,13 @@ jdk_of() {
 	java_jar app.jar 'P=class P { { java.security.Policy.setPolicy(null); java.security.AccessController.checkPermission(null); } }'
 	expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
 	assert_equal "$(brief 1,4)" 'throws SecurityException,throws UnsupportedOperationException'
+
+	java_jar app.jar "M=public class M { $MAIN { new SecurityManager().checkExit(0); } }" \
+		'Guarded=class Guarded { { SecurityManager m = System.getSecurityManager(); if (m != null) m.checkExit(0); } }' \
+		'Own=class Own extends SecurityManager { public void checkExit(int n) { super.checkExit(n); } }' 2>/dev/null
+	assert_contains "$("$jdk/bin/java" -cp app.jar M 2>&1)" SecurityException
+	expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
+	assert_equal "$(brief 1,3,5)" 'throws M java.lang.SecurityManager.checkExit(I)V'
 }
 
 # module_jar JAR CLASSES DECLARATION: the jar of CLASSES, with that descriptor.

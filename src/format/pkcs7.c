@@ -1,69 +1,74 @@
 #include "format/pkcs7.h"
 
-#include "base/cursor.h"
-
-enum der_tag {
-	DER_INTEGER = 0x02,
-	DER_OCTETS = 0x04,
-	DER_IDENTIFIER = 0x06,
-	DER_SEQUENCE = 0x30,
-	DER_SET = 0x31,
-	DER_FIRST_CHOICE = 0xa0,
-	DER_SECOND_CHOICE = 0xa1,
-};
+#include "format/der.h"
 
 #define MESSAGE_DIGEST_OID "\x2a\x86\x48\x86\xf7\x0d\x01\x09\x04"
-
-/* Takes one value with that TAG, and gives its content. One of no stated length has all the rest.
- */
-static struct cursor take_value(struct cursor *cursor, enum der_tag tag)
-{
-	bool is_wanted = cursor_u8(cursor) == tag;
-	uint64_t length = cursor_u8(cursor);
-
-	if (length == 0x80)
-		length = cursor_left(cursor);
-	else if (length > 0x80)
-		length = length <= 0x84 ? cursor_uint(cursor, length - 0x80) : UINT64_MAX;
-	return cursor_be(cursor_take(cursor, is_wanted ? length : UINT64_MAX));
-}
 
 static void read_attributes(struct cursor attributes, struct pkcs7 *block)
 {
 	while (!attributes.overrun && cursor_left(&attributes) > 0) {
-		struct cursor attribute = take_value(&attributes, DER_SEQUENCE);
+		struct cursor attribute = der_take(&attributes, DER_SEQUENCE);
 
-		if (span_is(take_value(&attribute, DER_IDENTIFIER).bytes, MESSAGE_DIGEST_OID)) {
-			attribute = take_value(&attribute, DER_SET);
-			block->digest = take_value(&attribute, DER_OCTETS).bytes;
+		if (span_is(der_take(&attribute, DER_IDENTIFIER).bytes, MESSAGE_DIGEST_OID)) {
+			attribute = der_take(&attribute, DER_SET);
+			block->digest = der_take(&attribute, DER_OCTETS).bytes;
 		}
 	}
+}
+
+/* A signer names its certificate by the issuer and the serial number. */
+static struct span find_key(struct span certificates, struct cursor signer)
+{
+	const struct span issuer = der_take(&signer, DER_SEQUENCE).bytes;
+	const struct span serial = der_take(&signer, DER_INTEGER).bytes;
+
+	for (struct cursor rest = cursor_be(certificates);
+	     !rest.overrun && cursor_left(&rest) > 0;) {
+		struct cursor fields = der_take(&rest, DER_SEQUENCE);
+		bool is_signers;
+
+		fields = der_take(&fields, DER_SEQUENCE);
+		der_take_optional(&fields, DER_FIRST_CHOICE); /* the version */
+		is_signers = span_equal(der_take(&fields, DER_INTEGER).bytes, serial);
+		der_take(&fields, DER_SEQUENCE); /* the issuer's algorithm */
+		is_signers &= span_equal(der_take(&fields, DER_SEQUENCE).bytes, issuer);
+		der_take(&fields, DER_SEQUENCE); /* when it is valid */
+		der_take(&fields, DER_SEQUENCE); /* the subject */
+		if (is_signers)
+			return der_take(&fields, DER_SEQUENCE).bytes;
+	}
+	return span_of("");
+}
+
+static struct span take_algorithm(struct cursor *cursor)
+{
+	struct cursor algorithm = der_take(cursor, DER_SEQUENCE);
+
+	return der_take(&algorithm, DER_IDENTIFIER).bytes;
 }
 
 struct pkcs7 pkcs7_read(struct span bytes)
 {
 	struct cursor cursor = cursor_be(bytes);
 	struct pkcs7 block = { 0 };
-	struct cursor algorithm, ahead;
 
-	cursor = take_value(&cursor, DER_SEQUENCE);
-	take_value(&cursor, DER_IDENTIFIER);
-	cursor = take_value(&cursor, DER_FIRST_CHOICE);
-	cursor = take_value(&cursor, DER_SEQUENCE);
-	take_value(&cursor, DER_INTEGER);  /* the version */
-	take_value(&cursor, DER_SET);      /* the algorithms */
-	take_value(&cursor, DER_SEQUENCE); /* what is signed */
-	block.certificates = take_value(&cursor, DER_FIRST_CHOICE).bytes;
-	ahead = cursor;
-	take_value(&ahead, DER_SECOND_CHOICE); /* revocations, which are rare */
-	cursor = ahead.overrun ? cursor : ahead;
+	cursor = der_take(&cursor, DER_SEQUENCE);
+	der_take(&cursor, DER_IDENTIFIER);
+	cursor = der_take(&cursor, DER_FIRST_CHOICE);
+	cursor = der_take(&cursor, DER_SEQUENCE);
+	der_take(&cursor, DER_INTEGER);  /* the version */
+	der_take(&cursor, DER_SET);      /* the algorithms */
+	der_take(&cursor, DER_SEQUENCE); /* what is signed */
+	block.certificates = der_take(&cursor, DER_FIRST_CHOICE).bytes;
+	der_take_optional(&cursor, DER_SECOND_CHOICE); /* revocations */
 
-	cursor = take_value(&cursor, DER_SET); /* the signers */
-	cursor = take_value(&cursor, DER_SEQUENCE);
-	take_value(&cursor, DER_INTEGER);  /* the version */
-	take_value(&cursor, DER_SEQUENCE); /* the issuer */
-	algorithm = take_value(&cursor, DER_SEQUENCE);
-	block.algorithm = take_value(&algorithm, DER_IDENTIFIER).bytes;
-	read_attributes(take_value(&cursor, DER_FIRST_CHOICE), &block);
+	cursor = der_take(&cursor, DER_SET); /* the signers */
+	cursor = der_take(&cursor, DER_SEQUENCE);
+	der_take(&cursor, DER_INTEGER); /* the version */
+	block.key = find_key(block.certificates, der_take(&cursor, DER_SEQUENCE));
+	block.algorithm = take_algorithm(&cursor);
+	read_attributes(der_take_optional(&cursor, DER_FIRST_CHOICE), &block);
+	block.scheme = take_algorithm(&cursor);
+	block.signature = der_take(&cursor, DER_OCTETS).bytes;
 	return block;
 }

@@ -6,8 +6,12 @@
 /* Each part is empty if it is not there, or cannot be read. */
 struct pkcs7 {
 	struct span certificates; /* they tell signers apart */
-	struct span algorithm;    /* the object identifier of the first signer's digest */
-	struct span digest;       /* of the .SF file; older tools do not state it */
+	/* The rest is the first signer's. */
+	struct span algorithm; /* the object identifier of its digest */
+	struct span digest;    /* of the .SF file; older tools sign that file itself */
+	struct span key;       /* the content of its SubjectPublicKeyInfo */
+	struct span scheme;    /* the object identifier of its signature */
+	struct span signature;
 };
 
 struct pkcs7 pkcs7_read(struct span bytes);

@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "format/manifest.h"
+#include "format/public-key.h"
 
 #define SHA1_OID "\x2b\x0e\x03\x02\x1a"
 #define SHA2_OID "\x60\x86\x48\x01\x65\x03\x04\x02"
@@ -54,16 +55,20 @@ static bool is_digest_of(struct span encoded, const struct nettle_hash *hash, st
 	return span_is(encoded, text);
 }
 
-enum digest_match block_match_file(const struct pkcs7 *block, struct span file)
+bool block_is_of_another_file(const struct pkcs7 *block, struct span file)
 {
-	uint8_t digest[SHA512_DIGEST_SIZE];
+	uint8_t room[SHA512_DIGEST_SIZE];
 
-	for (size_t i = 0; block->digest.size > 0 && i < ARRAY_SIZE(algorithms); i++)
-		if (span_is(block->algorithm, algorithms[i].oid))
-			return span_equal(block->digest, compute(algorithms[i].hash, file, digest))
-				       ? DIGEST_AGREES
-				       : DIGEST_DIFFERS;
-	return DIGEST_ABSENT;
+	for (size_t i = 0; i < ARRAY_SIZE(algorithms); i++) {
+		struct span digest;
+
+		if (!span_is(block->algorithm, algorithms[i].oid))
+			continue;
+		digest = compute(algorithms[i].hash, file, room);
+		return block->digest.size > 0 ? !span_equal(block->digest, digest)
+					      : public_key_refutes(block, digest);
+	}
+	return false;
 }
 
 int section_match_digests(struct span section, const char *suffix, struct span bytes,

@@ -9,8 +9,8 @@ enum digest_match {
 	DIGEST_DIFFERS,
 };
 
-/* Compares FILE with the digest that its signature BLOCK states. */
-enum digest_match block_match_file(const struct pkcs7 *block, struct span file);
+/* Whether the signature BLOCK is certain to be that of some other FILE. */
+bool block_is_of_another_file(const struct pkcs7 *block, struct span file);
 /*
  * Compares BYTES with the digests in SECTION whose names end with SUFFIX, such as "-Digest". One
  * that differs decides. It gives 0 or -ENOMEM.

@@ -81,7 +81,6 @@ static struct span without_extension(struct span path)
 static int read_signatures(struct code_source *source, const struct jar_entries *entries,
 			   const struct table *files)
 {
-	_cleanup_table_ struct table used = { 0 };
 	int r = 0;
 
 	for (size_t i = 0; r != -ENOMEM && i < entries->count; i++) {
@@ -96,14 +95,7 @@ static int read_signatures(struct code_source *source, const struct jar_entries 
 
 		if (!stored_file)
 			continue;
-		/* A merge of two jars has left both their blocks, and one of their files. */
-		if (table_get(&used, stored_file->name)) {
-			source->signatures.are_stale = true;
-			continue;
-		}
-		r = table_put(&used, stored_file->name, source);
-		if (r >= 0)
-			r = code_source_read(source, stored_file, &file, &cause);
+		r = code_source_read(source, stored_file, &file, &cause);
 		if (r >= 0)
 			r = code_source_read(source, &entries->items[i].stored, &block, &cause);
 		if (r >= 0)

@@ -53,7 +53,7 @@ int signatures_add(struct signatures *signatures, struct span manifest, struct s
 	_cleanup_buffer_ struct buffer name = { 0 };
 	const struct pkcs7 parsed = pkcs7_read(block);
 	const struct digest signer = digest_of(parsed.certificates);
-	const bool is_foreign = block_match_file(&parsed, file) == DIGEST_DIFFERS;
+	const bool is_foreign = block_is_of_another_file(&parsed, file);
 	const struct span head = manifest_take_section(&file);
 	enum digest_match whole;
 	int r = section_match_digests(head, "-Digest-Manifest", manifest, &whole);
@@ -81,6 +81,11 @@ int signatures_add(struct signatures *signatures, struct span manifest, struct s
 	return r < 0 ? r : buffer_status(&name);
 }
 
+bool signatures_cover(const struct signatures *signatures, struct span name)
+{
+	return !digest_equal(signatures_signers(signatures, name), (struct digest){ 0 });
+}
+
 int signatures_check_entry(const struct signatures *signatures, struct span name, struct span bytes,
 			   bool *is_changed)
 {
@@ -88,7 +93,7 @@ int signatures_check_entry(const struct signatures *signatures, struct span name
 	enum digest_match match = DIGEST_ABSENT;
 	int r = 0;
 
-	if (!entry || digest_equal(entry->signers, (struct digest){ 0 }))
+	if (!signatures_cover(signatures, name))
 		return 0;
 	for (struct span rest = buffer_span(&entry->sections);
 	     r >= 0 && match != DIGEST_DIFFERS && rest.size > 0;)

@@ -1,7 +1,4 @@
-/*
- * What the signatures of a jar cover, and whether that is still what was signed. Only digests
- * are compared: no key is used, and no certificate is judged.
- */
+/* What the signatures of a jar cover, and whether that is still what was signed. */
 #pragma once
 
 #include "base/digest.h"
@@ -20,6 +17,8 @@ int signatures_add(struct signatures *signatures, struct span manifest, struct s
 /* Sets *IS_CHANGED if the zip entry NAME was signed with other content than BYTES. */
 int signatures_check_entry(const struct signatures *signatures, struct span name, struct span bytes,
 			   bool *is_changed);
+/* Whether anyone has signed that entry. */
+bool signatures_cover(const struct signatures *signatures, struct span name);
 /* Equal for entries with the same signers, and zero for one that has none. */
 struct digest signatures_signers(const struct signatures *signatures, struct span name);
 /* False if the manifest has a section of that NAME which not all the signers have signed. */

@@ -8,6 +8,10 @@
 
 #define MAIN_DESCRIPTOR "([Ljava/lang/String;)V"
 
+enum {
+	MAX_SIGNED_RESOURCE = 1 << 30
+};
+
 /* *OUT is NULL if it does not load, which has then been reported. */
 static int load(struct checker *checker, struct span name, const struct loaded_class **out)
 {
@@ -321,35 +325,43 @@ static int check_dead_ends(struct checker *checker)
 	return r;
 }
 
-/* A finding has the resource for its class. Classes are compared as they are loaded. */
-static int check_signed_resources(struct checker *checker)
+/* A finding has the resource for its class. One that is damaged has changed too. */
+static int check_signed_resource(struct checker *checker, const struct zip_entry *entry)
 {
 	const struct code_source *jar = checker->part;
 	_cleanup_buffer_ struct buffer bytes = { 0 };
+	const struct failure failure = { LINK_SECURITY,
+					 { .owner = entry->name },
+					 "is a resource that was changed after it was signed",
+					 .provider = jar };
+	struct cause cause;
+	int r = zip_read_mapped(&jar->zip, jar->file.bytes, entry, MAX_SIGNED_RESOURCE, &bytes,
+				&cause);
+	bool is_changed = r < 0;
+
+	if (r == -ENOMEM || r == -EFBIG)
+		return log_cause(checker->hierarchy.scope->libraries->ctx, r, jar->path, &cause);
+	if (r >= 0 && signatures_check_entry(&jar->signatures, entry->name, buffer_span(&bytes),
+					     &is_changed) < 0)
+		return -ENOMEM;
+	return is_changed
+		       ? findings_add(checker->findings, VERDICT_BROKEN, jar, entry->name, &failure)
+		       : 0;
+}
+
+/* Classes are compared as they are loaded. */
+static int check_signed_resources(struct checker *checker)
+{
+	const struct code_source *jar = checker->part;
 	struct cause cause;
 	struct zip_walk walk = zip_walk_of(&jar->zip, &cause);
 	int r = 0;
 
-	while (r != -ENOMEM && jar->signatures.entries.count > 0 && zip_next(&walk)) {
-		struct span name = walk.entry.name;
-		bool is_changed = false;
-
-		if (span_ends_with(name, ".class"))
-			continue;
-		r = code_source_read(jar, &walk.entry, &bytes, &cause);
-		if (r >= 0)
-			r = signatures_check_entry(&jar->signatures, name, buffer_span(&bytes),
-						   &is_changed);
-		if (r >= 0 && is_changed)
-			r = findings_add(
-				checker->findings, VERDICT_BROKEN, jar, name,
-				&(struct failure){
-					LINK_SECURITY,
-					{ .owner = name },
-					"is a resource that was changed after it was signed",
-					.provider = jar });
-	}
-	return r == -ENOMEM ? r : 0;
+	while (r >= 0 && jar->signatures.entries.count > 0 && zip_next(&walk))
+		if (!span_ends_with(walk.entry.name, ".class") &&
+		    signatures_cover(&jar->signatures, walk.entry.name))
+			r = check_signed_resource(checker, &walk.entry);
+	return r;
 }
 
 static bool any_is_guarded(const struct code_sources *sources)

@@ -125,15 +125,40 @@ static int check_nest(const struct attempt *attempt, struct declaration found)
 			   found.class, "is private, and the nest is broken");
 }
 
-/* A method that can be overridden may throw only as a default. */
-static void check_retired(const struct attempt *attempt, struct declaration found)
+static bool names_method(const struct classfile *class, struct span owner, const char *name)
+{
+	for (uint16_t i = 1; i < class->pool_count; i++)
+		if (classfile_is_member(class, i) &&
+		    span_is(classfile_member(class, i).name, name) &&
+		    span_equal(classfile_member(class, i).owner, owner))
+			return true;
+	return false;
+}
+
+/*
+ * Whether the caller makes an OWNER for its own use. A subclass names that constructor too, and a
+ * manager that is made to be installed fails at that call first.
+ */
+static bool makes_one(const struct attempt *attempt, const struct loaded_class *owner)
+{
+	const struct classfile *class = &attempt->from->parsed->file;
+
+	return names_method(class, owner->name, "<init>") &&
+	       !is_subclass(attempt->from->super, owner) &&
+	       !names_method(class, span_of("java/lang/System"), "setSecurityManager");
+}
+
+/* A method that can be overridden may throw only as a default, so the object's class matters. */
+static void check_retired(const struct attempt *attempt, const struct loaded_class *owner,
+			  struct declaration found)
 {
 	unsigned release = attempt->hierarchy->scope->libraries->jdk->release;
 	bool is_exact = (found.member->flags & (ACC_STATIC | ACC_FINAL)) ||
 			(class_flags(found.class) & ACC_FINAL);
 	struct span thrown;
 
-	if (is_exact && method_is_retired(&found.class->parsed->file, found.member, &thrown)) {
+	if (method_is_retired(&found.class->parsed->file, found.member, &thrown) &&
+	    (is_exact || makes_one(attempt, owner))) {
 		fail_member(attempt,
 			    link_error_of(thrown) == LINK_UNSUPPORTED ? LINK_UNSUPPORTED
 								      : LINK_SECURITY,
@@ -239,7 +264,7 @@ static int check_member(const struct attempt *attempt, const struct loaded_class
 							      : "is abstract");
 	if (!found.class->parsed->source &&
 	    (found.member->is_deprecated || found.class->parsed->body.is_deprecated))
-		check_retired(attempt, found);
+		check_retired(attempt, owner, found);
 	return check_receiver(attempt, owner, found);
 }
 
