@@ -237,6 +237,27 @@ jdk_of() {
 	done
 }
 
+@test "so is a change under SHA-3, and under the newer kinds of signature" {
+	(($(jdk_version "$(dirname "$(dirname "$(realpath "$(command -v java)")")")") >= 17)) || missing "java 17 or later, for EdDSA"
+	java_jar app.jar "M=public class M { $MAIN {} }"
+	java_jar other.jar "M=public class M { int n; $MAIN {} }"
+	unzip -q other.jar M.class
+	for kind in Ed448:SHA3-224 Ed25519:SHA3-256 RSASSA-PSS:SHA3-384 EC:SHA3-512; do
+		keytool -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg "${kind%:*}" -keystore keys -storepass secret -alias "$kind" -dname CN=one 2>/dev/null
+		jarsigner -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -digestalg "${kind#*:}" -sigfile A -signedjar signed.jar app.jar "$kind" >/dev/null
+		assert_silent jvmdb linkcheck --path signed.jar
+		unzip -qo signed.jar META-INF/A.SF
+		sed -i '1 a Title: more\r' META-INF/A.SF
+		for entry in M.class META-INF/A.SF; do
+			cp signed.jar edited.jar
+			zip -q edited.jar $entry
+			throws SecurityException -cp edited.jar M
+			expect 1 jvmdb linkcheck --path edited.jar
+			assert_equal "$(brief 1,4,5)" 'broken SecurityException M'
+		done
+	done
+}
+
 @test "a signed resource is compared though it is larger than any class" {
 	java_jar app.jar "M=public class M { $MAIN { try { M.class.getResourceAsStream(\"big\").readAllBytes(); } catch (java.io.IOException e) {} } }"
 	truncate -s 65M big
