@@ -151,7 +151,8 @@ is_recorded_no_more() {
 }
 
 # calls_of COMMAND...: the system calls of java's own process, and of its children up to their exec.
-# A tracer has the kernel restart some of them.
+# A tracer has the kernel restart some of them. HotSpot itself sends signal 0 to each JVM that has
+# left a file of counters in /tmp, so that call depends on what else has run on the machine.
 calls_of() {
 	rm -f trace.*
 	strace -ff -o trace "$@" >/dev/null
@@ -161,7 +162,7 @@ calls_of() {
 		else
 			sed '/^execve(/q' "$file"
 		fi
-	done | sed -n '/^restart_syscall/d; s/^\([a-z0-9_]*\)(.*/\1/p' | sort -u
+	done | sed -n '/^restart_syscall/d; /^kill([0-9]*, 0)/d; s/^\([a-z0-9_]*\)(.*/\1/p' | sort -u
 }
 
 @test "the program's own process makes no system call that java and a ProcessBuilder do not" {
