@@ -40,6 +40,7 @@ libcore_a_SOURCES = \
 	src/base/context.c src/base/context.h src/base/cursor.h \
 	src/base/digest.c src/base/digest.h src/base/digest-nettle.c \
 	src/base/escape.c src/base/escape.h src/base/file.c src/base/file.h \
+	src/base/file-tree.c src/base/file-tree.h \
 	src/base/layers.c src/base/layers.h src/base/mutex.h src/base/output.c src/base/output.h \
 	src/base/parallel.c src/base/parallel.h src/base/path.c src/base/path.h \
 	src/base/pieces.c src/base/pieces.h src/base/process.c src/base/process.h \
@@ -51,6 +52,8 @@ libcore_a_SOURCES = \
 	src/format/argfile.c src/format/argfile.h src/format/class-refs.c src/format/class-refs.h \
 	src/format/bytecode.c src/format/bytecode.h src/format/class-body.c src/format/class-body.h \
 	src/format/class-log.c src/format/class-log.h src/format/classfile.c src/format/classfile.h \
+	src/format/rpm-header.c src/format/rpm-header.h \
+	src/format/zstd-frame.c src/format/zstd-frame.h \
 	src/format/classlist.c src/format/classlist.h \
 	src/format/compact-cp.c src/format/compact-cp.h src/format/deflate.c src/format/deflate.h \
 	src/format/delta.c src/format/delta.h src/format/elf.c src/format/elf.h \
@@ -95,6 +98,11 @@ libcore_a_SOURCES = \
 	src/jdk/apk.c src/jdk/apk.h \
 	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
 	src/jdk/jdk.c src/jdk/jdk.h src/jdk/modules.c src/jdk/modules.h \
+	src/java/class-data.c src/java/class-data.h src/java/jni-exports.c src/java/jni-exports.h \
+	src/java/services.c src/java/services.h \
+	src/java/skeleton.c src/java/skeleton.h src/java/skeleton-class.c \
+	src/java/skeleton-encoder.c src/java/skeleton-encoder.h \
+	src/java/skeleton-write.c src/java/skeleton-write.h \
 	src/jdk/switch.c src/jdk/switch.h src/jdk/switch-names.h src/jdk/vm.c src/jdk/vm.h
 
 jvmdb_SOURCES = \
@@ -107,6 +115,7 @@ jvmdb_SOURCES = \
 
 include src/classdb/local.mk
 include src/linkage/local.mk
+include src/repo/local.mk
 include src/lib/local.mk
 include src/jmods/local.mk
 include src/link/local.mk

@@ -147,3 +147,10 @@ static inline uint8_t *varint_put(uint8_t *target, uint64_t value)
 	*target++ = (uint8_t)value;
 	return target;
 }
+
+static inline void buffer_append_varint(struct buffer *buffer, uint64_t value)
+{
+	for (; value >= 0x80; value >>= 7)
+		buffer_append_byte(buffer, (uint8_t)(value | 0x80));
+	buffer_append_byte(buffer, (uint8_t)value);
+}

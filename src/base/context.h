@@ -8,6 +8,7 @@
 #pragma once
 
 #include <errno.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/cleanup.h"
@@ -56,6 +57,13 @@ static inline int last_error(void)
 }
 
 const char *error_text(int error);
+
+/* Whether a parser's ERROR is about the bytes that it read, and so would come again. */
+static inline bool error_is_of_content(int error)
+{
+	return error == -EBADMSG || error == -EFBIG || error == -ENOMSG || error == -ENOEXEC ||
+	       error == -ENODATA;
+}
 
 /* Logs "PATH: text of ERROR". */
 static inline int log_errno(const struct context *ctx, int error, const char *path)

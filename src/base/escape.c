@@ -19,7 +19,11 @@ void print_text(FILE *stream, const char *text)
 	while (rest.size > 0) {
 		size_t length = span_starts_with(rest, "\\x") ? 0 : printable_length(rest);
 
-		if (length == 0) {
+		if (span_starts_with(rest, TREE_ROOT)) {
+			fwrite(unwritten, 1, (size_t)(rest.data - unwritten), stream);
+			length = strlen(TREE_ROOT);
+			unwritten = rest.data + length;
+		} else if (length == 0) {
 			fwrite(unwritten, 1, (size_t)(rest.data - unwritten), stream);
 			fprintf(stream, "\\x%02x", rest.data[0]);
 			unwritten = rest.data + 1;

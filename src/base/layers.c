@@ -1,6 +1,7 @@
 #include "base/layers.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -15,6 +16,8 @@ struct path_walk {
 	struct buffer path; /* within a layer; empty for its root */
 	uint64_t layers;    /* a bit for each that has it */
 	mode_t mode;
+	const struct file_tree *tree; /* over the layers, or NULL */
+	const char *target;           /* of a link in that */
 	bool exposed; /* someone other than root can change where the walk so far leads */
 };
 
@@ -34,13 +37,17 @@ static int step(const struct strings *layers, struct path_walk *walk, struct spa
 {
 	uint64_t found = 0;
 	int error = -ENOENT;
+	const struct tree_node *node;
 
-	buffer_printf(&walk->path, "/%.*s", SPAN_ARGS(name));
-	for (size_t i = 0; i < layers->count; i++) {
+	buffer_append_byte(&walk->path, '/');
+	buffer_append(&walk->path, name);
+	node = file_tree_find(walk->tree, buffer_span(&walk->path));
+	walk->target = node && node->kind == NODE_LINK ? node->content : NULL;
+	for (size_t i = 0; (!node || node->kind == NODE_DIRECTORY) && i < layers->count; i++) {
 		_cleanup_free_ char *path = NULL;
 		struct stat status;
 
-		if (!(walk->layers >> i & 1))
+		if (!(walk->layers >> i & 1) || streq(layers->items[i], TREE_ROOT))
 			continue;
 		path = text_format("%s%s", layers->items[i], buffer_text(&walk->path));
 		if (!path || walk->path.failed)
@@ -55,8 +62,12 @@ static int step(const struct strings *layers, struct path_walk *walk, struct spa
 		if (found == 0 || (S_ISDIR(walk->mode) && S_ISDIR(status.st_mode)))
 			found |= UINT64_C(1) << i;
 	}
+	if (!found && node && node->kind != NODE_GONE) {
+		walk->mode = walk->target ? S_IFLNK : node->kind == NODE_FILE ? S_IFREG : S_IFDIR;
+		found = 1;
+	}
 	walk->layers = found;
-	return found ? 0 : error;
+	return walk->path.failed ? -ENOMEM : found ? 0 : error;
 }
 
 static void drop_last(struct buffer *path)
@@ -92,7 +103,9 @@ static int walk_once(const struct strings *layers, const char *path, struct path
 			link = host_path(layers, walk);
 			if (!link || ++*links > MAX_LINKS)
 				return link ? -ELOOP : -ENOMEM;
-			if (readlink(link, target, sizeof(target) - 1) < 0)
+			if (walk->target)
+				snprintf(target, sizeof(target), "%s", walk->target);
+			else if (readlink(link, target, sizeof(target) - 1) < 0)
 				return last_error();
 		}
 		drop_last(&walk->path);
@@ -118,10 +131,10 @@ static int resolve(const struct strings *layers, const char *directory, const ch
 	return r;
 }
 
-int layers_find(const struct strings *layers, const char *directory, const char *name,
-		struct location *location)
+int layers_find_under(const struct strings *layers, const struct file_tree *tree,
+		      const char *directory, const char *name, struct location *location)
 {
-	_cleanup_(walk_release) struct path_walk walk = { 0 };
+	_cleanup_(walk_release) struct path_walk walk = { .tree = tree };
 	int r = resolve(layers, directory, name, &walk);
 
 	location->exposed =
@@ -135,6 +148,12 @@ int layers_find(const struct strings *layers, const char *directory, const char 
 		.outside = !path_within(buffer_text(&walk.path), directory),
 	};
 	return location->path ? 0 : -ENOMEM;
+}
+
+int layers_find(const struct strings *layers, const char *directory, const char *name,
+		struct location *location)
+{
+	return layers_find_under(layers, NULL, directory, name, location);
 }
 
 int layers_list(const struct strings *layers, const char *directory, const char *name,

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/context.h"
+#include "base/file-tree.h"
 
 struct location {
 	char *path; /* on the host, with no links */
@@ -26,6 +27,9 @@ int layers_add(const struct context *ctx, struct strings *layers, const char *di
 /* Follows DIRECTORY/NAME. These two do not log, and threads may share LAYERS. */
 int layers_find(const struct strings *layers, const char *directory, const char *name,
 		struct location *location);
+/* The same, where TREE lies over the first layer. It may be NULL. */
+int layers_find_under(const struct strings *layers, const struct file_tree *tree,
+		      const char *directory, const char *name, struct location *location);
 /* Adds the names that a directory has in any layer, and sorts them. */
 int layers_list(const struct strings *layers, const char *directory, const char *name,
 		struct strings *names);

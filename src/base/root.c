@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "base/text.h"
 
 int root_open(const struct context *ctx, const char *directory, struct root *root)
 {
@@ -11,6 +12,13 @@ int root_open(const struct context *ctx, const char *directory, struct root *roo
 
 	root->directory = r >= 0 && *root->layers.items[0] ? root->layers.items[0] : NULL;
 	return r;
+}
+
+int root_open_tree(const struct file_tree *tree, struct root *root)
+{
+	root->directory = TREE_ROOT;
+	root->tree = tree;
+	return strings_add(&root->layers, TREE_ROOT);
 }
 
 void root_close(struct root *root)
@@ -22,13 +30,19 @@ void root_close(struct root *root)
 int root_resolve(const struct root *root, const char *path, char **host)
 {
 	struct location location = { 0 };
+	const struct tree_node *node;
 	int r;
 
-	if (!root->directory) {
+	if (!root->directory && !root->tree) {
 		*host = realpath(path, NULL);
 		return *host ? 0 : last_error();
 	}
-	r = layers_find(&root->layers, "", path, &location);
+	node = file_tree_find(root->tree, span_of(path));
+	if (node && node->kind == NODE_FILE) {
+		*host = text_format("%s%s", root->layers.items[0], path);
+		return *host ? 0 : -ENOMEM;
+	}
+	r = layers_find_under(&root->layers, root->tree, "", path, &location);
 	*host = location.path;
 	return r;
 }
@@ -45,12 +59,39 @@ int root_locate(const struct root *root, const char *path, char **host)
 	return *host ? 0 : -ENOMEM;
 }
 
+/* NULL for a path that is outside the root. */
+static const char *path_inside(const struct root *root, const char *host)
+{
+	return root->directory ? path_within(host, root->directory) : root->tree ? host : NULL;
+}
+
 int root_realpath(const struct root *root, const char *host, char **real)
 {
-	const char *inside = root->directory ? path_within(host, root->directory) : NULL;
+	const char *inside = path_inside(root, host);
 
 	return inside ? root_resolve(root, inside, real)
 		      : root_resolve(&(struct root){ 0 }, host, real);
+}
+
+const struct tree_node *root_node(const struct root *root, const char *real)
+{
+	const char *inside = root->tree ? path_inside(root, real) : NULL;
+
+	return inside ? file_tree_find(root->tree, span_of(inside)) : NULL;
+}
+
+bool root_is_directory(const struct root *root, const char *host)
+{
+	const struct tree_node *node = root_node(root, host);
+
+	return node ? node->kind == NODE_DIRECTORY : is_directory(host);
+}
+
+bool root_is_link(const struct root *root, const char *host)
+{
+	const struct tree_node *node = root_node(root, host);
+
+	return node ? node->kind == NODE_LINK : is_symlink(host);
 }
 
 int root_list(const struct root *root, const char *path, struct strings *names)

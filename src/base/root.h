@@ -11,10 +11,14 @@
 struct root {
 	const char *directory; /* absolute, or NULL for the running system */
 	struct strings layers; /* only that one */
+	const struct file_tree
+		*tree; /* borrowed: it lies over that when links are resolved; or NULL */
 };
 
 /* DIRECTORY may be NULL. */
 int root_open(const struct context *ctx, const char *directory, struct root *root);
+/* One that has nothing but TREE. It gives 0 or -ENOMEM. */
+int root_open_tree(const struct file_tree *tree, struct root *root);
 void root_close(struct root *root);
 
 /* Sets *HOST to the host's path, with no links, of what PATH leads to. It does not log. */
@@ -25,6 +29,11 @@ int root_make_directory(const struct root *root, const char *path, char **host);
 int root_locate(const struct root *root, const char *path, char **host);
 /* As root_resolve(), but of a host's path. One that is outside the root is resolved on the host. */
 int root_realpath(const struct root *root, const char *host, char **real);
+/* What the tree has at a host's path with no links, or NULL if that is for the disk to say. */
+const struct tree_node *root_node(const struct root *root, const char *real);
+/* Whether a host's path is a directory, or a link, in the tree or on the disk. */
+bool root_is_directory(const struct root *root, const char *host);
+bool root_is_link(const struct root *root, const char *host);
 /* As directory_list() and mapping_open(). */
 int root_list(const struct root *root, const char *path, struct strings *names);
 int root_map(const struct root *root, const char *path, struct mapping *file);

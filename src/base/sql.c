@@ -274,6 +274,20 @@ void sql_close(struct sql *sql)
 	*sql = (struct sql){ 0 };
 }
 
+int sql_may_replace(const struct context *ctx, const char *path, const struct sql_format *format)
+{
+	_cleanup_sql_ struct sql sql = { 0 };
+	int r = sql_open(&sql, path, format);
+
+	/* Only its name can tell a ruined database from a file that was named by mistake. */
+	if (r == 0 || r == -ENOENT || r == -EBADMSG ||
+	    (r == -ENOEXEC && (ends_with(path, ".db") || sql.file.bytes.size == 0)))
+		return 0;
+	if (r != -ENOEXEC && r != -EMEDIUMTYPE)
+		return log_cause(ctx, r, path, &sql.cause);
+	return log_error(ctx, r, "%s: not %s; remove it, or choose another name", path,
+			 format->name);
+}
 bool sql_has_table(struct sql *sql, const char *name)
 {
 	_cleanup_statement_ sqlite3_stmt *row =
@@ -346,4 +360,62 @@ void sql_fixed(struct sql *sql, sqlite3_stmt *statement, int column, uint8_t *ta
 		memcpy(target, bytes.data, size);
 	else
 		sql_damaged(sql, "a digest has the wrong length");
+}
+
+/* A value counts as its type, and then as the eight bytes of its number or size, and its bytes. */
+static void add_to_crc(uint32_t *crc, struct sql_value value)
+{
+	uint8_t head[1 + sizeof(uint64_t)] = { (uint8_t)value.type };
+	uint64_t number = value.type == SQLITE_INTEGER ? (uint64_t)value.number : value.bytes.size;
+
+	for (size_t i = 0; i < sizeof(number); i++)
+		head[1 + i] = (uint8_t)(number >> 8 * i);
+	crc32_add(crc, (struct span){ head, sizeof(head) });
+	if (value.bytes.size > 0)
+		crc32_add(crc, value.bytes);
+}
+
+void sql_insert_checked(struct sql *sql, sqlite3_stmt *insert, const struct sql_value *values,
+			size_t count)
+{
+	uint32_t crc = 0;
+
+	for (int i = 0; insert && i < (int)count; i++) {
+		const struct sql_value *value = &values[i];
+
+		if (value->type == SQLITE_INTEGER)
+			sqlite3_bind_int64(insert, i + 1, value->number);
+		else if (value->type == SQLITE_TEXT)
+			sqlite3_bind_text64(insert, i + 1, (const char *)value->bytes.data,
+					    value->bytes.size, SQLITE_STATIC, SQLITE_UTF8);
+		else if (value->type == SQLITE_BLOB)
+			sql_bind_blob(insert, i + 1, value->bytes);
+		else
+			sqlite3_bind_null(insert, i + 1);
+		add_to_crc(&crc, *value);
+	}
+	if (insert)
+		sqlite3_bind_int64(insert, (int)count + 1, crc);
+	sql_step(sql, insert);
+}
+
+int sql_check_row(struct sql *sql, sqlite3_stmt *row)
+{
+	int last = sqlite3_column_count(row) - 1;
+	uint32_t crc = 0;
+
+	for (int i = 0; i < last; i++) {
+		struct sql_value value = { .type = sqlite3_column_type(row, i) };
+
+		if (value.type == SQLITE_INTEGER)
+			value.number = sqlite3_column_int64(row, i);
+		else if (value.type == SQLITE_NULL)
+			value.type = 0;
+		else
+			value.bytes = sql_blob(sql, row, i);
+		add_to_crc(&crc, value);
+	}
+	return crc == sqlite3_column_int64(row, last)
+		       ? sql->error
+		       : sql_damaged(sql, "a row does not match its checksum");
 }

@@ -54,6 +54,8 @@ int sql_check_unwritten(struct sql *sql);
 int sql_verify(struct sql *sql);
 /* Puts that digest in the bytes of a whole file. */
 int sql_seal(uint8_t *bytes, size_t size);
+/* Fails, and logs, if PATH holds something that a new file of that FORMAT should not destroy. */
+int sql_may_replace(const struct context *ctx, const char *path, const struct sql_format *format);
 int sql_create(struct sql *sql, const struct sql_format *format);
 /* For one that need not fit in memory. LOCK is that of its target, and must outlive the handle. */
 int sql_create_large(const struct context *ctx, struct sql *sql, const struct sql_format *format,
@@ -86,3 +88,20 @@ const char *sql_text(struct sql *sql, sqlite3_stmt *statement, int column);
 struct span sql_blob(struct sql *sql, sqlite3_stmt *statement, int column);
 /* Copies a blob that must have exactly SIZE bytes. */
 void sql_fixed(struct sql *sql, sqlite3_stmt *statement, int column, uint8_t *target, size_t size);
+
+/* A zeroed one is NULL. */
+struct sql_value {
+	int type; /* SQLITE_INTEGER, SQLITE_TEXT or SQLITE_BLOB */
+	int64_t number;
+	struct span bytes;
+};
+
+#define sql_value_number(value) ((struct sql_value){ SQLITE_INTEGER, .number = (value) })
+#define sql_value_text(value) ((struct sql_value){ SQLITE_TEXT, .bytes = (value) })
+#define sql_value_blob(value) ((struct sql_value){ SQLITE_BLOB, .bytes = (value) })
+
+/* For a file too large to verify at each use. The row's last column gets a checksum of VALUES. */
+void sql_insert_checked(struct sql *sql, sqlite3_stmt *insert, const struct sql_value *values,
+			size_t count);
+/* Compares that last column with all before it. Returns the status. */
+int sql_check_row(struct sql *sql, sqlite3_stmt *row);

@@ -18,6 +18,7 @@ libcore_a_SOURCES += \
 	src/classdb/write/library.c src/classdb/write/library.h \
 	src/classdb/write/merge.c src/classdb/write/merge.h \
 	src/classdb/write/native-names.c src/classdb/write/native-names.h \
+	src/classdb/write/skeleton-names.c src/classdb/write/skeleton-names.h \
 	src/classdb/write/scan.c src/classdb/write/scan.h
 
 jvmdb_SOURCES += \

@@ -77,7 +77,8 @@ bool path_is_default(const struct invocation *call)
 {
 	const char *variable = getenv("JVMDB_PATH");
 
-	return !flag_set(call, "path") && (flag_set(call, "root") || !variable || !*variable);
+	return !flag_set(call, "path") &&
+	       (flag_set(call, "root") || flag_set(call, "repo") || !variable || !*variable);
 }
 
 int need_search_path(const struct invocation *call, const struct search_path *path)
@@ -100,15 +101,16 @@ int check_search_path(const struct invocation *call, struct search_path *path)
 	int r = 0;
 
 	/* That check follows links as the host does. */
-	for (size_t i = 0; r >= 0 && !flag_set(call, "root") && i < path->count; i++)
+	for (size_t i = 0;
+	     r >= 0 && !flag_set(call, "root") && !flag_set(call, "repo") && i < path->count; i++)
 		r = stale_check_directory(call->ctx, &path->items[i]);
 	return r;
 }
 
-int open_jdk_modules(const struct invocation *call, struct jdk_modules *modules)
+int open_jdk_modules(const struct invocation *call, const char *flag, struct jdk_modules *modules)
 {
 	_cleanup_jdk_ struct jdk jdk = { 0 };
-	int r = jdk_open(call->ctx, flag_value(call, "jdk"), &jdk);
+	int r = jdk_open(call->ctx, flag_value(call, flag), &jdk);
 
 	return r < 0 ? r : jdk_modules_open(call->ctx, &jdk, modules);
 }

@@ -33,5 +33,5 @@ int open_search_path(const struct invocation *call, struct search_path *path);
 int need_search_path(const struct invocation *call, const struct search_path *path);
 /* Fails if a library has come into the directory of a database, or has left it. */
 int check_search_path(const struct invocation *call, struct search_path *path);
-/* Those of --jdk, or of the default JDK. */
-int open_jdk_modules(const struct invocation *call, struct jdk_modules *modules);
+/* Those of the JDK that FLAG names, or of the default one. */
+int open_jdk_modules(const struct invocation *call, const char *flag, struct jdk_modules *modules);

@@ -194,7 +194,7 @@ static int run_classpath(const struct invocation *call)
 	r = check_search_path(call, &path);
 	if (r < 0)
 		return r;
-	r = open_jdk_modules(call, &jdk);
+	r = open_jdk_modules(call, "jdk", &jdk);
 	if (r < 0)
 		return r;
 

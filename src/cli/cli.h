@@ -75,6 +75,7 @@ struct invocation {
 
 /* Each ends with NULL. */
 extern const struct command *const classdb_commands[];
+extern const struct command *const repo_commands[];
 extern const struct command *const jmods_commands[];
 extern const struct command *const cds_commands[];
 extern const struct command *const image_commands[];

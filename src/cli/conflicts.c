@@ -2,6 +2,7 @@
 #include "classdb/query/conflicts.h"
 
 #include "cli/classdb-commands.h"
+#include "cli/queried.h"
 
 static void print_file(const struct provider *provider, const struct package_names *packages)
 {
@@ -126,36 +127,45 @@ static int print_summary(const struct conflicts *conflicts, const struct package
 	return r;
 }
 
-static int find_owners(const struct invocation *call, const struct conflicts *conflicts,
-		       struct package_names *packages)
+static int find_owners(const struct invocation *call, const struct queried *queried,
+		       const struct conflicts *conflicts, struct package_names *packages)
 {
-	_cleanup_(root_close) struct root root = { 0 };
+	_cleanup_(packages_release) struct packages known = { 0 };
 	_cleanup_strings_ struct strings files = { 0 };
-	int r = root_open(call->ctx, flag_value(call, "root"), &root);
+	int r = queried->root.tree
+			? queried_packages(call->ctx, queried, INSTALLED_JARS, NULL, &known)
+			: 0;
 
 	for (size_t i = 0; r >= 0 && i < conflicts->count; i += conflicts_group_size(conflicts, i))
 		r = strings_add(&files, conflicts->items[i].winner->file->path) < 0
 			    ? -ENOMEM
 			    : strings_add(&files, conflicts->items[i].loser->file->path);
-	return r < 0 ? r : package_names_find(call->ctx, &root, NULL, &files, packages);
+	return r < 0 ? r
+		     : package_names_find(call->ctx, &queried->root, known.root ? &known : NULL,
+					  &files, packages);
 }
 
 static int run_conflicts(const struct invocation *call)
 {
+	_cleanup_queried_ struct queried queried = { 0 };
 	_cleanup_search_path_ struct search_path path = { .nested = true };
 	_cleanup_conflicts_ struct conflicts conflicts = { 0 };
 	_cleanup_package_names_ struct package_names names = { 0 };
 	bool is_summary = flag_set(call, "summary");
 	struct package_names *packages = is_summary || flag_set(call, "packages") ? &names : NULL;
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
-	int r = open_search_path(call, &path);
+	int r = queried_open(call, &queried);
 
+	if (r >= 0)
+		r = queried_add_path(call, &queried, &path);
+	if (r >= 0)
+		r = need_search_path(call, &path);
 	if (r >= 0)
 		r = search_path_verify(call->ctx, &path);
 	if (r >= 0)
 		r = conflicts_find(call->ctx, &path, flag_set(call, "resources"), &conflicts);
 	if (r >= 0 && packages)
-		r = find_owners(call, &conflicts, packages);
+		r = find_owners(call, &queried, &conflicts, packages);
 	if (r < 0)
 		return r;
 
@@ -184,6 +194,6 @@ const struct command conflicts_command = {
 		       { "resources", 0, NULL, "other files that differ too, such as log4j2.xml" },
 		       { "packages", 0, NULL, "name the package that owns each file" },
 		       { "summary", 0, NULL, "one line for each package whose classes are hidden" },
-		       FLAG_SYSTEM_ROOT, FLAG_JSON),
+		       FLAG_SYSTEM_ROOT, FLAG_REPO, FLAG_JSON),
 	.run = run_conflicts,
 };

@@ -36,6 +36,7 @@ static int run_modules(const struct invocation *call)
 	if (r < 0)
 		return r;
 	r = modules_find(&loader, &linkage.operands, !flag_set(call, "no-services"), &needs);
+	r = queried_conclude(call->ctx, &linkage.queried, r);
 	if (r < 0)
 		return r;
 	if (flag_set(call, "json"))
@@ -128,8 +129,8 @@ static int find_owners(const struct invocation *call, const struct linkage *link
 			    ? -ENOMEM
 			    : strings_add_all(&files, &found->items[i].rivals);
 	return r < 0 ? r
-		     : package_names_find(call->ctx, &linkage->root, linkage->libraries.packages,
-					  &files, packages);
+		     : package_names_find(call->ctx, &linkage->queried.root,
+					  linkage->libraries.packages, &files, packages);
 }
 
 /* Two jars of one package give one answer, if the answer is packages. */
@@ -177,6 +178,7 @@ static int run_libraries(const struct invocation *call)
 	r = reverse ? depends_reverse(&linkage.libraries, &linkage.search, &linkage.operands,
 				      &found)
 		    : depends_find(&linkage.libraries, &linkage.operands, &found);
+	r = queried_conclude(call->ctx, &linkage.queried, r);
 	if (r >= 0 && packages)
 		r = find_owners(call, &linkage, &found, packages);
 	if (r < 0)
@@ -211,7 +213,8 @@ const struct command depends_command = {
 		       { "modules", 0, NULL, "the JDK's modules, as --add-modules takes them" },
 		       { "no-services", 0, NULL, "leave out modules that are only looked for" },
 		       { "why", 0, NULL, "one reason for each" }, FLAG_LINKAGE_WITH,
-		       FLAG_LINKAGE_JDK, FLAG_SYSTEM_ROOT, FLAG_LINKAGE_STRICT, FLAG_JSON),
+		       FLAG_LINKAGE_JDK, FLAG_SYSTEM_ROOT, FLAG_REPO, FLAG_LINKAGE_STRICT,
+		       FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,
 	.run = run_depends,

@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "classdb/query/places.h"
 #include "cli/classdb-commands.h"
+#include "cli/queried.h"
 #include "linkage/package-search.h"
-#include "system/installed.h"
 
 /* The providers of each name that was asked for. */
 struct matches {
@@ -76,20 +76,21 @@ static int find_one(const struct invocation *call, const struct root *root,
 }
 
 /* Returns how many of NAMES were not found. */
-static int print_matches(const struct invocation *call, struct search_path *path,
-			 const struct strings *names, enum find_scope scope)
+static int print_matches(const struct invocation *call, const struct queried *queried,
+			 struct search_path *path, const struct strings *names,
+			 enum find_scope scope)
 {
 	_cleanup_(matches_release) struct matches matches = { 0 };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	bool with_packages = flag_set(call, "package");
-	_cleanup_(root_close) struct root root = { 0 };
-	_cleanup_(package_search_close) struct package_search search = { .packages.root = &root };
+	const struct root *root = &queried->root;
+	_cleanup_(package_search_close) struct package_search search = { 0 };
 	struct package_search *system = with_packages && path_is_default(call) ? &search : NULL;
 	int missing = 0;
-	int r = root_open(call->ctx, flag_value(call, "root"), &root);
+	int r = system ? queried_packages(call->ctx, queried, INSTALLED_JARS, NULL,
+					  &search.packages)
+		       : 0;
 
-	if (r >= 0 && system)
-		r = installed_read(call->ctx, INSTALLED_JARS, NULL, &search.packages);
 	if (r >= 0 && system)
 		r = package_search_open(call->ctx, system, path,
 					flag_set(call, "bytes") ? NULL : names);
@@ -100,14 +101,15 @@ static int print_matches(const struct invocation *call, struct search_path *path
 	for (size_t i = 0; r >= 0 && i < names->count; i++) {
 		struct providers *found = ARRAY_ADD(&matches.of_name);
 
-		r = found ? find_one(call, &root, path, system, names->items[i], scope, found)
+		r = found ? find_one(call, root, path, system, names->items[i], scope, found)
 			  : -ENOMEM;
 		if (r >= 0 && found->count == 0 && call->command == &find_command)
 			missing =
 				log_error(call->ctx, missing + 1, "%s: not found", names->items[i]);
 	}
+	r = queried_conclude(call->ctx, queried, r);
 	if (r >= 0 && with_packages)
-		r = add_packages(call->ctx, &root, search.libraries.packages, &matches);
+		r = add_packages(call->ctx, root, search.libraries.packages, &matches);
 
 	if (json)
 		json_open(json, NULL, '[');
@@ -130,15 +132,17 @@ static int add_jdk(const struct invocation *call, struct search_path *path)
 
 static int run_find(const struct invocation *call)
 {
+	_cleanup_queried_ struct queried queried = { 0 };
 	_cleanup_search_path_ struct search_path path = { .nested = true };
-	int r = flag_set(call, "jdk") ? add_jdk(call, &path) : 0;
+	int r = queried_open(call, &queried);
 
+	if (r >= 0 && flag_set(call, "jdk"))
+		r = add_jdk(call, &path);
+	if (r >= 0)
+		r = queried_add_path(call, &queried, &path);
 	if (r < 0)
 		return r;
-	r = add_search_path(call, &path);
-	if (r < 0)
-		return r;
-	r = print_matches(call, &path, &call->operands,
+	r = print_matches(call, &queried, &path, &call->operands,
 			  flag_set(call, "all") ? FIND_ALL : FIND_WINNERS);
 	return r > 0 ? EXIT_NO : r;
 }
@@ -155,7 +159,8 @@ static int run_list(const struct invocation *call)
 	if (r < 0)
 		return r;
 	r = search_path_verify(call->ctx, &path);
-	return r < 0 ? r : print_matches(call, &path, &everything, FIND_ALL);
+	return r < 0 ? r
+		     : print_matches(call, &(struct queried){ 0 }, &path, &everything, FIND_ALL);
 }
 
 const struct command find_command = {
@@ -170,7 +175,7 @@ const struct command find_command = {
 		       { "bytes", 0, NULL, "each NAME is a class file: find exactly that version" },
 		       { "package", 0, NULL, "add a column with the package that owns FILE" },
 		       { "jdk", 0, "DIR", "search that JDK's modules first" }, FLAG_SYSTEM_ROOT,
-		       FLAG_JSON),
+		       FLAG_REPO, FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,
 	.run = run_find,

@@ -1,9 +1,7 @@
 #include "cli/linkage.h"
 
 #include "base/path.h"
-#include "classdb/query/places.h"
 #include "linkage/path-files.h"
-#include "system/installed.h"
 
 /* With no JDK, a multi-release jar is read as the oldest that we know would. */
 enum {
@@ -13,13 +11,14 @@ enum {
 int linkage_locate(const struct linkage *linkage, const char *name, char **real)
 {
 	_cleanup_free_ char *located = NULL;
-	int r = linkage->root.directory && name[0] == '/' ? root_resolve(&linkage->root, name, real)
-							  : -ENOENT;
+	int r = linkage->queried.root.directory && name[0] == '/'
+			? root_resolve(&linkage->queried.root, name, real)
+			: -ENOENT;
 
 	if (r >= 0 || r == -ENOMEM)
 		return r;
 	r = path_locate(name, &located);
-	return r < 0 ? r : root_realpath(&linkage->root, located, real);
+	return r < 0 ? r : root_realpath(&linkage->queried.root, located, real);
 }
 
 static int add_files(const struct linkage *linkage, const struct strings *names,
@@ -47,8 +46,7 @@ static int add_given(const struct invocation *call, unsigned options, struct lin
 	if (r >= 0 && (options & LINKAGE_EXAMINES_OPERANDS) && linkage->operands.count > 1)
 		r = strings_add_all(&linkage->given, &linkage->operands);
 	strings_sort(&linkage->given);
-	return r < 0 ? r
-		     : places_add_libraries(call->ctx, &linkage->path, &linkage->given, BY_NAME);
+	return r < 0 ? r : path_add_files(&linkage->libraries, &linkage->given);
 }
 
 static int open_jdk(const struct invocation *call, unsigned options, struct jdk_modules *modules)
@@ -57,7 +55,7 @@ static int open_jdk(const struct invocation *call, unsigned options, struct jdk_
 
 	if ((options & LINKAGE_NEEDS_JDK) || flag_set(call, "jdk") ||
 	    jdk_find_java(&silent_context, NULL, &java) >= 0)
-		return open_jdk_modules(call, modules);
+		return open_jdk_modules(call, "jdk", modules);
 	log_warning(call->ctx,
 		    "found no JDK, so a jar may be named for a class of one; pass --jdk");
 	modules->release = ASSUMED_RELEASE;
@@ -68,11 +66,10 @@ static int add_packages(const struct invocation *call, unsigned options, struct 
 {
 	int r;
 
-	linkage->packages.root = &linkage->root;
 	linkage->libraries.packages = &linkage->packages;
-	r = installed_read(call->ctx, INSTALLED_RELATIONS,
-			   options & LINKAGE_PROPOSES ? &linkage->operands : NULL,
-			   &linkage->packages);
+	r = queried_packages(call->ctx, &linkage->queried, INSTALLED_RELATIONS,
+			     options & LINKAGE_PROPOSES ? &linkage->operands : NULL,
+			     &linkage->packages);
 	if (r < 0)
 		return r;
 	return options & LINKAGE_NEEDS_PATH
@@ -83,18 +80,22 @@ static int add_packages(const struct invocation *call, unsigned options, struct 
 int linkage_open(const struct invocation *call, unsigned options, struct linkage *linkage)
 {
 	bool is_system = (options & LINKAGE_DEFAULT_PATH) && path_is_default(call);
-	int r = root_open(call->ctx, flag_value(call, "root"), &linkage->root);
+	int r = queried_open(call, &linkage->queried);
 
 	if (r < 0)
 		return r;
+	if ((options & LINKAGE_OF_PACKAGES) && !is_system)
+		return log_error(call->ctx, -EINVAL,
+				 "it judges the system's packages; unset JVMDB_PATH");
 	linkage->libraries = libraries_of(call->ctx, &linkage->path, &linkage->jdk);
-	linkage->libraries.root = &linkage->root;
+	linkage->libraries.root = &linkage->queried.root;
 	linkage->libraries.given = &linkage->given;
 	linkage->libraries.strict = flag_set(call, "strict");
 	linkage->path.as_ext = !is_system && !(options & LINKAGE_PROPOSES);
-	r = add_files(linkage, &call->operands, &linkage->operands);
+	r = options & LINKAGE_OF_PACKAGES ? 0
+					  : add_files(linkage, &call->operands, &linkage->operands);
 	if (r >= 0 && ((options & LINKAGE_DEFAULT_PATH) || flag_set(call, "path")))
-		r = add_search_path(call, &linkage->path);
+		r = queried_add_path(call, &linkage->queried, &linkage->path);
 	if (r >= 0)
 		r = check_search_path(call, &linkage->path);
 	if (r >= 0 && is_system)
@@ -116,5 +117,5 @@ void linkage_close(struct linkage *linkage)
 	strings_release(&linkage->operands);
 	jdk_modules_close(&linkage->jdk);
 	search_path_close(&linkage->path);
-	root_close(&linkage->root);
+	queried_close(&linkage->queried);
 }

@@ -1,10 +1,11 @@
 /*
- * What depends and linkcheck share: their operands, and the libraries that those are put
- * against.
+ * What depends, linkcheck and transition share: their operands, and the libraries that those are
+ * put against.
  */
 #pragma once
 
 #include "cli/classdb-commands.h"
+#include "cli/queried.h"
 #include "linkage/loader.h"
 
 #define FLAG_LINKAGE_JDK                                    \
@@ -26,11 +27,12 @@ enum linkage_option {
 	LINKAGE_NEEDS_JDK = 4,
 	LINKAGE_EXAMINES_OPERANDS = 8, /* so that they provide for one another */
 	LINKAGE_PROPOSES = 16,         /* any jar of the path may be the best provider */
+	LINKAGE_OF_PACKAGES = 32, /* it is about the system's packages, and no operand is a jar */
 };
 
 /* A zeroed one is closed. It must not move. */
 struct linkage {
-	struct root root;
+	struct queried queried;
 	struct search_path path;
 	struct jdk_modules jdk;
 	struct strings operands; /* absolute, with no links, each once */

@@ -3,14 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 
-struct report {
-	const struct root *root;
-	struct overrides *overrides;
-	enum verdict shown; /* the mildest */
-	struct package_names packages;
-};
-
-static void report_release(struct report *report)
+void report_release(struct report *report)
 {
 	package_names_release(&report->packages);
 }
@@ -84,8 +77,7 @@ static void tallies_release(struct table *tallies)
 	table_destroy(tallies, free);
 }
 
-static int print_summary(const struct report *report, const struct findings *findings,
-			 struct json *json)
+int report_summary(const struct report *report, const struct findings *findings, struct json *json)
 {
 	_cleanup_(tallies_release) struct table tallies = { 0 };
 	_cleanup_strings_ struct strings names = { 0 };
@@ -109,8 +101,47 @@ static int print_summary(const struct report *report, const struct findings *fin
 	return r;
 }
 
+struct owned_finding *report_owners(const struct report *report, const struct findings *findings)
+{
+	struct owned_finding *rows = calloc(findings->count + 1, sizeof(*rows));
+
+	for (size_t i = 0; rows && i < findings->count; i++) {
+		const char *package = package_name_of(&report->packages, findings->items[i].jar);
+
+		rows[i] = (struct owned_finding){ package ? package : findings->items[i].jar,
+						  &findings->items[i] };
+	}
+	return rows;
+}
+
+static int compare_owned(const void *left, const void *right)
+{
+	const struct owned_finding *a = left, *b = right;
+	int order = strcmp(a->owner, b->owner);
+
+	return order != 0 ? order : COMPARE(a->finding, b->finding);
+}
+
+int report_by_package(const struct report *report, const struct findings *findings,
+		      struct json *json)
+{
+	_cleanup_free_ struct owned_finding *rows = report_owners(report, findings);
+
+	if (!rows)
+		return -ENOMEM;
+	array_sort(rows, findings->count, sizeof(*rows), compare_owned);
+	for (size_t i = 0; i < findings->count; i++) {
+		if (!json) {
+			print_text(stdout, rows[i].owner);
+			putchar('\t');
+		}
+		print_finding(rows[i].finding, json ? &report->packages : NULL, json);
+	}
+	return 0;
+}
+
 /* A library that is there today is not optional tomorrow, so the lines list all that is absent. */
-static int print_overrides(const struct report *report, const struct findings *findings)
+int report_overrides(const struct report *report, const struct findings *findings)
 {
 	_cleanup_strings_ struct strings lines = { 0 };
 
@@ -120,7 +151,7 @@ static int print_overrides(const struct report *report, const struct findings *f
 								     findings->items[i].jar))) < 0)
 			return -ENOMEM;
 	strings_sort(&lines);
-	if (!report->overrides->is_complete)
+	if (!report->overrides->is_complete && report->shown >= VERDICT_ABSENT)
 		puts(OVERRIDES_COMPLETE);
 	for (size_t i = 0; i < lines.count; i++)
 		puts(lines.items[i]);
@@ -149,40 +180,51 @@ static int find_owners(const struct linkage *linkage, const struct findings *fin
 		if ((i == 0 || !streq(findings->items[i].jar, findings->items[i - 1].jar)) &&
 		    strings_add(&files, findings->items[i].jar) < 0)
 			return -ENOMEM;
-	return package_names_find(linkage->libraries.ctx, &linkage->root,
+	return package_names_find(linkage->libraries.ctx, &linkage->queried.root,
 				  linkage->libraries.packages, &files, packages);
+}
+
+int report_open(struct report *report, const struct linkage *linkage, bool needs_packages,
+		struct findings *findings)
+{
+	const struct overrides *overrides = report->overrides;
+	int r = needs_packages ? find_owners(linkage, findings, &report->packages) : 0;
+
+	if (r < 0)
+		return r;
+	report->root = &linkage->queried.root;
+	findings_drop(findings, is_left_out, report);
+	for (size_t i = 0; i < overrides->all.count; i++)
+		if (!overrides->all.items[i].is_used)
+			log_info(linkage->libraries.ctx, "%s:%zu: matches no finding",
+				 overrides->all.items[i].file, overrides->all.items[i].line);
+	return 0;
 }
 
 int report_findings(const struct invocation *call, const struct linkage *linkage,
 		    struct overrides *overrides, struct findings *findings)
 {
-	_cleanup_(report_release) struct report report = { &linkage->root, overrides,
-							   .shown = flag_set(call, "all")
-									    ? VERDICT_POSSIBLE
-									    : VERDICT_ABSENT };
+	_cleanup_(report_release) struct report report = {
+		overrides, .shown = flag_set(call, "all") ? VERDICT_POSSIBLE : VERDICT_ABSENT
+	};
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	bool with_packages = flag_set(call, "packages") || flag_set(call, "replace");
 	enum verdict failing = flag_set(call, "no-optional") || overrides->is_complete
 				       ? VERDICT_ABSENT
 				       : VERDICT_UNDECLARED;
-	int r = 0;
+	int r = report_open(&report, linkage,
+			    with_packages || flag_set(call, "ignore") ||
+				    flag_set(call, "summary") || flag_set(call, "print-ignore"),
+			    findings);
 
-	if (with_packages || flag_set(call, "ignore") || flag_set(call, "summary") ||
-	    flag_set(call, "print-ignore"))
-		r = find_owners(linkage, findings, &report.packages);
 	if (r < 0)
 		return r;
-	findings_drop(findings, is_left_out, &report);
-	for (size_t i = 0; i < overrides->all.count; i++)
-		if (!overrides->all.items[i].is_used)
-			log_info(call->ctx, "%s:%zu: matches no finding",
-				 overrides->all.items[i].file, overrides->all.items[i].line);
 	if (flag_set(call, "print-ignore"))
-		return print_overrides(&report, findings);
+		return report_overrides(&report, findings);
 	if (json)
 		json_open(json, NULL, '[');
 	if (flag_set(call, "summary"))
-		r = print_summary(&report, findings, json);
+		r = report_summary(&report, findings, json);
 	for (size_t i = 0; !flag_set(call, "summary") && i < findings->count; i++)
 		print_finding(&findings->items[i], with_packages ? &report.packages : NULL, json);
 	if (json)

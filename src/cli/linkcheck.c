@@ -33,7 +33,9 @@ static int add_replacement(const struct invocation *call, struct linkage *linkag
 	r = name ? linkage_locate(linkage, name, &old) : -ENOMEM;
 	if (r < 0)
 		return log_errno(call->ctx, r, name);
-	r = linkage_locate(linkage, sign + 1, &new);
+	/* What a repository has at that path is no new file. */
+	r = linkage->queried.root.tree ? root_realpath(&linkage->queried.root, sign + 1, &new)
+				       : linkage_locate(linkage, sign + 1, &new);
 	return r < 0 ? log_errno(call->ctx, r, sign + 1)
 		     : replacements_add(replacements, &linkage->libraries, old, new);
 }
@@ -59,10 +61,10 @@ static int add_module_path(const struct invocation *call, const struct linkage *
 
 		r = linkage_locate(linkage, element, &real);
 		if (r >= 0 && !is_directory(real))
-			r = linkage->root.directory && element[0] == '/' &&
-					    path_within(real, linkage->root.directory) &&
-					    !path_within(element, linkage->root.directory)
-				    ? root_locate(&linkage->root, element, &link)
+			r = linkage->queried.root.directory && element[0] == '/' &&
+					    path_within(real, linkage->queried.root.directory) &&
+					    !path_within(element, linkage->queried.root.directory)
+				    ? root_locate(&linkage->queried.root, element, &link)
 				    : path_locate(element, &link);
 		r = r < 0 ? log_errno(call->ctx, r, element)
 			  : strings_add(path, link ? link : real);
@@ -132,6 +134,7 @@ static int run_linkcheck(const struct invocation *call)
 			      &(struct linkcheck_request){ &linkage.operands, &linkage.search,
 							   &modules, &replacements },
 			      &findings);
+	r = queried_conclude(call->ctx, &linkage.queried, r);
 	return r < 0 ? r : report_findings(call, &linkage, &overrides, &findings);
 }
 
@@ -158,8 +161,8 @@ const struct command linkcheck_command = {
 		{ "all", 0, NULL, "also errors that are caught, or that no known call meets" },
 		{ "no-optional", 0, NULL, "exit 1 for what is absent too" },
 		{ "packages", 0, NULL, "add a column with the package that owns the jar" },
-		FLAG_LINKAGE_WITH, FLAG_LINKAGE_JDK, FLAG_SYSTEM_ROOT, FLAG_LINKAGE_STRICT,
-		FLAG_JSON),
+		FLAG_LINKAGE_WITH, FLAG_LINKAGE_JDK, FLAG_SYSTEM_ROOT, FLAG_REPO,
+		FLAG_LINKAGE_STRICT, FLAG_JSON),
 	.max_operands = MANY_OPERANDS,
 	.run = run_linkcheck,
 };

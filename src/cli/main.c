@@ -4,7 +4,8 @@
 #include "cli/cli.h"
 
 static const struct command *const *const jobs[] = {
-	classdb_commands, jmods_commands, cds_commands, image_commands, system_commands,
+	classdb_commands, repo_commands,  jmods_commands,
+	cds_commands,     image_commands, system_commands,
 };
 
 /* All the jobs' commands in turn, then NULL. */

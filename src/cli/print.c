@@ -22,7 +22,7 @@ void print_row(const char *first, ...)
 static void print_quoted(const char *text)
 {
 	putchar('"');
-	for (struct span rest = span_of(text); rest.size > 0;) {
+	for (struct span rest = span_of(text); (rest = without_tree_root(rest)).size > 0;) {
 		size_t length = utf8_length(rest);
 
 		if (length == 0)

@@ -31,7 +31,7 @@ static uint32_t *slot_of(const struct class_body *body, const struct class_membe
 	}
 }
 
-static int index_members(struct class_body *body)
+int class_body_index(struct class_body *body)
 {
 	size_t count = 4;
 
@@ -45,42 +45,80 @@ static int index_members(struct class_body *body)
 	return body->slots ? 0 : -ENOMEM;
 }
 
+int class_body_list(struct class_body *body, struct class_list *list, struct span name)
+{
+	struct span *added = ARRAY_ADD(&body->names);
+
+	if (!added)
+		return -ENOMEM;
+	*added = name;
+	list->first = (uint32_t)body->names.count - ++list->count;
+	return 0;
+}
+
+struct class_member *class_body_declare(struct class_body *body, uint16_t flags, struct span name,
+					struct span descriptor)
+{
+	struct class_member *member = ARRAY_ADD(&body->members);
+
+	if (!member)
+		return NULL;
+	*member = class_member_key(name, descriptor);
+	member->flags = flags;
+	member->is_virtual = !(flags & (ACC_PRIVATE | ACC_STATIC)) && is_method(descriptor) &&
+			     !span_starts_with(name, "<");
+	body->has_final_method |= member->is_virtual && (flags & ACC_FINAL);
+	return member;
+}
+
+/* Takes a count, and that many indexes of classes. */
+static int take_list(struct class_body *body, const struct classfile *class, struct cursor *cursor,
+		     struct class_list *list)
+{
+	struct cursor indexes = cursor_be(cursor_take(cursor, 2U * cursor_u16(cursor)));
+
+	list->count = 0;
+	while (cursor_left(&indexes) > 0)
+		if (class_body_list(body, list,
+				    classfile_named(class, cursor_u16(&indexes), POOL_CLASS)) < 0)
+			return -ENOMEM;
+	return 0;
+}
+
 static int read_members(struct class_body *body, const struct classfile *class,
 			struct cursor *cursor)
 {
 	for (unsigned count = cursor_u16(cursor); count > 0 && !cursor->overrun; count--) {
-		struct class_member *member = ARRAY_ADD(&body->members);
 		uint16_t flags = cursor_u16(cursor);
 		struct span own_name = classfile_text(class, cursor_u16(cursor));
+		struct class_member *member = class_body_declare(
+			body, flags, own_name, classfile_text(class, cursor_u16(cursor)));
 
 		if (!member)
 			return -ENOMEM;
-		*member = class_member_key(own_name, classfile_text(class, cursor_u16(cursor)));
-		member->flags = flags;
-		member->is_virtual = !(flags & (ACC_PRIVATE | ACC_STATIC)) &&
-				     is_method(member->descriptor) &&
-				     !span_starts_with(own_name, "<");
-		body->has_final_method |= member->is_virtual && (flags & ACC_FINAL);
 		cursor->overrun |= member->name.size == 0 || member->descriptor.size == 0;
 		for (unsigned left = cursor_u16(cursor); left > 0 && !cursor->overrun; left--) {
 			struct span name = classfile_text(class, cursor_u16(cursor));
-			struct span content = cursor_take(cursor, cursor_u32(cursor));
+			struct cursor content = cursor_be(cursor_take(cursor, cursor_u32(cursor)));
 
 			if (span_is(name, "Code"))
-				member->code = content;
-			else if (span_is(name, "Exceptions") && content.size >= 2)
-				member->exceptions =
-					span_slice(content, 2, content.size & ~(size_t)1);
+				member->code = content.bytes;
+			else if (span_is(name, "Exceptions") &&
+				 take_list(body, class, &content, &member->exceptions) < 0)
+				return -ENOMEM;
 			member->is_deprecated |= span_is(name, "Deprecated");
 		}
 	}
 	return 0;
 }
 
-static void read_attributes(struct class_body *body, const struct classfile *class,
-			    struct cursor *cursor)
+static int read_attributes(struct class_body *body, const struct classfile *class,
+			   struct cursor *cursor)
 {
-	for (unsigned count = cursor_u16(cursor); count > 0 && !cursor->overrun; count--) {
+	int r = 0;
+
+	for (unsigned count = cursor_u16(cursor); r >= 0 && count > 0 && !cursor->overrun;
+	     count--) {
 		struct span name = classfile_text(class, cursor_u16(cursor));
 		struct cursor content = cursor_be(cursor_take(cursor, cursor_u32(cursor)));
 
@@ -90,12 +128,13 @@ static void read_attributes(struct class_body *body, const struct classfile *cla
 		} else if (span_is(name, "NestHost") && body->release >= 11) {
 			body->nest_host = classfile_named(class, cursor_u16(&content), POOL_CLASS);
 		} else if (span_is(name, "NestMembers") && body->release >= 11) {
-			body->nest_members = cursor_take(&content, 2U * cursor_u16(&content));
+			r = take_list(body, class, &content, &body->nest_members);
 		} else if (span_is(name, "PermittedSubclasses") && body->release >= 17) {
 			body->is_sealed = true;
-			body->permitted = cursor_take(&content, 2U * cursor_u16(&content));
+			r = take_list(body, class, &content, &body->permitted);
 		}
 	}
+	return r;
 }
 
 int class_body_read(struct class_body *body, const struct classfile *class, struct cause *cause)
@@ -112,19 +151,22 @@ int class_body_read(struct class_body *body, const struct classfile *class, stru
 	body->flags = cursor_u16(&cursor);
 	body->name = body->nest_host = classfile_named(class, cursor_u16(&cursor), POOL_CLASS);
 	body->super = classfile_named(class, cursor_u16(&cursor), POOL_CLASS);
-	body->interfaces = cursor_take(&cursor, 2U * cursor_u16(&cursor));
+	if (take_list(body, class, &cursor, &body->interfaces) < 0)
+		return -ENOMEM;
 	for (int list = 0; list < 2; list++)
 		if (read_members(body, class, &cursor) < 0)
 			return -ENOMEM;
-	read_attributes(body, class, &cursor);
+	if (read_attributes(body, class, &cursor) < 0)
+		return -ENOMEM;
 	if (cursor.overrun || body->name.size == 0)
 		return classfile_corrupt(cause);
-	return index_members(body);
+	return class_body_index(body);
 }
 
 void class_body_release(struct class_body *body)
 {
 	free(body->members.items);
+	free(body->names.items);
 	free(body->slots);
 	*body = (struct class_body){ 0 };
 }
@@ -145,10 +187,10 @@ const struct class_member *class_body_find(const struct class_body *body, struct
 	return class_body_match(body, &key);
 }
 
-bool class_list_has(const struct classfile *class, struct span list, struct span name)
+bool class_list_has(const struct class_body *body, struct class_list list, struct span name)
 {
-	for (struct cursor cursor = cursor_be(list); cursor_left(&cursor) > 0;)
-		if (span_equal(classfile_named(class, cursor_u16(&cursor), POOL_CLASS), name))
+	for (size_t i = 0; i < list.count; i++)
+		if (span_equal(class_list_at(body, list, i), name))
 			return true;
 	return false;
 }

@@ -19,12 +19,18 @@ enum access_flag {
 	ACC_ABSTRACT = 0x400,
 };
 
+/* Some of the names of a class's body, one after the other. */
+struct class_list {
+	uint32_t first;
+	uint32_t count;
+};
+
 struct class_member {
 	struct span name;
 	struct span descriptor;
-	struct span code;       /* its Code attribute, or nothing */
-	struct span exceptions; /* the indexes of the classes that it is declared to throw */
-	uint32_t hash;          /* of its name and descriptor */
+	struct span code;             /* its Code attribute, or nothing */
+	struct class_list exceptions; /* the classes that it is declared to throw */
+	uint32_t hash;                /* of its name and descriptor */
 	uint16_t flags;
 	bool is_virtual; /* it is a method that can override, or be overridden unless it is final */
 	bool is_deprecated;
@@ -38,10 +44,10 @@ struct class_body {
 	struct span name;
 	struct span super; /* nothing for Object */
 	struct span nest_host;
-	/* These three are lists of the indexes of class constants. */
-	struct span interfaces;
-	struct span permitted;
-	struct span nest_members;
+	struct class_list interfaces;
+	struct class_list permitted;
+	struct class_list nest_members;
+	ARRAY(struct span) names; /* of all its lists */
 	bool is_sealed;
 	bool is_deprecated;
 	bool has_final_method;              /* that is virtual */
@@ -64,8 +70,20 @@ struct class_member class_member_key(struct span name, struct span descriptor);
 const struct class_member *class_body_match(const struct class_body *body,
 					    const struct class_member *key);
 
-/* Whether one of those lists of CLASS has the class NAME. */
-bool class_list_has(const struct classfile *class, struct span list, struct span name);
+static inline struct span class_list_at(const struct class_body *body, struct class_list list,
+					size_t index)
+{
+	return body->names.items[list.first + index];
+}
+
+bool class_list_has(const struct class_body *body, struct class_list list, struct span name);
+
+/* These make a body of what is not a class file. The first two add to a list, and NULL is -ENOMEM.
+ * One list is finished before the next is begun, and class_body_index() comes last. */
+int class_body_list(struct class_body *body, struct class_list *list, struct span name);
+struct class_member *class_body_declare(struct class_body *body, uint16_t flags, struct span name,
+					struct span descriptor);
+int class_body_index(struct class_body *body);
 
 static inline bool is_method(struct span descriptor)
 {

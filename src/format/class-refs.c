@@ -8,14 +8,13 @@ struct walk {
 	const struct classfile *class;
 	class_ref_fn *visit;
 	void *data;
-	bool generics;
-	bool unchecked;
+	bool generics; /* and nothing else */
 	int error;
 };
 
 static void visit_name(struct walk *walk, struct span name)
 {
-	if (walk->error == 0 && (walk->unchecked || class_name_valid(name, '/')))
+	if (walk->error == 0)
 		walk->error = walk->visit(walk->data, name);
 }
 
@@ -56,7 +55,10 @@ static void visit_signature(struct walk *walk, struct span signature)
 
 static void take_descriptor(struct walk *walk, struct cursor *cursor)
 {
-	visit_types(walk, classfile_text(walk->class, cursor_u16(cursor)));
+	uint16_t index = cursor_u16(cursor);
+
+	if (!walk->generics)
+		visit_types(walk, classfile_text(walk->class, index));
 }
 
 static void visit_constant(struct walk *walk, uint32_t offset)
@@ -108,10 +110,12 @@ static void take_attributes(struct walk *walk, struct cursor *cursor)
 		struct span name = classfile_text(walk->class, cursor_u16(cursor));
 		struct cursor body = cursor_be(cursor_take(cursor, cursor_u32(cursor)));
 
+		if (walk->generics && span_is(name, "Signature"))
+			visit_signature(walk, classfile_text(walk->class, cursor_u16(&body)));
+		if (walk->generics)
+			continue;
 		if (span_is(name, "RuntimeVisibleAnnotations"))
 			take_annotations(walk, &body);
-		else if (walk->generics && span_is(name, "Signature"))
-			visit_signature(walk, classfile_text(walk->class, cursor_u16(&body)));
 		else if (span_is(name, "AnnotationDefault"))
 			take_value(walk, &body, cursor_u8(&body), 0);
 		else if (span_is(name, "RuntimeVisibleParameterAnnotations"))
@@ -134,7 +138,7 @@ static int walk_class(struct walk walk, struct cause *cause)
 	const struct classfile *class = walk.class;
 	struct cursor cursor = cursor_be(class->bytes);
 
-	for (size_t i = 1; i < class->pool_count; i++)
+	for (size_t i = 1; !walk.generics && i < class->pool_count; i++)
 		if (class->pool[i] > 0)
 			visit_constant(&walk, class->pool[i]);
 
@@ -153,14 +157,8 @@ int class_refs(const struct classfile *class, class_ref_fn *visit, void *data, s
 	return walk_class((struct walk){ class, visit, data, .generics = false }, cause);
 }
 
-int class_refs_unchecked(const struct classfile *class, class_ref_fn *visit, void *data,
-			 struct cause *cause)
-{
-	return walk_class((struct walk){ class, visit, data, .unchecked = true }, cause);
-}
-
-int class_refs_generic(const struct classfile *class, class_ref_fn *visit, void *data,
-		       struct cause *cause)
+int class_refs_signatures(const struct classfile *class, class_ref_fn *visit, void *data,
+			  struct cause *cause)
 {
 	return walk_class((struct walk){ class, visit, data, .generics = true }, cause);
 }

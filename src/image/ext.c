@@ -77,7 +77,8 @@ static int add_libraries(const struct context *ctx, struct search_path *path,
 		struct class_entry *class = &source->classes.items[i];
 
 		r = class_entry_parse(source, class);
-		loads = r >= 0 && !class->parsed->damage && loads_library(&class->parsed->file);
+		loads = r >= 0 && !class->parsed->damage &&
+			loads_library(&class->parsed->data.file);
 	}
 	for (size_t i = 0; r >= 0 && i < libraries.count; i++) {
 		r = add_once(&needs->libraries, libraries.items[i]);

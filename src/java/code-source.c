@@ -10,6 +10,10 @@
 #include "java/jar-path.h"
 #include "java/nested.h"
 
+enum {
+	MAX_SIGNED_ENTRY = 1 << 30
+};
+
 /* A class file writes a character past U+FFFF as two surrogates, and a file name does not. */
 static int respell(struct code_source *source, struct span *name)
 {
@@ -39,6 +43,13 @@ static int add_entry(struct code_source *source, struct span path, const struct 
 				span_slice(path, strlen(JAR_SERVICES), path.size), *stored, NULL
 			};
 		return entry ? 0 : -ENOMEM;
+	}
+	if (jar_path_is_pom(path)) {
+		struct zip_entry *pom = ARRAY_ADD(&source->poms);
+
+		if (pom)
+			*pom = *stored;
+		return pom ? 0 : -ENOMEM;
 	}
 	if (span_is(path, MODULE_INFO))
 		source->module_info = *stored;
@@ -105,26 +116,26 @@ static int read_signatures(struct code_source *source, const struct jar_entries 
 	return r == -ENOMEM ? r : 0;
 }
 
-static int add_entries(struct code_source *source, const char *folder, unsigned release,
-		       struct cause *cause)
+static int add_entries(struct code_source *source, const struct jar_entries *entries,
+		       const char *folder)
 {
-	_cleanup_(jar_entries_release) struct jar_entries entries = { 0 };
 	_cleanup_table_ struct table signature_files = { 0 };
-	int r = jar_entries_read(&entries, &source->zip, *folder ? 0 : release, cause);
+	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < entries.count; i++) {
-		struct span path = entries.items[i].name;
+	source->may_seal = strcasestr(buffer_text(&source->manifest), "Sealed: true");
+	for (size_t i = 0; r >= 0 && i < entries->count; i++) {
+		struct span path = entries->items[i].name;
 
 		if (jar_path_is_signature(path) &&
 		    !table_get(&signature_files, without_extension(path)))
 			r = table_put(&signature_files, without_extension(path),
-				      &entries.items[i].stored);
+				      &entries->items[i].stored);
 		else if (*folder ? span_starts_with(path, folder) : !nested_in_folder(path))
 			r = add_entry(source, span_slice(path, strlen(folder), path.size),
-				      &entries.items[i].stored);
+				      &entries->items[i].stored);
 	}
 	if (r >= 0 && signature_files.count > 0 && source->manifest.size > 0)
-		r = read_signatures(source, &entries, &signature_files);
+		r = read_signatures(source, entries, &signature_files);
 	return r < 0 ? r : index_entries(source);
 }
 
@@ -132,6 +143,7 @@ int code_source_of_zip(const char *path, const struct zip *zip, const char *fold
 		       unsigned release, struct code_source **out, struct cause *cause)
 {
 	_cleanup_(code_source_freep) struct code_source *source = calloc(1, sizeof(*source));
+	_cleanup_(jar_entries_release) struct jar_entries entries = { 0 };
 	int r;
 
 	if (!source)
@@ -148,13 +160,73 @@ int code_source_of_zip(const char *path, const struct zip *zip, const char *fold
 	r = jar_manifest(zip, &source->manifest, cause);
 	if (r < 0)
 		return r;
-	r = add_entries(source, folder, release, cause);
+	r = jar_entries_read(&entries, &source->zip, *folder ? 0 : release, cause);
+	if (r >= 0)
+		r = add_entries(source, &entries, folder);
 	if (r < 0)
 		return r;
 	source->zip.file = NULL;
-	source->may_seal = strcasestr(buffer_text(&source->manifest), "Sealed: true");
 	*out = TAKE_PTR(source);
 	return 0;
+}
+
+static int add_stored_part(struct code_source *source, const char *path, unsigned release,
+			   struct cause *cause)
+{
+	const struct skeleton *skeleton = source->skeleton;
+	_cleanup_(jar_entries_release) struct jar_entries entries = { 0 };
+	bool has_versions = false;
+	int r = 0;
+
+	source->path = text_format("%s%s", path, source->part->name);
+	source->digest = source->part->digest;
+	for (size_t i = source->part->first; r >= 0 && i < source->part->end; i++) {
+		const struct zip_entry *entry = &skeleton->entries.items[i].stored;
+
+		r = jar_entries_add(&entries, entry);
+		if (r >= 0 && manifest_is_entry(entry->name))
+			r = skeleton_read(skeleton, entry, &source->manifest, cause);
+	}
+	if (r >= 0 && !*source->part->folder)
+		r = manifest_is_multi_release(buffer_span(&source->manifest), &has_versions);
+	jar_entries_settle(&entries, has_versions ? release : 0);
+	return r < 0          ? r
+	       : source->path ? add_entries(source, &entries, source->part->folder)
+			      : -ENOMEM;
+}
+
+int code_source_of_skeleton(const char *path, const struct skeleton_source *stored,
+			    unsigned release, struct code_source **out, struct cause *cause)
+{
+	_cleanup_(code_source_freep) struct code_source *source = calloc(1, sizeof(*source));
+	int r = source ? skeleton_open(stored, &source->skeleton, cause) : -ENOMEM;
+
+	if (r < 0)
+		return r;
+	source->part = source->skeleton->parts.items;
+	r = source->part ? add_stored_part(source, path, release, cause)
+			 : cause_set(cause, NOT_A_ZIP, "not a zip file, or a truncated one");
+	if (r >= 0)
+		*out = TAKE_PTR(source);
+	return r;
+}
+
+int code_source_of_part(const struct code_source *file, const struct skeleton_part *part,
+			unsigned release, struct code_source **out, struct cause *cause)
+{
+	_cleanup_(code_source_freep) struct code_source *source = calloc(1, sizeof(*source));
+	int r;
+
+	if (!source)
+		return -ENOMEM;
+	source->skeleton = file->skeleton;
+	source->part = part;
+	source->is_inner = true;
+	r = *part->damage ? cause_set(cause, -EBADMSG, "%s", part->damage)
+			  : add_stored_part(source, file->path, release, cause);
+	if (r >= 0)
+		*out = TAKE_PTR(source);
+	return r;
 }
 
 int code_source_of_directory(const char *path, struct strings *files, struct code_source **out)
@@ -189,6 +261,8 @@ static void free_parsed(struct code_source *source)
 void code_source_forget(struct code_source *source)
 {
 	free_parsed(source);
+	if (source->skeleton)
+		skeleton_forget(source->skeleton);
 	mapping_forget(&source->file);
 }
 
@@ -198,6 +272,9 @@ void code_source_free(struct code_source *source)
 	free(source->real);
 	free(source->classes.items);
 	free(source->services.items);
+	free(source->poms.items);
+	if (source->skeleton && !source->is_inner)
+		skeleton_free(source->skeleton);
 	table_release(&source->by_name);
 	table_release(&source->packages);
 	signatures_release(&source->signatures);
@@ -246,6 +323,8 @@ int code_source_read(const struct code_source *source, const struct zip_entry *e
 	_cleanup_free_ char *path = NULL;
 	int r;
 
+	if (source->skeleton)
+		return skeleton_read(source->skeleton, entry, out, cause);
 	if (!source->is_directory)
 		return zip_read_mapped(&source->zip, source->file.bytes, entry, CLASS_MAX_SIZE, out,
 				       cause);
@@ -253,6 +332,54 @@ int code_source_read(const struct code_source *source, const struct zip_entry *e
 	path = path_join(source->path, (const char *)entry->name.data);
 	r = path ? file_load(path, CLASS_MAX_SIZE, out) : -ENOMEM;
 	return r < 0 ? cause_errno(cause, r) : 0;
+}
+
+int code_source_open_class(const struct code_source *source, const struct zip_entry *entry,
+			   struct buffer *bytes, struct class_data *data, struct cause *cause)
+{
+	int r;
+
+	if (source->skeleton)
+		return skeleton_class_open(source->skeleton, entry, &data->stored, cause);
+	r = code_source_read(source, entry, bytes, cause);
+	if (r < 0)
+		return r;
+	r = classfile_open(&data->file, buffer_span(bytes), cause);
+	return r == -EBADMSG ? NOT_A_CLASS : r;
+}
+
+int code_source_is_tampered(const struct code_source *source, const struct zip_entry *entry,
+			    bool *answer)
+{
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	struct cause cause;
+	int r;
+
+	*answer = source->skeleton && source->skeleton->entries.items[entry->offset].is_tampered;
+	if (source->skeleton || !signatures_cover(&source->signatures, entry->name))
+		return 0;
+	r = zip_read_mapped(&source->zip, source->file.bytes, entry, MAX_SIGNED_ENTRY, &bytes,
+			    &cause);
+	*answer = r < 0;
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	return signatures_check_entry(&source->signatures, entry->name, buffer_span(&bytes),
+				      answer);
+}
+
+int code_source_walk(const struct code_source *source,
+		     int (*visit)(void *data, const struct zip_entry *entry), void *data)
+{
+	struct cause cause;
+	struct zip_walk walk = zip_walk_of(&source->zip, &cause);
+	int r = 0;
+
+	while (r >= 0 && zip_next(&walk))
+		r = visit(data, &walk.entry);
+	for (size_t i = source->part ? source->part->first : 0;
+	     r >= 0 && source->part && i < source->part->end; i++)
+		r = visit(data, &source->skeleton->entries.items[i].stored);
+	return r;
 }
 
 int code_source_providers(const struct code_source *source, const struct class_entry *service,
@@ -285,10 +412,10 @@ static int note_damage(struct parsed_class *class, int error, const struct cause
 
 int parsed_class_complete(struct parsed_class *class, int error, struct cause *cause)
 {
+	if (error >= 0 && !class->source)
+		error = classfile_open(&class->data.file, buffer_span(&class->bytes), cause);
 	if (error >= 0)
-		error = classfile_open(&class->file, buffer_span(&class->bytes), cause);
-	if (error >= 0)
-		error = class_body_read(&class->body, &class->file, cause);
+		error = class_data_body(&class->data, &class->body, cause);
 	return note_damage(class, error, cause);
 }
 
@@ -304,8 +431,8 @@ int class_entry_parse(const struct code_source *source, struct class_entry *entr
 	if (!class)
 		return -ENOMEM;
 	class->source = source;
-	class->entry_name = entry->stored.name;
-	r = code_source_read(source, &entry->stored, &class->bytes, &cause);
+	class->stored = &entry->stored;
+	r = code_source_open_class(source, &entry->stored, &class->bytes, &class->data, &cause);
 	r = parsed_class_complete(class, r, &cause);
 	if (r < 0 || !atomic_compare_exchange_strong(&entry->parsed, &none, class))
 		parsed_class_free(class);
@@ -318,7 +445,7 @@ int parsed_class_read_uses(struct parsed_class *class)
 
 	if (class->damage || class->uses.count > 0)
 		return 0;
-	return note_damage(class, class_uses_read(&class->uses, &class->file, &class->body, &cause),
+	return note_damage(class, class_data_uses(&class->data, &class->body, &class->uses, &cause),
 			   &cause);
 }
 
@@ -327,7 +454,7 @@ void parsed_class_free(struct parsed_class *class)
 	free(class->damage);
 	free(class->uses.items);
 	class_body_release(&class->body);
-	classfile_close(&class->file);
+	class_data_close(&class->data);
 	buffer_release(&class->bytes);
 	free(class);
 }

@@ -39,6 +39,12 @@ uint16_t jar_path_release(struct span path, struct span *rest)
 	return release >= FIRST_RELEASE ? (uint16_t)release : 0;
 }
 
+bool jar_path_is_pom(struct span path)
+{
+	return span_starts_with(path, "META-INF/maven/") &&
+	       (span_ends_with(path, "/pom.xml") || span_ends_with(path, "/pom.properties"));
+}
+
 static bool is_meta_file(struct span name, const char *suffix)
 {
 	const char *text = (const char *)name.data;

@@ -45,13 +45,21 @@ int jar_attribute(const struct zip *zip, const char *name, struct buffer *value,
 	return buffer_status(value);
 }
 
-int jar_is_multi_release(const struct zip *zip, bool *answer, struct cause *cause)
+int manifest_is_multi_release(struct span manifest, bool *answer)
 {
 	_cleanup_buffer_ struct buffer value = { 0 };
-	int r = jar_attribute(zip, "Multi-Release", &value, cause);
 
+	manifest_attribute(manifest, "Multi-Release", &value);
 	*answer = strcasecmp(buffer_text(&value), "true") == 0;
-	return r;
+	return buffer_status(&value);
+}
+
+int jar_is_multi_release(const struct zip *zip, bool *answer, struct cause *cause)
+{
+	_cleanup_buffer_ struct buffer text = { 0 };
+	int r = jar_manifest(zip, &text, cause);
+
+	return r < 0 ? r : manifest_is_multi_release(buffer_span(&text), answer);
 }
 
 static int compare_names(const void *left, const void *right)
@@ -73,7 +81,7 @@ static int compare_entries(const void *left, const void *right)
 					: COMPARE(a->name.data, b->name.data);
 }
 
-static void drop_hidden(struct jar_entries *entries, unsigned release)
+void jar_entries_settle(struct jar_entries *entries, unsigned release)
 {
 	size_t kept = 0;
 
@@ -88,6 +96,19 @@ static void drop_hidden(struct jar_entries *entries, unsigned release)
 	entries->count = kept;
 }
 
+int jar_entries_add(struct jar_entries *entries, const struct zip_entry *stored)
+{
+	struct jar_entry *entry = ARRAY_ADD(entries);
+	struct span rest;
+
+	if (!entry)
+		return -ENOMEM;
+	entry->stored = *stored;
+	entry->release = jar_path_release(stored->name, &rest);
+	entry->name = entry->release > 0 ? rest : stored->name;
+	return 0;
+}
+
 int jar_entries_read(struct jar_entries *entries, const struct zip *zip, unsigned release,
 		     struct cause *cause)
 {
@@ -95,19 +116,13 @@ int jar_entries_read(struct jar_entries *entries, const struct zip *zip, unsigne
 	bool has_versions = false;
 
 	while (zip_next(&walk)) {
-		struct jar_entry *entry = ARRAY_ADD(entries);
-		struct span rest;
-
-		if (!entry)
+		if (jar_entries_add(entries, &walk.entry) < 0)
 			return -ENOMEM;
-		entry->stored = walk.entry;
-		entry->release = jar_path_release(walk.entry.name, &rest);
-		entry->name = entry->release > 0 ? rest : walk.entry.name;
-		has_versions |= entry->release > 0;
+		has_versions |= entries->items[entries->count - 1].release > 0;
 	}
 	if (walk.error == 0 && has_versions && release > 0)
 		walk.error = jar_is_multi_release(zip, &has_versions, cause);
-	drop_hidden(entries, has_versions ? release : 0);
+	jar_entries_settle(entries, has_versions ? release : 0);
 	return walk.error;
 }
 

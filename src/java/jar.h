@@ -34,10 +34,15 @@ struct digest jar_digest(const struct zip *zip);
 int jar_manifest(const struct zip *zip, struct buffer *text, struct cause *cause);
 int jar_attribute(const struct zip *zip, const char *name, struct buffer *value,
 		  struct cause *cause);
+/* This one gives 0 or -ENOMEM. */
+int manifest_is_multi_release(struct span manifest, bool *answer);
 int jar_is_multi_release(const struct zip *zip, bool *answer, struct cause *cause);
 
 int jar_entries_read(struct jar_entries *entries, const struct zip *zip, unsigned release,
 		     struct cause *cause);
+/* The same in two steps, for entries that are not a zip's. RELEASE is 0 unless versions count. */
+int jar_entries_add(struct jar_entries *entries, const struct zip_entry *stored);
+void jar_entries_settle(struct jar_entries *entries, unsigned release);
 /* Returns NULL if there is none. */
 const struct jar_entry *jar_entries_find(const struct jar_entries *entries, struct span name);
 void jar_entries_release(struct jar_entries *entries);

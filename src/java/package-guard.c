@@ -23,7 +23,7 @@ static int is_sealed(const struct code_source *source, struct span name, bool *s
 
 static struct digest signers_of(const struct parsed_class *class)
 {
-	return signatures_signers(&class->source->signatures, class->entry_name);
+	return signatures_signers(&class->source->signatures, class->stored->name);
 }
 
 int package_guard_check(const struct parsed_class *first, const struct parsed_class *class,

@@ -58,7 +58,10 @@ int callers_note(struct callers *callers, const struct subject *subject)
 	if (!real || read_subject(callers, subject, &caller) < 0)
 		return -ENOMEM;
 	LOCK_SCOPE(&callers->mutex);
-	kept = table_intern(&callers->by_path, span_of(real), sizeof(*kept));
+	/* A new jar may have the old one's path, and goes by that less its slash. */
+	kept = table_intern(&callers->by_path,
+			    span_of(caller.sides == SIDE_AFTER ? caller.real + 1 : real),
+			    sizeof(*kept));
 	if (!kept)
 		return -ENOMEM;
 	caller_release(kept);
@@ -120,7 +123,7 @@ static int distances_from(const struct call_search *search, const char *real, ui
 	const struct package *owner = packages && real ? packages_owner(packages, real) : NULL;
 
 	if (owner && !*distances)
-		*distances = packages_distances(packages, owner);
+		*distances = packages_distances(packages, owner, SIDE_AFTER);
 	return owner && !*distances ? -ENOMEM : 0;
 }
 

@@ -26,70 +26,71 @@ int calls_add(struct call_keys *keys, const struct member_ref *method)
 	return key ? 0 : -ENOMEM;
 }
 
-/* RECENT spares most of the repeats. */
-static int add_call(struct call_keys *keys, struct member_ref method, uint64_t *recent)
+struct call_reader {
+	struct call_keys *keys;
+	bool loads_services;           /* the class that is being read */
+	uint64_t recent[RECENT_COUNT]; /* it spares most of the repeats */
+};
+
+static int add_call(struct call_reader *reader, const struct member_ref *method)
 {
-	uint64_t key = call_key(&method);
+	uint64_t key = call_key(method);
 	uint64_t *added;
 
-	if (recent[key % RECENT_COUNT] == key)
+	if (reader->recent[key % RECENT_COUNT] == key)
 		return 0;
-	added = ARRAY_ADD(keys);
+	added = ARRAY_ADD(reader->keys);
 	if (added)
-		*added = recent[key % RECENT_COUNT] = key;
+		*added = reader->recent[key % RECENT_COUNT] = key;
 	return added ? 0 : -ENOMEM;
 }
 
-/* A class that uses ServiceLoader may ask it for any class that it names. */
-static int add_calls(struct call_keys *keys, const struct classfile *class, uint64_t *recent)
+static int add_if_method(void *data, const struct member_ref *member)
 {
-	bool loads_services = false;
-	int r = 0;
+	struct call_reader *reader = data;
 
-	for (uint16_t i = 1; r >= 0 && i < class->pool_count; i++) {
-		uint8_t tag = classfile_tag(class, i);
-		struct member_ref method;
-
-		if (tag != POOL_METHOD && tag != POOL_INTERFACE_METHOD)
-			continue;
-		method = classfile_member(class, i);
-		loads_services |= span_is(method.owner, "java/util/ServiceLoader");
-		if (!span_starts_with(method.name, "<"))
-			r = add_call(keys, method, recent);
-	}
-	for (uint16_t i = 1; r >= 0 && loads_services && i < class->pool_count; i++)
-		if (classfile_tag(class, i) == POOL_CLASS)
-			r = add_call(keys, service_call(classfile_named(class, i, POOL_CLASS)),
-				     recent);
-	return r;
+	reader->loads_services |= span_is(member->owner, "java/util/ServiceLoader");
+	return is_method(member->descriptor) && !span_starts_with(member->name, "<")
+		       ? add_call(reader, member)
+		       : 0;
 }
 
-static int add_calls_of(struct call_keys *keys, struct span bytes, uint64_t *recent)
+static int add_service(void *reader, struct span name)
 {
-	_cleanup_classfile_ struct classfile class = { 0 };
-	struct cause cause;
-	int r = classfile_open(&class, bytes, &cause);
+	const struct member_ref load = service_call(name);
 
-	return r < 0 ? (r == -ENOMEM ? r : 0) : add_calls(keys, &class, recent);
+	return add_call(reader, &load);
+}
+
+/* A class that uses ServiceLoader may ask it for any class that it names. */
+static int add_calls(struct call_reader *reader, const struct class_data *class)
+{
+	struct cause cause;
+	int r;
+
+	reader->loads_services = false;
+	r = class_data_members(class, add_if_method, reader);
+	return r < 0 || !reader->loads_services
+		       ? r
+		       : class_data_refs(class, NAME_CONSTANT, add_service, reader, &cause);
 }
 
 int calls_of_subject(const struct subject *subject, struct call_keys *keys)
 {
 	_cleanup_buffer_ struct buffer bytes = { 0 };
-	uint64_t recent[RECENT_COUNT] = { 0 };
+	struct call_reader reader = { .keys = keys };
 	struct cause cause;
 
 	for (size_t i = 0; i < subject->classes.count; i++) {
 		const struct subject_class *class = &subject->classes.items[i];
 		const struct parsed_class *parsed = class->entry->parsed;
+		_cleanup_class_data_ struct class_data own = { 0 };
 		int r = parsed ? 0
-			       : code_source_read(class->part, &class->entry->stored, &bytes,
-						  &cause);
+			       : code_source_open_class(class->part, &class->entry->stored, &bytes,
+							&own, &cause);
 
-		if (r >= 0 && !parsed)
-			r = add_calls_of(keys, buffer_span(&bytes), recent);
-		else if (parsed && !parsed->damage)
-			r = add_calls(keys, &parsed->file, recent);
+		if (r >= 0 && !(parsed && parsed->damage))
+			r = add_calls(&reader, parsed ? &parsed->data : &own);
 		if (r == -ENOMEM)
 			return r;
 	}
@@ -100,16 +101,19 @@ int calls_of_module(const struct jimage *image, const struct jimage_module *modu
 		    struct call_keys *keys)
 {
 	_cleanup_buffer_ struct buffer scratch = { 0 };
-	uint64_t recent[RECENT_COUNT] = { 0 };
+	struct call_reader reader = { .keys = keys };
 
 	for (size_t i = 0; i < module->count; i++) {
+		_cleanup_class_data_ struct class_data class = { 0 };
 		struct cause cause;
 		struct span bytes;
 		int r = ends_with(module->items[i].name, ".class")
 				? jimage_read(image, &module->items[i], &scratch, &bytes, &cause)
 				: -ENOENT;
 
-		if (r == -ENOMEM || (r >= 0 && add_calls_of(keys, bytes, recent) < 0))
+		if (r >= 0)
+			r = classfile_open(&class.file, bytes, &cause);
+		if (r == -ENOMEM || (r >= 0 && add_calls(&reader, &class) < 0))
 			return -ENOMEM;
 	}
 	return 0;

@@ -8,10 +8,6 @@
 
 #define MAIN_DESCRIPTOR "([Ljava/lang/String;)V"
 
-enum {
-	MAX_SIGNED_RESOURCE = 1 << 30
-};
-
 /* *OUT is NULL if it does not load, which has then been reported. */
 static int load(struct checker *checker, struct span name, const struct loaded_class **out)
 {
@@ -27,7 +23,6 @@ static int load(struct checker *checker, struct span name, const struct loaded_c
 static int load_signature(struct checker *checker, const struct loaded_class *class,
 			  const struct class_member *method)
 {
-	struct cursor exceptions = cursor_be(method->exceptions);
 	const struct loaded_class *loaded;
 	int r = 0;
 
@@ -38,9 +33,8 @@ static int load_signature(struct checker *checker, const struct loaded_class *cl
 			r = load(checker, name, &loaded);
 	}
 	/* These are constants of the class, which must be allowed to use them. */
-	while (r >= 0 && cursor_left(&exceptions) > 0) {
-		struct span name =
-			classfile_named(&class->parsed->file, cursor_u16(&exceptions), POOL_CLASS);
+	for (size_t i = 0; r >= 0 && i < method->exceptions.count; i++) {
+		struct span name = class_list_at(&class->parsed->body, method->exceptions, i);
 		struct failure failure = { 0 };
 
 		r = resolve_use(&checker->hierarchy, class,
@@ -325,43 +319,23 @@ static int check_dead_ends(struct checker *checker)
 	return r;
 }
 
-/* A finding has the resource for its class. One that is damaged has changed too. */
-static int check_signed_resource(struct checker *checker, const struct zip_entry *entry)
+/* A finding has the resource for its class. Classes are compared as they are loaded. */
+static int check_signed_resource(void *data, const struct zip_entry *entry)
 {
+	struct checker *checker = data;
 	const struct code_source *jar = checker->part;
-	_cleanup_buffer_ struct buffer bytes = { 0 };
 	const struct failure failure = { LINK_SECURITY,
 					 { .owner = entry->name },
 					 "is a resource that was changed after it was signed",
 					 .provider = jar };
-	struct cause cause;
-	int r = zip_read_mapped(&jar->zip, jar->file.bytes, entry, MAX_SIGNED_RESOURCE, &bytes,
-				&cause);
-	bool is_changed = r < 0;
+	bool is_changed = false;
 
-	if (r == -ENOMEM || r == -EFBIG)
-		return log_cause(checker->hierarchy.scope->libraries->ctx, r, jar->path, &cause);
-	if (r >= 0 && signatures_check_entry(&jar->signatures, entry->name, buffer_span(&bytes),
-					     &is_changed) < 0)
+	if (!span_ends_with(entry->name, ".class") &&
+	    code_source_is_tampered(jar, entry, &is_changed) < 0)
 		return -ENOMEM;
 	return is_changed
 		       ? findings_add(checker->findings, VERDICT_BROKEN, jar, entry->name, &failure)
 		       : 0;
-}
-
-/* Classes are compared as they are loaded. */
-static int check_signed_resources(struct checker *checker)
-{
-	const struct code_source *jar = checker->part;
-	struct cause cause;
-	struct zip_walk walk = zip_walk_of(&jar->zip, &cause);
-	int r = 0;
-
-	while (r >= 0 && jar->signatures.entries.count > 0 && zip_next(&walk))
-		if (!span_ends_with(walk.entry.name, ".class") &&
-		    signatures_cover(&jar->signatures, walk.entry.name))
-			r = check_signed_resource(checker, &walk.entry);
-	return r;
 }
 
 static bool any_is_guarded(const struct code_sources *sources)
@@ -385,8 +359,8 @@ int check_jar_files(struct checker *checker)
 	r = check_main_class(checker);
 	if (r >= 0)
 		r = check_dead_ends(checker);
-	if (r >= 0)
-		r = check_signed_resources(checker);
+	if (r >= 0 && file->signatures.entries.count > 0)
+		r = code_source_walk(file, check_signed_resource, checker);
 	for (size_t i = 0; r >= 0 && may_split && i < file->packages.capacity; i++)
 		if (file->packages.slots[i].value)
 			r = check_split(checker, file->packages.slots[i].key);

@@ -69,7 +69,7 @@ static int check_code(struct checker *checker, const struct loaded_class *class)
 	checker->uses.count = 0;
 	r = parsed->uses.count > 0
 		    ? 0
-		    : class_uses_read(&checker->uses, &parsed->file, &parsed->body, &cause);
+		    : class_data_uses(&parsed->data, &parsed->body, &checker->uses, &cause);
 	if (r < 0 && r != -ENOMEM) {
 		cause_format(&why, "%.*s.class: %s", SPAN_ARGS(class->name), cause.text);
 		r = libraries_skip(checker->hierarchy.scope->libraries, r, checker->part->path,

@@ -96,7 +96,6 @@ static int search_member(struct member_search *search, struct span name)
 {
 	const struct member_ref *member = search->member;
 	struct parsed_class *class = NULL;
-	struct cursor interfaces;
 	int r;
 
 	if (search->found || name.size == 0)
@@ -111,10 +110,8 @@ static int search_member(struct member_search *search, struct span name)
 	if (span_is(member->name, "<init>"))
 		return 0;
 	r = search_member(search, class->body.super);
-	for (interfaces = cursor_be(class->body.interfaces);
-	     r >= 0 && cursor_left(&interfaces) > 0;)
-		r = search_member(
-			search, classfile_named(&class->file, cursor_u16(&interfaces), POOL_CLASS));
+	for (size_t i = 0; r >= 0 && i < class->body.interfaces.count; i++)
+		r = search_member(search, class_list_at(&class->body, class->body.interfaces, i));
 	return r;
 }
 
@@ -242,25 +239,22 @@ static bool is_in_the_running(const struct provider *provider, const struct prov
 }
 
 static bool is_indexed(const struct provider *provider, const struct provider *previous,
-		       const void *path)
+		       const void *data)
 {
 	(void)previous;
-	return !((const struct search_path *)path)
-			->items[recorded_file_database(provider->file)]
-			.in_memory;
+	(void)data;
+	return !provider->file->is_unlisted;
 }
 
 /* A package that declares what is replaced is taken to use it. */
 static bool is_old(const struct provider *provider, const struct provider *previous,
-		   const void *data)
+		   const void *scope)
 {
-	const struct replacements *replacements = ((const struct scope *)data)->replacements;
+	const struct replacement *replacement =
+		replacement_recorded(((const struct scope *)scope)->replacements, provider->file);
 
 	(void)previous;
-	for (size_t i = 0; replacements && i < replacements->count; i++)
-		if (provider->file == replacements->items[i].old)
-			return true;
-	return false;
+	return replacement && !replacement->place;
 }
 
 /* What needs no jar to be opened. A jar that a package keeps to itself is the last resort. */
@@ -275,14 +269,14 @@ static void narrow(const struct scope *scope, struct need *need)
 		any_given |=
 			strings_search(scope->libraries->given, providers->items[i].file->path);
 		any_chosen |= is_chosen(scope, &providers->items[i]);
-		any_indexed |= is_indexed(&providers->items[i], NULL, scope->libraries->path);
+		any_indexed |= is_indexed(&providers->items[i], NULL, NULL);
 	}
 	if (any_old && !any_given && need->distance < DISTANCE_INDIRECT)
 		providers_filter(providers, is_old, scope);
 	else if (any_chosen && (need->distance != DISTANCE_OWN || any_given))
 		providers_filter(providers, is_chosen_one, scope);
 	else if (any_indexed && scope->libraries->packages && need->distance >= DISTANCE_INDIRECT)
-		providers_filter(providers, is_indexed, scope->libraries->path);
+		providers_filter(providers, is_indexed, NULL);
 }
 
 static int find_rivals(struct scope *scope, struct need *need, struct candidate *best)

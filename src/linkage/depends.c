@@ -124,7 +124,7 @@ static int examine_in(struct collector *collector, const struct loader *loader,
 static int examine_own_class_path(struct collector *collector, const struct subject *subject)
 {
 	_cleanup_code_sources_ struct code_sources closure = { 0 };
-	int r = loader_closure(&collector->loaders[1], subject_file(subject), &closure);
+	int r = loader_closure(&collector->loaders[1], subject_file(subject), NULL, &closure);
 
 	for (size_t i = 0; r >= 0 && i < closure.count; i++)
 		if (is_target(collector, &(struct link){ .digest = closure.items[i]->digest }))

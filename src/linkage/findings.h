@@ -3,6 +3,7 @@
 
 #include "java/code-source.h"
 #include "java/link-error.h"
+#include "linkage/packages.h"
 
 /* Hashes that stand for calls; see calls.h. */
 struct call_keys {
@@ -12,7 +13,6 @@ struct call_keys {
 };
 
 struct need;
-struct package;
 
 /* Why something does not link. A zeroed one is no failure. */
 struct failure {
@@ -32,11 +32,6 @@ enum verdict {
 	VERDICT_ABSENT,     /* what it needs is not there at all, and may be optional */
 	VERDICT_POSSIBLE,   /* the error is caught, or nothing is known to make the call */
 	VERDICT_COUNT,
-};
-
-enum side {
-	SIDE_BEFORE = 1,
-	SIDE_AFTER = 2, /* the replacements */
 };
 
 /* A method that a class cannot run, or a provider that does not fit, which is a break only if

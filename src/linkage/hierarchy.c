@@ -123,7 +123,7 @@ static int check_parent(struct hierarchy *hierarchy, struct loaded_class *class,
 	if (class_flags(parent) & ACC_FINAL)
 		return fail(class, final_error(hierarchy), parent, "is final");
 	if (parent->parsed->body.is_sealed &&
-	    !class_list_has(&parent->parsed->file, parent->parsed->body.permitted, class->name))
+	    !class_list_has(&parent->parsed->body, parent->parsed->body.permitted, class->name))
 		return fail(class, LINK_INCOMPATIBLE, parent, "is sealed");
 	hidden = hierarchy_hides(hierarchy, class, parent);
 	return hidden ? fail(class, LINK_ILLEGAL_ACCESS, parent, hidden) : 0;
@@ -149,12 +149,12 @@ static int each_parent(struct hierarchy *hierarchy, struct loaded_class *class,
 		       int (*visit)(struct hierarchy *, struct loaded_class *, struct span, bool))
 {
 	const struct parsed_class *parsed = class->parsed;
-	struct cursor list = cursor_be(parsed->body.interfaces);
 	int r = 0;
 
-	while (r >= 0 && !class->failure.error && cursor_left(&list) > 0)
+	for (size_t i = 0; r >= 0 && !class->failure.error && i < parsed->body.interfaces.count;
+	     i++)
 		r = visit(hierarchy, class,
-			  classfile_named(&parsed->file, cursor_u16(&list), POOL_CLASS), true);
+			  class_list_at(&parsed->body, parsed->body.interfaces, i), true);
 	if (r < 0 || class->failure.error || span_is(class->name, OBJECT_CLASS))
 		return r;
 	return visit(hierarchy, class, parsed->body.super, false);
@@ -230,8 +230,7 @@ static int check_signatures(struct loaded_class *class)
 		return fail(
 			class, LINK_SECURITY, class,
 			"is in a jar whose manifest or signature file was changed after it was signed");
-	if (signatures_check_entry(&parsed->source->signatures, parsed->entry_name,
-				   buffer_span(&parsed->bytes), &is_changed) < 0)
+	if (code_source_is_tampered(parsed->source, parsed->stored, &is_changed) < 0)
 		return -ENOMEM;
 	return is_changed ? fail(class, LINK_SECURITY, class, "was changed after it was signed")
 			  : 0;

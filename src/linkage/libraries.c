@@ -67,6 +67,7 @@ void libraries_release(struct libraries *libraries)
 	table_destroy(&libraries->files, drop_file);
 	table_destroy(&libraries->jdk_classes, drop_kept);
 	table_destroy(&libraries->package_files, drop_kept);
+	libraries->weight = 0;
 }
 
 static void forget_classes(struct libraries *libraries)
@@ -153,6 +154,28 @@ int libraries_owner(struct libraries *libraries, const char *path, const struct 
 	return libraries->packages && !real ? -ENOMEM : 0;
 }
 
+const struct skeleton_source *libraries_skeleton(const struct libraries *libraries,
+						 const char *real)
+{
+	const struct tree_node *node = root_node(libraries->root, real);
+
+	return node && node->kind == NODE_FILE ? node->content : NULL;
+}
+
+int libraries_read_exports(const struct libraries *libraries, const char *real,
+			   struct jni_exports *exports, struct cause *cause)
+{
+	const struct skeleton_source *stored = libraries_skeleton(libraries, real);
+	_cleanup_(skeleton_freep) struct skeleton *skeleton = NULL;
+	_cleanup_file_ struct file file = FILE_CLOSED;
+	int r = stored ? skeleton_open(stored, &skeleton, cause) : file_open(real, &file);
+
+	if (r < 0)
+		return stored ? r : cause_errno(cause, r);
+	return stored ? jni_exports_copy(exports, &skeleton->exports)
+		      : jni_exports_add(exports, &file, cause);
+}
+
 static int open_recorded(const struct libraries *libraries, struct recorded_file record,
 			 const struct library_file *file, struct jar *jar)
 {
@@ -161,16 +184,25 @@ static int open_recorded(const struct libraries *libraries, struct recorded_file
 	return stale_open(libraries->ctx, &record, &jar->file, &jar->zip);
 }
 
-/* JAR is NULL for a directory. */
+/* JAR is NULL for a directory, and for what a repository has. That keeps no loose classes. */
 static int open_source(const struct libraries *libraries, const char *path, const struct jar *jar,
 		       struct library_file *file, struct cause *cause)
 {
 	_cleanup_(code_source_freep) struct code_source *source = NULL;
+	const struct tree_node *node = root_node(libraries->root, file->real);
 	const struct context quiet = cause_context(cause);
-	int r = jar ? code_source_of_zip(path, &jar->zip, "", libraries->jdk->release, &source,
-					 cause)
-		    : class_directory_open(&quiet, path, &source);
+	int r;
 
+	if (jar)
+		r = code_source_of_zip(path, &jar->zip, "", libraries->jdk->release, &source,
+				       cause);
+	else if (!node || is_directory(file->real))
+		r = class_directory_open(&quiet, path, &source);
+	else if (node->kind == NODE_FILE)
+		r = code_source_of_skeleton(path, node->content, libraries->jdk->release, &source,
+					    cause);
+	else
+		r = code_source_of_directory(path, &(struct strings){ 0 }, &source);
 	if (r < 0)
 		return r;
 	source->real = strdup(file->real);
@@ -183,7 +215,7 @@ static int open_source(const struct libraries *libraries, const char *path, cons
 int libraries_jar(struct libraries *libraries, const struct recorded_file *record,
 		  struct code_source **out)
 {
-	bool is_jar = !(record->identity.contents & CONTENTS_DIRECTORY);
+	bool is_jar;
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;
 	struct library_file *file;
 	struct cause cause;
@@ -193,6 +225,8 @@ int libraries_jar(struct libraries *libraries, const struct recorded_file *recor
 	file = file_at(libraries, record->path);
 	if (!file)
 		return -ENOMEM;
+	is_jar = !(record->identity.contents & CONTENTS_DIRECTORY) &&
+		 !libraries_skeleton(libraries, file->real);
 	/* It may have been opened through a Class-Path, with no look at its record. */
 	if (is_jar &&
 	    (!file->source || !digest_equal(file->source->digest, record->identity.digest))) {
@@ -227,7 +261,8 @@ int libraries_open(struct libraries *libraries, const char *path, struct code_so
 	file = file ? file_at(libraries, file->real) : NULL;
 	if (!file)
 		return -ENOMEM;
-	if (!file->source && is_directory(file->real)) {
+	if (!file->source && (libraries_skeleton(libraries, file->real) ||
+			      root_is_directory(libraries->root, file->real))) {
 		r = open_source(libraries, file->real, NULL, file, cause);
 	} else if (!file->source) {
 		r = jar_open(&jar, file->real, cause);
@@ -254,10 +289,12 @@ int libraries_native(struct libraries *libraries, const struct recorded_file *re
 	if (file->has_exports)
 		return 0;
 	file->has_exports = true;
-	r = open_recorded(libraries, *record, file, &jar);
+	r = libraries_skeleton(libraries, file->real)
+		    ? 0
+		    : open_recorded(libraries, *record, file, &jar);
 	if (r < 0)
 		return r;
-	r = jni_exports_add(&file->exports, &jar.file, &cause);
+	r = libraries_read_exports(libraries, file->real, &file->exports, &cause);
 	return r < 0 ? log_cause(libraries->ctx, r, record->path, &cause) : 0;
 }
 
@@ -355,7 +392,7 @@ int libraries_class(struct libraries *libraries, const struct code_source *sourc
 	if (entry && !entry->parsed) {
 		if (class_entry_parse(source, entry) < 0)
 			return -ENOMEM;
-		libraries->weight += 2 * entry->parsed->bytes.size;
+		libraries->weight += 2 * entry->stored.size;
 	}
 	*out = entry ? entry->parsed : NULL;
 	return 0;

@@ -7,8 +7,8 @@
 #include "classdb/read/reader.h"
 #include "java/class-path.h"
 #include "java/code-source.h"
+#include "java/jni-exports.h"
 #include "jdk/modules.h"
-#include "linkage/exports.h"
 #include "linkage/packages.h"
 
 /*
@@ -23,8 +23,9 @@ struct libraries {
 	const struct strings *given; /* sorted: files that count as chosen from the start */
 	struct packages *packages;   /* NULL, unless the path is the system's */
 	bool strict;                 /* a bad jar or class is an error */
-	pthread_mutex_t mutex;       /* guards the path and the tables */
-	pthread_rwlock_t in_use;     /* guards the classes that were parsed */
+	size_t packaged_count; /* of the files that were added to the path for being a package's */
+	pthread_mutex_t mutex; /* guards the path and the tables */
+	pthread_rwlock_t in_use; /* guards the classes that were parsed */
 	struct table files;
 	struct table jdk_classes;
 	struct table package_files;
@@ -56,6 +57,12 @@ int libraries_native(struct libraries *libraries, const struct recorded_file *fi
 /* The same for the jar or directory that the host's PATH leads to. */
 int libraries_open(struct libraries *libraries, const char *path, struct code_source **out,
 		   struct cause *cause);
+/* Adds those of the shared library whose path is REAL. */
+int libraries_read_exports(const struct libraries *libraries, const char *real,
+			   struct jni_exports *exports, struct cause *cause);
+/* That of the file whose path is REAL, or NULL if the disk has the file itself. */
+const struct skeleton_source *libraries_skeleton(const struct libraries *libraries,
+						 const char *real);
 /* The host's path of a URL that names a file, for the caller to free; or NULL. */
 char *libraries_host_path(const struct libraries *libraries, const struct class_path_url *url);
 /* A directory of classes, for the caller to free. */

@@ -35,7 +35,7 @@ static void check_run_release(struct check_run *run)
 
 static bool is_upgrade(const struct check_run *run)
 {
-	return run->request->replacements->count > 0;
+	return run->request->replacements->count > 0 || run->request->replacements->root.tree;
 }
 
 /* They are printed at the end, in an order that does not depend on the threads. */
@@ -292,14 +292,14 @@ int linkcheck(struct libraries *libraries, const struct linkcheck_request *reque
 {
 	_cleanup_strings_ struct strings warnings = { 0 };
 	_cleanup_strings_ struct strings stems = { 0 };
-	size_t count = libraries->path->count;
+	size_t count = libraries->packaged_count;
 	int r = check_all(libraries, request, out, &warnings);
 
 	if (r >= 0 && libraries->packages && request->jars->count > 0)
 		r = list_missing(out, &stems);
 	if (r >= 0 && stems.count > 0)
 		r = path_add_packaged(libraries, &stems);
-	if (r >= 0 && libraries->path->count > count) {
+	if (r >= 0 && libraries->packaged_count > count) {
 		findings_release(out);
 		r = check_all(libraries, request, out, &warnings);
 	}

@@ -1,14 +1,18 @@
 #include "linkage/loader.h"
 
+#include "base/text.h"
 #include "java/closure.h"
 #include "linkage/path-files.h"
 
 int loader_jar(const struct loader *loader, const struct recorded_file *file,
 	       struct code_source **out)
 {
-	int r = libraries_jar(loader->libraries, file, out);
+	const struct replacement *replacement = replacement_recorded(loader->replacements, file);
+	int r = replacement && replacement->place ? 0 : libraries_jar(loader->libraries, file, out);
 
-	if (r >= 0)
+	if (replacement && replacement->place)
+		*out = replacement->new_jar;
+	else if (r >= 0)
 		*out = replacements_apply(loader->replacements, *out);
 	return r;
 }
@@ -16,11 +20,61 @@ int loader_jar(const struct loader *loader, const struct recorded_file *file,
 int loader_native(const struct loader *loader, const struct recorded_file *file,
 		  const struct jni_exports **out)
 {
-	for (size_t i = 0; loader->replacements && i < loader->replacements->count; i++)
-		if (file == loader->replacements->items[i].old)
-			return libraries_native(loader->libraries,
-						&loader->replacements->items[i].new, out);
-	return libraries_native(loader->libraries, file, out);
+	const struct replacement *replacement = replacement_recorded(loader->replacements, file);
+
+	if (replacement)
+		*out = &replacement->new_exports;
+	return replacement ? 0 : libraries_native(loader->libraries, file, out);
+}
+
+int loader_owner(const struct loader *loader, const char *path, const struct package **out)
+{
+	const struct replacements *replacements = loader->replacements;
+	const struct replacement *replacement = replacement_uploaded(replacements, path);
+
+	if (!replacement && replacements && replacements->root.tree)
+		replacement = replacement_at(replacements, libraries_real(loader->libraries, path));
+	if (replacement)
+		*out = replacement->owner;
+	return replacement ? 0 : libraries_owner(loader->libraries, path, out);
+}
+
+/* Uploads change where a path leads, and not only what is there. */
+static int open_uploaded(const struct loader *loader, const char *path, struct code_source **out,
+			 struct cause *cause)
+{
+	_cleanup_free_ char *real = NULL;
+	int r = root_realpath(&loader->replacements->root, path, &real);
+	const struct replacement *replacement =
+		r < 0 ? NULL : replacement_uploaded(loader->replacements, real);
+
+	if (r < 0)
+		return cause_errno(cause, r == -ENOMEM ? r : -ENOENT);
+	*out = replacement ? replacement->new_jar : NULL;
+	if (replacement || replacement_at(loader->replacements, real))
+		return *out ? 0 : cause_set(cause, NOT_A_ZIP, "not a zip file, or a truncated one");
+	return libraries_open(loader->libraries, real, out, cause);
+}
+
+int loader_open(const struct loader *loader, const char *path, struct code_source **out,
+		struct cause *cause)
+{
+	int r;
+
+	if (loader->replacements && loader->replacements->root.tree)
+		return open_uploaded(loader, path, out, cause);
+	r = libraries_open(loader->libraries, path, out, cause);
+	if (r >= 0)
+		*out = replacements_apply(loader->replacements, *out);
+	return r;
+}
+
+const char *loader_base(const struct loader *loader, const struct code_source *source)
+{
+	const struct replacement *replacement =
+		replacement_uploaded(loader->replacements, source->path);
+
+	return replacement && replacement->new_jar == source ? source->path : source->real;
 }
 
 static bool is_another(const struct provider *provider, const struct provider *previous,
@@ -57,6 +111,7 @@ struct closure_search {
 	const struct loader *loader;
 	struct table *seen; /* the jars met so far, by where they stand */
 	struct code_sources *closure;
+	const uint8_t *distances; /* or NULL */
 };
 
 static int follow_url(void *data, const struct class_path_url *url);
@@ -77,6 +132,7 @@ static int follow_url(void *data, const struct class_path_url *url)
 {
 	struct closure_search *search = data;
 	_cleanup_free_ char *path = NULL;
+	_cleanup_free_ char *nearer = NULL;
 	struct code_source *next = NULL;
 	struct cause cause;
 	int r;
@@ -84,21 +140,26 @@ static int follow_url(void *data, const struct class_path_url *url)
 	if (!url->plain || search->closure->count >= CLOSURE_MAX_JARS)
 		return 0;
 	path = libraries_host_path(search->loader->libraries, url);
-	r = path ? libraries_open(search->loader->libraries, path, &next, &cause) : -ENOMEM;
+	if (!path ||
+	    (search->distances && packages_nearest_place(search->loader->libraries->packages,
+							 search->distances, path, &nearer) < 0))
+		return -ENOMEM;
+	r = loader_open(search->loader, nearer ? nearer : path, &next, &cause);
 	if (r < 0 || next->is_directory != url->is_folder)
 		return r == -ENOMEM ? r : 0;
-	return visit(search, replacements_apply(search->loader->replacements, next), path);
+	return visit(search, next, path);
 }
 
 int loader_closure(const struct loader *loader, const struct code_source *source,
-		   struct code_sources *closure)
+		   const uint8_t *distances, struct code_sources *closure)
 {
 	_cleanup_table_ struct table seen = { 0 };
 
 	if (table_put(&seen, span_of(source->real), &seen) < 0)
 		return -ENOMEM;
-	return class_path_visit_manifest(source->real, buffer_span(&source->manifest), follow_url,
-					 &(struct closure_search){ loader, &seen, closure });
+	return class_path_visit_manifest(
+		loader_base(loader, source), buffer_span(&source->manifest), follow_url,
+		&(struct closure_search){ loader, &seen, closure, distances });
 }
 
 int loader_add_stage(struct loader *loader, enum stage_kind kind)
@@ -151,7 +212,7 @@ static int add_closure(struct loader *loader, const struct recorded_file *file, 
 	_cleanup_code_sources_ struct code_sources others = { 0 };
 	_cleanup_table_ struct table seen = { 0 };
 	struct closure_search search = { loader, is_listed ? &loader->listed : &seen,
-					 is_listed ? &loader->class_path : &others };
+					 .closure = is_listed ? &loader->class_path : &others };
 	size_t first = search.closure->count;
 	struct code_source *source;
 	int r = loader_jar(loader, file, &source);

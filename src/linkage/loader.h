@@ -68,6 +68,20 @@ int loader_jar(const struct loader *loader, const struct recorded_file *file,
 	       struct code_source **out);
 int loader_native(const struct loader *loader, const struct recorded_file *file,
 		  const struct jni_exports **out);
-/* Adds the jars and directories that the Class-Path of SOURCE leads to, in the JVM's order. */
+int loader_open(const struct loader *loader, const char *path, struct code_source **out,
+		struct cause *cause);
+int loader_owner(const struct loader *loader, const char *path, const struct package **out);
+
+static inline enum side loader_side(const struct loader *loader)
+{
+	return loader->replacements ? SIDE_AFTER : SIDE_BEFORE;
+}
+
+/* The path that the Class-Path of SOURCE counts from. */
+const char *loader_base(const struct loader *loader, const struct code_source *source);
+/*
+ * Adds the jars and directories that the Class-Path of SOURCE leads to, in the JVM's order. Where
+ * several packages have one path, DISTANCES say which is installed, unless they are NULL.
+ */
 int loader_closure(const struct loader *loader, const struct code_source *source,
-		   struct code_sources *closure);
+		   const uint8_t *distances, struct code_sources *closure);

@@ -11,7 +11,6 @@ libcore_a_SOURCES += \
 	src/linkage/class-list.c src/linkage/class-list.h \
 	src/linkage/copies.c src/linkage/copies.h \
 	src/linkage/depends.c src/linkage/depends.h \
-	src/linkage/exports.c src/linkage/exports.h \
 	src/linkage/findings.c src/linkage/findings.h \
 	src/linkage/hierarchy.c src/linkage/hierarchy.h \
 	src/linkage/ignore.c src/linkage/ignore.h \
@@ -22,6 +21,7 @@ libcore_a_SOURCES += \
 	src/linkage/modules.c src/linkage/modules.h \
 	src/linkage/natives.c src/linkage/natives.h \
 	src/linkage/needed-jars.c src/linkage/needed-jars.h \
+	src/linkage/new-jdk.c src/linkage/new-jdk.h \
 	src/linkage/new-needs.c src/linkage/new-needs.h \
 	src/linkage/package-search.c src/linkage/package-search.h \
 	src/linkage/packages.c src/linkage/packages.h \
@@ -29,10 +29,10 @@ libcore_a_SOURCES += \
 	src/linkage/replacement.c src/linkage/replacement.h \
 	src/linkage/resolve.c src/linkage/resolve.h \
 	src/linkage/scope.c src/linkage/scope.h \
-	src/linkage/services.c src/linkage/services.h \
 	src/linkage/sight.c \
 	src/linkage/subject.c src/linkage/subject.h \
 	src/linkage/upgrade.c src/linkage/upgrade.h \
+	src/linkage/uploads.c src/linkage/uploads.h \
 	src/linkage/users.c src/linkage/users.h \
 	src/linkage/verdict.c \
 	src/linkage/walk.c src/linkage/walk.h

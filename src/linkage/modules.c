@@ -1,9 +1,8 @@
 #include "linkage/modules.h"
 
 #include "base/text.h"
-#include "format/class-refs.h"
 #include "format/module-info.h"
-#include "linkage/services.h"
+#include "java/services.h"
 
 struct module_search {
 	const struct loader *loader;
@@ -65,6 +64,8 @@ static int add_named(void *data, struct span name)
 	const struct jdk_package *package = jdk_package_of(search->libraries->jdk, name);
 	const struct need *need;
 
+	if (!class_name_valid(name, '/'))
+		return 0;
 	if (package)
 		return add_module(search, package->module, false, "uses", name, "");
 	return search->libraries->path->count > 0 ? scope_find(search->scope, name, &need) : 0;
@@ -116,19 +117,23 @@ static int stop_if_new(void *data, const char *name, const char *why)
 }
 
 /* Reading the code costs most, and the constant pool mostly shows that it would add nothing. */
-static bool may_add_service(struct module_search *search, const struct classfile *class)
+static int stop_if_it_may_add(void *data, const struct member_ref *member)
 {
-	for (uint16_t i = 1; i < class->pool_count; i++)
-		if (classfile_is_member(class, i) &&
-		    services_of_use(&(struct class_use){ .member = classfile_member(class, i) },
-				    search->libraries->jdk->release, stop_if_new, search) < 0)
-			return true;
-	return false;
+	const struct module_search *search = data;
+
+	return services_of_use(&(struct class_use){ .member = *member },
+			       search->libraries->jdk->release, stop_if_new, data);
+}
+
+static int add_text(void *search, struct span text)
+{
+	return services_of_text(text, add_service, search) < 0 ? -ENOMEM
+							       : add_if_class_name(search, text);
 }
 
 static int add_services(struct module_search *search, struct parsed_class *class)
 {
-	bool reads_code = may_add_service(search, &class->file);
+	bool reads_code = class_data_members(&class->data, stop_if_it_may_add, search) < 0;
 	int r = reads_code ? parsed_class_read_uses(class) : 0;
 
 	if (r >= 0 && class->damage)
@@ -140,17 +145,7 @@ static int add_services(struct module_search *search, struct parsed_class *class
 				    search);
 	}
 	search->use = NULL;
-	for (uint16_t i = 1; r >= 0 && i < class->file.pool_count; i++) {
-		struct span text;
-
-		if (classfile_tag(&class->file, i) != POOL_STRING)
-			continue;
-		text = classfile_named(&class->file, i, POOL_STRING);
-		r = services_of_text(text, add_service, search) < 0
-			    ? -ENOMEM
-			    : add_if_class_name(search, text);
-	}
-	return r;
+	return r < 0 ? r : class_data_texts(&class->data, add_text, search);
 }
 
 static int add_class(struct module_search *search, struct parsed_class *class)
@@ -162,7 +157,7 @@ static int add_class(struct module_search *search, struct parsed_class *class)
 		return 0;
 	search->source = class->source;
 	search->class = class->body.name;
-	r = class_refs_generic(&class->file, add_named, search, &cause);
+	r = class_data_refs(&class->data, NAME_GENERIC, add_named, search, &cause);
 	return r < 0 || !search->services ? r : add_services(search, class);
 }
 
@@ -225,9 +220,9 @@ static int examine(struct module_search start, const char *path)
 	r = subject_open(libraries, path, SUBJECT_CLASSES, &subject, &cause);
 	if (r < 0)
 		return log_cause(libraries->ctx, r, path, &cause);
-	r = libraries->path->count > 0
-		    ? scope_open(&scope, EDGES_NEEDED)
-		    : loader_closure(search->loader, subject_file(&subject), &scope.class_path);
+	r = libraries->path->count > 0 ? scope_open(&scope, EDGES_NEEDED)
+				       : loader_closure(search->loader, subject_file(&subject),
+							NULL, &scope.class_path);
 	for (size_t i = 0; r >= 0 && i < scope.class_path.count; i++)
 		if (!strings_contain(search->jars, scope.class_path.items[i]->path))
 			r = strings_add(search->jars, scope.class_path.items[i]->path);

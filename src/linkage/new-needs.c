@@ -1,7 +1,6 @@
 #include "linkage/new-needs.h"
 
 #include "base/text.h"
-#include "format/class-refs.h"
 #include "linkage/calls.h"
 #include "linkage/resolve.h"
 #include "linkage/walk.h"
@@ -60,17 +59,15 @@ static int note_uses(struct use_search *search, const struct subject *subject)
 	search->subject = subject;
 	for (size_t i = 0; r >= 0 && i < jar->classes.count; i++) {
 		const struct parsed_class *class = jar->classes.items[i].parsed;
-		struct cursor interfaces = cursor_be(class->body.interfaces);
 
 		if (class->damage)
 			continue;
 		r = note_use(search, i, &(struct class_use){ .member.owner = class->body.super });
-		while (r >= 0 && cursor_left(&interfaces) > 0)
-			r = note_use(
-				search, i,
-				&(struct class_use){ .member.owner = classfile_named(
-							     &class->file, cursor_u16(&interfaces),
-							     POOL_CLASS) });
+		for (size_t j = 0; r >= 0 && j < class->body.interfaces.count; j++)
+			r = note_use(search, i,
+				     &(struct class_use){
+					     .member.owner = class_list_at(
+						     &class->body, class->body.interfaces, j) });
 		for (size_t j = 0; r >= 0 && j < class->uses.count; j++)
 			r = note_use(search, i, &class->uses.items[j]);
 	}
@@ -105,8 +102,8 @@ int new_needs_find(struct new_needs *needs, const struct replacement *replacemen
 	for (size_t i = 0; needs->starts && i < jar->classes.count; i++) {
 		const struct parsed_class *class = jar->classes.items[i].parsed;
 
-		if (!class->damage &&
-		    class_refs_unchecked(&class->file, add_edge, needs, &cause) == -ENOMEM)
+		if (!class->damage && class_data_refs(&class->data, NAME_DESCRIBED, add_edge, needs,
+						      &cause) == -ENOMEM)
 			return -ENOMEM;
 		needs->starts[i + 1] = needs->edges.count;
 	}
@@ -172,12 +169,13 @@ static void reach_onward(struct reach *reach)
 static int reach_directly(struct reach *reach)
 {
 	const struct subject *subject = reach->scope->subject;
+	struct cause cause;
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++)
 		if (!subject->classes.items[i].entry->parsed->damage)
-			r = class_refs_constants(&subject->classes.items[i].entry->parsed->file,
-						 reach_named, reach);
+			r = class_data_refs(&subject->classes.items[i].entry->parsed->data,
+					    NAME_CONSTANT, reach_named, reach, &cause);
 	reach_onward(reach);
 	return r;
 }
@@ -265,7 +263,7 @@ static int report(struct scope *scope, struct scope *wider, struct span class,
 	if (r >= 0 && need && need->source) {
 		state = wider ? "is on no Class-Path of this one" : "is undeclared";
 		failure.provider = need->source;
-		r = libraries_owner(scope->libraries, need->source->path, &owner);
+		r = loader_owner(scope->loader, need->source->path, &owner);
 	}
 	if (r < 0)
 		return r;

@@ -51,8 +51,46 @@ int packages_relate(struct packages *packages, struct package *package, enum rel
 			    span_dup(name));
 }
 
+int packages_contest(struct packages *packages, struct span path, const char *elsewhere)
+{
+	struct strings *places = table_intern(&packages->contested, path, sizeof(*places));
+
+	return places ? strings_add(places, elsewhere) : -ENOMEM;
+}
+
+int packages_upload(struct packages *packages, const struct packages *uploads)
+{
+	for (size_t i = 0; i < uploads->all.count; i++) {
+		struct package *package =
+			packages_add(packages, span_of(uploads->all.items[i]->name));
+
+		if (!package)
+			return -ENOMEM;
+		package->successor = uploads->all.items[i];
+		package->is_described = true;
+	}
+	for (size_t i = 0; i < uploads->providers.capacity; i++) {
+		const struct package_list *list = uploads->providers.slots[i].value;
+
+		for (size_t j = 0; list && j < list->members.count; j++)
+			if (packages_relate(packages,
+					    table_get(&packages->by_name,
+						      span_of(list->members.items[j]->name)),
+					    RELATION_PROVIDES, uploads->providers.slots[i].key) < 0)
+				return -ENOMEM;
+	}
+	return 0;
+}
+
+static void drop_places(void *places)
+{
+	strings_release(places);
+	free(places);
+}
+
 static void drop_package(void *data)
 {
+	free(((struct package *)data)->version);
 	strings_release(&((struct package *)data)->depends);
 	strings_release(&((struct package *)data)->suggests);
 	free(data);
@@ -70,6 +108,7 @@ void packages_release(struct packages *packages)
 	table_destroy(&packages->by_name, drop_package);
 	table_destroy(&packages->providers, drop_list);
 	table_destroy(&packages->owners, free);
+	table_destroy(&packages->contested, drop_places);
 }
 
 /* A package may list a file without the merged /usr. */
@@ -98,7 +137,7 @@ static int add_if_file(struct packages *packages, const char *listed, const stru
 	int r;
 
 	/* Most are links, and this spares following them. */
-	if (!host || table_get(known, span_of(host)) || is_symlink(host))
+	if (!host || table_get(known, span_of(host)) || root_is_link(packages->root, host))
 		return host ? 0 : -ENOMEM;
 	r = root_realpath(packages->root, host, &real);
 	if (r < 0 || is_directory(real))
@@ -163,7 +202,13 @@ static void reach_names(struct reach *reach, const struct strings *names, unsign
 	}
 }
 
-uint8_t *packages_distances(const struct packages *packages, const struct package *package)
+static const struct package *on_side(const struct package *package, enum side side)
+{
+	return side == SIDE_AFTER && package->successor ? package->successor : package;
+}
+
+uint8_t *packages_distances(const struct packages *packages, const struct package *package,
+			    enum side side)
 {
 	_cleanup_free_ const struct package **queue =
 		calloc(packages->all.count, sizeof(struct package *));
@@ -173,10 +218,33 @@ uint8_t *packages_distances(const struct packages *packages, const struct packag
 		return NULL;
 	memset(reach.distances, DISTANCE_UNDECLARED, packages->all.count);
 	reach_package(&reach, package, DISTANCE_OWN);
-	reach_names(&reach, &package->depends, DISTANCE_DEPENDS);
-	reach_names(&reach, &package->suggests, DISTANCE_SUGGESTS);
+	reach_names(&reach, &on_side(package, side)->depends, DISTANCE_DEPENDS);
+	reach_names(&reach, &on_side(package, side)->suggests, DISTANCE_SUGGESTS);
 	for (size_t i = 1; i < reach.count; i++)
-		reach_names(&reach, &queue[i]->depends,
+		reach_names(&reach, &on_side(queue[i], side)->depends,
 			    MAX(reach.distances[queue[i]->index] + 1U, DISTANCE_INDIRECT));
 	return reach.distances;
+}
+
+int packages_nearest_place(const struct packages *packages, const uint8_t *distances,
+			   const char *path, char **out)
+{
+	const struct package *nearest =
+		packages->contested.count > 0 ? packages_owner(packages, path) : NULL;
+	const struct strings *places =
+		nearest ? table_get(&packages->contested,
+				    span_of(root_inside(packages->root, path) + 1))
+			: NULL;
+	const char *best = NULL;
+
+	for (size_t i = 0; places && i < places->count; i++) {
+		struct package **owner = table_get(&packages->owners, span_of(places->items[i]));
+
+		if (distances[(*owner)->index] < distances[nearest->index]) {
+			nearest = *owner;
+			best = places->items[i];
+		}
+	}
+	*out = best ? path_join(packages->root->directory, best) : NULL;
+	return best && !*out ? -ENOMEM : 0;
 }

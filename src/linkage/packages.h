@@ -10,10 +10,18 @@ enum relation {
 	RELATION_PROVIDES,
 };
 
+enum side {
+	SIDE_BEFORE = 1,
+	SIDE_AFTER = 2, /* the replacements */
+};
+
 struct package {
 	const char *name;
 	size_t index;
 	bool is_described; /* its relations are known */
+	char *version;     /* or NULL */
+	unsigned runtime;  /* the oldest release of Java that it accepts, or 0 if it does not say */
+	const struct package *successor; /* an upload that is to take its place, or NULL */
 	struct strings depends;
 	struct strings suggests;
 };
@@ -25,14 +33,8 @@ struct packages {
 	struct table by_name;
 	struct table providers; /* of each name that is provided */
 	struct table owners;    /* of each jar, by the system's own path */
+	struct table contested; /* for a path that several packages have, where the others are */
 };
-
-/* Whether PATH is that of a jar, or of a JNI library, which counts as one here. */
-static inline bool packages_keep(struct span path)
-{
-	return span_ends_with(path, ".jar") ||
-	       (span_ends_with(path, ".so") && span_has(path, "/jni/"));
-}
 
 /* Finds the package, or adds it. NULL is -ENOMEM. */
 struct package *packages_add(struct packages *packages, struct span name);
@@ -40,6 +42,10 @@ struct package *packages_add(struct packages *packages, struct span name);
 int packages_add_jar(struct packages *packages, struct package *package, struct span path);
 int packages_relate(struct packages *packages, struct package *package, enum relation relation,
 		    struct span name);
+/* Says that another package would have PATH, and has that file at ELSEWHERE. */
+int packages_contest(struct packages *packages, struct span path, const char *elsewhere);
+/* Makes each of UPLOADS, which it borrows, the successor of the package of its name. */
+int packages_upload(struct packages *packages, const struct packages *uploads);
 void packages_release(struct packages *packages);
 
 /* Of the jar at a host's path, which may be NULL; or NULL. */
@@ -61,4 +67,11 @@ enum distance {
 };
 
 /* Those of all packages from PACKAGE, by their indexes, for the caller to free. NULL is -ENOMEM. */
-uint8_t *packages_distances(const struct packages *packages, const struct package *package);
+uint8_t *packages_distances(const struct packages *packages, const struct package *package,
+			    enum side side);
+/*
+ * If several packages have the host's PATH, and another than its owner is the nearest, sets *OUT to
+ * the place of that one's file, for the caller to free. It gives 0 or -ENOMEM.
+ */
+int packages_nearest_place(const struct packages *packages, const uint8_t *distances,
+			   const char *path, char **out);

@@ -7,6 +7,8 @@
 int path_list_files(struct libraries *libraries, struct providers *files);
 /* Reads what the file at PATH is, for a record whose path is then the caller's to free. */
 int path_identify(struct libraries *libraries, const char *path, struct recorded_file *out);
+/* Adds jars, shared libraries and class directories as one database. Their paths have no links. */
+int path_add_files(struct libraries *libraries, const struct strings *files);
 /*
  * The record of the jar or shared library at PATH. If no file of the path has its content, it is
  * added to the end.

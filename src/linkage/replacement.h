@@ -11,6 +11,14 @@ struct replacement {
 	struct code_source *old_jar;
 	struct subject new_subject;
 	struct code_source *new_jar; /* the subject's file, which stands where the old one does */
+	struct jni_exports new_exports;
+	/* The rest is for an upload. A file that it adds or removes has an empty one for its
+	 * partner. */
+	const struct package *owner; /* of the new file, or NULL */
+	bool is_moved; /* something that led to the old file does not lead to the new */
+	bool is_removed;
+	struct recorded_file *place; /* of a file that is added: OLD points here; or NULL */
+	struct subject nothing;      /* has OLD_JAR, if that is empty */
 };
 
 /* A zeroed list is empty. */
@@ -18,6 +26,10 @@ struct replacements {
 	struct replacement *items;
 	size_t count;
 	size_t capacity;
+	/* The rest is for uploads, and the root has a tree only then. */
+	struct root root; /* as it is afterwards; it borrows from the libraries' */
+	struct file_tree uploaded, gone;
+	struct strings out_of_reach; /* jars that an upload's dependencies no longer lead to */
 };
 
 #define _cleanup_replacements_ _cleanup_(replacements_release)
@@ -25,6 +37,9 @@ struct replacements {
 /* Both paths are absolute, and have no links. */
 int replacements_add(struct replacements *replacements, struct libraries *libraries,
 		     const char *old, const char *new);
+/* The same for a NEW file that is among the libraries AFTER. Either path may be NULL, for none. */
+int replacements_add_side(struct replacements *replacements, struct libraries *libraries,
+			  const char *old, struct libraries *after, const char *new);
 void replacements_release(struct replacements *replacements);
 
 /* In these, REPLACEMENTS may be NULL. */
@@ -34,6 +49,12 @@ const struct replacement *replacement_at(const struct replacements *replacements
 /* The one whose old or new jar SOURCE is, or NULL. */
 const struct replacement *replacement_of(const struct replacements *replacements,
 					 const struct code_source *source);
+/* The one whose old file has that record, or NULL. */
+const struct replacement *replacement_recorded(const struct replacements *replacements,
+					       const struct recorded_file *file);
+/* The one whose new file an upload puts at the path REAL, or NULL. */
+const struct replacement *replacement_uploaded(const struct replacements *replacements,
+					       const char *real);
 /* SOURCE, or the jar that takes its place. */
 struct code_source *replacements_apply(const struct replacements *replacements,
 				       struct code_source *source);

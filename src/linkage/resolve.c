@@ -105,7 +105,7 @@ static bool is_member(const struct loaded_class *host, const struct loaded_class
 {
 	return host == class ||
 	       (same_package(host, class) &&
-		class_list_has(&host->parsed->file, host->parsed->body.nest_members, class->name));
+		class_list_has(&host->parsed->body, host->parsed->body.nest_members, class->name));
 }
 
 /* Both classes name one host. A class whose host does not load, or does not list it, is in no nest.
@@ -125,14 +125,19 @@ static int check_nest(const struct attempt *attempt, struct declaration found)
 			   found.class, "is private, and the nest is broken");
 }
 
-static bool names_method(const struct classfile *class, struct span owner, const char *name)
+static int stop_at_method(void *data, const struct member_ref *member)
 {
-	for (uint16_t i = 1; i < class->pool_count; i++)
-		if (classfile_is_member(class, i) &&
-		    span_is(classfile_member(class, i).name, name) &&
-		    span_equal(classfile_member(class, i).owner, owner))
-			return true;
-	return false;
+	const struct member_ref *wanted = data;
+
+	return span_equal(member->name, wanted->name) && span_equal(member->owner, wanted->owner)
+		       ? -EEXIST
+		       : 0;
+}
+
+static bool names_method(const struct class_data *class, struct span owner, const char *name)
+{
+	return class_data_members(class, stop_at_method,
+				  &(struct member_ref){ owner, .name = span_of(name) }) < 0;
 }
 
 /*
@@ -141,7 +146,7 @@ static bool names_method(const struct classfile *class, struct span owner, const
  */
 static bool makes_one(const struct attempt *attempt, const struct loaded_class *owner)
 {
-	const struct classfile *class = &attempt->from->parsed->file;
+	const struct class_data *class = &attempt->from->parsed->data;
 
 	return names_method(class, owner->name, "<init>") &&
 	       !is_subclass(attempt->from->super, owner) &&
@@ -157,7 +162,7 @@ static void check_retired(const struct attempt *attempt, const struct loaded_cla
 			(class_flags(found.class) & ACC_FINAL);
 	struct span thrown;
 
-	if (method_is_retired(&found.class->parsed->file, found.member, &thrown) &&
+	if (method_is_retired(&found.class->parsed->data.file, found.member, &thrown) &&
 	    (is_exact || makes_one(attempt, owner))) {
 		fail_member(attempt,
 			    link_error_of(thrown) == LINK_UNSUPPORTED ? LINK_UNSUPPORTED

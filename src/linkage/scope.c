@@ -1,7 +1,5 @@
 #include "linkage/scope.h"
 
-#include "format/class-refs.h"
-
 enum {
 	MAX_DEPTH = 32 /* of the subject's own superclasses, in search of a member */
 };
@@ -55,19 +53,22 @@ static int find_winner(const struct scope *scope, const struct stage *stage, str
 }
 
 /* An upgrade changes no choice, so that a stray copy of the old class cannot hide a break. */
-static struct code_source *find_as_before(const struct scope *scope, struct need *need)
+static int find_as_before(const struct scope *scope, struct need *need, struct code_source **out)
 {
-	const struct need *earlier =
-		scope->before ? table_get(&scope->before->by_name, need->name) : NULL;
+	const struct need *earlier = scope_earlier(scope, need->name);
 	struct code_source *source;
+	bool is_lost;
 
 	if (!earlier || earlier->providers.count == 0 || !need_is_external(scope->before, earlier))
-		return NULL;
+		return 0;
 	source = replacements_apply(scope->replacements, earlier->source);
-	if (!code_source_find(source, need->name))
-		return NULL;
-	need->is_undeclared = earlier->is_undeclared;
-	return source;
+	if (sight_has_lost(scope, earlier, source, &is_lost) < 0)
+		return -ENOMEM;
+	if (!is_lost && code_source_find(source, need->name)) {
+		need->is_undeclared = earlier->is_undeclared;
+		*out = source;
+	}
+	return 0;
 }
 
 static int find_in_stage(struct scope *scope, const struct stage *stage, struct need *need,
@@ -82,8 +83,9 @@ static int find_in_stage(struct scope *scope, const struct stage *stage, struct 
 	case STAGE_DATABASES:
 		return find_winner(scope, stage, need, source);
 	case STAGE_BEST:
-		*source = find_as_before(scope, need);
-		r = *source ? 0 : loader_providers(scope->loader, need->name, &need->providers);
+		r = find_as_before(scope, need, source);
+		if (r >= 0 && !*source)
+			r = loader_providers(scope->loader, need->name, &need->providers);
 		return r < 0 ? r : sight_narrow(scope, need);
 	default:
 		if (stage->kind == STAGE_SUBJECT || !scope->is_listed)
@@ -190,24 +192,18 @@ static struct span outside_owner(const struct subject *subject, const struct mem
 	return span_of("");
 }
 
-static int add_members(struct scope *scope, const struct classfile *class)
+static int add_member(void *data, const struct member_ref *member)
 {
-	for (uint16_t i = 1; i < class->pool_count; i++) {
-		struct member_ref member, *added;
-		struct need *need;
+	struct scope *scope = data;
+	struct need *need = table_get(&scope->by_name, outside_owner(scope->subject, member));
+	struct member_ref *added;
 
-		if (!classfile_is_member(class, i))
-			continue;
-		member = classfile_member(class, i);
-		need = table_get(&scope->by_name, outside_owner(scope->subject, &member));
-		if (!need || need->is_decided || need->providers.count == 0)
-			continue;
-		added = ARRAY_ADD(&need->members);
-		if (!added)
-			return -ENOMEM;
-		*added = member;
-	}
-	return 0;
+	if (!need || need->is_decided || need->providers.count == 0)
+		return 0;
+	added = ARRAY_ADD(&need->members);
+	if (added)
+		*added = *member;
+	return added ? 0 : -ENOMEM;
 }
 
 static int compare_needs(const void *left, const void *right)
@@ -236,7 +232,8 @@ static int settle_named(struct scope *scope)
 		has_choice |= scope->needs.items[i]->providers.count > 1;
 	for (size_t i = 0; has_choice && r >= 0 && i < subject->classes.count; i++)
 		if (!subject->classes.items[i].entry->parsed->damage)
-			r = add_members(scope, &subject->classes.items[i].entry->parsed->file);
+			r = class_data_members(&subject->classes.items[i].entry->parsed->data,
+					       add_member, scope);
 	for (size_t i = 0; r >= 0 && i < 2 * scope->named_count; i++)
 		r = settle(scope, scope->needs.items[i % scope->named_count],
 			   i < scope->named_count);
@@ -254,9 +251,8 @@ int scope_open(struct scope *scope, enum edges edges)
 		struct cause cause;
 
 		if (!class->damage)
-			r = edges == EDGES_NEEDED
-				    ? class_refs_unchecked(&class->file, add_named, &naming, &cause)
-				    : class_refs_constants(&class->file, add_named, &naming);
+			r = class_data_refs(&class->data, edges_role(edges), add_named, &naming,
+					    &cause);
 	}
 	return r < 0 ? r : settle_named(scope);
 }

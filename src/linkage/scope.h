@@ -66,9 +66,20 @@ enum edges {
 	EDGES_LIKELY, /* the constant pool's classes: a guess at what a run loads */
 };
 
+static inline enum name_role edges_role(enum edges edges)
+{
+	return edges == EDGES_NEEDED ? NAME_DESCRIBED : NAME_CONSTANT;
+}
+
 /* Finds each class that the subject names. A scope with no subject needs no opening. */
 int scope_open(struct scope *scope, enum edges edges);
 void scope_release(struct scope *scope);
+
+/* The need for the class a/b/C before the replacements, or NULL. */
+static inline const struct need *scope_earlier(const struct scope *scope, struct span name)
+{
+	return scope->before ? table_get(&scope->before->by_name, name) : NULL;
+}
 
 /* Finds the class a/b/C. */
 int scope_find(struct scope *scope, struct span name, const struct need **out);
@@ -81,6 +92,9 @@ bool need_is_external(const struct scope *scope, const struct need *need);
 int sight_open(struct scope *scope);
 /* Leaves the need with those of its providers that are nearest to that package. */
 int sight_narrow(struct scope *scope, struct need *need);
+/* Whether uploads have put SOURCE out of the reach of a package that had the class EARLIER. */
+int sight_has_lost(const struct scope *scope, const struct need *earlier,
+		   const struct code_source *source, bool *answer);
 /* Sets *SOURCE, the best of those, to what the subject really gets, and tells if it is undeclared.
  */
 int sight_confirm(struct scope *scope, struct need *need, struct code_source **source);

@@ -22,7 +22,7 @@ static int note_dead_end(void *data, const struct class_path_url *url)
 
 	if (!path)
 		return url->plain ? -ENOMEM : 0;
-	r = libraries_open(scope->libraries, path, &source, &cause);
+	r = loader_open(scope->loader, path, &source, &cause);
 	if (r >= 0 || r == -ENOMEM || libraries_owner(scope->libraries, path, &owner) < 0)
 		return r >= 0 ? 0 : -ENOMEM;
 	scope->has_lost_jar |=
@@ -37,21 +37,25 @@ int sight_open(struct scope *scope)
 	const struct code_source *file = subject_file(scope->subject);
 	const struct boot_layer *layer = scope->loader->layer;
 	const struct replacement *replacement = replacement_of(scope->replacements, file);
-	int r = libraries_owner(scope->libraries, replacement ? replacement->old->path : file->path,
-				&scope->package);
+	int r = loader_owner(scope->loader,
+			     replacement && !scope->replacements->root.tree ? replacement->old->path
+									    : file->path,
+			     &scope->package);
 
 	if (r >= 0 && scope->package && scope->package->is_described) {
-		scope->distances = packages_distances(scope->libraries->packages, scope->package);
+		scope->distances = packages_distances(scope->libraries->packages, scope->package,
+						      loader_side(scope->loader));
 		r = scope->distances ? 0 : -ENOMEM;
 	}
 	scope->is_listed = table_get(&scope->loader->listed, span_of(file->real)) ||
 			   (layer && boot_layer_module(layer, file));
 	if (r >= 0 && !scope->is_listed)
-		r = loader_closure(scope->loader, file, &scope->class_path);
+		r = loader_closure(scope->loader, file, scope->distances, &scope->class_path);
 	scope->stands_alone = scope->libraries->packages && !scope->package &&
 			      scope->class_path.count > 0 && code_source_is_program(file);
 	return r < 0 || !layer ? r
-			       : class_path_visit_manifest(file->real, buffer_span(&file->manifest),
+			       : class_path_visit_manifest(loader_base(scope->loader, file),
+							   buffer_span(&file->manifest),
 							   note_dead_end, scope);
 }
 
@@ -59,10 +63,9 @@ static int distance_of(const struct scope *scope, const struct recorded_file *fi
 		       unsigned *distance)
 {
 	const struct libraries *libraries = scope->libraries;
-	bool is_private = libraries->path->items[recorded_file_database(file)].in_memory;
 	const struct package *owner = NULL;
-	int r = scope->distances || is_private
-			? libraries_owner(scope->libraries, file->path, &owner)
+	int r = scope->distances || file->is_unlisted
+			? loader_owner(scope->loader, file->path, &owner)
 			: 0;
 
 	if (strings_search(libraries->given, file->path) || (owner && owner == scope->package))
@@ -201,7 +204,9 @@ static int find_behind(const struct scope *scope, const struct code_source *libr
 		       struct span name, struct code_source **out)
 {
 	_cleanup_code_sources_ struct code_sources closure = { 0 };
-	int r = *out || !library->real ? 0 : loader_closure(scope->loader, library, &closure);
+	int r = *out || !library->real
+			? 0
+			: loader_closure(scope->loader, library, scope->distances, &closure);
 
 	for (size_t i = 0; !*out && i < closure.count; i++)
 		if (code_source_find(closure.items[i], name))
@@ -213,8 +218,7 @@ static int find_behind(const struct scope *scope, const struct code_source *libr
 static const struct replacement *find_loss(const struct scope *scope, struct span name,
 					   const struct code_source *source)
 {
-	const struct need *earlier =
-		scope->before ? table_get(&scope->before->by_name, name) : NULL;
+	const struct need *earlier = scope_earlier(scope, name);
 	const struct replacement *found =
 		earlier ? replacement_of(scope->replacements, earlier->source) : NULL;
 
@@ -254,12 +258,26 @@ static bool is_replaced_under_it(const struct scope *scope, const struct code_so
 	       (!scope->before || code_sources_contain(&scope->before->used, replacement->old_jar));
 }
 
+int sight_has_lost(const struct scope *scope, const struct need *earlier,
+		   const struct code_source *source, bool *answer)
+{
+	const struct package *owner = NULL;
+	int r = earlier && earlier->providers.count > 0 &&
+				earlier->distance != DISTANCE_UNDECLARED && scope->distances &&
+				scope->replacements->root.tree
+			? loader_owner(scope->loader, source->path, &owner)
+			: 0;
+
+	*answer = owner && scope->distances[owner->index] == DISTANCE_UNDECLARED;
+	return r;
+}
+
 int sight_confirm(struct scope *scope, struct need *need, struct code_source **source)
 {
 	const struct replacement *lost_by = find_loss(scope, need->name, *source);
 	bool is_outside = need->distance == DISTANCE_UNDECLARED;
 	struct code_source *behind = NULL;
-	bool is_stray;
+	bool is_stray, is_lost;
 	int r;
 
 	need->is_cut_off = scope->loader->layer && !is_outside && scope->distances &&
@@ -267,7 +285,14 @@ int sight_confirm(struct scope *scope, struct need *need, struct code_source **s
 	if ((need->distance < DISTANCE_INDIRECT && !lost_by) ||
 	    strings_search(scope->libraries->given, (*source)->path))
 		return 0;
-	r = lost_by ? find_behind(scope, lost_by->new_jar, need->name, &behind) : 0;
+	r = sight_has_lost(scope, scope_earlier(scope, need->name), *source, &is_lost);
+	if (r >= 0 && lost_by)
+		r = find_behind(scope, lost_by->new_jar, need->name, &behind);
+	for (size_t i = 0; r >= 0 && is_lost && i < scope->before->used.count; i++)
+		r = find_behind(
+			scope,
+			replacements_apply(scope->replacements, scope->before->used.items[i]),
+			need->name, &behind);
 	for (size_t i = 0; r >= 0 && is_outside && i < scope->used.count; i++)
 		r = find_behind(scope, scope->used.items[i], need->name, &behind);
 	if (r < 0 || behind) {
@@ -283,6 +308,6 @@ int sight_confirm(struct scope *scope, struct need *need, struct code_source **s
 	}
 	need->is_undeclared = *source &&
 			      ((lost_by && need->distance >= DISTANCE_INDIRECT) || is_outside) &&
-			      !is_replaced_under_it(scope, *source);
+			      (is_lost || !is_replaced_under_it(scope, *source));
 	return r;
 }

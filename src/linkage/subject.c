@@ -6,7 +6,6 @@
 
 enum {
 	MAX_CLASS_MB = 1024, /* of all its classes together */
-	MAX_EMBEDDED = 100,
 	BATCH_SIZE = 32,
 	BATCHES_MAPPED = 256, /* after so many, the pages of a large jar are given back */
 };
@@ -18,27 +17,6 @@ struct opening {
 	size_t embedded_count;
 	int error; /* under --strict */
 };
-
-/* Most of them are for other machines, and any of those has the same symbols. */
-static int add_embedded(struct opening *opening, const struct zip *zip)
-{
-	struct cause cause;
-	struct zip_walk walk = zip_walk_of(zip, &cause);
-
-	while (opening->embedded_count < MAX_EMBEDDED && zip_next(&walk)) {
-		_cleanup_file_ struct file file = FILE_CLOSED;
-		int r;
-
-		if (!span_ends_with(walk.entry.name, ".so") && !span_has(walk.entry.name, ".so."))
-			continue;
-		opening->embedded_count++;
-		r = nested_extract(zip, &walk.entry, &file, &cause);
-		if (r == -ENOMEM || (r >= 0 && jni_exports_add(&opening->subject->embedded, &file,
-							       &cause) == -ENOMEM))
-			return -ENOMEM;
-	}
-	return 0;
-}
 
 static int take_part(struct subject *subject, struct code_source *part)
 {
@@ -59,7 +37,10 @@ static int add_part(void *data, const char *path, const struct zip *zip, const c
 	if (r < 0)
 		return r;
 	r = take_part(opening->subject, part);
-	return r < 0 || *folder || opening->depth == SUBJECT_NAMES ? r : add_embedded(opening, zip);
+	return r < 0 || *folder || opening->depth == SUBJECT_NAMES
+		       ? r
+		       : jni_exports_add_embedded(&opening->subject->embedded, zip,
+						  &opening->embedded_count);
 }
 
 static int skip_part(void *data, const char *path, const struct cause *cause)
@@ -72,6 +53,28 @@ static int skip_part(void *data, const char *path, const struct cause *cause)
 	return 0;
 }
 
+static int add_stored_parts(struct opening *opening, const char *path,
+			    const struct skeleton_source *stored, struct cause *cause)
+{
+	unsigned release = opening->libraries->jdk->release;
+	struct code_source *file = NULL;
+	int r = code_source_of_skeleton(path, stored, release, &file, cause);
+
+	if (r < 0 || take_part(opening->subject, file) < 0)
+		return r < 0 ? r : -ENOMEM;
+	for (size_t i = 1; i < file->skeleton->parts.count; i++) {
+		const struct skeleton_part *inner = &file->skeleton->parts.items[i];
+		_cleanup_free_ char *name = text_format("%s%s", path, inner->name);
+		struct code_source *part = NULL;
+
+		r = name ? code_source_of_part(file, inner, release, &part, cause) : -ENOMEM;
+		if (r == -ENOMEM || (r < 0 ? skip_part(opening, name, cause)
+					   : take_part(opening->subject, part)) < 0)
+			return -ENOMEM;
+	}
+	return jni_exports_copy(&opening->subject->embedded, &file->skeleton->embedded);
+}
+
 static int add_parts(struct opening *opening, const char *path, struct cause *cause)
 {
 	_cleanup_jar_ struct jar jar = JAR_CLOSED;
@@ -81,9 +84,15 @@ static int add_parts(struct opening *opening, const char *path, struct cause *ca
 
 	if (r < 0)
 		return cause_errno(cause, r);
-	if (is_directory(real)) {
+	if (libraries_skeleton(opening->libraries, real)) {
+		r = add_stored_parts(opening, path, libraries_skeleton(opening->libraries, real),
+				     cause);
+	} else if (is_directory(real)) {
 		r = class_directory_open(opening->libraries->ctx, real, &part);
 		r = r < 0 ? cause_errno(cause, r) : take_part(opening->subject, part);
+	} else if (root_is_directory(opening->libraries->root, real)) {
+		r = cause_set(cause, -EISDIR,
+			      "a repository's database keeps no directory of classes");
 	} else {
 		r = jar_open(&jar, real, cause);
 		if (r >= 0)
@@ -92,9 +101,10 @@ static int add_parts(struct opening *opening, const char *path, struct cause *ca
 	if (r < 0)
 		return r;
 	opening->subject->parts.items[0]->real = TAKE_PTR(real);
-	return part ? 0
-		    : nested_walk(&(struct nested_walk){ add_part, skip_part, .data = opening },
-				  path, &jar.zip);
+	return !jar.zip.file
+		       ? 0
+		       : nested_walk(&(struct nested_walk){ add_part, skip_part, .data = opening },
+				     path, &jar.zip);
 }
 
 static int list_classes(struct subject *subject, struct cause *cause)
@@ -177,6 +187,16 @@ int subject_open(const struct libraries *libraries, const char *path, enum subje
 	    report_damage(&opening) < 0)
 		return -ENOMEM;
 	return opening.error < 0 ? cause_set(cause, opening.error, "some of it cannot be read") : 0;
+}
+
+int subject_open_empty(const char *path, struct subject *subject)
+{
+	struct code_source *part = NULL;
+
+	if (code_source_of_directory(path, &(struct strings){ 0 }, &part) < 0 ||
+	    take_part(subject, part) < 0)
+		return -ENOMEM;
+	return (part->real = strdup(path)) ? 0 : -ENOMEM;
 }
 
 void subject_release(struct subject *subject)

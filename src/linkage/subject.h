@@ -27,6 +27,8 @@ struct subject {
 /* A damaged class is told of, and kept. */
 int subject_open(const struct libraries *libraries, const char *path, enum subject_depth depth,
 		 struct subject *subject, struct cause *cause);
+/* What stands for a jar that is not there yet, or is there no more. It gives 0 or -ENOMEM. */
+int subject_open_empty(const char *path, struct subject *subject);
 void subject_release(struct subject *subject);
 
 static inline const struct code_source *subject_file(const struct subject *subject)

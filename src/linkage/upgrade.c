@@ -12,18 +12,19 @@ int upgrade_open(struct upgrade *upgrade)
 
 	upgrade->own = (struct view){ { libraries, .layer = view->before.layer },
 				      { libraries, replacements, .layer = view->after.layer } };
-	upgrade->old_jars = calloc(replacements->count, sizeof(*upgrade->old_jars));
-	upgrade->needs = calloc(replacements->count, sizeof(*upgrade->needs));
+	upgrade->old_jars = calloc(replacements->count + 1, sizeof(*upgrade->old_jars));
+	upgrade->needs = calloc(replacements->count + 1, sizeof(*upgrade->needs));
 	if (!upgrade->old_jars || !upgrade->needs ||
 	    loader_add_stage(&upgrade->own.before, STAGE_SUBJECT) < 0 ||
 	    loader_add_stage(&upgrade->own.after, STAGE_SUBJECT) < 0)
 		return -ENOMEM;
 	for (size_t i = 0; i < replacements->count; i++) {
 		const struct replacement *replacement = &replacements->items[i];
-		int r = replacement->old_jar
-				? subject_open(libraries, replacement->old->path, SUBJECT_CODE,
-					       &upgrade->old_jars[i], &cause)
-				: 0;
+		int r = !replacement->old_jar ? 0
+			: replacement->place
+				? subject_open_empty(replacement->old_path, &upgrade->old_jars[i])
+				: subject_open(libraries, replacement->old->path, SUBJECT_CODE,
+					       &upgrade->old_jars[i], &cause);
 
 		if (r < 0)
 			return log_cause(libraries->ctx, r, replacement->old->path, &cause);
@@ -82,17 +83,18 @@ static int list_changed(struct upgrade *upgrade, const struct replacement *repla
 	const struct code_source *old = replacement->old_jar, *new = replacement->new_jar;
 	struct class_set *changed = &upgrade->changed;
 	struct code_sources closures[2] = { 0 };
-	int r = replacement->old->identity.contents == CONTENTS_JAR
+	int r = replacement->old->identity.contents == CONTENTS_JAR || replacement->place
 			? 0
 			: users_list_classes(upgrade->own.before.libraries, replacement->old,
 					     changed);
 
 	if (r < 0 || !old)
 		return r;
-	if (list_differing(old, new, changed) < 0 ||
+	if (list_differing(old, replacement->is_moved ? NULL : new, changed) < 0 ||
 	    list_differing(new, source_is_guarded(new) ? NULL : old, changed) < 0 ||
-	    loader_closure(&upgrade->own.before, old, &closures[0]) < 0 ||
-	    loader_closure(&upgrade->own.after, new, &closures[1]) < 0 ||
+	    loader_closure(&upgrade->own.before, old, NULL, &closures[0]) < 0 ||
+	    (!replacement->is_moved &&
+	     loader_closure(&upgrade->own.after, new, NULL, &closures[1]) < 0) ||
 	    list_unshared(closures, changed) < 0)
 		r = -ENOMEM;
 	code_sources_release(&closures[0]);
@@ -122,13 +124,27 @@ static int is_silent_user(const void *data, const struct subject *subject, bool 
 
 		if (upgrade->needs[i].uses.count > 0 && closure.count == 0 &&
 		    code_source_is_program(jar))
-			r = loader_closure(&upgrade->own.after, jar, &closure);
+			r = loader_closure(&upgrade->own.after, jar, NULL, &closure);
 		*answer |= new && ((upgrade->needs[i].uses.count > 0 &&
 				    code_sources_contain(&closure, new)) ||
 				   ((source_is_guarded(new) || source_is_guarded(jar)) &&
 				    share_a_package(jar, new)));
 	}
 	return r;
+}
+
+/* A jar that has none of these is no silent user. */
+static unsigned silent_traits(const struct upgrade *upgrade)
+{
+	unsigned traits = TRAIT_GUARDED;
+
+	for (size_t i = 0; i < upgrade->replacements->count; i++) {
+		const struct code_source *new = upgrade->replacements->items[i].new_jar;
+
+		traits |= (upgrade->needs[i].uses.count > 0 ? TRAIT_PROGRAM : 0) |
+			  (new &&source_is_guarded(new) ? TRAIT_JAR : 0);
+	}
+	return traits;
 }
 
 int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, struct strings *users)
@@ -152,11 +168,20 @@ int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, stru
 				r = class_set_add(&upgrade->changed,
 						  needs->uses.items[j].use.member.owner);
 	}
+	for (size_t i = 0; r >= 0 && i < upgrade->replacements->out_of_reach.count; i++) {
+		struct code_source *jar;
+		struct cause cause;
+
+		r = libraries_open(upgrade->own.before.libraries,
+				   upgrade->replacements->out_of_reach.items[i], &jar, &cause);
+		r = r >= 0 ? list_differing(jar, NULL, &upgrade->changed) : r == -ENOMEM ? r : 0;
+	}
 	upgrade->is_narrowed = true;
 	return r < 0 ? r
 		     : users_find(upgrade->own.before.libraries, jars,
 				  &(struct user_query){ USERS_THROUGH_SUBCLASSES, &upgrade->changed,
-							&needy, is_silent_user, upgrade },
+							&needy, is_silent_user, upgrade,
+							silent_traits(upgrade) },
 				  users);
 }
 
@@ -218,7 +243,7 @@ static bool *mark_affected(const struct upgrade *upgrade, const struct subject *
 		const struct parsed_class *class = subject->classes.items[i].entry->parsed;
 
 		marks[i] = !upgrade->is_narrowed || class->damage ||
-			   class_set_is_named_by(&upgrade->changed, &class->file);
+			   class_set_is_named_by(&upgrade->changed, &class->data);
 	}
 	return marks;
 }

@@ -2,10 +2,10 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "format/class-refs.h"
 
 enum {
-	RECENT_COUNT = 2048
+	RECENT_COUNT = 2048,
+	FILTER_BITS = 1 << 19,
 };
 
 /* Classes go by the hashes of their names. If two share one, a jar is examined for nothing. */
@@ -18,18 +18,27 @@ struct mentions {
 	ARRAY(uint64_t) names;
 	ARRAY(struct parentage) parents;
 	bool is_user;
+	bool is_read;
+	struct buffer bytes; /* of the summary, for a jar that has one and is not read yet */
+	struct skeleton_summary summary;
 };
 
 struct user_search {
-	const struct libraries *libraries;
+	struct libraries *libraries;
 	const struct strings *jars;
 	const struct user_query *query;
 	struct mentions *mentions; /* for each jar */
+	ARRAY(size_t) round;       /* the jars that are read next */
+	/* The lower halves of the hashes that are looked for, sorted, and a bit that spares most
+	 * searches. */
+	ARRAY(uint32_t) wanted;
+	uint8_t filter[FILTER_BITS / 8];
 };
 
 struct jar_reading {
 	const struct user_search *search;
 	struct mentions *mentions;
+	uint64_t class; /* that is being read */
 	uint64_t recent[RECENT_COUNT];
 };
 
@@ -38,8 +47,11 @@ static void user_search_release(struct user_search *search)
 	for (size_t i = 0; search->mentions && i < search->jars->count; i++) {
 		free(search->mentions[i].names.items);
 		free(search->mentions[i].parents.items);
+		buffer_release(&search->mentions[i].bytes);
 	}
 	free(search->mentions);
+	free(search->round.items);
+	free(search->wanted.items);
 }
 
 static bool has_hash(const struct class_set *set, uint64_t hash)
@@ -62,11 +74,11 @@ static int stop_if_in(void *set, struct span name)
 	return has_hash(set, span_hash(name)) ? -EEXIST : 0;
 }
 
-bool class_set_is_named_by(const struct class_set *set, const struct classfile *class)
+bool class_set_is_named_by(const struct class_set *set, const struct class_data *class)
 {
 	struct cause cause;
 
-	return class_refs_unchecked(class, stop_if_in, (void *)set, &cause) == -EEXIST;
+	return class_data_refs(class, NAME_DESCRIBED, stop_if_in, (void *)set, &cause) == -EEXIST;
 }
 
 void class_set_release(struct class_set *set)
@@ -102,43 +114,36 @@ static int add_provider(void *reading, struct span line)
 	return name ? add_name(reading, span_of(name)) : -ENOMEM;
 }
 
-static int add_parents(struct mentions *mentions, const struct classfile *class, struct span name)
+static int add_parent(void *data, struct span name)
 {
-	_cleanup_strings_ struct strings parents = { 0 };
+	struct jar_reading *reading = data;
+	struct parentage *added = ARRAY_ADD(&reading->mentions->parents);
 
-	if (classfile_parents(class, &parents) == -ENOMEM)
-		return -ENOMEM;
-	for (size_t i = 0; i < parents.count; i++) {
-		struct parentage *added = ARRAY_ADD(&mentions->parents);
-
-		if (!added)
-			return -ENOMEM;
-		*added =
-			(struct parentage){ span_hash(span_of(parents.items[i])), span_hash(name) };
-	}
-	return 0;
+	if (added)
+		*added = (struct parentage){ span_hash(name), reading->class };
+	return added ? 0 : -ENOMEM;
 }
 
 /* A damaged class names nothing. */
 static int read_class(struct jar_reading *reading, const struct subject_class *class,
 		      struct buffer *bytes)
 {
-	_cleanup_classfile_ struct classfile file = { 0 };
+	_cleanup_class_data_ struct class_data data = { 0 };
 	struct cause cause;
-	int r = code_source_read(class->part, &class->entry->stored, bytes, &cause);
+	int r = code_source_open_class(class->part, &class->entry->stored, bytes, &data, &cause);
 
-	if (r >= 0)
-		r = classfile_open(&file, buffer_span(bytes), &cause);
+	reading->class = span_hash(class->entry->name);
 	if (r >= 0 && !reading->mentions->is_user)
-		r = class_refs_unchecked(&file, add_name, reading, &cause);
+		r = class_data_refs(&data, NAME_DESCRIBED, add_name, reading, &cause);
 	if (r >= 0 && reading->search->query->kind == USERS_THROUGH_SUBCLASSES)
-		r = add_parents(reading->mentions, &file, class->entry->name);
+		r = class_data_parents(&data, add_parent, reading);
 	return r == -ENOMEM ? r : 0;
 }
 
-static int read_jar(void *data, size_t index)
+static int read_jar(void *data, size_t place)
 {
 	const struct user_search *search = data;
+	size_t index = search->round.items[place];
 	struct jar_reading reading = { search, .mentions = &search->mentions[index] };
 	_cleanup_subject_ struct subject subject = { 0 };
 	_cleanup_buffer_ struct buffer bytes = { 0 };
@@ -182,19 +187,108 @@ static int want_subclasses(struct user_search *search)
 	return 0;
 }
 
-int users_find(const struct libraries *libraries, const struct strings *jars,
+static int compare_halves(const void *a, const void *b)
+{
+	return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static int want_classes(struct user_search *search, const struct class_set *classes)
+{
+	for (size_t i = 0; classes && i < classes->hashes.capacity; i++) {
+		const struct table_slot *slot = &classes->hashes.slots[i];
+		uint32_t *added = slot->value ? ARRAY_ADD(&search->wanted) : NULL;
+		uint64_t hash;
+
+		if (!slot->value)
+			continue;
+		if (!added)
+			return -ENOMEM;
+		memcpy(&hash, slot->key.data, sizeof(hash));
+		*added = (uint32_t)hash;
+		search->filter[hash % FILTER_BITS / 8] |= (uint8_t)(1 << hash % 8);
+	}
+	return 0;
+}
+
+static bool may_be_user(const struct user_search *search, const struct skeleton_summary *summary)
+{
+	for (struct cursor names = cursor_le(summary->names); cursor_left(&names) > 0;) {
+		uint32_t half = cursor_u32(&names);
+
+		if ((search->filter[half % FILTER_BITS / 8] & 1 << half % 8) &&
+		    ARRAY_FIND(&search->wanted, &half, compare_halves))
+			return true;
+	}
+	return summary->traits & search->query->traits;
+}
+
+/* A jar that has no summary is read in the first round. */
+static int read_summary(struct user_search *search, size_t index)
+{
+	struct mentions *mentions = &search->mentions[index];
+	const char *real = search->libraries->root->tree
+				   ? libraries_real(search->libraries, search->jars->items[index])
+				   : "";
+	const struct skeleton_source *stored =
+		real ? libraries_skeleton(search->libraries, real) : NULL;
+	struct cause cause;
+	int r = stored ? skeleton_read_summary(stored, &mentions->bytes, &mentions->summary, &cause)
+		       : 0;
+
+	return !real ? -ENOMEM : r < 0 ? log_cause(search->libraries->ctx, r, real, &cause) : 0;
+}
+
+static int choose_round(struct user_search *search)
+{
+	search->round.count = search->wanted.count = 0;
+	if (want_classes(search, search->query->classes) < 0 ||
+	    want_classes(search, search->query->more) < 0)
+		return -ENOMEM;
+	ARRAY_SORT(&search->wanted, compare_halves);
+	for (size_t i = 0; i < search->jars->count; i++) {
+		struct mentions *mentions = &search->mentions[i];
+		size_t *added;
+
+		if (mentions->is_read ||
+		    (mentions->bytes.size > 0 && !may_be_user(search, &mentions->summary)))
+			continue;
+		added = ARRAY_ADD(&search->round);
+		if (!added)
+			return -ENOMEM;
+		*added = i;
+		mentions->is_read = true;
+	}
+	return 0;
+}
+
+/* The subclasses that one round finds may be named by more jars. */
+static int read_jars(struct user_search *search)
+{
+	size_t count = SIZE_MAX;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < search->jars->count; i++)
+		r = read_summary(search, i);
+	while (r >= 0 && count != search->query->classes->hashes.count) {
+		count = search->query->classes->hashes.count;
+		if (choose_round(search) < 0 ||
+		    parallel_for(search->libraries->ctx, "Reading jars", search->round.count,
+				 read_jar, search) < 0 ||
+		    want_subclasses(search) < 0)
+			return -ENOMEM;
+	}
+	return r;
+}
+
+int users_find(struct libraries *libraries, const struct strings *jars,
 	       const struct user_query *query, struct strings *users)
 {
 	_cleanup_(user_search_release) struct user_search search = { libraries, jars,
 								     .query = query };
-	int r = 0;
+	int r;
 
 	search.mentions = calloc(jars->count + 1, sizeof(*search.mentions));
-	if (!search.mentions ||
-	    parallel_for(libraries->ctx, "Reading jars", jars->count, read_jar, &search) < 0 ||
-	    want_subclasses(&search) < 0)
-		return -ENOMEM;
-
+	r = search.mentions ? read_jars(&search) : -ENOMEM;
 	for (size_t i = 0; r >= 0 && i < jars->count; i++) {
 		struct mentions *mentions = &search.mentions[i];
 

@@ -16,7 +16,7 @@ struct class_set {
 #define _cleanup_class_set_ _cleanup_(class_set_release)
 
 int class_set_add(struct class_set *set, struct span name);
-bool class_set_is_named_by(const struct class_set *set, const struct classfile *class);
+bool class_set_is_named_by(const struct class_set *set, const struct class_data *class);
 void class_set_release(struct class_set *set);
 
 /* Adds each class that a jar has, or that a shared library has native methods for. */
@@ -30,9 +30,10 @@ struct user_query {
 	/* If set, it may take a jar for a user by its manifest and names. Threads call it. */
 	int (*is_user)(const void *data, const struct subject *subject, bool *answer);
 	const void *data;
+	unsigned traits; /* that is asked of a jar in a repository only if it has one of these */
 };
 
 /* Adds to USERS those of JARS that name one of the classes, in code or as a provider, or cannot be
  * read. */
-int users_find(const struct libraries *libraries, const struct strings *jars,
+int users_find(struct libraries *libraries, const struct strings *jars,
 	       const struct user_query *query, struct strings *users);

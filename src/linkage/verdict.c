@@ -39,7 +39,7 @@ static int add_owner(const struct scope *scope, const struct code_source *source
 {
 	const struct package *owner;
 
-	if (libraries_owner(scope->libraries, source->path, &owner) < 0)
+	if (loader_owner(scope->loader, source->path, &owner) < 0)
 		return -ENOMEM;
 	return !owner || strings_contain(names, owner->name) ? 0 : strings_add(names, owner->name);
 }

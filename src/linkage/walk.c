@@ -1,7 +1,5 @@
 #include "linkage/walk.h"
 
-#include "format/class-refs.h"
-
 int walk_add_all(struct scope *scope, const struct code_source *source)
 {
 	const struct need *need;
@@ -50,18 +48,6 @@ static int follow_valid(void *following, struct span name)
 	return class_name_valid(name, '/') ? follow_name(following, name) : 0;
 }
 
-static int follow_bytes(struct following *following, enum edges edges, struct span bytes,
-			struct cause *cause)
-{
-	_cleanup_classfile_ struct classfile class = { 0 };
-	int r = classfile_open(&class, bytes, cause);
-
-	if (r < 0)
-		return r;
-	return edges == EDGES_NEEDED ? class_refs(&class, follow_name, following, cause)
-				     : class_refs_constants(&class, follow_valid, following);
-}
-
 int walk_follow(struct scope *scope, const struct need *from, enum edges edges,
 		struct code_sources *used)
 {
@@ -69,17 +55,18 @@ int walk_follow(struct scope *scope, const struct need *from, enum edges edges,
 		from->source ? code_source_find(from->source, from->name) : NULL;
 	const struct context *ctx = scope->libraries->ctx;
 	_cleanup_buffer_ struct buffer bytes = { 0 };
+	_cleanup_class_data_ struct class_data class = { 0 };
 	struct cause cause = { "" };
 	int r;
 
 	if (!entry)
 		return 0;
-	r = code_source_read(from->source, &entry->stored, &bytes, &cause);
-	if (r < 0 && edges == EDGES_NEEDED)
+	r = code_source_open_class(from->source, &entry->stored, &bytes, &class, &cause);
+	if (r < 0 && r != NOT_A_CLASS && edges == EDGES_NEEDED)
 		return log_cause(ctx, r, from->source->path, &cause);
 	if (r >= 0)
-		r = follow_bytes(&(struct following){ scope, from, used }, edges,
-				 buffer_span(&bytes), &cause);
+		r = class_data_refs(&class, edges_role(edges), follow_valid,
+				    &(struct following){ scope, from, used }, &cause);
 	if (r >= 0 || r == -ENOMEM || !cause.text[0])
 		return r;
 

@@ -1,5 +1,7 @@
 # What package managers' hooks call, and the recipes for them.
 libcore_a_SOURCES += \
+	src/system/relations.c src/system/relations.h \
+	src/system/repo-system.c src/system/repo-system.h \
 	src/system/apply.c src/system/apply.h src/system/apply-jdk.c \
 	src/system/config.c src/system/config.h src/system/declared.c src/system/declared.h \
 	src/system/dpkg-status.c src/system/dpkg-status.h src/system/dump.c src/system/dump.h \

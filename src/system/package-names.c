@@ -84,6 +84,11 @@ static int note_name(struct package_names *names, struct span file, const char *
 	return name ? 0 : -ENOMEM;
 }
 
+int package_names_add(struct package_names *names, const char *file, const char *package)
+{
+	return note_name(names, span_of(file), package);
+}
+
 int package_names_find(const struct context *ctx, const struct root *root,
 		       const struct packages *known, const struct strings *files,
 		       struct package_names *names)

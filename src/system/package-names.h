@@ -15,6 +15,8 @@ struct package_names {
 int package_names_find(const struct context *ctx, const struct root *root,
 		       const struct packages *known, const struct strings *files,
 		       struct package_names *names);
+/* Says that PACKAGE owns FILE, whatever is found later. It gives 0 or -ENOMEM. */
+int package_names_add(struct package_names *names, const char *file, const char *package);
 /* As a dependency spells it, or NULL if no package owns the file. */
 const char *package_name_of(const struct package_names *names, const char *file);
 void package_names_release(struct package_names *names);

@@ -131,7 +131,8 @@ static void fuzz_class(struct span input)
 	if (classfile_open(&class, input, &cause) < 0)
 		return;
 	classfile_name(&class, &name, &cause);
-	class_refs_generic(&class, touch_name, NULL, &cause);
+	class_refs(&class, touch_name, NULL, &cause);
+	class_refs_signatures(&class, touch_name, NULL, &cause);
 	if (class_body_read(&body, &class, &cause) >= 0)
 		class_uses_read(&uses, &class, &body, &cause);
 	for (size_t i = 0; i < uses.count; i++) {

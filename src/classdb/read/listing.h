@@ -2,11 +2,19 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/buffer.h"
 #include "base/context.h"
 
 #define GCJ_DEFAULT_DATABASE "jvmdb/classmap.db" /* under the library directory */
 /* Where refresh lists the configured directories, one a line. */
 #define SYSTEM_PATH_FILE "/var/lib/jvmdb/path"
+
+/* Whether PATH is that of a jar, or of a JNI library, wherever a package has it. */
+static inline bool listing_is_packaged(struct span path)
+{
+	return span_ends_with(path, ".jar") ||
+	       (span_ends_with(path, ".so") && span_has(path, "/jni/"));
+}
 
 /* Hidden files, and the copies that editors and package managers leave: their classes are stale. */
 bool listing_ignores(const char *name);

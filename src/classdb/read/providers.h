@@ -9,7 +9,10 @@ struct recorded_file {
 	struct identity identity;
 	uint64_t rank; /* the lowest wins: by database, then by preference, then by name */
 	bool preferred;
-	bool is_private; /* see SCOPE_PRIVATE; it ranks after the other files of every database */
+	bool is_unlisted; /* no directory's database has it */
+	bool is_dormant;  /* it is a repository's unlisted file, and is not found until this is
+			     cleared */
+	bool is_private;  /* see SCOPE_PRIVATE; it ranks after the other files of every database */
 };
 
 /* The place of its database in the path. */

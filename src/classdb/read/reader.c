@@ -57,7 +57,8 @@ static int database_prepare(struct database *database, size_t size)
 	if (sql_status(sql) < 0)
 		return sql_status(sql);
 
-	database->directory = path_directory(database->in_memory ? "/" : database->path);
+	if (!database->directory)
+		database->directory = path_directory(database->in_memory ? "/" : database->path);
 	database->files = calloc(database->file_count + 1, sizeof(struct recorded_file *));
 	return database->directory && database->files ? 0 : -ENOMEM;
 }
@@ -112,6 +113,19 @@ int search_path_adopt(const struct context *ctx, struct search_path *path, struc
 	*sql = (struct sql){ 0 };
 	return database.path ? add_database(ctx, path, database.path, &database, SIZE_MAX)
 			     : -ENOMEM;
+}
+
+int search_path_add_tables(const struct context *ctx, struct search_path *path, const char *file,
+			   const struct sql_format *format, const char *directory)
+{
+	_cleanup_(database_close) struct database database = { strdup(file), strdup(directory),
+							       .position = path->count };
+
+	if (!database.path || !database.directory)
+		return -ENOMEM;
+	sql_open(&database.sql, file, format);
+	database.sql.version = 1;
+	return add_database(ctx, path, file, &database, database.sql.file.bytes.size);
 }
 
 int search_path_add(const struct context *ctx, struct search_path *path, const char *place)
@@ -206,6 +220,9 @@ int database_file(struct database *database, int64_t id, const struct recorded_f
 	file->path = path_absolute(database->directory, sql_text(sql, database->file_by_id, 0));
 	identity_from_row(sql, database->file_by_id, 1, &file->identity);
 	check_row(sql, database->file_by_id, 0, 4);
+	file->is_dormant = file->identity.contents & CONTENTS_UNLISTED;
+	file->is_unlisted = file->is_dormant || database->in_memory;
+	file->identity.contents &= ~(unsigned)CONTENTS_UNLISTED;
 	file->is_private =
 		scope_is_private(database->scope, sql_text(sql, database->file_by_id, 0));
 	set_rank(database, id, file);
@@ -215,7 +232,7 @@ int database_file(struct database *database, int64_t id, const struct recorded_f
 
 static bool is_hidden(const struct search_path *path, const struct recorded_file *file)
 {
-	return (!path->nested && (file->identity.contents & CONTENTS_NESTED)) ||
+	return file->is_dormant || (!path->nested && (file->identity.contents & CONTENTS_NESTED)) ||
 	       (path->as_ext && file->is_private);
 }
 

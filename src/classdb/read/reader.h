@@ -33,6 +33,9 @@ struct search_path {
 int search_path_add(const struct context *ctx, struct search_path *path, const char *place);
 /* Takes over a database that was made in memory, with absolute paths. */
 int search_path_adopt(const struct context *ctx, struct search_path *path, struct sql *sql);
+/* Appends a FILE of another FORMAT that has CLASSDB_NAME_TABLES. Its paths count from DIRECTORY. */
+int search_path_add_tables(const struct context *ctx, struct search_path *path, const char *file,
+			   const struct sql_format *format, const char *directory);
 /* Whether search_path_add() would find a file to open. */
 bool place_has_database(const char *place);
 /* Reads every byte of each database, to be sure that it is whole. */

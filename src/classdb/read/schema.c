@@ -6,13 +6,7 @@ const struct sql_format classdb_format = {
 	.name = "a class database",
 	.application_id = 0x4a564d63, /* "JVMc" */
 	.version = 3,
-	.schema =
-		"CREATE TABLE file(id INTEGER PRIMARY KEY, path TEXT, contents INT, size INT,"
-		" digest BLOB, list_digest BLOB, path_crc INT);"
-		"CREATE TABLE block(last TEXT UNIQUE, items BLOB, items_crc INT);"
-		"CREATE TABLE binding(md5 BLOB PRIMARY KEY, name TEXT, file INT, crc INT, size INT)"
-		" WITHOUT ROWID;"
-		"CREATE TABLE gcj(capacity INT);",
+	.schema = CLASSDB_NAME_TABLES "CREATE TABLE gcj(capacity INT);",
 };
 
 bool scope_is_private(struct index_scope scope, const char *path)

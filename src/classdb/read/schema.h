@@ -23,7 +23,17 @@ enum contents {
 	/* Only a database in memory has these. */
 	CONTENTS_DIRECTORY = 8,
 	CONTENTS_MODULE = 16,
+	/* Only a repository has this: a package's file that no directory's database would have. */
+	CONTENTS_UNLISTED = 32,
 };
+
+/* The tables that a search reads. */
+#define CLASSDB_NAME_TABLES                                                                  \
+	"CREATE TABLE file(id INTEGER PRIMARY KEY, path TEXT, contents INT, size INT,"       \
+	" digest BLOB, list_digest BLOB, path_crc INT);"                                     \
+	"CREATE TABLE block(last TEXT UNIQUE, items BLOB, items_crc INT);"                   \
+	"CREATE TABLE binding(md5 BLOB PRIMARY KEY, name TEXT, file INT, crc INT, size INT)" \
+	" WITHOUT ROWID;"
 
 extern const struct sql_format classdb_format;
 /* What the later versions add. A database is written in the first version that will do. */

@@ -183,6 +183,12 @@ static int save_entries(struct sql *sql, const struct catalog *catalog)
 					pack_range, insert_range, packed_range_release, &writer });
 }
 
+int catalog_save_names(const struct catalog *catalog, struct sql *sql)
+{
+	save_files(sql, catalog);
+	return save_entries(sql, catalog);
+}
+
 static uint32_t version_needed(const struct catalog *catalog)
 {
 	if (catalog->scope.asked > SCOPE_NESTED || catalog->scope.configured)
@@ -265,19 +271,4 @@ int catalog_save(const struct context *ctx, struct catalog *catalog, const struc
 	log_info(ctx, "%s: %s, with %zu files", lock->target,
 		 sql.unchanged ? "unchanged" : "written", catalog->libraries.count);
 	return 0;
-}
-
-int catalog_may_replace(const struct context *ctx, const char *path)
-{
-	_cleanup_sql_ struct sql sql = { 0 };
-	int r = sql_open(&sql, path, &classdb_format);
-
-	/* Only its name can tell a ruined database from a file that was named by mistake. */
-	if (r == 0 || r == -ENOENT || r == -EBADMSG ||
-	    (r == -ENOEXEC && (ends_with(path, ".db") || sql.file.bytes.size == 0)))
-		return 0;
-	if (r != -ENOEXEC && r != -EMEDIUMTYPE)
-		return log_cause(ctx, r, path, &sql.cause);
-	return log_error(ctx, r, "%s: not a class database; remove it, or choose another name",
-			 path);
 }

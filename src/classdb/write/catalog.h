@@ -62,5 +62,6 @@ int catalog_load(struct catalog *catalog, const char *path, enum load_depth dept
 int catalog_save(const struct context *ctx, struct catalog *catalog, const struct lock *lock);
 /* Sorts it and adds it to PATH, as a database in memory. Its directory must be the root. */
 int catalog_serve(const struct context *ctx, struct catalog *catalog, struct search_path *path);
-/* Fails, and logs, if PATH holds something that a new database should not destroy. */
-int catalog_may_replace(const struct context *ctx, const char *path);
+/* Fills the tables of CLASSDB_NAME_TABLES, in which the libraries rank in the order that they have.
+ */
+int catalog_save_names(const struct catalog *catalog, struct sql *sql);

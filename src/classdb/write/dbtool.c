@@ -13,7 +13,7 @@ static int begin(const struct context *ctx, const char *database, struct lock *l
 	if (r < 0)
 		return r;
 	r = lock_acquire(ctx, database, lock);
-	return r < 0 ? r : catalog_may_replace(ctx, database);
+	return r < 0 ? r : sql_may_replace(ctx, database, &classdb_format);
 }
 
 static int load(const struct context *ctx, const char *database, struct catalog *catalog)

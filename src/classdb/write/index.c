@@ -117,7 +117,7 @@ static int load_old(const struct context *ctx, const char *database, struct upda
 
 	update->unusable = sql.cause;
 	catalog_release(&update->old);
-	r = catalog_may_replace(ctx, database);
+	r = sql_may_replace(ctx, database, &classdb_format);
 	return r < 0 ? r : catalog_init(ctx, &update->old, database);
 }
 

@@ -16,17 +16,20 @@ static int add_path(struct library *library, struct span path, const struct zip_
 	return library_add(library, entry.kind == KIND_CLASS ? name : path, entry);
 }
 
+int jar_add_versioned_name(struct library *library, const struct zip_entry *entry)
+{
+	struct span rest;
+	uint16_t release = jar_path_release(entry->name, &rest);
+
+	return release > 0 ? add_path(library, rest, entry, release) : 0;
+}
+
 static int add_versioned(struct library *library, const struct zip *zip, struct cause *cause)
 {
 	struct zip_walk walk = zip_walk_of(zip, cause);
 
-	while (zip_next(&walk)) {
-		struct span rest;
-		uint16_t release = jar_path_release(walk.entry.name, &rest);
-
-		if (release > 0)
-			walk.error = add_path(library, rest, &walk.entry, release);
-	}
+	while (zip_next(&walk))
+		walk.error = jar_add_versioned_name(library, &walk.entry);
 	return walk.error;
 }
 

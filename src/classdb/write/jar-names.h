@@ -9,3 +9,5 @@ int jar_add_folder_names(struct library *library, const struct zip *zip, const c
 			 struct cause *cause);
 /* Adds one entry, of which only the name, the CRC and the size count. */
 int jar_add_name(struct library *library, const struct zip_entry *entry);
+/* Adds the name that ENTRY has in a multi-release jar, if it is that of some release. */
+int jar_add_versioned_name(struct library *library, const struct zip_entry *entry);

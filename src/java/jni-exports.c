@@ -1,8 +1,13 @@
-#include "linkage/exports.h"
+#include "java/jni-exports.h"
 
 #include "base/text.h"
 #include "format/elf.h"
 #include "format/mangle.h"
+#include "java/nested.h"
+
+enum {
+	MAX_EMBEDDED = 100
+};
 
 int jni_exports_add(struct jni_exports *exports, const struct file *file, struct cause *cause)
 {
@@ -16,6 +21,35 @@ int jni_exports_add(struct jni_exports *exports, const struct file *file, struct
 	}
 	strings_sort(&exports->symbols);
 	return walk.error;
+}
+
+/* Most of them are for other machines, and any of those has the same symbols. */
+int jni_exports_add_embedded(struct jni_exports *exports, const struct zip *zip, size_t *count)
+{
+	struct cause cause;
+	struct zip_walk walk = zip_walk_of(zip, &cause);
+
+	while (*count < MAX_EMBEDDED && zip_next(&walk)) {
+		_cleanup_file_ struct file file = FILE_CLOSED;
+		int r;
+
+		if (!span_ends_with(walk.entry.name, ".so") && !span_has(walk.entry.name, ".so."))
+			continue;
+		++*count;
+		r = nested_extract(zip, &walk.entry, &file, &cause);
+		if (r == -ENOMEM || (r >= 0 && jni_exports_add(exports, &file, &cause) == -ENOMEM))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int jni_exports_copy(struct jni_exports *exports, const struct jni_exports *others)
+{
+	int r = strings_add_all(&exports->symbols, &others->symbols);
+
+	exports->has_on_load |= others->has_on_load;
+	strings_sort(&exports->symbols);
+	return r;
 }
 
 int jni_exports_find(const struct jni_exports *exports, struct span class,

@@ -1,4 +1,4 @@
-#include "linkage/services.h"
+#include "java/services.h"
 
 #include <fnmatch.h>
 #include <strings.h>
@@ -181,4 +181,30 @@ int services_of_text(struct span text, service_fn *visit, void *data)
 						   : span_is(text, names[i].owner))
 			return visit(data, names[i].module, names[i].why);
 	return 0;
+}
+
+bool services_may_need_constant(const struct class_use *use)
+{
+	return use->constant.size > 0 && (is_standard_charset(use->constant) ||
+					  span_is(use->member.owner, "java/util/spi/ToolProvider"));
+}
+
+static int refuse(void *data, const char *module, const char *why)
+{
+	(void)data;
+	(void)module;
+	(void)why;
+	return -EEXIST;
+}
+
+bool services_may_need_text(struct span text)
+{
+	static const char *const starts[] = { "java.",     "javax.",   "javafx.",  "jdk.",
+					      "sun.",      "com.sun.", "org.w3c.", "org.xml.",
+					      "org.ietf.", "org.jcp.", "netscape." };
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+		if (span_starts_with(text, starts[i]))
+			return !span_contains(text, ' ');
+	return services_of_text(text, refuse, NULL) < 0;
 }

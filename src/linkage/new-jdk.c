@@ -1,0 +1,150 @@
+#include "linkage/new-jdk.h"
+
+#include "base/mutex.h"
+#include "base/parallel.h"
+#include "base/text.h"
+
+/*
+ * What tells a finding from the others, for the caller to free; or NULL. Of a class that is absent
+ * or undeclared, only one user is reported, which need not be the same one on both JDKs.
+ */
+static char *key_of(const struct finding *finding)
+{
+	if (finding->verdict == VERDICT_UNDECLARED)
+		return text_format("%s\t%s", finding->jar, finding->provider);
+	if (finding->verdict == VERDICT_ABSENT)
+		return text_format("%s\t%s", finding->jar, finding->target);
+	return text_format("%s\t%s\t%s\t%d", finding->jar, finding->class, finding->target,
+			   finding->error);
+}
+
+/* A class that the old JDK could not even load does not break on the new one. */
+static char *class_key_of(const struct finding *finding)
+{
+	return text_format("%s\t\t%s", finding->jar, finding->class);
+}
+
+static int list_known(const struct findings *findings, struct strings *keys)
+{
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *finding = &findings->items[i];
+
+		if (finding->verdict != VERDICT_POSSIBLE &&
+		    strings_take(keys, (finding->error == LINK_VERSION ? class_key_of
+								       : key_of)(finding)) < 0)
+			return -ENOMEM;
+	}
+	strings_sort(keys);
+	return 0;
+}
+
+struct sieve {
+	const struct strings *known;
+	bool *has_failed;
+};
+
+static bool is_known(struct finding *finding, const struct finding *previous, const void *data)
+{
+	const struct sieve *sieve = data;
+	_cleanup_free_ char *key = key_of(finding);
+	_cleanup_free_ char *class = class_key_of(finding);
+
+	(void)previous;
+	*sieve->has_failed |= !key || !class;
+	return !key || !class || strings_search(sieve->known, key) ||
+	       strings_search(sieve->known, class);
+}
+
+struct runtime_check {
+	struct libraries *libraries;
+	struct strings jars;
+	pthread_mutex_t mutex; /* guards the findings */
+	struct findings *out;
+};
+
+/* The newest class that a JVM of the declared release would load from the jar, or NULL. */
+static const struct parsed_class *find_newest(const struct subject *subject)
+{
+	const struct parsed_class *newest = NULL;
+
+	for (size_t i = 0; i < subject->classes.count; i++) {
+		const struct class_entry *entry = subject->classes.items[i].entry;
+		const struct parsed_class *class = entry->parsed;
+
+		if (!class->damage && span_equal(class->body.name, entry->name) &&
+		    (!newest || class->body.release > newest->body.release))
+			newest = class;
+	}
+	return newest;
+}
+
+static int check_runtime(void *data, size_t index)
+{
+	struct runtime_check *check = data;
+	const char *path = check->jars.items[index];
+	const struct package *owner = packages_owner(check->libraries->packages, path);
+	const struct jdk_modules declared = { .release = owner ? owner->runtime : 0 };
+	_cleanup_libraries_ struct libraries libraries =
+		libraries_of(&silent_context, NULL, &declared);
+	_cleanup_subject_ struct subject subject = { 0 };
+	const struct parsed_class *newest;
+	_cleanup_free_ char *why = NULL;
+	struct cause cause;
+	int r;
+
+	if (declared.release == 0)
+		return 0;
+	libraries.root = check->libraries->root;
+	r = subject_open(&libraries, path, SUBJECT_CLASSES, &subject, &cause);
+	newest = r < 0 ? NULL : find_newest(&subject);
+	if (!newest || newest->body.release <= declared.release)
+		return r == -ENOMEM ? r : 0;
+	why = text_format("needs Java %u, and its package accepts Java %u", newest->body.release,
+			  declared.release);
+	LOCK_SCOPE(&check->mutex);
+	return why ? findings_add(check->out, VERDICT_BROKEN, newest->source, newest->body.name,
+				  &(struct failure){ LINK_VERSION,
+						     { .owner = newest->body.name },
+						     .why = why })
+		   : -ENOMEM;
+}
+
+static void runtime_check_release(struct runtime_check *check)
+{
+	strings_release(&check->jars);
+}
+
+static int check_runtimes(struct libraries *libraries, struct findings *out)
+{
+	_cleanup_(runtime_check_release) struct runtime_check check = {
+		libraries, .mutex = PTHREAD_MUTEX_INITIALIZER, out
+	};
+	int r = packages_list_jars(libraries->packages, NULL, &(struct table){ 0 }, &check.jars);
+
+	return r < 0 ? r
+		     : parallel_for(libraries->ctx, "Reading versions", check.jars.count,
+				    check_runtime, &check);
+}
+
+int new_jdk_check(struct libraries *libraries, const struct jdk_modules *new,
+		  const struct linkcheck_request *request, struct findings *out)
+{
+	_cleanup_strings_ struct strings known = { 0 };
+	bool has_failed = false;
+	int r = linkcheck(libraries, request, out);
+
+	if (r >= 0)
+		r = list_known(out, &known);
+	if (r < 0)
+		return r;
+	findings_release(out);
+	libraries_release(libraries);
+	libraries->jdk = new;
+	r = linkcheck(libraries, request, out);
+	if (r < 0)
+		return r;
+	findings_drop(out, is_known, &(struct sieve){ &known, &has_failed });
+	r = has_failed ? -ENOMEM : check_runtimes(libraries, out);
+	findings_order(out);
+	return r;
+}

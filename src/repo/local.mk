@@ -1,0 +1,27 @@
+# Package files, and the database of a repository.
+libcore_a_SOURCES += \
+	src/repo/description.c src/repo/description.h \
+	src/repo/layout.c src/repo/layout.h \
+	src/repo/merge.c src/repo/merge.h \
+	src/repo/names.c src/repo/names.h \
+	src/repo/package.c src/repo/package.h \
+	src/repo/repository.c src/repo/repository.h \
+	src/repo/save.c src/repo/save.h \
+	src/repo/version.c src/repo/version.h \
+	src/repo/work.c src/repo/work.h
+
+jvmdb_SOURCES += \
+	src/cli/queried.c src/cli/queried.h \
+	src/cli/repo-commands.c src/cli/repo-commands.h \
+	src/cli/transition.c src/cli/transition-page.c src/cli/transition-page.h
+
+# It links libarchive, which jvmdb does not.
+pkglibexec_PROGRAMS += jvmdb-repo
+jvmdb_repo_SOURCES = \
+	src/cli/repo-helper.c src/cli/report.c \
+	src/repo/contents.c src/repo/contents.h \
+	src/repo/index.c src/repo/index.h \
+	src/repo/package-file.c src/repo/package-file.h \
+	src/repo/rpm-payload.c src/repo/rpm-payload.h
+jvmdb_repo_CFLAGS = $(AM_CFLAGS) $(ARCHIVE_CFLAGS)
+jvmdb_repo_LDADD = $(LDADD) $(ARCHIVE_LIBS)
