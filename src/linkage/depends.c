@@ -19,7 +19,8 @@ struct link {
 struct collector {
 	struct libraries *libraries;
 	const struct strings *files;
-	ARRAY(struct digest) targets; /* of those files, if their users are wanted */
+	ARRAY(struct digest) targets;    /* of those files, if their users are wanted */
+	const struct class_set *classes; /* of those, if nothing else can lead to them; or NULL */
 	struct dependencies *out;
 	pthread_mutex_t *mutex; /* guards that */
 	const struct strings *subjects;
@@ -102,16 +103,40 @@ static int add_natives(struct collector *collector, const struct scope *scope,
 			      : NULL);
 }
 
+static int add_needs(struct collector *collector, const struct scope *scope)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < scope->named_count; i++)
+		if (need_is_external(scope, scope->needs.items[i]) &&
+		    !table_get(&scope->subject->owners, scope->needs.items[i]->name))
+			r = add_need(collector, scope->needs.items[i]);
+	return r;
+}
+
+/* Most users leave no choice of where the targets' classes come from, and need no other class. */
+static int examine_quickly(struct collector *collector, bool *is_done)
+{
+	_cleanup_subject_ struct subject subject = { 0 };
+	_cleanup_scope_ struct scope scope = scope_of(collector->loaders, &subject);
+	struct cause cause;
+	int r = subject_open(collector->libraries, collector->subject, SUBJECT_NAMES, &subject,
+			     &cause);
+
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	r = scope_open_some(&scope, collector->classes, is_done);
+	return r < 0 || !*is_done ? r : add_needs(collector, &scope);
+}
+
 static int examine_in(struct collector *collector, const struct loader *loader,
 		      const struct subject *subject)
 {
 	_cleanup_scope_ struct scope scope = scope_of(loader, subject);
 	int r = scope_open(&scope, EDGES_NEEDED);
 
-	for (size_t i = 0; r >= 0 && i < scope.named_count; i++)
-		if (need_is_external(&scope, scope.needs.items[i]) &&
-		    !table_get(&subject->owners, scope.needs.items[i]->name))
-			r = add_need(collector, scope.needs.items[i]);
+	if (r >= 0)
+		r = add_needs(collector, &scope);
 	for (size_t i = 0; r >= 0 && loader == collector->loaders && i < subject->classes.count;
 	     i++)
 		if (!subject->classes.items[i].entry->parsed->damage)
@@ -141,12 +166,17 @@ static int examine(void *data, size_t index)
 	HOLD_CLASSES(libraries);
 	_cleanup_subject_ struct subject subject = { 0 };
 	struct cause cause;
-	int r = subject_open(libraries, path, SUBJECT_CLASSES, &subject, &cause);
+	bool is_done = false;
+	int r;
 
+	collector.subject = path;
+	r = collector.classes ? examine_quickly(&collector, &is_done) : 0;
+	if (r < 0 || is_done)
+		return r;
+	r = subject_open(libraries, path, SUBJECT_CLASSES, &subject, &cause);
 	if (r < 0)
 		return collector.targets.count > 0 ? libraries_skip(libraries, r, path, cause.text)
 						   : log_cause(libraries->ctx, r, path, &cause);
-	collector.subject = path;
 	r = collector.loaders[1].stages.count > 0 ? examine_own_class_path(&collector, &subject)
 						  : 0;
 	return r < 0 ? r : examine_in(&collector, &collector.loaders[0], &subject);
@@ -201,6 +231,8 @@ static int add_target(struct collector *collector, const char *path, struct clas
 	if (r < 0)
 		return r;
 	*target = file->identity.digest;
+	if (file->identity.contents & CONTENTS_ELF)
+		collector->classes = NULL;
 	return users_list_classes(collector->libraries, file, classes);
 }
 
@@ -217,6 +249,7 @@ int depends_reverse(struct libraries *libraries, const struct class_search *sear
 	_cleanup_strings_ struct strings jars = { 0 };
 	int r = 0;
 
+	collector.classes = search->as_loaded ? NULL : &classes;
 	for (size_t i = 0; r >= 0 && i < files->count; i++)
 		r = add_target(&collector, files->items[i], &classes);
 	if (r >= 0)

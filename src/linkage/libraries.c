@@ -390,8 +390,12 @@ int libraries_class(struct libraries *libraries, const struct code_source *sourc
 		return jdk_class(libraries, name, out);
 	entry = code_source_find(source, name);
 	if (entry && !entry->parsed) {
+		bool expands = source->skeleton && !source->skeleton->is_expanded;
+
 		if (class_entry_parse(source, entry) < 0)
 			return -ENOMEM;
+		if (expands)
+			libraries->weight += 3 * source->skeleton->classes.size;
 		libraries->weight += 2 * entry->stored.size;
 	}
 	*out = entry ? entry->parsed : NULL;

@@ -9,6 +9,7 @@ libcore_a_SOURCES += \
 	src/linkage/checker.h \
 	src/linkage/choice.c \
 	src/linkage/class-list.c src/linkage/class-list.h \
+	src/linkage/class-set.c src/linkage/class-set.h \
 	src/linkage/copies.c src/linkage/copies.h \
 	src/linkage/depends.c src/linkage/depends.h \
 	src/linkage/findings.c src/linkage/findings.h \

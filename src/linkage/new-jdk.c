@@ -4,6 +4,11 @@
 #include "base/parallel.h"
 #include "base/text.h"
 
+/* A package may still name an older one, which no distribution has. */
+enum {
+	OLDEST_RUNTIME = 8
+};
+
 /*
  * What tells a finding from the others, for the caller to free; or NULL. Of a class that is absent
  * or undeclared, only one user is reported, which need not be the same one on both JDKs.
@@ -83,7 +88,8 @@ static int check_runtime(void *data, size_t index)
 	struct runtime_check *check = data;
 	const char *path = check->jars.items[index];
 	const struct package *owner = packages_owner(check->libraries->packages, path);
-	const struct jdk_modules declared = { .release = owner ? owner->runtime : 0 };
+	const struct jdk_modules declared = { .release = owner ? MAX(owner->runtime, OLDEST_RUNTIME)
+							       : 0 };
 	_cleanup_libraries_ struct libraries libraries =
 		libraries_of(&silent_context, NULL, &declared);
 	_cleanup_subject_ struct subject subject = { 0 };
@@ -92,7 +98,7 @@ static int check_runtime(void *data, size_t index)
 	struct cause cause;
 	int r;
 
-	if (declared.release == 0)
+	if (!owner || owner->runtime == 0)
 		return 0;
 	libraries.root = check->libraries->root;
 	r = subject_open(&libraries, path, SUBJECT_CLASSES, &subject, &cause);
@@ -100,7 +106,7 @@ static int check_runtime(void *data, size_t index)
 	if (!newest || newest->body.release <= declared.release)
 		return r == -ENOMEM ? r : 0;
 	why = text_format("needs Java %u, and its package accepts Java %u", newest->body.release,
-			  declared.release);
+			  owner->runtime);
 	LOCK_SCOPE(&check->mutex);
 	return why ? findings_add(check->out, VERDICT_BROKEN, newest->source, newest->body.name,
 				  &(struct failure){ LINK_VERSION,
@@ -126,13 +132,35 @@ static int check_runtimes(struct libraries *libraries, struct findings *out)
 				    check_runtime, &check);
 }
 
+/* The second check would repeat each warning of the first. */
+static void log_errors(void *data, enum log_level level, const char *message)
+{
+	const struct context *ctx = data;
+
+	if (level == LEVEL_ERROR)
+		ctx->log(ctx->data, level, message);
+}
+
+static void pass_progress(void *data, const char *task, size_t done, size_t total)
+{
+	const struct context *ctx = data;
+
+	if (ctx->progress)
+		ctx->progress(ctx->data, task, done, total);
+}
+
 int new_jdk_check(struct libraries *libraries, const struct jdk_modules *new,
 		  const struct linkcheck_request *request, struct findings *out)
 {
 	_cleanup_strings_ struct strings known = { 0 };
 	bool has_failed = false;
-	int r = linkcheck(libraries, request, out);
+	const struct context *ctx = libraries->ctx;
+	const struct context quiet = { log_errors, pass_progress, (void *)ctx };
+	int r;
 
+	libraries->ctx = &quiet;
+	r = linkcheck(libraries, request, out);
+	libraries->ctx = ctx;
 	if (r >= 0)
 		r = list_known(out, &known);
 	if (r < 0)

@@ -257,6 +257,55 @@ int scope_open(struct scope *scope, enum edges edges)
 	return r < 0 ? r : settle_named(scope);
 }
 
+struct sifting {
+	struct scope *scope;
+	const struct class_set *wanted;
+	const struct subject_class *class;
+};
+
+/* It ends the walk with -EAGAIN at a class whose place depends on the subject's other classes. */
+static int add_if_wanted(void *data, struct span name)
+{
+	const struct sifting *sifting = data;
+	struct need *need;
+	int r;
+
+	if (!class_set_has(sifting->wanted, name))
+		return 0;
+	r = add_need(sifting->scope, name, &need);
+	if (r < 0 || need->user)
+		return r;
+	if (!need->is_decided &&
+	    (need->providers.count > 1 || need->distance == DISTANCE_UNDECLARED))
+		return -EAGAIN;
+	r = class_entry_parse(sifting->class->part, sifting->class->entry);
+	need->user = sifting->class->entry->parsed;
+	return r < 0 || !need->user->damage ? r : -EAGAIN;
+}
+
+int scope_open_some(struct scope *scope, const struct class_set *wanted, bool *is_enough)
+{
+	const struct subject *subject = scope->subject;
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	int r = sight_open(scope);
+
+	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++) {
+		const struct subject_class *class = &subject->classes.items[i];
+		_cleanup_class_data_ struct class_data data = { 0 };
+		struct cause cause;
+
+		r = code_source_open_class(class->part, &class->entry->stored, &bytes, &data,
+					   &cause);
+		if (r >= 0)
+			r = class_data_refs(&data, NAME_DESCRIBED, add_if_wanted,
+					    &(struct sifting){ scope, wanted, class }, &cause);
+		else if (r != -ENOMEM)
+			r = -EAGAIN;
+	}
+	*is_enough = r != -EAGAIN;
+	return r == -EAGAIN ? 0 : r < 0 ? r : settle_named(scope);
+}
+
 void scope_release(struct scope *scope)
 {
 	for (size_t i = 0; i < scope->needs.count; i++) {

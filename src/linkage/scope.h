@@ -1,6 +1,7 @@
 /* The resolver: where each class comes from, for one subject or one program. */
 #pragma once
 
+#include "linkage/class-set.h"
 #include "linkage/loader.h"
 
 /* A class that the subject names, or that one of those leads to. */
@@ -73,6 +74,11 @@ static inline enum name_role edges_role(enum edges edges)
 
 /* Finds each class that the subject names. A scope with no subject needs no opening. */
 int scope_open(struct scope *scope, enum edges edges);
+/*
+ * Finds only those that are WANTED, for a subject whose classes need not be parsed. Unless it sets
+ * *IS_ENOUGH, their places depend on the others, and the scope is of no use.
+ */
+int scope_open_some(struct scope *scope, const struct class_set *wanted, bool *is_enough);
 void scope_release(struct scope *scope);
 
 /* The need for the class a/b/C before the replacements, or NULL. */

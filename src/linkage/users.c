@@ -4,8 +4,7 @@
 #include "base/text.h"
 
 enum {
-	RECENT_COUNT = 2048,
-	FILTER_BITS = 1 << 19,
+	RECENT_COUNT = 2048
 };
 
 /* Classes go by the hashes of their names. If two share one, a jar is examined for nothing. */
@@ -29,10 +28,6 @@ struct user_search {
 	const struct user_query *query;
 	struct mentions *mentions; /* for each jar */
 	ARRAY(size_t) round;       /* the jars that are read next */
-	/* The lower halves of the hashes that are looked for, sorted, and a bit that spares most
-	 * searches. */
-	ARRAY(uint32_t) wanted;
-	uint8_t filter[FILTER_BITS / 8];
 };
 
 struct jar_reading {
@@ -51,39 +46,6 @@ static void user_search_release(struct user_search *search)
 	}
 	free(search->mentions);
 	free(search->round.items);
-	free(search->wanted.items);
-}
-
-static bool has_hash(const struct class_set *set, uint64_t hash)
-{
-	return table_get(&set->hashes, span_of_number(&hash));
-}
-
-static int add_hash(struct class_set *set, uint64_t hash)
-{
-	return table_intern(&set->hashes, span_of_number(&hash), 0) ? 0 : -ENOMEM;
-}
-
-int class_set_add(struct class_set *set, struct span name)
-{
-	return add_hash(set, span_hash(name));
-}
-
-static int stop_if_in(void *set, struct span name)
-{
-	return has_hash(set, span_hash(name)) ? -EEXIST : 0;
-}
-
-bool class_set_is_named_by(const struct class_set *set, const struct class_data *class)
-{
-	struct cause cause;
-
-	return class_data_refs(class, NAME_DESCRIBED, stop_if_in, (void *)set, &cause) == -EEXIST;
-}
-
-void class_set_release(struct class_set *set)
-{
-	table_destroy(&set->hashes, free);
 }
 
 static int add_name(void *data, struct span name)
@@ -95,9 +57,9 @@ static int add_name(void *data, struct span name)
 	if (reading->recent[hash % RECENT_COUNT] == hash)
 		return 0;
 	reading->recent[hash % RECENT_COUNT] = hash;
-	reading->mentions->is_user |=
-		has_hash(reading->search->query->classes, hash) ||
-		(reading->search->query->more && has_hash(reading->search->query->more, hash));
+	reading->mentions->is_user |= class_set_has_hash(reading->search->query->classes, hash) ||
+				      (reading->search->query->more &&
+				       class_set_has_hash(reading->search->query->more, hash));
 	if (reading->mentions->is_user || reading->search->query->kind == USERS_DIRECT)
 		return 0;
 	added = ARRAY_ADD(&reading->mentions->names);
@@ -177,49 +139,21 @@ static int want_subclasses(struct user_search *search)
 			const struct mentions *mentions = &search->mentions[i];
 
 			for (size_t j = 0; j < mentions->parents.count; j++)
-				if (has_hash(search->query->classes,
-					     mentions->parents.items[j].parent) &&
-				    add_hash(search->query->classes,
-					     mentions->parents.items[j].child) < 0)
+				if (class_set_has_hash(search->query->classes,
+						       mentions->parents.items[j].parent) &&
+				    class_set_add_hash(search->query->classes,
+						       mentions->parents.items[j].child) < 0)
 					return -ENOMEM;
 		}
 	}
 	return 0;
 }
 
-static int compare_halves(const void *a, const void *b)
+static bool may_be_user(const struct user_query *query, const struct skeleton_summary *summary)
 {
-	return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-static int want_classes(struct user_search *search, const struct class_set *classes)
-{
-	for (size_t i = 0; classes && i < classes->hashes.capacity; i++) {
-		const struct table_slot *slot = &classes->hashes.slots[i];
-		uint32_t *added = slot->value ? ARRAY_ADD(&search->wanted) : NULL;
-		uint64_t hash;
-
-		if (!slot->value)
-			continue;
-		if (!added)
-			return -ENOMEM;
-		memcpy(&hash, slot->key.data, sizeof(hash));
-		*added = (uint32_t)hash;
-		search->filter[hash % FILTER_BITS / 8] |= (uint8_t)(1 << hash % 8);
-	}
-	return 0;
-}
-
-static bool may_be_user(const struct user_search *search, const struct skeleton_summary *summary)
-{
-	for (struct cursor names = cursor_le(summary->names); cursor_left(&names) > 0;) {
-		uint32_t half = cursor_u32(&names);
-
-		if ((search->filter[half % FILTER_BITS / 8] & 1 << half % 8) &&
-		    ARRAY_FIND(&search->wanted, &half, compare_halves))
-			return true;
-	}
-	return summary->traits & search->query->traits;
+	return (summary->traits & query->traits) ||
+	       class_set_may_be_named(query->classes, summary) ||
+	       (query->more && class_set_may_be_named(query->more, summary));
 }
 
 /* A jar that has no summary is read in the first round. */
@@ -240,23 +174,23 @@ static int read_summary(struct user_search *search, size_t index)
 
 static int choose_round(struct user_search *search)
 {
-	search->round.count = search->wanted.count = 0;
-	if (want_classes(search, search->query->classes) < 0 ||
-	    want_classes(search, search->query->more) < 0)
-		return -ENOMEM;
-	ARRAY_SORT(&search->wanted, compare_halves);
+	search->round.count = 0;
 	for (size_t i = 0; i < search->jars->count; i++) {
 		struct mentions *mentions = &search->mentions[i];
 		size_t *added;
 
 		if (mentions->is_read ||
-		    (mentions->bytes.size > 0 && !may_be_user(search, &mentions->summary)))
+		    (mentions->bytes.size > 0 && !may_be_user(search->query, &mentions->summary)))
+			continue;
+		/* Its summary says as much as reading it would. */
+		mentions->is_read = true;
+		mentions->is_user = mentions->bytes.size > 0 && search->query->kind == USERS_DIRECT;
+		if (mentions->is_user)
 			continue;
 		added = ARRAY_ADD(&search->round);
 		if (!added)
 			return -ENOMEM;
 		*added = i;
-		mentions->is_read = true;
 	}
 	return 0;
 }
@@ -293,7 +227,8 @@ int users_find(struct libraries *libraries, const struct strings *jars,
 		struct mentions *mentions = &search.mentions[i];
 
 		for (size_t j = 0; !mentions->is_user && j < mentions->names.count; j++)
-			mentions->is_user = has_hash(query->classes, mentions->names.items[j]);
+			mentions->is_user =
+				class_set_has_hash(query->classes, mentions->names.items[j]);
 		if (mentions->is_user)
 			r = strings_add(users, jars->items[i]);
 	}

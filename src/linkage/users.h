@@ -1,23 +1,13 @@
 /* Finding the few jars that can depend on some classes, by reading all of them in parallel. */
 #pragma once
 
+#include "linkage/class-set.h"
 #include "linkage/subject.h"
 
 enum user_kind {
 	USERS_DIRECT,
 	USERS_THROUGH_SUBCLASSES, /* a class inherits whatever is wrong with its parents */
 };
-
-/* A set of classes. It may seem to have one that was not added, once in 2^64. */
-struct class_set {
-	struct table hashes;
-};
-
-#define _cleanup_class_set_ _cleanup_(class_set_release)
-
-int class_set_add(struct class_set *set, struct span name);
-bool class_set_is_named_by(const struct class_set *set, const struct class_data *class);
-void class_set_release(struct class_set *set);
 
 /* Adds each class that a jar has, or that a shared library has native methods for. */
 int users_list_classes(struct libraries *libraries, const struct recorded_file *file,
@@ -34,6 +24,6 @@ struct user_query {
 };
 
 /* Adds to USERS those of JARS that name one of the classes, in code or as a provider, or cannot be
- * read. */
+ * read. It may add a few more. */
 int users_find(struct libraries *libraries, const struct strings *jars,
 	       const struct user_query *query, struct strings *users);

@@ -4,6 +4,11 @@
 #include "base/mutex.h"
 #include "base/path.h"
 
+/* After so much has been read, the pages of the file are given back. */
+enum {
+	MAX_MAPPED_SIZE = 8 << 20
+};
+
 const struct sql_format repository_format = {
 	.name = "a repository's database",
 	.application_id = 0x4a564d70, /* "JVMp" */
@@ -32,6 +37,11 @@ static int read_section(const struct skeleton_source *source, enum skeleton_sect
 	else if (sql_check_row(sql, repository->section) >= 0)
 		buffer_append(out, sql_blob(sql, repository->section, 1));
 	sqlite3_reset(repository->section);
+	repository->mapped_size += out->size;
+	if (repository->mapped_size > MAX_MAPPED_SIZE) {
+		mapping_forget(&sql->file);
+		repository->mapped_size = 0;
+	}
 	if (sql_status(sql) < 0)
 		*cause = sql->cause;
 	return sql_status(sql) < 0 ? sql_status(sql) : buffer_status(out);

@@ -14,6 +14,7 @@ struct repository {
 	pthread_mutex_t mutex; /* guards the handle */
 	struct sql sql;
 	sqlite3_stmt *section;
+	size_t mapped_size; /* of the sections that were read since their pages were given back */
 	ARRAY(struct package_record) packages; /* in the order of package_compare() */
 };
 
