@@ -52,6 +52,7 @@ libcore_a_SOURCES = \
 	src/format/argfile.c src/format/argfile.h src/format/class-refs.c src/format/class-refs.h \
 	src/format/bytecode.c src/format/bytecode.h src/format/class-body.c src/format/class-body.h \
 	src/format/class-log.c src/format/class-log.h src/format/classfile.c src/format/classfile.h \
+	src/format/osgi.c src/format/osgi.h src/format/pom.c src/format/pom.h \
 	src/format/rpm-header.c src/format/rpm-header.h \
 	src/format/zstd-frame.c src/format/zstd-frame.h \
 	src/format/classlist.c src/format/classlist.h \
@@ -99,7 +100,7 @@ libcore_a_SOURCES = \
 	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
 	src/jdk/jdk.c src/jdk/jdk.h src/jdk/modules.c src/jdk/modules.h \
 	src/java/class-data.c src/java/class-data.h src/java/jni-exports.c src/java/jni-exports.h \
-	src/java/services.c src/java/services.h \
+	src/java/optional-marks.c src/java/optional-marks.h src/java/services.c src/java/services.h \
 	src/java/skeleton.c src/java/skeleton.h src/java/skeleton-class.c \
 	src/java/skeleton-encoder.c src/java/skeleton-encoder.h \
 	src/java/skeleton-write.c src/java/skeleton-write.h \

@@ -2,6 +2,7 @@
 #include "linkage/depends.h"
 
 #include "base/text.h"
+#include "cli/depends-relations.h"
 #include "cli/linkage.h"
 #include "linkage/modules.h"
 
@@ -195,6 +196,12 @@ static int run_libraries(const struct invocation *call)
 
 static int run_depends(const struct invocation *call)
 {
+	if (flag_set(call, "from") && !flag_set(call, "relations"))
+		return usage_error(call, "--from goes with --relations");
+	if (flag_set(call, "relations"))
+		return flag_set(call, "modules") || flag_set(call, "reverse")
+			       ? usage_error(call, "--relations excludes --reverse and --modules")
+			       : run_relations(call);
 	if (!flag_set(call, "modules"))
 		return flag_set(call, "no-services")
 			       ? usage_error(call, "--no-services goes with --modules")
@@ -206,15 +213,17 @@ static int run_depends(const struct invocation *call)
 
 const struct command depends_command = {
 	.name = "depends",
-	.synopsis = "[--path P] [--packages] [--reverse|--modules] [--why] JAR...",
+	.synopsis = "[--path P] [--packages] [--reverse|--modules|--relations] [--why] JAR...",
 	.summary = "Print the libraries, packages or JDK modules that jars use",
-	.flags = FLAGS(FLAG_PATH, { "packages", 0, NULL, "the packages that own those files" },
-		       { "reverse", 0, NULL, "the jars that use each JAR or shared library" },
-		       { "modules", 0, NULL, "the JDK's modules, as --add-modules takes them" },
-		       { "no-services", 0, NULL, "leave out modules that are only looked for" },
-		       { "why", 0, NULL, "one reason for each" }, FLAG_LINKAGE_WITH,
-		       FLAG_LINKAGE_JDK, FLAG_SYSTEM_ROOT, FLAG_REPO, FLAG_LINKAGE_STRICT,
-		       FLAG_JSON),
+	.flags = FLAGS(
+		FLAG_PATH, { "packages", 0, NULL, "the packages that own those files" },
+		{ "reverse", 0, NULL, "the jars that use each JAR or shared library" },
+		{ "modules", 0, NULL, "the JDK's modules, as --add-modules takes them" },
+		{ "no-services", 0, NULL, "leave out modules that are only looked for" },
+		{ "relations", 0, NULL, "what a package of the jars has to declare" },
+		{ "from", 0, "PACKAGE", "a build dependency; only those and theirs provide" },
+		{ "why", 0, NULL, "one reason for each" }, FLAG_LINKAGE_WITH, FLAG_LINKAGE_JDK,
+		FLAG_SYSTEM_ROOT, FLAG_REPO, FLAG_LINKAGE_STRICT, FLAG_JSON),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,
 	.run = run_depends,

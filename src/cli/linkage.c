@@ -1,6 +1,7 @@
 #include "cli/linkage.h"
 
 #include "base/path.h"
+#include "linkage/build-depends.h"
 #include "linkage/path-files.h"
 
 /* With no JDK, a multi-release jar is read as the oldest that we know would. */
@@ -68,10 +69,14 @@ static int add_packages(const struct invocation *call, unsigned options, struct 
 
 	linkage->libraries.packages = &linkage->packages;
 	r = queried_packages(call->ctx, &linkage->queried, INSTALLED_RELATIONS,
-			     options & LINKAGE_PROPOSES ? &linkage->operands : NULL,
+			     (options & LINKAGE_PROPOSES) && !flag_set(call, "relations")
+				     ? &linkage->operands
+				     : NULL,
 			     &linkage->packages);
 	if (r < 0)
 		return r;
+	if (flag_set(call, "from"))
+		return build_depends_restrict(&linkage->libraries, flag_values(call, "from"));
 	return options & LINKAGE_NEEDS_PATH
 		       ? path_add_packaged(&linkage->libraries, NULL)
 		       : path_add_declared(&linkage->libraries, &linkage->operands);
@@ -84,9 +89,10 @@ int linkage_open(const struct invocation *call, unsigned options, struct linkage
 
 	if (r < 0)
 		return r;
-	if ((options & LINKAGE_OF_PACKAGES) && !is_system)
-		return log_error(call->ctx, -EINVAL,
-				 "it judges the system's packages; unset JVMDB_PATH");
+	if (((options & LINKAGE_OF_PACKAGES) || flag_set(call, "from")) && !is_system)
+		return usage_error(
+			call,
+			"this is about the system's packages, so it takes no --path or JVMDB_PATH");
 	linkage->libraries = libraries_of(call->ctx, &linkage->path, &linkage->jdk);
 	linkage->libraries.root = &linkage->queried.root;
 	linkage->libraries.given = &linkage->given;

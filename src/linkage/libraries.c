@@ -68,6 +68,7 @@ void libraries_release(struct libraries *libraries)
 	table_destroy(&libraries->jdk_classes, drop_kept);
 	table_destroy(&libraries->package_files, drop_kept);
 	libraries->weight = 0;
+	free(TAKE_PTR(libraries->offered));
 }
 
 static void forget_classes(struct libraries *libraries)
@@ -247,6 +248,15 @@ char *libraries_host_path(const struct libraries *libraries, const struct class_
 	return text_format("%s%s", top && *url->plain == '/' ? top : "", url->path);
 }
 
+bool libraries_offer(const struct libraries *libraries, const char *real)
+{
+	const struct package *owner =
+		libraries->offered ? packages_owner(libraries->packages, real) : NULL;
+
+	return !libraries->offered || strings_search(libraries->given, real) ||
+	       (owner && libraries->offered[owner->index] != DISTANCE_UNDECLARED);
+}
+
 int libraries_open(struct libraries *libraries, const char *path, struct code_source **out,
 		   struct cause *cause)
 {
@@ -256,7 +266,7 @@ int libraries_open(struct libraries *libraries, const char *path, struct code_so
 
 	LOCK_SCOPE(&libraries->mutex);
 	file = file_at(libraries, path);
-	if (file && file->is_missing)
+	if (file && (file->is_missing || !libraries_offer(libraries, file->real)))
 		return cause_errno(cause, -ENOENT);
 	file = file ? file_at(libraries, file->real) : NULL;
 	if (!file)

@@ -23,6 +23,10 @@ struct libraries {
 	const struct strings *given; /* sorted: files that count as chosen from the start */
 	struct packages *packages;   /* NULL, unless the path is the system's */
 	bool strict;                 /* a bad jar or class is an error */
+	/* For a build: what stands for its source package, and how far each package is from that.
+	 */
+	const struct package *source;
+	uint8_t *offered;
 	size_t packaged_count; /* of the files that were added to the path for being a package's */
 	pthread_mutex_t mutex; /* guards the path and the tables */
 	pthread_rwlock_t in_use; /* guards the classes that were parsed */
@@ -71,6 +75,9 @@ int class_directory_open(const struct context *ctx, const char *path, struct cod
 const char *libraries_real(struct libraries *libraries, const char *path);
 /* The package that owns what PATH leads to, or else the link; or NULL. It gives 0 or -ENOMEM. */
 int libraries_owner(struct libraries *libraries, const char *path, const struct package **out);
+
+/* Whether the file at the path REAL may provide anything: in a build, not every file may. */
+bool libraries_offer(const struct libraries *libraries, const char *real);
 
 /* Leaves the providers of one KIND for the class a/b/C in the empty FOUND, by rank. */
 int libraries_providers(struct libraries *libraries, struct span name, enum kind kind,

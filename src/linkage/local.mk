@@ -1,6 +1,7 @@
 # The resolver, and the queries that are built on it.
 libcore_a_SOURCES += \
 	src/linkage/boot-layer.c src/linkage/boot-layer.h \
+	src/linkage/build-depends.c src/linkage/build-depends.h \
 	src/linkage/callers.c src/linkage/callers.h \
 	src/linkage/calls.c src/linkage/calls.h \
 	src/linkage/check.c src/linkage/check.h \
@@ -13,6 +14,7 @@ libcore_a_SOURCES += \
 	src/linkage/copies.c src/linkage/copies.h \
 	src/linkage/depends.c src/linkage/depends.h \
 	src/linkage/findings.c src/linkage/findings.h \
+	src/linkage/guards.c src/linkage/guards.h \
 	src/linkage/hierarchy.c src/linkage/hierarchy.h \
 	src/linkage/ignore.c src/linkage/ignore.h \
 	src/linkage/libraries.c src/linkage/libraries.h \
@@ -28,6 +30,7 @@ libcore_a_SOURCES += \
 	src/linkage/packages.c src/linkage/packages.h \
 	src/linkage/path-files.c src/linkage/path-files.h \
 	src/linkage/replacement.c src/linkage/replacement.h \
+	src/linkage/requirements.c src/linkage/requirements.h \
 	src/linkage/resolve.c src/linkage/resolve.h \
 	src/linkage/scope.c src/linkage/scope.h \
 	src/linkage/sight.c \
@@ -41,6 +44,7 @@ libcore_a_SOURCES += \
 jvmdb_SOURCES += \
 	src/cli/classpath.c \
 	src/cli/depends.c \
+	src/cli/depends-relations.c src/cli/depends-relations.h \
 	src/cli/linkage.c src/cli/linkage.h \
 	src/cli/linkcheck.c \
 	src/cli/linkcheck-report.c src/cli/linkcheck-report.h

@@ -111,6 +111,13 @@ void packages_release(struct packages *packages)
 	table_destroy(&packages->contested, drop_places);
 }
 
+bool packages_know(const struct packages *packages, struct span name)
+{
+	return table_get(&packages->by_name, name) || table_get(&packages->providers, name) ||
+	       (span_starts_with(name, "/") &&
+		table_get(&packages->owners, span_slice(name, 1, name.size)));
+}
+
 /* A package may list a file without the merged /usr. */
 const struct package *packages_owner(const struct packages *packages, const char *path)
 {

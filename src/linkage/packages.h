@@ -48,6 +48,8 @@ int packages_contest(struct packages *packages, struct span path, const char *el
 int packages_upload(struct packages *packages, const struct packages *uploads);
 void packages_release(struct packages *packages);
 
+/* Whether a dependency on NAME leads to some package. */
+bool packages_know(const struct packages *packages, struct span name);
 /* Of the jar at a host's path, which may be NULL; or NULL. */
 const struct package *packages_owner(const struct packages *packages, const char *path);
 /*

@@ -200,6 +200,24 @@ int path_add_packaged(struct libraries *libraries, const struct strings *stems)
 	return add_packaged(libraries, NULL, stems);
 }
 
+int path_keep_offered(struct libraries *libraries)
+{
+	_cleanup_providers_ struct providers files = { 0 };
+	int r = add_packaged(libraries, libraries->offered, NULL);
+
+	if (r >= 0)
+		r = list_files(libraries, CONTENTS_JAR | CONTENTS_ELF, false, &files);
+	for (size_t i = 0; r >= 0 && i < files.count; i++) {
+		struct recorded_file *file = (struct recorded_file *)files.items[i].file;
+		const char *real = libraries_real(libraries, file->path);
+
+		if (!real)
+			return -ENOMEM;
+		file->is_dormant = !libraries_offer(libraries, real);
+	}
+	return r;
+}
+
 int path_add_declared(struct libraries *libraries, const struct strings *jars)
 {
 	const struct packages *packages = libraries->packages;

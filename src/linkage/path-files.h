@@ -21,3 +21,5 @@ int path_include(struct libraries *libraries, const char *path, const struct rec
 int path_add_packaged(struct libraries *libraries, const struct strings *stems);
 /* The same for the packages of JARS, and for those that they declare. */
 int path_add_declared(struct libraries *libraries, const struct strings *jars);
+/* The same for the packages that are offered. No other file of the path is found from then on. */
+int path_keep_offered(struct libraries *libraries);

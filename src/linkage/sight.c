@@ -42,6 +42,8 @@ int sight_open(struct scope *scope)
 									    : file->path,
 			     &scope->package);
 
+	if (scope->libraries->source)
+		scope->package = scope->libraries->source;
 	if (r >= 0 && scope->package && scope->package->is_described) {
 		scope->distances = packages_distances(scope->libraries->packages, scope->package,
 						      loader_side(scope->loader));

@@ -10,8 +10,7 @@ struct recorded_file {
 	uint64_t rank; /* the lowest wins: by database, then by preference, then by name */
 	bool preferred;
 	bool is_unlisted; /* no directory's database has it */
-	bool is_dormant;  /* it is a repository's unlisted file, and is not found until this is
-			     cleared */
+	bool is_dormant;  /* no search finds it; a repository's unlisted files start so */
 	bool is_private;  /* see SCOPE_PRIVATE; it ranks after the other files of every database */
 };
 

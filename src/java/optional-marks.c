@@ -1,0 +1,173 @@
+#include "java/optional-marks.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "format/manifest.h"
+#include "format/module-info.h"
+#include "format/osgi.h"
+#include "format/pom.h"
+#include "java/module-names.h"
+
+static int add_if_optional(void *list, struct span name, bool is_optional)
+{
+	return is_optional ? strings_take(list, span_dup(name)) : 0;
+}
+
+static int add_name(void *list, struct span name, bool is_optional)
+{
+	(void)is_optional;
+	return strings_take(list, span_dup(name));
+}
+
+static int read_header(const struct code_source *jar, const char *header,
+		       int (*visit)(void *, struct span, bool), struct strings *list)
+{
+	_cleanup_buffer_ struct buffer value = { 0 };
+
+	manifest_attribute(buffer_span(&jar->manifest), header, &value);
+	return value.failed ? -ENOMEM : osgi_names(buffer_span(&value), visit, list);
+}
+
+static int add_artifact(void *data, const struct pom_dependency *dependency)
+{
+	struct optional_marks *marks = data;
+	bool is_optional =
+		span_is(dependency->optional, "true") || span_is(dependency->scope, "provided");
+
+	return span_is(dependency->scope, "test")
+		       ? 0
+		       : strings_take(is_optional ? &marks->artifacts : &marks->required_artifacts,
+				      span_dup(dependency->artifact));
+}
+
+/* INFO stays empty if the jar has none, or a damaged one. */
+static int read_module_info(const struct code_source *jar, struct buffer *bytes,
+			    struct module_info *info)
+{
+	struct cause cause;
+	int r = jar->module_info.name.size > 0
+			? code_source_read(jar, &jar->module_info, bytes, &cause)
+			: -ENOENT;
+
+	if (r >= 0)
+		r = module_info_parse(info, buffer_span(bytes), &cause);
+	return r == -ENOMEM ? r : 0;
+}
+
+int optional_marks_read(struct optional_marks *marks, const struct code_source *jar)
+{
+	_cleanup_module_info_ struct module_info info = { 0 };
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	struct cause cause;
+
+	for (size_t i = 0; i < jar->poms.count; i++) {
+		int r = span_ends_with(jar->poms.items[i].name, ".xml")
+				? code_source_read(jar, &jar->poms.items[i], &bytes, &cause)
+				: -ENOENT;
+
+		if (r == -ENOMEM ||
+		    (r >= 0 && pom_dependencies(buffer_span(&bytes), add_artifact, marks) < 0))
+			return -ENOMEM;
+	}
+	if (read_header(jar, "Import-Package", add_if_optional, &marks->packages) < 0 ||
+	    read_header(jar, "DynamicImport-Package", add_name, &marks->packages) < 0 ||
+	    read_header(jar, "Require-Bundle", add_if_optional, &marks->bundles) < 0 ||
+	    read_module_info(jar, &bytes, &info) < 0)
+		return -ENOMEM;
+	FOR_EACH_CLAUSE (required, &info, CLAUSE_REQUIRES)
+		if ((required->flags & REQUIRES_STATIC) &&
+		    strings_take(&marks->modules, span_dup(required->name)) < 0)
+			return -ENOMEM;
+	strings_sort(&marks->packages);
+	strings_sort(&marks->bundles);
+	strings_sort(&marks->modules);
+	strings_sort(&marks->artifacts);
+	strings_sort(&marks->required_artifacts);
+	return 0;
+}
+
+/* The name of its file, as a module has it, which lacks the version. */
+static char *file_stem(const char *file)
+{
+	struct buffer name = { 0 };
+
+	automatic_module_name(file, &name);
+	return name.failed ? NULL : name.data ? (char *)name.data : strdup("");
+}
+
+/* A library has a pom under META-INF/maven/GROUP/ARTIFACT, or else only its file's name. */
+static int names_artifact(const struct strings *artifacts, const struct code_source *library,
+			  bool *answer)
+{
+	_cleanup_free_ char *own =
+		file_stem(path_name(library->real ? library->real : library->path));
+
+	for (size_t i = 0; own && !*answer && i < artifacts->count; i++) {
+		_cleanup_free_ char *file = text_format("%s.jar", artifacts->items[i]);
+		_cleanup_free_ char *stem = file ? file_stem(file) : NULL;
+		_cleanup_free_ char *pom = text_format("/%s/pom.", artifacts->items[i]);
+
+		if (!stem || !pom)
+			return -ENOMEM;
+		*answer = streq(stem, own);
+		for (size_t j = 0; j < library->poms.count; j++)
+			*answer |= span_has(library->poms.items[j].name, pom);
+	}
+	return own ? 0 : -ENOMEM;
+}
+
+static int names_module(const struct strings *modules, const struct code_source *library,
+			bool *answer)
+{
+	_cleanup_module_info_ struct module_info info = { 0 };
+	_cleanup_buffer_ struct buffer bytes = { 0 };
+	_cleanup_buffer_ struct buffer name = { 0 };
+
+	if (read_module_info(library, &bytes, &info) < 0)
+		return -ENOMEM;
+	buffer_append(&name, info.name);
+	if (name.size == 0 &&
+	    !manifest_attribute(buffer_span(&library->manifest), "Automatic-Module-Name", &name))
+		automatic_module_name(path_name(library->path), &name);
+	*answer = strings_search(modules, buffer_text(&name));
+	return buffer_status(&name);
+}
+
+int optional_marks_cover(const struct optional_marks *marks, const struct code_source *library,
+			 const char **why)
+{
+	_cleanup_strings_ struct strings bundle = { 0 };
+	bool in_pom = false, is_required = false, is_static = false;
+
+	if (names_artifact(&marks->artifacts, library, &in_pom) < 0 ||
+	    (in_pom && names_artifact(&marks->required_artifacts, library, &is_required) < 0) ||
+	    (marks->modules.count > 0 && names_module(&marks->modules, library, &is_static) < 0) ||
+	    read_header(library, "Bundle-SymbolicName", add_name, &bundle) < 0)
+		return -ENOMEM;
+	*why = in_pom && !is_required ? "the pom has it as optional or provided"
+	       : is_static            ? "the module requires it as static"
+	       : bundle.count > 0 && strings_search(&marks->bundles, bundle.items[0])
+		       ? "Require-Bundle has it as optional"
+		       : NULL;
+	return 0;
+}
+
+int optional_marks_cover_class(const struct optional_marks *marks, struct span class,
+			       const char **why)
+{
+	_cleanup_free_ char *package = class_name_text(class_package(class));
+
+	*why = package && strings_search(&marks->packages, package)
+		       ? "the manifest imports it as optional"
+		       : NULL;
+	return package ? 0 : -ENOMEM;
+}
+
+void optional_marks_release(struct optional_marks *marks)
+{
+	strings_release(&marks->packages);
+	strings_release(&marks->bundles);
+	strings_release(&marks->modules);
+	strings_release(&marks->artifacts);
+	strings_release(&marks->required_artifacts);
+}

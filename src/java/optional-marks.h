@@ -1,0 +1,25 @@
+/* What a jar says that it can do without: in its pom, its OSGi headers and its module-info. */
+#pragma once
+
+#include "java/code-source.h"
+
+/* A zeroed one is empty. Each list is sorted. */
+struct optional_marks {
+	struct strings packages; /* a.b */
+	struct strings bundles;
+	struct strings modules;
+	struct strings artifacts; /* by their ids alone, since distributions rename the groups */
+	struct strings required_artifacts;
+};
+
+#define _cleanup_optional_marks_ _cleanup_(optional_marks_release)
+
+/* These give 0 or -ENOMEM. What cannot be read marks nothing. */
+int optional_marks_read(struct optional_marks *marks, const struct code_source *jar);
+/* Sets *WHY to a phrase if the marks cover all of LIBRARY, and else to NULL. */
+int optional_marks_cover(const struct optional_marks *marks, const struct code_source *library,
+			 const char **why);
+/* The same for the one class a/b/C. */
+int optional_marks_cover_class(const struct optional_marks *marks, struct span class,
+			       const char **why);
+void optional_marks_release(struct optional_marks *marks);

@@ -1,0 +1,223 @@
+#include "linkage/requirements.h"
+
+#include "base/text.h"
+#include "java/jar-path.h"
+#include "java/optional-marks.h"
+#include "linkage/guards.h"
+#include "linkage/natives.h"
+
+/* One jar, as it is being examined. */
+struct examination {
+	const struct strings *jars;
+	struct requirements *out;
+	struct subject subject;
+	struct scope scope;
+	struct optional_marks marks;
+	struct table required;
+	struct table reasons; /* why the marks cover each library, if they do */
+	struct table warned;  /* the packages of classes that are nowhere */
+};
+
+static void examination_release(struct examination *examination)
+{
+	table_release(&examination->warned);
+	table_destroy(&examination->reasons, free);
+	table_release(&examination->required);
+	optional_marks_release(&examination->marks);
+	scope_release(&examination->scope);
+	subject_release(&examination->subject);
+}
+
+static void requirement_release(struct requirement *requirement)
+{
+	free(requirement->file);
+	free(requirement->class);
+	free(requirement->needed_by);
+}
+
+static struct requirement *find_requirement(const struct requirements *requirements,
+					    const char *file)
+{
+	for (size_t i = 0; i < requirements->libraries.count; i++)
+		if (streq(requirements->libraries.items[i].file, file))
+			return &requirements->libraries.items[i];
+	return NULL;
+}
+
+/* A file is optional only if every use of it is. USER is a class, or if CLASS is empty a jar. */
+static int require(struct examination *examination, const char *file, struct span class,
+		   struct span user, const char *optional)
+{
+	const char *real = libraries_real(examination->scope.libraries, file);
+	struct requirement *found = real ? find_requirement(examination->out, real) : NULL;
+
+	if (!real || strings_contain(examination->jars, real) ||
+	    (found && (optional || !found->optional)))
+		return real ? 0 : -ENOMEM;
+	if (found)
+		requirement_release(found);
+	else
+		found = ARRAY_ADD(&examination->out->libraries);
+	if (!found)
+		return -ENOMEM;
+	*found = (struct requirement){ strdup(real), class.size > 0 ? class_name_text(class) : NULL,
+				       class.size > 0 ? class_name_text(user) : span_dup(user),
+				       optional };
+	return found->file && found->needed_by && (found->class || class.size == 0) ? 0 : -ENOMEM;
+}
+
+static int why_marked(struct examination *examination, const struct code_source *library,
+		      const char **why)
+{
+	bool is_known = table_get(&examination->reasons, span_of(library->path));
+	const char **kept =
+		table_intern(&examination->reasons, span_of(library->path), sizeof(*kept));
+
+	if (!kept || (!is_known && optional_marks_cover(&examination->marks, library, kept) < 0))
+		return -ENOMEM;
+	*why = *kept;
+	return 0;
+}
+
+static int warn_of_missing(struct examination *examination, const struct need *need,
+			   const struct parsed_class *user, bool is_optional)
+{
+	_cleanup_free_ char *class = class_name_text(need->name);
+	_cleanup_free_ char *by = class_name_text(user->body.name);
+
+	if (!class || !by)
+		return -ENOMEM;
+	if (table_get(&examination->warned, class_package(need->name)))
+		return 0;
+	log_warning(examination->scope.libraries->ctx, "%s: nothing provides %s, which %s %s",
+		    subject_file(&examination->subject)->path, class, by,
+		    is_optional ? "can do without" : "uses");
+	return table_put(&examination->warned, class_package(need->name), examination);
+}
+
+static int add_need(struct examination *examination, const struct need *need)
+{
+	const struct parsed_class *user = table_get(&examination->required, need->name);
+	const char *optional = NULL;
+
+	if (need->in_jdk || table_get(&examination->subject.owners, need->name) ||
+	    !class_name_valid(need->name, '/'))
+		return 0;
+	if (optional_marks_cover_class(&examination->marks, need->name, &optional) < 0 ||
+	    (!optional && need->source && why_marked(examination, need->source, &optional) < 0))
+		return -ENOMEM;
+	if (!optional && !user)
+		optional = "only annotations, other libraries' signatures or guarded code name it";
+	user = user ? user : need->user;
+	return need->source ? require(examination, need->source->path, need->name, user->body.name,
+				      optional)
+			    : warn_of_missing(examination, need, user, optional);
+}
+
+/* A runtime without the libraries for a display has these classes too, and cannot show them. */
+static bool opens_window(const struct examination *examination)
+{
+	static const char *const windows[] = { "java/awt/Frame",      "java/awt/Dialog",
+					       "java/awt/Window",     "javax/swing/JFrame",
+					       "javax/swing/JDialog", "javax/swing/JWindow" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(windows); i++)
+		if (table_get(&examination->required, span_of(windows[i])))
+			return true;
+	return false;
+}
+
+/* A class for a later release counts only on that release. */
+static int add_class(struct examination *examination, const struct class_entry *entry)
+{
+	_cleanup_native_binding_ struct native_binding binding = { 0 };
+	const struct class_body *body = &entry->parsed->body;
+	int r;
+
+	if (entry->parsed->damage || !span_equal(body->name, entry->name))
+		return 0;
+	if (!span_starts_with(entry->stored.name, JAR_VERSIONS))
+		examination->out->release = MAX(examination->out->release, body->release);
+	r = native_bind(&examination->scope, body, &binding);
+	return r < 0 || !binding.best
+		       ? r
+		       : require(examination, binding.best->path, body->name, body->name, NULL);
+}
+
+/* A Class-Path may name a jar for the sake of its resources or services, which no class shows. */
+static int add_listed(void *data, const struct class_path_url *url)
+{
+	struct examination *examination = data;
+	struct libraries *libraries = examination->scope.libraries;
+	_cleanup_free_ char *path = url->plain ? libraries_host_path(libraries, url) : NULL;
+	struct code_source *library;
+	const char *optional;
+	struct cause cause;
+	int r = path         ? libraries_open(libraries, path, &library, &cause)
+		: url->plain ? -ENOMEM
+			     : -ENOENT;
+
+	if (r < 0 || library->is_directory || find_requirement(examination->out, library->real))
+		return r == -ENOMEM ? r : 0;
+	r = why_marked(examination, library, &optional);
+	return r < 0 ? r
+		     : require(examination, library->path, span_of(""),
+			       span_of(subject_file(&examination->subject)->path),
+			       optional ? optional : "only a Class-Path names it");
+}
+
+static int examine(struct examination *examination, const struct loader *loader, const char *path)
+{
+	const struct subject *subject = &examination->subject;
+	struct scope *scope = &examination->scope;
+	struct cause cause;
+	int r = subject_open(loader->libraries, path, SUBJECT_CODE, &examination->subject, &cause);
+
+	if (r < 0)
+		return log_cause(loader->libraries->ctx, r, path, &cause);
+	*scope = scope_of(loader, subject);
+	r = scope_open(scope, EDGES_NEEDED);
+	if (r >= 0)
+		r = optional_marks_read(&examination->marks, subject_file(subject));
+	if (r >= 0)
+		r = guards_find_required(subject, &examination->required);
+	for (size_t i = 0; r >= 0 && i < scope->named_count; i++)
+		r = add_need(examination, scope->needs.items[i]);
+	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++)
+		r = add_class(examination, subject->classes.items[i].entry);
+	examination->out->is_graphical |= opens_window(examination);
+	return r < 0 ? r
+		     : class_path_visit_manifest(subject_file(subject)->real,
+						 buffer_span(&subject_file(subject)->manifest),
+						 add_listed, examination);
+}
+
+static int compare_files(const void *a, const void *b)
+{
+	return strcmp(((const struct requirement *)a)->file, ((const struct requirement *)b)->file);
+}
+
+int requirements_find(struct libraries *libraries, const struct strings *jars,
+		      struct requirements *out)
+{
+	_cleanup_loader_ struct loader loader = { .libraries = libraries };
+	int r = loader_add_search(&loader, &(struct class_search){ .as_loaded = false });
+
+	for (size_t i = 0; r >= 0 && i < jars->count; i++) {
+		HOLD_CLASSES(libraries);
+		_cleanup_(examination_release) struct examination examination = { jars,
+										  .out = out };
+
+		r = examine(&examination, &loader, jars->items[i]);
+	}
+	if (r >= 0)
+		ARRAY_SORT(&out->libraries, compare_files);
+	return r;
+}
+
+void requirements_release(struct requirements *requirements)
+{
+	for (size_t i = 0; i < requirements->libraries.count; i++)
+		requirement_release(&requirements->libraries.items[i]);
+	free(requirements->libraries.items);
+}
