@@ -36,3 +36,11 @@ spread_corpus() {
 		ln -f "$file" "$1/lib${name%%[-._0-9]*}-java"
 	done
 }
+
+# jdeps_of_corpus DIRECTORY: the seconds that jdeps takes for its jars. It would stop at a jar that is a
+# module and lacks what it requires, so those are left out.
+jdeps_of_corpus() {
+	printf '%s\n' '#!/bin/sh' "exec jdeps --multi-release base --ignore-missing-deps -s $(grep -L module-info.class "$1"/*.jar | xargs)" |
+		install /dev/stdin jdeps-all
+	seconds 1 ./jdeps-all
+}

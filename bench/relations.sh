@@ -41,11 +41,30 @@ xzcat "$archive/Sources.xz" | awk -F '\t' -v RS='' '
 		}
 	}' libraries -
 
+# Debian has a jar's pom beside a link to it.
+mkdir -p poms
+xzcat "$archive/Packages.xz" | awk '$1 == "Package:" { name = $2 } $1 == "Filename:" { print name, $2 }' |
+	while read -r package file; do
+		[[ -f arguments/$package ]] || continue
+		if [[ ! -d poms/$package ]]; then
+			mkdir "poms/$package"
+			dpkg-deb --fsys-tarfile "$archive/$file" |
+				tar -x -C "poms/$package" --wildcards './usr/share/maven-repo/*' 2>/dev/null || :
+		fi
+		find "$PWD/poms/$package" -name '*.pom' | while read -r pom; do
+			jar=$(realpath -m "${pom%.pom}.jar")
+			jar=${jar#"$PWD/poms/$package"}
+			! grep -qxF "$jar" "arguments/$package" || echo "--pom=$jar=$pom" >>"arguments/$package"
+		done
+	done
+
 # shellcheck disable=SC2016
-find arguments -type f -printf '%f\n' | xargs -P "$(nproc)" -n 1 sh -c \
+find arguments -type f -printf '%f\n' | xargs -P "$(nproc)" -n 1 bash -o pipefail -c \
 	'xargs -d "\n" -s 1000000 jvmdb depends --relations --why --repo "$0" <"arguments/$1" 2>"arguments/$1.log" | sed "s/^/$1\t/" >"arguments/$1.out"' \
 	"$archive"
 cat arguments/*.out >generated
+: >undeclared
+: >unused
 
 # What is declared is Depends and Pre-Depends, on packages that have libraries. What is pulled in
 # is all that those depend on in turn.
@@ -59,25 +78,32 @@ xzcat "$archive/Packages.xz" | awk -F '\t' '
 	FILENAME == "generated" { judged[$1]; if ($2 != "java" && $1 != $3) { named[$1, $3]; if ($2 == "depends" && !(($1, $3) in ours)) ours[$1, $3] = $6 " " $7 }; next }
 	sub(/^Package: /, "") { package = $0 }
 	sub(/^(Pre-)?Depends: /, "") { gsub(/\([^)]*\)|:[a-z]+| /, ""); clauses[package] = clauses[package] "," $0; gsub(/[,|]/, " "); depends[package] = depends[package] " " $0 }
+	sub(/^(Recommends|Suggests): /, "") { gsub(/\([^)]*\)|:[a-z]+| /, ""); gsub(/[,|]/, " "); suggests[package] = suggests[package] " " $0 }
 	sub(/^Provides: /, "") { gsub(/\([^)]*\)| /, ""); for (i = split($0, names, ","); i > 0; i--) providers[names[i]] = providers[names[i]] " " package }
 	END {
 		for (package in judged) {
 			reach(package, package)
+			reach(package "?", package)
+			for (i = split(suggests[package], names, " "); i > 0; i--) reach(package "?", names[i])
 			for (i = split(clauses[package], list, ","); i > 1; i--) {
-				is_java = is_found = 0
-				for (j = split(list[i], names, "|"); j > 0; j--) { is_java += names[j] in has_library; is_found += (package, names[j]) in named }
+				is_java = is_found = is_needed = 0
+				for (j = split(list[i], names, "|"); j > 0; j--) { is_java += names[j] in has_library; is_found += (package, names[j]) in named; is_needed += (package, names[j]) in ours }
 				declared += is_java > 0
 				recalled += is_java && is_found
+				demoted += is_java && is_found && !is_needed
 				if (is_java && !is_found) print package, list[i] >"unused"
 			}
 		}
 		for (pair in ours) {
 			generated++
 			split(pair, names, SUBSEP)
+			weakly += (names[1] "?", names[2]) in reached
 			if (pair in reached) agreed++; else print names[1], names[2], ours[pair] >"undeclared"
 		}
 		printf "  %d packages\n", length(judged)
 		printf "  %d of %d generated Depends are declared or pulled in: %.3f, goal 0.90 %s\n", agreed, generated, agreed / generated, (agreed >= 0.90 * generated ? "met" : "MISSED")
+		printf "  %d if Recommends and Suggests count as declared: %.3f\n", weakly, weakly / generated
 		printf "  %d of %d declared ones are among our Depends and Suggests: %.3f, goal 0.85 %s\n", recalled, declared, recalled / declared, (recalled >= 0.85 * declared ? "met" : "MISSED")
+		printf "  %d of those are only among our Suggests\n", demoted
 	}' libraries generated -
 echo "  The disagreements are in $PWD/undeclared and unused."

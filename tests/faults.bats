@@ -7,6 +7,7 @@ load helpers
 load libraries
 load linkage
 load jmods
+load repo
 load roots
 
 setup_file() {
@@ -134,6 +135,31 @@ has_all_jmods() {
 	echo 'below/*' >old/classes.prefer
 	is_whole() { is_old_or_new classes.db; }
 	sweep jvmdb index --strict --recursive --nested work
+}
+
+small_repository() {
+	need_command dpkg-deb
+	java_jar lib.jar 'L=package lib; public class L { void f(String s) { s.trim(); } }'
+	make_library liba.so Java_lib_L_g
+	put lib /usr/share/java/lib.jar lib.jar
+	package old lib 1
+	jvmdb repo index old
+	put app /usr/share/java/app.jar lib.jar
+	put app /usr/share/java/link.jar '->app.jar'
+	put app /usr/lib/jni/liba.so liba.so
+	compression=none package old app 1 lib
+	is_whole() { is_old_or_new packages.db; }
+}
+
+@test "repo index" {
+	small_repository
+	sweep jvmdb repo index --strict work
+}
+
+@test "repo merge" {
+	small_repository
+	jvmdb repo index -o part.db old/app_1_all.deb
+	sweep jvmdb repo merge -o work/packages.db work/packages.db part.db
 }
 
 @test "jmods strip" {

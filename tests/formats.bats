@@ -52,3 +52,12 @@ setup() {
 	expect 0 jvmdb refresh --root formats-3/root --remove
 	assert_equal "$stderr$(find formats-3/root ! -type d -printf '%f\n')" a.jar
 }
+
+@test "a repository's database of version 1 is read, and is current" {
+	tar -xzf "$BATS_TEST_DIRNAME/data/packages-1.tar.gz"
+	expect 0 jvmdb find --repo packages-1 --package App lib.L
+	assert_equal "$(cut -f 2- <<<"$output" | xargs)" 'jar /usr/share/six/app.jar six jar /usr/share/java/lib.jar six'
+	expect 1 jvmdb linkcheck --repo packages-1 --no-optional
+	assert_equal "$(cut -f 4,5 <<<"$output" | sort -u | xargs)" 'UnsatisfiedLinkError lib.L.f()V'
+	assert_lacks "$(jvmdb repo index --verbose packages-1 2>&1)" reading
+}

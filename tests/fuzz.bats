@@ -5,19 +5,21 @@
 
 load helpers
 load libraries
+load linkage
 load jmods
+load repo
 
 setup_file() {
 	local top=$BATS_TEST_DIRNAME/.. libraries
 	have_command clang || return 0
 	cd "$BATS_FILE_TMPDIR" || return
-	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libdeflate libzstd libxxhash nettle hogweed gmp)
+	read -ra libraries < <(pkg-config --libs sqlite3 libelf zlib libdeflate libzstd libxxhash nettle hogweed gmp libarchive)
 	mkdir objects
 	# A short pass takes less time than the optimiser would.
 	local -x level=-O0
 	[[ -z ${JVMDB_FUZZ_SECONDS:-} ]] || level=-O1
 	# shellcheck disable=SC2016
-	find "$top"/src/{base,format,java,jdk,classdb,jmods,link,linkage,cds,system} "$top/tests/fuzz" \
+	find "$top"/src/{base,format,java,jdk,classdb,jmods,link,linkage,repo,cds,system} "$top/tests/fuzz" \
 		-name repack -prune -o -name '*.c' -print |
 		awk '{ print; print "objects/" NR ".o" }' | tr '\n' '\0' |
 		xargs -0 -n 2 -P "$(nproc)" sh -c '
@@ -237,4 +239,62 @@ dump() {
 	printf '%s\n' '[cds]' 'time-limit = 5 ; x' '[application a]' 'class-path = /a:/b/' 'option = -x' \
 		'jdk = /j' 'enabled = no' '[classdb]' 'directory =' >seeds/a
 	fuzz config 10000
+}
+
+# A jar with some of everything that a skeleton holds.
+varied_jar() {
+	java_jar a.jar 'A=class A extends B implements Runnable { native void n() throws Exception; class I {} String s = "javax.a.B";
+		public void run() { try { new B().f(this::run); } catch (NoClassDefFoundError e) {} } }' 'B=class B { void f(Runnable r) {} }'
+	add_entries a.jar 'META-INF/MANIFEST.MF=Main-Class: A\nClass-Path: b.jar\n' META-INF/services/java.lang.Runnable=A
+	cp a.jar in.jar
+	zip -q0 a.jar in.jar
+}
+
+@test "package" {
+	need_command dpkg-deb
+	need_command rpmbuild
+	varied_jar
+	make_library liba.so Java_A_n
+	for format in deb rpm pacman apk; do
+		put a /usr/share/java/a.jar a.jar
+		put a /usr/share/java/b.jar '->../java/a.jar'
+		put a /usr/lib/jni/liba.so liba.so
+		compression=none payload=w0.ufdio package seeds a 1:1-1 'java-runtime>=8' '?b'
+	done
+	zstd -qd --rm seeds/*.zst
+	tar -xzf "$BATS_TEST_DIRNAME/data/packages-1.tar.gz"
+	cp packages-1/*.rpm seeds
+	fuzz package 4000
+}
+
+@test "version" {
+	echo -n '1:1.0~rc1+x-1.fc2 1.0^a_p1-r2' >seeds/a
+	fuzz version 100000
+}
+
+@test "marks" {
+	echo '<?xml?><project><!-- a --><dependencies><dependency><artifactId>a</artifactId><scope>provided</scope><b/>
+		<![CDATA[x]]></dependency></dependencies></project>' >seeds/pom
+	echo -n 'a.b;c;version="[1,2)";resolution:=optional,d' >seeds/osgi
+	fuzz marks 50000
+}
+
+@test "skeleton" {
+	need_command dpkg-deb
+	varied_jar
+	put a /a.jar a.jar
+	package pool a 1
+	jvmdb repo index pool
+	sqlite3 pool/packages.db "SELECT writefile((id >> 32) || '.zst', bytes) FROM section" >/dev/null
+	zstd -qd 1.zst 2.zst
+	size=$(stat -c %s 1)
+	{ printf '%b' "$(printf '\\x%02x' $((size >> 8)) $((size & 255)))" && cat 1 2; } >seeds/a
+	ln -s "$(test_jdks | head -n 1)" jdk
+	fuzz skeleton 1500
+}
+
+@test "repository" {
+	tar -xzf "$BATS_TEST_DIRNAME/data/packages-1.tar.gz"
+	cp packages-1/packages.db seeds
+	fuzz repository 3000
 }

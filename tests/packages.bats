@@ -189,17 +189,29 @@ make_source_package() {
 @test "dh_jvmdb finds the packages that jars need, installed or built along" {
 	start_system
 	jars_that_depend dpkg
-	in_system dpkg --install "$debs"/{jvmdb,dh-jvmdb}_*.deb libbase-java-1.dpkg
+	in_system dpkg --install "$debs"/{jvmdb,dh-jvmdb}_*.deb {libbase-java,libmore-java,stray}-1.dpkg
 	mkdir debian
-	printf '%s\n' 'Source: app' 'Build-Depends: debhelper-compat (= 13)' >debian/control
+	printf '%s\n' 'Source: app' 'Build-Depends: debhelper-compat (= 13), gone | libbase-java:native (>= 1), stray <never>' \
+		'Build-Depends-Indep: libmore-java' 'Build-Depends-Arch: stray' >debian/control
 	cp "$BATS_TEST_DIRNAME/../debian/changelog" debian
 	for name in app lib; do
-		printf '%s\n' '' "Package: $name" 'Architecture: all' "Depends: \${jvmdb:JarDepends}" >>debian/control
+		printf '%s\n' '' "Package: $name" 'Architecture: all' 'Depends: ${jvmdb:JarDepends}, ${jvmdb:JreDepends}' >>debian/control
 		install -D "files/usr/share/java/$name.jar" "debian/$name/usr/share/java/$name.jar"
 	done
-	in_system dh_jvmdb
-	assert_equal "$(cat debian/{app,lib}.substvars)" \
-		$'jvmdb:JarDepends=lib (>= ${source:Version}), libbase-java\njvmdb:JarDepends=libbase-java'
+	printf '%s\n' '' 'Package: none' 'Architecture: all' >>debian/control
+	install -D /dev/stdin debian/lib/usr/share/maven-repo/lib/lib/1/lib-1.pom <<<'<project><dependencies><dependency>
+		<artifactId>base</artifactId><scope>provided</scope></dependency></dependencies></project>'
+	ln -s ../../../../java/lib.jar debian/lib/usr/share/maven-repo/lib/lib/1/lib-1.jar
+	for _ in first again; do
+		run -0 in_system dh_jvmdb
+		assert_contains "$output" 'nothing provides odd.Odd, which App uses'
+		assert_equal "$(cat debian/{app,lib,none}.substvars)" "$(printf 'jvmdb:%s\n' \
+			'JarDepends=lib (>= ${source:Version}), libbase-java (>= 1)' 'JarSuggests?=libmore-java (>= 1)' \
+			'JreDepends=default-jre-headless (>= 2:1.11) | java11-runtime-headless' \
+			JarDepends= 'JarSuggests?=libbase-java (>= 1)' \
+			'JreDepends=default-jre-headless (>= 2:1.11) | java11-runtime-headless' \
+			JarDepends= 'JarSuggests?=' JreDepends=)"
+	done
 }
 
 install_rpms() {
@@ -210,7 +222,7 @@ install_rpms() {
 @test "so does rpm's generator, for a spec that asks, and it fails the build when it cannot tell" {
 	start_system
 	jars_that_depend rpm
-	install_rpms libbase-java-1.rpm
+	install_rpms {libbase-java,libmore-java,stray}-1.rpm java-headless-11.rpm
 	check_generated_requirements
 	in_system rpm --install --test built/*.rpm
 	run ! in_system rpm --install --test built/app{,-lib}.rpm

@@ -1,5 +1,6 @@
 #include "cli/depends-relations.h"
 
+#include "base/text.h"
 #include "cli/linkage.h"
 #include "linkage/requirements.h"
 
@@ -57,18 +58,39 @@ static void print_runtime(const struct requirements *requirements, struct json *
 	json_close(json, '}');
 }
 
+/* The jar is the one of the operands that TEXT starts with, since a name may have an equals sign.
+ */
+static int add_pom(const struct invocation *call, const struct linkage *linkage, const char *text,
+		   struct strings *poms)
+{
+	for (size_t i = 0; i < call->operands.count; i++) {
+		const char *jar = call->operands.items[i];
+		char *real = NULL;
+
+		if (!starts_with(text, jar) || text[strlen(jar)] != '=')
+			continue;
+		return linkage_locate(linkage, jar, &real) < 0 || strings_take(poms, real) < 0
+			       ? -ENOMEM
+			       : strings_add(poms, text + strlen(jar) + 1);
+	}
+	return usage_error(call, "--pom takes JAR=POM for one of the jars, not %s", text);
+}
+
 int run_relations(const struct invocation *call)
 {
 	_cleanup_linkage_ struct linkage linkage = { 0 };
 	_cleanup_requirements_ struct requirements requirements = { 0 };
 	_cleanup_package_names_ struct package_names names = { 0 };
+	_cleanup_strings_ struct strings poms = { 0 };
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
 	int r = linkage_open(call,
 			     LINKAGE_DEFAULT_PATH | LINKAGE_EXAMINES_OPERANDS | LINKAGE_PROPOSES,
 			     &linkage);
 
+	for (size_t i = 0; r >= 0 && i < flag_values(call, "pom")->count; i++)
+		r = add_pom(call, &linkage, flag_values(call, "pom")->items[i], &poms);
 	if (r >= 0)
-		r = requirements_find(&linkage.libraries, &linkage.operands, &requirements);
+		r = requirements_find(&linkage.libraries, &linkage.operands, &poms, &requirements);
 	r = queried_conclude(call->ctx, &linkage.queried, r);
 	if (r >= 0)
 		r = find_owners(&linkage, &requirements, &names);

@@ -196,8 +196,8 @@ static int run_libraries(const struct invocation *call)
 
 static int run_depends(const struct invocation *call)
 {
-	if (flag_set(call, "from") && !flag_set(call, "relations"))
-		return usage_error(call, "--from goes with --relations");
+	if ((flag_set(call, "from") || flag_set(call, "pom")) && !flag_set(call, "relations"))
+		return usage_error(call, "--from and --pom go with --relations");
 	if (flag_set(call, "relations"))
 		return flag_set(call, "modules") || flag_set(call, "reverse")
 			       ? usage_error(call, "--relations excludes --reverse and --modules")
@@ -222,6 +222,7 @@ const struct command depends_command = {
 		{ "no-services", 0, NULL, "leave out modules that are only looked for" },
 		{ "relations", 0, NULL, "what a package of the jars has to declare" },
 		{ "from", 0, "PACKAGE", "a build dependency; only those and theirs provide" },
+		{ "pom", 0, "JAR=POM", "a pom of JAR that is not inside it" },
 		{ "why", 0, NULL, "one reason for each" }, FLAG_LINKAGE_WITH, FLAG_LINKAGE_JDK,
 		FLAG_SYSTEM_ROOT, FLAG_REPO, FLAG_LINKAGE_STRICT, FLAG_JSON),
 	.min_operands = 1,

@@ -9,6 +9,27 @@
 
 #define HELPER "jvmdb-repo"
 
+enum {
+	MAX_PARTS = 10000
+};
+
+/* Adds K and N of --part K/N. */
+static int add_part(const struct invocation *call, struct strings *argv)
+{
+	const char *text = flag_set(call, "part") ? flag_value(call, "part") : "1/1";
+	char *slash, *end = NULL;
+	unsigned long part = strtoul(text, &slash, 10);
+	unsigned long count = *slash == '/' ? strtoul(slash + 1, &end, 10) : 0;
+
+	if (!end || *end || part < 1 || part > count || count > MAX_PARTS)
+		return usage_error(
+			call, "--part takes K/N, where K is from 1 to N and N is up to %d, not %s",
+			MAX_PARTS, text);
+	return strings_take(argv, text_format("%lu", part)) < 0
+		       ? -ENOMEM
+		       : strings_take(argv, text_format("%lu", count));
+}
+
 int repo_helper_arguments(const struct invocation *call, const char *letters, const char *database,
 			  struct strings *argv)
 {
@@ -16,14 +37,15 @@ int repo_helper_arguments(const struct invocation *call, const char *letters, co
 	char *helper = NULL;
 	int r = process_installed_path(JVMDB_LIBEXECDIR, HELPER, &helper);
 
-	if (r < 0)
-		return r;
-	return strings_take(argv, helper) < 0 ||
-			       strings_take(argv, text_format("%s%s", letters,
-							      is_verbose ? "v" : "")) < 0 ||
-			       strings_add(argv, database) < 0
-		       ? -ENOMEM
-		       : strings_add_all(argv, &call->operands);
+	if (r >= 0)
+		r = strings_take(argv, helper);
+	if (r >= 0)
+		r = strings_take(argv, text_format("%s%s", letters, is_verbose ? "v" : ""));
+	if (r >= 0)
+		r = add_part(call, argv);
+	if (r >= 0)
+		r = strings_add(argv, database);
+	return r < 0 ? r : strings_add_all(argv, &call->operands);
 }
 
 static int run_index(const struct invocation *call)
@@ -53,12 +75,13 @@ static int run_merge(const struct invocation *call)
 
 static const struct command repo_index_command = {
 	.name = "repo index",
-	.synopsis = "[-o DB] [--strict] DIR...",
+	.synopsis = "[-o DB] [--part K/N] [--strict] DIR...",
 	.summary = "Keep the class database of a repository's package files current",
 	.details =
 		"It reads each .deb, .rpm, pacman and apk file under each DIR, which may also be one\n"
 		"such file. The queries take the database as --repo, and need no package then.",
 	.flags = FLAGS({ "output", 'o', "DB", "by default " REPOSITORY_NAME " in the first DIR" },
+		       { "part", 0, "K/N", "only the Kth of N shares of the files, to be merged" },
 		       { "strict", 0, NULL, "fail on a bad package" }),
 	.min_operands = 1,
 	.max_operands = MANY_OPERANDS,

@@ -26,6 +26,7 @@ static void set_field(struct pom_dependency *dependency, struct span name, struc
 {
 	struct span *field = span_is(name, "groupId")      ? &dependency->group
 			     : span_is(name, "artifactId") ? &dependency->artifact
+			     : span_is(name, "version")    ? &dependency->version
 			     : span_is(name, "scope")      ? &dependency->scope
 			     : span_is(name, "optional")   ? &dependency->optional
 							   : NULL;

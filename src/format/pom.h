@@ -5,7 +5,7 @@
 
 /* Its spans point into the file, and are empty for what is not there. */
 struct pom_dependency {
-	struct span group, artifact, scope, optional;
+	struct span group, artifact, version, scope, optional;
 };
 
 /*

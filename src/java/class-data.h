@@ -28,7 +28,7 @@ int class_data_uses(const struct class_data *class, const struct class_body *bod
  */
 int class_data_refs(const struct class_data *class, enum name_role last, class_ref_fn *visit,
 		    void *data, struct cause *cause);
-/* Its superclass, and then its interfaces. */
+/* Its superclass, and then its interfaces. A name lasts only for its visit. */
 int class_data_parents(const struct class_data *class, class_ref_fn *visit, void *data);
 /* The fields and methods of its constants. A skeleton lacks some that the class declares itself. */
 int class_data_members(const struct class_data *class, member_ref_fn *visit, void *data);

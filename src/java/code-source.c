@@ -294,6 +294,16 @@ bool code_source_is_program(const struct code_source *source)
 	       value.failed;
 }
 
+int code_source_main_class(const struct code_source *source, struct buffer *name)
+{
+	_cleanup_buffer_ struct buffer value = { 0 };
+
+	manifest_attribute(buffer_span(&source->manifest), "Main-Class", &value);
+	utf8_append_as_modified(name, span_trim(buffer_span(&value)));
+	text_replace((char *)name->data, '.', '/');
+	return value.failed ? -ENOMEM : buffer_status(name);
+}
+
 struct class_entry *code_source_find(const struct code_source *source, struct span name)
 {
 	return table_get(&source->by_name, name);

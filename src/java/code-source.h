@@ -82,6 +82,8 @@ int code_source_of_directory(const char *path, struct strings *files, struct cod
 
 /* Whether its manifest has a Main-Class. */
 bool code_source_is_program(const struct code_source *source);
+/* Puts that in the empty NAME, as a/b/C. It gives 0 or -ENOMEM. */
+int code_source_main_class(const struct code_source *source, struct buffer *name);
 /* Returns NULL if there is none. */
 struct class_entry *code_source_find(const struct code_source *source, struct span name);
 /* Frees the classes that were parsed, and the pages that were read. */

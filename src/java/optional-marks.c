@@ -8,6 +8,10 @@
 #include "format/pom.h"
 #include "java/module-names.h"
 
+enum {
+	MAX_ARTIFACTS = 10000
+};
+
 static int add_if_optional(void *list, struct span name, bool is_optional)
 {
 	return is_optional ? strings_take(list, span_dup(name)) : 0;
@@ -31,13 +35,30 @@ static int read_header(const struct code_source *jar, const char *header,
 static int add_artifact(void *data, const struct pom_dependency *dependency)
 {
 	struct optional_marks *marks = data;
-	bool is_optional =
-		span_is(dependency->optional, "true") || span_is(dependency->scope, "provided");
+	_cleanup_free_ char *group = text_replace(span_dup(dependency->group), '.', '/');
+	struct artifact *added;
 
-	return span_is(dependency->scope, "test")
-		       ? 0
-		       : strings_take(is_optional ? &marks->artifacts : &marks->required_artifacts,
-				      span_dup(dependency->artifact));
+	if (span_is(dependency->scope, "test") || dependency->artifact.size == 0 ||
+	    marks->artifacts.count >= MAX_ARTIFACTS)
+		return 0;
+	added = group ? ARRAY_ADD(&marks->artifacts) : NULL;
+	if (!added)
+		return -ENOMEM;
+	*added = (struct artifact){
+		span_dup(dependency->artifact),
+		text_format("%s/%.*s/%.*s/%.*s-%.*s.jar", group, SPAN_ARGS(dependency->artifact),
+			    SPAN_ARGS(dependency->version), SPAN_ARGS(dependency->artifact),
+			    SPAN_ARGS(dependency->version)),
+		.is_doubtful = dependency->version.size == 0,
+		.is_optional = span_is(dependency->optional, "true") ||
+			       span_is(dependency->scope, "provided"),
+	};
+	return added->id && added->place ? 0 : -ENOMEM;
+}
+
+int optional_marks_add_pom(struct optional_marks *marks, struct span pom)
+{
+	return pom_dependencies(pom, add_artifact, marks);
 }
 
 /* INFO stays empty if the jar has none, or a damaged one. */
@@ -58,6 +79,7 @@ int optional_marks_read(struct optional_marks *marks, const struct code_source *
 {
 	_cleanup_module_info_ struct module_info info = { 0 };
 	_cleanup_buffer_ struct buffer bytes = { 0 };
+	size_t first = marks->artifacts.count, count = 0;
 	struct cause cause;
 
 	for (size_t i = 0; i < jar->poms.count; i++) {
@@ -66,9 +88,12 @@ int optional_marks_read(struct optional_marks *marks, const struct code_source *
 				: -ENOENT;
 
 		if (r == -ENOMEM ||
-		    (r >= 0 && pom_dependencies(buffer_span(&bytes), add_artifact, marks) < 0))
+		    (r >= 0 && optional_marks_add_pom(marks, buffer_span(&bytes)) < 0))
 			return -ENOMEM;
+		count += r >= 0;
 	}
+	for (size_t i = first; i < marks->artifacts.count; i++)
+		marks->artifacts.items[i].is_doubtful |= count > 1 || first > 0;
 	if (read_header(jar, "Import-Package", add_if_optional, &marks->packages) < 0 ||
 	    read_header(jar, "DynamicImport-Package", add_name, &marks->packages) < 0 ||
 	    read_header(jar, "Require-Bundle", add_if_optional, &marks->bundles) < 0 ||
@@ -81,8 +106,6 @@ int optional_marks_read(struct optional_marks *marks, const struct code_source *
 	strings_sort(&marks->packages);
 	strings_sort(&marks->bundles);
 	strings_sort(&marks->modules);
-	strings_sort(&marks->artifacts);
-	strings_sort(&marks->required_artifacts);
 	return 0;
 }
 
@@ -95,25 +118,40 @@ static char *file_stem(const char *file)
 	return name.failed ? NULL : name.data ? (char *)name.data : strdup("");
 }
 
-/* A library has a pom under META-INF/maven/GROUP/ARTIFACT, or else only its file's name. */
-static int names_artifact(const struct strings *artifacts, const struct code_source *library,
-			  bool *answer)
+/* Distributions rename the groups, so a library goes by its artifact's id, or else by its file's
+ * name. */
+static int is_artifact(const struct artifact *artifact, const struct code_source *library,
+		       bool *answer)
 {
-	_cleanup_free_ char *own =
-		file_stem(path_name(library->real ? library->real : library->path));
+	_cleanup_free_ char *file = text_format("%s.jar", artifact->id);
+	_cleanup_free_ char *stem = file ? file_stem(file) : NULL;
+	_cleanup_free_ char *own = file_stem(path_name(library->path));
+	_cleanup_free_ char *pom = text_format("/%s/pom.", artifact->id);
 
-	for (size_t i = 0; own && !*answer && i < artifacts->count; i++) {
-		_cleanup_free_ char *file = text_format("%s.jar", artifacts->items[i]);
-		_cleanup_free_ char *stem = file ? file_stem(file) : NULL;
-		_cleanup_free_ char *pom = text_format("/%s/pom.", artifacts->items[i]);
+	if (!stem || !own || !pom)
+		return -ENOMEM;
+	*answer = streq(stem, own) ||
+		  (artifact->real && library->real && streq(artifact->real, library->real));
+	for (size_t i = 0; i < library->poms.count; i++)
+		*answer |= span_has(library->poms.items[i].name, pom);
+	return 0;
+}
 
-		if (!stem || !pom)
+/* Of a jar that has several poms, one may need what another can do without. */
+static int is_optional_in_poms(const struct optional_marks *marks,
+			       const struct code_source *library, bool *answer)
+{
+	for (size_t i = 0; i < marks->artifacts.count; i++) {
+		bool is_meant;
+
+		if (is_artifact(&marks->artifacts.items[i], library, &is_meant) < 0)
 			return -ENOMEM;
-		*answer = streq(stem, own);
-		for (size_t j = 0; j < library->poms.count; j++)
-			*answer |= span_has(library->poms.items[j].name, pom);
+		if (is_meant)
+			*answer = marks->artifacts.items[i].is_optional;
+		if (is_meant && !*answer)
+			break;
 	}
-	return own ? 0 : -ENOMEM;
+	return 0;
 }
 
 static int names_module(const struct strings *modules, const struct code_source *library,
@@ -137,15 +175,14 @@ int optional_marks_cover(const struct optional_marks *marks, const struct code_s
 			 const char **why)
 {
 	_cleanup_strings_ struct strings bundle = { 0 };
-	bool in_pom = false, is_required = false, is_static = false;
+	bool in_pom = false, is_static = false;
 
-	if (names_artifact(&marks->artifacts, library, &in_pom) < 0 ||
-	    (in_pom && names_artifact(&marks->required_artifacts, library, &is_required) < 0) ||
+	if (is_optional_in_poms(marks, library, &in_pom) < 0 ||
 	    (marks->modules.count > 0 && names_module(&marks->modules, library, &is_static) < 0) ||
 	    read_header(library, "Bundle-SymbolicName", add_name, &bundle) < 0)
 		return -ENOMEM;
-	*why = in_pom && !is_required ? "the pom has it as optional or provided"
-	       : is_static            ? "the module requires it as static"
+	*why = in_pom      ? "the pom has it as optional or provided"
+	       : is_static ? "the module requires it as static"
 	       : bundle.count > 0 && strings_search(&marks->bundles, bundle.items[0])
 		       ? "Require-Bundle has it as optional"
 		       : NULL;
@@ -168,6 +205,9 @@ void optional_marks_release(struct optional_marks *marks)
 	strings_release(&marks->packages);
 	strings_release(&marks->bundles);
 	strings_release(&marks->modules);
-	strings_release(&marks->artifacts);
-	strings_release(&marks->required_artifacts);
+	for (size_t i = 0; i < marks->artifacts.count; i++) {
+		free(marks->artifacts.items[i].id);
+		free(marks->artifacts.items[i].place);
+	}
+	free(marks->artifacts.items);
 }

@@ -3,19 +3,30 @@
 
 #include "java/code-source.h"
 
-/* A zeroed one is empty. Each list is sorted. */
+/* A dependency in a pom, other than one for tests. */
+struct artifact {
+	char *id;
+	char *place; /* of its jar, in a Maven repository */
+	bool is_optional;
+	/* The jar may not need it: it may have a copy, or a scope that the pom inherits. */
+	bool is_doubtful;
+	const char *real; /* where its owner has found that jar, or NULL */
+};
+
+/* A zeroed one is empty. Each list of strings is sorted. */
 struct optional_marks {
 	struct strings packages; /* a.b */
 	struct strings bundles;
 	struct strings modules;
-	struct strings artifacts; /* by their ids alone, since distributions rename the groups */
-	struct strings required_artifacts;
+	ARRAY(struct artifact) artifacts;
 };
 
 #define _cleanup_optional_marks_ _cleanup_(optional_marks_release)
 
 /* These give 0 or -ENOMEM. What cannot be read marks nothing. */
 int optional_marks_read(struct optional_marks *marks, const struct code_source *jar);
+/* Adds those of a pom that is beside the jar. */
+int optional_marks_add_pom(struct optional_marks *marks, struct span pom);
 /* Sets *WHY to a phrase if the marks cover all of LIBRARY, and else to NULL. */
 int optional_marks_cover(const struct optional_marks *marks, const struct code_source *library,
 			 const char **why);

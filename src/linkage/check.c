@@ -1,7 +1,6 @@
 #include "linkage/check.h"
 
 #include "base/text.h"
-#include "format/manifest.h"
 #include "linkage/checker.h"
 #include "linkage/natives.h"
 #include "linkage/resolve.h"
@@ -118,16 +117,6 @@ static int check_class(struct checker *checker, const struct parsed_class *parse
 	return r < 0 ? r : check_natives(checker, &parsed->body);
 }
 
-static int read_main_class(struct checker *checker, const struct code_source *jar)
-{
-	_cleanup_buffer_ struct buffer value = { 0 };
-
-	manifest_attribute(buffer_span(&jar->manifest), "Main-Class", &value);
-	utf8_append_as_modified(&checker->main_class, span_trim(buffer_span(&value)));
-	text_replace((char *)checker->main_class.data, '.', '/');
-	return value.failed ? -ENOMEM : buffer_status(&checker->main_class);
-}
-
 int check_subject(struct scope *scope, const bool *only, struct findings *findings)
 {
 	_cleanup_(checker_release) struct checker checker = { .findings = findings };
@@ -141,7 +130,7 @@ int check_subject(struct scope *scope, const bool *only, struct findings *findin
 	if (r >= 0)
 		r = hierarchy_open(&checker.hierarchy, scope);
 	if (r >= 0)
-		r = read_main_class(&checker, subject_file(subject));
+		r = code_source_main_class(subject_file(subject), &checker.main_class);
 	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++) {
 		struct parsed_class *parsed = subject->classes.items[i].entry->parsed;
 

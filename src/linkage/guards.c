@@ -68,24 +68,24 @@ static bool is_guarded(const struct class_use *use)
 
 /* Reflection loads the types of a class's members, and the verifier may load both sides of a use.
  */
-static int follow(struct guard_search *search, const struct parsed_class *class)
+static int visit_unguarded(const struct parsed_class *class, class_ref_fn *visit, void *data)
 {
-	int r;
+	int r = visit(data, class->body.super);
 
-	search->from = class;
-	r = class_data_parents(&class->data, reach, search);
+	for (size_t i = 0; r >= 0 && i < class->body.interfaces.count; i++)
+		r = visit(data, class_list_at(&class->body, class->body.interfaces, i));
 	for (size_t i = 0; i < class->body.members.count; i++)
 		for (struct span rest = class->body.members.items[i].descriptor;
 		     r >= 0 && rest.size > 0;)
-			r = reach(search, type_take(&rest).name);
+			r = visit(data, type_take(&rest).name);
 	for (size_t i = 0; r >= 0 && i < class->uses.count; i++) {
 		const struct class_use *use = &class->uses.items[i];
 
 		if (is_guarded(use) || use->kind == USE_CAST)
 			continue;
-		r = reach(search, use->member.owner);
+		r = visit(data, use->member.owner);
 		if (r >= 0 && use->kind < OP_GETSTATIC)
-			r = reach(search, use->other);
+			r = visit(data, use->other);
 	}
 	return r;
 }
@@ -94,8 +94,10 @@ static int follow_queue(struct guard_search *search)
 {
 	int r = 0;
 
-	while (r >= 0 && search->queue.count > 0)
-		r = follow(search, search->queue.items[--search->queue.count]);
+	while (r >= 0 && search->queue.count > 0) {
+		search->from = search->queue.items[--search->queue.count];
+		r = visit_unguarded(search->from, reach, search);
+	}
 	return r;
 }
 

@@ -1,6 +1,7 @@
 #include "linkage/libraries.h"
 
 #include "base/mutex.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "classdb/query/places.h"
 #include "classdb/read/listing.h"
@@ -241,11 +242,35 @@ int libraries_jar(struct libraries *libraries, const struct recorded_file *recor
 	return r < 0 ? log_cause(libraries->ctx, r, record->path, &cause) : 0;
 }
 
-char *libraries_host_path(const struct libraries *libraries, const struct class_path_url *url)
+struct rooted_visit {
+	const char *top; /* of the root, or "" */
+	bool is_inside;  /* the jar is under that */
+	class_path_fn *visit;
+	void *data;
+};
+
+static int visit_under_root(void *data, const struct class_path_url *url)
+{
+	const struct rooted_visit *rooted = data;
+	_cleanup_free_ char *path = NULL;
+	struct class_path_url moved = *url;
+
+	if (!url->plain)
+		return 0;
+	moved.path = path = text_format(
+		"%s%s", rooted->is_inside || *url->plain == '/' ? rooted->top : "", url->path);
+	return path ? rooted->visit(rooted->data, &moved) : -ENOMEM;
+}
+
+int libraries_visit_class_path(const struct libraries *libraries, const char *path,
+			       const struct code_source *source, class_path_fn *visit, void *data)
 {
 	const char *top = libraries->root->directory;
+	const char *inside = top ? path_within(path, top) : NULL;
 
-	return text_format("%s%s", top && *url->plain == '/' ? top : "", url->path);
+	return class_path_visit_manifest(
+		inside && *inside ? inside : path, buffer_span(&source->manifest), visit_under_root,
+		&(struct rooted_visit){ top ? top : "", inside, visit, data });
 }
 
 bool libraries_offer(const struct libraries *libraries, const char *real)

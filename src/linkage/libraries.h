@@ -67,8 +67,12 @@ int libraries_read_exports(const struct libraries *libraries, const char *real,
 /* That of the file whose path is REAL, or NULL if the disk has the file itself. */
 const struct skeleton_source *libraries_skeleton(const struct libraries *libraries,
 						 const char *real);
-/* The host's path of a URL that names a file, for the caller to free; or NULL. */
-char *libraries_host_path(const struct libraries *libraries, const struct class_path_url *url);
+/*
+ * Visits the URLs that name files in the Class-Path of SOURCE, which was reached as PATH. Each has
+ * a host's path, and none leads out of the root.
+ */
+int libraries_visit_class_path(const struct libraries *libraries, const char *path,
+			       const struct code_source *source, class_path_fn *visit, void *data);
 /* A directory of classes, for the caller to free. */
 int class_directory_open(const struct context *ctx, const char *path, struct code_source **out);
 /* PATH with no links, or as it is if it leads nowhere. NULL is -ENOMEM. */

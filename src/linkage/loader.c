@@ -124,30 +124,31 @@ static int visit(struct closure_search *search, struct code_source *source, cons
 	if (table_put(search->seen, span_of(source->real), source) < 0 ||
 	    code_sources_add(search->closure, source) < 0)
 		return -ENOMEM;
-	return class_path_visit_manifest(path, buffer_span(&source->manifest), follow_url, search);
+	return libraries_visit_class_path(search->loader->libraries, path, source, follow_url,
+					  search);
 }
 
 /* Like the JVM, it passes over what cannot be opened. */
 static int follow_url(void *data, const struct class_path_url *url)
 {
 	struct closure_search *search = data;
-	_cleanup_free_ char *path = NULL;
-	_cleanup_free_ char *nearer = NULL;
+	const struct loader *loader = search->loader;
 	struct code_source *next = NULL;
+	const char *nearer = NULL;
 	struct cause cause;
 	int r;
 
-	if (!url->plain || search->closure->count >= CLOSURE_MAX_JARS)
+	if (search->closure->count >= CLOSURE_MAX_JARS)
 		return 0;
-	path = libraries_host_path(search->loader->libraries, url);
-	if (!path ||
-	    (search->distances && packages_nearest_place(search->loader->libraries->packages,
-							 search->distances, path, &nearer) < 0))
-		return -ENOMEM;
-	r = loader_open(search->loader, nearer ? nearer : path, &next, &cause);
+	r = loader_open(loader, url->path, &next, &cause);
+	if (r >= 0 && search->distances)
+		nearer = packages_nearest_place(loader->libraries->packages, search->distances,
+						next->real);
+	if (nearer)
+		r = loader_open(loader, nearer, &next, &cause);
 	if (r < 0 || next->is_directory != url->is_folder)
 		return r == -ENOMEM ? r : 0;
-	return visit(search, next, path);
+	return visit(search, next, url->path);
 }
 
 int loader_closure(const struct loader *loader, const struct code_source *source,
@@ -157,8 +158,8 @@ int loader_closure(const struct loader *loader, const struct code_source *source
 
 	if (table_put(&seen, span_of(source->real), &seen) < 0)
 		return -ENOMEM;
-	return class_path_visit_manifest(
-		loader_base(loader, source), buffer_span(&source->manifest), follow_url,
+	return libraries_visit_class_path(
+		loader->libraries, loader_base(loader, source), source, follow_url,
 		&(struct closure_search){ loader, &seen, closure, distances });
 }
 

@@ -51,11 +51,23 @@ int packages_relate(struct packages *packages, struct package *package, enum rel
 			    span_dup(name));
 }
 
-int packages_contest(struct packages *packages, struct span path, const char *elsewhere)
+static int add_place(const struct packages *packages, struct strings *places, const char *path)
 {
-	struct strings *places = table_intern(&packages->contested, path, sizeof(*places));
+	return strings_take(places, text_format("%s%s", packages->root->directory, path));
+}
 
-	return places ? strings_add(places, elsewhere) : -ENOMEM;
+int packages_contest(struct packages *packages, const char *path, const char *elsewhere)
+{
+	_cleanup_free_ char *real = NULL;
+	struct strings *places;
+	int r = packages->root->tree ? root_resolve(packages->root, path, &real) : -ENOENT;
+
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	places = table_intern(&packages->contested, span_of(real), sizeof(*places));
+	return places && add_place(packages, places, path) >= 0
+		       ? add_place(packages, places, elsewhere)
+		       : -ENOMEM;
 }
 
 int packages_upload(struct packages *packages, const struct packages *uploads)
@@ -233,25 +245,20 @@ uint8_t *packages_distances(const struct packages *packages, const struct packag
 	return reach.distances;
 }
 
-int packages_nearest_place(const struct packages *packages, const uint8_t *distances,
-			   const char *path, char **out)
+const char *packages_nearest_place(const struct packages *packages, const uint8_t *distances,
+				   const char *real)
 {
-	const struct package *nearest =
-		packages->contested.count > 0 ? packages_owner(packages, path) : NULL;
-	const struct strings *places =
-		nearest ? table_get(&packages->contested,
-				    span_of(root_inside(packages->root, path) + 1))
-			: NULL;
+	const struct strings *places = table_get(&packages->contested, span_of(real));
+	unsigned nearest = DISTANCE_UNDECLARED;
 	const char *best = NULL;
 
 	for (size_t i = 0; places && i < places->count; i++) {
-		struct package **owner = table_get(&packages->owners, span_of(places->items[i]));
+		const struct package *owner = packages_owner(packages, places->items[i]);
 
-		if (distances[(*owner)->index] < distances[nearest->index]) {
-			nearest = *owner;
+		if (owner && distances[owner->index] < nearest) {
+			nearest = distances[owner->index];
 			best = places->items[i];
 		}
 	}
-	*out = best ? path_join(packages->root->directory, best) : NULL;
-	return best && !*out ? -ENOMEM : 0;
+	return best;
 }

@@ -33,7 +33,8 @@ struct packages {
 	struct table by_name;
 	struct table providers; /* of each name that is provided */
 	struct table owners;    /* of each jar, by the system's own path */
-	struct table contested; /* for a path that several packages have, where the others are */
+	struct table
+		contested; /* the places of a path that several packages have, by where it leads */
 };
 
 /* Finds the package, or adds it. NULL is -ENOMEM. */
@@ -42,8 +43,8 @@ struct package *packages_add(struct packages *packages, struct span name);
 int packages_add_jar(struct packages *packages, struct package *package, struct span path);
 int packages_relate(struct packages *packages, struct package *package, enum relation relation,
 		    struct span name);
-/* Says that another package would have PATH, and has that file at ELSEWHERE. */
-int packages_contest(struct packages *packages, struct span path, const char *elsewhere);
+/* Says that another package would have PATH, and has that file at ELSEWHERE. Both are absolute. */
+int packages_contest(struct packages *packages, const char *path, const char *elsewhere);
 /* Makes each of UPLOADS, which it borrows, the successor of the package of its name. */
 int packages_upload(struct packages *packages, const struct packages *uploads);
 void packages_release(struct packages *packages);
@@ -71,9 +72,7 @@ enum distance {
 /* Those of all packages from PACKAGE, by their indexes, for the caller to free. NULL is -ENOMEM. */
 uint8_t *packages_distances(const struct packages *packages, const struct package *package,
 			    enum side side);
-/*
- * If several packages have the host's PATH, and another than its owner is the nearest, sets *OUT to
- * the place of that one's file, for the caller to free. It gives 0 or -ENOMEM.
- */
-int packages_nearest_place(const struct packages *packages, const uint8_t *distances,
-			   const char *path, char **out);
+/* If several packages contest a path that leads to REAL, the host's path of the nearest one's file;
+ * or NULL. */
+const char *packages_nearest_place(const struct packages *packages, const uint8_t *distances,
+				   const char *real);

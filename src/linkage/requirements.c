@@ -6,15 +6,20 @@
 #include "linkage/guards.h"
 #include "linkage/natives.h"
 
+enum {
+	MAX_POM_SIZE = 16 << 20
+};
+
 /* One jar, as it is being examined. */
 struct examination {
 	const struct strings *jars;
+	const struct strings *poms;
 	struct requirements *out;
 	struct subject subject;
 	struct scope scope;
 	struct optional_marks marks;
 	struct table required;
-	struct table reasons; /* why the marks cover each library, if they do */
+	struct table reasons; /* why each library is optional as a whole, if it is */
 	struct table warned;  /* the packages of classes that are nowhere */
 };
 
@@ -66,8 +71,8 @@ static int require(struct examination *examination, const char *file, struct spa
 	return found->file && found->needed_by && (found->class || class.size == 0) ? 0 : -ENOMEM;
 }
 
-static int why_marked(struct examination *examination, const struct code_source *library,
-		      const char **why)
+static int why_optional(struct examination *examination, const struct code_source *library,
+			const char **why)
 {
 	bool is_known = table_get(&examination->reasons, span_of(library->path));
 	const char **kept =
@@ -104,7 +109,7 @@ static int add_need(struct examination *examination, const struct need *need)
 	    !class_name_valid(need->name, '/'))
 		return 0;
 	if (optional_marks_cover_class(&examination->marks, need->name, &optional) < 0 ||
-	    (!optional && need->source && why_marked(examination, need->source, &optional) < 0))
+	    (!optional && need->source && why_optional(examination, need->source, &optional) < 0))
 		return -ENOMEM;
 	if (!optional && !user)
 		optional = "only annotations, other libraries' signatures or guarded code name it";
@@ -149,21 +154,86 @@ static int add_listed(void *data, const struct class_path_url *url)
 {
 	struct examination *examination = data;
 	struct libraries *libraries = examination->scope.libraries;
-	_cleanup_free_ char *path = url->plain ? libraries_host_path(libraries, url) : NULL;
 	struct code_source *library;
 	const char *optional;
 	struct cause cause;
-	int r = path         ? libraries_open(libraries, path, &library, &cause)
-		: url->plain ? -ENOMEM
-			     : -ENOENT;
+	int r = libraries_open(libraries, url->path, &library, &cause);
 
 	if (r < 0 || library->is_directory || find_requirement(examination->out, library->real))
 		return r == -ENOMEM ? r : 0;
-	r = why_marked(examination, library, &optional);
+	r = why_optional(examination, library, &optional);
 	return r < 0 ? r
 		     : require(examination, library->path, span_of(""),
 			       span_of(subject_file(&examination->subject)->path),
 			       optional ? optional : "only a Class-Path names it");
+}
+
+static int read_poms(struct examination *examination, const char *jar)
+{
+	const struct strings *poms = examination->poms;
+
+	for (size_t i = 0; i + 1 < poms->count; i += 2) {
+		_cleanup_buffer_ struct buffer text = { 0 };
+		int r = streq(poms->items[i], jar)
+				? file_load(poms->items[i + 1], MAX_POM_SIZE, &text)
+				: 0;
+
+		if (r < 0)
+			return log_errno(examination->scope.libraries->ctx, r, poms->items[i + 1]);
+		if (optional_marks_add_pom(&examination->marks, buffer_span(&text)) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Debian has a Maven repository of its packages' jars, and others name a jar after its artifact. */
+static int locate_artifact(struct scope *scope, struct artifact *artifact)
+{
+	struct libraries *libraries = scope->libraries;
+	const char *top = libraries->root->directory ? libraries->root->directory : "";
+	_cleanup_free_ char *exact =
+		text_format("%s/usr/share/maven-repo/%s", top, artifact->place);
+	_cleanup_free_ char *named = text_format("%s/usr/share/java/%s.jar", top, artifact->id);
+	struct code_source *library;
+	struct cause cause;
+	int r = exact && named ? libraries_open(libraries, exact, &library, &cause) : -ENOMEM;
+
+	if (r == -ENOENT)
+		r = libraries_open(libraries, named, &library, &cause);
+	if (r < 0 || library->is_directory)
+		return r == -ENOMEM ? r : 0;
+	artifact->real = library->real;
+	return code_sources_add(&scope->class_path, library);
+}
+
+/* The dependencies in a pom are the class path that the jar was built with. */
+static int read_marks(struct examination *examination, const char *jar)
+{
+	struct optional_marks *marks = &examination->marks;
+	int r = read_poms(examination, jar);
+
+	if (r >= 0)
+		r = optional_marks_read(marks, subject_file(&examination->subject));
+	for (size_t i = 0; r >= 0 && i < marks->artifacts.count; i++)
+		r = locate_artifact(&examination->scope, &marks->artifacts.items[i]);
+	return r;
+}
+
+/* A pom knows of what is loaded by name, or is in another language than Java. */
+static int add_artifacts(struct examination *examination, const char *jar)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < examination->marks.artifacts.count; i++) {
+		const struct artifact *artifact = &examination->marks.artifacts.items[i];
+
+		if (artifact->real && !artifact->is_doubtful &&
+		    !find_requirement(examination->out, artifact->real))
+			r = require(examination, artifact->real, span_of(""), span_of(jar),
+				    artifact->is_optional ? "the pom has it as optional or provided"
+							  : NULL);
+	}
+	return r;
 }
 
 static int examine(struct examination *examination, const struct loader *loader, const char *path)
@@ -176,20 +246,21 @@ static int examine(struct examination *examination, const struct loader *loader,
 	if (r < 0)
 		return log_cause(loader->libraries->ctx, r, path, &cause);
 	*scope = scope_of(loader, subject);
-	r = scope_open(scope, EDGES_NEEDED);
+	r = read_marks(examination, path);
 	if (r >= 0)
-		r = optional_marks_read(&examination->marks, subject_file(subject));
+		r = scope_open(scope, EDGES_NEEDED);
 	if (r >= 0)
 		r = guards_find_required(subject, &examination->required);
 	for (size_t i = 0; r >= 0 && i < scope->named_count; i++)
 		r = add_need(examination, scope->needs.items[i]);
 	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++)
 		r = add_class(examination, subject->classes.items[i].entry);
+	if (r >= 0)
+		r = add_artifacts(examination, path);
 	examination->out->is_graphical |= opens_window(examination);
 	return r < 0 ? r
-		     : class_path_visit_manifest(subject_file(subject)->real,
-						 buffer_span(&subject_file(subject)->manifest),
-						 add_listed, examination);
+		     : libraries_visit_class_path(loader->libraries, subject_file(subject)->real,
+						  subject_file(subject), add_listed, examination);
 }
 
 static int compare_files(const void *a, const void *b)
@@ -198,14 +269,14 @@ static int compare_files(const void *a, const void *b)
 }
 
 int requirements_find(struct libraries *libraries, const struct strings *jars,
-		      struct requirements *out)
+		      const struct strings *poms, struct requirements *out)
 {
 	_cleanup_loader_ struct loader loader = { .libraries = libraries };
 	int r = loader_add_search(&loader, &(struct class_search){ .as_loaded = false });
 
 	for (size_t i = 0; r >= 0 && i < jars->count; i++) {
 		HOLD_CLASSES(libraries);
-		_cleanup_(examination_release) struct examination examination = { jars,
+		_cleanup_(examination_release) struct examination examination = { jars, poms,
 										  .out = out };
 
 		r = examine(&examination, &loader, jars->items[i]);

@@ -7,8 +7,9 @@
 /* It owns its text, but for the reason. */
 struct requirement {
 	char *file;
-	char *class;     /* one that is used, as a.b.C; NULL if only a Class-Path names the file */
-	char *needed_by; /* a class that uses it, or the jar of that Class-Path */
+	char *class;     /* one that is used, as a.b.C; NULL if only a Class-Path or a pom names the
+			    file */
+	char *needed_by; /* a class that uses it, or the jar that has that */
 	const char *optional; /* why the jars can do without it, or NULL */
 };
 
@@ -21,7 +22,10 @@ struct requirements {
 
 #define _cleanup_requirements_ _cleanup_(requirements_release)
 
-/* JARS are absolute, and are not among the answers. It warns of classes that nothing provides. */
+/*
+ * JARS are absolute, and are not among the answers. POMS has pairs: one of those, and a pom of it.
+ * It warns of classes that nothing provides.
+ */
 int requirements_find(struct libraries *libraries, const struct strings *jars,
-		      struct requirements *out);
+		      const struct strings *poms, struct requirements *out);
 void requirements_release(struct requirements *requirements);

@@ -14,14 +14,12 @@
 static int note_dead_end(void *data, const struct class_path_url *url)
 {
 	struct scope *scope = data;
-	_cleanup_free_ char *path = url->plain ? libraries_host_path(scope->libraries, url) : NULL;
+	const char *path = url->path;
 	const struct package *owner;
 	struct code_source *source;
 	struct cause cause;
 	int r;
 
-	if (!path)
-		return url->plain ? -ENOMEM : 0;
 	r = loader_open(scope->loader, path, &source, &cause);
 	if (r >= 0 || r == -ENOMEM || libraries_owner(scope->libraries, path, &owner) < 0)
 		return r >= 0 ? 0 : -ENOMEM;
@@ -56,9 +54,9 @@ int sight_open(struct scope *scope)
 	scope->stands_alone = scope->libraries->packages && !scope->package &&
 			      scope->class_path.count > 0 && code_source_is_program(file);
 	return r < 0 || !layer ? r
-			       : class_path_visit_manifest(loader_base(scope->loader, file),
-							   buffer_span(&file->manifest),
-							   note_dead_end, scope);
+			       : libraries_visit_class_path(scope->libraries,
+							    loader_base(scope->loader, file), file,
+							    note_dead_end, scope);
 }
 
 static int distance_of(const struct scope *scope, const struct recorded_file *file,

@@ -99,6 +99,17 @@ static int list_records(struct candidates *list, struct package_records *records
 	return r;
 }
 
+/* What precedes a file's first digit decides, so that the versions of a package stay together. */
+static int add_if_in_part(struct indexer *indexer, const char *path)
+{
+	const char *name = path_name(path);
+	uint32_t hash = crc32_of(span_slice(span_of(name), 0, strcspn(name, "0123456789")));
+
+	return hash % indexer->request->part_count + 1 == indexer->request->part
+		       ? strings_add(&indexer->paths, path)
+		       : 0;
+}
+
 static int list_input(struct indexer *indexer, const char *input)
 {
 	_cleanup_strings_ struct strings files = { 0 };
@@ -112,12 +123,12 @@ static int list_input(struct indexer *indexer, const char *input)
 					 indexer->ctx, -EINVAL,
 					 "%s: is not named as a binary package of dpkg, rpm, pacman or apk is",
 					 input)
-			       : strings_add(&indexer->paths, input);
+			       : add_if_in_part(indexer, input);
 	}
 	r = listing_read_tree(indexer->ctx, input, SUBDIRECTORIES_ALL, MAX_TREE_FILES, &files);
 	for (size_t i = 0; r >= 0 && i < files.count; i++)
 		if (package_format_of(path_name(files.items[i])) != FORMAT_COUNT)
-			r = strings_add(&indexer->paths, files.items[i]);
+			r = add_if_in_part(indexer, files.items[i]);
 	return r;
 }
 
@@ -398,14 +409,6 @@ static int read_packages(struct indexer *indexer)
 	return r;
 }
 
-static bool is_current(const struct repository *old, const struct package_records *records)
-{
-	for (size_t i = 0; i < MIN(records->count, old->packages.count); i++)
-		if (records->items[i] != &old->packages.items[i])
-			return false;
-	return sql_status(&old->sql) == 0 && records->count == old->packages.count;
-}
-
 /* One that is damaged is made again. */
 static int open_old(struct indexer *indexer)
 {
@@ -435,7 +438,7 @@ int repo_index(const struct context *ctx, const struct repo_request *request)
 		r = read_packages(&indexer);
 	if (r >= 0)
 		r = list_records(&indexer.readable, &records);
-	if (r >= 0 && !is_current(&indexer.old, &records))
+	if (r >= 0 && !repository_holds(&indexer.old, &records))
 		r = repository_save(ctx, &records, request->use, &indexer.lock);
 	if (r < 0)
 		return r;

@@ -8,7 +8,8 @@ struct repo_request {
 	const struct strings
 		*inputs; /* package files, and directories that have them at any depth */
 	enum repository_use use;
-	bool strict; /* a bad package is an error */
+	unsigned part, part_count; /* it takes only that share of the files, counted from 1 */
+	bool strict;               /* a bad package is an error */
 };
 
 /* A database that is current is not touched. */

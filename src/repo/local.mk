@@ -25,3 +25,8 @@ jvmdb_repo_SOURCES = \
 	src/repo/rpm-payload.c src/repo/rpm-payload.h
 jvmdb_repo_CFLAGS = $(AM_CFLAGS) $(ARCHIVE_CFLAGS)
 jvmdb_repo_LDADD = $(LDADD) $(ARCHIVE_LIBS)
+
+FRAGMENTS += mk/repo.mk
+dist_man_MANS += docs/man/jvmdb-repo.1 docs/man/jvmdb-transition.1 docs/man/packages.db.5
+EXTRA_DIST += tests/archive.bash tests/repo.bash tests/repo-index.bats tests/repo-queries.bats \
+	tests/repo-transition.bats

@@ -6,11 +6,13 @@
 struct merger {
 	ARRAY(struct repository) parts; /* all are there before the first is opened */
 	struct package_records records;
+	struct repository old;
 };
 
 static void merger_release(struct merger *merger)
 {
 	package_records_release(&merger->records);
+	repository_close(&merger->old);
 	for (size_t i = 0; i < merger->parts.count; i++)
 		repository_close(&merger->parts.items[i]);
 	free(merger->parts.items);
@@ -63,5 +65,8 @@ int repo_merge(const struct context *ctx, const char *database, const struct str
 		if (i == 0 ||
 		    package_compare(records->items[i], records->items[records->count - 1]) != 0)
 			records->items[records->count++] = records->items[i];
+	if (repository_open(&merger.old, lock.target) >= 0 && sql_verify(&merger.old.sql) >= 0 &&
+	    repository_holds(&merger.old, records))
+		return 0;
 	return repository_save(ctx, records, FOR_QUERIES, &lock);
 }

@@ -155,6 +155,17 @@ int repository_check(const struct context *ctx, const struct repository *reposit
 			 repository->path, sql->cause.text);
 }
 
+bool repository_holds(const struct repository *repository, const struct package_records *packages)
+{
+	if (!repository->section || sql_status(&repository->sql) < 0 ||
+	    packages->count != repository->packages.count)
+		return false;
+	for (size_t i = 0; i < packages->count; i++)
+		if (package_compare(packages->items[i], &repository->packages.items[i]) != 0)
+			return false;
+	return true;
+}
+
 int repository_serve(const struct context *ctx, const struct repository *repository,
 		     struct search_path *path)
 {

@@ -25,6 +25,8 @@ int repository_open(struct repository *repository, const char *path);
 /* Logs why the handle has failed, if it has: a query may pass over a section that it cannot read.
  */
 int repository_check(const struct context *ctx, const struct repository *repository);
+/* Whether it is sound, and was made of just the files of the sorted PACKAGES. */
+bool repository_holds(const struct repository *repository, const struct package_records *packages);
 /* Adds its names to PATH, with each file under TREE_ROOT. */
 int repository_serve(const struct context *ctx, const struct repository *repository,
 		     struct search_path *path);

@@ -54,8 +54,7 @@ int repo_system_packages(const struct repo_system *system, struct packages *pack
 			packages, table_get(&packages->by_name, span_of(placement->package->name)),
 			path);
 		if (r >= 0 && placement->contested)
-			r = packages_contest(packages, span_of(placement->contested + 1),
-					     placement->path + 1);
+			r = packages_contest(packages, placement->contested, placement->path);
 	}
 	return r;
 }

@@ -13,7 +13,8 @@ struct target {
 };
 
 /* Each ends with a zeroed one. */
-extern const struct target format_targets[], store_targets[], archive_targets[], link_targets[];
+extern const struct target format_targets[], store_targets[], archive_targets[], link_targets[],
+	repo_targets[];
 
 /* It reads each message, and drops it. */
 extern const struct context quiet;

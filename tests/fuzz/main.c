@@ -36,7 +36,7 @@ const char *input_file(struct span bytes)
 static const struct target *find_target(const char *name)
 {
 	const struct target *const tables[] = { format_targets, store_targets, archive_targets,
-						link_targets };
+						link_targets, repo_targets };
 
 	for (size_t i = 0; name && i < ARRAY_SIZE(tables); i++)
 		for (const struct target *target = tables[i]; target->name; target++)

@@ -347,10 +347,10 @@ goes_back() {
 	manager=dnf5 repositories=$PWD
 	new_system
 	jars_that_depend rpm
-	in_system rpm --install "$BATS_FILE_TMPDIR"/{jvmdb-1,shell}.rpm libbase-java-1.rpm
+	in_system rpm --install "$BATS_FILE_TMPDIR"/{jvmdb-1,shell}.rpm {libbase-java,libmore-java,stray}-1.rpm
 	check_generated_requirements
 	mv built 1
-	cp libbase-java-1.rpm 1
+	cp libbase-java-1.rpm java-headless-11.rpm 1
 	createrepo_c --quiet 1
 	check_generator_failures
 

@@ -1,0 +1,257 @@
+#!/usr/bin/env bats
+# jvmdb transition, on a repository and on a machine, with the JVM as the judge.
+# shellcheck disable=SC2016,SC2034,SC2154
+
+load helpers
+load libraries
+load linkage
+load repo
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	BATS_TEST_TMPDIR=$PWD
+	java_jar dep.jar 'Dep=package dep; public class Dep {}'
+	java_jar needy.jar 'Kept=package lib; public class Kept { public static void f() { new dep.Dep(); } }' 'Gone=package lib; public class Gone {}'
+	java_jar kept.jar 'Kept=package lib; public class Kept { public static void f() {} }'
+	java_jar gone.jar 'Gone=package lib; public class Gone {}'
+	merge_jars lib.jar kept.jar gone.jar
+	java_jar app.jar 'App=class App { public static void main(String[] a) { lib.Kept.f(); new lib.Gone(); } }'
+	java_jar calm.jar 'Calm=class Calm { public static void main(String[] a) { lib.Kept.f(); } }'
+	java_jar far.jar 'Far=class Far { public static void main(String[] a) { new dep.Dep(); } }'
+	java_jar native.jar 'N=class N { static native void f(); }'
+	make_library bound.so Java_N_f Java_N_g
+	make_library unbound.so Java_N_g
+}
+
+# app has a Class-Path, calm and far have only their dependencies, and bundle has a copy of the library.
+setup() {
+	need_command dpkg
+	cd "$BATS_TEST_TMPDIR" || return
+	cp "$BATS_FILE_TMPDIR"/*.{jar,so} .
+	add_entries app.jar "META-INF/MANIFEST.MF=Main-Class: App\nClass-Path: ../java/lib.jar\n"
+	put dep /usr/share/java/dep.jar dep.jar
+	package pool dep 1
+	put_library 1 lib.jar
+	package pool lib 1 dep
+	put bundle /usr/share/java/a-bundle.jar lib.jar
+	package pool bundle 1
+	for name in app calm far; do
+		put $name "/usr/share/$name/$name.jar" $name.jar
+		package pool $name 1 lib
+	done
+}
+
+put_library() {
+	put lib "/usr/share/java/lib-$1.jar" "$2"
+	put lib /usr/share/java/lib.jar "->lib-$1.jar"
+}
+
+# breaks 'PACKAGE TARGET,...': the uploads in new/ do, in a repository and on a machine alike.
+breaks() {
+	rm -rf root
+	install_debs root pool/*.deb
+	jvmdb repo index -o packages.db pool
+	for system in --repo=packages.db --root=root; do
+		expect $((${#1} > 0)) jvmdb transition $system new/*.deb
+		assert_equal "$(columns 1,4)" "$1"
+	done
+	install_debs root new/*.deb
+	rm -r new
+}
+
+runs_app() {
+	java -XX:TieredStopAtLevel=1 -jar root/usr/share/app/app.jar
+}
+
+@test "a lost class breaks those that use it, whatever other copy there is" {
+	put_library 2 kept.jar
+	package new lib 2 dep
+	breaks 'app lib.Gone'
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+	assert_equal "$output" $'app\t1 broken\tNoClassDefFoundError\tlib.Gone\tis not found'
+}
+
+@test "an upload that changes nothing, or only the names behind its links, breaks nothing" {
+	for version in 1 2; do
+		put_library $version lib.jar
+		package new lib 2 dep
+		breaks ''
+		runs_app
+	done
+	put fresh /usr/share/java/fresh.jar calm.jar
+	package new fresh 1 lib
+	breaks ''
+}
+
+@test "a link that goes breaks a Class-Path, and a jar that goes or is damaged breaks all its users" {
+	put lib /usr/share/java/lib-1.jar lib.jar
+	package new lib 2 dep
+	breaks 'app lib.Gone'
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+	package new lib 2 dep
+	breaks 'app lib.Gone,calm lib.Kept'
+	put_library 1 <(head -c 100 lib.jar)
+	package new lib 2 dep
+	breaks 'app lib.Gone,calm lib.Kept'
+}
+
+@test "a jar that is split, or moves to another package, is judged with all that is uploaded" {
+	cp kept.jar leading.jar
+	add_entries leading.jar 'META-INF/MANIFEST.MF=Class-Path: more.jar\n'
+	put_library 2 leading.jar
+	put more /usr/share/java/more.jar gone.jar
+	package new lib 2 dep more
+	package new more 2
+	breaks ''
+	runs_app
+
+	put_library 2 kept.jar
+	put lib /usr/share/java/more.jar gone.jar
+	package new lib 2 dep
+	breaks 'app lib.Gone'
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+
+	for dependency in core dep; do
+		put core /usr/share/java/lib-2.jar lib.jar
+		put core /usr/share/java/lib.jar '->lib-2.jar'
+		package new core 2
+		package new lib 2 dep $dependency
+		if [[ $dependency == core ]]; then breaks ''; else breaks 'calm lib.Kept'; fi
+	done
+}
+
+@test "what the new jar newly needs, and what the new package no longer depends on, count" {
+	put_library 2 needy.jar
+	package new lib 2 dep
+	breaks 'app dep.Dep'
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+	add_entries needy.jar 'META-INF/MANIFEST.MF=Class-Path: dep.jar\n'
+	put_library 2 needy.jar
+	package new lib 2 dep
+	breaks ''
+	runs_app
+	put_library 1 lib.jar
+	package new lib 2
+	breaks 'far dep.Dep'
+	assert_contains "$output" 'needs a dependency on dep'
+}
+
+@test "an upload that does not link by itself is named, and so is a JNI library's user" {
+	put_library 1 kept.jar
+	package pool lib 1 dep
+	put fresh /usr/share/java/fresh.jar app.jar
+	package new fresh 1 lib
+	breaks 'fresh lib.Gone'
+
+	put native /usr/share/java/native.jar native.jar
+	package pool native 1 jni
+	put jni /usr/lib/jni/libn1.so bound.so
+	package pool jni 1
+	put jni /usr/lib/jni/libn2.so bound.so
+	package new jni 2
+	breaks ''
+	put jni /usr/lib/jni/libn2.so unbound.so
+	package new jni 2
+	breaks 'native N.f()V'
+}
+
+@test "every format can be uploaded" {
+	need_command rpmbuild
+	for format in rpm pacman apk; do
+		put_library 1 lib.jar
+		package $format lib 1-1
+		put calm /usr/share/calm/calm.jar calm.jar
+		package $format calm 1-1 'lib>=1'
+		jvmdb repo index $format
+		put_library 2 gone.jar
+		package "new-$format" lib 2-1
+		expect 1 jvmdb transition --repo $format "new-$format"/*
+		assert_equal "$(columns 1,4)" 'calm lib.Kept'
+	done
+}
+
+@test "the details, JSON, known findings, the page, and uploads that cannot be read" {
+	put 'o<b>&d' /usr/share/odd/'<script>.jar' calm.jar
+	format=pacman package pool 'o<b>&d' 1-1 lib
+	jvmdb repo index pool
+	package new lib 2 dep
+	expect 1 jvmdb transition --repo pool --details --html page.html new
+	assert_equal "$(columns 1-4,6)" 'app broken /usr/share/app/app.jar App lib.Gone,app broken /usr/share/app/app.jar App lib.Kept,calm broken /usr/share/calm/calm.jar Calm lib.Kept,o<b>&d broken /usr/share/odd/<script>.jar Calm lib.Kept'
+	assert_contains "$(<page.html)" '<h3 id="package-calm">'
+	assert_contains "$(<page.html)" '<a href="#package-o_3cb_3e_26d">o&#60;b&#62;&#38;d</a>'
+	assert_contains "$(<page.html)" '<small>/usr/share/odd/&#60;script&#62;.jar'
+	assert_silent sh -c 'grep -E "<script|src=|href=\"[^#]|url\(" page.html || :'
+	assert_equal "$(jvmdb transition --repo pool --json new | jq -r '.[] | "\(.package) \(.broken)"' | xargs)" 'app 2 calm 1 o<b>&d 1'
+
+	printf '\xef\xbb\xbf app: broken lib.*\r\n\r\n' >known
+	expect 1 jvmdb transition --repo pool --ignore known new
+	assert_equal "$(columns 1)" 'calm,o<b>&d'
+	jvmdb transition --repo pool --print-ignore new >known
+	assert_silent jvmdb transition --repo pool --ignore known --html page.html new
+	assert_contains "$(<page.html)" 'No package would newly break'
+
+	head -c -100 new/lib_2_all.deb >cut.deb
+	mkdir empty tmp
+	for upload in cut.deb lib.jar missing.deb empty; do
+		expect 2 env TMPDIR="$PWD/tmp" jvmdb transition --repo pool $upload
+		assert_contains "$stderr" "$upload: "
+	done
+	assert_silent ls -A tmp
+	expect 2 jvmdb transition --repo pool
+}
+
+# jdk_of RELEASE
+jdk_of() {
+	for jdk in $(test_releases); do
+		[[ $(jdk_version "$jdk") != "$1" ]] || { echo "$jdk" && return; }
+	done
+}
+
+@test "a new JDK breaks those that use what it has lost, and only those" {
+	old=$(jdk_of 17) new=$(jdk_of 21)
+	[[ -n $old && -n $new ]] || missing 'JDKs 17 and 21'
+	java_jar compiler.jar 'C=class C { public static void main(String[] a) { Compiler.disable(); } }' 2>/dev/null
+	put compiler /usr/share/java/compiler.jar compiler.jar
+	package pool compiler 1
+	put broken /usr/share/java/broken.jar app.jar
+	package pool broken 1
+	install_debs root pool/*.deb
+	jvmdb repo index pool
+	for system in --repo=pool --root=root; do
+		expect 1 jvmdb transition $system --jdk "$old" --new-jdk "$new"
+		assert_equal "$(columns 1,3,4)" 'compiler NoClassDefFoundError java.lang.Compiler'
+		assert_silent jvmdb transition $system --jdk "$new" --new-jdk "$new"
+	done
+	"$old/bin/java" -cp compiler.jar C
+	PATH=$new/bin:$PATH throws NoClassDefFoundError -cp compiler.jar C
+}
+
+@test "for a JDK it also names packages that accept a runtime too old for their classes" {
+	need_command rpmbuild
+	jdk=$(test_jdks | head -n 1)
+	while read -r format name dependency; do
+		put "$name" "/usr/share/java/$name.jar" dep.jar
+		package "runtimes-$format" "$name" 1-1 "$dependency"
+	done <<-'EOF'
+		deb old-a default-jre-headless | java8-runtime-headless
+		deb old-b default-jre>=2:1.9
+		deb old-c openjdk-17-jre | openjdk-8-jre
+		deb fine-a default-jre-headless
+		deb fine-b java11-runtime | java17-runtime
+		deb fine-c java8-runtime, openjdk-17-jre
+		deb fine-d libjava8-java
+		rpm old-d java-headless>=1:1.8.0
+		rpm old-e (java-1.8.0-openjdk or java-21-openjdk)
+		rpm fine-e java-headless>=1:11
+		pacman old-f java-runtime>=8
+		pacman fine-f jre11-openjdk
+		apk old-g openjdk8-jre-base
+	EOF
+	jvmdb repo index -o runtimes.db runtimes-*
+	expect 1 jvmdb transition --repo runtimes.db --jdk "$jdk" --new-jdk "$jdk"
+	assert_equal "$(columns 1)" old-a,old-b,old-c,old-d,old-e,old-f,old-g
+	assert_contains "$output" $'old-b\t1 broken\tUnsupportedClassVersionError\tdep.Dep\tneeds Java 11, and its package accepts Java 9'
+	install_debs root runtimes-deb/*.deb
+	expect 1 jvmdb transition --root root --jdk "$jdk" --new-jdk "$jdk"
+	assert_equal "$(columns 1)" old-a,old-b,old-c
+}
