@@ -19,7 +19,7 @@ dist_doc_DATA = NEWS README.md
 # The pages link to each other as they lie in the source.
 guidedir = $(docdir)/docs
 dist_guide_DATA = docs/administrator.md docs/comparison.md docs/contributor.md docs/glossary.md \
-	docs/image-builder.md docs/java-packager.md docs/jdk-packager.md docs/performance.md \
+	docs/image-builder.md docs/java-packager.md docs/jdk-packager.md docs/performance.md docs/repository-keeper.md \
 	docs/source.md docs/troubleshooting.md
 FRAGMENTS = mk/common.mk
 INSTALL_HOOKS =

@@ -13,10 +13,11 @@ make_jars() {
 		'Native=package lib; public class Native { public static native void bound(); public static native void unbound(); }'
 	java_jar extra.jar 'Extra=package extra; public class Extra { java.util.List<java.sql.Date> dates; String s = "javax.naming.Name"; }'
 	java_jar private.jar 'Secret=package secret; public class Secret {}'
+	java_jar never.jar 'Never=package lib; public class Never {}'
 	java_jar app.jar 'App=package app; public class App implements lib.Task { private int own; class Inner { int i = own; }
 			public void a() {} public static void main(String[] a) throws java.io.IOException { lib.Kept.f(); lib.Kept.n++;
 			new extra.Extra(); new secret.Secret(); "".getBytes("UTF-8"); lib.Task t = () -> {};
-			try { new lib.Gone(); } catch (NoClassDefFoundError e) {} sun.misc.Unsafe.class.getName(); } }'
+			try { new lib.Gone(); new lib.Never(); } catch (NoClassDefFoundError e) {} sun.misc.Unsafe.class.getName(); } }'
 	java_jar lib.jar 'Kept=package lib; public class Kept { void f() {} }' 'Task=package lib; public interface Task { void a(); void b(); }' \
 		'Caller=package lib; public class Caller { void c(Task t) { t.b(); } }' \
 		'Native=package lib; public class Native { public static native void bound(); public static native void unbound(); }'
@@ -132,7 +133,8 @@ agree() {
 	done
 	agree 1 linkcheck --summary --json
 	agree 0 linkcheck --print-ignore
-	for jar in /usr/share/{app/app,others/fat,java/signed}.jar app.jar; do
+	agree 0 linkcheck --all /usr/share/others/fat.jar
+	for jar in /usr/share/{app/app,java/signed}.jar app.jar; do
 		agree 1 linkcheck --all $jar
 	done
 	agree 1 linkcheck --replace /usr/share/bundle/bundle.jar=lib.jar
@@ -165,7 +167,7 @@ agree() {
 	assert_equal "$(jvmdb find --repo pool --all --package lib.Kept | cut -f 3- | xargs)" \
 		'/usr/share/java/lib.jar lib1 /usr/share/java/lib2=lib.jar lib2'
 	assert_equal "$(jvmdb linkcheck --repo pool --packages 2>/dev/null | grep -F lib.Kept.f | cut -f 8)" app2
-	assert_equal "$(jvmdb depends --repo pool --packages /usr/share/app2/app.jar 2>/dev/null)" lib2
+	assert_equal "$(jvmdb depends --repo pool --packages --why /usr/share/app2/app.jar | cut -f 2,4 | xargs)" 'lib.Gone lib1 lib.Kept lib2'
 }
 
 # bats test_tags=slow

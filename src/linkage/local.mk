@@ -57,4 +57,5 @@ EXTRA_DIST += \
 	tests/linkage-depends.bats \
 	tests/linkage-loading.bats \
 	tests/linkage-packages.bats \
+	tests/linkage-relations.bats \
 	tests/linkage.bash

@@ -67,52 +67,38 @@ struct runtime_check {
 	struct findings *out;
 };
 
-/* The newest class that a JVM of the declared release would load from the jar, or NULL. */
-static const struct parsed_class *find_newest(const struct subject *subject)
+struct runtime_user {
+	struct runtime_check *check;
+	const struct package *owner;
+};
+
+static int check_newest(void *data, const struct parsed_class *newest)
 {
-	const struct parsed_class *newest = NULL;
+	const struct runtime_user *user = data;
+	_cleanup_free_ char *why = NULL;
 
-	for (size_t i = 0; i < subject->classes.count; i++) {
-		const struct class_entry *entry = subject->classes.items[i].entry;
-		const struct parsed_class *class = entry->parsed;
-
-		if (!class->damage && span_equal(class->body.name, entry->name) &&
-		    (!newest || class->body.release > newest->body.release))
-			newest = class;
-	}
-	return newest;
+	if (newest->body.release <= MAX(user->owner->runtime, OLDEST_RUNTIME))
+		return 0;
+	why = text_format("needs Java %u, and its package accepts Java %u", newest->body.release,
+			  user->owner->runtime);
+	LOCK_SCOPE(&user->check->mutex);
+	return why ? findings_add(
+			     user->check->out, VERDICT_BROKEN, newest->source, newest->body.name,
+			     &(struct failure){
+				     LINK_VERSION, { .owner = newest->body.name }, .why = why })
+		   : -ENOMEM;
 }
 
 static int check_runtime(void *data, size_t index)
 {
 	struct runtime_check *check = data;
 	const char *path = check->jars.items[index];
-	const struct package *owner = packages_owner(check->libraries->packages, path);
-	const struct jdk_modules declared = { .release = owner ? MAX(owner->runtime, OLDEST_RUNTIME)
-							       : 0 };
-	_cleanup_libraries_ struct libraries libraries =
-		libraries_of(&silent_context, NULL, &declared);
-	_cleanup_subject_ struct subject subject = { 0 };
-	const struct parsed_class *newest;
-	_cleanup_free_ char *why = NULL;
-	struct cause cause;
-	int r;
+	struct runtime_user user = { check, packages_owner(check->libraries->packages, path) };
 
-	if (!owner || owner->runtime == 0)
+	if (!user.owner || user.owner->runtime == 0)
 		return 0;
-	libraries.root = check->libraries->root;
-	r = subject_open(&libraries, path, SUBJECT_CLASSES, &subject, &cause);
-	newest = r < 0 ? NULL : find_newest(&subject);
-	if (!newest || newest->body.release <= declared.release)
-		return r == -ENOMEM ? r : 0;
-	why = text_format("needs Java %u, and its package accepts Java %u", newest->body.release,
-			  owner->runtime);
-	LOCK_SCOPE(&check->mutex);
-	return why ? findings_add(check->out, VERDICT_BROKEN, newest->source, newest->body.name,
-				  &(struct failure){ LINK_VERSION,
-						     { .owner = newest->body.name },
-						     .why = why })
-		   : -ENOMEM;
+	return subject_visit_newest(check->libraries->root, path,
+				    MAX(user.owner->runtime, OLDEST_RUNTIME), check_newest, &user);
 }
 
 static void runtime_check_release(struct runtime_check *check)

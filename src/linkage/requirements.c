@@ -1,7 +1,6 @@
 #include "linkage/requirements.h"
 
 #include "base/text.h"
-#include "java/jar-path.h"
 #include "java/optional-marks.h"
 #include "linkage/guards.h"
 #include "linkage/natives.h"
@@ -132,8 +131,15 @@ static bool opens_window(const struct examination *examination)
 	return false;
 }
 
-/* A class for a later release counts only on that release. */
-static int add_class(struct examination *examination, const struct class_entry *entry)
+static int add_release(void *data, const struct parsed_class *newest)
+{
+	struct requirements *out = data;
+
+	out->release = MAX(out->release, newest->body.release);
+	return 0;
+}
+
+static int add_natives(struct examination *examination, const struct class_entry *entry)
 {
 	_cleanup_native_binding_ struct native_binding binding = { 0 };
 	const struct class_body *body = &entry->parsed->body;
@@ -141,8 +147,6 @@ static int add_class(struct examination *examination, const struct class_entry *
 
 	if (entry->parsed->damage || !span_equal(body->name, entry->name))
 		return 0;
-	if (!span_starts_with(entry->stored.name, JAR_VERSIONS))
-		examination->out->release = MAX(examination->out->release, body->release);
 	r = native_bind(&examination->scope, body, &binding);
 	return r < 0 || !binding.best
 		       ? r
@@ -254,9 +258,13 @@ static int examine(struct examination *examination, const struct loader *loader,
 	for (size_t i = 0; r >= 0 && i < scope->named_count; i++)
 		r = add_need(examination, scope->needs.items[i]);
 	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++)
-		r = add_class(examination, subject->classes.items[i].entry);
+		r = add_natives(examination, subject->classes.items[i].entry);
 	if (r >= 0)
 		r = add_artifacts(examination, path);
+	/* What a jar has for later releases than 8 does not keep it from running on the earlier. */
+	if (r >= 0)
+		r = subject_visit_newest(loader->libraries->root, path, 8, add_release,
+					 examination->out);
 	examination->out->is_graphical |= opens_window(examination);
 	return r < 0 ? r
 		     : libraries_visit_class_path(loader->libraries, subject_file(subject)->real,

@@ -208,3 +208,28 @@ void subject_release(struct subject *subject)
 	table_release(&subject->owners);
 	strings_release(&subject->embedded.symbols);
 }
+
+int subject_visit_newest(const struct root *root, const char *path, unsigned release,
+			 int (*visit)(void *data, const struct parsed_class *class), void *data)
+{
+	const struct jdk_modules jdk = { .release = release };
+	_cleanup_libraries_ struct libraries libraries = libraries_of(&silent_context, NULL, &jdk);
+	_cleanup_subject_ struct subject subject = { 0 };
+	const struct parsed_class *newest = NULL;
+	struct cause cause;
+	int r;
+
+	libraries.root = root;
+	r = subject_open(&libraries, path, SUBJECT_CLASSES, &subject, &cause);
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	for (size_t i = 0; i < subject.classes.count; i++) {
+		const struct class_entry *entry = subject.classes.items[i].entry;
+		const struct parsed_class *class = entry->parsed;
+
+		if (!class->damage && span_equal(class->body.name, entry->name) &&
+		    (!newest || class->body.release > newest->body.release))
+			newest = class;
+	}
+	return newest ? visit(data, newest) : 0;
+}

@@ -31,6 +31,10 @@ int subject_open(const struct libraries *libraries, const char *path, enum subje
 int subject_open_empty(const char *path, struct subject *subject);
 void subject_release(struct subject *subject);
 
+/* Visits the newest class that a JVM of RELEASE would load, if the jar can be read and has any. */
+int subject_visit_newest(const struct root *root, const char *path, unsigned release,
+			 int (*visit)(void *data, const struct parsed_class *class), void *data);
+
 static inline const struct code_source *subject_file(const struct subject *subject)
 {
 	return subject->parts.items[0];
