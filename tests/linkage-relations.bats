@@ -106,6 +106,10 @@ pom() {
 	relations_are 'depends libtwo,depends libfirst' --from libone --from libtwo --from libfirst --pom calm.jar=pom.xml calm.jar
 	pom '<artifactId>two</artifactId><scope>test</scope>' >pom.xml
 	relations_are 'depends libone' --pom calm.jar=pom.xml calm.jar
+	# A jar of the same build comes before an installed version of it.
+	cp two.jar two-3.jar
+	pom '<artifactId>two</artifactId>' >pom.xml
+	relations_are 'depends libone,depends -' --pom app.jar=pom.xml --with two-3.jar app.jar
 	expect 2 jvmdb depends --root root --relations --pom other.jar=pom.xml calm.jar
 	expect 2 jvmdb depends --root root --relations --pom calm.jar=missing calm.jar
 }

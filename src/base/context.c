@@ -55,3 +55,24 @@ struct context cause_context(struct cause *cause)
 	cause->text[0] = '\0';
 	return (struct context){ .log = keep_first_error, .data = cause };
 }
+
+static void log_errors(void *data, enum log_level level, const char *message)
+{
+	const struct context *ctx = data;
+
+	if (level == LEVEL_ERROR)
+		ctx->log(ctx->data, level, message);
+}
+
+static void pass_progress(void *data, const char *task, size_t done, size_t total)
+{
+	const struct context *ctx = data;
+
+	if (ctx->progress)
+		ctx->progress(ctx->data, task, done, total);
+}
+
+struct context context_without_warnings(const struct context *ctx)
+{
+	return (struct context){ log_errors, pass_progress, (void *)ctx };
+}

@@ -29,6 +29,8 @@ struct context {
 
 /* For work whose failure is an answer, and not news. */
 extern const struct context silent_context;
+/* It passes only errors and progress on to CTX. */
+struct context context_without_warnings(const struct context *ctx);
 
 struct cause {
 	char text[400];

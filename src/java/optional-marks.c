@@ -118,20 +118,25 @@ static char *file_stem(const char *file)
 	return name.failed ? NULL : name.data ? (char *)name.data : strdup("");
 }
 
-/* Distributions rename the groups, so a library goes by its artifact's id, or else by its file's
- * name. */
-static int is_artifact(const struct artifact *artifact, const struct code_source *library,
-		       bool *answer)
+int artifact_names_file(const struct artifact *artifact, const char *path, bool *answer)
 {
 	_cleanup_free_ char *file = text_format("%s.jar", artifact->id);
 	_cleanup_free_ char *stem = file ? file_stem(file) : NULL;
-	_cleanup_free_ char *own = file_stem(path_name(library->path));
+	_cleanup_free_ char *own = file_stem(path_name(path));
+
+	*answer = stem && own && streq(stem, own);
+	return stem && own ? 0 : -ENOMEM;
+}
+
+/* Distributions rename the groups, so a library goes by its artifact's id or its file's name. */
+static int is_artifact(const struct artifact *artifact, const struct code_source *library,
+		       bool *answer)
+{
 	_cleanup_free_ char *pom = text_format("/%s/pom.", artifact->id);
 
-	if (!stem || !own || !pom)
+	if (!pom || artifact_names_file(artifact, library->path, answer) < 0)
 		return -ENOMEM;
-	*answer = streq(stem, own) ||
-		  (artifact->real && library->real && streq(artifact->real, library->real));
+	*answer |= artifact->real && library->real && streq(artifact->real, library->real);
 	for (size_t i = 0; i < library->poms.count; i++)
 		*answer |= span_has(library->poms.items[i].name, pom);
 	return 0;

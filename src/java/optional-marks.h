@@ -13,6 +13,9 @@ struct artifact {
 	const char *real; /* where its owner has found that jar, or NULL */
 };
 
+/* Whether the jar at PATH is named after it, with any version. It gives 0 or -ENOMEM. */
+int artifact_names_file(const struct artifact *artifact, const char *path, bool *answer);
+
 /* A zeroed one is empty. Each list of strings is sorted. */
 struct optional_marks {
 	struct strings packages; /* a.b */

@@ -300,8 +300,12 @@ int linkcheck(struct libraries *libraries, const struct linkcheck_request *reque
 	if (r >= 0 && stems.count > 0)
 		r = path_add_packaged(libraries, &stems);
 	if (r >= 0 && libraries->packaged_count > count) {
+		const struct context *ctx = libraries->ctx, quiet = context_without_warnings(ctx);
+
 		findings_release(out);
+		libraries->ctx = &quiet;
 		r = check_all(libraries, request, out, &warnings);
+		libraries->ctx = ctx;
 	}
 	strings_sort(&warnings);
 	for (size_t i = 0; r >= 0 && i < warnings.count; i++)

@@ -118,32 +118,16 @@ static int check_runtimes(struct libraries *libraries, struct findings *out)
 				    check_runtime, &check);
 }
 
-/* The second check would repeat each warning of the first. */
-static void log_errors(void *data, enum log_level level, const char *message)
-{
-	const struct context *ctx = data;
-
-	if (level == LEVEL_ERROR)
-		ctx->log(ctx->data, level, message);
-}
-
-static void pass_progress(void *data, const char *task, size_t done, size_t total)
-{
-	const struct context *ctx = data;
-
-	if (ctx->progress)
-		ctx->progress(ctx->data, task, done, total);
-}
-
 int new_jdk_check(struct libraries *libraries, const struct jdk_modules *new,
 		  const struct linkcheck_request *request, struct findings *out)
 {
 	_cleanup_strings_ struct strings known = { 0 };
 	bool has_failed = false;
 	const struct context *ctx = libraries->ctx;
-	const struct context quiet = { log_errors, pass_progress, (void *)ctx };
+	const struct context quiet = context_without_warnings(ctx);
 	int r;
 
+	/* The second check repeats each warning of the first. */
 	libraries->ctx = &quiet;
 	r = linkcheck(libraries, request, out);
 	libraries->ctx = ctx;

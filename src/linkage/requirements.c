@@ -190,6 +190,23 @@ static int read_poms(struct examination *examination, const char *jar)
 	return 0;
 }
 
+/* *OUT stays NULL unless another jar of the same build is named after it. */
+static int find_sibling(const struct scope *scope, const struct artifact *artifact,
+			const char **out)
+{
+	const struct strings *given = scope->libraries->given;
+
+	for (size_t i = 0; !*out && i < given->count; i++) {
+		bool is_named;
+
+		if (artifact_names_file(artifact, given->items[i], &is_named) < 0)
+			return -ENOMEM;
+		if (is_named && !streq(given->items[i], subject_file(scope->subject)->real))
+			*out = given->items[i];
+	}
+	return 0;
+}
+
 /* Debian has a Maven repository of its packages' jars, and others name a jar after its artifact. */
 static int locate_artifact(struct scope *scope, struct artifact *artifact)
 {
@@ -198,12 +215,15 @@ static int locate_artifact(struct scope *scope, struct artifact *artifact)
 	_cleanup_free_ char *exact =
 		text_format("%s/usr/share/maven-repo/%s", top, artifact->place);
 	_cleanup_free_ char *named = text_format("%s/usr/share/java/%s.jar", top, artifact->id);
+	const char *places[] = { NULL, exact, named };
 	struct code_source *library;
 	struct cause cause;
-	int r = exact && named ? libraries_open(libraries, exact, &library, &cause) : -ENOMEM;
+	int r = exact && named && find_sibling(scope, artifact, &places[0]) >= 0 ? -ENOENT
+										 : -ENOMEM;
 
-	if (r == -ENOENT)
-		r = libraries_open(libraries, named, &library, &cause);
+	for (size_t i = 0; r == -ENOENT && i < ARRAY_SIZE(places); i++)
+		if (places[i])
+			r = libraries_open(libraries, places[i], &library, &cause);
 	if (r < 0 || library->is_directory)
 		return r == -ENOMEM ? r : 0;
 	artifact->real = library->real;
