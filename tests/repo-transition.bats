@@ -136,6 +136,15 @@ runs_app() {
 	assert_contains "$output" 'needs a dependency on dep'
 }
 
+@test "a user that does not declare the library gets what the new one depends on along with it" {
+	rm pool/{app,far,bundle}_*
+	put calm /usr/share/calm/calm.jar calm.jar
+	package pool calm 1
+	put_library 2 needy.jar
+	package new lib 2 dep
+	breaks ''
+}
+
 @test "an upload that does not link by itself is named, and so is a JNI library's user" {
 	put_library 1 kept.jar
 	package pool lib 1 dep

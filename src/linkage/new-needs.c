@@ -249,6 +249,25 @@ static bool is_same(struct finding *finding, const struct finding *previous, con
 	return finding == other;
 }
 
+/* A user that leaves the new jar's package undeclared still gets what that depends on with it. */
+static int drop_if_pulled_in(struct scope *scope, const struct new_needs *needs,
+			     struct failure *failure)
+{
+	const struct code_source *provider = failure->missing ? failure->missing->source : NULL;
+	const struct package *own = NULL, *owner = NULL;
+	_cleanup_free_ uint8_t *distances = NULL;
+	int r = provider ? loader_owner(scope->loader, provider->path, &owner) : 0;
+
+	if (r >= 0 && owner)
+		r = loader_owner(scope->loader, needs->replacement->new_jar->path, &own);
+	if (r < 0 || !own)
+		return r;
+	distances = packages_distances(scope->libraries->packages, own, SIDE_AFTER);
+	if (distances && distances[owner->index] <= DISTANCE_DEPENDS)
+		*failure = (struct failure){ 0 };
+	return distances ? 0 : -ENOMEM;
+}
+
 /* One line for a target is enough, if the subject uses that itself. */
 static int report(struct scope *scope, struct scope *wider, struct span class,
 		  struct failure failure, struct findings *findings)
@@ -307,6 +326,8 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 
 		if (reach.is_reached[use->class] || !reach.is_whole)
 			r = try_use(&hierarchy, needs, use, &failure);
+		if (r >= 0 && !wider)
+			r = drop_if_pulled_in(scope, needs, &failure);
 		if (r < 0 || !failure.error || failure.is_retired || failure.is_optional ||
 		    (use->use.caught & 1U << failure.error) ||
 		    table_get(&packages, class_package(failure.target.owner)))
