@@ -54,7 +54,6 @@ libcore_a_SOURCES = \
 	src/format/class-log.c src/format/class-log.h src/format/classfile.c src/format/classfile.h \
 	src/format/osgi.c src/format/osgi.h src/format/pom.c src/format/pom.h \
 	src/format/rpm-header.c src/format/rpm-header.h \
-	src/format/zstd-frame.c src/format/zstd-frame.h \
 	src/format/classlist.c src/format/classlist.h \
 	src/format/compact-cp.c src/format/compact-cp.h src/format/deflate.c src/format/deflate.h \
 	src/format/delta.c src/format/delta.h src/format/elf.c src/format/elf.h \

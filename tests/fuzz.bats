@@ -255,6 +255,7 @@ varied_jar() {
 	need_command rpmbuild
 	varied_jar
 	make_library liba.so Java_A_n
+	# shellcheck disable=SC2034
 	for format in deb rpm pacman apk; do
 		put a /usr/share/java/a.jar a.jar
 		put a /usr/share/java/b.jar '->../java/a.jar'

@@ -22,12 +22,12 @@ setup() {
 	cp "$BATS_FILE_TMPDIR"/*.jar .
 	compiled=$(<"$BATS_FILE_TMPDIR/compiled")
 	java=root/usr/share/java
-	mkdir -p $java
-	cp one.jar $java/one-1.0.jar
-	cp two.jar $java
+	mkdir -p "$java"
+	cp one.jar "$java/one-1.0.jar"
+	cp two.jar "$java"
 	installed root libone 'Version: 1:1.0-2' /usr/share/java/one-1.0.jar
 	installed root libtwo 'Version: 2' /usr/share/java/two.jar
-	jvmdb index $java
+	jvmdb index "$java"
 }
 
 # relations_are 'RELATION PACKAGE,...' ARGUMENT...
@@ -59,13 +59,13 @@ pom() {
 }
 
 @test "only the build dependencies and what they depend on provide, whatever else is installed" {
-	cp one.jar $java/a-copy.jar
-	cp one.jar $java/local.jar
+	cp one.jar "$java/a-copy.jar"
+	cp one.jar "$java/local.jar"
 	installed root copy 'Version: 1' /usr/share/java/a-copy.jar
 	installed root tool 'Depends: copy, libtwo'
 	installed root hint 'Suggests: libtwo'
 	installed root virtual $'Provides: one-api\nDepends: libone'
-	jvmdb index $java
+	jvmdb index "$java"
 	add_entries app.jar 'META-INF/MANIFEST.MF=Class-Path: /usr/share/java/local.jar /usr/share/java/two.jar\n'
 	relations_are 'depends copy,depends libtwo' --from tool app.jar
 	relations_are 'depends libone,depends libtwo' --from tool --from 'gone | libone | copy' app.jar
@@ -83,8 +83,8 @@ pom() {
 		relations_are 'suggests libone,depends libtwo' marked.jar
 		relations_are 'depends libone,depends libtwo' marked.jar app.jar
 	done
-	add_entries $java/two.jar 'META-INF/MANIFEST.MF=Bundle-SymbolicName: org.two;singleton:=true\nAutomatic-Module-Name: org.two\n'
-	jvmdb index $java
+	add_entries "$java/two.jar" 'META-INF/MANIFEST.MF=Bundle-SymbolicName: org.two;singleton:=true\nAutomatic-Module-Name: org.two\n'
+	jvmdb index "$java"
 	for header in 'Import-Package: one;version="[1,2)",x;two;version="[1,2)";resol\n ution:="optional"' \
 		'DynamicImport-Package: *,two' 'Require-Bundle: org.two;resolution:=optional'; do
 		cp app.jar marked.jar
@@ -92,7 +92,7 @@ pom() {
 		relations_are 'depends libone,suggests libtwo' marked.jar
 	done
 	echo 'module app { requires one; requires static org.two; }' >module-info.java
-	javac -J-XX:TieredStopAtLevel=1 --release 11 -p $java module-info.java
+	javac -J-XX:TieredStopAtLevel=1 --release 11 -p "$java" module-info.java
 	zip -q app.jar module-info.class
 	relations_are 'depends libone,suggests libtwo' app.jar
 }

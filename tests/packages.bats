@@ -186,6 +186,7 @@ make_source_package() {
 	assert_contains "$(in_system jvmdb status)" "stripped and wrapped, which saves"
 }
 
+# shellcheck disable=SC2016
 @test "dh_jvmdb finds the packages that jars need, installed or built along" {
 	start_system
 	jars_that_depend dpkg

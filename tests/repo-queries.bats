@@ -86,7 +86,8 @@ setup() {
 agree() {
 	local machine repository
 	expect "$1" jvmdb "$2" --root root "${@:3}"
-	machine=$(sed "s,$(pwd -P)/root,,g" <<<"$output"$'\n'"$(sort <<<"$stderr")")
+	machine=$(printf '%s\n' "$output" && sort <<<"$stderr")
+	machine=${machine//"$(pwd -P)/root"}
 	[[ -n $machine ]]
 	expect "$1" jvmdb "$2" --repo packages.db "${@:3}"
 	repository=$(printf '%s\n' "$output" && sort <<<"$stderr")
@@ -113,13 +114,13 @@ agree() {
 
 @test "depends" {
 	for jar in /usr/share/{app/app,others/fat,others/versions,java/lib}.jar app.jar; do
-		agree 0 depends --why --packages $jar
-		agree 0 depends --relations --json $jar
-		agree 0 depends --modules --why $jar
+		agree 0 depends --why --packages "$jar"
+		agree 0 depends --relations --json "$jar"
+		agree 0 depends --modules --why "$jar"
 	done
 	agree 0 depends --json /usr/share/app/app.jar /usr/share/java/lib.jar --with /opt/secret/private.jar
 	for library in /usr/share/java/{lib,a-bundle,extra/extra}.jar /usr/lib/jni/libl.so; do
-		agree 0 depends --reverse --why --packages $library
+		agree 0 depends --reverse --why --packages "$library"
 	done
 }
 
@@ -135,7 +136,7 @@ agree() {
 	agree 0 linkcheck --print-ignore
 	agree 0 linkcheck --all /usr/share/others/fat.jar
 	for jar in /usr/share/{app/app,java/signed}.jar app.jar; do
-		agree 1 linkcheck --all $jar
+		agree 1 linkcheck --all "$jar"
 	done
 	agree 1 linkcheck --replace /usr/share/bundle/bundle.jar=lib.jar
 	agree 1 linkcheck --replace /usr/share/java/lib.jar=extra.jar /usr/share/app/app.jar

@@ -8,8 +8,6 @@ DEFINE_CLEANUP(ZSTD_CCtx *, ZSTD_freeCCtx)
 DEFINE_CLEANUP(ZSTD_DCtx *, ZSTD_freeDCtx)
 
 enum {
-	QUICK_LEVEL = 7,
-	THOROUGH_LEVEL = 19,
 	/* The tables that the level would choose take 80 MB a thread. */
 	THOROUGH_CHAIN_LOG = 21,
 	THOROUGH_HASH_LOG = 20,
@@ -33,8 +31,7 @@ int delta_encode(struct span base, struct span content, enum delta_effort effort
 	while (window_log < MAX_WINDOW_LOG && (size_t)1 << window_log < base.size + content.size)
 		window_log++;
 	ZSTD_CCtx_setParameter(state, ZSTD_c_windowLog, window_log);
-	ZSTD_CCtx_setParameter(state, ZSTD_c_compressionLevel,
-			       effort == DELTA_THOROUGH ? THOROUGH_LEVEL : QUICK_LEVEL);
+	ZSTD_CCtx_setParameter(state, ZSTD_c_compressionLevel, (int)effort);
 	if (effort == DELTA_THOROUGH) {
 		ZSTD_CCtx_setParameter(state, ZSTD_c_chainLog, THOROUGH_CHAIN_LOG);
 		ZSTD_CCtx_setParameter(state, ZSTD_c_hashLog, THOROUGH_HASH_LOG);

@@ -7,9 +7,11 @@ enum {
 	DELTA_MAX_SIZE = 1 << 30
 };
 
+/* These are levels of zstd. */
 enum delta_effort {
-	DELTA_QUICK,
-	DELTA_THOROUGH,
+	DELTA_HASTY = 5,
+	DELTA_QUICK = 7,
+	DELTA_THOROUGH = 19,
 };
 
 /* An empty BASE gives a plain frame. */

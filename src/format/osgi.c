@@ -1,7 +1,7 @@
 #include "format/osgi.h"
 
 /* As span_split(), but a separator between quotes does not count. */
-static struct span split_unquoted(struct span *rest, char separator)
+static struct span split_unquoted(struct span *rest, uint8_t separator)
 {
 	struct span head = span_slice(*rest, 0, 0);
 

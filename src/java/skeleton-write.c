@@ -1,9 +1,9 @@
 #include "java/skeleton-write.h"
 
 #include "base/text.h"
+#include "format/delta.h"
 #include "format/manifest.h"
 #include "format/module-info.h"
-#include "format/zstd-frame.h"
 #include "java/jar-path.h"
 #include "java/nested.h"
 #include "java/package-guard.h"
@@ -234,6 +234,11 @@ static void append_exports(struct buffer *out, const struct jni_exports *exports
 		append_string(out, exports->symbols.items[i]);
 }
 
+int skeleton_compress(struct span section, struct buffer *out)
+{
+	return delta_encode(span_of(""), section, DELTA_HASTY, out);
+}
+
 static int finish(const struct skeleton_writer *writer, struct skeleton_bytes *out)
 {
 	_cleanup_buffer_ struct buffer listing = { 0 };
@@ -252,9 +257,9 @@ static int finish(const struct skeleton_writer *writer, struct skeleton_bytes *o
 	if (listing.failed || writer->names.failed || writer->entries.failed ||
 	    writer->parts.failed || writer->last_name.failed ||
 	    class_encoder_finish(&writer->encoder, &classes, &out->sections[SECTION_SUMMARY]) < 0 ||
-	    frame_compress(buffer_span(&listing), &out->sections[SECTION_LISTING]) < 0)
+	    skeleton_compress(buffer_span(&listing), &out->sections[SECTION_LISTING]) < 0)
 		return -ENOMEM;
-	return frame_compress(buffer_span(&classes), &out->sections[SECTION_CLASSES]);
+	return skeleton_compress(buffer_span(&classes), &out->sections[SECTION_CLASSES]);
 }
 
 int skeleton_write(const struct file *file, const struct zip *zip, bool is_elf,
@@ -280,8 +285,8 @@ int skeleton_write_damage(const struct cause *why, struct skeleton_bytes *out)
 	buffer_append_byte(&out->sections[SECTION_SUMMARY], 0);
 	if (out->sections[SECTION_SUMMARY].failed)
 		return -ENOMEM;
-	return frame_compress((struct span){ (const uint8_t *)why->text, strlen(why->text) + 1 },
-			      &out->sections[SECTION_LISTING]);
+	return skeleton_compress((struct span){ (const uint8_t *)why->text, strlen(why->text) + 1 },
+				 &out->sections[SECTION_LISTING]);
 }
 
 size_t skeleton_bytes_size(const struct skeleton_bytes *bytes)

@@ -15,5 +15,8 @@ int skeleton_write(const struct file *file, const struct zip *zip, bool is_elf,
 		   struct skeleton_bytes *out, struct cause *cause);
 /* One that only says WHY its file cannot be read. It gives 0 or -ENOMEM. */
 int skeleton_write_damage(const struct cause *why, struct skeleton_bytes *out);
+/* Replaces the content of OUT with a section as it is stored. It gives 0 or -ENOMEM. */
+int skeleton_compress(struct span section, struct buffer *out);
+
 size_t skeleton_bytes_size(const struct skeleton_bytes *bytes);
 void skeleton_bytes_release(struct skeleton_bytes *bytes);

@@ -1,7 +1,7 @@
 #include "java/skeleton.h"
 
 #include "base/text.h"
-#include "format/zstd-frame.h"
+#include "format/delta.h"
 
 int skeleton_damaged(struct cause *cause)
 {
@@ -128,7 +128,7 @@ int skeleton_expand(const struct skeleton_source *source, enum skeleton_section 
 
 	if (r < 0)
 		return r;
-	r = frame_expand(buffer_span(&frame), SECTION_MAX_SIZE, out);
+	r = delta_decode(span_of(""), buffer_span(&frame), SECTION_MAX_SIZE, out);
 	return r == -EBADMSG ? skeleton_damaged(cause) : r;
 }
 

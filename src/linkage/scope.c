@@ -234,9 +234,9 @@ static int settle_named(struct scope *scope)
 		if (!subject->classes.items[i].entry->parsed->damage)
 			r = class_data_members(&subject->classes.items[i].entry->parsed->data,
 					       add_member, scope);
-	for (size_t i = 0; r >= 0 && i < 2 * scope->named_count; i++)
-		r = settle(scope, scope->needs.items[i % scope->named_count],
-			   i < scope->named_count);
+	for (int round = 0; round < 2; round++)
+		for (size_t i = 0; r >= 0 && i < scope->named_count; i++)
+			r = settle(scope, scope->needs.items[i], round == 0);
 	return r;
 }
 

@@ -5,9 +5,9 @@
 #include "base/path.h"
 #include "base/text.h"
 
-static const char *const java_directories[NO_JAVA_DIRECTORY] = {
+static const char *const java_directories[NO_JAVA_DIRECTORY + 1] = {
 	"/usr/share/java/*", "/usr/lib/java/*",          "/usr/lib64/java/*",
-	"/usr/lib/jni/*",    "/usr/lib/*-linux-*/jni/*",
+	"/usr/lib/jni/*",    "/usr/lib/*-linux-*/jni/*", "",
 };
 
 unsigned java_directory_of(const char *path)

@@ -3,7 +3,6 @@
 #include "classdb/write/skeleton-names.h"
 #include "format/osgi.h"
 #include "format/pom.h"
-#include "format/zstd-frame.h"
 #include "fuzz.h"
 #include "linkage/linkcheck.h"
 #include "linkage/path-files.h"
@@ -114,9 +113,9 @@ static void fuzz_skeleton(struct span input)
 	struct cursor cursor = cursor_be(input);
 	struct span listing = cursor_take(&cursor, cursor_u16(&cursor));
 
-	if (!file || frame_compress(listing, &file->bytes.sections[SECTION_LISTING]) < 0 ||
-	    frame_compress(cursor_take(&cursor, cursor_left(&cursor)),
-			   &file->bytes.sections[SECTION_CLASSES]) < 0)
+	if (!file || skeleton_compress(listing, &file->bytes.sections[SECTION_LISTING]) < 0 ||
+	    skeleton_compress(cursor_take(&cursor, cursor_left(&cursor)),
+			      &file->bytes.sections[SECTION_CLASSES]) < 0)
 		abort();
 	ask_of(&file->source);
 }
