@@ -6,7 +6,7 @@
 #   JVMDB_REPOFLAGS   options for jvmdb repo index: --strict, say
 #   JVMDB_PARTS       the numbers of the parts, from 1 up; by default 1 2 3 4
 #   JVMDB_PARTDIR     where their databases are kept; by default .parts in the repository
-#   JVMDB_UPLOADS     package files for the target repo-transition to judge
+#   JVMDB_UPLOADS     package files for the target repo-transition to judge, outside JVMDB_REPO
 #   JVMDB_TRANSITIONFLAGS  options for jvmdb transition
 #   JVMDB_NO_ALIASES  if set, repo and repo-clean do not become prerequisites of all and clean
 

@@ -18,7 +18,7 @@ setup_file() {
 	java_jar app.jar 'App=class App { public static void main(String[] a) { lib.Kept.f(); new lib.Gone(); } }'
 	java_jar calm.jar 'Calm=class Calm { public static void main(String[] a) { lib.Kept.f(); } }'
 	java_jar far.jar 'Far=class Far { public static void main(String[] a) { new dep.Dep(); } }'
-	java_jar native.jar 'N=class N { static native void f(); }'
+	java_jar native.jar 'N=class N { static native void f(); public static void main(String[] a) { System.loadLibrary("n"); } }'
 	make_library bound.so Java_N_f Java_N_g
 	make_library unbound.so Java_N_g
 }
@@ -154,14 +154,93 @@ runs_app() {
 
 	put native /usr/share/java/native.jar native.jar
 	package pool native 1 jni
-	put jni /usr/lib/jni/libn1.so bound.so
+	put_jni 1 bound.so
 	package pool jni 1
-	put jni /usr/lib/jni/libn2.so bound.so
+	put_jni 2 bound.so
 	package new jni 2
 	breaks ''
-	put jni /usr/lib/jni/libn2.so unbound.so
+	put_jni 2 unbound.so
 	package new jni 2
 	breaks 'native N.f()V'
+}
+
+put_jni() {
+	put jni "/usr/lib/jni/libn$1.so" "$2"
+	put jni /usr/lib/jni/libn.so "->libn$1.so"
+}
+
+@test "a JNI library that loses its name, or is no longer depended on, breaks its user" {
+	put native /usr/share/java/native.jar native.jar
+	package pool native 1 jni
+	put_jni 1 bound.so
+	package pool jni 1
+	put jni /usr/lib/jni/libother.so bound.so
+	package new jni 2
+	breaks 'native N.f()V'
+	assert_contains "$output" 'has lost its name'
+	throws UnsatisfiedLinkError -Djava.library.path=root/usr/lib/jni -cp root/usr/share/java/native.jar N
+	put native /usr/share/java/native.jar native.jar
+	package new native 2
+	breaks 'native N.f()V'
+	assert_contains "$output" 'no longer leads to'
+}
+
+@test "a jar that only a Class-Path names, and the file of a service, are missed too" {
+	make_jar data.jar text=found
+	java_jar reader.jar 'Reader=class Reader { public static void main(String[] a) { Reader.class.getResource("/text").getPath(); } }'
+	add_entries reader.jar 'META-INF/MANIFEST.MF=Main-Class: Reader\nClass-Path: data.jar\n'
+	put reader /usr/share/java/reader.jar reader.jar
+	package pool reader 1 data
+	put data /usr/share/java/data.jar data.jar
+	package pool data 1
+	put data /usr/share/java/renamed.jar data.jar
+	package new data 2
+	breaks 'reader data.jar'
+	throws NullPointerException -jar root/usr/share/java/reader.jar
+
+	cp lib.jar listed.jar
+	add_entries listed.jar META-INF/services/java.lang.Object=lib.Kept
+	put_library 1 listed.jar
+	package pool lib 1 dep
+	put_library 2 lib.jar
+	package new lib 2 dep
+	breaks 'lib lib.Kept'
+	assert_contains "$output" 'is no longer listed as a provider'
+}
+
+@test "a class that is only renumbered, and a new dependency that the pom has as optional, are no news" {
+	local kept='Kept=package lib; public class Kept { public static void f() { %s if (Boolean.getBoolean("x")) new Object() { void g() { %s; } }.g(); } }'
+	# shellcheck disable=SC2059
+	for version in 1 2; do
+		java_jar "v$version.jar" "$(printf "$kept" "$( ((version == 1)) || echo 'new Object() {};')" 'new Gone().n++')" \
+			'Gone=package lib; public class Gone { int n; }'
+		unzip -qo gone.jar lib/Gone.class
+		zip -q "v$version.jar" lib/Gone.class
+	done
+	put_library 1 v1.jar
+	package pool lib 1 dep
+	put_library 2 v2.jar
+	package new lib 2 dep
+	breaks ''
+
+	put_library 1 lib.jar
+	package pool lib 1 dep
+	# shellcheck disable=SC2059
+	compiled=dep.jar java_jar v3.jar "$(printf "$kept" '' 'new dep.Dep()')" 'Gone=package lib; public class Gone {}'
+	add_entries v3.jar 'META-INF/maven/g/lib/pom.xml=<project><dependencies><dependency><artifactId>dep</artifactId>
+		<optional>true</optional></dependency></dependencies></project>'
+	put_library 2 v3.jar
+	package new lib 2 dep
+	breaks ''
+	runs_app
+}
+
+@test "an upload that was indexed along with the repository is refused" {
+	put_library 2 kept.jar
+	package pool/incoming lib 2 dep
+	jvmdb repo index pool
+	expect 2 jvmdb transition --repo pool pool/incoming
+	assert_contains "$stderr" 'is in the repository already'
 }
 
 @test "every format can be uploaded" {

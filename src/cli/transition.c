@@ -60,6 +60,30 @@ static int read_uploads(const struct invocation *call, struct transition *transi
 	return r < 0 ? r : repo_system_packages(&transition->uploads, &transition->uploaded);
 }
 
+static bool has_file(const struct repository *repository, const struct package_record *upload)
+{
+	for (size_t i = 0; i < repository->packages.count; i++)
+		if (repository->packages.items[i].is_whole &&
+		    digest_equal(repository->packages.items[i].digest, upload->digest))
+			return true;
+	return false;
+}
+
+/* Files that were indexed along with the repository would be compared with themselves. */
+static int check_news(const struct invocation *call, const struct transition *transition)
+{
+	const struct repository *uploads = &transition->uploads.repository;
+
+	for (size_t i = 0; i < uploads->packages.count; i++)
+		if (uploads->packages.items[i].is_whole &&
+		    !has_file(&transition->linkage.queried.repo.repository,
+			      &uploads->packages.items[i]))
+			return 0;
+	return log_error(call->ctx, -EEXIST,
+			 "%s: is in the repository already; keep uploads outside its directory",
+			 call->operands.items[0]);
+}
+
 static int judge_uploads(const struct invocation *call, struct transition *transition,
 			 const struct linkcheck_request *request)
 {
@@ -67,6 +91,8 @@ static int judge_uploads(const struct invocation *call, struct transition *trans
 	const struct replacements *replacements = &transition->replacements;
 	int r = read_uploads(call, transition);
 
+	if (r >= 0)
+		r = check_news(call, transition);
 	for (size_t i = 0; r >= 0 && i < transition->uploaded.all.count; i++)
 		buffer_printf(&transition->title, "%s%s %s", i > 0 ? ", " : "",
 			      transition->uploaded.all.items[i]->name,

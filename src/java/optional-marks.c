@@ -205,6 +205,22 @@ int optional_marks_cover_class(const struct optional_marks *marks, struct span c
 	return package ? 0 : -ENOMEM;
 }
 
+/* With no jar to go by, an artifact's id is taken for a part of its packages' names. */
+int optional_marks_in_pom(const struct optional_marks *marks, struct span class,
+			  const struct code_source *library, bool *answer)
+{
+	if (library)
+		return is_optional_in_poms(marks, library, answer);
+	for (struct span rest = class_package(class); rest.size > 0;) {
+		struct span part = span_split(&rest, '/');
+
+		for (size_t i = 0; i < marks->artifacts.count; i++)
+			*answer |= marks->artifacts.items[i].is_optional &&
+				   span_is(part, marks->artifacts.items[i].id);
+	}
+	return 0;
+}
+
 void optional_marks_release(struct optional_marks *marks)
 {
 	strings_release(&marks->packages);

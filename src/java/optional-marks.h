@@ -36,4 +36,7 @@ int optional_marks_cover(const struct optional_marks *marks, const struct code_s
 /* The same for the one class a/b/C. */
 int optional_marks_cover_class(const struct optional_marks *marks, struct span class,
 			       const char **why);
+/* Whether a pom alone marks the class a/b/C, which is in LIBRARY, or in none if that is NULL. */
+int optional_marks_in_pom(const struct optional_marks *marks, struct span class,
+			  const struct code_source *library, bool *answer);
 void optional_marks_release(struct optional_marks *marks);

@@ -122,12 +122,9 @@ bool findings_equal(const struct findings *one, const struct findings *other)
 	return one->count == other->count;
 }
 
-static bool is_among(struct finding *finding, const struct finding *previous, const void *data)
+/* OTHER may be NULL. */
+static bool is_covered(struct finding *finding, const struct finding *other)
 {
-	const struct findings *others = data;
-	const struct finding *other = ARRAY_FIND(others, finding, compare_references);
-
-	(void)previous;
 	/* The call may be what is new. */
 	if (other && other->call && finding->call) {
 		finding->call->was_there = true;
@@ -137,9 +134,53 @@ static bool is_among(struct finding *finding, const struct finding *previous, co
 	       (other->verdict != VERDICT_POSSIBLE || finding->verdict == VERDICT_POSSIBLE);
 }
 
+static bool is_among(struct finding *finding, const struct finding *previous, const void *data)
+{
+	const struct findings *others = data;
+
+	(void)previous;
+	return is_covered(finding, ARRAY_FIND(others, finding, compare_references));
+}
+
 void findings_subtract(struct findings *findings, const struct findings *others)
 {
 	findings_drop(findings, is_among, others);
+}
+
+/* As strcmp(), but the digits after a dollar sign do not count. */
+static int compare_unnumbered(const char *a, const char *b)
+{
+	for (bool is_nested = false;; is_nested |= *a == '$', a++, b++) {
+		a += is_nested ? strspn(a, "0123456789") : 0;
+		b += is_nested ? strspn(b, "0123456789") : 0;
+		if (*a != *b || !*a)
+			return COMPARE(*a, *b);
+	}
+}
+
+static int compare_renumbered(const void *left, const void *right)
+{
+	const struct finding *a = left;
+	const struct finding *b = right;
+	int order = compare_unnumbered(a->class, b->class);
+
+	if (order == 0)
+		order = strcmp(a->target, b->target);
+	return order != 0 ? order : COMPARE(a->error, b->error);
+}
+
+static bool is_renumbered(struct finding *finding, const struct finding *previous, const void *data)
+{
+	const struct findings *others = data;
+
+	(void)previous;
+	return is_covered(finding, ARRAY_FIND(others, finding, compare_renumbered));
+}
+
+void findings_subtract_renumbered(struct findings *findings, struct findings *others)
+{
+	ARRAY_SORT(others, compare_renumbered);
+	findings_drop(findings, is_renumbered, others);
 }
 
 int findings_take(struct findings *findings, struct findings *more)

@@ -92,6 +92,8 @@ void findings_settle(struct findings *findings);
 bool findings_equal(const struct findings *one, const struct findings *other);
 /* Drops those that the settled list OTHERS has too, with a verdict that is no milder. */
 void findings_subtract(struct findings *findings, const struct findings *others);
+/* The same, whatever numbers a compiler has given to nested classes. It reorders OTHERS. */
+void findings_subtract_renumbered(struct findings *findings, struct findings *others);
 /* Moves all of MORE over. */
 int findings_take(struct findings *findings, struct findings *more);
 /*

@@ -20,6 +20,7 @@ libcore_a_SOURCES += \
 	src/linkage/libraries.c src/linkage/libraries.h \
 	src/linkage/linkcheck.c src/linkage/linkcheck.h \
 	src/linkage/loader.c src/linkage/loader.h \
+	src/linkage/losses.c src/linkage/losses.h \
 	src/linkage/module-access.c src/linkage/module-access.h \
 	src/linkage/modules.c src/linkage/modules.h \
 	src/linkage/natives.c src/linkage/natives.h \

@@ -69,7 +69,7 @@ struct runtime_check {
 
 struct runtime_user {
 	struct runtime_check *check;
-	const struct package *owner;
+	unsigned release; /* the oldest that its package accepts */
 };
 
 static int check_newest(void *data, const struct parsed_class *newest)
@@ -77,10 +77,10 @@ static int check_newest(void *data, const struct parsed_class *newest)
 	const struct runtime_user *user = data;
 	_cleanup_free_ char *why = NULL;
 
-	if (newest->body.release <= MAX(user->owner->runtime, OLDEST_RUNTIME))
+	if (newest->body.release <= user->release)
 		return 0;
 	why = text_format("needs Java %u, and its package accepts Java %u", newest->body.release,
-			  user->owner->runtime);
+			  user->release);
 	LOCK_SCOPE(&user->check->mutex);
 	return why ? findings_add(
 			     user->check->out, VERDICT_BROKEN, newest->source, newest->body.name,
@@ -93,12 +93,13 @@ static int check_runtime(void *data, size_t index)
 {
 	struct runtime_check *check = data;
 	const char *path = check->jars.items[index];
-	struct runtime_user user = { check, packages_owner(check->libraries->packages, path) };
+	const struct package *owner = packages_owner(check->libraries->packages, path);
+	struct runtime_user user = { check, owner ? MAX(owner->runtime, OLDEST_RUNTIME) : 0 };
 
-	if (!user.owner || user.owner->runtime == 0)
+	if (!owner || owner->runtime == 0)
 		return 0;
-	return subject_visit_newest(check->libraries->root, path,
-				    MAX(user.owner->runtime, OLDEST_RUNTIME), check_newest, &user);
+	return subject_visit_newest(check->libraries->root, path, user.release, check_newest,
+				    &user);
 }
 
 static void runtime_check_release(struct runtime_check *check)

@@ -107,7 +107,7 @@ int new_needs_find(struct new_needs *needs, const struct replacement *replacemen
 			return -ENOMEM;
 		needs->starts[i + 1] = needs->edges.count;
 	}
-	return needs->starts ? 0 : -ENOMEM;
+	return needs->starts ? optional_marks_read(&needs->marks, jar) : -ENOMEM;
 }
 
 void new_needs_release(struct new_needs *needs)
@@ -116,6 +116,7 @@ void new_needs_release(struct new_needs *needs)
 	free(needs->uses.items);
 	free(needs->starts);
 	free(needs->edges.items);
+	optional_marks_release(&needs->marks);
 }
 
 /* The classes of the new jar that one user leads to. */
@@ -125,6 +126,7 @@ struct reach {
 	bool *is_reached;
 	size_t *queue;
 	size_t count;
+	size_t named_count; /* of the first in the queue, which the user names itself */
 	bool is_whole; /* the way through other libraries has been followed too, or does not count
 			*/
 };
@@ -176,6 +178,7 @@ static int reach_directly(struct reach *reach)
 		if (!subject->classes.items[i].entry->parsed->damage)
 			r = class_data_refs(&subject->classes.items[i].entry->parsed->data,
 					    NAME_CONSTANT, reach_named, reach, &cause);
+	reach->named_count = reach->count;
 	reach_onward(reach);
 	return r;
 }
@@ -268,6 +271,25 @@ static int drop_if_pulled_in(struct scope *scope, const struct new_needs *needs,
 	return distances ? 0 : -ENOMEM;
 }
 
+/*
+ * The new jar guards what its pom has as optional, unless the user asks for that very class. OSGi
+ * headers do not count, since libraries mark as optional there what most of their classes need.
+ */
+static int drop_if_optional(const struct reach *reach, size_t class, struct failure *failure)
+{
+	bool is_optional = false;
+	int r;
+
+	for (size_t i = 0; i < reach->named_count; i++)
+		if (reach->queue[i] == class)
+			return 0;
+	r = optional_marks_in_pom(&reach->needs->marks, failure->missing->name,
+				  failure->missing->source, &is_optional);
+	if (is_optional)
+		*failure = (struct failure){ 0 };
+	return r;
+}
+
 /* One line for a target is enough, if the subject uses that itself. */
 static int report(struct scope *scope, struct scope *wider, struct span class,
 		  struct failure failure, struct findings *findings)
@@ -326,6 +348,8 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 
 		if (reach.is_reached[use->class] || !reach.is_whole)
 			r = try_use(&hierarchy, needs, use, &failure);
+		if (r >= 0 && failure.missing)
+			r = drop_if_optional(&reach, use->class, &failure);
 		if (r >= 0 && !wider)
 			r = drop_if_pulled_in(scope, needs, &failure);
 		if (r < 0 || !failure.error || failure.is_retired || failure.is_optional ||

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "java/optional-marks.h"
 #include "linkage/scope.h"
 
 struct new_use {
@@ -19,6 +20,7 @@ struct new_needs {
 	 */
 	size_t *starts;
 	ARRAY(size_t) edges;
+	struct optional_marks marks; /* of the new jar */
 };
 
 /* OLD is the old jar, with its uses. */

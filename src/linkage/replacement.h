@@ -15,7 +15,8 @@ struct replacement {
 	/* The rest is for an upload. A file that it adds or removes has an empty one for its
 	 * partner. */
 	const struct package *owner; /* of the new file, or NULL */
-	bool is_moved; /* something that led to the old file does not lead to the new */
+	bool is_moved;   /* something that led to the old file does not lead to the new */
+	bool is_renamed; /* a JNI library that has none of the names by which it was loaded */
 	bool is_removed;
 	struct recorded_file *place; /* of a file that is added: OLD points here; or NULL */
 	struct subject nothing;      /* has OLD_JAR, if that is empty */

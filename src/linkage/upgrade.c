@@ -1,7 +1,10 @@
 #include "linkage/upgrade.h"
 
+#include "base/text.h"
+#include "format/mangle.h"
 #include "java/package-guard.h"
 #include "linkage/check.h"
+#include "linkage/losses.h"
 
 int upgrade_open(struct upgrade *upgrade)
 {
@@ -111,14 +114,33 @@ static bool share_a_package(const struct code_source *one, const struct code_sou
 	return false;
 }
 
+static bool any_is_moved(const struct replacements *replacements)
+{
+	for (size_t i = 0; i < replacements->count; i++)
+		if (replacements->items[i].is_moved && replacements->items[i].old_jar)
+			return true;
+	return false;
+}
+
+static int check_class_path(const struct upgrade *upgrade, const struct code_source *jar,
+			    struct findings *findings)
+{
+	return any_is_moved(upgrade->replacements)
+		       ? losses_in_class_path(&upgrade->own.before, &upgrade->own.after, jar,
+					      findings)
+		       : 0;
+}
+
 /* Those that can be hurt though they name no class of a new jar. */
 static int is_silent_user(const void *data, const struct subject *subject, bool *answer)
 {
 	const struct upgrade *upgrade = data;
 	const struct code_source *jar = subject_file(subject);
 	_cleanup_code_sources_ struct code_sources closure = { 0 };
-	int r = 0;
+	_cleanup_findings_ struct findings losses = { 0 };
+	int r = check_class_path(upgrade, jar, &losses);
 
+	*answer |= losses.count > 0;
 	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++) {
 		const struct code_source *new = upgrade->replacements->items[i].new_jar;
 
@@ -136,7 +158,7 @@ static int is_silent_user(const void *data, const struct subject *subject, bool 
 /* A jar that has none of these is no silent user. */
 static unsigned silent_traits(const struct upgrade *upgrade)
 {
-	unsigned traits = TRAIT_GUARDED;
+	unsigned traits = TRAIT_GUARDED | (any_is_moved(upgrade->replacements) ? TRAIT_JAR : 0);
 
 	for (size_t i = 0; i < upgrade->replacements->count; i++) {
 		const struct code_source *new = upgrade->replacements->items[i].new_jar;
@@ -145,6 +167,28 @@ static unsigned silent_traits(const struct upgrade *upgrade)
 			  (new &&source_is_guarded(new) ? TRAIT_JAR : 0);
 	}
 	return traits;
+}
+
+/* Marks as changed what the jar or the JNI library at PATH provides, if it can be read. */
+static int list_provided(struct upgrade *upgrade, const char *path)
+{
+	struct libraries *libraries = upgrade->own.before.libraries;
+	struct jni_exports exports = { 0 };
+	_cleanup_buffer_ struct buffer class = { 0 };
+	struct code_source *jar;
+	struct cause cause;
+	int r = libraries_open(libraries, path, &jar, &cause);
+
+	if (r >= 0)
+		return list_differing(jar, NULL, &upgrade->changed);
+	if (r != -ENOMEM)
+		r = libraries_read_exports(libraries, path, &exports, &cause);
+	for (size_t i = 0; r >= 0 && i < exports.symbols.count; i++)
+		if (demangle_jni(exports.symbols.items[i], &class))
+			r = class_set_add(&upgrade->changed,
+					  span_of(text_replace((char *)class.data, '.', '/')));
+	strings_release(&exports.symbols);
+	return r == -ENOMEM || class.failed ? -ENOMEM : 0;
 }
 
 int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, struct strings *users)
@@ -168,14 +212,8 @@ int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, stru
 				r = class_set_add(&upgrade->changed,
 						  needs->uses.items[j].use.member.owner);
 	}
-	for (size_t i = 0; r >= 0 && i < upgrade->replacements->out_of_reach.count; i++) {
-		struct code_source *jar;
-		struct cause cause;
-
-		r = libraries_open(upgrade->own.before.libraries,
-				   upgrade->replacements->out_of_reach.items[i], &jar, &cause);
-		r = r >= 0 ? list_differing(jar, NULL, &upgrade->changed) : r == -ENOMEM ? r : 0;
-	}
+	for (size_t i = 0; r >= 0 && i < upgrade->replacements->out_of_reach.count; i++)
+		r = list_provided(upgrade, upgrade->replacements->out_of_reach.items[i]);
 	upgrade->is_narrowed = true;
 	return r < 0 ? r
 		     : users_find(upgrade->own.before.libraries, jars,
@@ -202,6 +240,8 @@ static int compare(const struct upgrade *upgrade, struct scope *before, struct s
 	if (r < 0)
 		return r;
 	findings_subtract(&fresh, &known);
+	if (!is_user)
+		findings_subtract_renumbered(&fresh, &known);
 	/* What a jar had before is not optional to it, and a cast that was sound is no dead code.
 	 */
 	for (size_t i = 0; is_user && i < fresh.count; i++)
@@ -264,6 +304,9 @@ int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 		if (r >= 0)
 			r = check_new_needs(upgrade, &own_after, &after, findings);
 	}
+	/* Where a class is missed, that tells more. */
+	if (r >= 0 && findings->count == 0)
+		r = check_class_path(upgrade, subject_file(before->subject), findings);
 	if (r >= 0)
 		findings_settle(findings);
 	return r;
@@ -276,6 +319,7 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 		scope_of(&upgrade->view->before, &upgrade->old_jars[index]);
 	_cleanup_scope_ struct scope after =
 		scope_of(&upgrade->view->after, &replacement->new_subject);
+	int r = replacement->new_jar ? compare(upgrade, &before, &after, NULL, findings) : 0;
 
-	return replacement->new_jar ? compare(upgrade, &before, &after, NULL, findings) : 0;
+	return r < 0 || !replacement->new_jar ? r : losses_in_services(replacement, findings);
 }

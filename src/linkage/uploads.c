@@ -1,5 +1,6 @@
 #include "linkage/uploads.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "linkage/path-files.h"
 
@@ -8,7 +9,8 @@ struct upload_file {
 	const char *real;
 	struct identity identity;
 	struct upload_file *partner;
-	bool is_moved; /* some path that led to an old one leads elsewhere, or nowhere */
+	bool is_moved;        /* some path that led to an old one leads elsewhere, or nowhere */
+	struct strings names; /* by which System.loadLibrary() finds it */
 	struct code_source *jar;
 	struct jni_exports exports;
 };
@@ -30,6 +32,7 @@ struct pairing {
 static void drop_file(void *file)
 {
 	strings_release(&((struct upload_file *)file)->exports.symbols);
+	strings_release(&((struct upload_file *)file)->names);
 	free(file);
 }
 
@@ -188,13 +191,28 @@ static int pair_by_content(struct pairing *pairing)
 	return r;
 }
 
+/* FILE may be NULL. */
+static int add_name(struct upload_file *file, const char *path)
+{
+	return file && ends_with(path, ".so") ? strings_add(&file->names, path_name(path)) : 0;
+}
+
+static bool is_renamed(const struct upload_file *old, const struct upload_file *new)
+{
+	for (size_t i = 0; i < old->names.count; i++)
+		if (strings_contain(&new->names, old->names.items[i]))
+			return false;
+	return old->names.count > 0;
+}
+
 static int mark_moved(struct pairing *pairing)
 {
 	for (size_t i = 0; i < pairing->paths.count; i++) {
+		const char *path = pairing->paths.items[i];
 		struct upload_file *old, *new;
 
-		if (find_file(&pairing->old, pairing->paths.items[i], &old) < 0 ||
-		    find_file(&pairing->new, pairing->paths.items[i], &new) < 0)
+		if (find_file(&pairing->old, path, &old) < 0 || add_name(old, path) < 0 ||
+		    find_file(&pairing->new, path, &new) < 0 || add_name(new, path) < 0)
 			return -ENOMEM;
 		if (old)
 			old->is_moved |= !new || new != old->partner;
@@ -224,6 +242,7 @@ static int add_replacement(struct pairing *pairing, const struct upload_file *ol
 	added = &pairing->replacements->items[pairing->replacements->count - 1];
 	added->owner = owner;
 	added->is_moved = is_moved;
+	added->is_renamed = old && new &&is_renamed(old, new);
 	return 0;
 }
 

@@ -121,7 +121,7 @@ static int list_input(struct indexer *indexer, const char *input)
 		return package_format_of(path_name(input)) == FORMAT_COUNT
 			       ? log_error(
 					 indexer->ctx, -EINVAL,
-					 "%s: is not named as a binary package of dpkg, rpm, pacman or apk is",
+					 "%s: its name is not that of a .deb, .rpm, pacman or apk package",
 					 input)
 			       : add_if_in_part(indexer, input);
 	}

@@ -1,0 +1,131 @@
+#include "linkage/losses.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+struct entry_search {
+	const struct loader *before, *after;
+	const struct code_source *jar;
+	struct findings *findings;
+};
+
+/* Another entry may lead to the new jar. */
+static int check_entry(void *data, const struct class_path_url *url)
+{
+	const struct entry_search *search = data;
+	_cleanup_code_sources_ struct code_sources closure = { 0 };
+	const struct replacement *replacement;
+	struct code_source *old = NULL, *new;
+	struct cause cause;
+	int r = loader_open(search->after, url->path, &new, &cause);
+
+	if (r == -ENOENT && loader_open(search->before, url->path, &old, &cause) == -ENOMEM)
+		return -ENOMEM;
+	replacement = replacement_of(search->after->replacements, old);
+	if (!replacement)
+		return r == -ENOMEM ? r : 0;
+	r = loader_closure(search->after, search->jar, NULL, &closure);
+	if (r < 0 || code_sources_contain(&closure, replacement->new_jar))
+		return r;
+	return findings_add(search->findings, VERDICT_BROKEN, search->jar, span_of("Class-Path"),
+			    &(struct failure){ LINK_NO_CLASS,
+					       { .owner = span_of(path_name(url->path)) },
+					       "is on the Class-Path, and is gone",
+					       .provider = old });
+}
+
+int losses_in_class_path(const struct loader *before, const struct loader *after,
+			 const struct code_source *jar, struct findings *findings)
+{
+	return libraries_visit_class_path(before->libraries, jar->real, jar, check_entry,
+					  &(struct entry_search){ before, after, jar, findings });
+}
+
+static int add_provider(void *providers, struct span line)
+{
+	return strings_take(providers, class_name_internal(line));
+}
+
+/* A file that cannot be read lists nothing, and is told of elsewhere. */
+static int list_providers(const struct code_source *jar, const struct class_entry *service,
+			  struct strings *providers)
+{
+	struct cause cause;
+
+	return code_source_providers(jar, service, add_provider, providers, &cause) == -ENOMEM
+		       ? -ENOMEM
+		       : 0;
+}
+
+static bool lists_service(const struct code_source *jar, struct span name)
+{
+	for (size_t i = 0; i < jar->services.count; i++)
+		if (span_equal(jar->services.items[i].name, name))
+			return true;
+	return false;
+}
+
+/* A service may have been renamed, or have got another provider. */
+int losses_in_services(const struct replacement *replacement, struct findings *findings)
+{
+	const struct code_source *old = replacement->old_jar, *new = replacement->new_jar;
+	_cleanup_strings_ struct strings listed = { 0 };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < new->services.count; i++)
+		r = list_providers(new, &new->services.items[i], &listed);
+	strings_sort(&listed);
+	for (size_t i = 0; r >= 0 && i < old->services.count; i++) {
+		const struct class_entry *service = &old->services.items[i];
+		_cleanup_strings_ struct strings lost = { 0 };
+
+		if (!lists_service(new, service->name))
+			r = list_providers(old, service, &lost);
+		for (size_t j = 0; r >= 0 && j < lost.count; j++)
+			if (code_source_find(new, span_of(lost.items[j])) &&
+			    !strings_search(&listed, lost.items[j]))
+				r = findings_add(
+					findings, VERDICT_BROKEN, new, service->name,
+					&(struct failure){ LINK_SERVICE,
+							   { .owner = span_of(lost.items[j]) },
+							   "is no longer listed as a provider",
+							   .provider = new });
+	}
+	return r;
+}
+
+/* Whether the package of the subject leads to any of the libraries. */
+static int is_declared(const struct scope *scope, const struct native_binding *binding,
+		       bool *answer)
+{
+	for (size_t i = 0; !*answer && i < binding->libraries.count; i++) {
+		const struct recorded_file *file = binding->libraries.items[i].file;
+		const struct replacement *replacement =
+			replacement_recorded(scope->loader->replacements, file);
+		const struct package *owner = replacement ? replacement->owner : NULL;
+
+		if (!owner && libraries_owner(scope->libraries, file->path, &owner) < 0)
+			return -ENOMEM;
+		*answer = !scope->distances || !owner ||
+			  scope->distances[owner->index] != DISTANCE_UNDECLARED;
+	}
+	return 0;
+}
+
+/* The name is in a string of the jar's, so a jar that is replaced too may know the new one. */
+int losses_of_library(const struct scope *after, const struct native_binding *binding,
+		      const char **why)
+{
+	const struct replacement *replacement =
+		replacement_recorded(after->replacements, binding->best);
+	bool was_declared = false, stays_declared = false;
+
+	if (is_declared(after->before, binding, &was_declared) < 0 ||
+	    is_declared(after, binding, &stays_declared) < 0)
+		return -ENOMEM;
+	if (was_declared && !stays_declared)
+		*why = "is in a library that its package no longer leads to";
+	else if (replacement && replacement->is_renamed && after->subject == after->before->subject)
+		*why = "is in a library that has lost its name";
+	return 0;
+}
