@@ -227,11 +227,13 @@ put_jni() {
 	package pool lib 1 dep
 	# shellcheck disable=SC2059
 	compiled=dep.jar java_jar v3.jar "$(printf "$kept" '' 'new dep.Dep()')" 'Gone=package lib; public class Gone {}'
-	add_entries v3.jar 'META-INF/maven/g/lib/pom.xml=<project><dependencies><dependency><artifactId>dep</artifactId>
-		<optional>true</optional></dependency></dependencies></project>'
-	put_library 2 v3.jar
-	package new lib 2 dep
-	breaks ''
+	for name in '<artifactId>dep</artifactId>' '<groupId>dep</groupId><artifactId>core</artifactId>'; do
+		add_entries v3.jar "META-INF/maven/g/lib/pom.xml=<project><dependencies><dependency>$name
+			<optional>true</optional></dependency></dependencies></project>"
+		put_library 2 v3.jar
+		package new lib 2 dep
+		breaks ''
+	done
 	runs_app
 }
 

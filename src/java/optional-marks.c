@@ -49,6 +49,7 @@ static int add_artifact(void *data, const struct pom_dependency *dependency)
 		text_format("%s/%.*s/%.*s/%.*s-%.*s.jar", group, SPAN_ARGS(dependency->artifact),
 			    SPAN_ARGS(dependency->version), SPAN_ARGS(dependency->artifact),
 			    SPAN_ARGS(dependency->version)),
+		.group_size = strlen(group),
 		.is_doubtful = dependency->version.size == 0,
 		.is_optional = span_is(dependency->optional, "true") ||
 			       span_is(dependency->scope, "provided"),
@@ -205,20 +206,24 @@ int optional_marks_cover_class(const struct optional_marks *marks, struct span c
 	return package ? 0 : -ENOMEM;
 }
 
-/* With no jar to go by, an artifact's id is taken for a part of its packages' names. */
+/* An artifact's id is often a part of its packages' names, and its group their start. */
+static bool is_named_after(const struct artifact *artifact, struct span class, bool by_group)
+{
+	for (struct span rest = class_package(class); rest.size > 0;)
+		if (span_is(span_split(&rest, '/'), artifact->id))
+			return true;
+	return by_group && class.size > artifact->group_size &&
+	       memcmp(class.data, artifact->place, artifact->group_size + 1) == 0;
+}
+
+/* A group may have other artifacts, so it counts only for a library that is none of those. */
 int optional_marks_in_pom(const struct optional_marks *marks, struct span class,
 			  const struct code_source *library, bool *answer)
 {
-	if (library)
-		return is_optional_in_poms(marks, library, answer);
-	for (struct span rest = class_package(class); rest.size > 0;) {
-		struct span part = span_split(&rest, '/');
-
-		for (size_t i = 0; i < marks->artifacts.count; i++)
-			*answer |= marks->artifacts.items[i].is_optional &&
-				   span_is(part, marks->artifacts.items[i].id);
-	}
-	return 0;
+	for (size_t i = 0; i < marks->artifacts.count; i++)
+		*answer |= marks->artifacts.items[i].is_optional &&
+			   is_named_after(&marks->artifacts.items[i], class, library);
+	return library ? is_optional_in_poms(marks, library, answer) : 0;
 }
 
 void optional_marks_release(struct optional_marks *marks)

@@ -6,7 +6,8 @@
 /* A dependency in a pom, other than one for tests. */
 struct artifact {
 	char *id;
-	char *place; /* of its jar, in a Maven repository */
+	char *place;       /* of its jar, in a Maven repository */
+	size_t group_size; /* of the start of that which its group makes */
 	bool is_optional;
 	/* The jar may not need it: it may have a copy, or a scope that the pom inherits. */
 	bool is_doubtful;

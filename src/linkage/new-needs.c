@@ -275,16 +275,20 @@ static int drop_if_pulled_in(struct scope *scope, const struct new_needs *needs,
  * The new jar guards what its pom has as optional, unless the user asks for that very class. OSGi
  * headers do not count, since libraries mark as optional there what most of their classes need.
  */
-static int drop_if_optional(const struct reach *reach, size_t class, struct failure *failure)
+static int drop_if_optional(const struct reach *reach, struct scope *wider, size_t class,
+			    struct failure *failure)
 {
+	const struct need *need = failure->missing;
 	bool is_optional = false;
 	int r;
 
 	for (size_t i = 0; i < reach->named_count; i++)
 		if (reach->queue[i] == class)
 			return 0;
-	r = optional_marks_in_pom(&reach->needs->marks, failure->missing->name,
-				  failure->missing->source, &is_optional);
+	r = wider ? scope_find(wider, need->name, &need) : 0;
+	if (r >= 0)
+		r = optional_marks_in_pom(&reach->needs->marks, need->name, need->source,
+					  &is_optional);
 	if (is_optional)
 		*failure = (struct failure){ 0 };
 	return r;
@@ -349,7 +353,7 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 		if (reach.is_reached[use->class] || !reach.is_whole)
 			r = try_use(&hierarchy, needs, use, &failure);
 		if (r >= 0 && failure.missing)
-			r = drop_if_optional(&reach, use->class, &failure);
+			r = drop_if_optional(&reach, wider, use->class, &failure);
 		if (r >= 0 && !wider)
 			r = drop_if_pulled_in(scope, needs, &failure);
 		if (r < 0 || !failure.error || failure.is_retired || failure.is_optional ||
