@@ -5,6 +5,7 @@ libcore_a_SOURCES += \
 	src/repo/merge.c src/repo/merge.h \
 	src/repo/names.c src/repo/names.h \
 	src/repo/package.c src/repo/package.h \
+	src/repo/package-format.c src/repo/package-format.h \
 	src/repo/repository.c src/repo/repository.h \
 	src/repo/save.c src/repo/save.h \
 	src/repo/version.c src/repo/version.h \

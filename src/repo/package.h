@@ -2,15 +2,7 @@
 #pragma once
 
 #include "java/skeleton-write.h"
-
-/* These numbers are stored. */
-enum package_format {
-	FORMAT_DEB,
-	FORMAT_RPM,
-	FORMAT_PACMAN,
-	FORMAT_APK,
-	FORMAT_COUNT,
-};
+#include "repo/package-format.h"
 
 struct repository;
 
@@ -50,8 +42,6 @@ struct package_records {
 
 #define _cleanup_package_record_ _cleanup_(package_record_release)
 
-/* By a file's NAME. Gives FORMAT_COUNT for what is no binary package. */
-enum package_format package_format_of(const char *name);
 /* Adds a file with no content yet, and takes PATH over. NULL is -ENOMEM. */
 struct packaged_file *package_add_file(struct package_record *package, char *path);
 /* By name, and of one name the one that counts first: the newest, by its distribution's rule. */

@@ -1,7 +1,8 @@
 /* The order of versions, as each package manager has it. */
 #pragma once
 
-#include "repo/package.h"
+#include "base/text.h"
+#include "repo/package-format.h"
 
 /* Less than zero if A is the older. Both are whole: [EPOCH:]VERSION[-RELEASE]. */
 int version_compare(enum package_format format, const char *a, const char *b);
