@@ -356,5 +356,5 @@ goes_back() {
 
 	new_system
 	from 1 install app
-	assert_equal "$(in_system rpm -qa --qf '%{NAME}\n' | sort | xargs)" 'app app-lib app-odd libbase-java'
+	assert_equal "$(in_system rpm -qa --qf '%{NAME}\n' | sort | xargs)" 'app app-lib app-odd java-headless libbase-java'
 }
