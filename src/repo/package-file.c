@@ -182,8 +182,6 @@ static int read_rpm(struct reading *reading, struct input *input)
 	if (r < 0 || reading->depth == PACKAGE_DESCRIPTION)
 		return r;
 	input->offset = header.payload;
-	if (rpm_header_find(&header, RPM_LONG_FILE_SIZES).count == 0)
-		return read_members(reading, input, ARCHIVE_FORMAT_CPIO, NULL, true);
 	r = open_archive(input, ARCHIVE_FORMAT_RAW, &archive, reading->cause);
 	return next_entry(archive, &entry, &r, reading->cause)
 		       ? rpm_payload_read(&header, archive, &reading->contents)

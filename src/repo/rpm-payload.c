@@ -7,12 +7,22 @@
 #include "base/text.h"
 
 #define MEMBER_MAGIC "07070X"
-#define TRAILER_MAGIC "070701"
+#define CPIO_MAGIC "07070"
+#define CPIO_TRAILER "TRAILER!!!"
 
 enum {
 	MEMBER_HEADER_SIZE = 16, /* the magic, eight hexadecimal digits, and padding */
+	CPIO_HEADER_SIZE = 110,  /* a magic of six bytes, and fields of eight such digits */
 	FILE_IS_GHOST = 64,
 	MAX_FILES = 1000000,
+};
+
+enum cpio_field {
+	CPIO_INODE = 0,
+	CPIO_MODE = 1,
+	CPIO_NAME_COUNT = 4,
+	CPIO_SIZE = 6,
+	CPIO_NAME_SIZE = 11,
 };
 
 struct listed_file {
@@ -100,53 +110,100 @@ static int take(struct archive *archive, void *target, uint64_t size, struct cau
 	return 0;
 }
 
-/* Of the names of one file, the last has the content. That of a link is its text. */
-static int read_member(struct file_list *list, const struct listed_file *file,
+/* The content of a link is its text. */
+static int read_content(struct member member, struct archive *archive,
+			struct package_contents *contents)
+{
+	char target[PATH_MAX] = "";
+	bool is_read = member.type == S_IFLNK, is_taken = false;
+	int r = 0;
+
+	member.target = target;
+	if (is_read)
+		r = member.size < sizeof(target)
+			    ? take(archive, target, member.size, contents->cause)
+			    : corrupt(contents->cause);
+	if (r >= 0)
+		r = contents_add(contents, &member, archive, &is_taken);
+	return r < 0 ? r
+		     : take(archive, NULL,
+			    (is_read || is_taken ? 0 : member.size) + -member.size % 4,
+			    contents->cause);
+}
+
+/* Of the names of one file, the last has the content. */
+static int read_listed(struct file_list *list, const struct listed_file *file,
 		       struct archive *archive, struct package_contents *contents)
 {
 	_cleanup_free_ char *path =
 		text_format("%s%s", list->directories.items[file->directory], file->name);
-	char target[PATH_MAX] = "", inode[16];
-	struct member member = { path, file->mode & S_IFMT, target, .first_name = inode };
+	char inode[16];
+	struct member member = { path, file->mode & S_IFMT, .first_name = inode };
 	size_t *left = names_left(list, file);
-	bool is_read = false;
-	int r = 0;
 
 	if (!path || !left)
 		return -ENOMEM;
 	snprintf(inode, sizeof(inode), "%" PRIu32, file->inode);
 	if (member.type == S_IFLNK || (member.type == S_IFREG && --*left == 0))
 		member.size = file->size;
-	if (member.type == S_IFLNK)
-		r = member.size < sizeof(target)
-			    ? take(archive, target, member.size, contents->cause)
-			    : corrupt(contents->cause);
+	return read_content(member, archive, contents);
+}
+
+static uint32_t field_of(const char *header, enum cpio_field field)
+{
+	char digits[9] = "";
+
+	memcpy(digits, header + strlen(MEMBER_MAGIC) + 8 * (size_t)field, 8);
+	return (uint32_t)strtoul(digits, NULL, 16);
+}
+
+/* HEADER has only its start yet. */
+static int read_cpio(char *header, struct archive *archive, struct package_contents *contents,
+		     bool *is_last)
+{
+	char path[PATH_MAX + 4] = "", inode[16];
+	int r = take(archive, header + MEMBER_HEADER_SIZE, CPIO_HEADER_SIZE - MEMBER_HEADER_SIZE,
+		     contents->cause);
+	uint32_t size = field_of(header, CPIO_NAME_SIZE);
+
 	if (r >= 0)
-		r = contents_add(contents, &member, archive, &is_read);
-	return r < 0 ? r
-		     : take(archive, NULL,
-			    (is_read || member.type == S_IFLNK ? 0 : member.size) +
-				    -member.size % 4,
-			    contents->cause);
+		r = size <= PATH_MAX ? take(archive, path, size + -(CPIO_HEADER_SIZE + size) % 4,
+					    contents->cause)
+				     : corrupt(contents->cause);
+	*is_last = streq(path, CPIO_TRAILER);
+	if (r < 0 || *is_last)
+		return r;
+	snprintf(inode, sizeof(inode), "%" PRIu32, field_of(header, CPIO_INODE));
+	return read_content(
+		(struct member){ path, field_of(header, CPIO_MODE) & S_IFMT,
+				 .first_name = field_of(header, CPIO_NAME_COUNT) > 1 ? inode : NULL,
+				 .size = field_of(header, CPIO_SIZE) },
+		archive, contents);
 }
 
 int rpm_payload_read(const struct rpm_header *header, struct archive *archive,
 		     struct package_contents *contents)
 {
 	_cleanup_(file_list_release) struct file_list list = { 0 };
-	int r = list_files(header, &list, contents->cause);
+	int r = rpm_header_find(header, RPM_LONG_FILE_SIZES).count > 0
+			? list_files(header, &list, contents->cause)
+			: 0;
 
-	while (r >= 0) {
-		char start[MEMBER_HEADER_SIZE + 1] = "";
-		unsigned long number;
+	for (bool is_last = false; r >= 0 && !is_last;) {
+		char start[CPIO_HEADER_SIZE + 1] = "";
+		uint32_t number;
 
 		r = take(archive, start, MEMBER_HEADER_SIZE, contents->cause);
-		if (r < 0 || starts_with(start, TRAILER_MAGIC))
-			break;
-		number = strtoul(start + strlen(MEMBER_MAGIC), NULL, 16);
-		r = starts_with(start, MEMBER_MAGIC) && number < list.files.count
-			    ? read_member(&list, &list.files.items[number], archive, contents)
-			    : corrupt(contents->cause);
+		number = field_of(start, 0);
+		if (r >= 0 && starts_with(start, MEMBER_MAGIC))
+			r = number < list.files.count
+				    ? read_listed(&list, &list.files.items[number], archive,
+						  contents)
+				    : corrupt(contents->cause);
+		else if (r >= 0)
+			r = starts_with(start, CPIO_MAGIC)
+				    ? read_cpio(start, archive, contents, &is_last)
+				    : corrupt(contents->cause);
 	}
 	return r;
 }

@@ -1,7 +1,7 @@
 /*
- * The payload of version 6 of rpm's format, and of any package that has a file over 4 GB. It looks
- * like cpio, but a member has only the number of a file in the header, so libarchive cannot read
- * it.
+ * An rpm's payload is cpio, whose reader in libarchive allocates whatever a member's header asks
+ * for. In version 6 of the format, and with a file over 4 GB, a member has only the number of a
+ * file.
  */
 #pragma once
 
