@@ -243,6 +243,9 @@ put_jni() {
 	jvmdb repo index pool
 	expect 2 jvmdb transition --repo pool pool/incoming
 	assert_contains "$stderr" 'is in the repository already'
+	package pool/incoming later 1
+	expect 2 jvmdb transition --repo pool pool/incoming
+	assert_contains "$stderr" 'lib_2_all.deb: is in the repository already'
 }
 
 @test "every format can be uploaded" {

@@ -69,19 +69,19 @@ static bool has_file(const struct repository *repository, const struct package_r
 	return false;
 }
 
-/* Files that were indexed along with the repository would be compared with themselves. */
+/* A file that was indexed along with the repository would be compared with itself. */
 static int check_news(const struct invocation *call, const struct transition *transition)
 {
 	const struct repository *uploads = &transition->uploads.repository;
 
 	for (size_t i = 0; i < uploads->packages.count; i++)
-		if (uploads->packages.items[i].is_whole &&
-		    !has_file(&transition->linkage.queried.repo.repository,
-			      &uploads->packages.items[i]))
-			return 0;
-	return log_error(call->ctx, -EEXIST,
-			 "%s: is in the repository already; keep uploads outside its directory",
-			 call->operands.items[0]);
+		if (has_file(&transition->linkage.queried.repo.repository,
+			     &uploads->packages.items[i]))
+			return log_error(
+				call->ctx, -EEXIST,
+				"%s: is in the repository already; keep uploads outside its directory",
+				uploads->packages.items[i].file);
+	return 0;
 }
 
 static int judge_uploads(const struct invocation *call, struct transition *transition,
