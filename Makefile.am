@@ -74,6 +74,7 @@ libcore_a_SOURCES = \
 	src/format/class-tables.c src/format/class-tables.h \
 	src/format/jimage-preview.c src/format/jimage-preview.h \
 	src/format/pkcs7.c src/format/pkcs7.h \
+	src/format/hashes.c src/format/hashes.h \
 	src/format/der.h src/format/public-key.c src/format/public-key.h \
 	src/format/signature-file.c src/format/signature-file.h \
 	src/format/properties.c src/format/properties.h \

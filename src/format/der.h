@@ -38,3 +38,11 @@ static inline struct cursor der_take_optional(struct cursor *cursor, enum der_ta
 		*cursor = ahead;
 	return content;
 }
+
+/* Takes an AlgorithmIdentifier, and gives its object identifier. */
+static inline struct span der_take_algorithm(struct cursor *cursor)
+{
+	struct cursor algorithm = der_take(cursor, DER_SEQUENCE);
+
+	return der_take(&algorithm, DER_IDENTIFIER).bytes;
+}

@@ -40,17 +40,11 @@ static struct span find_key(struct span certificates, struct cursor signer)
 	return span_of("");
 }
 
-static struct span take_algorithm(struct cursor *cursor)
-{
-	struct cursor algorithm = der_take(cursor, DER_SEQUENCE);
-
-	return der_take(&algorithm, DER_IDENTIFIER).bytes;
-}
-
 struct pkcs7 pkcs7_read(struct span bytes)
 {
 	struct cursor cursor = cursor_be(bytes);
 	struct pkcs7 block = { 0 };
+	struct cursor scheme;
 
 	cursor = der_take(&cursor, DER_SEQUENCE);
 	der_take(&cursor, DER_IDENTIFIER);
@@ -66,9 +60,11 @@ struct pkcs7 pkcs7_read(struct span bytes)
 	cursor = der_take(&cursor, DER_SEQUENCE);
 	der_take(&cursor, DER_INTEGER); /* the version */
 	block.key = find_key(block.certificates, der_take(&cursor, DER_SEQUENCE));
-	block.algorithm = take_algorithm(&cursor);
+	block.algorithm = der_take_algorithm(&cursor);
 	read_attributes(der_take_optional(&cursor, DER_FIRST_CHOICE), &block);
-	block.scheme = take_algorithm(&cursor);
+	scheme = der_take(&cursor, DER_SEQUENCE);
+	block.scheme = der_take(&scheme, DER_IDENTIFIER).bytes;
+	block.options = der_take(&scheme, DER_SEQUENCE).bytes;
 	block.signature = der_take(&cursor, DER_OCTETS).bytes;
 	return block;
 }

@@ -11,6 +11,7 @@ struct pkcs7 {
 	struct span digest;    /* of the .SF file; older tools sign that file itself */
 	struct span key;       /* the content of its SubjectPublicKeyInfo */
 	struct span scheme;    /* the object identifier of its signature */
+	struct span options;   /* the parameters of that scheme */
 	struct span signature;
 };
 

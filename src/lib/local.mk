@@ -52,4 +52,4 @@ EXTRA_DIST += share/libjvmdb.pc.in src/lib/libjvmdb.map tests/agent.bash tests/a
 	tests/agent-launch.bats tests/agent-natives.bats tests/libjvmdb.bats \
 	tests/programs/Natives.java tests/programs/Probe.java tests/programs/Shuffle.java \
 	tests/programs/Squeeze.java tests/programs/Store.java tests/programs/client.c \
-	tests/programs/natives.c
+	tests/programs/SignDirectly.java tests/programs/natives.c
