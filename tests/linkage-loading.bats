@@ -258,6 +258,24 @@ jdk_of() {
 	done
 }
 
+@test "so is a change to a file that a newer kind of key has signed directly" {
+	(($(jdk_version "$(dirname "$(dirname "$(realpath "$(command -v java)")")")") >= 17)) || missing "java 17 or later, for EdDSA"
+	java_jar app.jar "M=public class M { $MAIN {} }"
+	for kind in Ed448 Ed25519 RSASSA-PSS RSASSA-PSS:SHA-224 RSASSA-PSS:SHA-512; do
+		keytool -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg "${kind%:*}" -keystore keys -storepass secret -alias "$kind" -dname CN=one 2>/dev/null
+		jarsigner -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -sigfile A -signedjar signed.jar app.jar "$kind" >/dev/null
+		java -XX:TieredStopAtLevel=1 "$BATS_TEST_DIRNAME/programs/SignDirectly.java" signed.jar keys secret "$kind"
+		assert_contains "$(jarsigner -J-XX:TieredStopAtLevel=1 -verify signed.jar)" 'jar verified'
+		assert_silent jvmdb linkcheck --path signed.jar
+		unzip -qo signed.jar META-INF/A.SF
+		sed -i '1 a Title: more\r' META-INF/A.SF
+		zip -q signed.jar META-INF/A.SF
+		throws 'cannot verify signature block' -cp signed.jar M
+		expect 1 jvmdb linkcheck --path signed.jar
+		assert_equal "$(brief 1,4,5)" 'broken SecurityException M'
+	done
+}
+
 @test "a signed resource is compared though it is larger than any class" {
 	java_jar app.jar "M=public class M { $MAIN { try { M.class.getResourceAsStream(\"big\").readAllBytes(); } catch (java.io.IOException e) {} } }"
 	truncate -s 65M big
@@ -363,6 +381,24 @@ jdk_of() {
 	assert_contains "$("$jdk/bin/java" -cp app.jar M 2>&1)" SecurityException
 	expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
 	assert_equal "$(brief 1,3,5)" 'throws M java.lang.SecurityManager.checkExit(I)V'
+}
+
+@test "so is a security manager that one class makes and another asks" {
+	jdk=$(jdk_of 25)
+	[[ -n $jdk ]] || missing "JDK 25"
+	# made_by TYPE OBJECT FINDING
+	made_by() {
+		java_jar app.jar "M=public class M { $MAIN { Maker.make().checkExit(0); } }" "Maker=class Maker { static $1 make() { return $2; } }" \
+			'Own=class Own extends SecurityManager {}' \
+			'Stack=class Stack extends SecurityManager { static Object callers = new Stack().callers(); Object callers() { return super.getClassContext(); } }' 2>/dev/null
+		assert_contains "$("$jdk/bin/java" -cp app.jar M 2>&1)" SecurityException
+		expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
+		assert_equal "$(brief 1,3,5)" "throws $3"
+		assert_silent jvmdb linkcheck --jdk "$(jdk_of 11)" --path app.jar
+	}
+	made_by SecurityManager 'new SecurityManager()' 'Maker java.lang.SecurityManager'
+	made_by SecurityManager 'new Own()' 'Maker Own'
+	made_by Own 'new Own()' 'M Own.checkExit(I)V'
 }
 
 # module_jar JAR CLASSES DECLARATION: the jar of CLASSES, with that descriptor.

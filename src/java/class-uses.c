@@ -24,6 +24,7 @@ struct use_reader {
 	ARRAY(struct span) bootstraps; /* each is a handle, a count, and arguments */
 	struct guard guards[MAX_GUARDS];
 	size_t guard_count;
+	uint16_t tested; /* the class of the method's last instanceof, as a constant */
 	uint32_t recent[RECENT_COUNT]; /* uses, counted from 1, by a hash of their addresses */
 	int error;
 };
@@ -257,7 +258,7 @@ static uint16_t caught_at(const struct use_reader *reader, uint32_t pc)
 	return (uint16_t)caught;
 }
 
-/* Kotlin casts to a superclass where javac leaves that to the verifier. */
+/* Kotlin casts to a parent where javac leaves that to the verifier. */
 static void add_cast(struct use_reader *reader, const struct instruction *instruction)
 {
 	struct span from = verifier_top(&reader->verifier, instruction->pc);
@@ -276,7 +277,9 @@ static void read_instruction(struct use_reader *reader, const struct instruction
 	uint16_t index = instruction->operand;
 	bool is_load = opcode == OP_LDC || opcode == OP_LDC_W;
 
-	if (opcode == OP_CHECKCAST)
+	if (opcode == OP_INSTANCEOF)
+		reader->tested = index;
+	if (opcode == OP_CHECKCAST && index != reader->tested)
 		add_cast(reader, instruction);
 	if (opcode >= OP_GETSTATIC && opcode <= OP_INVOKEDYNAMIC) {
 		struct class_use use = { classfile_member(reader->class, index),
@@ -310,6 +313,7 @@ static bool read_method(struct use_reader *reader, const struct class_member *me
 
 	if (!code_read(&code, reader->class, method->code))
 		return false;
+	reader->tested = 0;
 	read_handlers(reader, code.handlers);
 	/* javac writes bridges to abstract methods, which every subclass overrides. */
 	if ((method->flags & ACC_BRIDGE) && reader->guard_count < MAX_GUARDS)

@@ -1,5 +1,6 @@
 # The resolver, and the queries that are built on it.
 libcore_a_SOURCES += \
+	src/linkage/attempt.h \
 	src/linkage/boot-layer.c src/linkage/boot-layer.h \
 	src/linkage/build-depends.c src/linkage/build-depends.h \
 	src/linkage/callers.c src/linkage/callers.h \
@@ -11,6 +12,7 @@ libcore_a_SOURCES += \
 	src/linkage/choice.c \
 	src/linkage/class-list.c src/linkage/class-list.h \
 	src/linkage/class-set.c src/linkage/class-set.h \
+	src/linkage/conversions.c \
 	src/linkage/copies.c src/linkage/copies.h \
 	src/linkage/depends.c src/linkage/depends.h \
 	src/linkage/findings.c src/linkage/findings.h \
@@ -33,6 +35,7 @@ libcore_a_SOURCES += \
 	src/linkage/replacement.c src/linkage/replacement.h \
 	src/linkage/requirements.c src/linkage/requirements.h \
 	src/linkage/resolve.c src/linkage/resolve.h \
+	src/linkage/retired.c \
 	src/linkage/scope.c src/linkage/scope.h \
 	src/linkage/sight.c \
 	src/linkage/subject.c src/linkage/subject.h \

@@ -126,6 +126,8 @@ class Cases {
 		{ "", "static Root kept;", "kept = Calls.base();" },
 		{ "", "static boolean no; static Root kept;", "Root r = no ? kept : Calls.base(); String.valueOf(r);" },
 		{ "", "", "Task t = Calls.base(); t.run();" },
+		{ "", "", "Calls.task(Calls.base());" },
+		{ "", "", "Object o = Calls.base() instanceof Task ? (Task) Calls.base() : null;" },
 		{ "", "", "Task.make();" },
 		{ "", "", "Object o = Task.CONSTANT;" },
 		{ "", "", "Calls.task(() -> {});" },

@@ -133,10 +133,8 @@ public class Changes {
 		// A lambda wraps the error, and HotSpot throws the wrong one for two defaults.
 		boolean agrees = thrown == null ? said.isEmpty() : said.contains(thrown) || !said.isEmpty()
 			&& (thrown.equals("BootstrapMethodError") || thrown.equals("AbstractMethodError") && said.contains("IncompatibleClassChangeError"));
-		// Nothing but the old library tells a cast to an interface that a class has lost from any other cast.
-		boolean isLostInterface = what.contains("[ implements Task, ]") && "ClassCastException".equals(thrown) && replaced.contains(thrown);
 
-		if (agrees && said.equals(replaced) || isLostInterface) {
+		if (agrees && said.equals(replaced)) {
 			broken += thrown == null ? 0 : 1;
 			sound += thrown == null ? 1 : 0;
 		} else {
