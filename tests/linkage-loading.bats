@@ -56,6 +56,29 @@ jdk_of() {
 	assert_silent jvmdb linkcheck --path ext --replace ext/lib.jar=new.jar
 }
 
+@test "a library that the new jar tests for is not needed, unless it is used with no test too" {
+	local has='Tests=package lib; class Tests { static boolean has() { try { Class.forName("log.impl.Binder"); return true; } catch (ClassNotFoundException e) { return false; } } }'
+	java_jar log.jar 'Log=package log; public class Log {}'
+	java_jar old.jar 'L=package lib; public class L { public static void f() {} }' 'K=package lib; public class K {}'
+	java_jar app.jar "M=public class M { $MAIN { lib.L.f(); new lib.K(); } }"
+	java_jar asks.jar "$has" 'K=package lib; public class K {}' \
+		'L=package lib; public class L { public static void f() { if (Tests.has()) new Bridge(); } }' 'Bridge=package lib; public class Bridge extends log.Log {}'
+	java_jar picks.jar 'K=package lib; public class K { static Sink chosen = Sink.PLAIN; }' \
+		'Sink=package lib; interface Sink { Sink PLAIN = () -> {}, LOG = new LogSink(); void put(); }' \
+		'LogSink=package lib; class LogSink implements Sink { public void put() { new log.Log(); } }' \
+		'Pick=package lib; class Pick { static Sink one() { try { Class.forName("log.Log"); return Sink.LOG; } catch (ClassNotFoundException e) { return Sink.PLAIN; } } }' \
+		'L=package lib; public class L { public static void f() { Pick.one().put(); } }'
+	for jar in asks.jar picks.jar; do
+		java -XX:TieredStopAtLevel=1 -cp app.jar:$jar M
+		assert_silent jvmdb linkcheck --path app.jar:old.jar --replace old.jar=$jar app.jar
+	done
+	java_jar needs.jar "$has" 'K=package lib; public class K { Object o = new log.Log(); }' \
+		'L=package lib; public class L { public static void f() { if (Tests.has()) new log.Log(); } }'
+	throws NoClassDefFoundError -cp app.jar:needs.jar M
+	expect 1 jvmdb linkcheck --path app.jar:old.jar --replace old.jar=needs.jar app.jar
+	assert_equal "$(brief 1,3,5)" 'broken lib.K log.Log'
+}
+
 @test "a user loses what only the old jar's Class-Path led to" {
 	java_jar helper.jar 'H=package io; public class H {}'
 	java_jar new.jar 'Lib=package lib; public class Lib {}'

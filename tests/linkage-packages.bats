@@ -194,6 +194,34 @@ machine() {
 	assert_equal "$(brief 1,6)" 'broken is in a jar that the Class-Path names wrongly'
 }
 
+@test "a program that a command starts with java -jar has only its Class-Path" {
+	compiled=$PWD/lib.jar:$PWD/other.jar
+	java_jar root/usr/share/app/app-1.jar 'M=class M { public static void main(String[] a) { new Helper(); } }' \
+		'Helper=class Helper { Object o = new lib.Kept(); }' 'Task=public class Task extends other.X {}'
+	add_entries root/usr/share/app/app-1.jar 'META-INF/MANIFEST.MF=Main-Class: M\n'
+	ln -sf app-1.jar root/usr/share/app/app.jar
+	cp other.jar $java
+	installed root liblib-java '' /usr/share/java/{lib,other}.jar
+	installed root libapp-java 'Depends: liblib-java' /usr/share/app/app{,-1}.jar
+	installed root app 'Depends: libapp-java' /usr/bin/app
+	mkdir root/usr/bin
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+	for script in 'exec java -jar /usr/share/app/app.jar "$@"' 'run_jar app' 'V=1; export JAR="$HOME/app-${V}.jar"\r\njava -jar $OPTIONS -Xss1m \\\r\n "$JAR"\r'; do
+		printf '#!/bin/sh\n%b\n' "$script" >root/usr/bin/app
+		expect 1 jvmdb linkcheck --root root
+		assert_equal "$(brief 1,3,5)" 'broken Helper lib.Kept'
+	done
+	for script in 'java -cp "$CP" M # not -jar app.jar' 'java -jar other.jar app.jar'; do
+		printf '#!/bin/sh\n%s\n' "$script" >root/usr/bin/app
+		assert_silent jvmdb linkcheck --root root
+	done
+	ln -sf ../share/app/app.jar root/usr/bin/app
+	expect 1 jvmdb linkcheck --root root /usr/share/app/app.jar
+	add_entries root/usr/share/app/app-1.jar 'META-INF/MANIFEST.MF=Main-Class: M\nClass-Path: ../java/lib.jar\n'
+	java -XX:TieredStopAtLevel=1 -jar root/usr/share/app/app.jar
+	assert_silent jvmdb linkcheck --root root
+}
+
 @test "a package's own bundle neither stands in for a library that it depends on, nor hides its upgrade" {
 	machine 'Depends: liblib-java'
 	installed root bundle ''

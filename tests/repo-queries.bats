@@ -68,6 +68,8 @@ setup_file() {
 	package pool middle 1 extra
 	put app /usr/share/app/app.jar app.jar
 	put app /usr/share/app/lib '->../java'
+	printf '#!/bin/sh\nexec java -jar /usr/share/app/app.jar\n' >script
+	put app /usr/bin/app script
 	package pool app 1 liblib middle
 	put others /usr/share/others/fat.jar fat.jar
 	put others /usr/share/others/versions.jar versions.jar

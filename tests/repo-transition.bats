@@ -237,6 +237,30 @@ put_jni() {
 	runs_app
 }
 
+@test "nor is one that the new jar tests for by name" {
+	compiled=dep.jar java_jar v2.jar 'Gone=package lib; public class Gone {}' \
+		'Kept=package lib; public class Kept { public static void f() { try { Class.forName("dep.Dep"); new dep.Dep(); } catch (ClassNotFoundException e) {} } }'
+	put_library 2 v2.jar
+	package new lib 2 dep
+	breaks ''
+	runs_app
+}
+
+@test "a program that is started with java -jar needs what it newly uses on its Class-Path" {
+	printf '#!/bin/sh\nexec java -jar /usr/share/app/app.jar\n' >script
+	compiled=dep.jar java_jar v2.jar 'App=class App { public static void main(String[] a) { new dep.Dep(); } }'
+	add_entries v2.jar 'META-INF/MANIFEST.MF=Main-Class: App\nClass-Path: ../java/lib.jar\n'
+	for format in rpm deb; do
+		put app /usr/bin/app script
+		put app /usr/share/app/app.jar v2.jar
+		package new app 2-1 lib dep
+	done
+	jvmdb repo index -o packages.db pool
+	expect 1 jvmdb transition --repo packages.db new/*.rpm
+	breaks 'app dep.Dep'
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+}
+
 @test "an upload that was indexed along with the repository is refused" {
 	put_library 2 kept.jar
 	package pool/incoming lib 2 dep

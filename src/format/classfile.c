@@ -1,5 +1,7 @@
 #include "format/classfile.h"
 
+#include <ctype.h>
+
 #include "base/text.h"
 
 size_t pool_constant_size(uint8_t tag)
@@ -127,6 +129,20 @@ static chunk chunk_at(const uint8_t *bytes)
 	(((byte) == 0) | ((byte) == ';') | ((byte) == '[') | ((byte) == '\\') | \
 	 ((byte) == (uint8_t)('.' + '/' - (separator))) |                       \
 	 (((byte) == (separator)) & ((before) == (separator))))
+
+bool text_names_class(struct span text)
+{
+	size_t simple = 0;
+
+	for (size_t i = 0; i < text.size; i++) {
+		if (text.data[i] == '.')
+			simple = i + 1;
+		else if (!isalnum(text.data[i]) && text.data[i] != '_' && text.data[i] != '$')
+			return false;
+	}
+	return simple > 0 && simple < text.size && islower(text.data[0]) &&
+	       isupper(text.data[simple]) && class_name_valid(text, '.');
+}
 
 bool class_name_valid(struct span name, char separator)
 {

@@ -32,5 +32,6 @@ int class_data_refs(const struct class_data *class, enum name_role last, class_r
 int class_data_parents(const struct class_data *class, class_ref_fn *visit, void *data);
 /* The fields and methods of its constants. A skeleton lacks some that the class declares itself. */
 int class_data_members(const struct class_data *class, member_ref_fn *visit, void *data);
-/* Its string constants. A skeleton has only those that can lead to a module of the JDK. */
+/* Its string constants. A skeleton has only those that name a class or can lead to a module of the
+ * JDK. */
 int class_data_texts(const struct class_data *class, class_ref_fn *visit, void *data);

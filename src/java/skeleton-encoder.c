@@ -152,7 +152,7 @@ static int put_name(void *data, struct span name)
 
 static int put_text(void *encoder, struct span text)
 {
-	return services_may_need_text(text) ? put_name(encoder, text) : 0;
+	return text_names_class(text) || services_may_need_text(text) ? put_name(encoder, text) : 0;
 }
 
 static void put_names(struct class_encoder *encoder, const struct class_data *class)

@@ -293,19 +293,18 @@ static int check_split(struct checker *checker, struct span package)
 /* Its package has the jar, and java -jar does not. One class for each jar tells of that. */
 static int check_dead_ends(struct checker *checker)
 {
-	const struct scope *scope = checker->hierarchy.scope;
-	_cleanup_code_sources_ struct code_sources told = { 0 };
+	struct scope *scope = checker->hierarchy.scope;
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < scope->named_count; i++) {
 		const struct need *need = scope->needs.items[i];
 
 		if (!need->is_cut_off || !need->source || !need->user ||
-		    code_sources_contain(&told, need->source) ||
+		    code_sources_contain(&scope->unlisted, need->source) ||
 		    !table_get(&checker->hierarchy.classes, need->name))
 			continue;
 		checker->class = need->user->body.name;
-		r = code_sources_add(&told, need->source) < 0
+		r = code_sources_add(&scope->unlisted, need->source) < 0
 			    ? -ENOMEM
 			    : checker_report(
 				      checker,
@@ -359,6 +358,8 @@ int check_jar_files(struct checker *checker)
 	r = check_main_class(checker);
 	if (r >= 0)
 		r = check_dead_ends(checker);
+	if (r >= 0)
+		r = check_start(checker);
 	if (r >= 0 && file->signatures.entries.count > 0)
 		r = code_source_walk(file, check_signed_resource, checker);
 	for (size_t i = 0; r >= 0 && may_split && i < file->packages.capacity; i++)

@@ -8,10 +8,12 @@ libcore_a_SOURCES += \
 	src/linkage/check.c src/linkage/check.h \
 	src/linkage/check-jar.c \
 	src/linkage/check-methods.c \
+	src/linkage/check-start.c \
 	src/linkage/checker.h \
 	src/linkage/choice.c \
 	src/linkage/class-list.c src/linkage/class-list.h \
 	src/linkage/class-set.c src/linkage/class-set.h \
+	src/linkage/commands.c src/linkage/commands.h \
 	src/linkage/conversions.c \
 	src/linkage/copies.c src/linkage/copies.h \
 	src/linkage/depends.c src/linkage/depends.h \
@@ -32,6 +34,7 @@ libcore_a_SOURCES += \
 	src/linkage/package-search.c src/linkage/package-search.h \
 	src/linkage/packages.c src/linkage/packages.h \
 	src/linkage/path-files.c src/linkage/path-files.h \
+	src/linkage/probes.c src/linkage/probes.h \
 	src/linkage/replacement.c src/linkage/replacement.h \
 	src/linkage/requirements.c src/linkage/requirements.h \
 	src/linkage/resolve.c src/linkage/resolve.h \

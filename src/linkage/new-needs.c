@@ -86,8 +86,8 @@ static int add_edge(void *data, struct span name)
 	return entry && !edge ? -ENOMEM : 0;
 }
 
-int new_needs_find(struct new_needs *needs, const struct replacement *replacement,
-		   const struct subject *old)
+int new_needs_find(struct new_needs *needs, struct libraries *libraries,
+		   const struct replacement *replacement, const struct subject *old)
 {
 	const struct code_source *jar = replacement->new_jar;
 	struct use_search search = { .needs = needs };
@@ -107,7 +107,9 @@ int new_needs_find(struct new_needs *needs, const struct replacement *replacemen
 			return -ENOMEM;
 		needs->starts[i + 1] = needs->edges.count;
 	}
-	return needs->starts ? optional_marks_read(&needs->marks, jar) : -ENOMEM;
+	return needs->starts && optional_marks_read(&needs->marks, jar) >= 0
+		       ? probes_read(&needs->probes, libraries, jar)
+		       : -ENOMEM;
 }
 
 void new_needs_release(struct new_needs *needs)
@@ -117,13 +119,17 @@ void new_needs_release(struct new_needs *needs)
 	free(needs->starts);
 	free(needs->edges.items);
 	optional_marks_release(&needs->marks);
+	probes_release(&needs->probes);
 }
+
+#define UNREACHED 0
+#define FROM_OUTSIDE SIZE_MAX
 
 /* The classes of the new jar that one user leads to. */
 struct reach {
 	const struct new_needs *needs;
 	struct scope *scope;
-	bool *is_reached;
+	size_t *causes; /* of each: the first to name it, counted from 1; or one of those above */
 	size_t *queue;
 	size_t count;
 	size_t named_count; /* of the first in the queue, which the user names itself */
@@ -133,15 +139,16 @@ struct reach {
 
 static void reach_release(struct reach *reach)
 {
-	free(reach->is_reached);
+	free(reach->causes);
 	free(reach->queue);
 }
 
-static void reach_class(struct reach *reach, size_t class)
+static void reach_class(struct reach *reach, size_t class, size_t cause)
 {
-	if (!reach->is_reached[class])
+	if (reach->causes[class] == UNREACHED)
 		reach->queue[reach->count++] = class;
-	reach->is_reached[class] = true;
+	if (reach->causes[class] == UNREACHED || cause == FROM_OUTSIDE)
+		reach->causes[class] = cause;
 }
 
 /* Some other jar may hide the new one's class. */
@@ -154,7 +161,7 @@ static int reach_named(void *data, struct span name)
 	int r = entry ? scope_find(reach->scope, name, &need) : 0;
 
 	if (r >= 0 && need && need->source == jar)
-		reach_class(reach, (size_t)(entry - jar->classes.items));
+		reach_class(reach, (size_t)(entry - jar->classes.items), FROM_OUTSIDE);
 	return r;
 }
 
@@ -165,7 +172,7 @@ static void reach_onward(struct reach *reach)
 	for (size_t i = 0; i < reach->count; i++)
 		for (size_t j = needs->starts[reach->queue[i]];
 		     j < needs->starts[reach->queue[i] + 1]; j++)
-			reach_class(reach, needs->edges.items[j]);
+			reach_class(reach, needs->edges.items[j], reach->queue[i] + 1);
 }
 
 static int reach_directly(struct reach *reach)
@@ -294,6 +301,31 @@ static int drop_if_optional(const struct reach *reach, struct scope *wider, size
 	return r;
 }
 
+static int drop_if_probed(const struct reach *reach, struct scope *wider, size_t class,
+			  struct failure *failure)
+{
+	const struct need *need = failure->missing;
+	struct probed_use use = { .missing = need->name };
+	bool is_guarded = false;
+	int r = wider ? scope_find(wider, need->name, &need) : 0;
+
+	for (size_t at = class + 1; r >= 0 && at != FROM_OUTSIDE; at = reach->causes[at - 1]) {
+		struct span *added = ARRAY_ADD(&use.way);
+
+		if (added)
+			*added = reach->needs->replacement->new_jar->classes.items[at - 1].name;
+		r = added ? 0 : -ENOMEM;
+	}
+	if (r >= 0) {
+		use.library = need->source;
+		r = probes_guard(&reach->needs->probes, reach->scope, &use, &is_guarded);
+	}
+	if (is_guarded)
+		*failure = (struct failure){ 0 };
+	free(use.way.items);
+	return r;
+}
+
 /* One line for a target is enough, if the subject uses that itself. */
 static int report(struct scope *scope, struct scope *wider, struct span class,
 		  struct failure failure, struct findings *findings)
@@ -337,11 +369,11 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 
 	if (!jar)
 		return 0;
-	reach.is_reached = calloc(jar->classes.count, sizeof(*reach.is_reached));
+	reach.causes = calloc(jar->classes.count, sizeof(*reach.causes));
 	reach.queue = calloc(jar->classes.count, sizeof(*reach.queue));
 	reach.is_whole = !code_sources_contain(&scope->class_path, jar) ||
 			 !code_source_is_program(subject_file(scope->subject));
-	if (!reach.is_reached || !reach.queue)
+	if (!reach.causes || !reach.queue)
 		return -ENOMEM;
 	r = reach_directly(&reach);
 	if (r >= 0)
@@ -350,7 +382,7 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 		const struct new_use *use = &needs->uses.items[i];
 		struct failure failure = { 0 };
 
-		if (reach.is_reached[use->class] || !reach.is_whole)
+		if (reach.causes[use->class] != UNREACHED || !reach.is_whole)
 			r = try_use(&hierarchy, needs, use, &failure);
 		if (r >= 0 && failure.missing)
 			r = drop_if_optional(&reach, wider, use->class, &failure);
@@ -360,9 +392,11 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 		    (use->use.caught & 1U << failure.error) ||
 		    table_get(&packages, class_package(failure.target.owner)))
 			continue;
-		if (!reach.is_reached[use->class])
+		if (reach.causes[use->class] == UNREACHED)
 			r = reach_whole(&reach);
-		if (r >= 0 && reach.is_reached[use->class])
+		if (r >= 0 && reach.causes[use->class] != UNREACHED && failure.missing)
+			r = drop_if_probed(&reach, wider, use->class, &failure);
+		if (r >= 0 && reach.causes[use->class] != UNREACHED && failure.error)
 			r = table_put(&packages, class_package(failure.target.owner), scope) < 0
 				    ? -ENOMEM
 				    : report(scope, wider, jar->classes.items[use->class].name,

@@ -102,10 +102,14 @@ static void drop_places(void *places)
 
 static void drop_package(void *data)
 {
-	free(((struct package *)data)->version);
-	strings_release(&((struct package *)data)->depends);
-	strings_release(&((struct package *)data)->suggests);
-	free(data);
+	struct package *package = data;
+
+	free(package->version);
+	strings_release(&package->depends);
+	strings_release(&package->suggests);
+	strings_release(&package->commands);
+	strings_release(&package->started);
+	free(package);
 }
 
 static void drop_list(void *data)
@@ -221,11 +225,6 @@ static void reach_names(struct reach *reach, const struct strings *names, unsign
 	}
 }
 
-static const struct package *on_side(const struct package *package, enum side side)
-{
-	return side == SIDE_AFTER && package->successor ? package->successor : package;
-}
-
 uint8_t *packages_distances(const struct packages *packages, const struct package *package,
 			    enum side side)
 {
@@ -237,10 +236,10 @@ uint8_t *packages_distances(const struct packages *packages, const struct packag
 		return NULL;
 	memset(reach.distances, DISTANCE_UNDECLARED, packages->all.count);
 	reach_package(&reach, package, DISTANCE_OWN);
-	reach_names(&reach, &on_side(package, side)->depends, DISTANCE_DEPENDS);
-	reach_names(&reach, &on_side(package, side)->suggests, DISTANCE_SUGGESTS);
+	reach_names(&reach, &package_on_side(package, side)->depends, DISTANCE_DEPENDS);
+	reach_names(&reach, &package_on_side(package, side)->suggests, DISTANCE_SUGGESTS);
 	for (size_t i = 1; i < reach.count; i++)
-		reach_names(&reach, &on_side(queue[i], side)->depends,
+		reach_names(&reach, &package_on_side(queue[i], side)->depends,
 			    MAX(reach.distances[queue[i]->index] + 1U, DISTANCE_INDIRECT));
 	return reach.distances;
 }

@@ -24,6 +24,8 @@ struct package {
 	const struct package *successor; /* an upload that is to take its place, or NULL */
 	struct strings depends;
 	struct strings suggests;
+	struct strings commands; /* the system's own paths of those that have yet to be read */
+	struct strings started;  /* the names of the jars that its other commands start */
 };
 
 /* Its owner sets the root, and zeroes the rest. */
@@ -59,6 +61,11 @@ const struct package *packages_owner(const struct packages *packages, const char
  */
 int packages_list_jars(struct packages *packages, const uint8_t *distances,
 		       const struct table *known, struct strings *jars);
+
+static inline const struct package *package_on_side(const struct package *package, enum side side)
+{
+	return side == SIDE_AFTER && package->successor ? package->successor : package;
+}
 
 /* How far one package is from another. What a dependency depends on is one further, and so on. */
 enum distance {

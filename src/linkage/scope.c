@@ -320,6 +320,7 @@ void scope_release(struct scope *scope)
 	free(scope->distances);
 	code_sources_release(&scope->class_path);
 	code_sources_release(&scope->used);
+	code_sources_release(&scope->unlisted);
 	table_destroy(&scope->by_name, free);
 	choice_release(scope);
 }

@@ -47,9 +47,10 @@ struct scope {
 	bool has_lost_jar; /* one of those is damaged, or is missing from a package that is depended
 			      on */
 	struct table by_name;
-	ARRAY(struct need *) needs; /* the subject's own first */
-	size_t named_count;         /* how many those are */
-	struct code_sources used;   /* the others that classes came from */
+	ARRAY(struct need *) needs;   /* the subject's own first */
+	size_t named_count;           /* how many those are */
+	struct code_sources used;     /* the others that classes came from */
+	struct code_sources unlisted; /* those that a program needs, and its Class-Path lacks */
 	struct table candidates;
 	struct table bundles;
 };

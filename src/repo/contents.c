@@ -10,6 +10,7 @@
 #include "classdb/read/identity.h"
 #include "classdb/read/listing.h"
 #include "format/elf.h"
+#include "java/start-script.h"
 #include "repo/layout.h"
 
 enum {
@@ -109,7 +110,7 @@ static int add_link(struct package_contents *contents, const char *path, const c
 	for (const char *rest = target; (rest = strstr(rest, "..")); rest += 2)
 		steps++;
 	if (!*target || strlen(target) > MAX_TARGET_SIZE || steps > MAX_TARGET_STEPS_UP ||
-	    !(is_sought(path) || may_lead_to_library(path)))
+	    !(is_sought(path) || may_lead_to_library(path) || link_is_start(path, target)))
 		return 0;
 	contents->link_count++;
 	contents->kept_size += strlen(path) + strlen(target);
@@ -196,6 +197,22 @@ static int add_file(struct package_contents *contents, const char *path, uint64_
 	return 0;
 }
 
+static int add_command(struct package_contents *contents, const char *path, uint64_t size,
+		       struct archive *archive)
+{
+	_cleanup_buffer_ struct buffer script = { 0 };
+	_cleanup_strings_ struct strings jars = { 0 };
+	int r = copy_content(contents, archive, size);
+
+	if (r >= 0)
+		r = file_append_to(&contents->scratch, 0, size, &script);
+	if (r >= 0)
+		r = start_script_jars(buffer_span(&script), &jars);
+	for (size_t i = 0; r >= 0 && i < jars.count; i++)
+		r = add_link(contents, path, jars.items[i]);
+	return r;
+}
+
 /* tar has the content with a file's first name, and cpio with its last. */
 static int add_regular(struct package_contents *contents, const char *path,
 		       const struct member *member, struct archive *archive, bool *is_read)
@@ -204,8 +221,11 @@ static int add_regular(struct package_contents *contents, const char *path,
 	struct hard_link *names;
 	int r = 0;
 
-	if (!is_sought(path) && !is_shared_library(path))
-		return 0;
+	if (!is_sought(path) && !is_shared_library(path)) {
+		*is_read = path_is_command(span_of(path)) && member->size > 0 &&
+			   member->size <= MAX_SCRIPT_SIZE;
+		return *is_read ? add_command(contents, path, member->size, archive) : 0;
+	}
 	names = table_intern(&contents->hard_links,
 			     span_of(member->first_name ? member->first_name : member->path),
 			     sizeof(*names));

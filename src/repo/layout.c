@@ -73,9 +73,11 @@ int layout_add(struct layout *layout, const struct package_record *package)
 	}
 	while (r >= 0 && cursor_left(&links) > 0) {
 		const char *path = cursor_string(&links);
+		const char *target = cursor_string(&links);
 
-		r = place(layout, (struct placement){ package, .path = path },
-			  (struct tree_node){ NODE_LINK, cursor_string(&links) });
+		if (!link_is_start(path, target))
+			r = place(layout, (struct placement){ package, .path = path },
+				  (struct tree_node){ NODE_LINK, target });
 	}
 	return r;
 }

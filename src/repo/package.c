@@ -1,6 +1,7 @@
 #include "repo/package.h"
 
 #include "base/text.h"
+#include "java/start-script.h"
 #include "repo/version.h"
 
 static int read_own_section(const struct skeleton_source *source, enum skeleton_section section,
@@ -11,6 +12,11 @@ static int read_own_section(const struct skeleton_source *source, enum skeleton_
 	buffer_append(
 		out, buffer_span(&((const struct packaged_file *)source)->bytes.sections[section]));
 	return buffer_status(out);
+}
+
+bool link_is_start(const char *path, const char *target)
+{
+	return path_is_command(span_of(path)) && ends_with(target, ".jar");
 }
 
 struct packaged_file *package_add_file(struct package_record *package, char *path)

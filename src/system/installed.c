@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "classdb/read/listing.h"
+#include "java/start-script.h"
 #include "system/owner.h"
 #include "system/relations.h"
 
@@ -73,15 +74,23 @@ static int read_relations(struct packages *packages, enum package_manager manage
 	return r;
 }
 
-static int add_if_jar(void *packages, enum package_manager manager, struct span name,
+/* PATH lacks its first slash. */
+static int add_file(struct packages *packages, struct package *package, struct span path)
+{
+	if (path_is_command(path))
+		return strings_take(&package->commands, text_format("/%.*s", SPAN_ARGS(path)));
+	return listing_is_packaged(path) ? packages_add_jar(packages, package, path) : 0;
+}
+
+static int add_listed(void *packages, enum package_manager manager, struct span name,
 		      struct span path)
 {
 	struct package *package;
 
-	if (!listing_is_packaged(path))
+	if (!listing_is_packaged(path) && !path_is_command(path))
 		return 0;
 	package = packages_add(packages, manager == MANAGER_DPKG ? span_split(&name, ':') : name);
-	return package ? packages_add_jar(packages, package, path) : -ENOMEM;
+	return package ? add_file(packages, package, path) : -ENOMEM;
 }
 
 int rpm_query(const struct context *ctx, const struct root *root, const char *database,
@@ -155,8 +164,8 @@ static int read_rpm(const struct context *ctx, enum installed_detail detail,
 			r = relations_describe(packages, line, &package);
 		else if (!span_is(name, "File"))
 			r = relations_add(packages, package, FORMAT_RPM, name, line);
-		else if (package && listing_is_packaged(line))
-			r = packages_add_jar(packages, package, span_slice(line, 1, line.size));
+		else if (package && line.size > 0)
+			r = add_file(packages, package, span_slice(line, 1, line.size));
 	}
 	return r;
 }
@@ -165,7 +174,7 @@ int installed_read(const struct context *ctx, enum installed_detail detail,
 		   const struct strings *files, struct packages *packages)
 {
 	for (enum package_manager manager = MANAGER_DPKG; manager < MANAGER_UNKNOWN; manager++) {
-		int r = owners_walk(packages->root, manager, add_if_jar, packages);
+		int r = owners_walk(packages->root, manager, add_listed, packages);
 
 		if (r >= 0 && detail == INSTALLED_RELATIONS)
 			r = read_relations(packages, manager);

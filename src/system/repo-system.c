@@ -1,5 +1,6 @@
 #include "system/repo-system.h"
 
+#include "base/path.h"
 #include "classdb/read/listing.h"
 #include "system/relations.h"
 
@@ -32,6 +33,14 @@ static int add_package(struct packages *packages, const struct package_record *r
 		struct span field = span_split(&list, ' ');
 
 		r = relations_add(packages, package, record->format, field, list);
+	}
+	for (struct cursor links = cursor_le(buffer_span(&record->links));
+	     r >= 0 && cursor_left(&links) > 0;) {
+		const char *path = cursor_string(&links);
+		const char *target = cursor_string(&links);
+
+		if (link_is_start(path, target))
+			r = strings_add(&package->started, path_name(target));
 	}
 	return r;
 }

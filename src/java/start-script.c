@@ -1,0 +1,142 @@
+/* A script is not run, so only its words count, and the variables that it sets to plain text. */
+#include "java/start-script.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+
+#include "base/table.h"
+#include "base/text.h"
+
+struct script_reader {
+	struct table variables; /* the last part of the path that each holds */
+	struct buffer word;
+	const char *suffix; /* that the name of the jar may lack, or NULL if none is awaited */
+};
+
+static void drop_value(void *value)
+{
+	buffer_release(value);
+	free(value);
+}
+
+static void script_reader_release(struct script_reader *reader)
+{
+	table_destroy(&reader->variables, drop_value);
+	buffer_release(&reader->word);
+}
+
+bool path_is_command(struct span path)
+{
+	const uint8_t *slash = path.size > 0 ? memrchr(path.data, '/', path.size) : NULL;
+	struct span directory = span_slice(path, 0, slash ? (size_t)(slash - path.data) : 0);
+
+	return (span_is(directory, "bin") || span_ends_with(directory, "/bin") ||
+		span_ends_with(directory, "/sbin") || span_ends_with(directory, "/games")) &&
+	       !span_ends_with(path, ".jar");
+}
+
+static struct span take_while(struct span *rest, int (*is_wanted)(int byte))
+{
+	struct span head = span_slice(*rest, 0, 0);
+
+	while (head.size < rest->size && is_wanted(rest->data[head.size]))
+		head.size++;
+	*rest = span_slice(*rest, head.size, rest->size);
+	return head;
+}
+
+static int is_in_name(int byte)
+{
+	return isalnum(byte) || byte == '_';
+}
+
+static int is_in_word(int byte)
+{
+	return !isspace(byte) && byte != ';';
+}
+
+static int is_between_words(int byte)
+{
+	return !is_in_word(byte);
+}
+
+/* Leaves the last part of the path that WORD stands for. An unknown variable stands for nothing. */
+static void expand(struct script_reader *reader, struct span word)
+{
+	buffer_truncate(&reader->word, 0);
+	while (word.size > 0 && reader->word.size <= NAME_MAX) {
+		uint8_t byte = word.data[0];
+		const struct buffer *value = NULL;
+
+		word = span_slice(word, byte == '$' && span_starts_with(word, "${") ? 2 : 1,
+				  word.size);
+		if (byte == '$')
+			value = table_get(&reader->variables, take_while(&word, is_in_name));
+		else if (byte == '/')
+			buffer_truncate(&reader->word, 0);
+		else if (!strchr("\"'})`", byte))
+			buffer_append_byte(&reader->word, byte);
+		if (value)
+			buffer_append(&reader->word, buffer_span(value));
+	}
+}
+
+static int assign(struct script_reader *reader, struct span name, struct span text)
+{
+	struct buffer *value;
+
+	expand(reader, text);
+	value = table_intern(&reader->variables, name, sizeof(*value));
+	if (!value)
+		return -ENOMEM;
+	buffer_truncate(value, 0);
+	buffer_append(value, buffer_span(&reader->word));
+	return buffer_status(value);
+}
+
+/* Options may come between -jar and the jar. Debian's java-wrappers have run_jar. */
+static int read_word(struct script_reader *reader, struct span word, struct strings *names)
+{
+	struct span rest = word, name = take_while(&rest, is_in_name);
+	const char *suffix = reader->suffix;
+
+	if (name.size > 0 && span_starts_with(rest, "="))
+		return assign(reader, name, span_slice(rest, 1, rest.size));
+	if (span_is(word, "-jar") || span_is(word, "run_jar")) {
+		reader->suffix = word.data[0] == '-' ? "" : ".jar";
+		return 0;
+	}
+	if (!suffix || span_starts_with(word, "-") || span_is(word, "\\"))
+		return 0;
+	expand(reader, word);
+	if (reader->word.size == 0)
+		return 0;
+	reader->suffix = NULL;
+	if (!span_ends_with(buffer_span(&reader->word), ".jar"))
+		buffer_append(&reader->word, span_of(suffix));
+	return ends_with(buffer_text(&reader->word), ".jar")
+		       ? strings_add(names, buffer_text(&reader->word))
+		       : 0;
+}
+
+/* One that adds to the boot class path gives the jar more than its Class-Path. */
+int start_script_jars(struct span script, struct strings *names)
+{
+	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
+	int r = 0;
+
+	if (!span_starts_with(script, "#!") || span_has(script, "-Xbootclasspath") ||
+	    !(span_has(script, "-jar") || span_has(script, "run_jar")))
+		return 0;
+	while (r >= 0 && script.size > 0) {
+		struct span line = span_uncomment(span_split(&script, '\n'), '#');
+		bool goes_on = span_ends_with(line, "\\");
+
+		for (; r >= 0 && line.size > 0; take_while(&line, is_between_words))
+			r = read_word(&reader, take_while(&line, is_in_word), names);
+		reader.suffix = goes_on ? reader.suffix : NULL;
+	}
+	strings_sort(names);
+	return r < 0 ? r : buffer_status(&reader.word);
+}

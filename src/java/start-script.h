@@ -1,0 +1,14 @@
+/* The jars that a package's commands hand to java -jar. */
+#pragma once
+
+#include "base/array.h"
+#include "base/buffer.h"
+
+enum {
+	MAX_SCRIPT_SIZE = 256 << 10
+};
+
+/* Whether a file at PATH is where commands are: in any directory bin, sbin or games. */
+bool path_is_command(struct span path);
+/* Adds the names, with no directory, of those that a SCRIPT spells out. It gives 0 or -ENOMEM. */
+int start_script_jars(struct span script, struct strings *names);

@@ -1,0 +1,73 @@
+#include "linkage/commands.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "java/start-script.h"
+
+/* A link to a jar is run by the kernel's binfmt_misc. One that cannot be read starts nothing. */
+static int read_command(const struct root *root, const char *path, struct strings *names)
+{
+	_cleanup_buffer_ struct buffer script = { 0 };
+	_cleanup_free_ char *host = NULL;
+	char target[PATH_MAX] = "";
+	int r = root_locate(root, path, &host);
+
+	if (r >= 0 && readlink(host, target, sizeof(target) - 1) > 0)
+		return ends_with(target, ".jar") ? strings_add(names, path_name(target)) : 0;
+	if (r >= 0)
+		r = file_load(host, MAX_SCRIPT_SIZE, &script);
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	return start_script_jars(buffer_span(&script), names);
+}
+
+static int list_names(const struct scope *scope, struct strings *names)
+{
+	const struct packages *packages = scope->libraries->packages;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < packages->all.count; i++) {
+		const struct package *package =
+			package_on_side(packages->all.items[i], loader_side(scope->loader));
+
+		if (i != scope->package->index &&
+		    !strings_contain(&package->depends, scope->package->name))
+			continue;
+		r = strings_add_all(names, &package->started);
+		for (size_t j = 0; r >= 0 && j < package->commands.count; j++)
+			r = read_command(packages->root, package->commands.items[j], names);
+	}
+	return r;
+}
+
+/* A command may name any link to the jar. */
+int commands_start_subject(const struct scope *scope, bool *answer)
+{
+	const struct packages *packages = scope->libraries->packages;
+	const struct code_source *jar = subject_file(scope->subject);
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = list_names(scope, &names);
+
+	*answer = strings_contain(&names, path_name(jar->real));
+	for (size_t i = 0; r >= 0 && names.count > 0 && !*answer && i < packages->owners.capacity;
+	     i++) {
+		const struct table_slot *slot = &packages->owners.slots[i];
+		_cleanup_free_ char *host = NULL;
+		struct code_source *other;
+		struct cause cause;
+
+		if (!slot->value ||
+		    !strings_contain(&names, path_name((const char *)slot->key.data)))
+			continue;
+		host = text_format("%s/%s",
+				   packages->root->directory ? packages->root->directory : "",
+				   (const char *)slot->key.data);
+		r = host ? loader_open(scope->loader, host, &other, &cause) : -ENOMEM;
+		*answer = r >= 0 && digest_equal(other->digest, jar->digest);
+		r = r == -ENOMEM ? r : 0;
+	}
+	return r;
+}

@@ -1,0 +1,7 @@
+/* Which programs the commands of packages start with java -jar. */
+#pragma once
+
+#include "linkage/scope.h"
+
+/* Whether a command of the subject's package does, or one of a package that depends on that. */
+int commands_start_subject(const struct scope *scope, bool *answer);
