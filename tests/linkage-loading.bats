@@ -66,11 +66,15 @@ jdk_of() {
 	java_jar picks.jar 'K=package lib; public class K { static Sink chosen = Sink.PLAIN; }' \
 		'Sink=package lib; interface Sink { Sink PLAIN = () -> {}, LOG = new LogSink(); void put(); }' \
 		'LogSink=package lib; class LogSink implements Sink { public void put() { new log.Log(); } }' \
-		'Pick=package lib; class Pick { static Sink one() { try { Class.forName("log.Log"); return Sink.LOG; } catch (ClassNotFoundException e) { return Sink.PLAIN; } } }' \
+		'Pick=package lib; class Pick { static Sink one() { try { Class.forName("old.log.Log"); return Sink.LOG; } catch (ClassNotFoundException e) { return Sink.PLAIN; } } }' \
 		'L=package lib; public class L { public static void f() { Pick.one().put(); } }'
-	for jar in asks.jar picks.jar; do
-		java -XX:TieredStopAtLevel=1 -cp app.jar:$jar M
-		assert_silent jvmdb linkcheck --path app.jar:old.jar --replace old.jar=$jar app.jar
+	cp asks.jar core.jar
+	cp asks.jar apart.jar
+	zip -qd core.jar 'lib/[KLB]*'
+	zip -qd apart.jar lib/Tests.class
+	for jar in asks.jar apart.jar picks.jar; do
+		java -XX:TieredStopAtLevel=1 -cp app.jar:$jar:core.jar M
+		assert_silent jvmdb linkcheck --path app.jar:old.jar:core.jar --replace old.jar=$jar app.jar
 	done
 	java_jar needs.jar "$has" 'K=package lib; public class K { Object o = new log.Log(); }' \
 		'L=package lib; public class L { public static void f() { if (Tests.has()) new log.Log(); } }'

@@ -6,24 +6,30 @@
 #include "linkage/commands.h"
 #include "linkage/probes.h"
 
+struct step {
+	const struct need *class;
+	size_t cause; /* the step that first led to it; the main class is its own */
+};
+
 struct start_walk {
 	struct checker *checker;
 	struct loader loader;
-	struct scope scope;      /* its needs are the queue */
-	const struct need *from; /* the class that is being read */
-	struct class_uses uses;  /* of that */
-	struct table probes;     /* of each jar, by its path */
+	struct scope scope;
+	ARRAY(struct step) steps;
+	struct table seen;
+	size_t current;
+	struct class_uses uses; /* of that step's class */
 };
 
-static void drop_probes(void *probes)
+static const struct need *current_class(const struct start_walk *walk)
 {
-	probes_release(probes);
-	free(probes);
+	return walk->steps.items[walk->current].class;
 }
 
 static void start_walk_release(struct start_walk *walk)
 {
-	table_destroy(&walk->probes, drop_probes);
+	free(walk->steps.items);
+	table_release(&walk->seen);
 	free(walk->uses.items);
 	scope_release(&walk->scope);
 	loader_release(&walk->loader);
@@ -31,25 +37,16 @@ static void start_walk_release(struct start_walk *walk)
 
 static int is_guarded(struct start_walk *walk, const struct need *wanted, bool *answer)
 {
-	const struct code_source *jar = walk->from->source;
-	struct probes *probes = table_intern(&walk->probes, span_of(jar->path), sizeof(*probes));
-	struct probed_use use = { wanted->name, .library = wanted->source };
-	int r = !probes       ? -ENOMEM
-		: probes->jar ? 0
-			      : probes_read(probes, walk->scope.libraries, jar);
+	_cleanup_(probed_use_release) struct probed_use use = {
+		wanted->name, wanted->source, .jar = current_class(walk)->source
+	};
 
-	for (const struct need *at = walk->from; r >= 0 && at && at->source == jar;
-	     at = at->cause) {
-		struct span *added = ARRAY_ADD(&use.way);
-
-		if (added)
-			*added = at->name;
-		r = added ? 0 : -ENOMEM;
-	}
-	if (r >= 0)
-		r = probes_guard(probes, &walk->scope, &use, answer);
-	free(use.way.items);
-	return r;
+	for (const struct step *at = &walk->steps.items[walk->current];
+	     at && at->class->source == use.jar;
+	     at = at == walk->steps.items ? NULL : &walk->steps.items[at->cause])
+		if (probed_use_add(&use, at->class->name) < 0)
+			return -ENOMEM;
+	return probes_guard(&walk->scope, &use, answer);
 }
 
 /* What the program lacked before an upgrade is no news. */
@@ -75,10 +72,10 @@ static int report(struct start_walk *walk, struct span name)
 	    code_sources_contain(&scope->unlisted, wanted->source) ||
 	    was_unlisted(scope, wanted->source))
 		return r;
-	r = is_guarded(walk, wanted, &is_optional);
+	r = walk->steps.count > 0 ? is_guarded(walk, wanted, &is_optional) : 0;
 	if (r < 0 || is_optional)
 		return r;
-	checker->class = walk->from->name;
+	checker->class = walk->steps.count > 0 ? current_class(walk)->name : wanted->name;
 	return code_sources_add(&scope->unlisted, wanted->source) < 0
 		       ? -ENOMEM
 		       : checker_report(
@@ -94,24 +91,29 @@ static int report(struct start_walk *walk, struct span name)
 static int reach(void *data, struct span name)
 {
 	struct start_walk *walk = data;
-	size_t count = walk->scope.needs.count;
 	const struct need *need;
+	struct step *added;
 	int r;
 
 	if (name.size == 0)
 		return 0;
 	r = scope_find(&walk->scope, name, &need);
-	if (r >= 0 && walk->scope.needs.count > count)
-		walk->scope.needs.items[count]->cause = walk->from;
-	return r >= 0 && need_is_missing(need) ? report(walk, name) : r;
+	if (r < 0 || need_is_missing(need))
+		return r < 0 ? r : report(walk, name);
+	if (!need->source || table_get(&walk->seen, name))
+		return 0;
+	added = ARRAY_ADD(&walk->steps);
+	if (added)
+		*added = (struct step){ need, walk->current };
+	return added ? table_put(&walk->seen, need->name, walk) : -ENOMEM;
 }
 
 static int follow(struct start_walk *walk)
 {
 	struct parsed_class *class;
 	struct cause cause;
-	int r = libraries_class(walk->scope.libraries, walk->from->source, walk->from->name,
-				&class);
+	int r = libraries_class(walk->scope.libraries, current_class(walk)->source,
+				current_class(walk)->name, &class);
 
 	if (r < 0 || class->damage)
 		return r;
@@ -136,7 +138,6 @@ int check_start(struct checker *checker)
 		checker, .loader = { scope->libraries, scope->loader->replacements,
 				     .layer = scope->loader->layer }
 	};
-	const struct need *main_class;
 	bool is_started = false;
 	int r = 0;
 
@@ -150,11 +151,8 @@ int check_start(struct checker *checker)
 	r = loader_add_stage(&walk.loader, STAGE_SUBJECT) < 0 ? -ENOMEM
 							      : scope_open(&walk.scope, EDGES_NONE);
 	if (r >= 0)
-		r = scope_find(&walk.scope, buffer_span(&checker->main_class), &main_class);
-	for (size_t i = 0; r >= 0 && i < walk.scope.needs.count; i++) {
-		walk.from = walk.scope.needs.items[i];
-		if (walk.from->source && (walk.from->cause || walk.from == main_class))
-			r = follow(&walk);
-	}
+		r = reach(&walk, buffer_span(&checker->main_class));
+	for (; r >= 0 && walk.current < walk.steps.count; walk.current++)
+		r = follow(&walk);
 	return r;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "linkage/calls.h"
+#include "linkage/probes.h"
 #include "linkage/resolve.h"
 #include "linkage/walk.h"
 
@@ -86,8 +87,8 @@ static int add_edge(void *data, struct span name)
 	return entry && !edge ? -ENOMEM : 0;
 }
 
-int new_needs_find(struct new_needs *needs, struct libraries *libraries,
-		   const struct replacement *replacement, const struct subject *old)
+int new_needs_find(struct new_needs *needs, const struct replacement *replacement,
+		   const struct subject *old)
 {
 	const struct code_source *jar = replacement->new_jar;
 	struct use_search search = { .needs = needs };
@@ -107,9 +108,7 @@ int new_needs_find(struct new_needs *needs, struct libraries *libraries,
 			return -ENOMEM;
 		needs->starts[i + 1] = needs->edges.count;
 	}
-	return needs->starts && optional_marks_read(&needs->marks, jar) >= 0
-		       ? probes_read(&needs->probes, libraries, jar)
-		       : -ENOMEM;
+	return needs->starts ? optional_marks_read(&needs->marks, jar) : -ENOMEM;
 }
 
 void new_needs_release(struct new_needs *needs)
@@ -119,7 +118,6 @@ void new_needs_release(struct new_needs *needs)
 	free(needs->starts);
 	free(needs->edges.items);
 	optional_marks_release(&needs->marks);
-	probes_release(&needs->probes);
 }
 
 #define UNREACHED 0
@@ -132,13 +130,15 @@ struct reach {
 	size_t *causes; /* of each: the first to name it, counted from 1; or one of those above */
 	size_t *queue;
 	size_t count;
-	size_t named_count; /* of the first in the queue, which the user names itself */
+	size_t named_count;   /* of the first in the queue, which the user names itself */
+	struct table guarded; /* a key for each class and package that a probe is known to guard */
 	bool is_whole; /* the way through other libraries has been followed too, or does not count
 			*/
 };
 
 static void reach_release(struct reach *reach)
 {
+	table_destroy(&reach->guarded, free);
 	free(reach->causes);
 	free(reach->queue);
 }
@@ -301,29 +301,26 @@ static int drop_if_optional(const struct reach *reach, struct scope *wider, size
 	return r;
 }
 
-static int drop_if_probed(const struct reach *reach, struct scope *wider, size_t class,
+static int drop_if_probed(struct reach *reach, struct scope *wider, size_t class,
 			  struct failure *failure)
 {
+	const struct code_source *jar = reach->needs->replacement->new_jar;
 	const struct need *need = failure->missing;
-	struct probed_use use = { .missing = need->name };
-	bool is_guarded = false;
+	_cleanup_(probed_use_release) struct probed_use use = { need->name, .jar = jar };
+	uint64_t key = package_key(jar->classes.items[class].name, need->name);
+	bool is_guarded = table_get(&reach->guarded, span_of_number(&key));
 	int r = wider ? scope_find(wider, need->name, &need) : 0;
 
-	for (size_t at = class + 1; r >= 0 && at != FROM_OUTSIDE; at = reach->causes[at - 1]) {
-		struct span *added = ARRAY_ADD(&use.way);
-
-		if (added)
-			*added = reach->needs->replacement->new_jar->classes.items[at - 1].name;
-		r = added ? 0 : -ENOMEM;
-	}
-	if (r >= 0) {
+	for (size_t at = class + 1; r >= 0 && at != FROM_OUTSIDE; at = reach->causes[at - 1])
+		r = probed_use_add(&use, jar->classes.items[at - 1].name);
+	if (r >= 0 && !is_guarded) {
 		use.library = need->source;
-		r = probes_guard(&reach->needs->probes, reach->scope, &use, &is_guarded);
+		r = probes_guard(reach->scope, &use, &is_guarded);
 	}
-	if (is_guarded)
-		*failure = (struct failure){ 0 };
-	free(use.way.items);
-	return r;
+	if (r < 0 || !is_guarded)
+		return r;
+	*failure = (struct failure){ 0 };
+	return table_intern(&reach->guarded, span_of_number(&key), 0) ? 0 : -ENOMEM;
 }
 
 /* One line for a target is enough, if the subject uses that itself. */

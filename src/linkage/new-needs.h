@@ -3,7 +3,7 @@
 #pragma once
 
 #include "java/optional-marks.h"
-#include "linkage/probes.h"
+#include "linkage/scope.h"
 
 struct new_use {
 	size_t class; /* of the new jar, by its index */
@@ -21,12 +21,11 @@ struct new_needs {
 	size_t *starts;
 	ARRAY(size_t) edges;
 	struct optional_marks marks; /* of the new jar */
-	struct probes probes;        /* likewise */
 };
 
 /* OLD is the old jar, with its uses. */
-int new_needs_find(struct new_needs *needs, struct libraries *libraries,
-		   const struct replacement *replacement, const struct subject *old);
+int new_needs_find(struct new_needs *needs, const struct replacement *replacement,
+		   const struct subject *old);
 void new_needs_release(struct new_needs *needs);
 
 /*

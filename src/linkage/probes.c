@@ -2,69 +2,27 @@
 
 #include "java/link-error.h"
 
-struct probe_reader {
-	struct probes *probes;
-	struct span tester;
+/* It ends the walks of a class, and the search. */
+#define FOUND (-EEXIST)
+
+struct probe_search {
+	struct scope *scope;
+	const struct probed_use *use;
+	struct class_set parents; /* of the class with the use, in its own jar */
 };
 
-static int add_probe(const struct probe_reader *reader, struct span spelled)
+int probed_use_add(struct probed_use *use, struct span class)
 {
-	_cleanup_free_ char *name = class_name_internal(spelled);
-	struct probe *added;
+	struct span *added = ARRAY_ADD(&use->way);
 
-	if (!name)
-		return -ENOMEM;
-	if (span_starts_with(span_of(name), "java/") ||
-	    code_source_find(reader->probes->jar, span_of(name)))
-		return 0;
-	added = ARRAY_ADD(&reader->probes->all);
 	if (added)
-		*added = (struct probe){ TAKE_PTR(name), reader->tester };
+		*added = class;
 	return added ? 0 : -ENOMEM;
 }
 
-static int add_if_class(void *reader, struct span text)
+void probed_use_release(struct probed_use *use)
 {
-	return text_names_class(text) ? add_probe(reader, text) : 0;
-}
-
-static int read_class(struct probes *probes, struct span name, const struct parsed_class *class)
-{
-	struct probe_reader reader = { probes, name };
-	struct class_uses own = { 0 };
-	const struct class_uses *uses = class->uses.count > 0 ? &class->uses : &own;
-	struct cause cause;
-	int r = class_data_texts(&class->data, add_if_class, &reader);
-
-	if (uses == &own && class_data_uses(&class->data, &class->body, &own, &cause) == -ENOMEM)
-		r = -ENOMEM;
-	for (size_t i = 0; r >= 0 && i < uses->count; i++)
-		if (uses->items[i].caught & 1U << LINK_NO_CLASS)
-			r = add_probe(&reader, uses->items[i].member.owner);
-	free(own.items);
-	return r;
-}
-
-int probes_read(struct probes *probes, struct libraries *libraries, const struct code_source *jar)
-{
-	int r = 0;
-
-	probes->jar = jar;
-	for (size_t i = 0; r >= 0 && i < jar->classes.count; i++) {
-		struct parsed_class *class;
-
-		r = libraries_class(libraries, jar, jar->classes.items[i].name, &class);
-		if (r >= 0 && !class->damage)
-			r = read_class(probes, jar->classes.items[i].name, class);
-	}
-	return r;
-}
-
-void probes_release(struct probes *probes)
-{
-	for (size_t i = 0; i < probes->all.count; i++)
-		free(probes->all.items[i].name);
-	free(probes->all.items);
+	free(use->way.items);
 }
 
 static bool is_within(struct span package, struct span outer)
@@ -74,7 +32,7 @@ static bool is_within(struct span package, struct span outer)
 	       (package.size == outer.size || package.data[outer.size] == '/');
 }
 
-/* A test may be for a part of the library that is in another jar, as a back end of SLF4J is. */
+/* A probe may be for a part of the library that is in another jar, as a back end of SLF4J is. */
 static bool is_of_library(struct span probed, const struct probed_use *use)
 {
 	struct span package = class_package(probed);
@@ -88,67 +46,125 @@ static bool is_of_library(struct span probed, const struct probed_use *use)
 	return false;
 }
 
-static int names_any(const struct probes *probes, struct libraries *libraries, struct span name,
-		     const struct class_set *classes, bool *answer)
+static struct span last_part(struct span package)
 {
-	struct parsed_class *class;
-	int r = libraries_class(libraries, probes->jar, name, &class);
+	size_t above = class_package(package).size;
 
-	*answer |=
-		r >= 0 && class && !class->damage && class_set_is_named_by(classes, &class->data);
+	return span_slice(package, above + (above > 0), package.size);
+}
+
+/* One that picks may know a library by an earlier name, as org.apache.log4j is. */
+static bool is_relevant(const struct probe_search *search, struct span probed)
+{
+	return is_of_library(probed, search->use) ||
+	       (search->parents.hashes.count > 0 &&
+		span_equal(last_part(class_package(probed)),
+			   last_part(class_package(search->use->missing))));
+}
+
+static int try_probe(const struct probe_search *search, struct span name)
+{
+	const struct need *need = NULL;
+	int r = is_relevant(search, name) ? scope_find(search->scope, name, &need) : 0;
+
+	return r >= 0 && need && (need_is_missing(need) || need->is_undeclared) ? FOUND : r;
+}
+
+static int try_text(void *search, struct span text)
+{
+	_cleanup_free_ char *name = NULL;
+
+	if (!text_names_class(text))
+		return 0;
+	name = class_name_internal(text);
+	return name ? try_probe(search, span_of(name)) : -ENOMEM;
+}
+
+static int try_class(struct probe_search *search, const struct parsed_class *class)
+{
+	struct class_uses uses = { 0 };
+	struct cause cause;
+	int r = class_data_texts(&class->data, try_text, search);
+
+	if (r >= 0 && class_data_uses(&class->data, &class->body, &uses, &cause) == -ENOMEM)
+		r = -ENOMEM;
+	for (size_t i = 0; r >= 0 && i < uses.count; i++)
+		if (uses.items[i].caught & 1U << LINK_NO_CLASS)
+			r = try_probe(search, uses.items[i].member.owner);
+	free(uses.items);
 	return r;
 }
 
-struct parent_list {
-	const struct code_source *jar;
-	struct class_set classes;
-};
+/* *OUT is NULL if it is damaged. */
+static int open_class(const struct probe_search *search, const struct code_source *jar,
+		      struct span name, const struct parsed_class **out)
+{
+	struct parsed_class *class = NULL;
+	int r = libraries_class(search->scope->libraries, jar, name, &class);
+
+	*out = class && !class->damage ? class : NULL;
+	return r;
+}
+
+static int try_if_asked(void *data, const struct member_ref *member)
+{
+	struct probe_search *search = data;
+	const struct parsed_class *class = NULL;
+	const struct need *need = NULL;
+	int r = span_ends_with(member->descriptor, "Z") && !span_starts_with(member->owner, "[")
+			? scope_find(search->scope, member->owner, &need)
+			: 0;
+
+	if (r >= 0 && need && need->source)
+		r = open_class(search, need->source, member->owner, &class);
+	return class ? try_class(search, class) : r;
+}
+
+static int try_way(struct probe_search *search, struct span name)
+{
+	const struct parsed_class *class;
+	int r = open_class(search, search->use->jar, name, &class);
+
+	if (class)
+		r = try_class(search, class);
+	return class && r >= 0 ? class_data_members(&class->data, try_if_asked, search) : r;
+}
 
 static int add_if_own(void *data, struct span name)
 {
-	struct parent_list *parents = data;
+	struct probe_search *search = data;
 
-	return code_source_find(parents->jar, name) ? class_set_add(&parents->classes, name) : 0;
+	return code_source_find(search->use->jar, name) ? class_set_add(&search->parents, name) : 0;
 }
 
-static int is_picked(const struct probes *probes, struct libraries *libraries, struct span name,
-		     const struct class_set *testers, bool *answer)
+static int try_pickers(struct probe_search *search)
 {
-	struct parent_list parents = { .jar = probes->jar };
-	struct parsed_class *class;
-	int r = libraries_class(libraries, probes->jar, name, &class);
+	const struct code_source *jar = search->use->jar;
+	const struct parsed_class *class;
+	int r = open_class(search, jar, search->use->way.items[0], &class);
 
-	if (r >= 0 && class && !class->damage)
-		r = class_data_parents(&class->data, add_if_own, &parents);
-	for (size_t i = 0; r >= 0 && !*answer && i < probes->all.count; i++)
-		if (class_set_has(testers, probes->all.items[i].tester))
-			r = names_any(probes, libraries, probes->all.items[i].tester,
-				      &parents.classes, answer);
-	class_set_release(&parents.classes);
+	if (class)
+		r = class_data_parents(&class->data, add_if_own, search);
+	for (size_t i = 0; r >= 0 && search->parents.hashes.count > 0 && i < jar->classes.count;
+	     i++) {
+		r = open_class(search, jar, jar->classes.items[i].name, &class);
+		if (class && class_set_is_named_by(&search->parents, &class->data))
+			r = try_class(search, class);
+	}
 	return r;
 }
 
-int probes_guard(const struct probes *probes, struct scope *scope, const struct probed_use *use,
-		 bool *answer)
+/* A class that is used from outside its jar has not been picked. */
+int probes_guard(struct scope *scope, const struct probed_use *use, bool *answer)
 {
-	_cleanup_class_set_ struct class_set testers = { 0 };
+	struct probe_search search = { scope, .use = use };
 	int r = 0;
 
-	*answer = false;
-	for (size_t i = 0; r >= 0 && i < probes->all.count; i++) {
-		const struct probe *probe = &probes->all.items[i];
-		const struct need *need = NULL;
-
-		if (is_of_library(span_of(probe->name), use))
-			r = scope_find(scope, span_of(probe->name), &need);
-		if (r >= 0 && need && (need_is_missing(need) || need->is_undeclared))
-			r = class_set_add(&testers, probe->tester);
-	}
-	if (testers.hashes.count == 0)
-		return r;
-	for (size_t i = 0; r >= 0 && !*answer && i < use->way.count; i++)
-		r = names_any(probes, scope->libraries, use->way.items[i], &testers, answer);
-	return r < 0 || *answer || use->way.count == 1
-		       ? r
-		       : is_picked(probes, scope->libraries, use->way.items[0], &testers, answer);
+	for (size_t i = 0; r >= 0 && i < use->way.count; i++)
+		r = try_way(&search, use->way.items[i]);
+	if (r >= 0 && use->way.count > 1)
+		r = try_pickers(&search);
+	class_set_release(&search.parents);
+	*answer = r == FOUND;
+	return *answer ? 0 : r;
 }

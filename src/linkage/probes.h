@@ -1,38 +1,29 @@
 /*
- * How a jar finds out whether a library is there: it loads one of its classes by name, or uses one
- * where NoClassDefFoundError is caught. What it then does with that library needs none if it is
- * absent.
+ * Code finds out whether a library is there by a probe: it loads one of its classes by name, or
+ * uses one where NoClassDefFoundError is caught. What only runs after that does not need the
+ * library.
  */
 #pragma once
 
 #include "linkage/scope.h"
 
-struct probe {
-	char *name;         /* a/b/C, outside the jar */
-	struct span tester; /* the class that tests for it */
-};
-
-/* A zeroed one is empty. Threads may share it. */
-struct probes {
-	const struct code_source *jar;
-	ARRAY(struct probe) all;
-};
-
-int probes_read(struct probes *probes, struct libraries *libraries, const struct code_source *jar);
-void probes_release(struct probes *probes);
-
-/* A class of that jar which uses what is missing, and how a program gets there. */
+/* A use of a class that is missing, and how a program gets there. */
 struct probed_use {
 	struct span missing;
 	const struct code_source *library; /* that has it, or NULL */
-	/* The class, and then each that names the one before, back to one that is used from
-	 * outside. */
+	const struct code_source *jar;     /* of the way */
+	/* The class with the use, and then each that names the one before, as far as the jar goes.
+	 */
 	ARRAY(struct span) way;
 };
 
+/* Appends a class to the way. It gives 0 or -ENOMEM. */
+int probed_use_add(struct probed_use *use, struct span class);
+void probed_use_release(struct probed_use *use);
+
 /*
- * Whether the use depends on a test for that library, which fails in SCOPE. It does if a class on
- * the way tests or asks one that does, or if the class is one of several kinds that a tester picks.
+ * Whether the use comes after a probe for that library which fails in SCOPE. It does if a class on
+ * the way has the probe, or asks a yes or no of one that has, or if the class with the use is one
+ * of several kinds that such a class picks from.
  */
-int probes_guard(const struct probes *probes, struct scope *scope, const struct probed_use *use,
-		 bool *answer);
+int probes_guard(struct scope *scope, const struct probed_use *use, bool *answer);

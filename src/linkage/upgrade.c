@@ -31,8 +31,8 @@ int upgrade_open(struct upgrade *upgrade)
 
 		if (r < 0)
 			return log_cause(libraries->ctx, r, replacement->old->path, &cause);
-		if (replacement->old_jar && new_needs_find(&upgrade->needs[i], libraries,
-							   replacement, &upgrade->old_jars[i]) < 0)
+		if (replacement->old_jar &&
+		    new_needs_find(&upgrade->needs[i], replacement, &upgrade->old_jars[i]) < 0)
 			return -ENOMEM;
 	}
 	return 0;
