@@ -170,6 +170,12 @@ fuzz() {
 	fuzz command 20000
 }
 
+@test "script" {
+	# shellcheck disable=SC2016
+	printf '%s\n' '#!/bin/sh' 'V=1; J="$D/a-${V}.jar" # c' "java -jar -Xss1m \\" ' "$J"' 'run_jar b' >seeds/a
+	fuzz script 50000
+}
+
 @test "class-list" {
 	printf '%s\n' 'p/Main id: 1' 'q.B id: 2 super: 1 source: a.jar' '@lambda-proxy p/Main run ()V' \
 		'@cp p/Main 1 2' 'p.C source: file:/a.jar' '# comment' \

@@ -66,17 +66,20 @@ static bool is_library_type(const struct attempt *attempt, const struct loaded_c
 	return class->parsed->source;
 }
 
-static bool has_methods(const struct loaded_class *interface)
+static bool declares_method(const struct class_body *body)
 {
-	const struct class_body *body = &interface->parsed->body;
-
 	for (size_t i = 0; i < body->members.count; i++)
 		if (body->members.items[i].is_virtual)
 			return true;
-	for (size_t i = 0; i < interface->interfaces.count; i++)
-		if (has_methods(interface->interfaces.items[i]))
-			return true;
 	return false;
+}
+
+static bool has_methods(const struct loaded_class *interface)
+{
+	for (size_t i = 0; i < interface->interfaces.count; i++)
+		if (declares_method(&interface->interfaces.items[i]->parsed->body))
+			return true;
+	return declares_method(&interface->parsed->body);
 }
 
 /*

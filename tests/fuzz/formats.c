@@ -22,6 +22,7 @@
 #include "java/file-url.h"
 #include "java/nested.h"
 #include "java/signatures.h"
+#include "java/start-script.h"
 #include "linkage/depends.h"
 #include "linkage/linkcheck.h"
 #include "linkage/modules.h"
@@ -260,6 +261,16 @@ static void fuzz_command(struct span input)
 	java_command_words(&command, &argv);
 }
 
+static void fuzz_script(struct span input)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+
+	start_script_jars(input, &names);
+	for (size_t i = 0; i < names.count; i++)
+		if (strchr(names.items[i], '/') || !span_ends_with(span_of(names.items[i]), ".jar"))
+			abort();
+}
+
 static void fuzz_class_list(struct span input)
 {
 	_cleanup_library_ struct library library = { 0 };
@@ -289,6 +300,7 @@ const struct target format_targets[] = {
 	{ "jimage", fuzz_jimage },
 	{ "runtime-link", fuzz_runtime_link },
 	{ "command", fuzz_command },
+	{ "script", fuzz_script },
 	{ "class-list", fuzz_class_list },
 	{ 0 },
 };
