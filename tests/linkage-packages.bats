@@ -206,12 +206,14 @@ machine() {
 	installed root app 'Depends: libapp-java' /usr/bin/app
 	mkdir root/usr/bin
 	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
-	for script in 'exec java -jar /usr/share/app/app.jar "$@"' 'run_jar app' 'V=1; export JAR="$HOME/app-${V}.jar"\r\njava -jar $OPTIONS -Xss1m \\\r\n "$JAR"\r'; do
+	for script in 'exec java -jar /usr/share/app/app.jar "$@"' 'run_jar app' 'find_jar_classpath app; run_java M' \
+		'java -Xbootclasspath/a:/usr/share/java/other.jar -jar app.jar' 'V=1; export JAR="$HOME/app-${V}.jar"\r\njava -jar $OPTIONS -Xss1m \\\r\n "$JAR"\r'; do
 		printf '#!/bin/sh\n%b\n' "$script" >root/usr/bin/app
 		expect 1 jvmdb linkcheck --root root
 		assert_equal "$(brief 1,3,5)" 'broken Helper lib.Kept'
 	done
-	for script in 'java -cp "$CP" M # not -jar app.jar' 'java -jar other.jar app.jar'; do
+	for script in 'java -cp "$CP" M # not -jar app.jar' 'java -jar other.jar app.jar' \
+		'java -Xbootclasspath/a:/usr/share/java/lib.jar -jar app.jar' 'java -Xbootclasspath/a:$MORE -jar app.jar'; do
 		printf '#!/bin/sh\n%s\n' "$script" >root/usr/bin/app
 		assert_silent jvmdb linkcheck --root root
 	done
@@ -220,6 +222,33 @@ machine() {
 	add_entries root/usr/share/app/app-1.jar 'META-INF/MANIFEST.MF=Main-Class: M\nClass-Path: ../java/lib.jar\n'
 	java -XX:TieredStopAtLevel=1 -jar root/usr/share/app/app.jar
 	assert_silent jvmdb linkcheck --root root
+}
+
+@test "a handler in a class does not guard what the verifier needs for that class" {
+	compiled=$PWD/lib.jar
+	java_jar root/usr/share/app/app.jar 'M=class M { public static void main(String[] a) { new Reader(); } }' 'Mine=class Mine extends lib.Kept {}' \
+		'Reader=class Reader { lib.Kept kept; void read() { try { lib.Kept.f(); kept = new Mine(); } catch (NoClassDefFoundError e) {} } }'
+	add_entries root/usr/share/app/app.jar 'META-INF/MANIFEST.MF=Main-Class: M\n'
+	machine 'Depends: liblib-java'
+	installed root command 'Depends: app' /usr/bin/app
+	mkdir root/usr/bin
+	ln -s ../share/app/app.jar root/usr/bin/app
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+	expect 1 jvmdb linkcheck --root root
+	assert_equal "$(brief 1,3,5)" 'broken Reader lib.Kept'
+}
+
+@test "a new jar need not declare what its pom has as optional" {
+	compiled=$PWD/other.jar
+	java_jar bridge.jar 'Bridge=package lib; public class Bridge extends other.X {}'
+	merge_jars new.jar lib.jar bridge.jar
+	machine 'Depends: liblib-java'
+	expect 1 jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=new.jar
+	assert_equal "$(brief 1,5)" 'undeclared other.X'
+	add_entries new.jar 'META-INF/maven/g/lib/pom.xml=<project><dependencies><dependency><groupId>other</groupId>
+		<artifactId>core</artifactId><optional>true</optional></dependency></dependencies></project>'
+	expect 0 jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=new.jar
+	assert_equal "$(brief 1,5)" 'absent other.X'
 }
 
 @test "a package's own bundle neither stands in for a library that it depends on, nor hides its upgrade" {

@@ -5,6 +5,7 @@
 
 enum {
 	RECENT_COUNT = 509,
+	TESTED_COUNT = 61,
 	MAX_GUARDS = 64, /* in one method */
 	HANDLE_STATIC = 6,
 	HANDLE_CONSTRUCTOR = 8,
@@ -24,7 +25,9 @@ struct use_reader {
 	ARRAY(struct span) bootstraps; /* each is a handle, a count, and arguments */
 	struct guard guards[MAX_GUARDS];
 	size_t guard_count;
-	uint16_t tested; /* the class of the method's last instanceof, as a constant */
+	/* Constants of the classes that the method has tested for so far, by instanceof or a
+	 * literal. */
+	uint16_t tested[TESTED_COUNT];
 	uint32_t recent[RECENT_COUNT]; /* uses, counted from 1, by a hash of their addresses */
 	int error;
 };
@@ -277,9 +280,10 @@ static void read_instruction(struct use_reader *reader, const struct instruction
 	uint16_t index = instruction->operand;
 	bool is_load = opcode == OP_LDC || opcode == OP_LDC_W;
 
-	if (opcode == OP_INSTANCEOF)
-		reader->tested = index;
-	if (opcode == OP_CHECKCAST && index != reader->tested)
+	if (opcode == OP_INSTANCEOF ||
+	    (is_load && classfile_tag(reader->class, index) == POOL_CLASS))
+		reader->tested[index % TESTED_COUNT] = index;
+	if (opcode == OP_CHECKCAST && index != reader->tested[index % TESTED_COUNT])
 		add_cast(reader, instruction);
 	if (opcode >= OP_GETSTATIC && opcode <= OP_INVOKEDYNAMIC) {
 		struct class_use use = { classfile_member(reader->class, index),
@@ -313,7 +317,7 @@ static bool read_method(struct use_reader *reader, const struct class_member *me
 
 	if (!code_read(&code, reader->class, method->code))
 		return false;
-	reader->tested = 0;
+	memset(reader->tested, 0, sizeof(reader->tested));
 	read_handlers(reader, code.handlers);
 	/* javac writes bridges to abstract methods, which every subclass overrides. */
 	if ((method->flags & ACC_BRIDGE) && reader->guard_count < MAX_GUARDS)

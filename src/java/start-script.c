@@ -11,6 +11,7 @@
 struct script_reader {
 	struct table variables; /* the last part of the path that each holds */
 	struct buffer word;
+	bool has_more; /* it gives the program classes from places that it does not spell out */
 	const char *suffix; /* that the name of the jar may lack, or NULL if none is awaited */
 };
 
@@ -95,15 +96,31 @@ static int assign(struct script_reader *reader, struct span name, struct span te
 	return buffer_status(value);
 }
 
-/* Options may come between -jar and the jar. Debian's java-wrappers have run_jar. */
+static int add_boot_jars(struct script_reader *reader, struct span option, struct strings *names)
+{
+	int r = 0;
+
+	for (span_split(&option, ':'); r >= 0 && option.size > 0;) {
+		expand(reader, span_split(&option, ':'));
+		reader->has_more |= !ends_with(buffer_text(&reader->word), ".jar");
+		r = strings_take(names,
+				 text_format(BOOT_JAR_MARK "%s", buffer_text(&reader->word)));
+	}
+	return r;
+}
+
+/* Options may come between -jar and the jar. The other two words are of Debian's java-wrappers. */
 static int read_word(struct script_reader *reader, struct span word, struct strings *names)
 {
 	struct span rest = word, name = take_while(&rest, is_in_name);
 	const char *suffix = reader->suffix;
 
+	if (span_has(word, "-Xbootclasspath"))
+		return add_boot_jars(reader, word, names);
 	if (name.size > 0 && span_starts_with(rest, "="))
 		return assign(reader, name, span_slice(rest, 1, rest.size));
-	if (span_is(word, "-jar") || span_is(word, "run_jar")) {
+	if (span_is(word, "-jar") || span_is(word, "run_jar") ||
+	    span_is(word, "find_jar_classpath")) {
 		reader->suffix = word.data[0] == '-' ? "" : ".jar";
 		return 0;
 	}
@@ -120,23 +137,26 @@ static int read_word(struct script_reader *reader, struct span word, struct stri
 		       : 0;
 }
 
-/* One that adds to the boot class path gives the jar more than its Class-Path. */
 int start_script_jars(struct span script, struct strings *names)
 {
 	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
+	_cleanup_strings_ struct strings found = { 0 };
 	int r = 0;
 
-	if (!span_starts_with(script, "#!") || span_has(script, "-Xbootclasspath") ||
-	    !(span_has(script, "-jar") || span_has(script, "run_jar")))
+	if (!span_starts_with(script, "#!") || !span_has(script, "jar"))
 		return 0;
+	reader.has_more = span_has(script, "find_jar_classpath") &&
+			  (span_has(script, "find_jars") || span_has(script, "CLASSPATH"));
 	while (r >= 0 && script.size > 0) {
 		struct span line = span_uncomment(span_split(&script, '\n'), '#');
 		bool goes_on = span_ends_with(line, "\\");
 
 		for (; r >= 0 && line.size > 0; take_while(&line, is_between_words))
-			r = read_word(&reader, take_while(&line, is_in_word), names);
+			r = read_word(&reader, take_while(&line, is_in_word), &found);
 		reader.suffix = goes_on ? reader.suffix : NULL;
 	}
-	strings_sort(names);
-	return r < 0 ? r : buffer_status(&reader.word);
+	strings_sort(&found);
+	if (r < 0 || reader.word.failed)
+		return -ENOMEM;
+	return reader.has_more ? 0 : strings_add_all(names, &found);
 }

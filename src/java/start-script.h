@@ -4,6 +4,9 @@
 #include "base/array.h"
 #include "base/buffer.h"
 
+/* It comes before the name of a jar that a script adds to the boot class path. */
+#define BOOT_JAR_MARK ":"
+
 enum {
 	MAX_SCRIPT_SIZE = 256 << 10
 };

@@ -19,6 +19,7 @@ struct start_walk {
 	struct table seen;
 	size_t current;
 	struct class_uses uses; /* of that step's class */
+	bool is_eager;          /* the JVM needs what is being reached in order to link that */
 };
 
 static const struct need *current_class(const struct start_walk *walk)
@@ -37,9 +38,9 @@ static void start_walk_release(struct start_walk *walk)
 
 static int is_guarded(struct start_walk *walk, const struct need *wanted, bool *answer)
 {
-	_cleanup_(probed_use_release) struct probed_use use = {
-		wanted->name, wanted->source, .jar = current_class(walk)->source
-	};
+	_cleanup_(probed_use_release) struct probed_use use = { wanted->name, wanted->source,
+								current_class(walk)->source,
+								.is_eager = walk->is_eager };
 
 	for (const struct step *at = &walk->steps.items[walk->current];
 	     at && at->class->source == use.jar;
@@ -118,12 +119,14 @@ static int follow(struct start_walk *walk)
 	if (r < 0 || class->damage)
 		return r;
 	walk->uses.count = 0;
+	walk->is_eager = true;
 	r = class_data_uses(&class->data, &class->body, &walk->uses, &cause) == -ENOMEM
 		    ? -ENOMEM
 		    : class_data_parents(&class->data, reach, walk);
 	for (size_t i = 0; r >= 0 && i < walk->uses.count; i++) {
 		const struct class_use *use = &walk->uses.items[i];
 
+		walk->is_eager = use->kind == USE_ASSIGN;
 		if (!(use->caught & 1U << LINK_NO_CLASS) && use->kind != USE_CAST)
 			r = reach(walk, use->member.owner);
 	}
@@ -138,18 +141,21 @@ int check_start(struct checker *checker)
 		checker, .loader = { scope->libraries, scope->loader->replacements,
 				     .layer = scope->loader->layer }
 	};
+	_cleanup_code_sources_ struct code_sources boot = { 0 };
 	bool is_started = false;
 	int r = 0;
 
 	if (scope->distances && checker->main_class.size > 0 &&
 	    (!scope->replacements || replacement_of(scope->replacements, checker->part)))
-		r = commands_start_subject(scope, &is_started);
+		r = commands_start_subject(scope, &is_started, &boot);
 	if (r < 0 || !is_started)
 		return r;
 	walk.scope = scope_of(&walk.loader, scope->subject);
 	walk.scope.replacements = scope->replacements;
 	r = loader_add_stage(&walk.loader, STAGE_SUBJECT) < 0 ? -ENOMEM
 							      : scope_open(&walk.scope, EDGES_NONE);
+	for (size_t i = 0; r >= 0 && i < boot.count; i++)
+		r = code_sources_add(&walk.scope.class_path, boot.items[i]);
 	if (r >= 0)
 		r = reach(&walk, buffer_span(&checker->main_class));
 	for (; r >= 0 && walk.current < walk.steps.count; walk.current++)

@@ -43,31 +43,40 @@ static int list_names(const struct scope *scope, struct strings *names)
 	return r;
 }
 
-/* A command may name any link to the jar. */
-int commands_start_subject(const struct scope *scope, bool *answer)
+static int try_jar(const struct scope *scope, const char *listed, const struct strings *names,
+		   bool *answer, struct code_sources *boot)
 {
-	const struct packages *packages = scope->libraries->packages;
-	const struct code_source *jar = subject_file(scope->subject);
+	const char *top = scope->libraries->packages->root->directory;
+	_cleanup_free_ char *marked = text_format(BOOT_JAR_MARK "%s", path_name(listed));
+	_cleanup_free_ char *host = NULL;
+	struct code_source *jar;
+	struct cause cause;
+	int r;
+
+	if (!marked || !(strings_search(names, marked) || strings_search(names, path_name(listed))))
+		return marked ? 0 : -ENOMEM;
+	host = text_format("%s/%s", top ? top : "", listed);
+	r = host ? loader_open(scope->loader, host, &jar, &cause) : -ENOMEM;
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	if (strings_search(names, marked))
+		return code_sources_add(boot, jar);
+	*answer |= digest_equal(jar->digest, subject_file(scope->subject)->digest);
+	return 0;
+}
+
+/* A command may name any link to a jar. */
+int commands_start_subject(const struct scope *scope, bool *answer, struct code_sources *boot)
+{
+	const struct table *owners = &scope->libraries->packages->owners;
 	_cleanup_strings_ struct strings names = { 0 };
 	int r = list_names(scope, &names);
 
-	*answer = strings_contain(&names, path_name(jar->real));
-	for (size_t i = 0; r >= 0 && names.count > 0 && !*answer && i < packages->owners.capacity;
-	     i++) {
-		const struct table_slot *slot = &packages->owners.slots[i];
-		_cleanup_free_ char *host = NULL;
-		struct code_source *other;
-		struct cause cause;
-
-		if (!slot->value ||
-		    !strings_contain(&names, path_name((const char *)slot->key.data)))
-			continue;
-		host = text_format("%s/%s",
-				   packages->root->directory ? packages->root->directory : "",
-				   (const char *)slot->key.data);
-		r = host ? loader_open(scope->loader, host, &other, &cause) : -ENOMEM;
-		*answer = r >= 0 && digest_equal(other->digest, jar->digest);
-		r = r == -ENOMEM ? r : 0;
-	}
+	strings_sort(&names);
+	*answer = strings_search(&names, path_name(subject_file(scope->subject)->real));
+	for (size_t i = 0; r >= 0 && names.count > 0 && i < owners->capacity; i++)
+		if (owners->slots[i].value)
+			r = try_jar(scope, (const char *)owners->slots[i].key.data, &names, answer,
+				    boot);
 	return r;
 }

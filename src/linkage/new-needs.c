@@ -29,8 +29,9 @@ static int note_package(struct use_search *search, size_t class, struct span use
 	return table_intern(&search->needs->known, span_of_number(&key), 0) ? 0 : -ENOMEM;
 }
 
-static int note_use(struct use_search *search, size_t class, const struct class_use *use)
+static int note_use(struct use_search *search, struct new_use noted)
 {
+	const struct class_use *use = &noted.use;
 	uint64_t key = (call_key(&use->member) * 31 + use->kind) * 31 +
 		       (use->kind < OP_GETSTATIC ? span_hash(use->other) : 0);
 	struct span spelled = span_of_number(&key);
@@ -41,17 +42,21 @@ static int note_use(struct use_search *search, size_t class, const struct class_
 		return 0;
 	if (search->subject != &search->needs->replacement->new_subject)
 		return table_intern(&search->needs->known, spelled, 0)
-			       ? note_package(search, class, use->member.owner)
+			       ? note_package(search, noted.class, use->member.owner)
 			       : -ENOMEM;
 	if (table_get(&search->needs->known, spelled))
 		return 0;
 	added = ARRAY_ADD(&search->needs->uses);
 	if (added)
-		*added = (struct new_use){ class, *use };
+		*added = noted;
 	return added ? 0 : -ENOMEM;
 }
 
-/* A parent counts as a use. */
+static int note_parent(struct use_search *search, size_t class, struct span name)
+{
+	return note_use(search, (struct new_use){ class, { .member.owner = name }, true });
+}
+
 static int note_uses(struct use_search *search, const struct subject *subject)
 {
 	const struct code_source *jar = subject_file(subject);
@@ -63,14 +68,12 @@ static int note_uses(struct use_search *search, const struct subject *subject)
 
 		if (class->damage)
 			continue;
-		r = note_use(search, i, &(struct class_use){ .member.owner = class->body.super });
+		r = note_parent(search, i, class->body.super);
 		for (size_t j = 0; r >= 0 && j < class->body.interfaces.count; j++)
-			r = note_use(search, i,
-				     &(struct class_use){
-					     .member.owner = class_list_at(
-						     &class->body, class->body.interfaces, j) });
+			r = note_parent(search, i,
+					class_list_at(&class->body, class->body.interfaces, j));
 		for (size_t j = 0; r >= 0 && j < class->uses.count; j++)
-			r = note_use(search, i, &class->uses.items[j]);
+			r = note_use(search, (struct new_use){ i, .use = class->uses.items[j] });
 	}
 	return r;
 }
@@ -301,17 +304,22 @@ static int drop_if_optional(const struct reach *reach, struct scope *wider, size
 	return r;
 }
 
-static int drop_if_probed(struct reach *reach, struct scope *wider, size_t class,
+static int drop_if_probed(struct reach *reach, struct scope *wider, const struct new_use *failed,
 			  struct failure *failure)
 {
 	const struct code_source *jar = reach->needs->replacement->new_jar;
 	const struct need *need = failure->missing;
-	_cleanup_(probed_use_release) struct probed_use use = { need->name, .jar = jar };
-	uint64_t key = package_key(jar->classes.items[class].name, need->name);
+	_cleanup_(probed_use_release) struct probed_use use = {
+		need->name, .jar = jar,
+		.is_eager = failed->is_parent || failed->use.kind == USE_ASSIGN
+	};
+	uint64_t key =
+		package_key(jar->classes.items[failed->class].name, need->name) + use.is_eager;
 	bool is_guarded = table_get(&reach->guarded, span_of_number(&key));
 	int r = wider ? scope_find(wider, need->name, &need) : 0;
 
-	for (size_t at = class + 1; r >= 0 && at != FROM_OUTSIDE; at = reach->causes[at - 1])
+	for (size_t at = failed->class + 1; r >= 0 && at != FROM_OUTSIDE;
+	     at = reach->causes[at - 1])
 		r = probed_use_add(&use, jar->classes.items[at - 1].name);
 	if (r >= 0 && !is_guarded) {
 		use.library = need->source;
@@ -392,7 +400,7 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 		if (reach.causes[use->class] == UNREACHED)
 			r = reach_whole(&reach);
 		if (r >= 0 && reach.causes[use->class] != UNREACHED && failure.missing)
-			r = drop_if_probed(&reach, wider, use->class, &failure);
+			r = drop_if_probed(&reach, wider, use, &failure);
 		if (r >= 0 && reach.causes[use->class] != UNREACHED && failure.error)
 			r = table_put(&packages, class_package(failure.target.owner), scope) < 0
 				    ? -ENOMEM

@@ -8,6 +8,7 @@
 struct new_use {
 	size_t class; /* of the new jar, by its index */
 	struct class_use use;
+	bool is_parent;
 };
 
 /* A zeroed one is empty. Threads may share it. */

@@ -148,7 +148,8 @@ static int try_pickers(struct probe_search *search)
 	for (size_t i = 0; r >= 0 && search->parents.hashes.count > 0 && i < jar->classes.count;
 	     i++) {
 		r = open_class(search, jar, jar->classes.items[i].name, &class);
-		if (class && class_set_is_named_by(&search->parents, &class->data))
+		if (class && !span_equal(class->body.name, search->use->way.items[0]) &&
+		    class_set_is_named_by(&search->parents, &class->data))
 			r = try_class(search, class);
 	}
 	return r;
@@ -160,7 +161,7 @@ int probes_guard(struct scope *scope, const struct probed_use *use, bool *answer
 	struct probe_search search = { scope, .use = use };
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < use->way.count; i++)
+	for (size_t i = use->is_eager; r >= 0 && i < use->way.count; i++)
 		r = try_way(&search, use->way.items[i]);
 	if (r >= 0 && use->way.count > 1)
 		r = try_pickers(&search);

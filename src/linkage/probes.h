@@ -12,6 +12,8 @@ struct probed_use {
 	struct span missing;
 	const struct code_source *library; /* that has it, or NULL */
 	const struct code_source *jar;     /* of the way */
+	bool is_eager; /* the class needs it to load or to be verified, before any code of its own
+			  runs */
 	/* The class with the use, and then each that names the one before, as far as the jar goes.
 	 */
 	ARRAY(struct span) way;

@@ -312,6 +312,23 @@ int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 	return r;
 }
 
+/* The package would do well to suggest what the pom has as optional, and nothing breaks if not. */
+static int excuse_optional(const struct new_needs *needs, const struct loader *loader,
+			   struct finding *finding)
+{
+	_cleanup_free_ char *class = class_name_internal(span_of(finding->target));
+	struct code_source *library = NULL;
+	bool is_optional = false;
+	struct cause cause;
+
+	if (!class || loader_open(loader, finding->provider, &library, &cause) == -ENOMEM ||
+	    optional_marks_in_pom(&needs->marks, span_of(class), library, &is_optional) < 0)
+		return -ENOMEM;
+	if (is_optional)
+		finding->verdict = VERDICT_ABSENT;
+	return 0;
+}
+
 int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findings *findings)
 {
 	const struct replacement *replacement = &upgrade->replacements->items[index];
@@ -321,5 +338,9 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 		scope_of(&upgrade->view->after, &replacement->new_subject);
 	int r = replacement->new_jar ? compare(upgrade, &before, &after, NULL, findings) : 0;
 
+	for (size_t i = 0; r >= 0 && i < findings->count; i++)
+		if (findings->items[i].verdict == VERDICT_UNDECLARED)
+			r = excuse_optional(&upgrade->needs[index], after.loader,
+					    &findings->items[i]);
 	return r < 0 || !replacement->new_jar ? r : losses_in_services(replacement, findings);
 }

@@ -190,6 +190,7 @@ class Cases {
 			new String[] { "", "Calls.base().field += Base.counter" },
 			new String[] { "", "val f = Base::inherited; f(Calls.base())" },
 			new String[] { "", "Calls.task(Task { })" },
+			new String[] { "inline fun <reified T> make(): T = when (T::class) { Spare::class -> Calls.base() as T; else -> \"\" as T }", "make<String>().length" },
 			new String[] { "", "when (Colour.GREEN) { Colour.GREEN -> Spare.still(); else -> {} }" },
 			new String[] { "class Use : Base(1) { fun up() = run({ -> hook() }); fun run(f: () -> Unit) = f() }", "Use().up()" },
 			new String[] { "class Use(t: Task) : Task by t", "Calls.task(Use(Calls.base()))" },
