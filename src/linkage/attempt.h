@@ -3,8 +3,6 @@
 
 #include "linkage/hierarchy.h"
 
-#define LACKS_INTERFACE "does not implement an interface that it is used as"
-
 struct attempt {
 	struct hierarchy *hierarchy;
 	const struct loaded_class *from;
@@ -18,6 +16,15 @@ static inline int fail_class(const struct attempt *attempt, enum link_error erro
 	*attempt->failure = (struct failure){
 		error, { .owner = class->name }, why, .provider = class->parsed->source
 	};
+	return 0;
+}
+
+/* The use takes CLASS for its owner, which that does not extend or implement. */
+static inline int fail_parent(const struct attempt *attempt, enum link_error error,
+			      const struct loaded_class *class)
+{
+	fail_class(attempt, error, class, "is used as a parent that it lacks,");
+	attempt->failure->parent = attempt->use->member.owner;
 	return 0;
 }
 

@@ -1,4 +1,3 @@
-#include "java/verifier.h"
 #include "linkage/attempt.h"
 
 static bool is_interface(const struct loaded_class *class)
@@ -99,8 +98,7 @@ static int check_interface(const struct attempt *attempt, const struct loaded_cl
 	    !is_library_type(attempt, from) || !has_methods(to))
 		return r;
 	r = find_both(attempt, from, to, &has_both);
-	return r < 0 || has_both ? r
-				 : fail_class(attempt, LINK_INCOMPATIBLE, from, LACKS_INTERFACE);
+	return r < 0 || has_both ? r : fail_parent(attempt, LINK_INCOMPATIBLE, from);
 }
 
 int check_assignment(const struct attempt *attempt)
@@ -113,10 +111,7 @@ int check_assignment(const struct attempt *attempt)
 	r = attempt_load(attempt, attempt->use->other, &from);
 	if (!from || is_subclass(from, to))
 		return r;
-	return fail_class(attempt, LINK_VERIFY, from,
-			  span_is(to->name, THROWABLE_CLASS)
-				  ? "is not a Throwable"
-				  : "does not extend a class that it is used as");
+	return fail_parent(attempt, LINK_VERIFY, from);
 }
 
 /* The factory of a method reference checks interfaces too. */
@@ -130,8 +125,7 @@ int check_conversion(const struct attempt *attempt)
 	r = attempt_load(attempt, attempt->use->other, &from);
 	if (!from || is_subtype(from, to))
 		return r;
-	return fail_class(attempt, LINK_BOOTSTRAP, from,
-			  "lacks a parent that a method reference takes it for");
+	return fail_parent(attempt, LINK_BOOTSTRAP, from);
 }
 
 static int stop_at_metadata(void *data, struct span name)
@@ -176,7 +170,7 @@ int check_cast(const struct attempt *attempt)
 			      (!scope->replacements || replacement_of(scope->replacements, own))))
 			return r;
 	}
-	fail_class(attempt, LINK_CAST, from, "lacks a parent that it is cast to");
+	fail_parent(attempt, LINK_CAST, from);
 	attempt->failure->is_optional = is_doubtful;
 	return 0;
 }

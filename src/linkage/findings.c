@@ -24,6 +24,16 @@ static char *target_text(const struct member_ref *target)
 	return text.failed ? NULL : (char *)TAKE_PTR(text.data);
 }
 
+static char *why_text(const struct failure *failure)
+{
+	_cleanup_free_ char *parent = NULL;
+
+	if (failure->parent.size == 0)
+		return strdup(failure->why);
+	parent = class_name_text(failure->parent);
+	return parent ? text_format("%s %s", failure->why, parent) : NULL;
+}
+
 int findings_add(struct findings *findings, enum verdict verdict, const struct code_source *jar,
 		 struct span class, const struct failure *failure)
 {
@@ -38,7 +48,7 @@ int findings_add(struct findings *findings, enum verdict verdict, const struct c
 		.class = class_name_text(class),
 		.target = target_text(&failure->target),
 		.provider = failure->provider ? strdup(failure->provider->path) : NULL,
-		.why = strdup(failure->why),
+		.why = why_text(failure),
 	};
 	return added->jar && added->class && added->target && added->why &&
 			       (added->provider || !failure->provider)

@@ -21,6 +21,7 @@ struct failure {
 	const char *why;
 	const struct code_source *provider; /* of the target, or NULL */
 	const struct need *missing; /* the target, if it is a class that the subject cannot see */
+	struct span parent;         /* that the target lacks, and WHY goes on to name; or empty */
 	bool is_retired;            /* it links, and the JDK's method throws */
 	bool is_optional;           /* it may well never happen */
 };

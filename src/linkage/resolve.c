@@ -78,7 +78,7 @@ static int check_receiver(const struct attempt *attempt, const struct loaded_cla
 	if (!receiver->super || (class_flags(receiver) & (ACC_INTERFACE | ACC_ABSTRACT)) ||
 	    is_subtype(receiver, owner))
 		return 0;
-	return fail_class(attempt, LINK_INCOMPATIBLE, receiver, LACKS_INTERFACE);
+	return fail_parent(attempt, LINK_INCOMPATIBLE, receiver);
 }
 
 static int check_member(const struct attempt *attempt, const struct loaded_class *owner)

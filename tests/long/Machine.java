@@ -218,6 +218,19 @@ public class Machine {
 		}
 	}
 
+	/** Casts each class of JAR that is a FROM to the class TO. It throws unless one of them passes. */
+	static Object castAll(String from, String to, Path jar, ClassLoader loader) throws Exception {
+		Class<?> source = loader.loadClass(from), target = loader.loadClass(to);
+
+		for (String name : classesOf(jar))
+			try {
+				return loader.loadClass(name).asSubclass(source).asSubclass(target);
+			} catch (ClassCastException | ClassNotFoundException | LinkageError e) {
+				continue;
+			}
+		return source.asSubclass(target);
+	}
+
 	/** ROW is the verdict, the jar, the class, the error, the target, why, the provider and the package. */
 	static boolean confirm(String[] row) throws IOException {
 		try (URLClassLoader loader = loaderOf(Path.of(row[1]), row[5].contains("Class-Path") ? null : row[7])) {
@@ -230,6 +243,8 @@ public class Machine {
 				errors.attempt(() -> call(row[2], row[4], loader));
 			if (row[3].equals("ServiceConfigurationError"))
 				errors.attempt(() -> ServiceLoader.load(loader.loadClass(row[2]), loader).stream().count());
+			if (row[3].equals("ClassCastException"))
+				errors.attempt(() -> castAll(row[4], row[5].replaceAll(".* ", ""), Path.of(row[6]), loader));
 			if (row[3].equals("SecurityException"))
 				for (String name : classesOf(Path.of(row[6])))
 					errors.addAll(name.startsWith(row[4]) ? link(name, loader) : Set.of());
