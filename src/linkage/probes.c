@@ -137,20 +137,24 @@ static int add_if_own(void *data, struct span name)
 	return code_source_find(search->use->jar, name) ? class_set_add(&search->parents, name) : 0;
 }
 
+/* Few classes have a probe by name, and that is quicker to see than what they use. */
 static int try_pickers(struct probe_search *search)
 {
 	const struct code_source *jar = search->use->jar;
+	const struct span picked = search->use->way.items[0];
 	const struct parsed_class *class;
-	int r = open_class(search, jar, search->use->way.items[0], &class);
+	int r = open_class(search, jar, picked, &class);
 
 	if (class)
 		r = class_data_parents(&class->data, add_if_own, search);
 	for (size_t i = 0; r >= 0 && search->parents.hashes.count > 0 && i < jar->classes.count;
 	     i++) {
 		r = open_class(search, jar, jar->classes.items[i].name, &class);
-		if (class && !span_equal(class->body.name, search->use->way.items[0]) &&
-		    class_set_is_named_by(&search->parents, &class->data))
-			r = try_class(search, class);
+		if (!class || span_equal(class->body.name, picked))
+			continue;
+		r = class_data_texts(&class->data, try_text, search);
+		if (r == FOUND && !class_set_is_named_by(&search->parents, &class->data))
+			r = 0;
 	}
 	return r;
 }

@@ -26,6 +26,6 @@ void probed_use_release(struct probed_use *use);
 /*
  * Whether the use comes after a probe for that library which fails in SCOPE. It does if a class on
  * the way has the probe, or asks a yes or no of one that has, or if the class with the use is one
- * of several kinds that such a class picks from.
+ * of several kinds that a class with a probe by name picks from.
  */
 int probes_guard(struct scope *scope, const struct probed_use *use, bool *answer);
