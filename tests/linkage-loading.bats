@@ -246,6 +246,17 @@ jdk_of() {
 	fails_with 'cannot verify signature block' p.M
 }
 
+# signed.jar passes, until its signature file changes.
+fails_once_edited() {
+	assert_silent jvmdb linkcheck --path signed.jar
+	unzip -qo signed.jar META-INF/A.SF
+	sed -i '1 a Title: more\r' META-INF/A.SF
+	zip -q signed.jar META-INF/A.SF
+	throws 'cannot verify signature block' -cp signed.jar M
+	expect 1 jvmdb linkcheck --path signed.jar
+	assert_equal "$(brief 1,4,5)" 'broken SecurityException M'
+}
+
 @test "a signature file that has changed is found with the key, where an older tool has signed it" {
 	jdk=$(jdk_of 11)
 	[[ -n $jdk ]] || missing "JDK 11"
@@ -254,13 +265,7 @@ jdk_of() {
 		"$jdk/bin/keytool" -J-XX:TieredStopAtLevel=1 -genkeypair -keyalg "${key%:*}" -keysize "${key#*:}" \
 			-keystore keys -storepass secret -alias "$key" -dname CN=one 2>/dev/null
 		"$jdk/bin/jarsigner" -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -sigfile A -signedjar signed.jar app.jar "$key" >/dev/null
-		assert_silent jvmdb linkcheck --path signed.jar
-		unzip -qo signed.jar META-INF/A.SF
-		sed -i '1 a Title: more\r' META-INF/A.SF
-		zip -q signed.jar META-INF/A.SF
-		throws 'cannot verify signature block' -cp signed.jar M
-		expect 1 jvmdb linkcheck --path signed.jar
-		assert_equal "$(brief 1,4,5)" 'broken SecurityException M'
+		fails_once_edited
 	done
 }
 
@@ -293,13 +298,7 @@ jdk_of() {
 		jarsigner -J-XX:TieredStopAtLevel=1 -keystore keys -storepass secret -sigfile A -signedjar signed.jar app.jar "$kind" >/dev/null
 		java -XX:TieredStopAtLevel=1 "$BATS_TEST_DIRNAME/programs/SignDirectly.java" signed.jar keys secret "$kind"
 		assert_contains "$(jarsigner -J-XX:TieredStopAtLevel=1 -verify signed.jar)" 'jar verified'
-		assert_silent jvmdb linkcheck --path signed.jar
-		unzip -qo signed.jar META-INF/A.SF
-		sed -i '1 a Title: more\r' META-INF/A.SF
-		zip -q signed.jar META-INF/A.SF
-		throws 'cannot verify signature block' -cp signed.jar M
-		expect 1 jvmdb linkcheck --path signed.jar
-		assert_equal "$(brief 1,4,5)" 'broken SecurityException M'
+		fails_once_edited
 	done
 }
 

@@ -51,6 +51,11 @@ static inline bool span_is(struct span span, const char *text)
 	return span_equal(span, span_of(text));
 }
 
+static inline bool span_has_prefix(struct span span, struct span prefix)
+{
+	return span.size >= prefix.size && span_equal(span_slice(span, 0, prefix.size), prefix);
+}
+
 static inline bool span_starts_with(struct span span, const char *prefix)
 {
 	size_t size = strlen(prefix);

@@ -3,6 +3,7 @@
 
 #include "format/bytecode.h"
 #include "format/class-body.h"
+#include "java/link-error.h"
 
 /* A use of a member has the opcode of its instruction for its kind, as has OP_NEW. */
 enum use_kind {
@@ -21,6 +22,12 @@ struct class_use {
 	uint8_t kind;
 	bool in_interface; /* the constant says that the owner is an interface */
 };
+
+/* Whether NoClassDefFoundError is caught around it. */
+static inline bool use_may_lack_class(const struct class_use *use)
+{
+	return use->caught & 1U << LINK_NO_CLASS;
+}
 
 /* A zeroed list is empty. It points into the class file, and may have repeats. */
 struct class_uses {

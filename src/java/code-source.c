@@ -449,6 +449,14 @@ int class_entry_parse(const struct code_source *source, struct class_entry *entr
 	return r;
 }
 
+int parsed_class_uses(const struct parsed_class *class, struct class_uses *scratch,
+		      const struct class_uses **uses, struct cause *cause)
+{
+	scratch->count = 0;
+	*uses = class->uses.count > 0 ? &class->uses : scratch;
+	return *uses == scratch ? class_data_uses(&class->data, &class->body, scratch, cause) : 0;
+}
+
 int parsed_class_read_uses(struct parsed_class *class)
 {
 	struct cause cause;

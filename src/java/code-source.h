@@ -113,6 +113,9 @@ int code_source_providers(const struct code_source *source, const struct class_e
 /* These give 0 or -ENOMEM, and leave any other failure in the class. Threads may share ENTRY. */
 int class_entry_parse(const struct code_source *source, struct class_entry *entry);
 int parsed_class_read_uses(struct parsed_class *class);
+/* Sets *USES to those that the class keeps, or else reads them into SCRATCH. */
+int parsed_class_uses(const struct parsed_class *class, struct class_uses *scratch,
+		      const struct class_uses **uses, struct cause *cause);
 /* CLASS is open, or if it is the JDK's has its bytes, unless reading it gave the ERROR and the
  * CAUSE. */
 int parsed_class_complete(struct parsed_class *class, int error, struct cause *cause);

@@ -290,34 +290,6 @@ static int check_split(struct checker *checker, struct span package)
 	return r;
 }
 
-/* Its package has the jar, and java -jar does not. One class for each jar tells of that. */
-static int check_dead_ends(struct checker *checker)
-{
-	struct scope *scope = checker->hierarchy.scope;
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && i < scope->named_count; i++) {
-		const struct need *need = scope->needs.items[i];
-
-		if (!need->is_cut_off || !need->source || !need->user ||
-		    code_sources_contain(&scope->unlisted, need->source) ||
-		    !table_get(&checker->hierarchy.classes, need->name))
-			continue;
-		checker->class = need->user->body.name;
-		r = code_sources_add(&scope->unlisted, need->source) < 0
-			    ? -ENOMEM
-			    : checker_report(
-				      checker,
-				      &(struct failure){
-					      LINK_NO_CLASS,
-					      { .owner = need->name },
-					      "is in a jar that the Class-Path names wrongly",
-					      .provider = need->source },
-				      0);
-	}
-	return r;
-}
-
 /* A finding has the resource for its class. Classes are compared as they are loaded. */
 static int check_signed_resource(void *data, const struct zip_entry *entry)
 {
@@ -356,8 +328,6 @@ int check_jar_files(struct checker *checker)
 
 	checker->part = file;
 	r = check_main_class(checker);
-	if (r >= 0)
-		r = check_dead_ends(checker);
 	if (r >= 0)
 		r = check_start(checker);
 	if (r >= 0 && file->signatures.entries.count > 0)

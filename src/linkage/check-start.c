@@ -60,7 +60,39 @@ static bool was_unlisted(const struct scope *scope, const struct code_source *li
 	return false;
 }
 
-/* One class for each jar tells of that. What is undeclared has its own finding. */
+/* The package has the jar of WANTED, and java -jar does not. One class for each jar tells of that.
+ */
+static int report_unlisted(struct checker *checker, struct span user, const struct need *wanted,
+			   const char *why)
+{
+	const struct failure failure = {
+		LINK_NO_CLASS, { .owner = wanted->name }, why, .provider = wanted->source
+	};
+
+	checker->class = user;
+	return code_sources_add(&checker->hierarchy.scope->unlisted, wanted->source) < 0
+		       ? -ENOMEM
+		       : checker_report(checker, &failure, 0);
+}
+
+static int check_dead_ends(struct checker *checker)
+{
+	const struct scope *scope = checker->hierarchy.scope;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < scope->named_count; i++) {
+		const struct need *need = scope->needs.items[i];
+
+		if (need->is_cut_off && need->source && need->user &&
+		    !code_sources_contain(&scope->unlisted, need->source) &&
+		    table_get(&checker->hierarchy.classes, need->name))
+			r = report_unlisted(checker, need->user->body.name, need,
+					    "is in a jar that the Class-Path names wrongly");
+	}
+	return r;
+}
+
+/* What is undeclared has its own finding. */
 static int report(struct start_walk *walk, struct span name)
 {
 	struct checker *checker = walk->checker;
@@ -76,17 +108,9 @@ static int report(struct start_walk *walk, struct span name)
 	r = walk->steps.count > 0 ? is_guarded(walk, wanted, &is_optional) : 0;
 	if (r < 0 || is_optional)
 		return r;
-	checker->class = walk->steps.count > 0 ? current_class(walk)->name : wanted->name;
-	return code_sources_add(&scope->unlisted, wanted->source) < 0
-		       ? -ENOMEM
-		       : checker_report(
-				 checker,
-				 &(struct failure){
-					 LINK_NO_CLASS,
-					 { .owner = wanted->name },
-					 "is in a jar that the Class-Path lacks, and a command uses java -jar",
-					 .provider = wanted->source },
-				 0);
+	return report_unlisted(
+		checker, walk->steps.count > 0 ? current_class(walk)->name : wanted->name, wanted,
+		"is in a jar that the Class-Path lacks, and a command uses java -jar");
 }
 
 static int reach(void *data, struct span name)
@@ -111,6 +135,7 @@ static int reach(void *data, struct span name)
 
 static int follow(struct start_walk *walk)
 {
+	const struct class_uses *uses;
 	struct parsed_class *class;
 	struct cause cause;
 	int r = libraries_class(walk->scope.libraries, current_class(walk)->source,
@@ -118,16 +143,15 @@ static int follow(struct start_walk *walk)
 
 	if (r < 0 || class->damage)
 		return r;
-	walk->uses.count = 0;
 	walk->is_eager = true;
-	r = class_data_uses(&class->data, &class->body, &walk->uses, &cause) == -ENOMEM
+	r = parsed_class_uses(class, &walk->uses, &uses, &cause) == -ENOMEM
 		    ? -ENOMEM
 		    : class_data_parents(&class->data, reach, walk);
-	for (size_t i = 0; r >= 0 && i < walk->uses.count; i++) {
-		const struct class_use *use = &walk->uses.items[i];
+	for (size_t i = 0; r >= 0 && i < uses->count; i++) {
+		const struct class_use *use = &uses->items[i];
 
 		walk->is_eager = use->kind == USE_ASSIGN;
-		if (!(use->caught & 1U << LINK_NO_CLASS) && use->kind != USE_CAST)
+		if (!use_may_lack_class(use) && use->kind != USE_CAST)
 			r = reach(walk, use->member.owner);
 	}
 	return r;
@@ -143,9 +167,9 @@ int check_start(struct checker *checker)
 	};
 	_cleanup_code_sources_ struct code_sources boot = { 0 };
 	bool is_started = false;
-	int r = 0;
+	int r = check_dead_ends(checker);
 
-	if (scope->distances && checker->main_class.size > 0 &&
+	if (r >= 0 && scope->distances && checker->main_class.size > 0 &&
 	    (!scope->replacements || replacement_of(scope->replacements, checker->part)))
 		r = commands_start_subject(scope, &is_started, &boot);
 	if (r < 0 || !is_started)

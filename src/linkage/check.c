@@ -83,15 +83,10 @@ static int check_natives(struct checker *checker, const struct class_body *body)
 /* The uses of a whole jar take several times the room of its classes, so they are not kept. */
 static int check_code(struct checker *checker, const struct loaded_class *class)
 {
-	const struct parsed_class *parsed = class->parsed;
-	const struct class_uses *uses = parsed->uses.count > 0 ? &parsed->uses : &checker->uses;
+	const struct class_uses *uses;
 	struct cause cause, why;
-	int r;
+	int r = parsed_class_uses(class->parsed, &checker->uses, &uses, &cause);
 
-	checker->uses.count = 0;
-	r = parsed->uses.count > 0
-		    ? 0
-		    : class_data_uses(&parsed->data, &parsed->body, &checker->uses, &cause);
 	if (r < 0 && r != -ENOMEM) {
 		cause_format(&why, "%.*s.class: %s", SPAN_ARGS(class->name), cause.text);
 		r = libraries_skip(checker->hierarchy.scope->libraries, r, checker->part->path,

@@ -38,6 +38,6 @@ int check_note_seen(struct checker *checker);
 int check_launch(struct checker *checker, const struct loaded_class *class);
 int check_jar_files(struct checker *checker);
 
-/* check-start.c: a packaged program that a command starts with java -jar. */
+/* check-start.c: what a program lacks when java -jar starts it. */
 
 int check_start(struct checker *checker);

@@ -1,6 +1,7 @@
 #include "linkage/commands.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/path.h"
@@ -47,14 +48,15 @@ static int try_jar(const struct scope *scope, const char *listed, const struct s
 		   bool *answer, struct code_sources *boot)
 {
 	const char *top = scope->libraries->packages->root->directory;
-	_cleanup_free_ char *marked = text_format(BOOT_JAR_MARK "%s", path_name(listed));
+	char marked[sizeof(BOOT_JAR_MARK) + NAME_MAX];
 	_cleanup_free_ char *host = NULL;
 	struct code_source *jar;
 	struct cause cause;
 	int r;
 
-	if (!marked || !(strings_search(names, marked) || strings_search(names, path_name(listed))))
-		return marked ? 0 : -ENOMEM;
+	snprintf(marked, sizeof(marked), BOOT_JAR_MARK "%s", path_name(listed));
+	if (!strings_search(names, marked) && !strings_search(names, path_name(listed)))
+		return 0;
 	host = text_format("%s/%s", top ? top : "", listed);
 	r = host ? loader_open(scope->loader, host, &jar, &cause) : -ENOMEM;
 	if (r < 0)

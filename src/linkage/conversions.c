@@ -16,9 +16,7 @@ static int search_jar(struct hierarchy *hierarchy, const struct code_source *jar
 {
 	for (size_t i = 0; jar && !search->is_found && i < jar->classes.count; i++) {
 		const struct loaded_class *class = NULL;
-		int r = span_equal(span_slice(jar->classes.items[i].name, 0,
-					      MIN(prefix.size, jar->classes.items[i].name.size)),
-				   prefix)
+		int r = span_has_prefix(jar->classes.items[i].name, prefix)
 				? hierarchy_load(hierarchy, jar->classes.items[i].name, &class)
 				: 0;
 

@@ -1,7 +1,5 @@
 #include "linkage/guards.h"
 
-#include "java/link-error.h"
-
 enum class_state {
 	CLASS_UNSEEN,
 	CLASS_GUARDED, /* so far, only a guard is known to lead to it */
@@ -61,11 +59,6 @@ static int reach(void *data, struct span name)
 		       : table_put(search->required, name, (void *)search->from);
 }
 
-static bool is_guarded(const struct class_use *use)
-{
-	return use->caught & 1U << LINK_NO_CLASS;
-}
-
 /* Reflection loads the types of a class's members, and the verifier may load both sides of a use.
  */
 static int visit_unguarded(const struct parsed_class *class, class_ref_fn *visit, void *data)
@@ -81,7 +74,7 @@ static int visit_unguarded(const struct parsed_class *class, class_ref_fn *visit
 	for (size_t i = 0; r >= 0 && i < class->uses.count; i++) {
 		const struct class_use *use = &class->uses.items[i];
 
-		if (is_guarded(use) || use->kind == USE_CAST)
+		if (use_may_lack_class(use) || use->kind == USE_CAST)
 			continue;
 		r = visit(data, use->member.owner);
 		if (r >= 0 && use->kind < OP_GETSTATIC)
@@ -115,7 +108,8 @@ int guards_find_required(const struct subject *subject, struct table *required)
 		for (size_t j = 0; r >= 0 && !class->damage && j < class->uses.count; j++) {
 			const struct class_use *use = &class->uses.items[j];
 			const struct parsed_class *used =
-				is_guarded(use) ? own_class(&search, use->member.owner) : NULL;
+				use_may_lack_class(use) ? own_class(&search, use->member.owner)
+							: NULL;
 
 			if (used && used != class)
 				r = mark(&search, used, CLASS_UNSEEN);

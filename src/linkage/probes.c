@@ -1,7 +1,5 @@
 #include "linkage/probes.h"
 
-#include "java/link-error.h"
-
 /* It ends the walks of a class, and the search. */
 #define FOUND (-EEXIST)
 
@@ -27,8 +25,7 @@ void probed_use_release(struct probed_use *use)
 
 static bool is_within(struct span package, struct span outer)
 {
-	return outer.size > 0 && package.size >= outer.size &&
-	       span_equal(span_slice(package, 0, outer.size), outer) &&
+	return outer.size > 0 && span_has_prefix(package, outer) &&
 	       (package.size == outer.size || package.data[outer.size] == '/');
 }
 
@@ -82,16 +79,17 @@ static int try_text(void *search, struct span text)
 
 static int try_class(struct probe_search *search, const struct parsed_class *class)
 {
-	struct class_uses uses = { 0 };
+	struct class_uses scratch = { 0 };
+	const struct class_uses *uses = &scratch;
 	struct cause cause;
 	int r = class_data_texts(&class->data, try_text, search);
 
-	if (r >= 0 && class_data_uses(&class->data, &class->body, &uses, &cause) == -ENOMEM)
+	if (r >= 0 && parsed_class_uses(class, &scratch, &uses, &cause) == -ENOMEM)
 		r = -ENOMEM;
-	for (size_t i = 0; r >= 0 && i < uses.count; i++)
-		if (uses.items[i].caught & 1U << LINK_NO_CLASS)
-			r = try_probe(search, uses.items[i].member.owner);
-	free(uses.items);
+	for (size_t i = 0; r >= 0 && i < uses->count; i++)
+		if (use_may_lack_class(&uses->items[i]))
+			r = try_probe(search, uses->items[i].member.owner);
+	free(scratch.items);
 	return r;
 }
 

@@ -82,14 +82,15 @@ static bool can_give_manager(const struct class_body *body)
 static int hands_out(const struct attempt *attempt, const struct loaded_class *made, bool *answer)
 {
 	const struct parsed_class *class = attempt->from->parsed;
-	struct class_uses uses = { 0 };
+	struct class_uses scratch = { 0 };
+	const struct class_uses *uses;
 	struct cause cause;
-	int r = class_data_uses(&class->data, &class->body, &uses, &cause);
+	int r = parsed_class_uses(class, &scratch, &uses, &cause);
 	bool calls_check = false;
 
 	*answer = !made->parsed->source;
-	for (size_t i = 0; i < uses.count; i++) {
-		const struct class_use *use = &uses.items[i];
+	for (size_t i = 0; i < uses->count; i++) {
+		const struct class_use *use = &uses->items[i];
 
 		if (!span_is(use->member.owner, MANAGER_CLASS))
 			continue;
@@ -98,7 +99,7 @@ static int hands_out(const struct attempt *attempt, const struct loaded_class *m
 			   (made != attempt->from || can_give_manager(&class->body));
 	}
 	*answer &= !calls_check;
-	free(uses.items);
+	free(scratch.items);
 	return r == -ENOMEM ? r : 0;
 }
 
