@@ -81,6 +81,14 @@ jdk_of() {
 	throws NoClassDefFoundError -cp app.jar:needs.jar M
 	expect 1 jvmdb linkcheck --path app.jar:old.jar --replace old.jar=needs.jar app.jar
 	assert_equal "$(brief 1,3,5)" 'broken lib.K log.Log'
+
+	# The shortest way to Bridge passes the test, and a longer one does not.
+	java_jar detour.jar "$has" 'K=package lib; public class K { Object o = new Detour(); }' \
+		'Detour=package lib; class Detour { Object o = new Bridge(); }' 'Bridge=package lib; class Bridge { Object o = new log.Log(); }' \
+		'L=package lib; public class L { public static void f() { if (Tests.has()) new Bridge(); } }'
+	throws NoClassDefFoundError -cp app.jar:detour.jar M
+	expect 1 jvmdb linkcheck --path app.jar:old.jar --replace old.jar=detour.jar app.jar
+	assert_equal "$(brief 1,3,5)" 'broken lib.Bridge log.Log'
 }
 
 @test "a user loses what only the old jar's Class-Path led to" {

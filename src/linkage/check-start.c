@@ -6,48 +6,79 @@
 #include "linkage/commands.h"
 #include "linkage/probes.h"
 
-struct step {
-	const struct need *class;
-	size_t cause; /* the step that first led to it; the main class is its own */
-};
-
+/* A zeroed one is empty. */
 struct start_walk {
-	struct checker *checker;
-	struct loader loader;
-	struct scope scope;
-	ARRAY(struct step) steps;
-	struct table seen;
-	size_t current;
-	struct class_uses uses; /* of that step's class */
-	bool is_eager;          /* the JVM needs what is being reached in order to link that */
+	struct scope *scope;
+	struct ways ways;
+	struct table places; /* in those, by the class's name */
+	ARRAY(struct probed_use) misses;
+	size_t current; /* the node that is being followed */
+	bool is_eager;  /* the JVM needs what is being reached in order to link that */
+	struct class_uses scratch;
 };
-
-static const struct need *current_class(const struct start_walk *walk)
-{
-	return walk->steps.items[walk->current].class;
-}
 
 static void start_walk_release(struct start_walk *walk)
 {
-	free(walk->steps.items);
-	table_release(&walk->seen);
-	free(walk->uses.items);
-	scope_release(&walk->scope);
-	loader_release(&walk->loader);
+	ways_release(&walk->ways);
+	table_destroy(&walk->places, free);
+	free(walk->misses.items);
+	free(walk->scratch.items);
 }
 
-static int is_guarded(struct start_walk *walk, const struct need *wanted, bool *answer)
+static int reach(void *data, struct span name)
 {
-	_cleanup_(probed_use_release) struct probed_use use = { wanted->name, wanted->source,
-								current_class(walk)->source,
-								.is_eager = walk->is_eager };
+	struct start_walk *walk = data;
+	const struct need *need = NULL;
+	struct probed_use *miss;
+	size_t *place;
+	int r = name.size > 0 ? scope_find(walk->scope, name, &need) : 0;
 
-	for (const struct step *at = &walk->steps.items[walk->current];
-	     at && at->class->source == use.jar;
-	     at = at == walk->steps.items ? NULL : &walk->steps.items[at->cause])
-		if (probed_use_add(&use, at->class->name) < 0)
-			return -ENOMEM;
-	return probes_guard(&walk->scope, &use, answer);
+	if (r < 0 || !need || need->in_jdk)
+		return r;
+	if (need->source) {
+		place = table_intern(&walk->places, name, sizeof(*place));
+		return place ? ways_add(&walk->ways, walk->current, need->source,
+					code_source_find(need->source, name), place)
+			     : -ENOMEM;
+	}
+	miss = ARRAY_ADD(&walk->misses);
+	if (miss)
+		*miss = (struct probed_use){ need->name, NULL, walk->current, walk->is_eager };
+	return miss ? 0 : -ENOMEM;
+}
+
+static int follow(struct start_walk *walk, struct way_node node)
+{
+	const struct class_uses *uses;
+	struct parsed_class *class;
+	struct cause cause;
+	int r = libraries_class(walk->scope->libraries, node.jar, node.class->name, &class);
+
+	if (r < 0 || class->damage)
+		return r;
+	walk->is_eager = true;
+	r = parsed_class_uses(class, &walk->scratch, &uses, &cause) == -ENOMEM
+		    ? -ENOMEM
+		    : class_data_parents(&class->data, reach, walk);
+	for (size_t i = 0; r >= 0 && i < uses->count; i++) {
+		const struct class_use *use = &uses->items[i];
+
+		walk->is_eager = use->kind == USE_ASSIGN;
+		if (!use_may_lack_class(use) && use->kind != USE_CAST)
+			r = reach(walk, use->member.owner);
+	}
+	return r;
+}
+
+static int walk_from(struct start_walk *walk, struct span main_class)
+{
+	int r;
+
+	walk->current = FROM_OUTSIDE;
+	r = reach(walk, main_class);
+	for (walk->current = 0; r >= 0 && walk->current < walk->ways.nodes.count; walk->current++)
+		r = follow(walk, walk->ways.nodes.items[walk->current]);
+	return r;
 }
 
 /* What the program lacked before an upgrade is no news. */
@@ -93,67 +124,48 @@ static int check_dead_ends(struct checker *checker)
 }
 
 /* What is undeclared has its own finding. */
-static int report(struct start_walk *walk, struct span name)
+static int check_miss(struct checker *checker, const struct start_walk *walk, struct probed_use use)
 {
-	struct checker *checker = walk->checker;
 	struct scope *scope = checker->hierarchy.scope;
+	const bool is_main = use.user == FROM_OUTSIDE;
 	const struct need *wanted;
-	bool is_optional = false;
-	int r = scope_find(scope, name, &wanted);
+	bool is_guarded = false;
+	int r = scope_find(scope, use.missing, &wanted);
 
 	if (r < 0 || !wanted->source || wanted->is_undeclared ||
 	    code_sources_contain(&scope->unlisted, wanted->source) ||
 	    was_unlisted(scope, wanted->source))
 		return r;
-	r = walk->steps.count > 0 ? is_guarded(walk, wanted, &is_optional) : 0;
-	if (r < 0 || is_optional)
+	use.library = wanted->source;
+	r = is_main ? 0 : probes_guard(walk->scope, &walk->ways, &use, &is_guarded);
+	if (r < 0 || is_guarded)
 		return r;
 	return report_unlisted(
-		checker, walk->steps.count > 0 ? current_class(walk)->name : wanted->name, wanted,
-		"is in a jar that the Class-Path lacks, and a command uses java -jar");
+		checker, is_main ? wanted->name : walk->ways.nodes.items[use.user].class->name,
+		wanted, "is in a jar that the Class-Path lacks, and a command uses java -jar");
 }
 
-static int reach(void *data, struct span name)
+static int check_packaged(struct checker *checker)
 {
-	struct start_walk *walk = data;
-	const struct need *need;
-	struct step *added;
-	int r;
+	const struct scope *scope = checker->hierarchy.scope;
+	_cleanup_loader_ struct loader loader = { scope->libraries, scope->loader->replacements,
+						  .layer = scope->loader->layer };
+	_cleanup_scope_ struct scope own = scope_of(&loader, scope->subject);
+	_cleanup_(start_walk_release) struct start_walk walk = { .scope = &own };
+	_cleanup_code_sources_ struct code_sources boot = { 0 };
+	bool is_started;
+	int r = commands_start_subject(scope, &is_started, &boot);
 
-	if (name.size == 0)
-		return 0;
-	r = scope_find(&walk->scope, name, &need);
-	if (r < 0 || need_is_missing(need))
-		return r < 0 ? r : report(walk, name);
-	if (!need->source || table_get(&walk->seen, name))
-		return 0;
-	added = ARRAY_ADD(&walk->steps);
-	if (added)
-		*added = (struct step){ need, walk->current };
-	return added ? table_put(&walk->seen, need->name, walk) : -ENOMEM;
-}
-
-static int follow(struct start_walk *walk)
-{
-	const struct class_uses *uses;
-	struct parsed_class *class;
-	struct cause cause;
-	int r = libraries_class(walk->scope.libraries, current_class(walk)->source,
-				current_class(walk)->name, &class);
-
-	if (r < 0 || class->damage)
+	if (r < 0 || !is_started)
 		return r;
-	walk->is_eager = true;
-	r = parsed_class_uses(class, &walk->uses, &uses, &cause) == -ENOMEM
-		    ? -ENOMEM
-		    : class_data_parents(&class->data, reach, walk);
-	for (size_t i = 0; r >= 0 && i < uses->count; i++) {
-		const struct class_use *use = &uses->items[i];
-
-		walk->is_eager = use->kind == USE_ASSIGN;
-		if (!use_may_lack_class(use) && use->kind != USE_CAST)
-			r = reach(walk, use->member.owner);
-	}
+	own.replacements = scope->replacements;
+	r = loader_add_stage(&loader, STAGE_SUBJECT) < 0 ? -ENOMEM : scope_open(&own, EDGES_NONE);
+	for (size_t i = 0; r >= 0 && i < boot.count; i++)
+		r = code_sources_add(&own.class_path, boot.items[i]);
+	if (r >= 0)
+		r = walk_from(&walk, buffer_span(&checker->main_class));
+	for (size_t i = 0; r >= 0 && i < walk.misses.count; i++)
+		r = check_miss(checker, &walk, walk.misses.items[i]);
 	return r;
 }
 
@@ -161,28 +173,10 @@ static int follow(struct start_walk *walk)
 int check_start(struct checker *checker)
 {
 	const struct scope *scope = checker->hierarchy.scope;
-	_cleanup_(start_walk_release) struct start_walk walk = {
-		checker, .loader = { scope->libraries, scope->loader->replacements,
-				     .layer = scope->loader->layer }
-	};
-	_cleanup_code_sources_ struct code_sources boot = { 0 };
-	bool is_started = false;
 	int r = check_dead_ends(checker);
 
-	if (r >= 0 && scope->distances && checker->main_class.size > 0 &&
-	    (!scope->replacements || replacement_of(scope->replacements, checker->part)))
-		r = commands_start_subject(scope, &is_started, &boot);
-	if (r < 0 || !is_started)
+	if (r < 0 || checker->main_class.size == 0 ||
+	    (scope->replacements && !replacement_of(scope->replacements, checker->part)))
 		return r;
-	walk.scope = scope_of(&walk.loader, scope->subject);
-	walk.scope.replacements = scope->replacements;
-	r = loader_add_stage(&walk.loader, STAGE_SUBJECT) < 0 ? -ENOMEM
-							      : scope_open(&walk.scope, EDGES_NONE);
-	for (size_t i = 0; r >= 0 && i < boot.count; i++)
-		r = code_sources_add(&walk.scope.class_path, boot.items[i]);
-	if (r >= 0)
-		r = reach(&walk, buffer_span(&checker->main_class));
-	for (; r >= 0 && walk.current < walk.steps.count; walk.current++)
-		r = follow(&walk);
-	return r;
+	return scope->distances ? check_packaged(checker) : 0;
 }

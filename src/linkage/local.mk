@@ -46,7 +46,8 @@ libcore_a_SOURCES += \
 	src/linkage/uploads.c src/linkage/uploads.h \
 	src/linkage/users.c src/linkage/users.h \
 	src/linkage/verdict.c \
-	src/linkage/walk.c src/linkage/walk.h
+	src/linkage/walk.c src/linkage/walk.h \
+	src/linkage/ways.c src/linkage/ways.h
 
 jvmdb_SOURCES += \
 	src/cli/classpath.c \

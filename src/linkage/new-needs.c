@@ -123,17 +123,13 @@ void new_needs_release(struct new_needs *needs)
 	optional_marks_release(&needs->marks);
 }
 
-#define UNREACHED 0
-#define FROM_OUTSIDE SIZE_MAX
-
 /* The classes of the new jar that one user leads to. */
 struct reach {
 	const struct new_needs *needs;
 	struct scope *scope;
-	size_t *causes; /* of each: the first to name it, counted from 1; or one of those above */
-	size_t *queue;
-	size_t count;
-	size_t named_count;   /* of the first in the queue, which the user names itself */
+	struct ways ways;
+	size_t *places;       /* in those, for each class; 0 if it is not reached */
+	size_t named_count;   /* of the first nodes, which the user names itself */
 	struct table guarded; /* a key for each class and package that a probe is known to guard */
 	bool is_whole; /* the way through other libraries has been followed too, or does not count
 			*/
@@ -142,16 +138,15 @@ struct reach {
 static void reach_release(struct reach *reach)
 {
 	table_destroy(&reach->guarded, free);
-	free(reach->causes);
-	free(reach->queue);
+	ways_release(&reach->ways);
+	free(reach->places);
 }
 
-static void reach_class(struct reach *reach, size_t class, size_t cause)
+static int reach_class(struct reach *reach, size_t from, size_t class)
 {
-	if (reach->causes[class] == UNREACHED)
-		reach->queue[reach->count++] = class;
-	if (reach->causes[class] == UNREACHED || cause == FROM_OUTSIDE)
-		reach->causes[class] = cause;
+	const struct code_source *jar = reach->needs->replacement->new_jar;
+
+	return ways_add(&reach->ways, from, jar, &jar->classes.items[class], &reach->places[class]);
 }
 
 /* Some other jar may hide the new one's class. */
@@ -164,18 +159,24 @@ static int reach_named(void *data, struct span name)
 	int r = entry ? scope_find(reach->scope, name, &need) : 0;
 
 	if (r >= 0 && need && need->source == jar)
-		reach_class(reach, (size_t)(entry - jar->classes.items), FROM_OUTSIDE);
+		r = reach_class(reach, FROM_OUTSIDE, (size_t)(entry - jar->classes.items));
 	return r;
 }
 
-static void reach_onward(struct reach *reach)
+/* Follows the nodes from FIRST on. */
+static int reach_onward(struct reach *reach, size_t first)
 {
 	const struct new_needs *needs = reach->needs;
 
-	for (size_t i = 0; i < reach->count; i++)
-		for (size_t j = needs->starts[reach->queue[i]];
-		     j < needs->starts[reach->queue[i] + 1]; j++)
-			reach_class(reach, needs->edges.items[j], reach->queue[i] + 1);
+	for (size_t i = first; i < reach->ways.nodes.count; i++) {
+		size_t class = (size_t)(reach->ways.nodes.items[i].class -
+					needs->replacement->new_jar->classes.items);
+
+		for (size_t j = needs->starts[class]; j < needs->starts[class + 1]; j++)
+			if (reach_class(reach, i, needs->edges.items[j]) < 0)
+				return -ENOMEM;
+	}
+	return 0;
 }
 
 static int reach_directly(struct reach *reach)
@@ -188,15 +189,15 @@ static int reach_directly(struct reach *reach)
 		if (!subject->classes.items[i].entry->parsed->damage)
 			r = class_data_refs(&subject->classes.items[i].entry->parsed->data,
 					    NAME_CONSTANT, reach_named, reach, &cause);
-	reach->named_count = reach->count;
-	reach_onward(reach);
-	return r;
+	reach->named_count = reach->ways.nodes.count;
+	return r < 0 ? r : reach_onward(reach, 0);
 }
 
 /* A program may come to the new jar only through its other libraries. */
 static int reach_whole(struct reach *reach)
 {
 	_cleanup_scope_ struct scope scope = scope_of(reach->scope->loader, reach->scope->subject);
+	size_t first = reach->ways.nodes.count;
 	int r = scope_open(&scope, EDGES_LIKELY);
 
 	for (size_t i = 0; r >= 0 && i < scope.needs.count; i++) {
@@ -208,8 +209,7 @@ static int reach_whole(struct reach *reach)
 			r = walk_follow(&scope, need, EDGES_LIKELY, NULL);
 	}
 	reach->is_whole = true;
-	reach_onward(reach);
-	return r;
+	return r < 0 ? r : reach_onward(reach, first);
 }
 
 /* It is no news if the old class of that NAME used a package of which the user has nothing. */
@@ -292,9 +292,8 @@ static int drop_if_optional(const struct reach *reach, struct scope *wider, size
 	bool is_optional = false;
 	int r;
 
-	for (size_t i = 0; i < reach->named_count; i++)
-		if (reach->queue[i] == class)
-			return 0;
+	if (reach->places[class] > 0 && reach->places[class] <= reach->named_count)
+		return 0;
 	r = wider ? scope_find(wider, need->name, &need) : 0;
 	if (r >= 0)
 		r = optional_marks_in_pom(&reach->needs->marks, need->name, need->source,
@@ -309,21 +308,16 @@ static int drop_if_probed(struct reach *reach, struct scope *wider, const struct
 {
 	const struct code_source *jar = reach->needs->replacement->new_jar;
 	const struct need *need = failure->missing;
-	_cleanup_(probed_use_release) struct probed_use use = {
-		need->name, .jar = jar,
-		.is_eager = failed->is_parent || failed->use.kind == USE_ASSIGN
-	};
+	struct probed_use use = { need->name, .user = reach->places[failed->class] - 1,
+				  .is_eager = failed->is_parent || failed->use.kind == USE_ASSIGN };
 	uint64_t key =
 		package_key(jar->classes.items[failed->class].name, need->name) + use.is_eager;
 	bool is_guarded = table_get(&reach->guarded, span_of_number(&key));
 	int r = wider ? scope_find(wider, need->name, &need) : 0;
 
-	for (size_t at = failed->class + 1; r >= 0 && at != FROM_OUTSIDE;
-	     at = reach->causes[at - 1])
-		r = probed_use_add(&use, jar->classes.items[at - 1].name);
 	if (r >= 0 && !is_guarded) {
 		use.library = need->source;
-		r = probes_guard(reach->scope, &use, &is_guarded);
+		r = probes_guard(reach->scope, &reach->ways, &use, &is_guarded);
 	}
 	if (r < 0 || !is_guarded)
 		return r;
@@ -374,11 +368,10 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 
 	if (!jar)
 		return 0;
-	reach.causes = calloc(jar->classes.count, sizeof(*reach.causes));
-	reach.queue = calloc(jar->classes.count, sizeof(*reach.queue));
+	reach.places = calloc(jar->classes.count, sizeof(*reach.places));
 	reach.is_whole = !code_sources_contain(&scope->class_path, jar) ||
 			 !code_source_is_program(subject_file(scope->subject));
-	if (!reach.causes || !reach.queue)
+	if (!reach.places)
 		return -ENOMEM;
 	r = reach_directly(&reach);
 	if (r >= 0)
@@ -387,7 +380,7 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 		const struct new_use *use = &needs->uses.items[i];
 		struct failure failure = { 0 };
 
-		if (reach.causes[use->class] != UNREACHED || !reach.is_whole)
+		if (reach.places[use->class] > 0 || !reach.is_whole)
 			r = try_use(&hierarchy, needs, use, &failure);
 		if (r >= 0 && failure.missing)
 			r = drop_if_optional(&reach, wider, use->class, &failure);
@@ -397,11 +390,11 @@ int new_needs_check(const struct new_needs *needs, struct scope *scope, struct s
 		    (use->use.caught & 1U << failure.error) ||
 		    table_get(&packages, class_package(failure.target.owner)))
 			continue;
-		if (reach.causes[use->class] == UNREACHED)
+		if (reach.places[use->class] == 0)
 			r = reach_whole(&reach);
-		if (r >= 0 && reach.causes[use->class] != UNREACHED && failure.missing)
+		if (r >= 0 && reach.places[use->class] > 0 && failure.missing)
 			r = drop_if_probed(&reach, wider, use, &failure);
-		if (r >= 0 && reach.causes[use->class] != UNREACHED && failure.error)
+		if (r >= 0 && reach.places[use->class] > 0 && failure.error)
 			r = table_put(&packages, class_package(failure.target.owner), scope) < 0
 				    ? -ENOMEM
 				    : report(scope, wider, jar->classes.items[use->class].name,

@@ -6,22 +6,9 @@
 struct probe_search {
 	struct scope *scope;
 	const struct probed_use *use;
+	const struct way_node *user;
 	struct class_set parents; /* of the class with the use, in its own jar */
 };
-
-int probed_use_add(struct probed_use *use, struct span class)
-{
-	struct span *added = ARRAY_ADD(&use->way);
-
-	if (added)
-		*added = class;
-	return added ? 0 : -ENOMEM;
-}
-
-void probed_use_release(struct probed_use *use)
-{
-	free(use->way.items);
-}
 
 static bool is_within(struct span package, struct span outer)
 {
@@ -118,28 +105,62 @@ static int try_if_asked(void *data, const struct member_ref *member)
 	return class ? try_class(search, class) : r;
 }
 
-static int try_way(struct probe_search *search, struct span name)
+static int try_node(struct probe_search *search, const struct way_node *node)
 {
 	const struct parsed_class *class;
-	int r = open_class(search, search->use->jar, name, &class);
+	int r = open_class(search, node->jar, node->class->name, &class);
 
 	if (class)
 		r = try_class(search, class);
 	return class && r >= 0 ? class_data_members(&class->data, try_if_asked, search) : r;
 }
 
+/*
+ * Goes back from the use, and gives FOUND unless it gets out of the walk without passing a probe.
+ * Of a node's edges the earliest is pushed last, so the shortest way is tried first.
+ */
+static int try_ways(struct probe_search *search, const struct ways *ways)
+{
+	_cleanup_free_ bool *is_seen = calloc(ways->nodes.count, sizeof(*is_seen));
+	_cleanup_free_ size_t *stack = malloc(ways->nodes.count * sizeof(*stack));
+	size_t count = 1;
+
+	if (!is_seen || !stack)
+		return -ENOMEM;
+	stack[0] = search->use->user;
+	is_seen[stack[0]] = true;
+	while (count > 0) {
+		const struct way_node *node = &ways->nodes.items[stack[--count]];
+		int r = node == search->user && search->use->is_eager ? 0 : try_node(search, node);
+
+		if (r == FOUND)
+			continue;
+		if (r < 0 || node->is_entry)
+			return r;
+		for (size_t at = node->last_edge; at > 0; at = ways->edges.items[at - 1].previous) {
+			size_t from = ways->edges.items[at - 1].from;
+
+			if (!is_seen[from])
+				stack[count++] = from;
+			is_seen[from] = true;
+		}
+	}
+	return FOUND;
+}
+
 static int add_if_own(void *data, struct span name)
 {
 	struct probe_search *search = data;
 
-	return code_source_find(search->use->jar, name) ? class_set_add(&search->parents, name) : 0;
+	return code_source_find(search->user->jar, name) ? class_set_add(&search->parents, name)
+							 : 0;
 }
 
 /* Few classes have a probe by name, and that is quicker to see than what they use. */
 static int try_pickers(struct probe_search *search)
 {
-	const struct code_source *jar = search->use->jar;
-	const struct span picked = search->use->way.items[0];
+	const struct code_source *jar = search->user->jar;
+	const struct span picked = search->user->class->name;
 	const struct parsed_class *class;
 	int r = open_class(search, jar, picked, &class);
 
@@ -157,15 +178,14 @@ static int try_pickers(struct probe_search *search)
 	return r;
 }
 
-/* A class that is used from outside its jar has not been picked. */
-int probes_guard(struct scope *scope, const struct probed_use *use, bool *answer)
+/* A class that is used from outside the walk has not been picked. */
+int probes_guard(struct scope *scope, const struct ways *ways, const struct probed_use *use,
+		 bool *answer)
 {
-	struct probe_search search = { scope, .use = use };
-	int r = 0;
+	struct probe_search search = { scope, use, .user = &ways->nodes.items[use->user] };
+	int r = try_ways(&search, ways);
 
-	for (size_t i = use->is_eager; r >= 0 && i < use->way.count; i++)
-		r = try_way(&search, use->way.items[i]);
-	if (r >= 0 && use->way.count > 1)
+	if (r >= 0 && !search.user->is_entry)
 		r = try_pickers(&search);
 	class_set_release(&search.parents);
 	*answer = r == FOUND;

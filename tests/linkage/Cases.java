@@ -127,6 +127,8 @@ class Cases {
 		{ "", "static boolean no; static Root kept;", "Root r = no ? kept : Calls.base(); String.valueOf(r);" },
 		{ "", "", "Task t = Calls.base(); t.run();" },
 		{ "", "", "Calls.task(Calls.base());" },
+		{ "", "", "Object o = (Task) Calls.base();" },
+		{ "", "", "((Task) Calls.base()).run();" },
 		{ "", "", "Object o = Calls.base() instanceof Task ? (Task) Calls.base() : null;" },
 		{ "", "", "Task.make();" },
 		{ "", "", "Object o = Task.CONSTANT;" },
