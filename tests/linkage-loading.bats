@@ -91,6 +91,31 @@ jdk_of() {
 	assert_equal "$(brief 1,3,5)" 'broken lib.Bridge log.Log'
 }
 
+@test "a library that the main class leads to is not optional, unless the code or its pom says so" {
+	java_jar dep.jar 'D=package dep; public class D {}' 'Extra=package extra; public class Extra {}'
+	java_jar lib.jar 'L=package lib; public class L { Object o = new dep.D(); }' "Tool=package lib; public class Tool { $MAIN { new Spare(); } }" \
+		'Spare=package lib; class Spare { Object o = new extra.Extra(); }'
+	add_entries lib.jar 'META-INF/MANIFEST.MF=Main-Class: lib.Tool\n'
+	java_jar app.jar "M=public class M { $MAIN { new lib.L(); } }"
+	java_jar careful.jar "M=public class M { $MAIN { try { Class.forName(\"dep.D\"); new lib.L(); } catch (ClassNotFoundException e) {} } }"
+	for jar in app.jar careful.jar; do
+		add_entries $jar 'META-INF/MANIFEST.MF=Main-Class: M\nClass-Path: lib.jar\n'
+	done
+	throws NoClassDefFoundError -jar app.jar
+	for arguments in app.jar app.jar:lib.jar 'lib.jar app.jar'; do
+		# shellcheck disable=SC2086
+		expect 1 jvmdb linkcheck --path $arguments
+		output=$(grep ^broken <<<"$output")
+		assert_equal "$(brief 2,3,5)" 'app.jar lib.L dep.D'
+	done
+	java -XX:TieredStopAtLevel=1 -jar careful.jar
+	expect 0 jvmdb linkcheck --path careful.jar
+	expect 1 jvmdb linkcheck --path careful.jar --replace careful.jar=app.jar
+	add_entries lib.jar 'META-INF/maven/g/lib/pom.xml=<project><dependencies><dependency>
+		<artifactId>dep</artifactId><optional>true</optional></dependency></dependencies></project>'
+	expect 0 jvmdb linkcheck --path app.jar
+}
+
 @test "a user loses what only the old jar's Class-Path led to" {
 	java_jar helper.jar 'H=package io; public class H {}'
 	java_jar new.jar 'Lib=package lib; public class Lib {}'

@@ -1,7 +1,9 @@
 /*
- * java -jar gives a program its Class-Path and no more, whatever its package declares. Only what
- * the main class leads to counts, since the jar may also be a library, or a task for Ant.
+ * What a program needs and does not get: java -jar gives it its Class-Path and no more, whatever
+ * its package declares, and a library that it uses is not optional. Only what the main class leads
+ * to counts, since the jar may also be a library, or a task for Ant.
  */
+#include "java/optional-marks.h"
 #include "linkage/checker.h"
 #include "linkage/commands.h"
 #include "linkage/probes.h"
@@ -169,6 +171,67 @@ static int check_packaged(struct checker *checker)
 	return r;
 }
 
+static int is_optional(const struct start_walk *walk, const struct probed_use *use, bool *answer)
+{
+	_cleanup_optional_marks_ struct optional_marks marks = { 0 };
+
+	if (optional_marks_read(&marks, walk->ways.nodes.items[use->user].jar) < 0 ||
+	    optional_marks_in_pom(&marks, use->missing, NULL, answer) < 0)
+		return -ENOMEM;
+	return *answer ? 0 : probes_guard(walk->scope, &walk->ways, use, answer);
+}
+
+/* One class for each package tells of that. What is broken for any jar has its own finding. */
+static int check_absent(struct checker *checker, const struct start_walk *walk,
+			const struct probed_use *use)
+{
+	struct scope *scope = walk->scope;
+	const struct span package = class_package(use->missing);
+	const struct loaded_class *missing;
+	bool is_told = false;
+	int r;
+
+	if (use->user == FROM_OUTSIDE || table_get(&scope->absent, package) ||
+	    (scope->before && table_get(&scope->before->absent, package)))
+		return 0;
+	checker->class = walk->ways.nodes.items[use->user].class->name;
+	r = hierarchy_load(&checker->hierarchy, use->missing, &missing);
+	if (r >= 0)
+		r = checker_is_certain(checker, table_get(&scope->by_name, use->missing), &is_told);
+	if (r >= 0 && !is_told)
+		r = is_optional(walk, use, &is_told);
+	if (r < 0 || is_told)
+		return r;
+	return table_put(&scope->absent, package, scope) < 0
+		       ? -ENOMEM
+		       : findings_add(checker->findings, VERDICT_BROKEN, checker->part,
+				      checker->class, &missing->failure);
+}
+
+static int check_listed(struct checker *checker)
+{
+	_cleanup_(start_walk_release) struct start_walk walk = { .scope =
+									 checker->hierarchy.scope };
+	int r = walk_from(&walk, buffer_span(&checker->main_class));
+
+	for (size_t i = 0; r >= 0 && i < walk.misses.count; i++)
+		r = check_absent(checker, &walk, &walk.misses.items[i]);
+	return r;
+}
+
+/* A library may have a main class too. The program is the one that comes first. */
+static bool heads_path(const struct scope *scope)
+{
+	const struct loader *loader = scope->loader;
+
+	if (loader_has(loader, STAGE_BEST))
+		return false;
+	return scope->is_listed ? loader->class_path.count > 0 &&
+					  digest_equal(loader->class_path.items[0]->digest,
+						       subject_file(scope->subject)->digest)
+				: !loader_has(loader, STAGE_DATABASES);
+}
+
 /* An upgrade judges the users of a replaced jar on their Class-Paths anyway. */
 int check_start(struct checker *checker)
 {
@@ -178,5 +241,7 @@ int check_start(struct checker *checker)
 	if (r < 0 || checker->main_class.size == 0 ||
 	    (scope->replacements && !replacement_of(scope->replacements, checker->part)))
 		return r;
+	if (heads_path(scope))
+		return check_listed(checker);
 	return scope->distances ? check_packaged(checker) : 0;
 }

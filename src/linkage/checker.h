@@ -16,6 +16,9 @@ struct checker {
 
 /* verdict.c */
 
+/* Whether a MISSING class is a break for the class that is being checked, whatever leads to that.
+ */
+int checker_is_certain(const struct checker *checker, const struct need *missing, bool *answer);
 /* Adds a finding. CAUGHT has a bit for each error that is. */
 int checker_report(struct checker *checker, const struct failure *failure, uint16_t caught);
 
@@ -38,6 +41,6 @@ int check_note_seen(struct checker *checker);
 int check_launch(struct checker *checker, const struct loaded_class *class);
 int check_jar_files(struct checker *checker);
 
-/* check-start.c: what a program lacks when java -jar starts it. */
+/* check-start.c: what a program needs and does not get. */
 
 int check_start(struct checker *checker);

@@ -321,6 +321,7 @@ void scope_release(struct scope *scope)
 	code_sources_release(&scope->class_path);
 	code_sources_release(&scope->used);
 	code_sources_release(&scope->unlisted);
+	table_release(&scope->absent);
 	table_destroy(&scope->by_name, free);
 	choice_release(scope);
 }

@@ -51,6 +51,7 @@ struct scope {
 	size_t named_count;           /* how many those are */
 	struct code_sources used;     /* the others that classes came from */
 	struct code_sources unlisted; /* those that a program needs, and its Class-Path lacks */
+	struct table absent;          /* the packages that a program needs, and that are nowhere */
 	struct table candidates;
 	struct table bundles;
 };

@@ -17,7 +17,7 @@ static bool is_left_behind(const struct checker *checker)
 
 /* A library that is not there at all may be optional, unless the program cannot start without, or a
  * jar of its Class-Path is lost. */
-static int is_certain(const struct checker *checker, const struct need *missing, bool *answer)
+int checker_is_certain(const struct checker *checker, const struct need *missing, bool *answer)
 {
 	struct scope *scope = checker->hierarchy.scope;
 	_cleanup_code_sources_ struct code_sources sources = { 0 };
@@ -83,7 +83,7 @@ int checker_report(struct checker *checker, const struct failure *failure, uint1
 	else if (failure->missing && failure->missing->is_undeclared)
 		verdict = VERDICT_UNDECLARED;
 	else if (failure->missing)
-		r = is_certain(checker, failure->missing, &certain);
+		r = checker_is_certain(checker, failure->missing, &certain);
 	if (r >= 0)
 		r = findings_add(checker->findings, certain ? verdict : VERDICT_ABSENT,
 				 checker->part, checker->class, failure);
