@@ -185,6 +185,45 @@ put_jni() {
 	assert_contains "$output" 'no longer leads to'
 }
 
+# put_loader CODE: the jar of the package native loads its library so.
+put_loader() {
+	java_jar loader.jar "N=class N { static native void f(); public static void main(String[] a) { $1; } }"
+	put native /usr/share/java/native.jar loader.jar
+}
+
+@test "a new jar must load its JNI library by a name that the library has" {
+	local run=(-Djava.library.path=root/usr/lib/jni -cp root/usr/share/java/native.jar N)
+	put native /usr/share/java/native.jar native.jar
+	package pool native 1 jni
+	put_jni 1 bound.so
+	package pool jni 1
+	put_loader 'Runtime.getRuntime().loadLibrary("n1")'
+	package new native 2 jni
+	breaks ''
+	java "${run[@]}"
+
+	for with_library in false true; do
+		put_loader 'System.loadLibrary("n2")'
+		package new native 2 jni
+		! $with_library || { put_jni 3 bound.so && package new jni 2; }
+		breaks 'native N.f()V'
+		assert_contains "$output" 'no longer loads by its name'
+		throws UnsatisfiedLinkError "${run[@]}"
+	done
+
+	put_loader 'System.loadLibrary("n" + (a.length + 2))'
+	package new native 2 jni
+	breaks 'native N.f()V'
+	assert_contains "$output" 'is not uploaded with the jar'
+	throws UnsatisfiedLinkError "${run[@]}"
+	put_loader 'System.loadLibrary("n" + (a.length + 2))'
+	package new native 2 jni
+	put jni /usr/lib/jni/libn2.so bound.so
+	package new jni 2
+	breaks ''
+	java "${run[@]}"
+}
+
 @test "a jar that only a Class-Path names, and the file of a service, are missed too" {
 	make_jar data.jar text=found
 	java_jar reader.jar 'Reader=class Reader { public static void main(String[] a) { Reader.class.getResource("/text").getPath(); } }'

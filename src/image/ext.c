@@ -5,6 +5,7 @@
 #include "classdb/read/listing.h"
 #include "classdb/read/stale.h"
 #include "format/elf.h"
+#include "java/class-uses.h"
 #include "linkage/needed-jars.h"
 
 static int open_path(const struct context *ctx, const char *ext_path, struct search_path *path,
@@ -28,9 +29,7 @@ static bool loads_library(const struct classfile *class)
 	for (uint16_t i = 1; i < class->pool_count; i++) {
 		struct member_ref member = classfile_member(class, i);
 
-		if ((span_is(member.owner, "java/lang/System") ||
-		     span_is(member.owner, "java/lang/Runtime")) &&
-		    (span_is(member.name, "load") || span_is(member.name, "loadLibrary")))
+		if (member_loads_library(&member))
 			return true;
 	}
 	return false;

@@ -29,6 +29,14 @@ static inline bool use_may_lack_class(const struct class_use *use)
 	return use->caught & 1U << LINK_NO_CLASS;
 }
 
+/* Whether it is one of the JDK's methods that load a shared library, by its name or its path. */
+static inline bool member_loads_library(const struct member_ref *member)
+{
+	return (span_is(member->name, "load") || span_is(member->name, "loadLibrary")) &&
+	       (span_is(member->owner, "java/lang/System") ||
+		span_is(member->owner, "java/lang/Runtime"));
+}
+
 /* A zeroed list is empty. It points into the class file, and may have repeats. */
 struct class_uses {
 	struct class_use *items;

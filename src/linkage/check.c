@@ -29,35 +29,18 @@ static int check_use(struct checker *checker, const struct loaded_class *class,
 				   : check_inherited(checker, owner, &use->member);
 }
 
-/* One method of a class is enough to tell of that. */
-static int check_library(struct checker *checker, const struct class_body *body,
-			 const struct native_binding *binding)
-{
-	const struct class_member *method = body->members.items;
-	const char *why = NULL;
-	int r = losses_of_library(checker->hierarchy.scope, binding, &why);
-
-	while (!(method->flags & ACC_NATIVE))
-		method++;
-	if (r < 0 || !why)
-		return r;
-	return findings_add(checker->findings, VERDICT_BROKEN, checker->part, checker->class,
-			    &(struct failure){ LINK_NO_NATIVE,
-					       { body->name, method->name, method->descriptor },
-					       why,
-					       .provider = &(struct code_source){
-						       .path = binding->best->path } });
-}
-
 static int check_natives(struct checker *checker, const struct class_body *body)
 {
 	_cleanup_native_binding_ struct native_binding binding = { 0 };
 	int r = native_bind(checker->hierarchy.scope, body, &binding);
 	bool has_library = binding.best || binding.unbound.count < binding.method_count;
+	const char *why = NULL;
 
 	if (r >= 0 && binding.best && checker->hierarchy.scope->before &&
 	    binding.unbound.count < binding.method_count)
-		r = check_library(checker, body, &binding);
+		r = losses_of_library(checker->hierarchy.scope, &binding, &why);
+	if (r >= 0 && why)
+		r = native_report(&binding, checker->part, body, why, checker->findings);
 	for (size_t i = 0; r >= 0 && i < binding.unbound.count; i++) {
 		const struct class_member *method = &binding.unbound.items[i];
 		const struct failure failure = {

@@ -22,6 +22,7 @@ libcore_a_SOURCES += \
 	src/linkage/hierarchy.c src/linkage/hierarchy.h \
 	src/linkage/ignore.c src/linkage/ignore.h \
 	src/linkage/libraries.c src/linkage/libraries.h \
+	src/linkage/library-names.c src/linkage/library-names.h \
 	src/linkage/linkcheck.c src/linkage/linkcheck.h \
 	src/linkage/loader.c src/linkage/loader.h \
 	src/linkage/losses.c src/linkage/losses.h \

@@ -112,7 +112,7 @@ static int is_declared(const struct scope *scope, const struct native_binding *b
 	return 0;
 }
 
-/* The name is in a string of the jar's, so a jar that is replaced too may know the new one. */
+/* A jar that is replaced too may know the new name, which library_names_check() sees to. */
 int losses_of_library(const struct scope *after, const struct native_binding *binding,
 		      const char **why)
 {

@@ -83,6 +83,22 @@ int native_bind(const struct scope *scope, const struct class_body *class,
 	return r < 0 ? r : bind_to_path(scope, class, binding);
 }
 
+/* One method of a class is enough to tell of that. */
+int native_report(const struct native_binding *binding, const struct code_source *jar,
+		  const struct class_body *class, const char *why, struct findings *findings)
+{
+	const struct class_member *method = class->members.items;
+
+	while (!(method->flags & ACC_NATIVE))
+		method++;
+	return findings_add(findings, VERDICT_BROKEN, jar, class->name,
+			    &(struct failure){ LINK_NO_NATIVE,
+					       { class->name, method->name, method->descriptor },
+					       why,
+					       .provider = &(struct code_source){
+						       .path = binding->best->path } });
+}
+
 void native_binding_release(struct native_binding *binding)
 {
 	providers_release(&binding->libraries);

@@ -1,6 +1,7 @@
 /* Which JNI libraries implement the native methods of a class. */
 #pragma once
 
+#include "linkage/findings.h"
 #include "linkage/scope.h"
 
 /* A zeroed one is empty. */
@@ -18,4 +19,7 @@ struct native_binding {
 
 int native_bind(const struct scope *scope, const struct class_body *class,
 		struct native_binding *binding);
+/* Adds a finding that says WHY the best library cannot be loaded for a CLASS of JAR. */
+int native_report(const struct native_binding *binding, const struct code_source *jar,
+		  const struct class_body *class, const char *why, struct findings *findings);
 void native_binding_release(struct native_binding *binding);

@@ -4,6 +4,7 @@
 #include "format/mangle.h"
 #include "java/package-guard.h"
 #include "linkage/check.h"
+#include "linkage/library-names.h"
 #include "linkage/losses.h"
 
 int upgrade_open(struct upgrade *upgrade)
@@ -342,5 +343,8 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 		if (findings->items[i].verdict == VERDICT_UNDECLARED)
 			r = excuse_optional(&upgrade->needs[index], after.loader,
 					    &findings->items[i]);
-	return r < 0 || !replacement->new_jar ? r : losses_in_services(replacement, findings);
+	if (r < 0 || !replacement->new_jar)
+		return r;
+	r = library_names_check(&after, findings);
+	return r < 0 ? r : losses_in_services(replacement, findings);
 }
