@@ -53,6 +53,8 @@ $(_REPO_STEPS):
 		--part "$${step##*-}/$(_REPO_COUNT_$(_JVMDB_MAKE))" -o $(_REPO_PARTDIR)/$@.db -- $(_REPO_DIR_$(_JVMDB_MAKE))
 
 repo-transition: $(_REPO_TARGET)
+	@set -- $(JVMDB_TRANSITIONFLAGS) $(JVMDB_UPLOADS); [ $$# -gt 0 ] || \
+		{ echo 'repo.mk: JVMDB_UPLOADS has to name the package files to judge' >&2; exit 2; }
 	@$(_JVMDB_CD) $(JVMDB) transition --repo $(_REPO_DB) $(JVMDB_TRANSITIONFLAGS) $(JVMDB_UPLOADS)
 
 repo-clean:

@@ -311,6 +311,86 @@ put_loader() {
 	assert_contains "$stderr" 'lib_2_all.deb: is in the repository already'
 }
 
+@test "a package that is removed takes its jars along" {
+	install_debs root pool/*.deb
+	jvmdb repo index pool
+	for system in --repo=pool --root=root; do
+		expect 1 jvmdb transition $system --remove lib --html page.html
+		assert_equal "$(columns 1,4)" 'app lib.Gone,calm lib.Kept,far dep.Dep'
+		assert_silent jvmdb transition $system --remove bundle --remove far
+		expect 2 jvmdb transition $system --remove lob
+		assert_contains "$stderr" 'lob: there is no such package'
+	done
+	assert_contains "$(<page.html)" 'lib removed'
+	package new lib 2
+	expect 2 jvmdb transition --repo pool --remove lib new
+}
+
+@test "so does one that an upload makes obsolete, as dpkg has it" {
+	fields=$'Provides: lib\nConflicts: lib (<< 2)\nReplaces: lib (<< 2)'
+	put successor /usr/share/java/successor.jar lib.jar
+	package new successor 2 dep
+	breaks 'app lib.Gone'
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+	put successor /usr/share/java/lib.jar lib.jar
+	package new successor 2 dep
+	breaks ''
+	runs_app
+
+	for fields in $'Breaks: lib (<< 1)\nReplaces: lib (<< 1)' 'Replaces: lib' 'Provides: lib'; do
+		package new successor 2
+		breaks ''
+		runs_app
+	done
+
+	fields=$'Conflicts: lib\nReplaces: lib'
+	package pool rival 1
+	package new rival 2
+	jvmdb repo index pool
+	assert_silent jvmdb transition --repo pool new
+}
+
+@test "each format has its own words for that" {
+	need_command rpmbuild
+	while IFS=' ' read -r format status text; do
+		put_library 1 lib.jar
+		package "$format" lib 1-1
+		put calm /usr/share/calm/calm.jar calm.jar
+		package "$format" calm 1-1 lib
+		jvmdb repo index "$format"
+		fields=${text//;/$'\n'} package new successor 2-1
+		expect "$status" jvmdb transition --repo "$format" new
+		rm -r new
+	done <<-'EOF'
+		rpm 1 Obsoletes: lib <= 1
+		rpm 0 Obsoletes: lib < 1-1
+		rpm 0 Conflicts: lib
+		pacman 1 replaces = lib
+		pacman 1 conflict = lib<2;provides = lib=2
+		pacman 0 conflict = lib>1;provides = lib
+		apk 1 depend = !lib;provides = lib=2-r1
+		apk 0 replaces = lib
+	EOF
+}
+
+@test "a link that a script has update-alternatives make is there, in each format" {
+	need_command rpmbuild
+	for format in deb rpm pacman apk; do
+		put lib /usr/share/java/lib-1.jar lib.jar
+		script='# Not --install /usr/share/java/lib.jar lib /usr/share/java/none.jar 9
+			update-alternatives --install /usr/bin/lib lib /usr/share/lib/run 1 \
+				--slave "/usr/share/java/lib.jar" lib.jar /usr/share/java/lib-1.jar' package $format lib 1-1
+		put app /usr/share/app/app.jar app.jar
+		package $format app 1-1 lib
+		jvmdb repo index $format
+		assert_silent jvmdb linkcheck --repo $format --no-optional
+		put lib /usr/share/java/lib-1.jar lib.jar
+		package "new-$format" lib 2-1
+		expect 1 jvmdb transition --repo $format "new-$format"
+		assert_equal "$(columns 1,4)" 'app lib.Gone'
+	done
+}
+
 @test "every format can be uploaded" {
 	need_command rpmbuild
 	for format in rpm pacman apk; do

@@ -13,6 +13,7 @@ put() {
 
 # package DIRECTORY NAME VERSION [DEPENDENCY]...: packs what was put, as $format says: deb, rpm, pacman or apk.
 # A dependency is NAME or NAME>=VERSION, and ?NAME is only suggested.
+# $fields has more lines for the description, and $script runs after the installation.
 package() {
 	local tree=$PWD/trees/$2
 	mkdir -p "$1" "$tree/usr/share/doc"
@@ -33,11 +34,12 @@ relations() {
 package_deb() {
 	mkdir "$4/DEBIAN"
 	{
-		printf '%s\n' "Package: $2" "Version: $3" "Architecture: ${architecture:-all}" 'Maintainer: none' 'Description: test'
+		printf '%s\n' "Package: $2" "Version: $3" "Architecture: ${architecture:-all}" 'Maintainer: none' 'Description: test' ${fields:+"$fields"}
 		relations 'Depends ' 'Suggests ' "${@:5}" | sed -E 's/>=(.*)/ (>= \1)/' |
 			awk '{ field = $1; $1 = ""; list[field] = list[field] (field in list && list[field] ? ",\n" : "") $0 }
 				END { for (field in list) print field ":" list[field] }'
 	} >"$4/DEBIAN/control"
+	[[ -z ${script:-} ]] || printf '#!/bin/sh\n%s\n' "$script" | install /dev/stdin "$4/DEBIAN/postinst"
 	dpkg-deb "-Z${compression:-gzip}" --build "$4" "$1/$2_${3#*:}_${architecture:-all}.deb"
 }
 
@@ -46,9 +48,9 @@ package_rpm() {
 	[[ $3 != *:* ]] || epoch=${3%%:*}
 	{
 		printf '%s\n' "Name: $2" "Epoch: $epoch" "Version: ${version%-*}" "Release: ${version##*-}" 'Summary: test' \
-			'License: MIT' 'BuildArch: noarch' 'AutoReqProv: no'
+			'License: MIT' 'BuildArch: noarch' 'AutoReqProv: no' "${fields:-}"
 		relations 'Requires: ' 'Suggests: ' "${@:5}" | sed 's/>=/ >= /'
-		printf '%s\n' %description %install "cp -a $4/. %{buildroot}" %files
+		printf '%s\n' %description %install "cp -a $4/. %{buildroot}" ${script:+%post "$script"} %files
 		find "$4" ! -type d -printf '"/%P"\n'
 	} >"$4.spec"
 	HOME=$PWD rpmbuild --quiet -bb -D '__os_install_post %nil' -D '_build_id_links none' \
@@ -57,17 +59,19 @@ package_rpm() {
 }
 
 package_pacman() {
-	{ printf '%s\n' "pkgname = $2" "pkgver = $3" 'arch = any' && relations 'depend = ' 'optdepend = ' "${@:5}"; } >"$4/.PKGINFO"
-	tar --zstd -cf "$1/$2-$3-any.pkg.tar.zst" -C "$4" .PKGINFO usr
+	{ printf '%s\n' "pkgname = $2" "pkgver = $3" 'arch = any' "${fields:-}" && relations 'depend = ' 'optdepend = ' "${@:5}"; } >"$4/.PKGINFO"
+	printf 'post_install() {\n%s\n}\n' "${script:-:}" >"$4/.INSTALL"
+	tar --zstd -cf "$1/$2-$3-any.pkg.tar.zst" -C "$4" .INSTALL .PKGINFO usr
 }
 
 # The signature and the description are tar archives with no end, each in a gzip stream of its own.
 package_apk() {
-	{ printf '%s\n' '# test' "pkgname = $2" "pkgver = $3" 'arch = noarch' && relations 'depend = ' 'depend = ' "${@:5}"; } >"$4/.PKGINFO"
+	{ printf '%s\n' '# test' "pkgname = $2" "pkgver = $3" 'arch = noarch' "${fields:-}" && relations 'depend = ' 'depend = ' "${@:5}"; } >"$4/.PKGINFO"
+	printf '#!/bin/sh\n%s\n' "${script:-}" >"$4/.post-install"
 	echo signature >"$4/.SIGN.RSA.key.pub"
 	{
 		tar -b 1 -c -C "$4" .SIGN.RSA.key.pub | head -c -1024 | gzip
-		tar -b 1 -c -C "$4" .PKGINFO | head -c -1024 | gzip
+		tar -b 1 -c -C "$4" .PKGINFO .post-install | head -c -1024 | gzip
 		tar --format=pax -cz -C "$4" usr
 	} >"$1/$2-$3.apk"
 }

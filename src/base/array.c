@@ -29,6 +29,17 @@ void array_sort(void *items, size_t count, size_t item_size, compare_fn compare)
 		qsort(items, count, item_size, compare);
 }
 
+size_t array_unique(void *items, size_t count, size_t item_size, compare_fn compare)
+{
+	uint8_t *bytes = items;
+	size_t kept = count > 0;
+
+	for (size_t i = 1; i < count; i++)
+		if (compare(bytes + i * item_size, bytes + (kept - 1) * item_size) != 0)
+			memmove(bytes + kept++ * item_size, bytes + i * item_size, item_size);
+	return kept;
+}
+
 void *array_find(const void *key, const void *items, size_t count, size_t item_size,
 		 compare_fn compare)
 {

@@ -20,6 +20,11 @@
 #define ARRAY_SORT(array, compare) \
 	array_sort((array)->items, (array)->count, sizeof(*(array)->items), compare)
 
+/* Of each run of items that compare equal, keeps the first. They must own nothing. */
+#define ARRAY_UNIQUE(array, compare) \
+	((array)->count =            \
+		 array_unique((array)->items, (array)->count, sizeof(*(array)->items), compare))
+
 /* Evaluates to the item of a sorted array that compares equal to KEY, or NULL. */
 #define ARRAY_FIND(array, key, compare)                                              \
 	((__typeof__((array)->items))array_find(key, (array)->items, (array)->count, \
@@ -29,6 +34,7 @@ typedef int (*compare_fn)(const void *a, const void *b);
 
 void *array_add(void *items_address, size_t *count, size_t *capacity, size_t item_size);
 void array_sort(void *items, size_t count, size_t item_size, compare_fn compare);
+size_t array_unique(void *items, size_t count, size_t item_size, compare_fn compare);
 void *array_find(const void *key, const void *items, size_t count, size_t item_size,
 		 compare_fn compare);
 

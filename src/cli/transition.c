@@ -7,6 +7,7 @@
 #include "cli/transition-page.h"
 #include "linkage/new-jdk.h"
 #include "linkage/uploads.h"
+#include "system/obsoletes.h"
 
 /* It must not move. */
 struct transition {
@@ -56,7 +57,6 @@ static int read_uploads(const struct invocation *call, struct transition *transi
 	r = repo_system_open(&silent_context, database, &transition->uploads);
 	if (r < 0 && r != -ENOMEM)
 		return log_error(call->ctx, r, "%s: has no package", call->operands.items[0]);
-	transition->uploaded.root = &transition->linkage.queried.root;
 	return r < 0 ? r : repo_system_packages(&transition->uploads, &transition->uploaded);
 }
 
@@ -84,19 +84,53 @@ static int check_news(const struct invocation *call, const struct transition *tr
 	return 0;
 }
 
+/* A package that goes is an upload with no file. */
+static int add_removals(const struct invocation *call, struct transition *transition)
+{
+	const struct packages *packages = &transition->linkage.packages;
+	const struct strings *named = flag_values(call, "remove");
+	_cleanup_strings_ struct strings names = { 0 };
+
+	for (size_t i = 0; i < named->count; i++) {
+		if (!table_get(&packages->by_name, span_of(named->items[i])))
+			return log_error(call->ctx, -ENOENT, "%s: there is no such package",
+					 named->items[i]);
+		if (table_get(&transition->uploaded.by_name, span_of(named->items[i])))
+			return usage_error(call, "%s is both uploaded and removed",
+					   named->items[i]);
+	}
+	if (strings_add_all(&names, named) < 0 ||
+	    obsoletes_find(&transition->uploads.repository,
+			   &transition->linkage.queried.repo.repository, packages, &names) < 0)
+		return -ENOMEM;
+	for (size_t i = 0; i < names.count; i++)
+		if (!packages_add(&transition->uploaded, span_of(names.items[i])))
+			return -ENOMEM;
+	return 0;
+}
+
+static void title_uploads(const struct packages *uploads, struct buffer *title)
+{
+	for (size_t i = 0; i < uploads->all.count; i++)
+		buffer_printf(title, "%s%s %s", i > 0 ? ", " : "", uploads->all.items[i]->name,
+			      uploads->all.items[i]->version ? uploads->all.items[i]->version
+							     : "removed");
+}
+
 static int judge_uploads(const struct invocation *call, struct transition *transition,
 			 const struct linkcheck_request *request)
 {
 	struct libraries *libraries = &transition->linkage.libraries;
 	const struct replacements *replacements = &transition->replacements;
-	int r = read_uploads(call, transition);
+	int r;
 
+	transition->uploaded.root = libraries->root;
+	r = call->operands.count > 0 ? read_uploads(call, transition) : 0;
 	if (r >= 0)
 		r = check_news(call, transition);
-	for (size_t i = 0; r >= 0 && i < transition->uploaded.all.count; i++)
-		buffer_printf(&transition->title, "%s%s %s", i > 0 ? ", " : "",
-			      transition->uploaded.all.items[i]->name,
-			      transition->uploaded.all.items[i]->version);
+	if (r >= 0)
+		r = add_removals(call, transition);
+	title_uploads(&transition->uploaded, &transition->title);
 	if (r >= 0)
 		r = replacements_of_uploads(&transition->replacements, libraries,
 					    &transition->uploaded,
@@ -148,8 +182,9 @@ static int run_transition(const struct invocation *call)
 	const struct strings *files = flag_values(call, "ignore");
 	int r = 0;
 
-	if (flag_set(call, "new-jdk") == (call->operands.count > 0))
-		return usage_error(call, "it takes either package files or --new-jdk");
+	if (flag_set(call, "new-jdk") == (call->operands.count > 0 || flag_set(call, "remove")))
+		return usage_error(call,
+				   "it takes either package files and --remove, or --new-jdk");
 	if (flag_set(call, "print-ignore") && (flag_set(call, "details") || flag_set(call, "json")))
 		return usage_error(call, "--print-ignore excludes --details and --json");
 	for (size_t i = 0; r >= 0 && i < files->count; i++)
@@ -190,6 +225,7 @@ const struct command transition_command = {
 		"and reason. It exits 1 if there is any.",
 	.flags = FLAGS(FLAG_REPO, { "jdk", 0, "DIR", "the JDK that runs the packages today" },
 		       { "new-jdk", 0, "DIR", "judge this JDK in place of that one" },
+		       { "remove", 0, "PACKAGE", "judge without this package" },
 		       { "details", 0, NULL, "one line for each finding" },
 		       { "html", 0, "FILE", "also write a page, by package and by cause" },
 		       { "ignore", 0, "FILE", "leave out the findings that FILE lists" },

@@ -82,6 +82,13 @@ struct rpm_values rpm_header_find(const struct rpm_header *header, enum rpm_tag 
 	return values;
 }
 
+struct span rpm_header_text(const struct rpm_header *header, enum rpm_tag tag)
+{
+	struct rpm_values values = rpm_header_find(header, tag);
+
+	return span_of(cursor_string(&values.cursor));
+}
+
 void rpm_header_release(struct rpm_header *header)
 {
 	buffer_release(&header->bytes);

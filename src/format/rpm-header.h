@@ -11,16 +11,24 @@ enum rpm_tag {
 	RPM_RELEASE = 1002,
 	RPM_EPOCH = 1003,
 	RPM_ARCHITECTURE = 1022,
+	RPM_POST_INSTALL = 1024,
 	RPM_FILE_MODES = 1030,
 	RPM_FILE_FLAGS = 1037,
 	RPM_PROVIDE_NAMES = 1047,
 	RPM_REQUIRE_FLAGS = 1048,
 	RPM_REQUIRE_NAMES = 1049,
 	RPM_REQUIRE_VERSIONS = 1050,
+	RPM_CONFLICT_FLAGS = 1053,
+	RPM_CONFLICT_NAMES = 1054,
+	RPM_CONFLICT_VERSIONS = 1055,
+	RPM_OBSOLETE_NAMES = 1090,
 	RPM_FILE_INODES = 1096,
+	RPM_OBSOLETE_FLAGS = 1114,
+	RPM_OBSOLETE_VERSIONS = 1115,
 	RPM_DIRECTORY_INDEXES = 1116,
 	RPM_BASE_NAMES = 1117,
 	RPM_DIRECTORY_NAMES = 1118,
+	RPM_POST_TRANSACTION = 1152,
 	RPM_LONG_FILE_SIZES = 5008,
 	RPM_RECOMMEND_NAMES = 5046,
 	RPM_SUGGEST_NAMES = 5049,
@@ -49,4 +57,6 @@ struct rpm_values {
 
 int rpm_header_read(struct rpm_header *header, const struct file *file, struct cause *cause);
 struct rpm_values rpm_header_find(const struct rpm_header *header, enum rpm_tag tag);
+/* The first string of TAG, or an empty one. */
+struct span rpm_header_text(const struct rpm_header *header, enum rpm_tag tag);
 void rpm_header_release(struct rpm_header *header);

@@ -30,6 +30,8 @@ struct member {
 /* Reads all of the member's content from ARCHIVE, and sets *IS_READ, or else none of it. */
 int contents_add(struct package_contents *contents, const struct member *member,
 		 struct archive *archive, bool *is_read);
+/* Adds the links that a SCRIPT, which runs after the installation, has update-alternatives make. */
+int contents_add_alternatives(struct package_contents *contents, struct span script);
 /* The package is then whole. */
 int contents_finish(struct package_contents *contents);
 void contents_release(struct package_contents *contents);

@@ -30,11 +30,29 @@ static const struct field {
 	{ "Suggests", FIELD_RELATION, "Suggests" },
 	{ "Enhances", FIELD_RELATION, "Suggests" },
 	{ "Provides", FIELD_RELATION, "Provides" },
+	{ "Conflicts", FIELD_RELATION, "Conflicts" },
+	{ "Breaks", FIELD_RELATION, "Conflicts" },
+	{ "Replaces", FIELD_RELATION, "Replaces" },
 	{ "pkgname", FIELD_NAME, NULL },
 	{ "pkgver", FIELD_VERSION, NULL },
 	{ "arch", FIELD_ARCHITECTURE, NULL },
 	{ "depend", FIELD_RELATION, "Depends" },
 	{ "optdepend", FIELD_RELATION, "Suggests" },
+	{ "conflict", FIELD_RELATION, "Conflicts" },
+};
+
+/* A relation keeps its version where that tells a runtime, or which package has to go. */
+static const struct rpm_relation {
+	const char *relation;
+	enum rpm_tag names, flags, versions; /* the last two may be 0 */
+} rpm_relations[] = {
+	{ "Depends", RPM_REQUIRE_NAMES, RPM_REQUIRE_FLAGS, RPM_REQUIRE_VERSIONS },
+	{ "Suggests", .names = RPM_RECOMMEND_NAMES },
+	{ "Suggests", .names = RPM_SUGGEST_NAMES },
+	{ "Suggests", .names = RPM_ENHANCE_NAMES },
+	{ "Provides", .names = RPM_PROVIDE_NAMES },
+	{ "Conflicts", RPM_CONFLICT_NAMES, RPM_CONFLICT_FLAGS, RPM_CONFLICT_VERSIONS },
+	{ "Replaces", RPM_OBSOLETE_NAMES, RPM_OBSOLETE_FLAGS, RPM_OBSOLETE_VERSIONS },
 };
 
 static const struct field *field_named(struct span name)
@@ -113,20 +131,12 @@ int description_of_text(struct package_record *package, struct span text, struct
 	return name_package(package, words, cause);
 }
 
-static struct span string_of(const struct rpm_header *header, enum rpm_tag tag)
-{
-	struct rpm_values values = rpm_header_find(header, tag);
-
-	return span_of(cursor_string(&values.cursor));
-}
-
-/* Only a requirement keeps its version, which can tell the runtime that it needs. */
 static bool add_rpm_relations(struct package_record *package, const struct rpm_header *header,
-			      enum rpm_tag tag, const char *relation)
+			      const struct rpm_relation *kind)
 {
-	struct rpm_values names = rpm_header_find(header, tag);
-	struct rpm_values flags = rpm_header_find(header, RPM_REQUIRE_FLAGS);
-	struct rpm_values versions = rpm_header_find(header, RPM_REQUIRE_VERSIONS);
+	struct rpm_values names = rpm_header_find(header, kind->names);
+	struct rpm_values flags = rpm_header_find(header, kind->flags);
+	struct rpm_values versions = rpm_header_find(header, kind->versions);
 
 	for (; names.count > 0 && !names.cursor.overrun &&
 	       package->relations.size >> 20 < MAX_RELATIONS_MB;
@@ -137,8 +147,8 @@ static bool add_rpm_relations(struct package_record *package, const struct rpm_h
 
 		if (starts_with(name, "rpmlib("))
 			continue;
-		start_relation(&package->relations, relation, span_of(name));
-		if (tag != RPM_REQUIRE_NAMES || !*version)
+		start_relation(&package->relations, kind->relation, span_of(name));
+		if (!*version)
 			continue;
 		buffer_printf(&package->relations, " %s%s%s", sense & RPM_LESS ? "<" : "",
 			      sense & RPM_GREATER ? ">" : "", sense & RPM_EQUAL ? "=" : "");
@@ -153,21 +163,19 @@ int description_of_rpm(struct package_record *package, const struct rpm_header *
 	_cleanup_buffer_ struct buffer version = { 0 };
 	struct rpm_values epoch = rpm_header_find(header, RPM_EPOCH);
 
-	if (!add_rpm_relations(package, header, RPM_REQUIRE_NAMES, "Depends") ||
-	    !add_rpm_relations(package, header, RPM_RECOMMEND_NAMES, "Suggests") ||
-	    !add_rpm_relations(package, header, RPM_SUGGEST_NAMES, "Suggests") ||
-	    !add_rpm_relations(package, header, RPM_ENHANCE_NAMES, "Suggests") ||
-	    !add_rpm_relations(package, header, RPM_PROVIDE_NAMES, "Provides"))
-		return cause_set(cause, -EBADMSG, "its header is truncated or corrupt");
+	for (size_t i = 0; i < ARRAY_SIZE(rpm_relations); i++)
+		if (!add_rpm_relations(package, header, &rpm_relations[i]))
+			return cause_set(cause, -EBADMSG, "its header is truncated or corrupt");
 	if (epoch.count > 0)
 		buffer_printf(&version, "%u:", cursor_u32(&epoch.cursor));
-	buffer_append(&version, string_of(header, RPM_VERSION));
+	buffer_append(&version, rpm_header_text(header, RPM_VERSION));
 	buffer_append_byte(&version, '-');
-	buffer_append(&version, string_of(header, RPM_RELEASE));
-	return version.failed ? -ENOMEM
-			      : name_package(package,
-					     (struct span[]){ string_of(header, RPM_NAME),
-							      buffer_span(&version),
-							      string_of(header, RPM_ARCHITECTURE) },
-					     cause);
+	buffer_append(&version, rpm_header_text(header, RPM_RELEASE));
+	return version.failed
+		       ? -ENOMEM
+		       : name_package(package,
+				      (struct span[]){ rpm_header_text(header, RPM_NAME),
+						       buffer_span(&version),
+						       rpm_header_text(header, RPM_ARCHITECTURE) },
+				      cause);
 }

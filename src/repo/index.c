@@ -228,7 +228,6 @@ static void take_stored(const struct indexer *indexer, const struct repository *
 static int find_candidates(struct indexer *indexer)
 {
 	struct candidates *readable = &indexer->readable;
-	size_t count;
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < indexer->request->inputs->count; i++)
@@ -244,12 +243,7 @@ static int find_candidates(struct indexer *indexer)
 		if (!indexer->all[i].is_unreadable)
 			r = candidates_add(readable, &indexer->all[i]);
 	ARRAY_SORT(readable, compare_files);
-	count = readable->count;
-	readable->count = 0;
-	for (size_t i = 0; i < count; i++)
-		if (i == 0 ||
-		    compare_files(&readable->items[i], &readable->items[readable->count - 1]) != 0)
-			readable->items[readable->count++] = readable->items[i];
+	ARRAY_UNIQUE(readable, compare_files);
 	take_stored(indexer, &indexer->old);
 	for (size_t i = 0; i < indexer->work.parts.count; i++)
 		take_stored(indexer, indexer->work.parts.items[i]);

@@ -32,6 +32,12 @@ static int add_part(const struct context *ctx, struct repository *part, const ch
 	return r;
 }
 
+static int compare_packages(const void *a, const void *b)
+{
+	return package_compare(*(const struct package_record *const *)a,
+			       *(const struct package_record *const *)b);
+}
+
 /* Of one file, what a part has read of it comes first. */
 static int compare_records(const void *left, const void *right)
 {
@@ -47,7 +53,6 @@ int repo_merge(const struct context *ctx, const char *database, const struct str
 	_cleanup_(merger_release) struct merger merger = { 0 };
 	_cleanup_lock_ struct lock lock = { 0 };
 	struct package_records *records = &merger.records;
-	size_t count;
 	int r = lock_acquire(ctx, database, &lock);
 
 	if (r >= 0)
@@ -59,12 +64,7 @@ int repo_merge(const struct context *ctx, const char *database, const struct str
 	if (r < 0)
 		return r;
 	ARRAY_SORT(records, compare_records);
-	count = records->count;
-	records->count = 0;
-	for (size_t i = 0; i < count; i++)
-		if (i == 0 ||
-		    package_compare(records->items[i], records->items[records->count - 1]) != 0)
-			records->items[records->count++] = records->items[i];
+	ARRAY_UNIQUE(records, compare_packages);
 	if (repository_open(&merger.old, lock.target) >= 0 && sql_verify(&merger.old.sql) >= 0 &&
 	    repository_holds(&merger.old, records))
 		return 0;

@@ -3,6 +3,7 @@
 #include <archive_entry.h>
 
 #include "base/text.h"
+#include "java/start-script.h"
 #include "repo/contents.h"
 #include "repo/description.h"
 #include "repo/rpm-payload.h"
@@ -11,8 +12,8 @@ DEFINE_CLEANUP(struct archive *, archive_free)
 
 enum {
 	BLOCK_SIZE = 64 << 10,
-	MAX_DESCRIPTION_MB = 4,
-	MAX_BEFORE_DESCRIPTION_MB = 1024,
+	MAX_TEXT_MB = 4,
+	MAX_BEFORE_FILES_MB = 1024,
 };
 
 struct reading {
@@ -91,18 +92,26 @@ static uint64_t size_of(struct archive_entry *entry)
 	return (uint64_t)MAX(archive_entry_size(entry), 0);
 }
 
-static int read_description(const struct reading *reading, struct archive *archive, uint64_t size)
+static int read_text(const struct reading *reading, struct archive *archive,
+		     struct archive_entry *entry, struct buffer *text)
 {
-	_cleanup_buffer_ struct buffer text = { 0 };
-
-	if (size >> 20 >= MAX_DESCRIPTION_MB)
-		return cause_set(reading->cause, -EFBIG,
-				 "its description is over the limit of %d MB", MAX_DESCRIPTION_MB);
-	if (!buffer_extend(&text, (size_t)size))
+	if (size_of(entry) >> 20 >= MAX_TEXT_MB)
+		return cause_set(reading->cause, -EFBIG, "its %s is over the limit of %d MB",
+				 archive_entry_pathname(entry), MAX_TEXT_MB);
+	if (!buffer_extend(text, (size_t)size_of(entry)))
 		return -ENOMEM;
-	if (archive_read_data(archive, text.data, text.size) != (la_ssize_t)text.size)
-		return archive_failure(archive, reading->cause);
-	return description_of_text(reading->package, buffer_span(&text), reading->cause);
+	return archive_read_data(archive, text->data, text->size) == (la_ssize_t)text->size
+		       ? 0
+		       : archive_failure(archive, reading->cause);
+}
+
+/* Whether a member is the script that runs after the installation. */
+static bool is_script(const struct reading *reading, const char *name)
+{
+	static const char *const names[FORMAT_COUNT] = { "postinst", "", ".INSTALL",
+							 ".post-install" };
+
+	return reading->depth == PACKAGE_WHOLE && streq(name, names[reading->package->format]);
 }
 
 static int add_entry(struct reading *reading, struct archive *archive, struct archive_entry *entry)
@@ -129,18 +138,30 @@ static int read_members(struct reading *reading, struct input *input, int format
 	uint64_t passed = 0;
 	int r = open_archive(input, format, &archive, reading->cause);
 
-	while ((has_files || description) && next_entry(archive, &entry, &r, reading->cause)) {
+	while ((reading->depth == PACKAGE_WHOLE || description) &&
+	       next_entry(archive, &entry, &r, reading->cause)) {
+		_cleanup_buffer_ struct buffer text = { 0 };
 		const char *name = archive_entry_pathname(entry);
 
+		name += starts_with(name, "./") ? 2 : 0;
 		passed += MAX(size_of(entry), 1024);
-		if (description && streq(name + (starts_with(name, "./") ? 2 : 0), description)) {
-			r = read_description(reading, archive, size_of(entry));
+		if (description && streq(name, description)) {
+			r = read_text(reading, archive, entry, &text);
+			if (r >= 0)
+				r = description_of_text(reading->package, buffer_span(&text),
+							reading->cause);
 			description = NULL;
+		} else if (is_script(reading, name) && size_of(entry) <= MAX_SCRIPT_SIZE) {
+			r = read_text(reading, archive, entry, &text);
+			if (r >= 0)
+				r = contents_add_alternatives(&reading->contents,
+							      buffer_span(&text));
 		} else if (has_files) {
 			r = add_entry(reading, archive, entry);
-		} else if (passed >> 20 >= MAX_BEFORE_DESCRIPTION_MB) {
-			r = cause_set(reading->cause, -EFBIG, "its first %d MB have no %s",
-				      MAX_BEFORE_DESCRIPTION_MB, description);
+		} else if (passed >> 20 >= MAX_BEFORE_FILES_MB) {
+			r = cause_set(reading->cause, -EFBIG,
+				      "what comes before its files is over the limit of %d MB",
+				      MAX_BEFORE_FILES_MB);
 		}
 	}
 	return r >= 0 && description
@@ -182,7 +203,13 @@ static int read_rpm(struct reading *reading, struct input *input)
 	if (r < 0 || reading->depth == PACKAGE_DESCRIPTION)
 		return r;
 	input->offset = header.payload;
-	r = open_archive(input, ARCHIVE_FORMAT_RAW, &archive, reading->cause);
+	r = contents_add_alternatives(&reading->contents,
+				      rpm_header_text(&header, RPM_POST_INSTALL));
+	if (r >= 0)
+		r = contents_add_alternatives(&reading->contents,
+					      rpm_header_text(&header, RPM_POST_TRANSACTION));
+	if (r >= 0)
+		r = open_archive(input, ARCHIVE_FORMAT_RAW, &archive, reading->cause);
 	return next_entry(archive, &entry, &r, reading->cause)
 		       ? rpm_payload_read(&header, archive, &reading->contents)
 	       : r < 0 ? r

@@ -24,8 +24,7 @@ struct package_record {
 	enum package_format format;
 	char *name, *version, *architecture; /* NULL if they cannot be read */
 	char *damage;                        /* why it is skipped, or NULL */
-	/* Lines that start with Depends, Suggests or Provides, and go on in its format's own
-	 * syntax. */
+	/* Lines that start with the kind of a relation, and go on in its format's own syntax. */
 	struct buffer relations;
 	/* The rest is there only if it has been read whole. */
 	bool is_whole;

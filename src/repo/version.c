@@ -163,28 +163,55 @@ struct version {
 	struct span epoch, upstream, release;
 };
 
-static struct version split(const char *text)
+static struct version split(struct span text)
 {
-	size_t digits = strspn(text, "0123456789");
-	const char *start = text[digits] == ':' ? text + digits + 1 : text;
-	const char *dash = strrchr(start, '-');
+	struct span rest = text, epoch = take_while(&rest, isdigit);
+	bool has_epoch = span_starts_with(rest, ":");
+	const uint8_t *dash;
+	size_t end;
 
-	return (struct version){
-		span_slice(span_of(text), 0, start > text ? digits : 0),
-		span_slice(span_of(start), 0, dash ? (size_t)(dash - start) : strlen(start)),
-		span_of(dash ? dash + 1 : ""),
-	};
+	text = span_slice(text, has_epoch ? epoch.size + 1 : 0, text.size);
+	dash = text.size > 0 ? memrchr(text.data, '-', text.size) : NULL;
+	end = dash ? (size_t)(dash - text.data) : text.size;
+	return (struct version){ span_slice(epoch, 0, has_epoch ? epoch.size : 0),
+				 span_slice(text, 0, end),
+				 span_slice(text, end + (dash != NULL), text.size) };
 }
 
-int version_compare(enum package_format format, const char *a, const char *b)
+static int compare_versions(enum package_format format, struct version one, struct version other)
 {
 	static int (*const rules[FORMAT_COUNT])(struct span,
 						struct span) = { compare_deb, compare_rpm,
 								 compare_pacman, compare_apk };
-	struct version one = split(a), other = split(b);
 	int order = compare_numbers(&one.epoch, &other.epoch);
 
 	if (order == 0)
 		order = rules[format](one.upstream, other.upstream);
 	return order != 0 ? order : rules[format](one.release, other.release);
+}
+
+int version_compare(enum package_format format, const char *a, const char *b)
+{
+	return compare_versions(format, split(span_of(a)), split(span_of(b)));
+}
+
+static int is_before_bound(int byte)
+{
+	return strchr("( <=>~", byte) != NULL;
+}
+
+/* For all but dpkg, a bound with no release stands for every release. */
+bool version_meets(enum package_format format, const char *version, struct span constraint)
+{
+	struct span sign = take_while(&constraint, is_before_bound);
+	struct version own = split(span_of(version));
+	struct version bound = split(span_trim(span_split(&constraint, ')')));
+	int order;
+
+	if (format != FORMAT_DEB && bound.release.size == 0)
+		own.release = bound.release;
+	order = compare_versions(format, own, bound);
+	return bound.upstream.size == 0 || span_contains(sign, order < 0   ? '<'
+							       : order > 0 ? '>'
+									   : '=');
 }

@@ -1,5 +1,6 @@
 # What package managers' hooks call, and the recipes for them.
 libcore_a_SOURCES += \
+	src/system/obsoletes.c src/system/obsoletes.h \
 	src/system/relations.c src/system/relations.h \
 	src/system/repo-system.c src/system/repo-system.h \
 	src/system/apply.c src/system/apply.h src/system/apply-jdk.c \

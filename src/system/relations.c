@@ -144,6 +144,15 @@ int relations_add(struct packages *packages, struct package *package, enum packa
 	return r;
 }
 
+struct span relations_take(enum package_format format, struct span *list, struct span *constraint)
+{
+	struct span item = span_trim(span_split(list, syntaxes[format].separator));
+	struct span name = before_any(item, syntaxes[format].name_ends);
+
+	*constraint = after(item, before_any(item, "<=>"));
+	return name;
+}
+
 int relations_describe(struct packages *packages, struct span name, struct package **package)
 {
 	*package = packages_add(packages, span_trim(name));
