@@ -74,6 +74,15 @@ pom() {
 	relations_are 'depends -' --from gone --with one.jar app.jar
 }
 
+@test "a build tool that bundles a library does not stand in for it" {
+	merge_jars "$java/tool.jar" one.jar two.jar
+	installed root tool 'Version: 1' /usr/share/java/tool.jar
+	installed root helper 'Depends: libone, libtwo'
+	jvmdb index "$java"
+	relations_are 'depends libone,depends libtwo' --from tool --from helper app.jar
+	relations_are 'depends tool' --from tool app.jar
+}
+
 @test "what a pom, an OSGi header or a module marks as optional is suggested" {
 	for mark in '<artifactId>one</artifactId><optional> true </optional>' '<scope>provided</scope><artifactId>one</artifactId>'; do
 		pom "$mark" >pom.xml
@@ -110,6 +119,9 @@ pom() {
 	cp two.jar two-3.jar
 	pom '<artifactId>two</artifactId>' >pom.xml
 	relations_are 'depends libone,depends -' --pom app.jar=pom.xml --with two-3.jar app.jar
+	cp two.jar second.jar
+	add_entries second.jar 'META-INF/maven/g/two/pom.xml=<project/>'
+	relations_are 'depends libone,depends -' --pom app.jar=pom.xml --with second.jar app.jar
 	expect 2 jvmdb depends --root root --relations --pom other.jar=pom.xml calm.jar
 	expect 2 jvmdb depends --root root --relations --pom calm.jar=missing calm.jar
 }

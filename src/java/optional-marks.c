@@ -119,28 +119,42 @@ static char *file_stem(const char *file)
 	return name.failed ? NULL : name.data ? (char *)name.data : strdup("");
 }
 
-int artifact_names_file(const struct artifact *artifact, const char *path, bool *answer)
+/* Distributions rename the groups, so a library goes by its file's name or its poms' ids. */
+static int match_artifact(const struct artifact *artifact, const struct code_source *library,
+			  bool *is_named, size_t *pom_count)
 {
 	_cleanup_free_ char *file = text_format("%s.jar", artifact->id);
+	_cleanup_free_ char *pom = text_format("/%s/pom.", artifact->id);
 	_cleanup_free_ char *stem = file ? file_stem(file) : NULL;
-	_cleanup_free_ char *own = file_stem(path_name(path));
+	_cleanup_free_ char *own = file_stem(path_name(library->path));
 
-	*answer = stem && own && streq(stem, own);
-	return stem && own ? 0 : -ENOMEM;
+	if (!pom || !stem || !own)
+		return -ENOMEM;
+	*is_named = streq(stem, own);
+	for (size_t i = 0; i < library->poms.count; i++)
+		*pom_count += span_has(library->poms.items[i].name, pom);
+	return 0;
 }
 
-/* Distributions rename the groups, so a library goes by its artifact's id or its file's name. */
-static int is_artifact(const struct artifact *artifact, const struct code_source *library,
-		       bool *answer)
+int artifact_is_jar(const struct artifact *artifact, const struct code_source *jar, bool *answer)
 {
-	_cleanup_free_ char *pom = text_format("/%s/pom.", artifact->id);
+	size_t count = 0;
+	int r = match_artifact(artifact, jar, answer, &count);
 
-	if (!pom || artifact_names_file(artifact, library->path, answer) < 0)
-		return -ENOMEM;
-	*answer |= artifact->real && library->real && streq(artifact->real, library->real);
-	for (size_t i = 0; i < library->poms.count; i++)
-		*answer |= span_has(library->poms.items[i].name, pom);
-	return 0;
+	*answer |= count > 0 && count == jar->poms.count;
+	return r;
+}
+
+/* It may be one of several in a bundle. */
+static int has_artifact(const struct code_source *library, const struct artifact *artifact,
+			bool *answer)
+{
+	size_t count = 0;
+	int r = match_artifact(artifact, library, answer, &count);
+
+	*answer |= count > 0 ||
+		   (artifact->real && library->real && streq(artifact->real, library->real));
+	return r;
 }
 
 /* Of a jar that has several poms, one may need what another can do without. */
@@ -148,9 +162,9 @@ static int is_optional_in_poms(const struct optional_marks *marks,
 			       const struct code_source *library, bool *answer)
 {
 	for (size_t i = 0; i < marks->artifacts.count; i++) {
-		bool is_meant;
+		bool is_meant = false;
 
-		if (is_artifact(&marks->artifacts.items[i], library, &is_meant) < 0)
+		if (has_artifact(library, &marks->artifacts.items[i], &is_meant) < 0)
 			return -ENOMEM;
 		if (is_meant)
 			*answer = marks->artifacts.items[i].is_optional;

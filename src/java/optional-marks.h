@@ -14,8 +14,8 @@ struct artifact {
 	const char *real; /* where its owner has found that jar, or NULL */
 };
 
-/* Whether the jar at PATH is named after it, with any version. It gives 0 or -ENOMEM. */
-int artifact_names_file(const struct artifact *artifact, const char *path, bool *answer);
+/* Whether JAR is named after it, with any version, or has its pom and no other. 0 or -ENOMEM. */
+int artifact_is_jar(const struct artifact *artifact, const struct code_source *jar, bool *answer);
 
 /* A zeroed one is empty. Each list of strings is sorted. */
 struct optional_marks {

@@ -9,8 +9,7 @@ enum {
 	CLEAR_DIFFERENCE = 20, /* in percent */
 };
 
-/* Whether BUNDLE has nearly all of LIBRARY, and a good part of other packages besides. */
-static bool embeds(const struct code_source *bundle, const struct code_source *library)
+bool copies_is_bundle_of(const struct code_source *bundle, const struct code_source *library)
 {
 	size_t lacking = 0, other = 0;
 
@@ -120,7 +119,7 @@ struct ranking copies_rank(const struct code_source *a, const struct code_source
 	if (abs(foreign) < CLEAR_DIFFERENCE && nearer == 0)
 		order = is_named_after(a, b) - is_named_after(b, a);
 	if (order == 0)
-		order = embeds(a, b) - embeds(b, a);
+		order = copies_is_bundle_of(a, b) - copies_is_bundle_of(b, a);
 	if (order != 0 || abs(foreign) >= CLEAR_DIFFERENCE)
 		return (struct ranking){ order != 0 ? order : foreign, true };
 	return (struct ranking){ 1000 * nearer + 100 * (extends(a, b) - extends(b, a)) + foreign,

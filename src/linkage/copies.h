@@ -9,6 +9,8 @@ struct ranking {
 	bool is_clear;
 };
 
+/* Whether BUNDLE has nearly all of LIBRARY, and a good part of other packages besides. */
+bool copies_is_bundle_of(const struct code_source *bundle, const struct code_source *library);
 /* Both have the class NAME, which USER needs, unless that is NULL. */
 struct ranking copies_rank(const struct code_source *a, const struct code_source *b,
 			   struct span name, const struct code_source *user);

@@ -190,18 +190,21 @@ static int read_poms(struct examination *examination, const char *jar)
 	return 0;
 }
 
-/* *OUT stays NULL unless another jar of the same build is named after it. */
+/* *OUT stays NULL unless another jar of the same build is that artifact. */
 static int find_sibling(const struct scope *scope, const struct artifact *artifact,
 			const char **out)
 {
 	const struct strings *given = scope->libraries->given;
 
 	for (size_t i = 0; !*out && i < given->count; i++) {
-		bool is_named;
+		struct code_source *jar;
+		bool is_meant = false;
+		struct cause cause;
+		int r = libraries_open(scope->libraries, given->items[i], &jar, &cause);
 
-		if (artifact_names_file(artifact, given->items[i], &is_named) < 0)
+		if (r == -ENOMEM || (r >= 0 && artifact_is_jar(artifact, jar, &is_meant) < 0))
 			return -ENOMEM;
-		if (is_named && !streq(given->items[i], subject_file(scope->subject)->real))
+		if (is_meant && !streq(given->items[i], subject_file(scope->subject)->real))
 			*out = given->items[i];
 	}
 	return 0;

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "java/class-path.h"
+#include "linkage/copies.h"
 #include "linkage/scope.h"
 
 /* A Class-Path may well name a jar that is optional, and is not installed. */
@@ -79,6 +80,45 @@ static int distance_of(const struct scope *scope, const struct recorded_file *fi
 	return r;
 }
 
+/* Whether each of the first COUNT providers is a bundle of the one at INDEX. */
+static int is_in_bundles(const struct scope *scope, const struct providers *providers, size_t count,
+			 size_t index, bool *answer)
+{
+	struct code_source *library, *nearer;
+	int r = loader_jar(scope->loader, providers->items[index].file, &library);
+
+	*answer = true;
+	for (size_t i = 0; r >= 0 && *answer && i < count; i++) {
+		r = loader_jar(scope->loader, providers->items[i].file, &nearer);
+		*answer = r >= 0 && copies_is_bundle_of(nearer, library);
+	}
+	return r;
+}
+
+static void move_up(struct providers *providers, size_t index, size_t *kept)
+{
+	struct provider provider = providers->items[index];
+
+	providers->items[index] = providers->items[*kept];
+	providers->items[(*kept)++] = provider;
+}
+
+/* A build tool may bundle a library, which the build has as well through some other package. */
+static int keep_bundled(const struct scope *scope, struct providers *providers, size_t *kept)
+{
+	size_t nearest_count = *kept;
+	int r = 0;
+
+	for (size_t i = nearest_count; r >= 0 && i < providers->count; i++) {
+		bool is_bundled = false;
+
+		r = is_in_bundles(scope, providers, nearest_count, i, &is_bundled);
+		if (is_bundled)
+			move_up(providers, i, kept);
+	}
+	return r;
+}
+
 /* The other jars of its own package may be alternatives to the subject, and so hide no declared
  * one. */
 int sight_narrow(struct scope *scope, struct need *need)
@@ -87,6 +127,7 @@ int sight_narrow(struct scope *scope, struct need *need)
 	unsigned distance, nearest = DISTANCE_UNDECLARED;
 	bool has_own = false;
 	size_t kept = 0;
+	int r;
 
 	for (size_t i = 0; i < providers->count; i++) {
 		if (distance_of(scope, providers->items[i].file, &distance) < 0)
@@ -98,18 +139,16 @@ int sight_narrow(struct scope *scope, struct need *need)
 	if (has_own)
 		nearest = MIN(nearest, DISTANCE_SUGGESTS);
 	for (size_t i = 0; providers->count > 1 && i < providers->count; i++) {
-		struct provider provider = providers->items[i];
-
-		if (distance_of(scope, provider.file, &distance) < 0)
+		if (distance_of(scope, providers->items[i].file, &distance) < 0)
 			return -ENOMEM;
-		if (distance <= nearest) {
-			providers->items[i] = providers->items[kept];
-			providers->items[kept++] = provider;
-		}
+		if (distance <= nearest)
+			move_up(providers, i, &kept);
 	}
+	r = scope->libraries->source && !has_own && kept > 0 ? keep_bundled(scope, providers, &kept)
+							     : 0;
 	while (providers->count > MAX(kept, 1))
 		free(providers->items[--providers->count].name);
-	return 0;
+	return r;
 }
 
 static int add_having(const struct code_sources *list, struct span package,
