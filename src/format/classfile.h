@@ -117,6 +117,12 @@ void pool_append_text(struct buffer *pool, struct span text);
 bool class_name_valid(struct span name, char separator);
 /* Whether a string constant looks like the name of a class in a package, as a.b.Name does. */
 bool text_names_class(struct span text);
+/* Whether a/b/C is in a package that only the JDK may define. */
+static inline bool class_is_reserved(struct span name)
+{
+	return span_starts_with(name, "java/");
+}
+
 /* What precedes the last slash of a/b/C. */
 struct span class_package(struct span name);
 /* Turns a/b/C, as a class file has it, into a.b.C in UTF-8, for the caller to free. */

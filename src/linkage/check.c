@@ -99,7 +99,7 @@ static int check_class(struct checker *checker, const struct parsed_class *parse
 	if (r >= 0 && !class->parsed)
 		return checker_report(
 			checker,
-			&(struct failure){ span_starts_with(class->name, "java/") && !class->module
+			&(struct failure){ class_is_reserved(class->name) && !class->module
 						   ? LINK_SECURITY
 						   : LINK_NO_CLASS,
 					   { .owner = class->name },

@@ -15,9 +15,10 @@ int class_set_add_hash(struct class_set *set, uint64_t hash)
 		       : -ENOMEM;
 }
 
+/* No library provides java.lang.Object, and every class would count as its user. */
 int class_set_add(struct class_set *set, struct span name)
 {
-	return class_set_add_hash(set, span_hash(name));
+	return class_is_reserved(name) ? 0 : class_set_add_hash(set, span_hash(name));
 }
 
 bool class_set_has_hash(const struct class_set *set, uint64_t hash)

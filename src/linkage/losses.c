@@ -14,15 +14,16 @@ static int check_entry(void *data, const struct class_path_url *url)
 {
 	const struct entry_search *search = data;
 	_cleanup_code_sources_ struct code_sources closure = { 0 };
-	const struct replacement *replacement;
-	struct code_source *old = NULL, *new;
+	const char *real = libraries_real(search->before->libraries, url->path);
+	const struct replacement *replacement = replacement_at(search->after->replacements, real);
+	struct code_source *new;
 	struct cause cause;
-	int r = loader_open(search->after, url->path, &new, &cause);
+	int r;
 
-	if (r == -ENOENT && loader_open(search->before, url->path, &old, &cause) == -ENOMEM)
-		return -ENOMEM;
-	replacement = replacement_of(search->after->replacements, old);
-	if (!replacement)
+	if (!replacement || replacement->place)
+		return real ? 0 : -ENOMEM;
+	r = loader_open(search->after, url->path, &new, &cause);
+	if (r != -ENOENT)
 		return r == -ENOMEM ? r : 0;
 	r = loader_closure(search->after, search->jar, NULL, &closure);
 	if (r < 0 || code_sources_contain(&closure, replacement->new_jar))
@@ -31,7 +32,7 @@ static int check_entry(void *data, const struct class_path_url *url)
 			    &(struct failure){ LINK_NO_CLASS,
 					       { .owner = span_of(path_name(url->path)) },
 					       "is on the Class-Path, and is gone",
-					       .provider = old });
+					       .provider = replacement->old_jar });
 }
 
 int losses_in_class_path(const struct loader *before, const struct loader *after,

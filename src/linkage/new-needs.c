@@ -13,7 +13,7 @@ struct use_search {
 
 static bool is_outside(const struct use_search *search, struct span class)
 {
-	return class.size > 0 && !span_starts_with(class, "java/") &&
+	return class.size > 0 && !class_is_reserved(class) &&
 	       !table_get(&search->subject->owners, class);
 }
 

@@ -101,7 +101,7 @@ static int look_up(struct scope *scope, struct need *need)
 	const struct loader *loader = scope->loader;
 	const struct module_package *package =
 		loader->layer ? boot_layer_find(loader->layer, need->name) : NULL;
-	bool is_reserved = span_starts_with(need->name, "java/");
+	bool is_reserved = class_is_reserved(need->name);
 	struct code_source *source = NULL;
 	int r = 0;
 

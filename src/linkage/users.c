@@ -17,7 +17,8 @@ struct mentions {
 	ARRAY(uint64_t) names;
 	ARRAY(struct parentage) parents;
 	bool is_user;
-	bool is_read;
+	bool is_opened;
+	bool is_read;        /* its classes too */
 	struct buffer bytes; /* of the summary, for a jar that has one and is not read yet */
 	struct skeleton_summary summary;
 };
@@ -117,6 +118,8 @@ static int read_jar(void *data, size_t place)
 	if (r >= 0 && search->query->is_user)
 		r = search->query->is_user(search->query->data, &subject,
 					   &reading.mentions->is_user);
+	if (!reading.mentions->is_read)
+		return r == -ENOMEM ? r : 0;
 	for (size_t i = 0; r >= 0 && i < subject_file(&subject)->services.count; i++)
 		if (code_source_providers(subject_file(&subject),
 					  &subject_file(&subject)->services.items[i], add_provider,
@@ -149,10 +152,9 @@ static int want_subclasses(struct user_search *search)
 	return 0;
 }
 
-static bool may_be_user(const struct user_query *query, const struct skeleton_summary *summary)
+static bool may_name_wanted(const struct user_query *query, const struct skeleton_summary *summary)
 {
-	return (summary->traits & query->traits) ||
-	       class_set_may_be_named(query->classes, summary) ||
+	return class_set_may_be_named(query->classes, summary) ||
 	       (query->more && class_set_may_be_named(query->more, summary));
 }
 
@@ -179,14 +181,18 @@ static int choose_round(struct user_search *search)
 		struct mentions *mentions = &search->mentions[i];
 		size_t *added;
 
-		if (mentions->is_read ||
-		    (mentions->bytes.size > 0 && !may_be_user(search->query, &mentions->summary)))
+		if (mentions->is_read)
+			continue;
+		mentions->is_read = mentions->bytes.size == 0 ||
+				    may_name_wanted(search->query, &mentions->summary);
+		if (!mentions->is_read &&
+		    (mentions->is_opened || !(mentions->summary.traits & search->query->traits)))
 			continue;
 		/* Its summary says as much as reading it would. */
-		mentions->is_read = true;
 		mentions->is_user = mentions->bytes.size > 0 && search->query->kind == USERS_DIRECT;
 		if (mentions->is_user)
 			continue;
+		mentions->is_opened = true;
 		added = ARRAY_ADD(&search->round);
 		if (!added)
 			return -ENOMEM;

@@ -40,7 +40,7 @@ static int read_origins(struct loader_classes *loaded, struct span list)
 		if (!span_has(line, CLASSLIST_ORIGIN))
 			continue;
 		name = span_split(&line, ' ');
-		if (span_equal(name, last) || span_starts_with(name, "java/"))
+		if (span_equal(name, last) || class_is_reserved(name))
 			continue;
 		last = name;
 		span_split(&line, ' ');
