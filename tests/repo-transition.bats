@@ -311,6 +311,13 @@ put_loader() {
 	assert_contains "$stderr" 'lib_2_all.deb: is in the repository already'
 }
 
+@test "a package of the repository that could not be read is told of" {
+	truncate -s -100 pool/app_1_all.deb
+	jvmdb repo index pool
+	expect 0 jvmdb transition --repo pool --remove bundle
+	assert_contains "$stderr" 'app_1_all.deb: is not judged, since it could not be indexed'
+}
+
 @test "a package that is removed takes its jars along" {
 	install_debs root pool/*.deb
 	jvmdb repo index pool
@@ -460,6 +467,19 @@ jdk_of() {
 	done
 	"$old/bin/java" -cp compiler.jar C
 	PATH=$new/bin:$PATH throws NoClassDefFoundError -cp compiler.jar C
+}
+
+@test "whatever module the new JDK lacks is missed, as JavaFX may be" {
+	jdk=$(test_jdks | head -n 1)
+	"$jdk/bin/jlink" --add-modules java.base --output small
+	java_jar names.jar 'Names=class Names { public static void main(String[] a) { new javax.naming.CompositeName(); } }'
+	put names /usr/share/java/names.jar names.jar
+	package pool names 1
+	jvmdb repo index pool
+	expect 1 jvmdb transition --repo pool --jdk "$jdk" --new-jdk small
+	assert_equal "$(columns 1,4)" 'names javax.naming.CompositeName'
+	"$jdk/bin/java" -cp names.jar Names
+	PATH=$PWD/small/bin:$PATH throws NoClassDefFoundError -cp names.jar Names
 }
 
 @test "for a JDK it also names packages that accept a runtime too old for their classes" {

@@ -158,6 +158,16 @@ static int judge_jdk(const struct invocation *call, struct transition *transitio
 			     &transition->findings);
 }
 
+/* Whoever asks a published database has not seen the warnings of its index. */
+static void warn_of_skipped(const struct context *ctx, const struct repository *repository)
+{
+	for (size_t i = 0; i < repository->packages.count; i++)
+		if (repository->packages.items[i].damage)
+			log_warning(ctx, "%s: is not judged, since it could not be indexed: %s",
+				    repository->packages.items[i].file,
+				    repository->packages.items[i].damage);
+}
+
 static int print_findings(const struct invocation *call, const struct transition *transition)
 {
 	struct json *json = flag_set(call, "json") ? &(struct json){ 0 } : NULL;
@@ -211,6 +221,7 @@ static int run_transition(const struct invocation *call)
 						    &transition.report, &transition.findings);
 	if (r < 0)
 		return r;
+	warn_of_skipped(call->ctx, &transition.linkage.queried.repo.repository);
 	return flag_set(call, "print-ignore")
 		       ? report_overrides(&transition.report, &transition.findings)
 		       : print_findings(call, &transition);

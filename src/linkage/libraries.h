@@ -20,9 +20,10 @@ struct libraries {
 	const struct root *root;
 	struct search_path *path;
 	const struct jdk_modules *jdk;
-	const struct strings *given; /* sorted: files that count as chosen from the start */
-	struct packages *packages;   /* NULL, unless the path is the system's */
-	bool strict;                 /* a bad jar or class is an error */
+	const struct strings *given;       /* sorted: files that count as chosen from the start */
+	struct packages *packages;         /* NULL, unless the path is the system's */
+	bool strict;                       /* a bad jar or class is an error */
+	const struct jdk_modules *old_jdk; /* whose place the JDK takes, or NULL */
 	/* For a build: what stands for its source package, and how far each package is from that.
 	 */
 	const struct package *source;

@@ -138,6 +138,7 @@ int new_jdk_check(struct libraries *libraries, const struct jdk_modules *new,
 		return r;
 	findings_release(out);
 	libraries_release(libraries);
+	libraries->old_jdk = libraries->jdk;
 	libraries->jdk = new;
 	r = linkcheck(libraries, request, out);
 	if (r < 0)

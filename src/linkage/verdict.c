@@ -20,12 +20,14 @@ static bool is_left_behind(const struct checker *checker)
 int checker_is_certain(const struct checker *checker, const struct need *missing, bool *answer)
 {
 	struct scope *scope = checker->hierarchy.scope;
+	const struct jdk_modules *old_jdk = scope->libraries->old_jdk;
 	_cleanup_code_sources_ struct code_sources sources = { 0 };
 	int r = 0;
 
 	*answer = missing->module || scope->has_lost_jar ||
 		  jdk_package_of(scope->libraries->jdk, missing->name) ||
 		  class_was_of_jdk(missing->name) ||
+		  (old_jdk && jdk_package_of(old_jdk, missing->name)) ||
 		  span_equal(checker->class, buffer_span(&checker->main_class));
 	if (!*answer)
 		r = sight_package(scope, class_package(missing->name), DISTANCE_UNDECLARED,
