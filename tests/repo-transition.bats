@@ -164,6 +164,43 @@ runs_app() {
 	breaks 'native N.f()V'
 }
 
+@test "an upload that newly needs a library which is nowhere is named, though it has no user" {
+	compiled=dep.jar java_jar two.jar 'Two=class Two { dep.Dep d = new dep.Dep(); }'
+	rm pool/dep_*
+	put far /usr/share/far/far.jar calm.jar
+	package pool far 1 lib
+	put far /usr/share/far/far.jar far.jar
+	package new far 2 lib dep
+	breaks 'far dep.Dep'
+	throws NoClassDefFoundError -cp 'root/usr/share/far/far.jar:root/usr/share/java/*' Far
+
+	cp far.jar marked.jar
+	add_entries marked.jar 'META-INF/maven/g/far/pom.xml=<project><dependencies><dependency><artifactId>dep</artifactId>
+		<optional>true</optional></dependency></dependencies></project>'
+	put far /usr/share/far/far.jar marked.jar
+	package new far 2 lib
+	breaks ''
+
+	put far /usr/share/far/far.jar far.jar
+	package pool far 1 lib
+	merge_jars both.jar far.jar two.jar
+	put far /usr/share/far/far.jar both.jar
+	package new far 2 lib
+	breaks ''
+}
+
+@test "and so is one whose jar comes with a package that has lost its JNI library" {
+	put native /usr/share/java/native.jar native.jar
+	package pool native 1 jni
+	put_jni 1 bound.so
+	package pool jni 1
+	put_loader 'System.loadLibrary("n"); f()'
+	package new native 2 jni
+	package new jni 2
+	breaks 'native N.f()V'
+	throws UnsatisfiedLinkError -Djava.library.path=root/usr/lib/jni -cp root/usr/share/java/native.jar N
+}
+
 put_jni() {
 	put jni "/usr/lib/jni/libn$1.so" "$2"
 	put jni /usr/lib/jni/libn.so "->libn$1.so"

@@ -313,20 +313,44 @@ int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 	return r;
 }
 
-/* The package would do well to suggest what the pom has as optional, and nothing breaks if not. */
-static int excuse_optional(const struct new_needs *needs, const struct loader *loader,
-			   struct finding *finding)
+static bool lacks_library(const struct finding *finding)
+{
+	return finding->verdict == VERDICT_UNDECLARED ||
+	       (finding->verdict == VERDICT_ABSENT && finding->error == LINK_NO_CLASS);
+}
+
+/* Whether the old jar did without all of the package of the class a/b/C too. */
+static bool was_absent(const struct scope *before, struct span class)
+{
+	for (size_t i = 0; i < before->needs.count; i++)
+		if (need_is_missing(before->needs.items[i]) &&
+		    span_equal(class_package(before->needs.items[i]->name), class_package(class)))
+			return true;
+	return false;
+}
+
+/*
+ * A library that the new jar lacks is optional if its pom says so. Otherwise an upload needs it,
+ * whether some package has it or none.
+ */
+static int judge_lack(const struct new_needs *needs, const struct scope *after,
+		      struct finding *finding)
 {
 	_cleanup_free_ char *class = class_name_internal(span_of(finding->target));
 	struct code_source *library = NULL;
 	bool is_optional = false;
 	struct cause cause;
 
-	if (!class || loader_open(loader, finding->provider, &library, &cause) == -ENOMEM ||
+	if (!class ||
+	    (finding->provider &&
+	     loader_open(after->loader, finding->provider, &library, &cause) == -ENOMEM) ||
 	    optional_marks_in_pom(&needs->marks, span_of(class), library, &is_optional) < 0)
 		return -ENOMEM;
 	if (is_optional)
 		finding->verdict = VERDICT_ABSENT;
+	else if (finding->verdict == VERDICT_ABSENT && needs->replacement->owner &&
+		 !was_absent(after->before, span_of(class)))
+		finding->verdict = VERDICT_BROKEN;
 	return 0;
 }
 
@@ -340,9 +364,8 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 	int r = replacement->new_jar ? compare(upgrade, &before, &after, NULL, findings) : 0;
 
 	for (size_t i = 0; r >= 0 && i < findings->count; i++)
-		if (findings->items[i].verdict == VERDICT_UNDECLARED)
-			r = excuse_optional(&upgrade->needs[index], after.loader,
-					    &findings->items[i]);
+		if (lacks_library(&findings->items[i]))
+			r = judge_lack(&upgrade->needs[index], &after, &findings->items[i]);
 	if (r < 0 || !replacement->new_jar)
 		return r;
 	r = library_names_check(&after, findings);
