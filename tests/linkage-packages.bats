@@ -111,7 +111,7 @@ machine() {
 	assert_silent jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=needy.jar /usr/share/app/app.jar
 	add_entries root/usr/share/app/app.jar 'META-INF/MANIFEST.MF=Class-Path: /usr/share/java/lib.jar\n'
 	expect 1 jvmdb linkcheck --root root --replace /usr/share/java/lib.jar=needy.jar /usr/share/app/app.jar
-	assert_contains "$output" 'is on no Class-Path of this one'
+	assert_contains "$output" 'is not on this class path'
 }
 
 @test "jars that are replaced together are judged as they would be once installed" {

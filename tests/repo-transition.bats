@@ -136,6 +136,95 @@ runs_app() {
 	assert_contains "$output" 'needs a dependency on dep'
 }
 
+# put_launchers: two packages that run calm.jar, one from a directory of links and one by a script.
+put_launchers() {
+	rm pool/{app,far}_*
+	put linked /usr/share/linked/lib/calm.jar '->../../calm/calm.jar'
+	put linked /usr/share/linked/lib/lib.jar '->../../java/lib-1.jar'
+	package pool linked 1 calm
+	printf '%s\n' '#!/bin/sh' 'J=/usr/share/java' 'exec java -cp "/usr/share/scripted/main.jar:$J/lib.jar" Calm' >script
+	put scripted /usr/bin/scripted script
+	put scripted /usr/share/scripted/main.jar calm.jar
+	package pool scripted 1 lib
+	linked=(-cp 'root/usr/share/linked/lib/*' Calm)
+	scripted=(-cp root/usr/share/scripted/main.jar:root/usr/share/java/lib.jar Calm)
+}
+
+@test "a package's links and scripts make a class path, which gets no jar that they do not name" {
+	put_launchers
+	put_library 1 needy.jar
+	package new lib 2 dep
+	breaks 'linked dep.Dep,scripted dep.Dep'
+	throws NoClassDefFoundError "${linked[@]}"
+	throws NoClassDefFoundError "${scripted[@]}"
+	add_entries needy.jar 'META-INF/MANIFEST.MF=Class-Path: /usr/share/java/dep.jar dep.jar\n'
+	put_library 1 needy.jar
+	package new lib 2 dep
+	breaks ''
+	java "${linked[@]}"
+	java "${scripted[@]}"
+
+	put_library 1 gone.jar
+	put more /usr/share/java/more.jar kept.jar
+	package new lib 2 more
+	package new more 2
+	breaks 'linked lib.Kept,scripted lib.Kept'
+	assert_contains "$output" 'is in a jar that is not on this class path'
+	throws NoClassDefFoundError "${linked[@]}"
+	throws NoClassDefFoundError "${scripted[@]}"
+	java -cp 'root/usr/share/calm/calm.jar:root/usr/share/java/lib.jar:root/usr/share/java/more.jar' Calm
+}
+
+@test "and they lose a jar that is renamed" {
+	put_launchers
+	put_library 2 lib.jar
+	package new lib 2 dep
+	breaks 'linked lib.Kept'
+	throws NoClassDefFoundError "${linked[@]}"
+	java "${scripted[@]}"
+	put lib /usr/share/java/lib-1.jar lib.jar
+	package new lib 2 dep
+	breaks 'scripted lib.jar'
+	throws NoClassDefFoundError "${scripted[@]}"
+
+	for line in 'find_jars dep \\\n lib' 'CLASSPATH=$(build-classpath dep lib)'; do
+		printf '#!/bin/sh\n%b\n' "$line" >script
+		put scripted /usr/bin/scripted script
+		package pool scripted 1 lib
+		put lib /usr/share/java/lib-1.jar lib.jar
+		package new lib 2 dep
+		breaks 'scripted lib.jar'
+	done
+}
+
+@test "jars that are merged break nothing" {
+	put_library 1 lib.jar
+	put lib /usr/share/java/lib-api.jar kept.jar
+	package pool lib 1 dep
+	put indirect /usr/share/indirect/calm.jar calm.jar
+	package pool indirect 1 calm
+	put_library 2 lib.jar
+	put lib /usr/share/java/lib-api.jar '->lib.jar'
+	package new lib 2 dep
+	breaks ''
+	runs_app
+}
+
+@test "a class whose parent is undeclared is judged all the same" {
+	rm pool/*
+	compiled=lib.jar:dep.jar java_jar child.jar 'Child=class Child extends dep.Dep { public static void main(String[] a) { new lib.Gone(); } }'
+	put child /usr/share/java/child.jar child.jar
+	package pool child 1 lib
+	put dep /usr/share/java/dep.jar dep.jar
+	package pool dep 1
+	put_library 1 lib.jar
+	package pool lib 1
+	put_library 2 kept.jar
+	package new lib 2
+	breaks 'child lib.Gone'
+	throws NoClassDefFoundError -cp 'root/usr/share/java/*' Child
+}
+
 @test "a user that does not declare the library gets what the new one depends on along with it" {
 	rm pool/{app,far,bundle}_*
 	put calm /usr/share/calm/calm.jar calm.jar
@@ -159,6 +248,8 @@ runs_app() {
 	put_jni 2 bound.so
 	package new jni 2
 	breaks ''
+	put rival /usr/lib/jni/librival.so bound.so
+	package pool rival 1
 	put_jni 2 unbound.so
 	package new jni 2
 	breaks 'native N.f()V'
@@ -504,6 +595,19 @@ jdk_of() {
 	done
 	"$old/bin/java" -cp compiler.jar C
 	PATH=$new/bin:$PATH throws NoClassDefFoundError -cp compiler.jar C
+}
+
+@test "a method that threw unless an option was set, and now always does, is news" {
+	old=$(jdk_of 21) new=$(jdk_of 25)
+	[[ -n $old && -n $new ]] || missing 'JDKs 21 and 25'
+	java_jar guard.jar 'G=class G { public static void main(String[] a) { System.setSecurityManager(new SecurityManager()); } }' 2>/dev/null
+	put guard /usr/share/java/guard.jar guard.jar
+	package pool guard 1
+	jvmdb repo index pool
+	expect 1 jvmdb transition --repo pool --jdk "$old" --new-jdk "$new"
+	assert_equal "$(columns 1,2,5)" 'guard 1 throws always throws'
+	"$old/bin/java" -Djava.security.manager=allow -cp guard.jar G 2>/dev/null
+	PATH=$new/bin:$PATH throws UnsupportedOperationException -cp guard.jar G
 }
 
 @test "whatever module the new JDK lacks is missed, as JavaFX may be" {

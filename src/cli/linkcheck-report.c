@@ -176,10 +176,16 @@ static int find_owners(const struct linkage *linkage, const struct findings *fin
 {
 	_cleanup_strings_ struct strings files = { 0 };
 
-	for (size_t i = 0; i < findings->count; i++)
-		if ((i == 0 || !streq(findings->items[i].jar, findings->items[i - 1].jar)) &&
-		    strings_add(&files, findings->items[i].jar) < 0)
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *finding = &findings->items[i];
+
+		if (i > 0 && streq(finding->jar, finding[-1].jar))
+			continue;
+		if ((finding->package
+			     ? package_names_add(packages, finding->jar, finding->package->name)
+			     : strings_add(&files, finding->jar)) < 0)
 			return -ENOMEM;
+	}
 	return package_names_find(linkage->libraries.ctx, &linkage->queried.root,
 				  linkage->libraries.packages, &files, packages);
 }

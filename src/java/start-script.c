@@ -13,6 +13,8 @@ struct script_reader {
 	struct buffer word;
 	bool has_more; /* it gives the program classes from places that it does not spell out */
 	const char *suffix; /* that the name of the jar may lack, or NULL if none is awaited */
+	bool is_in_list;    /* the words are those of jars, which may lack their suffix */
+	struct strings named;
 };
 
 static void drop_value(void *value)
@@ -25,6 +27,7 @@ static void script_reader_release(struct script_reader *reader)
 {
 	table_destroy(&reader->variables, drop_value);
 	buffer_release(&reader->word);
+	strings_release(&reader->named);
 }
 
 bool path_is_command(struct span path)
@@ -55,6 +58,11 @@ static int is_in_name(int byte)
 static int is_in_word(int byte)
 {
 	return !isspace(byte) && byte != ';';
+}
+
+static int is_quote(int byte)
+{
+	return byte == '"' || byte == '\'';
 }
 
 static int is_between_words(int byte)
@@ -109,6 +117,56 @@ static int add_boot_jars(struct script_reader *reader, struct span option, struc
 	return r;
 }
 
+/* The directories of PATH that are below /usr/share/java, each with its slash. */
+static struct span subdirectories_of(struct span path, bool is_relative)
+{
+	static const char top[] = "/usr/share/java/";
+	size_t start = span_starts_with(path, top) ? strlen(top) : is_relative ? 0 : path.size;
+
+	path = span_slice(path, start, path.size);
+	while (path.size > 0 && path.data[path.size - 1] != '/')
+		path.size--;
+	return span_starts_with(path, "/") || span_contains(path, '$') || span_has(path, "..")
+		       ? span_of("")
+		       : path;
+}
+
+static int add_named(struct script_reader *reader, struct span path)
+{
+	const char *name;
+	bool has_suffix;
+
+	expand(reader, path);
+	name = buffer_text(&reader->word);
+	has_suffix = ends_with(name, ".jar");
+	if (!isalnum((uint8_t)*name) || strchr(name, '*') || !(has_suffix || reader->is_in_list))
+		return 0;
+	return strings_take(&reader->named,
+			    text_format(NAMED_JAR_MARK "%.*s%s%s",
+					SPAN_ARGS(subdirectories_of(path, reader->is_in_list)),
+					name, has_suffix ? "" : ".jar"));
+}
+
+/* Debian's java-wrappers and Fedora's javapackages take lists of jars. */
+static int find_named(struct script_reader *reader, struct span word)
+{
+	int r = 0;
+
+	if (span_is(word, "find_jars") || span_ends_with(word, "build-classpath")) {
+		reader->is_in_list = true;
+		return 0;
+	}
+	if (span_contains(word, '='))
+		span_split(&word, '=');
+	while (r >= 0 && word.size > 0) {
+		struct span path = span_split(&word, ':');
+
+		take_while(&path, is_quote);
+		r = add_named(reader, path);
+	}
+	return r;
+}
+
 /* Options may come between -jar and the jar. The other two words are of Debian's java-wrappers. */
 static int read_word(struct script_reader *reader, struct span word, struct strings *names)
 {
@@ -143,7 +201,8 @@ int start_script_jars(struct span script, struct strings *names)
 	_cleanup_strings_ struct strings found = { 0 };
 	int r = 0;
 
-	if (!span_starts_with(script, "#!") || !span_has(script, "jar"))
+	if (!span_starts_with(script, "#!") ||
+	    !(span_has(script, "jar") || span_has(script, "build-classpath")))
 		return 0;
 	reader.has_more = span_has(script, "find_jar_classpath") &&
 			  (span_has(script, "find_jars") || span_has(script, "CLASSPATH"));
@@ -151,12 +210,19 @@ int start_script_jars(struct span script, struct strings *names)
 		struct span line = span_uncomment(span_split(&script, '\n'), '#');
 		bool goes_on = span_ends_with(line, "\\");
 
-		for (; r >= 0 && line.size > 0; take_while(&line, is_between_words))
-			r = read_word(&reader, take_while(&line, is_in_word), &found);
+		for (; r >= 0 && line.size > 0; take_while(&line, is_between_words)) {
+			struct span word = take_while(&line, is_in_word);
+
+			r = find_named(&reader, word);
+			if (r >= 0)
+				r = read_word(&reader, word, &found);
+		}
+		reader.is_in_list &= goes_on;
 		reader.suffix = goes_on ? reader.suffix : NULL;
 	}
 	strings_sort(&found);
-	if (r < 0 || reader.word.failed)
+	strings_sort(&reader.named);
+	if (r < 0 || reader.word.failed || strings_add_all(names, &reader.named) < 0)
 		return -ENOMEM;
 	return reader.has_more ? 0 : strings_add_all(names, &found);
 }

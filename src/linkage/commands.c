@@ -25,6 +25,29 @@ static int read_command(const struct root *root, const char *path, struct string
 	return start_script_jars(buffer_span(&script), names);
 }
 
+int commands_visit(const struct packages *packages, const struct package *package,
+		   int (*visit)(void *data, const char *command, const char *name), void *data)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i + 1 < package->started.count; i += 2)
+		r = visit(data, package->started.items[i], package->started.items[i + 1]);
+	for (size_t i = 0; r >= 0 && i < package->commands.count; i++) {
+		_cleanup_strings_ struct strings names = { 0 };
+
+		r = read_command(packages->root, package->commands.items[i], &names);
+		for (size_t j = 0; r >= 0 && j < names.count; j++)
+			r = visit(data, package->commands.items[i], names.items[j]);
+	}
+	return r;
+}
+
+static int add_name(void *names, const char *command, const char *name)
+{
+	(void)command;
+	return starts_with(name, NAMED_JAR_MARK) ? 0 : strings_add(names, name);
+}
+
 static int list_names(const struct scope *scope, struct strings *names)
 {
 	const struct packages *packages = scope->libraries->packages;
@@ -34,12 +57,9 @@ static int list_names(const struct scope *scope, struct strings *names)
 		const struct package *package =
 			package_on_side(packages->all.items[i], loader_side(scope->loader));
 
-		if (i != scope->package->index &&
-		    !strings_contain(&package->depends, scope->package->name))
-			continue;
-		r = strings_add_all(names, &package->started);
-		for (size_t j = 0; r >= 0 && j < package->commands.count; j++)
-			r = read_command(packages->root, package->commands.items[j], names);
+		if (i == scope->package->index ||
+		    strings_contain(&package->depends, scope->package->name))
+			r = commands_visit(packages, package, add_name, names);
 	}
 	return r;
 }

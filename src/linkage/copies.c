@@ -104,6 +104,14 @@ static bool extends(const struct code_source *a, const struct code_source *b)
 	return a->classes.count > b->classes.count;
 }
 
+bool copies_share_a_class(const struct code_source *one, const struct code_source *other)
+{
+	for (size_t i = 0; i < one->classes.count; i++)
+		if (code_source_find(other, one->classes.items[i].name))
+			return true;
+	return false;
+}
+
 bool copies_go_together(const struct code_source *a, const struct code_source *b)
 {
 	return likeness(a, b) == 3;

@@ -49,7 +49,7 @@ struct open_call {
 	unsigned called; /* a bit for each side */
 };
 
-/* It owns all that it points to. */
+/* It owns its text and its call. */
 struct finding {
 	enum verdict verdict;
 	enum link_error error;
@@ -58,8 +58,9 @@ struct finding {
 	char *target;   /* a.b.C, a.b.C.field:TYPE or a.b.C.method(DESCRIPTOR) */
 	char *provider; /* or NULL */
 	char *why;
-	char *remedy;           /* the package to depend on, or NULL */
-	struct open_call *call; /* or NULL */
+	char *remedy;                  /* the package to depend on, or NULL */
+	struct open_call *call;        /* or NULL */
+	const struct package *package; /* borrowed: whose it is, if JAR does not tell; or NULL */
 };
 
 /* A zeroed list is empty. */

@@ -71,6 +71,14 @@ static int leads_to(const struct root *root, const struct loads *loads, const ch
 	return 0;
 }
 
+/* Whether a library's package was built with the jar's, and stays. A rebuild adds to its version.
+ */
+static bool is_left_behind(const struct package *library, const struct package *jar)
+{
+	return library && !library->successor && library->version && jar && jar->version &&
+	       starts_with(library->version, jar->version);
+}
+
 /* Sets *WHY to a phrase unless the new jar is known to load LIBRARY, or to leave that to others. */
 static int judge(const struct name_check *check, const struct recorded_file *library,
 		 const char **why)
@@ -91,7 +99,8 @@ static int judge(const struct name_check *check, const struct recorded_file *lib
 		return 0;
 	if (was_named && !check->new.has_computed)
 		*why = "is in a library that the new jar no longer loads by its name";
-	else if (check->new.has_computed && is_upload && !replacement &&owner && !owner->successor)
+	else if (check->new.has_computed && is_upload &&
+		 !replacement &&is_left_behind(owner, check->after->package))
 		*why = "is in a library that is not uploaded with the jar, which computes its name";
 	return 0;
 }

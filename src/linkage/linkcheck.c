@@ -238,7 +238,7 @@ static int open_upgrade(struct check_run *run)
 	findings_settle(&known);
 	findings_subtract(run->out, &known);
 	run->upgrade = (struct upgrade){ &run->view, .replacements = run->request->replacements };
-	return upgrade_open(&run->upgrade);
+	return upgrade_open(&run->upgrade, run->out);
 }
 
 static int check_all(struct libraries *libraries, const struct linkcheck_request *request,

@@ -99,18 +99,11 @@ int losses_in_services(const struct replacement *replacement, struct findings *f
 static int is_declared(const struct scope *scope, const struct native_binding *binding,
 		       bool *answer)
 {
-	for (size_t i = 0; !*answer && i < binding->libraries.count; i++) {
-		const struct recorded_file *file = binding->libraries.items[i].file;
-		const struct replacement *replacement =
-			replacement_recorded(scope->loader->replacements, file);
-		const struct package *owner = replacement ? replacement->owner : NULL;
+	int r = 0;
 
-		if (!owner && libraries_owner(scope->libraries, file->path, &owner) < 0)
-			return -ENOMEM;
-		*answer = !scope->distances || !owner ||
-			  scope->distances[owner->index] != DISTANCE_UNDECLARED;
-	}
-	return 0;
+	for (size_t i = 0; r >= 0 && !*answer && i < binding->libraries.count; i++)
+		r = native_is_declared(scope, binding->libraries.items[i].file, answer);
+	return r;
 }
 
 /* A jar that is replaced too may know the new name, which library_names_check() sees to. */

@@ -58,6 +58,41 @@ static int bind_to_path(const struct scope *scope, const struct class_body *clas
 	return 0;
 }
 
+int native_is_declared(const struct scope *scope, const struct recorded_file *library, bool *answer)
+{
+	const struct replacement *replacement =
+		replacement_recorded(scope->loader->replacements, library);
+	const struct package *owner = replacement ? replacement->owner : NULL;
+
+	if (!owner && scope->distances &&
+	    libraries_owner(scope->libraries, library->path, &owner) < 0)
+		return -ENOMEM;
+	*answer = !scope->distances || !owner ||
+		  scope->distances[owner->index] != DISTANCE_UNDECLARED;
+	return 0;
+}
+
+/* If the subject's package leads to some of the libraries, the others hide nothing. */
+static int keep_declared(const struct scope *scope, struct providers *libraries)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; libraries->count > 1 && i < libraries->count; i++) {
+		struct provider library = libraries->items[i];
+		bool is_declared;
+
+		if (native_is_declared(scope, library.file, &is_declared) < 0)
+			return -ENOMEM;
+		if (!is_declared)
+			continue;
+		libraries->items[i] = libraries->items[kept];
+		libraries->items[kept++] = library;
+	}
+	while (kept > 0 && libraries->count > kept)
+		free(libraries->items[--libraries->count].name);
+	return 0;
+}
+
 int native_bind(const struct scope *scope, const struct class_body *class,
 		struct native_binding *binding)
 {
@@ -80,6 +115,8 @@ int native_bind(const struct scope *scope, const struct class_body *class,
 	if (bind_to(&scope->subject->embedded, class, binding, &count) < 0)
 		return -ENOMEM;
 	r = libraries_providers(scope->libraries, class->name, KIND_JNI, &binding->libraries);
+	if (r >= 0)
+		r = keep_declared(scope, &binding->libraries);
 	return r < 0 ? r : bind_to_path(scope, class, binding);
 }
 

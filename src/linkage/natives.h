@@ -19,6 +19,9 @@ struct native_binding {
 
 int native_bind(const struct scope *scope, const struct class_body *class,
 		struct native_binding *binding);
+/* Whether the package of the subject leads to LIBRARY, or either has no package. 0 or -ENOMEM. */
+int native_is_declared(const struct scope *scope, const struct recorded_file *library,
+		       bool *answer);
 /* Adds a finding that says WHY the best library cannot be loaded for a CLASS of JAR. */
 int native_report(const struct native_binding *binding, const struct code_source *jar,
 		  const struct class_body *class, const char *why, struct findings *findings);

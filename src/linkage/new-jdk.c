@@ -19,8 +19,9 @@ static char *key_of(const struct finding *finding)
 		return text_format("%s\t%s", finding->jar, finding->provider);
 	if (finding->verdict == VERDICT_ABSENT)
 		return text_format("%s\t%s", finding->jar, finding->target);
-	return text_format("%s\t%s\t%s\t%d", finding->jar, finding->class, finding->target,
-			   finding->error);
+	/* A method that threw unless an option was set may now throw always. */
+	return text_format("%s\t%s\t%s\t%d\t%s", finding->jar, finding->class, finding->target,
+			   finding->error, finding->verdict == VERDICT_THROWS ? finding->why : "");
 }
 
 /* A class that the old JDK could not even load does not break on the new one. */

@@ -337,7 +337,7 @@ static int report(struct scope *scope, struct scope *wider, struct span class,
 	int r = need && wider ? scope_find(wider, need->name, &need) : 0;
 
 	if (r >= 0 && need && need->source) {
-		state = wider ? "is on no Class-Path of this one" : "is undeclared";
+		state = wider ? "is not on this class path" : "is undeclared";
 		failure.provider = need->source;
 		r = loader_owner(scope->loader, need->source->path, &owner);
 	}

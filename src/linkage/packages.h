@@ -25,7 +25,8 @@ struct package {
 	struct strings depends;
 	struct strings suggests;
 	struct strings commands; /* the system's own paths of those that have yet to be read */
-	struct strings started;  /* the names of the jars that its other commands start */
+	struct strings started;  /* pairs for its other commands: a path, and a name of
+				    start_script_jars() */
 };
 
 /* Its owner sets the root, and zeroes the rest. */

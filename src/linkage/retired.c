@@ -120,7 +120,7 @@ int check_manager(const struct attempt *attempt, const struct loaded_class *made
 	r = hands_out(attempt, made, &is_handed_out);
 	if (r >= 0 && is_handed_out) {
 		fail_class(attempt, LINK_SECURITY, made,
-			   "is handed out, and its checks always throw");
+			   "is a security manager, whose checks always throw");
 		attempt->failure->is_retired = true;
 	}
 	return r;

@@ -1,5 +1,7 @@
 #include "linkage/scope.h"
 
+#include "linkage/copies.h"
+
 enum {
 	MAX_DEPTH = 32 /* of the subject's own superclasses, in search of a member */
 };
@@ -52,19 +54,41 @@ static int find_winner(const struct scope *scope, const struct stage *stage, str
 	return r;
 }
 
+/* The other jar of an upload to which the class NAME has moved from that of LOSER; or NULL. */
+static struct code_source *find_moved(const struct replacements *replacements,
+				      const struct replacement *loser, struct span name)
+{
+	for (size_t i = 0; replacements->root.tree && i < replacements->count; i++) {
+		struct code_source *jar = replacements->items[i].new_jar;
+
+		if (jar && code_source_find(jar, name) &&
+		    !copies_share_a_class(loser->new_jar, jar))
+			return jar;
+	}
+	return NULL;
+}
+
 /* An upgrade changes no choice, so that a stray copy of the old class cannot hide a break. */
 static int find_as_before(const struct scope *scope, struct need *need, struct code_source **out)
 {
 	const struct need *earlier = scope_earlier(scope, need->name);
+	const struct replacement *replacement;
 	struct code_source *source;
 	bool is_lost;
 
-	if (!earlier || earlier->providers.count == 0 || !need_is_external(scope->before, earlier))
+	if (!earlier || !need_is_external(scope->before, earlier))
 		return 0;
-	source = replacements_apply(scope->replacements, earlier->source);
+	replacement = replacement_of(scope->replacements, earlier->source);
+	source = replacement ? replacement->new_jar : earlier->source;
+	if (replacement && !code_source_find(source, need->name))
+		source = find_moved(scope->replacements, replacement, need->name);
+	else if (earlier->providers.count == 0)
+		return 0;
+	if (!source)
+		return 0;
 	if (sight_has_lost(scope, earlier, source, &is_lost) < 0)
 		return -ENOMEM;
-	if (!is_lost && code_source_find(source, need->name)) {
+	if (!is_lost) {
 		need->is_undeclared = earlier->is_undeclared;
 		*out = source;
 	}

@@ -230,14 +230,6 @@ static int is_stray_copy(struct scope *scope, const struct need *need,
 	return r;
 }
 
-static bool share_a_class(const struct code_source *one, const struct code_source *other)
-{
-	for (size_t i = 0; i < one->classes.count; i++)
-		if (code_source_find(other, one->classes.items[i].name))
-			return true;
-	return false;
-}
-
 /* The JVM follows the Class-Path of a library too. */
 static int find_behind(const struct scope *scope, const struct code_source *library,
 		       struct span name, struct code_source **out)
@@ -288,13 +280,17 @@ static bool is_past_dead_end(const struct scope *scope, const struct code_source
 	return false;
 }
 
-/* Whoever uses a jar that is replaced is hurt by that, whatever it has declared. */
-static bool is_replaced_under_it(const struct scope *scope, const struct code_source *source)
+/* A user that runs today gets what it uses somehow, and is hurt whatever it has declared. */
+static bool is_had_anyway(const struct scope *scope, const struct code_source *source)
 {
 	const struct replacement *replacement = replacement_of(scope->replacements, source);
+	bool is_user = scope->replacements &&
+		       !replacement_of(scope->replacements, subject_file(scope->subject));
 
-	return replacement &&
-	       (!scope->before || code_sources_contain(&scope->before->used, replacement->old_jar));
+	return (replacement || is_user) &&
+	       (!scope->before ||
+		code_sources_contain(&scope->before->used,
+				     replacement ? replacement->old_jar : source));
 }
 
 int sight_has_lost(const struct scope *scope, const struct need *earlier,
@@ -339,7 +335,7 @@ int sight_confirm(struct scope *scope, struct need *need, struct code_source **s
 		need->rivals.count = 0;
 		return r;
 	}
-	is_stray = lost_by && share_a_class(lost_by->new_jar, *source);
+	is_stray = lost_by && copies_share_a_class(lost_by->new_jar, *source);
 	r = need->distance < DISTANCE_INDIRECT ? 0 : is_stray_copy(scope, need, *source, &is_stray);
 	if (is_stray) {
 		*source = NULL;
@@ -347,6 +343,6 @@ int sight_confirm(struct scope *scope, struct need *need, struct code_source **s
 	}
 	need->is_undeclared = *source &&
 			      ((lost_by && need->distance >= DISTANCE_INDIRECT) || is_outside) &&
-			      (is_lost || !is_replaced_under_it(scope, *source));
+			      (is_lost || !is_had_anyway(scope, *source));
 	return r;
 }

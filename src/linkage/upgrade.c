@@ -7,7 +7,7 @@
 #include "linkage/library-names.h"
 #include "linkage/losses.h"
 
-int upgrade_open(struct upgrade *upgrade)
+int upgrade_open(struct upgrade *upgrade, struct findings *findings)
 {
 	const struct replacements *replacements = upgrade->replacements;
 	const struct view *view = upgrade->view;
@@ -36,7 +36,9 @@ int upgrade_open(struct upgrade *upgrade)
 		    new_needs_find(&upgrade->needs[i], replacement, &upgrade->old_jars[i]) < 0)
 			return -ENOMEM;
 	}
-	return 0;
+	return replacements->root.tree ? launchers_find(&upgrade->launchers, &upgrade->own.before,
+							&upgrade->own.after, findings)
+				       : 0;
 }
 
 void upgrade_release(struct upgrade *upgrade)
@@ -48,6 +50,7 @@ void upgrade_release(struct upgrade *upgrade)
 	}
 	free(upgrade->old_jars);
 	free(upgrade->needs);
+	launchers_release(&upgrade->launchers);
 	class_set_release(&upgrade->changed);
 	loader_release(&upgrade->own.before);
 	loader_release(&upgrade->own.after);
@@ -289,28 +292,90 @@ static bool *mark_affected(const struct upgrade *upgrade, const struct subject *
 	return marks;
 }
 
+/* Tells where a class is that WIDER has, and that a narrower class path has not. */
+static int explain_miss(struct scope *wider, struct finding *finding)
+{
+	_cleanup_free_ char *class = class_name_internal(span_of(finding->target));
+	const struct need *need = NULL;
+	int r = class ? scope_find(wider, span_of(class), &need) : -ENOMEM;
+
+	if (r < 0 || !need->source || need->is_undeclared)
+		return r;
+	free(finding->why);
+	finding->why = strdup("is in a jar that is not on this class path");
+	finding->provider = strdup(need->source->path);
+	return finding->why && finding->provider ? 0 : -ENOMEM;
+}
+
+/* Judges the subject of WIDER by its Class-Path, and by that of LAUNCHER unless this is NULL. */
+static int check_own_view(const struct upgrade *upgrade, struct scope *wider,
+			  const struct launcher *launcher, const bool *only,
+			  struct findings *findings)
+{
+	_cleanup_scope_ struct scope before = scope_of(&upgrade->own.before, wider->subject);
+	_cleanup_scope_ struct scope after = scope_of(&upgrade->own.after, wider->subject);
+	size_t first = findings->count;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && launcher && i < launcher->before.count; i++)
+		r = code_sources_add(&before.class_path, launcher->before.items[i]);
+	for (size_t i = 0; r >= 0 && launcher && i < launcher->after.count; i++)
+		r = code_sources_add(&after.class_path, launcher->after.items[i]);
+	if (r >= 0)
+		r = compare(upgrade, &before, &after, only, findings);
+	for (size_t i = first; r >= 0 && i < findings->count; i++)
+		if (findings->items[i].error == LINK_NO_CLASS && !findings->items[i].provider)
+			r = explain_miss(wider, &findings->items[i]);
+	return r < 0 ? r : check_new_needs(upgrade, &after, wider, findings);
+}
+
+/* Any other failure is the jar's on every class path, and so is for its own package. */
+static bool is_no_miss(struct finding *finding, const struct finding *previous, const void *data)
+{
+	(void)previous;
+	(void)data;
+	return finding->error != LINK_NO_CLASS || !finding->provider;
+}
+
+/* KNOWN has the subject's own findings. */
+static int check_launched(const struct upgrade *upgrade, struct scope *wider,
+			  const struct launcher *launcher, const bool *only,
+			  const struct findings *known, struct findings *findings)
+{
+	const struct launcher_entry *entry =
+		launcher_entry_of(launcher, subject_file(wider->subject)->real);
+	_cleanup_findings_ struct findings fresh = { 0 };
+	int r = entry ? check_own_view(upgrade, wider, launcher, only, &fresh) : 0;
+
+	findings_drop(&fresh, is_no_miss, NULL);
+	findings_settle(&fresh);
+	findings_subtract(&fresh, known);
+	for (size_t i = 0; r >= 0 && i < fresh.count; i++)
+		r = launcher_adopt(launcher, entry, &fresh.items[i]);
+	return r < 0 ? r : findings_take(findings, &fresh);
+}
+
 int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 		       struct findings *findings)
 {
 	_cleanup_scope_ struct scope after = scope_of(&upgrade->view->after, before->subject);
-	_cleanup_scope_ struct scope own_before = scope_of(&upgrade->own.before, before->subject);
-	_cleanup_scope_ struct scope own_after = scope_of(&upgrade->own.after, before->subject);
+	_cleanup_findings_ struct findings launched = { 0 };
 	_cleanup_free_ bool *only = mark_affected(upgrade, before->subject);
 	int r = only ? compare(upgrade, before, &after, only, findings) : -ENOMEM;
 
 	if (r >= 0)
 		r = check_new_needs(upgrade, &after, NULL, findings);
-	if (r >= 0 && has_own_view(upgrade, before)) {
-		r = compare(upgrade, &own_before, &own_after, only, findings);
-		if (r >= 0)
-			r = check_new_needs(upgrade, &own_after, &after, findings);
-	}
+	if (r >= 0 && has_own_view(upgrade, before))
+		r = check_own_view(upgrade, &after, NULL, only, findings);
 	/* Where a class is missed, that tells more. */
 	if (r >= 0 && findings->count == 0)
 		r = check_class_path(upgrade, subject_file(before->subject), findings);
 	if (r >= 0)
 		findings_settle(findings);
-	return r;
+	for (size_t i = 0; r >= 0 && i < upgrade->launchers.count; i++)
+		r = check_launched(upgrade, &after, &upgrade->launchers.items[i], only, findings,
+				   &launched);
+	return r < 0 ? r : findings_take(findings, &launched);
 }
 
 static bool lacks_library(const struct finding *finding)

@@ -1,6 +1,7 @@
 /* What replacements would newly break. */
 #pragma once
 
+#include "linkage/launchers.h"
 #include "linkage/new-needs.h"
 #include "linkage/users.h"
 
@@ -18,11 +19,13 @@ struct upgrade {
 	struct view own; /* with nothing but a jar's own Class-Path, as java -jar runs it */
 	struct subject *old_jars; /* for each replacement */
 	struct new_needs *needs;  /* likewise */
+	struct launchers launchers;
 	struct class_set changed;
 	bool is_narrowed; /* only the classes that name one of those are checked */
 };
 
-int upgrade_open(struct upgrade *upgrade);
+/* Adds to FINDINGS the links and the scripts of packages that lose their jars. */
+int upgrade_open(struct upgrade *upgrade, struct findings *findings);
 void upgrade_release(struct upgrade *upgrade);
 
 /* Adds to USERS those of JARS that may be hurt. */

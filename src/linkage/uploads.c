@@ -125,24 +125,6 @@ static int pair_if_staying(struct pairing *pairing, struct side_files *side,
 	return r;
 }
 
-/* A file is replaced by the one that takes its path, or else by the one that takes a link of it. */
-static int pair_by_path(struct pairing *pairing, bool follows_links)
-{
-	for (size_t i = 0; i < pairing->paths.count; i++) {
-		const char *path = pairing->paths.items[i];
-		struct upload_file *old, *new;
-
-		if (find_file(&pairing->old, path, &old) < 0 ||
-		    find_file(&pairing->new, path, &new) < 0 ||
-		    pair_if_staying(pairing, &pairing->old, old) < 0 ||
-		    pair_if_staying(pairing, &pairing->new, new) < 0)
-			return -ENOMEM;
-		if (can_pair(old, new) && (follows_links || streq(old->real, new->real)))
-			pair(old, new);
-	}
-	return 0;
-}
-
 static int open_content(struct side_files *side, struct upload_file *file)
 {
 	struct cause cause;
@@ -163,6 +145,50 @@ static size_t count_shared(const struct upload_file *old, const struct upload_fi
 	for (size_t i = 0; i < old->exports.symbols.count; i++)
 		count += strings_search(&new->exports.symbols, old->exports.symbols.items[i]);
 	return count;
+}
+
+/* Where the links of several old jars lead to one NEW jar, it replaces the one that it has most of.
+ */
+static int pair_if_closer(struct pairing *pairing, struct upload_file *old, struct upload_file *new)
+{
+	struct upload_file *rival = old && !old->partner && new ? new->partner : NULL;
+	int r;
+
+	if (!rival || streq(rival->real, new->real) ||
+	    !(old->identity.contents & new->identity.contents &CONTENTS_JAR))
+		return 0;
+	r = open_content(&pairing->new, new);
+	if (r >= 0)
+		r = open_content(&pairing->old, old);
+	if (r >= 0)
+		r = open_content(&pairing->old, rival);
+	if (r >= 0 && count_shared(old, new) > count_shared(rival, new)) {
+		rival->partner = NULL;
+		pair(old, new);
+	}
+	return r;
+}
+
+/* A file is replaced by the one that takes its path, or else by the one that takes a link of it. */
+static int pair_by_path(struct pairing *pairing, bool follows_links)
+{
+	for (size_t i = 0; i < pairing->paths.count; i++) {
+		const char *path = pairing->paths.items[i];
+		struct upload_file *old, *new;
+		int r;
+
+		if (find_file(&pairing->old, path, &old) < 0 ||
+		    find_file(&pairing->new, path, &new) < 0 ||
+		    pair_if_staying(pairing, &pairing->old, old) < 0 ||
+		    pair_if_staying(pairing, &pairing->new, new) < 0)
+			return -ENOMEM;
+		if (can_pair(old, new) && (follows_links || streq(old->real, new->real)))
+			pair(old, new);
+		r = follows_links ? pair_if_closer(pairing, old, new) : 0;
+		if (r < 0)
+			return r;
+	}
+	return 0;
 }
 
 /* What is left is replaced by the file that has the most of its classes or symbols. */
@@ -281,9 +307,11 @@ int replacements_of_uploads(struct replacements *replacements, struct libraries 
 	if (r < 0 || list_paths(&pairing, packages) < 0 || list_paths(&pairing, uploads) < 0)
 		return -ENOMEM;
 	strings_sort(&pairing.paths);
-	if (pair_by_path(&pairing, false) < 0 || pair_by_path(&pairing, true) < 0)
-		return -ENOMEM;
-	r = pair_by_content(&pairing);
+	r = pair_by_path(&pairing, false);
+	if (r >= 0)
+		r = pair_by_path(&pairing, true);
+	if (r >= 0)
+		r = pair_by_content(&pairing);
 	if (r >= 0)
 		r = mark_moved(&pairing);
 	for (size_t i = 0; r >= 0 && i < pairing.old.files.count; i++)

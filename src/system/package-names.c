@@ -86,7 +86,7 @@ static int note_name(struct package_names *names, struct span file, const char *
 
 int package_names_add(struct package_names *names, const char *file, const char *package)
 {
-	return note_name(names, span_of(file), package);
+	return note_name(names, outermost(file), package);
 }
 
 int package_names_find(const struct context *ctx, const struct root *root,

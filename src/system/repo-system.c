@@ -1,7 +1,9 @@
 #include "system/repo-system.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "classdb/read/listing.h"
+#include "java/start-script.h"
 #include "system/relations.h"
 
 int repo_system_open(const struct context *ctx, const char *database, struct repo_system *system)
@@ -39,8 +41,13 @@ static int add_package(struct packages *packages, const struct package_record *r
 		const char *path = cursor_string(&links);
 		const char *target = cursor_string(&links);
 
-		if (link_is_start(path, target))
-			r = strings_add(&package->started, path_name(target));
+		if (!link_is_start(path, target))
+			continue;
+		r = strings_add(&package->started, path);
+		if (r >= 0)
+			r = strings_add(&package->started, starts_with(target, NAMED_JAR_MARK)
+								   ? target
+								   : path_name(target));
 	}
 	return r;
 }
