@@ -232,6 +232,13 @@ put_launchers() {
 	put_library 2 needy.jar
 	package new lib 2 dep
 	breaks ''
+
+	put_library 2 gone.jar
+	put tools /usr/share/java/tools.jar kept.jar
+	package new lib 2 dep
+	package new tools 2 lib
+	breaks 'calm lib.Kept'
+	assert_contains "$output" 'needs a dependency on tools'
 }
 
 @test "an upload that does not link by itself is named, and so is a JNI library's user" {

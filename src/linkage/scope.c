@@ -54,18 +54,32 @@ static int find_winner(const struct scope *scope, const struct stage *stage, str
 	return r;
 }
 
-/* The other jar of an upload to which the class NAME has moved from that of LOSER; or NULL. */
-static struct code_source *find_moved(const struct replacements *replacements,
-				      const struct replacement *loser, struct span name)
+/*
+ * The other jar of an upload to which the class NAME has moved from that of LOSER, if whoever
+ * installs the one gets the other. *OUT is NULL otherwise.
+ */
+static int find_moved(const struct scope *scope, const struct replacement *loser, struct span name,
+		      struct code_source **out)
 {
-	for (size_t i = 0; replacements->root.tree && i < replacements->count; i++) {
-		struct code_source *jar = replacements->items[i].new_jar;
+	const struct replacements *replacements = scope->replacements;
+	_cleanup_free_ uint8_t *distances = NULL;
 
-		if (jar && code_source_find(jar, name) &&
-		    !copies_share_a_class(loser->new_jar, jar))
-			return jar;
+	*out = NULL;
+	for (size_t i = 0; loser->owner && !*out && i < replacements->count; i++) {
+		const struct replacement *other = &replacements->items[i];
+
+		if (!other->owner || !other->new_jar || !code_source_find(other->new_jar, name) ||
+		    copies_share_a_class(loser->new_jar, other->new_jar))
+			continue;
+		if (!distances)
+			distances = packages_distances(scope->libraries->packages, loser->owner,
+						       SIDE_AFTER);
+		if (!distances)
+			return -ENOMEM;
+		if (distances[other->owner->index] <= DISTANCE_DEPENDS)
+			*out = other->new_jar;
 	}
-	return NULL;
+	return 0;
 }
 
 /* An upgrade changes no choice, so that a stray copy of the old class cannot hide a break. */
@@ -80,10 +94,12 @@ static int find_as_before(const struct scope *scope, struct need *need, struct c
 		return 0;
 	replacement = replacement_of(scope->replacements, earlier->source);
 	source = replacement ? replacement->new_jar : earlier->source;
-	if (replacement && !code_source_find(source, need->name))
-		source = find_moved(scope->replacements, replacement, need->name);
-	else if (earlier->providers.count == 0)
+	if (replacement && !code_source_find(source, need->name)) {
+		if (find_moved(scope, replacement, need->name, &source) < 0)
+			return -ENOMEM;
+	} else if (earlier->providers.count == 0) {
 		return 0;
+	}
 	if (!source)
 		return 0;
 	if (sight_has_lost(scope, earlier, source, &is_lost) < 0)
