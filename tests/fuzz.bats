@@ -172,7 +172,8 @@ fuzz() {
 
 @test "script" {
 	# shellcheck disable=SC2016
-	printf '%s\n' '#!/bin/sh' 'V=1; J="$D/a-${V}.jar" # c' "java -jar -Xss1m \\" ' "$J"' 'run_jar b' >seeds/a
+	printf '%s\n' '#!/bin/sh' 'V=1; J="$D/a-${V}.jar" # c' "java -jar -Xss1m \\" ' "$J"' 'run_jar b' \
+		'CP=$(build-classpath a/b c):/usr/share/java/d/e.jar' >seeds/a
 	fuzz script 50000
 }
 
@@ -266,7 +267,8 @@ varied_jar() {
 		put a /usr/share/java/a.jar a.jar
 		put a /usr/share/java/b.jar '->../java/a.jar'
 		put a /usr/lib/jni/liba.so liba.so
-		compression=none payload=w0.ufdio package seeds a 1:1-1 'java-runtime>=8' '?b'
+		script='update-alternatives --install /usr/share/java/c.jar c /usr/share/java/a.jar 1' \
+			compression=none payload=w0.ufdio package seeds a 1:1-1 'java-runtime>=8' '?b'
 	done
 	zstd -qd --rm seeds/*.zst
 	tar -xzf "$BATS_TEST_DIRNAME/data/packages-1.tar.gz"

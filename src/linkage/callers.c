@@ -5,10 +5,6 @@
 #include "base/text.h"
 #include "linkage/calls.h"
 
-enum {
-	BOTH_SIDES = SIDE_BEFORE | SIDE_AFTER,
-};
-
 /* A jar or a module of the JDK. */
 struct caller {
 	const char *real; /* NULL for the JDK */

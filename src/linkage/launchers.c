@@ -11,6 +11,7 @@ struct launcher_search {
 	const struct loader *before, *after;
 	const char *top; /* of the root, or "" */
 	struct launcher *launcher;
+	unsigned sides; /* that are being listed */
 	const uint8_t *distances;
 };
 
@@ -32,18 +33,18 @@ void launchers_release(struct launchers *launchers)
 	free(launchers->items);
 }
 
-/* It takes both texts over. */
-static int add_entry(struct launcher *launcher, char *origin, char *path, bool is_on_path)
+/* It takes the text of ENTRY over. */
+static int add_entry(struct launcher *launcher, struct launcher_entry entry)
 {
 	struct launcher_entry *added = ARRAY_ADD(&launcher->entries);
 
 	if (!added) {
-		free(origin);
-		free(path);
+		free(entry.origin);
+		free(entry.path);
 		return -ENOMEM;
 	}
-	*added = (struct launcher_entry){ origin, path, .is_on_path = is_on_path };
-	return origin && path ? 0 : -ENOMEM;
+	*added = entry;
+	return entry.origin && entry.path ? 0 : -ENOMEM;
 }
 
 /* What is in these is for anyone to use, and so is no program's class path. */
@@ -54,21 +55,33 @@ static bool is_public(struct span listed)
 	       span_starts_with(listed, "usr/share/maven-repo/");
 }
 
-/* Gives each package's launcher the jars and the links of that package. */
-static int add_files(const struct packages *packages, const char *top, struct launchers *launchers)
+static unsigned sides_of(const struct package *package)
+{
+	return package->successor ? SIDE_BEFORE : BOTH_SIDES;
+}
+
+/* Gives each launcher the jars and the links that its package has among FROM, which may be uploads.
+ */
+static int add_files(const struct packages *packages, const struct packages *from, const char *top,
+		     struct launchers *launchers)
 {
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < packages->owners.capacity; i++) {
-		struct package *const *owner = packages->owners.slots[i].value;
-		struct span listed = packages->owners.slots[i].key;
+	for (size_t i = 0; r >= 0 && i < from->owners.capacity; i++) {
+		struct package *const *owner = from->owners.slots[i].value;
+		struct span listed = from->owners.slots[i].key;
+		const struct package *package;
 
-		if (owner && !(*owner)->successor && span_ends_with(listed, ".jar") &&
-		    !span_starts_with(listed, "usr/share/doc/"))
-			r = add_entry(&launchers->items[(*owner)->index],
-				      text_format("%s/%.*s", top, SPAN_ARGS(listed)),
-				      text_format("%s/%.*s", top, SPAN_ARGS(listed)),
-				      !is_public(listed));
+		if (!owner || !span_ends_with(listed, ".jar") ||
+		    span_starts_with(listed, "usr/share/doc/"))
+			continue;
+		package = table_get(&packages->by_name, span_of((*owner)->name));
+		r = add_entry(
+			&launchers->items[package->index],
+			(struct launcher_entry){ text_format("%s/%.*s", top, SPAN_ARGS(listed)),
+						 text_format("%s/%.*s", top, SPAN_ARGS(listed)),
+						 from == packages ? sides_of(package) : SIDE_AFTER,
+						 .is_on_path = !is_public(listed) });
 	}
 	return r;
 }
@@ -85,7 +98,8 @@ static int add_named(void *data, const char *command, const char *name)
 		return 0;
 	name += strlen(NAMED_JAR_MARK);
 	for (size_t i = 0; i < launcher->entries.count; i++) {
-		if (streq(path_name(launcher->entries.items[i].path), path_name(name))) {
+		if ((launcher->entries.items[i].sides & search->sides) &&
+		    streq(path_name(launcher->entries.items[i].path), path_name(name))) {
 			launcher->entries.items[i].is_on_path = true;
 			return 0;
 		}
@@ -95,42 +109,52 @@ static int add_named(void *data, const char *command, const char *name)
 		return -ENOMEM;
 	if (owner && search->distances[owner->index] == DISTANCE_UNDECLARED)
 		return 0;
-	return add_entry(launcher, text_format("%s%s" NESTED_MARK "%s", search->top, command, name),
-			 TAKE_PTR(path), true);
+	return add_entry(launcher,
+			 (struct launcher_entry){
+				 text_format("%s%s" NESTED_MARK "%s", search->top, command, name),
+				 TAKE_PTR(path), search->sides, .is_on_path = true });
 }
 
-static int add_commands(struct launcher_search search)
+/* Scripts are read only for a package that leads to an upload, or is one. */
+static int add_commands(struct launcher_search search, unsigned sides)
 {
 	const struct packages *packages = search.before->libraries->packages;
-	const struct package *package = search.launcher->package;
+	enum side side = sides == SIDE_AFTER ? SIDE_AFTER : SIDE_BEFORE;
+	const struct package *package = package_on_side(search.launcher->package, side);
 	_cleanup_free_ uint8_t *distances = NULL;
 
-	if (package->successor || package->started.count + package->commands.count == 0)
+	if (package->started.count + package->commands.count == 0)
 		return 0;
-	search.distances = distances = packages_distances(packages, package, SIDE_BEFORE);
+	search.sides = sides;
+	search.distances = distances = packages_distances(packages, search.launcher->package, side);
 	for (size_t i = 0; distances && i < packages->all.count; i++)
 		if (packages->all.items[i]->successor && distances[i] != DISTANCE_UNDECLARED)
 			return commands_visit(packages, package, add_named, &search);
 	return distances ? 0 : -ENOMEM;
 }
 
-/* Whether an entry leads to a jar that is replaced. */
+/* One that names no other package's jar tells nothing of how it gets those. */
 static int is_concerned(const struct launcher_search *search, bool *answer)
 {
 	struct libraries *libraries = search->before->libraries;
 	const struct launcher *launcher = search->launcher;
 
 	for (size_t i = 0; !*answer && i < launcher->entries.count; i++) {
-		const char *real = libraries_real(libraries, launcher->entries.items[i].path);
+		const struct launcher_entry *entry = &launcher->entries.items[i];
+		const char *real = libraries_real(libraries, entry->path);
+		const struct package *owner =
+			real ? packages_owner(libraries->packages, real) : NULL;
 
 		if (!real)
 			return -ENOMEM;
-		*answer = replacement_at(search->after->replacements, real);
+		*answer = launcher->package->successor
+				  ? entry->is_on_path && owner && owner != launcher->package
+				  : replacement_at(search->after->replacements, real) != NULL;
 	}
 	return 0;
 }
 
-/* *JAR stays NULL if the entry leads to none. */
+/* PATH may be NULL. *JAR is NULL if the entry leads to none. */
 static int extend_path(const struct loader *loader, const struct launcher_entry *entry,
 		       struct code_sources *path, struct code_source **jar)
 {
@@ -139,7 +163,7 @@ static int extend_path(const struct loader *loader, const struct launcher_entry 
 
 	if (r < 0)
 		*jar = NULL;
-	if (r < 0 || !entry->is_on_path || code_sources_contain(path, *jar))
+	if (r < 0 || !path || !entry->is_on_path || code_sources_contain(path, *jar))
 		return r == -ENOMEM ? r : 0;
 	return code_sources_add(path, *jar) < 0 ? -ENOMEM
 						: loader_closure(loader, *jar, NULL, path);
@@ -154,26 +178,32 @@ int launcher_adopt(const struct launcher *launcher, const struct launcher_entry 
 	return finding->jar ? 0 : -ENOMEM;
 }
 
-/* Another entry may lead to the new jar. */
+/* Another entry may lead to the new jar. A script may well try a name that is not there. */
 static int check_entry(const struct launcher_search *search, const struct launcher_entry *entry,
 		       struct findings *findings)
 {
 	const struct replacement *replacement =
 		replacement_of(search->after->replacements, entry->jar);
 	bool is_link = streq(entry->origin, entry->path);
+	bool must_lead = entry->sides == SIDE_AFTER ? is_link && entry->is_on_path
+						    : entry->sides == BOTH_SIDES && entry->jar;
 	struct code_source *jar;
 	struct cause cause;
-	int r = replacement ? loader_open(search->after, entry->path, &jar, &cause) : 0;
+	int r = must_lead ? loader_open(search->after, entry->path, &jar, &cause) : 0;
 
-	if (r != -ENOENT || code_sources_contain(&search->launcher->after, replacement->new_jar))
+	if (r != -ENOENT ||
+	    (replacement && code_sources_contain(&search->launcher->after, replacement->new_jar)))
 		return r == -ENOMEM ? r : 0;
-	r = findings_add(findings, VERDICT_BROKEN, entry->jar, span_of("-"),
+	r = findings_add(findings, VERDICT_BROKEN, &(struct code_source){ .path = entry->origin },
+			 span_of("-"),
 			 &(struct failure){ LINK_NO_CLASS,
 					    { .owner = span_of(path_name(entry->path)) },
-					    is_link ? "is a link to a jar that is gone"
+					    is_link ? "is a link to a jar that is not there"
 						    : "is named by a script, and is gone",
 					    .provider = entry->jar });
-	return r < 0 ? r : launcher_adopt(search->launcher, entry, findings_last(findings));
+	if (r >= 0)
+		findings_last(findings)->package = search->launcher->package;
+	return r;
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -182,24 +212,43 @@ static int compare_entries(const void *a, const void *b)
 		      ((const struct launcher_entry *)b)->origin);
 }
 
+/* What an upload has as its predecessor did becomes one entry of both sides. */
+static void join_sides(struct launcher *launcher)
+{
+	struct launcher_entry *entries = launcher->entries.items;
+
+	ARRAY_SORT(&launcher->entries, compare_entries);
+	for (size_t i = 1; i < launcher->entries.count; i++) {
+		if (compare_entries(&entries[i - 1], &entries[i]) != 0)
+			continue;
+		entries[i].sides |= entries[i - 1].sides;
+		entries[i].is_on_path |= entries[i - 1].is_on_path;
+		entries[i - 1].sides = 0;
+	}
+}
+
 static int open_launcher(const struct launcher_search *search, struct findings *findings)
 {
 	struct launcher *launcher = search->launcher;
-	bool matters = false;
-	int r = add_commands(*search);
+	bool is_upload = launcher->package->successor, has_paths = false;
+	int r = add_commands(*search, sides_of(launcher->package));
 
+	if (r >= 0 && is_upload)
+		r = add_commands(*search, SIDE_AFTER);
 	if (r >= 0)
-		r = is_concerned(search, &matters);
-	if (r < 0 || !matters)
+		r = is_concerned(search, &has_paths);
+	if (r < 0 || !(has_paths || is_upload))
 		return r;
-	ARRAY_SORT(&launcher->entries, compare_entries);
+	join_sides(launcher);
 	for (size_t i = 0; r >= 0 && i < launcher->entries.count; i++) {
 		struct launcher_entry *entry = &launcher->entries.items[i];
 		struct code_source *old = NULL, *new;
 
-		r = extend_path(search->before, entry, &launcher->before, &old);
+		if (entry->sides & SIDE_BEFORE)
+			r = extend_path(search->before, entry, has_paths ? &launcher->before : NULL,
+					&old);
 		entry->jar = old;
-		if (r >= 0)
+		if (r >= 0 && has_paths && (entry->sides & SIDE_AFTER))
 			r = extend_path(search->after, entry, &launcher->after, &new);
 	}
 	for (size_t i = 0; r >= 0 && i < launcher->entries.count; i++)
@@ -221,7 +270,9 @@ int launchers_find(struct launchers *launchers, const struct loader *before,
 			return -ENOMEM;
 		added->package = packages->all.items[i];
 	}
-	r = add_files(packages, top, launchers);
+	r = add_files(packages, packages, top, launchers);
+	if (r >= 0)
+		r = add_files(packages, after->replacements->uploads, top, launchers);
 	for (size_t i = 0; r >= 0 && i < launchers->count; i++)
 		r = open_launcher(&(struct launcher_search){ before, after, top,
 							     .launcher = &launchers->items[i] },

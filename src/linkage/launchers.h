@@ -11,6 +11,7 @@
 struct launcher_entry {
 	char *origin;    /* the host's path of the link or the jar, or COMMAND!/NAME */
 	char *path;      /* the host's, where the JVM looks */
+	unsigned sides;  /* on which the package has it */
 	bool is_on_path; /* it is no mere alias of another package's jar */
 	const struct code_source *jar; /* to which that leads today, or NULL */
 };
@@ -29,8 +30,8 @@ struct launchers {
 };
 
 /*
- * Finds those of the packages that stay whose class paths the uploads change. It adds a finding for
- * each link, and each name in a script, that then leads nowhere.
+ * Makes one for each package, by its index, which has class paths only if the uploads may change
+ * them. It adds a finding for each link, and each name in a script, that newly leads nowhere.
  */
 int launchers_find(struct launchers *launchers, const struct loader *before,
 		   const struct loader *after, struct findings *findings);

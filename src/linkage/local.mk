@@ -45,6 +45,7 @@ libcore_a_SOURCES += \
 	src/linkage/sight.c \
 	src/linkage/subject.c src/linkage/subject.h \
 	src/linkage/upgrade.c src/linkage/upgrade.h \
+	src/linkage/upgrade-users.c \
 	src/linkage/uploads.c src/linkage/uploads.h \
 	src/linkage/users.c src/linkage/users.h \
 	src/linkage/verdict.c \

@@ -13,6 +13,7 @@ enum relation {
 enum side {
 	SIDE_BEFORE = 1,
 	SIDE_AFTER = 2, /* the replacements */
+	BOTH_SIDES = SIDE_BEFORE | SIDE_AFTER,
 };
 
 struct package {

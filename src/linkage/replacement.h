@@ -28,7 +28,8 @@ struct replacements {
 	size_t count;
 	size_t capacity;
 	/* The rest is for uploads, and the root has a tree only then. */
-	struct root root; /* as it is afterwards; it borrows from the libraries' */
+	const struct packages *uploads; /* borrowed */
+	struct root root;               /* as it is afterwards; it borrows from the libraries' */
 	struct file_tree uploaded, gone;
 	struct strings out_of_reach; /* jars that an upload's dependencies no longer lead to */
 };

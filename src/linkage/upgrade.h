@@ -28,10 +28,16 @@ struct upgrade {
 int upgrade_open(struct upgrade *upgrade, struct findings *findings);
 void upgrade_release(struct upgrade *upgrade);
 
-/* Adds to USERS those of JARS that may be hurt. */
-int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, struct strings *users);
 /* Adds what is new for a subject that stays. It opens BEFORE, which is that subject's scope. */
 int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 		       struct findings *findings);
 /* Adds what is newly wrong in the new jar of the replacement of that INDEX. */
 int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findings *findings);
+
+/* upgrade-users.c */
+
+/* Adds to USERS those of JARS that may be hurt. */
+int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, struct strings *users);
+/* Adds a finding for each entry of the Class-Path of JAR that loses its jar. */
+int upgrade_check_class_path(const struct upgrade *upgrade, const struct code_source *jar,
+			     struct findings *findings);

@@ -299,6 +299,7 @@ int replacements_of_uploads(struct replacements *replacements, struct libraries 
 	struct packages *packages = libraries->packages;
 	int r = packages_upload(packages, uploads);
 
+	replacements->uploads = uploads;
 	replacements->gone.below = libraries->root->tree;
 	replacements->uploaded = (struct file_tree){ tree->nodes, &replacements->gone };
 	replacements->root = *libraries->root;

@@ -11,6 +11,7 @@
 #include "classdb/read/listing.h"
 #include "format/elf.h"
 #include "java/start-script.h"
+#include "repo/alternatives.h"
 #include "repo/layout.h"
 
 enum {
@@ -119,41 +120,12 @@ static int add_link(struct package_contents *contents, const char *path, const c
 	return buffer_status(links);
 }
 
-/* Takes the next word of a script, less its quotes. */
-static struct span take_word(struct span *script)
+static int add_alternative(void *data, const char *link, const char *target)
 {
-	static const char gaps[] = " \t\r\n;\\\"'";
-	size_t start = 0, end;
-	struct span word;
-
-	while (start < script->size && strchr(gaps, script->data[start]))
-		start++;
-	for (end = start; end < script->size && !strchr(gaps, script->data[end]);)
-		end++;
-	word = span_slice(*script, start, end);
-	*script = span_slice(*script, end, script->size);
-	return word;
-}
-
-static bool is_plain_path(struct span word)
-{
-	return span_starts_with(word, "/") && !span_contains(word, '$') && !span_has(word, "/..");
-}
-
-/* The script is not run, so a link counts only if its path and its target are spelled out. */
-static int add_alternative(struct package_contents *contents, struct span *line)
-{
+	struct package_contents *contents = data;
 	_cleanup_buffer_ struct buffer path = { 0 };
-	_cleanup_free_ char *link = span_dup(take_word(line));
-	struct span name = take_word(line);
-	_cleanup_free_ char *target = span_dup(take_word(line));
-	int r;
+	int r = make_absolute(link, &path, contents->cause);
 
-	if (!link || !target)
-		return -ENOMEM;
-	if (name.size == 0 || !is_plain_path(span_of(link)) || !is_plain_path(span_of(target)))
-		return 0;
-	r = make_absolute(link, &path, contents->cause);
 	return r < 0 || path.size == 0 || path_is_command(buffer_span(&path))
 		       ? r
 		       : add_link(contents, buffer_text(&path), target);
@@ -161,18 +133,7 @@ static int add_alternative(struct package_contents *contents, struct span *line)
 
 int contents_add_alternatives(struct package_contents *contents, struct span script)
 {
-	int r = 0;
-
-	while (r >= 0 && script.size > 0) {
-		struct span word = take_word(&script);
-
-		if (span_starts_with(word, "#"))
-			span_split(&script, '\n');
-		else if (span_is(word, "--install") || span_is(word, "--slave") ||
-			 span_is(word, "--follower"))
-			r = add_alternative(contents, &script);
-	}
-	return r;
+	return alternatives_visit(script, add_alternative, contents);
 }
 
 static int copy_content(struct package_contents *contents, struct archive *archive, uint64_t size)

@@ -267,7 +267,8 @@ static void fuzz_script(struct span input)
 
 	start_script_jars(input, &names);
 	for (size_t i = 0; i < names.count; i++)
-		if (strchr(names.items[i], '/') || !span_ends_with(span_of(names.items[i]), ".jar"))
+		if (strstr(names.items[i], *names.items[i] == *NAMED_JAR_MARK ? "../" : "/") ||
+		    !span_ends_with(span_of(names.items[i]), ".jar"))
 			abort();
 }
 

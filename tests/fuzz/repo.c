@@ -10,6 +10,7 @@
 #include "repo/names.h"
 #include "repo/package-file.h"
 #include "repo/version.h"
+#include "system/obsoletes.h"
 #include "system/repo-system.h"
 
 static struct cause cause;
@@ -19,10 +20,12 @@ static void describe_and_name(struct package_record *package)
 	const struct package_record *list[] = { package };
 	struct repo_system system = { .repository.packages = { package, 1, 1 } };
 	_cleanup_(packages_release) struct packages packages = { 0 };
+	_cleanup_strings_ struct strings obsolete = { 0 };
 	_cleanup_sql_ struct sql sql = { 0 };
 
 	if (layout_add(&system.layout, package) < 0 ||
 	    repo_system_packages(&system, &packages) < 0 ||
+	    obsoletes_find(&system.repository, &system.repository, &packages, &obsolete) < 0 ||
 	    sql_create(&sql, &repository_format) < 0 ||
 	    names_save(&quiet, &(struct package_records){ list, 1, 1 }, &sql) < 0)
 		abort();
@@ -49,6 +52,8 @@ static void fuzz_version(struct span input)
 	_cleanup_free_ char *a = span_dup(span_split(&input, ' '));
 	_cleanup_free_ char *b = span_dup(input);
 
+	for (enum package_format format = 0; format < FORMAT_COUNT; format++)
+		version_meets(format, a, input);
 	for (enum package_format format = 0; format < FORMAT_COUNT; format++)
 		if (version_compare(format, a, a) != 0 ||
 		    (version_compare(format, a, b) < 0) != (version_compare(format, b, a) > 0))
