@@ -68,6 +68,14 @@ upload_scripted() {
 	upload_scripted calm.jar /usr/share/java/dep.jar
 	breaks 'scripted lib.Kept'
 
+	# It gets dep.jar from a host already.
+	upload_scripted v2.jar /usr/share/java/lib.jar
+	mv new/scripted_2_all.deb pool/scripted_1_all.deb
+	compiled=dep.jar java_jar more.jar 'More=class More extends dep.Dep { String f() { return super.toString(); } }'
+	merge_jars v3.jar v2.jar more.jar
+	upload_scripted v3.jar /usr/share/java/lib.jar
+	breaks ''
+
 	put linked /usr/share/linked/lib/calm.jar '->../../calm/calm.jar'
 	put linked /usr/share/linked/lib/lib.jar '->../../java/lib-2.jar'
 	package new linked 2 calm

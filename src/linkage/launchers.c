@@ -280,12 +280,17 @@ int launchers_find(struct launchers *launchers, const struct loader *before,
 	return r;
 }
 
-const struct launcher_entry *launcher_entry_of(const struct launcher *launcher, const char *real)
+const struct launcher_entry *launcher_entry_of(const struct launcher *launcher,
+					       const struct code_source *jar)
 {
-	for (size_t i = 0; launcher->before.count > 0 && i < launcher->entries.count; i++) {
+	bool stays = false;
+
+	for (size_t i = 0; !stays && i < launcher->after.count; i++)
+		stays = streq(launcher->after.items[i]->real, jar->real);
+	for (size_t i = 0; stays && i < launcher->entries.count; i++) {
 		const struct launcher_entry *entry = &launcher->entries.items[i];
 
-		if (entry->is_on_path && entry->jar && streq(entry->jar->real, real))
+		if (entry->is_on_path && entry->jar && streq(entry->jar->real, jar->real))
 			return entry;
 	}
 	return NULL;

@@ -36,8 +36,10 @@ struct launchers {
 int launchers_find(struct launchers *launchers, const struct loader *before,
 		   const struct loader *after, struct findings *findings);
 void launchers_release(struct launchers *launchers);
-/* The entry that puts the jar whose path is REAL on the class path, or NULL. */
-const struct launcher_entry *launcher_entry_of(const struct launcher *launcher, const char *real);
+/* The entry that puts JAR, or the old jar of that, on the class path; or NULL if it does not stay.
+ */
+const struct launcher_entry *launcher_entry_of(const struct launcher *launcher,
+					       const struct code_source *jar);
 /* Makes FINDING one of the launcher's package, at that ENTRY. It gives 0 or -ENOMEM. */
 int launcher_adopt(const struct launcher *launcher, const struct launcher_entry *entry,
 		   struct finding *finding);

@@ -160,12 +160,34 @@ static int check_own_view(const struct upgrade *upgrade, struct scope *wider,
 	return r < 0 ? r : check_new_needs(upgrade, &after, wider, findings);
 }
 
-/* Any other failure is the jar's on every class path, and so is for its own package. */
+struct launch {
+	const struct launcher *launcher;
+	const struct scope *wider;
+};
+
+/*
+ * Any other failure is the jar's on every class path, and so is for its own package. If an old jar
+ * used a package that was not on the path, the new one gets it in the same way, as a plug-in does.
+ */
 static bool is_no_miss(struct finding *finding, const struct finding *previous, const void *data)
 {
+	const struct launch *launch = data;
+	const struct scope *before = launch->wider->before;
+
 	(void)previous;
-	(void)data;
-	return finding->error != LINK_NO_CLASS || !finding->provider;
+	if (finding->error != LINK_NO_CLASS || !finding->provider)
+		return true;
+	if (before->subject == launch->wider->subject || !finding->remedy)
+		return false;
+	for (size_t i = 0; i < before->used.count; i++) {
+		const struct package *owner =
+			packages_owner(before->libraries->packages, before->used.items[i]->real);
+
+		if (owner && streq(owner->name, finding->remedy) &&
+		    !code_sources_contain(&launch->launcher->before, before->used.items[i]))
+			return true;
+	}
+	return false;
 }
 
 /* KNOWN has the subject's own findings. */
@@ -174,11 +196,11 @@ static int check_launched(const struct upgrade *upgrade, struct scope *wider,
 			  const struct findings *known, struct findings *findings)
 {
 	const struct launcher_entry *entry =
-		launcher_entry_of(launcher, subject_file(wider->subject)->real);
+		launcher_entry_of(launcher, subject_file(wider->subject));
 	_cleanup_findings_ struct findings fresh = { 0 };
 	int r = entry ? check_own_view(upgrade, wider, launcher, only, &fresh) : 0;
 
-	findings_drop(&fresh, is_no_miss, NULL);
+	findings_drop(&fresh, is_no_miss, &(struct launch){ launcher, wider });
 	findings_settle(&fresh);
 	findings_subtract(&fresh, known);
 	/* A new jar is named by its own path. */

@@ -203,9 +203,9 @@ static int is_before_bound(int byte)
 /* For all but dpkg, a bound with no release stands for every release. */
 bool version_meets(enum package_format format, const char *version, struct span constraint)
 {
-	struct span sign = take_while(&constraint, is_before_bound);
+	struct span text = span_split(&constraint, '\0'), sign = take_while(&text, is_before_bound);
 	struct version own = split(span_of(version));
-	struct version bound = split(span_trim(span_split(&constraint, ')')));
+	struct version bound = split(span_trim(span_split(&text, ')')));
 	int order;
 
 	if (format != FORMAT_DEB && bound.release.size == 0)
