@@ -13,6 +13,7 @@ struct launcher_search {
 	struct launcher *launcher;
 	unsigned sides; /* that are being listed */
 	const uint8_t *distances;
+	struct table *places; /* of the entries of those sides, by their files' names */
 };
 
 static void launcher_release(struct launcher *launcher)
@@ -86,6 +87,18 @@ static int add_files(const struct packages *packages, const struct packages *fro
 	return r;
 }
 
+/* Of the entry at INDEX, unless another has that name. */
+static int note_place(const struct launcher_search *search, size_t index)
+{
+	size_t *place = table_intern(
+		search->places, span_of(path_name(search->launcher->entries.items[index].path)),
+		sizeof(*place));
+
+	if (place && *place == 0)
+		*place = index + 1;
+	return place ? 0 : -ENOMEM;
+}
+
 /* A script means the package's own jar of that name, or else one that the package leads to. */
 static int add_named(void *data, const char *command, const char *name)
 {
@@ -93,26 +106,40 @@ static int add_named(void *data, const char *command, const char *name)
 	struct launcher *launcher = search->launcher;
 	_cleanup_free_ char *path = NULL;
 	const struct package *owner;
+	const size_t *place;
+	int r;
 
 	if (!starts_with(name, NAMED_JAR_MARK))
 		return 0;
 	name += strlen(NAMED_JAR_MARK);
-	for (size_t i = 0; i < launcher->entries.count; i++) {
-		if ((launcher->entries.items[i].sides & search->sides) &&
-		    streq(path_name(launcher->entries.items[i].path), path_name(name))) {
-			launcher->entries.items[i].is_on_path = true;
-			return 0;
-		}
+	place = table_get(search->places, span_of(path_name(name)));
+	if (place) {
+		launcher->entries.items[*place - 1].is_on_path = true;
+		return 0;
 	}
 	path = text_format("%s/usr/share/java/%s", search->top, name);
 	if (!path || libraries_owner(search->before->libraries, path, &owner) < 0)
 		return -ENOMEM;
 	if (owner && search->distances[owner->index] == DISTANCE_UNDECLARED)
 		return 0;
-	return add_entry(launcher,
-			 (struct launcher_entry){
-				 text_format("%s%s" NESTED_MARK "%s", search->top, command, name),
-				 TAKE_PTR(path), search->sides, .is_on_path = true });
+	r = add_entry(launcher,
+		      (struct launcher_entry){
+			      text_format("%s%s" NESTED_MARK "%s", search->top, command, name),
+			      TAKE_PTR(path), search->sides, .is_on_path = true });
+	return r < 0 ? r : note_place(search, launcher->entries.count - 1);
+}
+
+static bool leads_to_upload(const struct packages *packages, const uint8_t *distances)
+{
+	for (size_t i = 0; i < packages->all.count; i++)
+		if (packages->all.items[i]->successor && distances[i] != DISTANCE_UNDECLARED)
+			return true;
+	return false;
+}
+
+static void places_release(struct table *places)
+{
+	table_destroy(places, free);
 }
 
 /* Scripts are read only for a package that leads to an upload, or is one. */
@@ -121,16 +148,21 @@ static int add_commands(struct launcher_search search, unsigned sides)
 	const struct packages *packages = search.before->libraries->packages;
 	enum side side = sides == SIDE_AFTER ? SIDE_AFTER : SIDE_BEFORE;
 	const struct package *package = package_on_side(search.launcher->package, side);
+	_cleanup_(places_release) struct table places = { 0 };
 	_cleanup_free_ uint8_t *distances = NULL;
+	int r = 0;
 
 	if (package->started.count + package->commands.count == 0)
 		return 0;
 	search.sides = sides;
+	search.places = &places;
 	search.distances = distances = packages_distances(packages, search.launcher->package, side);
-	for (size_t i = 0; distances && i < packages->all.count; i++)
-		if (packages->all.items[i]->successor && distances[i] != DISTANCE_UNDECLARED)
-			return commands_visit(packages, package, add_named, &search);
-	return distances ? 0 : -ENOMEM;
+	if (!distances || !leads_to_upload(packages, distances))
+		return distances ? 0 : -ENOMEM;
+	for (size_t i = 0; r >= 0 && i < search.launcher->entries.count; i++)
+		if (search.launcher->entries.items[i].sides & sides)
+			r = note_place(&search, i);
+	return r < 0 ? r : commands_visit(packages, package, add_named, &search);
 }
 
 /* One that names no other package's jar tells nothing of how it gets those. */

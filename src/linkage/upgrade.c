@@ -281,14 +281,15 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 		scope_of(&upgrade->view->before, &upgrade->old_jars[index]);
 	_cleanup_scope_ struct scope after =
 		scope_of(&upgrade->view->after, &replacement->new_subject);
-	int r = replacement->new_jar ? compare(upgrade, &before, &after, NULL, findings) : 0;
+	int r;
 
+	if (!replacement->new_jar)
+		return 0;
+	r = compare(upgrade, &before, &after, NULL, findings);
 	for (size_t i = 0; r >= 0 && i < findings->count; i++)
 		if (lacks_library(&findings->items[i]))
 			r = judge_lack(&upgrade->needs[index], &after, &findings->items[i]);
-	if (r < 0 || !replacement->new_jar)
-		return r;
-	if (replacement->owner) {
+	if (r >= 0 && replacement->owner) {
 		findings_settle(findings);
 		r = check_launched(upgrade, &after,
 				   &upgrade->launchers.items[replacement->owner->index], NULL,

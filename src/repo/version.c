@@ -211,7 +211,5 @@ bool version_meets(enum package_format format, const char *version, struct span 
 	if (format != FORMAT_DEB && bound.release.size == 0)
 		own.release = bound.release;
 	order = compare_versions(format, own, bound);
-	return bound.upstream.size == 0 || span_contains(sign, order < 0   ? '<'
-							       : order > 0 ? '>'
-									   : '=');
+	return bound.upstream.size == 0 || span_has(sign, order < 0 ? "<" : order > 0 ? ">" : "=");
 }
