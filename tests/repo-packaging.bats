@@ -86,6 +86,59 @@ upload_scripted() {
 	breaks 'fresh lib.jar'
 }
 
+# put_script PACKAGE PATH LINE...
+put_script() {
+	printf '%s\n' '#!/bin/sh' "${@:3}" >script
+	put "$1" "$2" script
+}
+
+@test "each script has its own class path, and its main class must stay on that" {
+	rm pool/{app,far,calm}_*
+	compiled=dep.jar java_jar main.jar 'Main=package tool; public class Main { public static void main(String[] a) { new dep.Dep(); } }'
+	cp main.jar leading.jar
+	add_entries leading.jar 'META-INF/MANIFEST.MF=Class-Path: dep.jar\n'
+	put_library 1 leading.jar
+	package pool lib 1 dep
+	put_script tool /usr/bin/full 'find_jars lib dep' 'run_java tool.Main'
+	put_script tool /usr/bin/tool 'find_jars lib' 'if locate_jar other; then' '  find_jars dep' 'fi' 'run_java tool.Main'
+	package pool tool 1 lib
+	put_library 2 main.jar
+	package new lib 2 dep
+	breaks 'tool dep.Dep'
+	throws NoClassDefFoundError -cp root/usr/share/java/lib.jar tool.Main
+
+	put_library 2 kept.jar
+	put lib /usr/share/java/moved.jar leading.jar
+	package new lib 2 dep
+	breaks 'tool tool.Main'
+	assert_contains "$output" 'is named by a script, and is not on its class path'
+}
+
+@test "an upload's script or link loses a jar that it renames, or no longer depends on" {
+	put_launchers
+	put_script scripted /usr/bin/scripted 'exec java -cp /usr/share/scripted/main.jar:/usr/share/java/lib.jar Calm'
+	put scripted /usr/share/scripted/other.jar calm.jar
+	package new scripted 2 lib
+	breaks 'scripted main.jar'
+	put linked /usr/share/linked/lib/calm.jar '->../../calm/calm.jar'
+	package new linked 2
+	breaks 'linked calm.jar'
+	assert_contains "$output" 'is in a package that is no longer depended on'
+}
+
+@test "a file in /etc and a unit of systemd name jars too" {
+	rm pool/{app,far,calm}_*
+	printf 'main is a.B\r\nload /usr/share/java/lib-1.jar\r\n' >configuration
+	put configured /etc/configured/jars.conf configuration
+	package pool configured 1 lib
+	echo 'ExecStart=/usr/bin/java -cp /usr/share/java/lib-1.jar lib.Kept' >unit
+	put service /usr/lib/systemd/system/a.service unit
+	package pool service 1 lib
+	put_library 2 lib.jar
+	package new lib 2 dep
+	breaks 'configured lib-1.jar,service lib-1.jar'
+}
+
 @test "and they lose a jar that is renamed" {
 	put_launchers
 	put_library 2 lib.jar

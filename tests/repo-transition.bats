@@ -37,7 +37,7 @@ load transition
 	breaks 'app lib.Gone,calm lib.Kept'
 	put_library 1 <(head -c 100 lib.jar)
 	package new lib 2 dep
-	breaks 'app lib.Gone,calm lib.Kept'
+	breaks 'app lib.Gone,calm lib.Kept,lib lib-1.jar'
 }
 
 @test "a jar that is split, or moves to another package, is judged with all that is uploaded" {
@@ -79,6 +79,36 @@ load transition
 	package new lib 2
 	breaks 'far dep.Dep'
 	assert_contains "$output" 'needs a dependency on dep'
+}
+
+@test "what a library's Class-Path no longer leads to is missed by the programs that need it" {
+	rm pool/far_*
+	cp needy.jar leading.jar
+	add_entries leading.jar 'META-INF/MANIFEST.MF=Class-Path: dep.jar\n'
+	put_library 1 leading.jar
+	package pool lib 1 dep
+	put_library 2 needy.jar
+	package new lib 2 dep
+	breaks 'app dep.Dep'
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
+	put_library 1 leading.jar
+	package new lib 2
+	breaks 'lib dep.Dep'
+	assert_contains "$output" 'needs a dependency on dep'
+}
+
+@test "a class that moves to a new jar brings no news with it" {
+	rm pool/*
+	put dep /usr/share/java/dep.jar dep.jar
+	package pool dep 1
+	put_library 1 needy.jar
+	package pool lib 1
+	cp needy.jar half.jar
+	zip -qd half.jar lib/Gone.class
+	put_library 1 gone.jar
+	put lib /usr/share/java/half.jar half.jar
+	package new lib 2
+	breaks ''
 }
 
 @test "jars that are merged break nothing" {

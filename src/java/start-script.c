@@ -7,6 +7,7 @@
 
 #include "base/table.h"
 #include "base/text.h"
+#include "format/classfile.h"
 
 struct script_reader {
 	struct table variables; /* the last part of the path that each holds */
@@ -14,6 +15,7 @@ struct script_reader {
 	bool has_more; /* it gives the program classes from places that it does not spell out */
 	const char *suffix; /* that the name of the jar may lack, or NULL if none is awaited */
 	bool is_in_list;    /* the words are those of jars, which may lack their suffix */
+	bool is_in_doubt;   /* the lines run only if some jar is installed */
 	struct strings named;
 };
 
@@ -38,6 +40,19 @@ bool path_is_command(struct span path)
 	return (span_is(directory, "bin") || span_ends_with(directory, "/bin") ||
 		span_ends_with(directory, "/sbin") || span_ends_with(directory, "/games")) &&
 	       !span_ends_with(path, ".jar");
+}
+
+bool path_is_configuration(struct span path)
+{
+	return (span_starts_with(path, "etc/") || span_starts_with(path, "/etc/")) &&
+	       !span_ends_with(path, ".jar");
+}
+
+bool path_may_name_jars(struct span path)
+{
+	return path_is_command(path) || path_is_configuration(path) ||
+	       ((span_ends_with(path, ".sh") || span_ends_with(path, ".service")) &&
+		!span_has(path, "share/doc/"));
 }
 
 static struct span take_while(struct span *rest, int (*is_wanted)(int byte))
@@ -139,6 +154,8 @@ static int add_named(struct script_reader *reader, struct span path)
 	expand(reader, path);
 	name = buffer_text(&reader->word);
 	has_suffix = ends_with(name, ".jar");
+	if (!has_suffix && !span_contains(path, '/') && text_names_class(span_of(name)))
+		return strings_take(&reader->named, text_format(CLASS_MARK "%s", name));
 	if (!isalnum((uint8_t)*name) || strchr(name, '*') || !(has_suffix || reader->is_in_list))
 		return 0;
 	return strings_take(&reader->named,
@@ -195,34 +212,44 @@ static int read_word(struct script_reader *reader, struct span word, struct stri
 		       : 0;
 }
 
-int start_script_jars(struct span script, struct strings *names)
+/* A line goes on after a backslash. */
+static int read_line(struct script_reader *reader, struct span line, struct strings *started)
 {
-	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
-	_cleanup_strings_ struct strings found = { 0 };
+	bool goes_on = span_ends_with(line, "\\");
 	int r = 0;
 
-	if (!span_starts_with(script, "#!") ||
-	    !(span_has(script, "jar") || span_has(script, "build-classpath")))
-		return 0;
-	reader.has_more = span_has(script, "find_jar_classpath") &&
-			  (span_has(script, "find_jars") || span_has(script, "CLASSPATH"));
-	while (r >= 0 && script.size > 0) {
-		struct span line = span_uncomment(span_split(&script, '\n'), '#');
-		bool goes_on = span_ends_with(line, "\\");
+	/* What java-wrappers adds only beside some other jar cannot be counted on. */
+	reader->is_in_doubt = span_has(line, "if locate_jar") ||
+			      (reader->is_in_doubt && !span_is(span_trim(line), "fi"));
+	for (; r >= 0 && line.size > 0; take_while(&line, is_between_words)) {
+		struct span word = take_while(&line, is_in_word);
 
-		for (; r >= 0 && line.size > 0; take_while(&line, is_between_words)) {
-			struct span word = take_while(&line, is_in_word);
-
-			r = find_named(&reader, word);
-			if (r >= 0)
-				r = read_word(&reader, word, &found);
-		}
-		reader.is_in_list &= goes_on;
-		reader.suffix = goes_on ? reader.suffix : NULL;
+		r = reader->is_in_doubt ? 0 : find_named(reader, word);
+		if (r >= 0)
+			r = read_word(reader, word, started);
 	}
-	strings_sort(&found);
+	reader->is_in_list &= goes_on;
+	reader->suffix = goes_on ? reader->suffix : NULL;
+	return r;
+}
+
+int start_script_read(struct span path, struct span text, struct strings *names)
+{
+	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
+	_cleanup_strings_ struct strings started = { 0 };
+	bool is_command = path_is_command(path);
+	int r = 0;
+
+	if ((is_command ? !span_starts_with(text, "#!") : span_contains(text, '\0')) ||
+	    !(span_has(text, "jar") || span_has(text, "build-classpath")))
+		return 0;
+	reader.has_more = span_has(text, "find_jar_classpath") &&
+			  (span_has(text, "find_jars") || span_has(text, "CLASSPATH"));
+	while (r >= 0 && text.size > 0)
+		r = read_line(&reader, span_uncomment(span_split(&text, '\n'), '#'), &started);
+	strings_sort(&started);
 	strings_sort(&reader.named);
 	if (r < 0 || reader.word.failed || strings_add_all(names, &reader.named) < 0)
 		return -ENOMEM;
-	return reader.has_more ? 0 : strings_add_all(names, &found);
+	return reader.has_more || !is_command ? 0 : strings_add_all(names, &started);
 }

@@ -17,12 +17,14 @@ static int read_command(const struct root *root, const char *path, struct string
 	int r = root_locate(root, path, &host);
 
 	if (r >= 0 && readlink(host, target, sizeof(target) - 1) > 0)
-		return ends_with(target, ".jar") ? strings_add(names, path_name(target)) : 0;
+		return path_is_command(span_of(path)) && ends_with(target, ".jar")
+			       ? strings_add(names, path_name(target))
+			       : 0;
 	if (r >= 0)
 		r = file_load(host, MAX_SCRIPT_SIZE, &script);
 	if (r < 0)
 		return r == -ENOMEM ? r : 0;
-	return start_script_jars(buffer_span(&script), names);
+	return start_script_read(span_of(path), buffer_span(&script), names);
 }
 
 int commands_visit(const struct packages *packages, const struct package *package,
@@ -45,7 +47,9 @@ int commands_visit(const struct packages *packages, const struct package *packag
 static int add_name(void *names, const char *command, const char *name)
 {
 	(void)command;
-	return starts_with(name, NAMED_JAR_MARK) ? 0 : strings_add(names, name);
+	return starts_with(name, NAMED_JAR_MARK) || starts_with(name, CLASS_MARK)
+		       ? 0
+		       : strings_add(names, name);
 }
 
 static int list_names(const struct scope *scope, struct strings *names)

@@ -3,7 +3,7 @@
 
 #include "linkage/scope.h"
 
-/* Visits each command of PACKAGE, by the system's own path, with each of its start_script_jars().
+/* Visits each script of PACKAGE, by the system's own path, with each name of start_script_read().
  */
 int commands_visit(const struct packages *packages, const struct package *package,
 		   int (*visit)(void *data, const char *command, const char *name), void *data);

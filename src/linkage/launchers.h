@@ -7,15 +7,24 @@
 #include "linkage/findings.h"
 #include "linkage/loader.h"
 
-/* It owns its text. */
-struct launcher_entry {
-	char *origin;    /* the host's path of the link or the jar, or COMMAND!/NAME */
-	char *path;      /* the host's, where the JVM looks */
-	unsigned sides;  /* on which the package has it */
-	bool is_on_path; /* it is no mere alias of another package's jar */
-	const struct code_source *jar; /* to which that leads today, or NULL */
+enum launcher_role {
+	ROLE_ALIAS,   /* a jar or a link where anyone may use it, which is on no class path */
+	ROLE_PRIVATE, /* one elsewhere */
+	ROLE_LISTED,  /* a jar that a script names */
+	ROLE_STARTED, /* one that it starts */
+	ROLE_MAIN,    /* a class that it names */
 };
 
+/* It owns its text. */
+struct launcher_entry {
+	char *origin; /* the host's path of the link or the jar, or SCRIPT!/NAME */
+	char *target; /* the host's path at which the JVM looks, or the class a/b/C */
+	enum launcher_role role;
+	unsigned sides;                /* on which the package has it */
+	const struct code_source *jar; /* that an entry of that origin leads to today, or NULL */
+};
+
+/* That of one script, or of a package that has none. */
 struct launcher {
 	const struct package *package;
 	ARRAY(struct launcher_entry) entries;
@@ -30,16 +39,31 @@ struct launchers {
 };
 
 /*
- * Makes one for each package, by its index, which has class paths only if the uploads may change
- * them. It adds a finding for each link, and each name in a script, that newly leads nowhere.
+ * Finds those whose class paths the uploads may change. It adds a finding for each link, and each
+ * name in a script, that newly leads nowhere.
  */
 int launchers_find(struct launchers *launchers, const struct loader *before,
 		   const struct loader *after, struct findings *findings);
 void launchers_release(struct launchers *launchers);
-/* The entry that puts JAR, or the old jar of that, on the class path; or NULL if it does not stay.
+/*
+ * The entry that puts JAR, or the old jar of that, on the class path; or NULL if it does not stay.
+ * With IS_MAIN, it must be one that starts the jar.
  */
 const struct launcher_entry *launcher_entry_of(const struct launcher *launcher,
-					       const struct code_source *jar);
-/* Makes FINDING one of the launcher's package, at that ENTRY. It gives 0 or -ENOMEM. */
-int launcher_adopt(const struct launcher *launcher, const struct launcher_entry *entry,
-		   struct finding *finding);
+					       const struct code_source *jar, bool is_main);
+
+/* launcher-list.c */
+
+/* What one package has. It borrows all but the files. */
+struct launcher_source {
+	struct libraries *libraries;
+	const uint8_t *before, *after; /* the distances from it, or NULL if it leads to no upload */
+	struct launcher files;         /* its jars and links, on either side */
+};
+
+/* Gives SOURCES, which has one for each package, their packages and their files. */
+int launcher_sources_fill(struct launcher_source *sources, struct libraries *libraries,
+			  const struct packages *uploads);
+/* Adds those of SOURCE, with nothing but their entries. */
+int launchers_list(struct launcher_source *source, struct launchers *launchers);
+void launcher_release(struct launcher *launcher);

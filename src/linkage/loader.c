@@ -163,6 +163,23 @@ int loader_closure(const struct loader *loader, const struct code_source *source
 		&(struct closure_search){ loader, &seen, closure, distances });
 }
 
+int loader_drop_lost(const struct loader *loader, const uint8_t *before, const uint8_t *after,
+		     struct code_sources *sources, size_t first)
+{
+	size_t count = sources->count;
+
+	sources->count = first;
+	for (size_t i = first; i < count; i++) {
+		const struct package *owner;
+
+		if (loader_owner(loader, sources->items[i]->path, &owner) < 0)
+			return -ENOMEM;
+		if (!package_is_lost(owner, before, after))
+			sources->items[sources->count++] = sources->items[i];
+	}
+	return 0;
+}
+
 int loader_add_stage(struct loader *loader, enum stage_kind kind)
 {
 	struct stage *added = ARRAY_ADD(&loader->stages);

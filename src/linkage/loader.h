@@ -85,3 +85,6 @@ const char *loader_base(const struct loader *loader, const struct code_source *s
  */
 int loader_closure(const struct loader *loader, const struct code_source *source,
 		   const uint8_t *distances, struct code_sources *closure);
+/* Drops those of SOURCES, from FIRST on, whose packages are lost between those two distances. */
+int loader_drop_lost(const struct loader *loader, const uint8_t *before, const uint8_t *after,
+		     struct code_sources *sources, size_t first);

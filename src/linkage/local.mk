@@ -21,6 +21,7 @@ libcore_a_SOURCES += \
 	src/linkage/guards.c src/linkage/guards.h \
 	src/linkage/hierarchy.c src/linkage/hierarchy.h \
 	src/linkage/ignore.c src/linkage/ignore.h \
+	src/linkage/launcher-list.c \
 	src/linkage/launchers.c src/linkage/launchers.h \
 	src/linkage/libraries.c src/linkage/libraries.h \
 	src/linkage/library-names.c src/linkage/library-names.h \

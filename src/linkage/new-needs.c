@@ -9,6 +9,7 @@
 struct use_search {
 	struct new_needs *needs;
 	const struct subject *subject; /* the old jar, and then the new one */
+	const struct code_sources *lost;
 };
 
 static bool is_outside(const struct use_search *search, struct span class)
@@ -29,6 +30,14 @@ static int note_package(struct use_search *search, size_t class, struct span use
 	return table_intern(&search->needs->known, span_of_number(&key), 0) ? 0 : -ENOMEM;
 }
 
+static bool is_lost(const struct use_search *search, struct span class)
+{
+	for (size_t i = 0; search->lost && i < search->lost->count; i++)
+		if (code_source_find(search->lost->items[i], class))
+			return true;
+	return false;
+}
+
 static int note_use(struct use_search *search, struct new_use noted)
 {
 	const struct class_use *use = &noted.use;
@@ -39,6 +48,8 @@ static int note_use(struct use_search *search, struct new_use noted)
 
 	if (!is_outside(search, use->member.owner) &&
 	    (use->kind >= OP_GETSTATIC || !is_outside(search, use->other)))
+		return 0;
+	if (is_lost(search, use->member.owner))
 		return 0;
 	if (search->subject != &search->needs->replacement->new_subject)
 		return table_intern(&search->needs->known, spelled, 0)
@@ -90,16 +101,18 @@ static int add_edge(void *data, struct span name)
 	return entry && !edge ? -ENOMEM : 0;
 }
 
-int new_needs_find(struct new_needs *needs, const struct replacement *replacement,
-		   const struct subject *old)
+int new_needs_note(struct new_needs *needs, const struct subject *old,
+		   const struct code_sources *lost)
 {
-	const struct code_source *jar = replacement->new_jar;
-	struct use_search search = { .needs = needs };
-	struct cause cause;
-	int r;
+	return note_uses(&(struct use_search){ needs, .lost = lost }, old);
+}
 
-	needs->replacement = replacement;
-	r = note_uses(&search, old) < 0 ? -ENOMEM : note_uses(&search, &replacement->new_subject);
+int new_needs_find(struct new_needs *needs)
+{
+	const struct code_source *jar = needs->replacement->new_jar;
+	int r = note_uses(&(struct use_search){ .needs = needs }, &needs->replacement->new_subject);
+	struct cause cause;
+
 	if (r < 0 || needs->uses.count == 0)
 		return r;
 	needs->starts = calloc(jar->classes.count + 1, sizeof(*needs->starts));

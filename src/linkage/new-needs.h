@@ -24,9 +24,14 @@ struct new_needs {
 	struct optional_marks marks; /* of the new jar */
 };
 
-/* OLD is the old jar, with its uses. */
-int new_needs_find(struct new_needs *needs, const struct replacement *replacement,
-		   const struct subject *old);
+/*
+ * Notes the uses of OLD, the old jar or one that has lost classes to the new. What only the jars
+ * LOST have counts as new all the same.
+ */
+int new_needs_note(struct new_needs *needs, const struct subject *old,
+		   const struct code_sources *lost);
+/* NEEDS has its replacement, and the old uses. */
+int new_needs_find(struct new_needs *needs);
 void new_needs_release(struct new_needs *needs);
 
 /*

@@ -27,7 +27,7 @@ struct package {
 	struct strings suggests;
 	struct strings commands; /* the system's own paths of those that have yet to be read */
 	struct strings started;  /* pairs for its other commands: a path, and a name of
-				    start_script_jars() */
+				    start_script_read() */
 };
 
 /* Its owner sets the root, and zeroes the rest. */
@@ -77,6 +77,15 @@ enum distance {
 	DISTANCE_INDIRECT,
 	DISTANCE_UNDECLARED = UINT8_MAX,
 };
+
+/* Whether PACKAGE, which may be NULL, is declared by the distances BEFORE, and not by those AFTER.
+ */
+static inline bool package_is_lost(const struct package *package, const uint8_t *before,
+				   const uint8_t *after)
+{
+	return package && before[package->index] != DISTANCE_UNDECLARED &&
+	       after[package->index] == DISTANCE_UNDECLARED;
+}
 
 /* Those of all packages from PACKAGE, by their indexes, for the caller to free. NULL is -ENOMEM. */
 uint8_t *packages_distances(const struct packages *packages, const struct package *package,

@@ -30,6 +30,19 @@ static int note_dead_end(void *data, const struct class_path_url *url)
 	return strings_add(&scope->dead_ends, path_name(path));
 }
 
+/* Adds what the Class-Path of SOURCE leads to, less what the subject's package no longer brings. */
+static int add_closure(const struct scope *scope, const struct code_source *source,
+		       struct code_sources *closure)
+{
+	size_t first = closure->count;
+	int r = loader_closure(scope->loader, source, scope->distances, closure);
+
+	return r < 0 || !scope->before || !scope->before->distances || !scope->distances
+		       ? r
+		       : loader_drop_lost(scope->loader, scope->before->distances, scope->distances,
+					  closure, first);
+}
+
 /* The Class-Path of a module counts for nothing. */
 int sight_open(struct scope *scope)
 {
@@ -51,7 +64,7 @@ int sight_open(struct scope *scope)
 	scope->is_listed = table_get(&scope->loader->listed, span_of(file->real)) ||
 			   (layer && boot_layer_module(layer, file));
 	if (r >= 0 && !scope->is_listed)
-		r = loader_closure(scope->loader, file, scope->distances, &scope->class_path);
+		r = add_closure(scope, file, &scope->class_path);
 	scope->stands_alone = scope->libraries->packages && !scope->package &&
 			      scope->class_path.count > 0 && code_source_is_program(file);
 	return r < 0 || !layer ? r
@@ -235,9 +248,7 @@ static int find_behind(const struct scope *scope, const struct code_source *libr
 		       struct span name, struct code_source **out)
 {
 	_cleanup_code_sources_ struct code_sources closure = { 0 };
-	int r = *out || !library->real
-			? 0
-			: loader_closure(scope->loader, library, scope->distances, &closure);
+	int r = *out || !library->real ? 0 : add_closure(scope, library, &closure);
 
 	for (size_t i = 0; !*out && i < closure.count; i++)
 		if (code_source_find(closure.items[i], name))
@@ -296,14 +307,15 @@ static bool is_had_anyway(const struct scope *scope, const struct code_source *s
 int sight_has_lost(const struct scope *scope, const struct need *earlier,
 		   const struct code_source *source, bool *answer)
 {
-	const struct package *owner = NULL;
-	int r = earlier && earlier->providers.count > 0 &&
-				earlier->distance != DISTANCE_UNDECLARED && scope->distances &&
-				scope->replacements->root.tree
-			? loader_owner(scope->loader, source->path, &owner)
-			: 0;
+	const struct package *old = NULL, *new = NULL;
+	int r = 0;
 
-	*answer = owner && scope->distances[owner->index] == DISTANCE_UNDECLARED;
+	if (earlier && need_is_external(scope->before, earlier) && scope->distances &&
+	    scope->before->distances && scope->replacements->root.tree)
+		r = loader_owner(scope->before->loader, earlier->source->path, &old);
+	if (r >= 0 && old && scope->before->distances[old->index] != DISTANCE_UNDECLARED)
+		r = loader_owner(scope->loader, source->path, &new);
+	*answer = new && scope->distances[new->index] == DISTANCE_UNDECLARED;
 	return r;
 }
 
@@ -335,7 +347,8 @@ int sight_confirm(struct scope *scope, struct need *need, struct code_source **s
 		need->rivals.count = 0;
 		return r;
 	}
-	is_stray = lost_by && copies_share_a_class(lost_by->new_jar, *source);
+	is_stray = lost_by && (copies_share_a_class(lost_by->new_jar, *source) ||
+			       (is_outside && copies_is_bundle_of(*source, lost_by->old_jar)));
 	r = need->distance < DISTANCE_INDIRECT ? 0 : is_stray_copy(scope, need, *source, &is_stray);
 	if (is_stray) {
 		*source = NULL;

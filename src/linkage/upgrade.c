@@ -2,8 +2,47 @@
 
 #include "base/text.h"
 #include "linkage/check.h"
+#include "linkage/copies.h"
 #include "linkage/library-names.h"
 #include "linkage/losses.h"
+
+/* Whether classes have moved from the old jar of one replacement to the new jar of another. */
+static bool is_donor(const struct replacement *donor, const struct replacement *heir)
+{
+	return donor != heir && donor->old_jar &&
+	       copies_share_a_class(donor->old_jar, heir->new_jar) &&
+	       !copies_share_a_class(donor->new_jar, heir->new_jar);
+}
+
+/* The jars that the Class-Path of the old one led to, and that of the new one does not. */
+static int list_lost(const struct upgrade *upgrade, const struct replacement *replacement,
+		     struct code_sources *lost)
+{
+	_cleanup_code_sources_ struct code_sources before = { 0 };
+	_cleanup_code_sources_ struct code_sources after = { 0 };
+	int r = loader_closure(&upgrade->own.before, replacement->old_jar, NULL, &before);
+
+	if (r >= 0 && before.count > 0)
+		r = loader_closure(&upgrade->own.after, replacement->new_jar, NULL, &after);
+	for (size_t i = 0; r >= 0 && i < before.count; i++)
+		if (!code_sources_contain(
+			    &after, replacements_apply(upgrade->replacements, before.items[i])))
+			r = code_sources_add(lost, before.items[i]);
+	return r;
+}
+
+static int find_needs(struct upgrade *upgrade, size_t index)
+{
+	const struct replacement *all = upgrade->replacements->items;
+	_cleanup_code_sources_ struct code_sources lost = { 0 };
+	int r = list_lost(upgrade, &all[index], &lost);
+
+	upgrade->needs[index].replacement = &all[index];
+	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++)
+		if (i == index || is_donor(&all[i], &all[index]))
+			r = new_needs_note(&upgrade->needs[index], &upgrade->old_jars[i], &lost);
+	return r < 0 ? r : new_needs_find(&upgrade->needs[index]);
+}
 
 int upgrade_open(struct upgrade *upgrade, struct findings *findings)
 {
@@ -30,10 +69,10 @@ int upgrade_open(struct upgrade *upgrade, struct findings *findings)
 
 		if (r < 0)
 			return log_cause(libraries->ctx, r, replacement->old->path, &cause);
-		if (replacement->old_jar &&
-		    new_needs_find(&upgrade->needs[i], replacement, &upgrade->old_jars[i]) < 0)
-			return -ENOMEM;
 	}
+	for (size_t i = 0; i < replacements->count; i++)
+		if (replacements->items[i].old_jar && find_needs(upgrade, i) < 0)
+			return -ENOMEM;
 	return replacements->root.tree ? launchers_find(&upgrade->launchers, &upgrade->own.before,
 							&upgrade->own.after, findings)
 				       : 0;
@@ -167,7 +206,7 @@ struct launch {
 
 /*
  * Any other failure is the jar's on every class path, and so is for its own package. If an old jar
- * used a package that was not on the path, the new one gets it in the same way, as a plug-in does.
+ * used a dependency that was not on the path, the new one has another way too, as a plug-in does.
  */
 static bool is_no_miss(struct finding *finding, const struct finding *previous, const void *data)
 {
@@ -183,38 +222,63 @@ static bool is_no_miss(struct finding *finding, const struct finding *previous, 
 		const struct package *owner =
 			packages_owner(before->libraries->packages, before->used.items[i]->real);
 
-		if (owner && streq(owner->name, finding->remedy) &&
+		if (owner &&
+		    (streq(owner->name, finding->remedy) ||
+		     (before->distances && before->distances[owner->index] == DISTANCE_DEPENDS)) &&
 		    !code_sources_contain(&launch->launcher->before, before->used.items[i]))
 			return true;
 	}
 	return false;
 }
 
-/* KNOWN has the subject's own findings. */
+/*
+ * KNOWN has the subject's own findings. Another package's new jar is judged through its users,
+ * unless it is the program.
+ */
 static int check_launched(const struct upgrade *upgrade, struct scope *wider,
 			  const struct launcher *launcher, const bool *only,
 			  const struct findings *known, struct findings *findings)
 {
+	bool is_new = wider->subject != wider->before->subject;
+	bool is_own = wider->package == launcher->package;
 	const struct launcher_entry *entry =
-		launcher_entry_of(launcher, subject_file(wider->subject));
+		launcher_entry_of(launcher, subject_file(wider->subject), is_new && !is_own);
 	_cleanup_findings_ struct findings fresh = { 0 };
 	int r = entry ? check_own_view(upgrade, wider, launcher, only, &fresh) : 0;
 
+	if (r < 0 || !entry)
+		return r;
 	findings_drop(&fresh, is_no_miss, &(struct launch){ launcher, wider });
 	findings_settle(&fresh);
 	findings_subtract(&fresh, known);
-	/* A new jar is named by its own path. */
-	for (size_t i = 0; r >= 0 && wider->subject == wider->before->subject && i < fresh.count;
-	     i++)
-		r = launcher_adopt(launcher, entry, &fresh.items[i]);
-	return r < 0 ? r : findings_take(findings, &fresh);
+	for (size_t i = 0; !is_own && i < fresh.count; i++) {
+		free(fresh.items[i].jar);
+		fresh.items[i].jar = strdup(entry->origin);
+		fresh.items[i].package = launcher->package;
+		if (!fresh.items[i].jar)
+			return -ENOMEM;
+	}
+	return findings_take(findings, &fresh);
+}
+
+/* FINDINGS has the subject's own. */
+static int check_launchers(const struct upgrade *upgrade, struct scope *wider, const bool *only,
+			   struct findings *findings)
+{
+	_cleanup_findings_ struct findings launched = { 0 };
+	int r = 0;
+
+	findings_settle(findings);
+	for (size_t i = 0; r >= 0 && i < upgrade->launchers.count; i++)
+		r = check_launched(upgrade, wider, &upgrade->launchers.items[i], only, findings,
+				   &launched);
+	return r < 0 ? r : findings_take(findings, &launched);
 }
 
 int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 		       struct findings *findings)
 {
 	_cleanup_scope_ struct scope after = scope_of(&upgrade->view->after, before->subject);
-	_cleanup_findings_ struct findings launched = { 0 };
 	_cleanup_free_ bool *only = mark_affected(upgrade, before->subject);
 	int r = only ? compare(upgrade, before, &after, only, findings) : -ENOMEM;
 
@@ -225,12 +289,7 @@ int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 	/* Where a class is missed, that tells more. */
 	if (r >= 0 && findings->count == 0)
 		r = upgrade_check_class_path(upgrade, subject_file(before->subject), findings);
-	if (r >= 0)
-		findings_settle(findings);
-	for (size_t i = 0; r >= 0 && i < upgrade->launchers.count; i++)
-		r = check_launched(upgrade, &after, &upgrade->launchers.items[i], only, findings,
-				   &launched);
-	return r < 0 ? r : findings_take(findings, &launched);
+	return r < 0 ? r : check_launchers(upgrade, &after, only, findings);
 }
 
 static bool lacks_library(const struct finding *finding)
@@ -274,6 +333,22 @@ static int judge_lack(const struct new_needs *needs, const struct scope *after,
 	return 0;
 }
 
+/* What was wrong with a class in the jar that it has come from is no news. */
+static int subtract_inherited(const struct upgrade *upgrade, size_t donor,
+			      struct findings *findings)
+{
+	_cleanup_scope_ struct scope scope =
+		scope_of(&upgrade->view->before, &upgrade->old_jars[donor]);
+	_cleanup_findings_ struct findings known = { 0 };
+	int r;
+
+	scope.replacements = upgrade->replacements;
+	r = check_subject(&scope, NULL, &known);
+	if (r >= 0)
+		findings_subtract(findings, &known);
+	return r;
+}
+
 int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findings *findings)
 {
 	const struct replacement *replacement = &upgrade->replacements->items[index];
@@ -286,15 +361,14 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 	if (!replacement->new_jar)
 		return 0;
 	r = compare(upgrade, &before, &after, NULL, findings);
+	for (size_t i = 0; r >= 0 && findings->count > 0 && i < upgrade->replacements->count; i++)
+		if (is_donor(&upgrade->replacements->items[i], replacement))
+			r = subtract_inherited(upgrade, i, findings);
 	for (size_t i = 0; r >= 0 && i < findings->count; i++)
 		if (lacks_library(&findings->items[i]))
 			r = judge_lack(&upgrade->needs[index], &after, &findings->items[i]);
-	if (r >= 0 && replacement->owner) {
-		findings_settle(findings);
-		r = check_launched(upgrade, &after,
-				   &upgrade->launchers.items[replacement->owner->index], NULL,
-				   findings, findings);
-	}
+	if (r >= 0)
+		r = check_launchers(upgrade, &after, NULL, findings);
 	if (r >= 0)
 		r = library_names_check(&after, findings);
 	return r < 0 ? r : losses_in_services(replacement, findings);

@@ -224,7 +224,7 @@ static int add_command(struct package_contents *contents, const char *path, uint
 	if (r >= 0)
 		r = file_append_to(&contents->scratch, 0, size, &script);
 	if (r >= 0)
-		r = start_script_jars(buffer_span(&script), &jars);
+		r = start_script_read(span_of(path), buffer_span(&script), &jars);
 	for (size_t i = 0; r >= 0 && i < jars.count; i++)
 		r = add_link(contents, path, jars.items[i]);
 	return r;
@@ -239,7 +239,7 @@ static int add_regular(struct package_contents *contents, const char *path,
 	int r = 0;
 
 	if (!is_sought(path) && !is_shared_library(path)) {
-		*is_read = path_is_command(span_of(path)) && member->size > 0 &&
+		*is_read = path_may_name_jars(span_of(path)) && member->size > 0 &&
 			   member->size <= MAX_SCRIPT_SIZE;
 		return *is_read ? add_command(contents, path, member->size, archive) : 0;
 	}

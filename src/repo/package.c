@@ -16,7 +16,9 @@ static int read_own_section(const struct skeleton_source *source, enum skeleton_
 
 bool link_is_start(const char *path, const char *target)
 {
-	return path_is_command(span_of(path)) && ends_with(target, ".jar");
+	return starts_with(target, NAMED_JAR_MARK) || starts_with(target, CLASS_MARK)
+		       ? path_may_name_jars(span_of(path))
+		       : path_is_command(span_of(path)) && ends_with(target, ".jar");
 }
 
 struct packaged_file *package_add_file(struct package_record *package, char *path)

@@ -41,7 +41,8 @@ struct package_records {
 
 #define _cleanup_package_record_ _cleanup_(package_record_release)
 
-/* Among the links, a command that starts a jar leads to that, though it may be a script. */
+/* Among the links, a script leads to each name of start_script_read(), as a command may to a jar.
+ */
 bool link_is_start(const char *path, const char *target);
 /* Adds a file with no content yet, and takes PATH over. NULL is -ENOMEM. */
 struct packaged_file *package_add_file(struct package_record *package, char *path);

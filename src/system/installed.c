@@ -77,7 +77,7 @@ static int read_relations(struct packages *packages, enum package_manager manage
 /* PATH lacks its first slash. */
 static int add_file(struct packages *packages, struct package *package, struct span path)
 {
-	if (path_is_command(path))
+	if (path_may_name_jars(path))
 		return strings_take(&package->commands, text_format("/%.*s", SPAN_ARGS(path)));
 	return listing_is_packaged(path) ? packages_add_jar(packages, package, path) : 0;
 }
@@ -87,7 +87,7 @@ static int add_listed(void *packages, enum package_manager manager, struct span 
 {
 	struct package *package;
 
-	if (!listing_is_packaged(path) && !path_is_command(path))
+	if (!listing_is_packaged(path) && !path_may_name_jars(path))
 		return 0;
 	package = packages_add(packages, manager == MANAGER_DPKG ? span_split(&name, ':') : name);
 	return package ? add_file(packages, package, path) : -ENOMEM;

@@ -265,10 +265,11 @@ static void fuzz_script(struct span input)
 {
 	_cleanup_strings_ struct strings names = { 0 };
 
-	start_script_jars(input, &names);
+	start_script_read(span_of(input.size % 2 ? "/bin/a" : "/etc/a"), input, &names);
 	for (size_t i = 0; i < names.count; i++)
 		if (strstr(names.items[i], *names.items[i] == *NAMED_JAR_MARK ? "../" : "/") ||
-		    !span_ends_with(span_of(names.items[i]), ".jar"))
+		    !(*names.items[i] == *CLASS_MARK ||
+		      span_ends_with(span_of(names.items[i]), ".jar")))
 			abort();
 }
 
