@@ -120,6 +120,13 @@ put_script() {
 	put scripted /usr/share/scripted/other.jar calm.jar
 	package new scripted 2 lib
 	breaks 'scripted main.jar'
+	for name in tool renamed; do
+		put_script tool /usr/bin/tool 'exec java -cp /usr/share/java/tool.jar lib.Kept'
+		put tool /usr/share/java/$name.jar kept.jar
+		put tool /usr/share/ant/lib/tool.jar "->../../java/$name.jar"
+		package "$([[ $name == tool ]] && echo pool || echo new)" tool "${#name}"
+	done
+	breaks 'tool tool.jar'
 	put linked /usr/share/linked/lib/calm.jar '->../../calm/calm.jar'
 	package new linked 2
 	breaks 'linked calm.jar'

@@ -132,22 +132,21 @@ static int add_boot_jars(struct script_reader *reader, struct span option, struc
 	return r;
 }
 
-/* The directories of PATH that are below /usr/share/java, each with its slash. */
-static struct span subdirectories_of(struct span path, bool is_relative)
+/* What leads from /usr/share/java to the jar at PATH, from slash to slash; or nothing. */
+static struct span place_of(struct span path)
 {
 	static const char top[] = "/usr/share/java/";
-	size_t start = span_starts_with(path, top) ? strlen(top) : is_relative ? 0 : path.size;
 
-	path = span_slice(path, start, path.size);
+	path = span_slice(path, span_starts_with(path, top) ? strlen(top) - 1 : path.size,
+			  path.size);
 	while (path.size > 0 && path.data[path.size - 1] != '/')
 		path.size--;
-	return span_starts_with(path, "/") || span_contains(path, '$') || span_has(path, "..")
-		       ? span_of("")
-		       : path;
+	return span_contains(path, '$') || span_has(path, "..") ? span_of("") : path;
 }
 
 static int add_named(struct script_reader *reader, struct span path)
 {
+	_cleanup_free_ char *listed = NULL;
 	const char *name;
 	bool has_suffix;
 
@@ -158,10 +157,15 @@ static int add_named(struct script_reader *reader, struct span path)
 		return strings_take(&reader->named, text_format(CLASS_MARK "%s", name));
 	if (!isalnum((uint8_t)*name) || strchr(name, '*') || !(has_suffix || reader->is_in_list))
 		return 0;
+	if (reader->is_in_list && isalnum(path.data[0])) {
+		listed = text_format("/usr/share/java/%.*s", SPAN_ARGS(path));
+		if (!listed)
+			return -ENOMEM;
+		path = span_of(listed);
+	}
 	return strings_take(&reader->named,
-			    text_format(NAMED_JAR_MARK "%.*s%s%s",
-					SPAN_ARGS(subdirectories_of(path, reader->is_in_list)),
-					name, has_suffix ? "" : ".jar"));
+			    text_format(NAMED_JAR_MARK "%.*s%s%s", SPAN_ARGS(place_of(path)), name,
+					has_suffix ? "" : ".jar"));
 }
 
 /* Debian's java-wrappers and Fedora's javapackages take lists of jars. */

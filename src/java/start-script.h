@@ -7,7 +7,8 @@
 /* It comes before the name of a jar that a script adds to the boot class path. */
 #define BOOT_JAR_MARK ":"
 
-/* It comes before any jar that a script names, as that would be called in /usr/share/java. */
+/* It comes before any jar that a script names. One in /usr/share/java is /NAME or /DIRECTORY/NAME.
+ */
 #define NAMED_JAR_MARK "+"
 /* It comes before a word of a script that may be a class, a.b.C. */
 #define CLASS_MARK "="

@@ -112,17 +112,18 @@ int launcher_sources_fill(struct launcher_source *sources, struct libraries *lib
 }
 
 /*
- * A script means the package's own jar of that name, or else one in /usr/share/java. *PATH stays
+ * A bare NAME means the package's own jar, or else one in /usr/share/java. *PATH stays
  * NULL if that is of a package which this one does not lead to.
  */
 static int locate(const struct script_visit *visit, const char *name, char **path)
 {
 	const struct launcher_source *source = visit->source;
-	const char *own = table_get(&visit->own, span_of(path_name(name)));
+	const char *own = table_get(&visit->own, span_of(name));
 	const struct package *owner;
 
 	*path = own ? strdup(own)
-		    : text_format("%s/usr/share/java/%s", top_of(source->libraries), name);
+		    : text_format("%s/usr/share/java/%s", top_of(source->libraries),
+				  name + (*name == '/'));
 	if (!*path || libraries_owner(source->libraries, *path, &owner) < 0)
 		return -ENOMEM;
 	if (!own && owner && source->before[owner->index] == DISTANCE_UNDECLARED &&
@@ -153,7 +154,7 @@ static int add_name(void *data, const char *script, const char *marked)
 			: table_intern(visit->launchers, span_of(script), sizeof(struct launcher)),
 		(struct launcher_entry){ text_format("%s%s" NESTED_MARK "%s",
 						     top_of(visit->source->libraries), script,
-						     name),
+						     name + (*name == '/')),
 					 TAKE_PTR(target), role, .sides = visit->sides });
 }
 
