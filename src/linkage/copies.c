@@ -104,8 +104,19 @@ static bool extends(const struct code_source *a, const struct code_source *b)
 	return a->classes.count > b->classes.count;
 }
 
+bool copies_share_a_package(const struct code_source *one, const struct code_source *other)
+{
+	for (size_t i = 0; i < one->packages.capacity; i++)
+		if (one->packages.slots[i].value &&
+		    table_get(&other->packages, one->packages.slots[i].key))
+			return true;
+	return false;
+}
+
 bool copies_share_a_class(const struct code_source *one, const struct code_source *other)
 {
+	if (!copies_share_a_package(one, other))
+		return false;
 	for (size_t i = 0; i < one->classes.count; i++)
 		if (code_source_find(other, one->classes.items[i].name))
 			return true;

@@ -9,6 +9,7 @@ struct ranking {
 	bool is_clear;
 };
 
+bool copies_share_a_package(const struct code_source *one, const struct code_source *other);
 bool copies_share_a_class(const struct code_source *one, const struct code_source *other);
 /* Whether BUNDLE has nearly all of LIBRARY, and a good part of other packages besides. */
 bool copies_is_bundle_of(const struct code_source *bundle, const struct code_source *library);

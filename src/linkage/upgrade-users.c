@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "format/mangle.h"
 #include "java/package-guard.h"
+#include "linkage/copies.h"
 #include "linkage/losses.h"
 #include "linkage/upgrade.h"
 
@@ -72,15 +73,6 @@ static int list_dropped(struct upgrade *upgrade, const struct launcher *launcher
 	return 0;
 }
 
-static bool share_a_package(const struct code_source *one, const struct code_source *other)
-{
-	for (size_t i = 0; i < one->packages.capacity; i++)
-		if (one->packages.slots[i].value &&
-		    table_get(&other->packages, one->packages.slots[i].key))
-			return true;
-	return false;
-}
-
 static bool any_is_moved(const struct replacements *replacements)
 {
 	for (size_t i = 0; i < replacements->count; i++)
@@ -117,7 +109,7 @@ static int is_silent_user(const void *data, const struct subject *subject, bool 
 		*answer |= new && ((upgrade->needs[i].uses.count > 0 &&
 				    code_sources_contain(&closure, new)) ||
 				   ((source_is_guarded(new) || source_is_guarded(jar)) &&
-				    share_a_package(jar, new)));
+				    copies_share_a_package(jar, new)));
 	}
 	return r;
 }
