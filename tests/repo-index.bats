@@ -239,6 +239,8 @@ newest_is() {
 		assert_equal "$(stamp_of "$odd/packages.db")" "$stamp"
 		run ! $make -s repo-transition JVMDB_UPLOADS=uploads
 		assert_contains "$output" $'app\t1 broken'
+		run ! $make -s repo-transition
+		assert_contains "$output" 'JVMDB_UPLOADS has to name'
 		$make -s clean
 		assert_equal "$(find "$odd" -mindepth 1 -maxdepth 1 -printf '%f\n' | sort | xargs)" 'a j l'
 	done

@@ -78,18 +78,15 @@ static int keep_declared(const struct scope *scope, struct providers *libraries)
 	size_t kept = 0;
 
 	for (size_t i = 0; libraries->count > 1 && i < libraries->count; i++) {
-		struct provider library = libraries->items[i];
 		bool is_declared;
 
-		if (native_is_declared(scope, library.file, &is_declared) < 0)
+		if (native_is_declared(scope, libraries->items[i].file, &is_declared) < 0)
 			return -ENOMEM;
-		if (!is_declared)
-			continue;
-		libraries->items[i] = libraries->items[kept];
-		libraries->items[kept++] = library;
+		if (is_declared)
+			providers_keep(libraries, i, &kept);
 	}
-	while (kept > 0 && libraries->count > kept)
-		free(libraries->items[--libraries->count].name);
+	if (kept > 0)
+		providers_truncate(libraries, kept);
 	return 0;
 }
 

@@ -108,14 +108,6 @@ static int is_in_bundles(const struct scope *scope, const struct providers *prov
 	return r;
 }
 
-static void move_up(struct providers *providers, size_t index, size_t *kept)
-{
-	struct provider provider = providers->items[index];
-
-	providers->items[index] = providers->items[*kept];
-	providers->items[(*kept)++] = provider;
-}
-
 /* A build tool may bundle a library, which the build has as well through some other package. */
 static int keep_bundled(const struct scope *scope, struct providers *providers, size_t *kept)
 {
@@ -127,7 +119,7 @@ static int keep_bundled(const struct scope *scope, struct providers *providers, 
 
 		r = is_in_bundles(scope, providers, nearest_count, i, &is_bundled);
 		if (is_bundled)
-			move_up(providers, i, kept);
+			providers_keep(providers, i, kept);
 	}
 	return r;
 }
@@ -155,12 +147,11 @@ int sight_narrow(struct scope *scope, struct need *need)
 		if (distance_of(scope, providers->items[i].file, &distance) < 0)
 			return -ENOMEM;
 		if (distance <= nearest)
-			move_up(providers, i, &kept);
+			providers_keep(providers, i, &kept);
 	}
 	r = scope->libraries->source && !has_own && kept > 0 ? keep_bundled(scope, providers, &kept)
 							     : 0;
-	while (providers->count > MAX(kept, 1))
-		free(providers->items[--providers->count].name);
+	providers_truncate(providers, MAX(kept, 1));
 	return r;
 }
 

@@ -21,6 +21,20 @@ void providers_sort(struct providers *providers)
 	ARRAY_SORT(providers, compare_providers);
 }
 
+void providers_keep(struct providers *providers, size_t index, size_t *kept)
+{
+	struct provider provider = providers->items[index];
+
+	providers->items[index] = providers->items[*kept];
+	providers->items[(*kept)++] = provider;
+}
+
+void providers_truncate(struct providers *providers, size_t count)
+{
+	while (providers->count > count)
+		free(providers->items[--providers->count].name);
+}
+
 void providers_filter(struct providers *providers,
 		      bool (*keep)(const struct provider *provider, const struct provider *previous,
 				   const void *data),

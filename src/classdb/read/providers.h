@@ -40,6 +40,10 @@ struct providers {
 
 /* Sorts by name, kind, rank and release, which puts each name's winner of a kind first. */
 void providers_sort(struct providers *providers);
+/* Swaps the one at INDEX with the first after the *KEPT ones, and counts it among those. */
+void providers_keep(struct providers *providers, size_t index, size_t *kept);
+/* Drops all but the first COUNT. */
+void providers_truncate(struct providers *providers, size_t count);
 /* Keeps those for which KEEP holds. PREVIOUS is the last one kept, or NULL. */
 void providers_filter(struct providers *providers,
 		      bool (*keep)(const struct provider *provider, const struct provider *previous,
