@@ -15,9 +15,14 @@ jdk_of() {
 	done
 }
 
+# need_jdks OLD NEW: sets $old and $new to the JDKs of those releases.
+need_jdks() {
+	old=$(jdk_of "$1") new=$(jdk_of "$2")
+	[[ -n $old && -n $new ]] || missing "JDKs $1 and $2"
+}
+
 @test "a new JDK breaks those that use what it has lost, and only those" {
-	old=$(jdk_of 17) new=$(jdk_of 21)
-	[[ -n $old && -n $new ]] || missing 'JDKs 17 and 21'
+	need_jdks 17 21
 	java_jar compiler.jar 'C=class C { public static void main(String[] a) { Compiler.disable(); } }' 2>/dev/null
 	put compiler /usr/share/java/compiler.jar compiler.jar
 	package pool compiler 1
@@ -35,8 +40,7 @@ jdk_of() {
 }
 
 @test "a method that threw unless an option was set, and now always does, is news" {
-	old=$(jdk_of 21) new=$(jdk_of 25)
-	[[ -n $old && -n $new ]] || missing 'JDKs 21 and 25'
+	need_jdks 21 25
 	java_jar guard.jar 'G=class G { public static void main(String[] a) { System.setSecurityManager(new SecurityManager()); } }' 2>/dev/null
 	put guard /usr/share/java/guard.jar guard.jar
 	package pool guard 1

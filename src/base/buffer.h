@@ -90,6 +90,17 @@ static inline struct span span_split(struct span *rest, char separator)
 	return head;
 }
 
+/* Takes the bytes at the start of *REST that are wanted. */
+static inline struct span span_take_while(struct span *rest, int (*is_wanted)(int byte))
+{
+	struct span head = span_slice(*rest, 0, 0);
+
+	while (head.size < rest->size && is_wanted(rest->data[head.size]))
+		head.size++;
+	*rest = span_slice(*rest, head.size, rest->size);
+	return head;
+}
+
 struct span span_trim(struct span span);
 /* A string for the caller to free, or NULL. */
 char *span_dup(struct span span);

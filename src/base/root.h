@@ -15,6 +15,12 @@ struct root {
 		*tree; /* borrowed: it lies over that when links are resolved; or NULL */
 };
 
+/* What comes before the system's own path in the host's. */
+static inline const char *root_top(const struct root *root)
+{
+	return root->directory ? root->directory : "";
+}
+
 /* DIRECTORY may be NULL. */
 int root_open(const struct context *ctx, const char *directory, struct root *root);
 /* One that has nothing but TREE. It gives 0 or -ENOMEM. */

@@ -55,16 +55,6 @@ bool path_may_name_jars(struct span path)
 		!span_has(path, "share/doc/"));
 }
 
-static struct span take_while(struct span *rest, int (*is_wanted)(int byte))
-{
-	struct span head = span_slice(*rest, 0, 0);
-
-	while (head.size < rest->size && is_wanted(rest->data[head.size]))
-		head.size++;
-	*rest = span_slice(*rest, head.size, rest->size);
-	return head;
-}
-
 static int is_in_name(int byte)
 {
 	return isalnum(byte) || byte == '_';
@@ -96,7 +86,7 @@ static void expand(struct script_reader *reader, struct span word)
 		word = span_slice(word, byte == '$' && span_starts_with(word, "${") ? 2 : 1,
 				  word.size);
 		if (byte == '$')
-			value = table_get(&reader->variables, take_while(&word, is_in_name));
+			value = table_get(&reader->variables, span_take_while(&word, is_in_name));
 		else if (byte == '/')
 			buffer_truncate(&reader->word, 0);
 		else if (!strchr("\"'})`", byte))
@@ -182,7 +172,7 @@ static int find_named(struct script_reader *reader, struct span word)
 	while (r >= 0 && word.size > 0) {
 		struct span path = span_split(&word, ':');
 
-		take_while(&path, is_quote);
+		span_take_while(&path, is_quote);
 		r = add_named(reader, path);
 	}
 	return r;
@@ -191,7 +181,7 @@ static int find_named(struct script_reader *reader, struct span word)
 /* Options may come between -jar and the jar. The other two words are of Debian's java-wrappers. */
 static int read_word(struct script_reader *reader, struct span word, struct strings *names)
 {
-	struct span rest = word, name = take_while(&rest, is_in_name);
+	struct span rest = word, name = span_take_while(&rest, is_in_name);
 	const char *suffix = reader->suffix;
 
 	if (span_has(word, "-Xbootclasspath"))
@@ -225,8 +215,8 @@ static int read_line(struct script_reader *reader, struct span line, struct stri
 	/* What java-wrappers adds only beside some other jar cannot be counted on. */
 	reader->is_in_doubt = span_has(line, "if locate_jar") ||
 			      (reader->is_in_doubt && !span_is(span_trim(line), "fi"));
-	for (; r >= 0 && line.size > 0; take_while(&line, is_between_words)) {
-		struct span word = take_while(&line, is_in_word);
+	for (; r >= 0 && line.size > 0; span_take_while(&line, is_between_words)) {
+		struct span word = span_take_while(&line, is_in_word);
 
 		r = reader->is_in_doubt ? 0 : find_named(reader, word);
 		if (r >= 0)

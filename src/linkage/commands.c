@@ -71,7 +71,6 @@ static int list_names(const struct scope *scope, struct strings *names)
 static int try_jar(const struct scope *scope, const char *listed, const struct strings *names,
 		   bool *answer, struct code_sources *boot)
 {
-	const char *top = scope->libraries->packages->root->directory;
 	char marked[sizeof(BOOT_JAR_MARK) + NAME_MAX];
 	_cleanup_free_ char *host = NULL;
 	struct code_source *jar;
@@ -81,7 +80,7 @@ static int try_jar(const struct scope *scope, const char *listed, const struct s
 	snprintf(marked, sizeof(marked), BOOT_JAR_MARK "%s", path_name(listed));
 	if (!strings_search(names, marked) && !strings_search(names, path_name(listed)))
 		return 0;
-	host = text_format("%s/%s", top ? top : "", listed);
+	host = text_format("%s/%s", root_top(scope->libraries->packages->root), listed);
 	r = host ? loader_open(scope->loader, host, &jar, &cause) : -ENOMEM;
 	if (r < 0)
 		return r == -ENOMEM ? r : 0;

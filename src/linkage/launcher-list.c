@@ -55,11 +55,6 @@ static int copy_entries(struct launcher *launcher, const struct launcher *from)
 	return r;
 }
 
-static const char *top_of(const struct libraries *libraries)
-{
-	return libraries->root->directory ? libraries->root->directory : "";
-}
-
 static unsigned sides_of(const struct package *package)
 {
 	return package->successor ? SIDE_BEFORE : BOTH_SIDES;
@@ -88,7 +83,7 @@ static int add_files(struct launcher_source *sources, const struct libraries *li
 		    span_starts_with(listed, "usr/share/doc/"))
 			continue;
 		package = table_get(&libraries->packages->by_name, span_of((*owner)->name));
-		path = text_format("%s/%.*s", top_of(libraries), SPAN_ARGS(listed));
+		path = text_format("%s/%.*s", root_top(libraries->root), SPAN_ARGS(listed));
 		r = add_entry(
 			&sources[package->index].files,
 			(struct launcher_entry){ path, path ? strdup(path) : NULL,
@@ -122,7 +117,7 @@ static int locate(const struct script_visit *visit, const char *name, char **pat
 	const struct package *owner;
 
 	*path = own ? strdup(own)
-		    : text_format("%s/usr/share/java/%s", top_of(source->libraries),
+		    : text_format("%s/usr/share/java/%s", root_top(source->libraries->root),
 				  name + (*name == '/'));
 	if (!*path || libraries_owner(source->libraries, *path, &owner) < 0)
 		return -ENOMEM;
@@ -153,8 +148,8 @@ static int add_name(void *data, const char *script, const char *marked)
 			? visit->shared
 			: table_intern(visit->launchers, span_of(script), sizeof(struct launcher)),
 		(struct launcher_entry){ text_format("%s%s" NESTED_MARK "%s",
-						     top_of(visit->source->libraries), script,
-						     name + (*name == '/')),
+						     root_top(visit->source->libraries->root),
+						     script, name + (*name == '/')),
 					 TAKE_PTR(target), role, .sides = visit->sides });
 }
 

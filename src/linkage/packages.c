@@ -153,8 +153,7 @@ const struct package *packages_owner(const struct packages *packages, const char
 static int add_if_file(struct packages *packages, const char *listed, const struct table *known,
 		       struct strings *jars)
 {
-	const char *top = packages->root->directory;
-	_cleanup_free_ char *host = text_format("%s/%s", top ? top : "", listed);
+	_cleanup_free_ char *host = text_format("%s/%s", root_top(packages->root), listed);
 	_cleanup_free_ char *real = NULL;
 	const char *inside;
 	int r;

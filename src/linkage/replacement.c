@@ -125,6 +125,19 @@ struct code_source *replacements_apply(const struct replacements *replacements,
 	return replacement ? replacement->new_jar : source;
 }
 
+int replacements_list_lost(const struct replacements *replacements,
+			   const struct code_sources *before, const struct code_sources *after,
+			   struct code_sources *lost)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < before->count; i++)
+		if (!code_sources_contain(after,
+					  replacements_apply(replacements, before->items[i])))
+			r = code_sources_add(lost, before->items[i]);
+	return r;
+}
+
 const struct replacement *replacement_recorded(const struct replacements *replacements,
 					       const struct recorded_file *file)
 {

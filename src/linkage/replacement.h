@@ -60,3 +60,7 @@ const struct replacement *replacement_uploaded(const struct replacements *replac
 /* SOURCE, or the jar that takes its place. */
 struct code_source *replacements_apply(const struct replacements *replacements,
 				       struct code_source *source);
+/* Adds to LOST those of BEFORE that AFTER lacks, as they are or replaced. It gives 0 or -ENOMEM. */
+int replacements_list_lost(const struct replacements *replacements,
+			   const struct code_sources *before, const struct code_sources *after,
+			   struct code_sources *lost);

@@ -214,7 +214,7 @@ static int find_sibling(const struct scope *scope, const struct artifact *artifa
 static int locate_artifact(struct scope *scope, struct artifact *artifact)
 {
 	struct libraries *libraries = scope->libraries;
-	const char *top = libraries->root->directory ? libraries->root->directory : "";
+	const char *top = root_top(libraries->root);
 	_cleanup_free_ char *exact =
 		text_format("%s/usr/share/maven-repo/%s", top, artifact->place);
 	_cleanup_free_ char *named = text_format("%s/usr/share/java/%s.jar", top, artifact->id);

@@ -62,15 +62,15 @@ static int list_changed(struct upgrade *upgrade, const struct replacement *repla
 /* An upload's scripts or links may drop a jar, though none of its own has changed. */
 static int list_dropped(struct upgrade *upgrade, const struct launcher *launcher)
 {
-	for (size_t i = 0; launcher->package->successor && i < launcher->before.count; i++) {
-		struct code_source *jar = launcher->before.items[i];
+	_cleanup_code_sources_ struct code_sources lost = { 0 };
+	int r = launcher->package->successor
+			? replacements_list_lost(upgrade->replacements, &launcher->before,
+						 &launcher->after, &lost)
+			: 0;
 
-		if (!code_sources_contain(&launcher->after,
-					  replacements_apply(upgrade->replacements, jar)) &&
-		    list_differing(jar, NULL, &upgrade->changed) < 0)
-			return -ENOMEM;
-	}
-	return 0;
+	for (size_t i = 0; r >= 0 && i < lost.count; i++)
+		r = list_differing(lost.items[i], NULL, &upgrade->changed);
+	return r;
 }
 
 static bool any_is_moved(const struct replacements *replacements)

@@ -24,11 +24,7 @@ static int list_lost(const struct upgrade *upgrade, const struct replacement *re
 
 	if (r >= 0 && before.count > 0)
 		r = loader_closure(&upgrade->own.after, replacement->new_jar, NULL, &after);
-	for (size_t i = 0; r >= 0 && i < before.count; i++)
-		if (!code_sources_contain(
-			    &after, replacements_apply(upgrade->replacements, before.items[i])))
-			r = code_sources_add(lost, before.items[i]);
-	return r;
+	return r < 0 ? r : replacements_list_lost(upgrade->replacements, &before, &after, lost);
 }
 
 static int find_needs(struct upgrade *upgrade, size_t index)

@@ -49,7 +49,7 @@ static void pairing_release(struct pairing *pairing)
 /* Those of the packages that are replaced are gone, unless an upload has them. */
 static int list_paths(struct pairing *pairing, const struct packages *packages)
 {
-	const char *top = packages->root->directory ? packages->root->directory : "";
+	const char *top = root_top(packages->root);
 
 	for (size_t i = 0; i < packages->owners.capacity; i++) {
 		struct package *const *owner = packages->owners.slots[i].value;

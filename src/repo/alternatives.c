@@ -4,20 +4,21 @@
 
 #include "base/cleanup.h"
 
+static int is_gap(int byte)
+{
+	return strchr(" \t\r\n;\\\"'", byte) != NULL;
+}
+
+static int is_in_word(int byte)
+{
+	return !is_gap(byte);
+}
+
 /* Takes the next word, less its quotes. */
 static struct span take_word(struct span *script)
 {
-	static const char gaps[] = " \t\r\n;\\\"'";
-	size_t start = 0, end;
-	struct span word;
-
-	while (start < script->size && strchr(gaps, script->data[start]))
-		start++;
-	for (end = start; end < script->size && !strchr(gaps, script->data[end]);)
-		end++;
-	word = span_slice(*script, start, end);
-	*script = span_slice(*script, end, script->size);
-	return word;
+	span_take_while(script, is_gap);
+	return span_take_while(script, is_in_word);
 }
 
 static bool is_plain_path(const char *word)

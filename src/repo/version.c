@@ -12,16 +12,6 @@ static void drop(struct span *text, size_t count)
 	*text = span_slice(*text, MIN(count, text->size), text->size);
 }
 
-static struct span take_while(struct span *text, int (*is_wanted)(int byte))
-{
-	struct span run = span_slice(*text, 0, 0);
-
-	while (run.size < text->size && is_wanted(text->data[run.size]))
-		run.size++;
-	drop(text, run.size);
-	return run;
-}
-
 static int is_zero(int byte)
 {
 	return byte == '0';
@@ -30,10 +20,10 @@ static int is_zero(int byte)
 /* Takes the digits from both, which may be none and of any number. */
 static int compare_numbers(struct span *a, struct span *b)
 {
-	struct span one = take_while(a, isdigit), other = take_while(b, isdigit);
+	struct span one = span_take_while(a, isdigit), other = span_take_while(b, isdigit);
 
-	take_while(&one, is_zero);
-	take_while(&other, is_zero);
+	span_take_while(&one, is_zero);
+	span_take_while(&other, is_zero);
 	return one.size != other.size ? COMPARE(one.size, other.size) : span_compare(one, other);
 }
 
@@ -69,7 +59,7 @@ static int compare_segments(struct span *a, struct span *b)
 	if (is_number != (isdigit(first_byte(*b)) != 0))
 		return is_number ? 1 : -1;
 	return is_number ? compare_numbers(a, b)
-			 : span_compare(take_while(a, isalpha), take_while(b, isalpha));
+			 : span_compare(span_take_while(a, isalpha), span_take_while(b, isalpha));
 }
 
 static int is_rpm_separator(int byte)
@@ -88,8 +78,8 @@ static int compare_rpm(struct span a, struct span b)
 	int order = 0;
 
 	while (order == 0 && (a.size > 0 || b.size > 0)) {
-		take_while(&a, is_rpm_separator);
-		take_while(&b, is_rpm_separator);
+		span_take_while(&a, is_rpm_separator);
+		span_take_while(&b, is_rpm_separator);
 		order = rpm_weight(a) - rpm_weight(b);
 		if (order == 0 && isalnum(first_byte(a))) {
 			order = compare_segments(&a, &b);
@@ -112,8 +102,8 @@ static int compare_pacman(struct span a, struct span b)
 	int order = 0;
 
 	while (order == 0 && a.size > 0 && b.size > 0) {
-		size_t one = take_while(&a, is_pacman_separator).size;
-		size_t other = take_while(&b, is_pacman_separator).size;
+		size_t one = span_take_while(&a, is_pacman_separator).size;
+		size_t other = span_take_while(&b, is_pacman_separator).size;
 
 		if (a.size > 0 && b.size > 0)
 			order = one != other ? COMPARE(one, other) : compare_segments(&a, &b);
@@ -135,7 +125,7 @@ static int take_apk_mark(struct span *text)
 	drop(text, 1);
 	if (byte != '_' && byte != 0)
 		return byte == '.' ? count + UINT8_MAX : count + byte;
-	word = take_while(text, isalpha);
+	word = span_take_while(text, isalpha);
 	for (int i = 0; i < count; i++)
 		if (span_is(word, suffixes[i]))
 			return i;
@@ -152,8 +142,8 @@ static int compare_apk(struct span a, struct span b)
 
 		order = take_apk_mark(&a) - take_apk_mark(&b);
 		if (order == 0)
-			order = is_fraction ? span_compare(take_while(&a, isdigit),
-							   take_while(&b, isdigit))
+			order = is_fraction ? span_compare(span_take_while(&a, isdigit),
+							   span_take_while(&b, isdigit))
 					    : compare_numbers(&a, &b);
 	}
 	return order;
@@ -165,7 +155,7 @@ struct version {
 
 static struct version split(struct span text)
 {
-	struct span rest = text, epoch = take_while(&rest, isdigit);
+	struct span rest = text, epoch = span_take_while(&rest, isdigit);
 	bool has_epoch = span_starts_with(rest, ":");
 	const uint8_t *dash;
 	size_t end;
@@ -203,7 +193,8 @@ static int is_before_bound(int byte)
 /* For all but dpkg, a bound with no release stands for every release. */
 bool version_meets(enum package_format format, const char *version, struct span constraint)
 {
-	struct span text = span_split(&constraint, '\0'), sign = take_while(&text, is_before_bound);
+	struct span text = span_split(&constraint, '\0'),
+		    sign = span_take_while(&text, is_before_bound);
 	struct version own = split(span_of(version));
 	struct version bound = split(span_trim(span_split(&text, ')')));
 	int order;

@@ -38,7 +38,7 @@ int state_lock(const struct context *ctx, const struct root *root, const char *n
 		return log_errno(ctx, r, STATE_DIRECTORY);
 	if (exposed)
 		return log_error(ctx, -EPERM, "%s" STATE_DIRECTORY ": " EXPOSED_TEXT,
-				 root->directory ? root->directory : "");
+				 root_top(root));
 
 	/* Whoever was the last to leave has removed the directory, perhaps just now. */
 	for (unsigned tries = 0; tries < 1000; tries++) {
@@ -48,7 +48,7 @@ int state_lock(const struct context *ctx, const struct root *root, const char *n
 	}
 	if (r < 0 && r != -EBUSY && r != -ENOMEM)
 		return log_error(ctx, r, "%s" STATE_DIRECTORY "/%s: cannot write: %s",
-				 root->directory ? root->directory : "", name, error_text(r));
+				 root_top(root), name, error_text(r));
 	return r;
 }
 

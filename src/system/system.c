@@ -77,8 +77,7 @@ int system_pattern_has_jdk(const struct system *system, const char *pattern, con
 
 int system_outer_record(const struct system *system, const char *home, char **record)
 {
-	_cleanup_free_ char *host =
-		text_format("%s%s", system->root.directory ? system->root.directory : "", home);
+	_cleanup_free_ char *host = text_format("%s%s", root_top(&system->root), home);
 
 	return host ? apk_record_path(host, record) : -ENOMEM;
 }
