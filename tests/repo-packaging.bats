@@ -86,12 +86,6 @@ upload_scripted() {
 	breaks 'fresh lib.jar'
 }
 
-# put_script PACKAGE PATH LINE...
-put_script() {
-	printf '%s\n' '#!/bin/sh' "${@:3}" >script
-	put "$1" "$2" script
-}
-
 @test "each script has its own class path, and its main class must stay on that" {
 	rm pool/{app,far,calm}_*
 	compiled=dep.jar java_jar main.jar 'Main=package tool; public class Main { public static void main(String[] a) { new dep.Dep(); } }'

@@ -56,3 +56,9 @@ breaks() {
 runs_app() {
 	java -XX:TieredStopAtLevel=1 -jar root/usr/share/app/app.jar
 }
+
+# put_script PACKAGE PATH LINE...
+put_script() {
+	printf '%s\n' '#!/bin/sh' "${@:3}" >script
+	put "$1" "$2" script
+}

@@ -1,44 +1,94 @@
-/* A script is not run, so only its words count, and the variables that it sets to plain text. */
 #include "java/start-script.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <limits.h>
+#include <stdio.h>
 
-#include "base/table.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
+#include "java/shell.h"
 
-struct script_reader {
-	struct table variables; /* the last part of the path that each holds */
-	struct buffer word;
-	bool has_more; /* it gives the program classes from places that it does not spell out */
-	const char *suffix; /* that the name of the jar may lack, or NULL if none is awaited */
-	bool is_in_list;    /* the words are those of jars, which may lack their suffix */
-	bool is_in_doubt;   /* the lines run only if some jar is installed */
-	struct strings named;
+enum {
+	MAX_WORDS = 2048
 };
 
-static void drop_value(void *value)
-{
-	buffer_release(value);
-	free(value);
-}
+/* What the next word is, to the command that it is part of. */
+enum operand {
+	OPERAND_NONE,
+	OPERAND_CLASS_PATH,
+	OPERAND_BOOT_PATH,
+	OPERAND_STARTED,
+	OPERAND_STARTED_NAME, /* one of /usr/share/java, which may lack its suffix */
+	OPERAND_NAMES,        /* likewise, to the end of the command */
+	OPERAND_MAIN,
+	OPERAND_ARGUMENT, /* of java, which is the main class only if it looks like a class */
+	OPERAND_TEXT,     /* to the end of the command */
+};
+
+struct script_reader {
+	struct shell shell;
+	struct strings words;
+	enum operand operand;
+	struct span list; /* the variable that the words go on into, or empty */
+	char closer;      /* of that, or 0 for the end of the command */
+	bool is_in_doubt; /* the lines run only if some jar is installed */
+	bool is_plain;    /* it is for a shell, and no archive follows it */
+	bool runs_java;
+	bool has_javapackages;
+	bool is_computed;
+	bool has_more; /* than the Class-Path, for a jar that it starts */
+	bool has_computed_boot;
+};
+
+/* The functions are of Fedora's javapackages and of Debian's java-wrappers. */
+static const struct {
+	const char *word;
+	enum operand operand;
+} openers[] = {
+	{ "-cp", OPERAND_CLASS_PATH },
+	{ "-classpath", OPERAND_CLASS_PATH },
+	{ "--class-path", OPERAND_CLASS_PATH },
+	{ "--module-path", OPERAND_BOOT_PATH },
+	{ "-jar", OPERAND_STARTED },
+	{ "set_classpath", OPERAND_NAMES },
+	{ "find_jars", OPERAND_NAMES },
+	{ "find_jar_classpath", OPERAND_STARTED_NAME },
+	{ "run_jar", OPERAND_STARTED_NAME },
+	{ "run_java", OPERAND_MAIN },
+};
 
 static void script_reader_release(struct script_reader *reader)
 {
-	table_destroy(&reader->variables, drop_value);
-	buffer_release(&reader->word);
-	strings_release(&reader->named);
+	shell_release(&reader->shell);
+	strings_release(&reader->words);
+}
+
+/* LIST has spaces between its items. */
+static bool any_of(const char *list, bool (*test)(struct span text, const char *item),
+		   struct span text)
+{
+	char item[32];
+
+	for (int size; sscanf(list, "%31s%n", item, &size) == 1; list += size)
+		if (test(text, item))
+			return true;
+	return false;
+}
+
+static struct span last_part(struct span path)
+{
+	const uint8_t *slash = path.size > 0 ? memrchr(path.data, '/', path.size) : NULL;
+
+	return span_slice(path, slash ? (size_t)(slash + 1 - path.data) : 0, path.size);
 }
 
 bool path_is_command(struct span path)
 {
-	const uint8_t *slash = path.size > 0 ? memrchr(path.data, '/', path.size) : NULL;
-	struct span directory = span_slice(path, 0, slash ? (size_t)(slash - path.data) : 0);
+	struct span directory = span_slice(path, 0, path.size - last_part(path).size);
 
-	return (span_is(directory, "bin") || span_ends_with(directory, "/bin") ||
-		span_ends_with(directory, "/sbin") || span_ends_with(directory, "/games")) &&
+	return (span_is(directory, "bin/") || span_ends_with(directory, "/bin/") ||
+		span_ends_with(directory, "/sbin/") || span_ends_with(directory, "/games/")) &&
 	       !span_ends_with(path, ".jar");
 }
 
@@ -48,202 +98,441 @@ bool path_is_configuration(struct span path)
 	       !span_ends_with(path, ".jar");
 }
 
+static bool is_other_language(struct span path)
+{
+	return span_ends_with(path, ".pl") || span_ends_with(path, ".py") ||
+	       span_ends_with(path, ".rb");
+}
+
+/* Any other file has to start with #! to be read. */
+static bool has_script_suffix(struct span path)
+{
+	return is_other_language(path) || span_ends_with(path, ".sh") ||
+	       span_ends_with(path, ".bash") || span_ends_with(path, ".service") ||
+	       span_ends_with(path, ".desktop");
+}
+
 bool path_may_name_jars(struct span path)
 {
 	return path_is_command(path) || path_is_configuration(path) ||
-	       ((span_ends_with(path, ".sh") || span_ends_with(path, ".service")) &&
-		!span_has(path, "share/doc/"));
+	       ((!span_contains(last_part(path), '.') || has_script_suffix(path)) &&
+		!span_has(path, "share/doc/") && !span_has(path, "/examples/") &&
+		!span_has(path, "/tests/"));
 }
 
-static int is_in_name(int byte)
+/* The end of PATH that is certain. A script may join a directory to what starts with a slash. */
+static const char *certain_end(const char *path)
 {
-	return isalnum(byte) || byte == '_';
+	const char *end = path + (*path == '/' && !any_of("/usr/ /opt/ /etc/ /var/",
+							  span_starts_with, span_of(path)));
+
+	for (const char *part = path, *slash; (slash = strchr(part, '/')); part = slash + 1)
+		if ((slash > path && part + strspn(part, ".") == slash) ||
+		    part + strcspn(part, SHELL_UNKNOWN "*?") < slash)
+			end = slash + 1;
+	return end;
 }
 
-static int is_in_word(int byte)
+static int add_word(struct script_reader *reader, enum script_word kind, const char *text)
 {
-	return !isspace(byte) && byte != ';';
+	if (reader->words.count == 2 * (size_t)MAX_WORDS)
+		strings_sort(&reader->words);
+	if (reader->words.count >= MAX_WORDS && reader->is_computed)
+		return 0;
+	return strings_take(&reader->words,
+			    text_replace(text_format("%c%s", kind, text), *SHELL_UNKNOWN, '*'));
+}
+
+/* A name has to tell something, unless it is a pattern for a directory that does. */
+static int add_jar(struct script_reader *reader, enum script_word kind, const char *path)
+{
+	const char *end = certain_end(path), *name = path_name(end);
+
+	if (strspn(name, SHELL_UNKNOWN "*?-") + strlen(".jar") < strlen(name) ||
+	    (name > end && streq(name, "*.jar")))
+		return add_word(reader, kind, end);
+	reader->is_computed = true;
+	return 0;
+}
+
+/* VALUE is an entry of a path. Anything but a jar or the end dir/ and a star is a directory. */
+static int add_path_entry(struct script_reader *reader, enum script_word kind, const char *value)
+{
+	_cleanup_free_ char *jar = path_trim(value);
+	bool is_jar;
+
+	if (jar && ends_with(jar, "/*")) {
+		free(jar);
+		jar = text_format("%s.jar", value);
+	}
+	if (!jar)
+		return -ENOMEM;
+	is_jar = ends_with(jar, ".jar");
+	if (!is_jar && strchr(path_name(jar), *SHELL_UNKNOWN)) {
+		reader->is_computed = true;
+		reader->has_computed_boot |= kind == SCRIPT_BOOT_JAR;
+	}
+	reader->has_more |= kind == SCRIPT_BOOT_JAR && !is_jar;
+	return is_jar ? add_jar(reader, kind, jar) : 0;
+}
+
+/* For javapackages, it may also be a directory, or a jar with native code. */
+static int add_name(struct script_reader *reader, enum script_word kind, const char *name)
+{
+	static const char *const places[][2] = { { "share", ".jar" },
+						 { "share", "/*.jar" },
+						 { "lib", ".jar" } };
+	const int length = (int)(strlen(name) - (ends_with(name, ".jar") ? strlen(".jar") : 0));
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < (reader->has_javapackages ? ARRAY_SIZE(places) : 1); i++) {
+		_cleanup_free_ char *path =
+			isalnum((uint8_t)*name) ? text_format("/usr/%s/java/%.*s%s", places[i][0],
+							      length, name, places[i][1])
+						: text_format("%.*s.jar", length, name);
+
+		r = path ? add_jar(reader, kind, path) : -ENOMEM;
+	}
+	return r;
+}
+
+/* Unless a class IS_AWAITED, the name has to be one by the custom: a.b.C. */
+static bool may_be_class(const char *value, bool is_awaited)
+{
+	return isalpha((uint8_t)*value) && !strpbrk(value, SHELL_UNKNOWN "/*-") &&
+	       !ends_with(value, ".jar") &&
+	       (is_awaited ? class_name_valid(span_of(value), '.')
+			   : text_names_class(span_of(value)));
+}
+
+static int read_value(struct script_reader *reader, enum operand operand, const char *value)
+{
+	switch (operand) {
+	case OPERAND_CLASS_PATH:
+		return add_path_entry(reader, SCRIPT_JAR, value);
+	case OPERAND_BOOT_PATH:
+		return add_path_entry(reader, SCRIPT_BOOT_JAR, value);
+	case OPERAND_STARTED:
+		return add_path_entry(reader, SCRIPT_STARTED_JAR, value);
+	case OPERAND_STARTED_NAME:
+		return add_name(reader, SCRIPT_STARTED_JAR, value);
+	case OPERAND_NAMES:
+		return add_name(reader, SCRIPT_JAR, value);
+	case OPERAND_MAIN:
+	case OPERAND_ARGUMENT:
+		return add_word(reader, SCRIPT_MAIN_CLASS, value);
+	default:
+		if (ends_with(value, ".jar"))
+			return add_jar(reader, SCRIPT_JAR, value);
+		return may_be_class(value, false) ? add_word(reader, SCRIPT_CLASS, value) : 0;
+	}
 }
 
 static int is_quote(int byte)
 {
-	return byte == '"' || byte == '\'';
+	return byte == '"' || byte == '\'' || byte == '(' || byte == '[';
 }
 
-static int is_between_words(int byte)
+static int is_in_option(int byte)
 {
-	return !is_in_word(byte);
+	return isalpha(byte) || byte == '-' || byte == '_';
 }
 
-/* Leaves the last part of the path that WORD stands for. An unknown variable stands for nothing. */
-static void expand(struct script_reader *reader, struct span word)
+/* Takes from WORD what says that an operand follows, if it starts with that. */
+static bool take_opener(struct script_reader *reader, struct span *word)
 {
-	buffer_truncate(&reader->word, 0);
-	while (word.size > 0 && reader->word.size <= NAME_MAX) {
-		uint8_t byte = word.data[0];
-		const struct buffer *value = NULL;
+	struct span rest = *word, first;
 
-		word = span_slice(word, byte == '$' && span_starts_with(word, "${") ? 2 : 1,
-				  word.size);
-		if (byte == '$')
-			value = table_get(&reader->variables, span_take_while(&word, is_in_name));
-		else if (byte == '/')
-			buffer_truncate(&reader->word, 0);
-		else if (!strchr("\"'})`", byte))
-			buffer_append_byte(&reader->word, byte);
-		if (value)
-			buffer_append(&reader->word, buffer_span(value));
+	span_take_while(&rest, is_quote);
+	first = span_take_while(&rest, is_in_option);
+	if (span_starts_with(first, "-Xbootclasspath")) {
+		span_split(&rest, ':');
+		/* The environment may add to it. */
+		reader->has_more |= span_contains(rest, '$') && !span_has(rest, ".jar");
+		reader->operand = OPERAND_BOOT_PATH;
+		*word = rest;
+		return true;
+	}
+	if (span_ends_with(*word, "build-classpath")) {
+		reader->operand = OPERAND_NAMES;
+		reader->list.size = word->size = 0;
+		return true;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(openers); i++)
+		if (span_is(first, openers[i].word) &&
+		    (rest.size == 0 || strchr("\"'=", rest.data[0]))) {
+			reader->operand = openers[i].operand;
+			*word = rest;
+			return true;
+		}
+	return false;
+}
+
+static bool is_unclosed(struct span word, char quote)
+{
+	bool is_open = false;
+
+	for (size_t i = 0; i < word.size; i++)
+		is_open ^= word.data[i] == (uint8_t)quote;
+	return is_open;
+}
+
+/* Takes NAME= from WORD. A value in quotes or brackets goes on, unless it is computed. */
+static struct span take_variable(struct script_reader *reader, struct span *word)
+{
+	struct span rest = *word, name = shell_take_name(&rest);
+
+	if (name.size == 0 || !(span_starts_with(rest, "=") || span_starts_with(rest, "+=")))
+		return reader->list;
+	span_split(&rest, '=');
+	*word = rest;
+	reader->closer = span_starts_with(rest, "(") ? ')'
+			 : is_unclosed(rest, '"')    ? '"'
+			 : is_unclosed(rest, '\'')   ? '\''
+						     : 0;
+	reader->list = reader->closer && !span_has(rest, "$(") && !span_contains(rest, '`')
+			       ? name
+			       : span_of("");
+	if (reader->closer == ')' && span_contains(rest, ')'))
+		reader->list.size = 0;
+	return name;
+}
+
+/* Whether VALUES are those of an option, or tell nothing. */
+static bool may_be_option(const struct strings *values)
+{
+	for (size_t i = 0; i < values->count; i++)
+		if (strchr(SHELL_UNKNOWN "-", values->items[i][0]) &&
+		    !ends_with(values->items[i], ".jar"))
+			return true;
+	return values->count == 0;
+}
+
+/* What comes after WORD, which has those VALUES. Options may come before a jar or a main class. */
+static enum operand next_operand(enum operand operand, struct span word,
+				 const struct strings *values)
+{
+	switch (operand) {
+	case OPERAND_CLASS_PATH:
+		return OPERAND_MAIN;
+	case OPERAND_BOOT_PATH:
+		return OPERAND_ARGUMENT;
+	case OPERAND_NAMES:
+		return span_contains(word, ')') || span_ends_with(word, "`") ? OPERAND_NONE
+									     : operand;
+	case OPERAND_STARTED:
+	case OPERAND_STARTED_NAME:
+		return may_be_option(values) ? operand : OPERAND_NONE;
+	case OPERAND_MAIN:
+	case OPERAND_ARGUMENT:
+		if (!may_be_option(values))
+			return OPERAND_NONE;
+		return (span_starts_with(word, "-D") || span_starts_with(word, "-X")) &&
+				       !is_unclosed(word, '"')
+			       ? operand
+			       : OPERAND_ARGUMENT;
+	default:
+		return operand;
 	}
 }
 
-static int assign(struct script_reader *reader, struct span name, struct span text)
+/* Whether VALUES are the OPERAND that is awaited. */
+static bool is_operand(enum operand operand, const struct strings *values)
 {
-	struct buffer *value;
+	for (size_t i = 0; i < values->count; i++)
+		if (operand == OPERAND_MAIN || operand == OPERAND_ARGUMENT
+			    ? !may_be_class(values->items[i], operand == OPERAND_MAIN)
+			    : values->items[i][0] == '-')
+			return false;
+	return true;
+}
 
-	expand(reader, text);
-	value = table_intern(&reader->variables, name, sizeof(*value));
-	if (!value)
+static int read_word(struct script_reader *reader, struct span word)
+{
+	_cleanup_strings_ struct strings values = { 0 };
+	const bool ends_list =
+		reader->closer && reader->list.size > 0 && span_contains(word, reader->closer);
+	const struct span variable = take_variable(reader, &word);
+	const bool is_opener = reader->operand != OPERAND_TEXT && take_opener(reader, &word);
+	enum operand operand = reader->operand;
+	int r = shell_expand(&reader->shell, word, &values);
+
+	reader->runs_java |= is_opener;
+	if (ends_list)
+		reader->list.size = 0;
+	if (values.count > 0 || !is_opener)
+		reader->operand = next_operand(operand, word, &values);
+	if (!is_operand(operand, &values))
+		operand = OPERAND_NONE;
+	/* Maven's coordinates stand for a jar too. */
+	reader->is_computed |= operand == OPERAND_NAMES && span_contains(word, ':');
+	if (span_ends_with(variable, "CLASSPATH") && operand == OPERAND_NONE)
+		operand = OPERAND_CLASS_PATH;
+	for (size_t i = 0; r >= 0 && i < values.count; i++)
+		r = read_value(reader, operand, values.items[i]);
+	return r < 0 || variable.size == 0 ? r : shell_assign(&reader->shell, variable, &values);
+}
+
+static int is_in_word(int byte)
+{
+	return !isspace(byte);
+}
+
+static struct span take_word(struct span *command)
+{
+	span_take_while(command, isspace);
+	return span_take_while(command, is_in_word);
+}
+
+static bool names_java(struct span word)
+{
+	return !span_contains(word, '=') &&
+	       (any_of("java java\"", span_is, last_part(word)) ||
+		(span_contains(word, '$') && !span_contains(word, '/') &&
+		 any_of("JAVA java", span_has, word)));
+}
+
+/* The libraries of java-wrappers and javapackages set no class path of their own. */
+static int read_command(struct script_reader *reader, struct span command)
+{
+	const bool goes_on = span_ends_with(command, "\\");
+	bool is_first = true;
+	int r = 0;
+
+	for (struct span word; r >= 0 && (word = take_word(&command)).size > 0;) {
+		if (any_of(". source read eval", span_is, word))
+			reader->shell.has_hidden |=
+				!any_of("java-wrappers java-functions", span_has, command);
+		if (span_is(word, "for")) {
+			reader->list = take_word(&command);
+			reader->closer = 0;
+			shell_forget(&reader->shell, reader->list);
+			take_word(&command);
+		} else if (any_of("echo printf", span_is, word)) {
+			reader->operand = OPERAND_TEXT;
+		} else if (any_of("| || &&", span_is, word) || span_starts_with(word, ">") ||
+			   span_starts_with(word, "2>")) {
+			reader->operand = OPERAND_NONE;
+		} else if (is_first && reader->operand == OPERAND_NONE && reader->list.size == 0 &&
+			   names_java(word)) {
+			reader->operand = OPERAND_ARGUMENT;
+			reader->runs_java = true;
+		} else if (!span_is(word, "\\")) {
+			r = read_word(reader, word);
+		}
+		is_first = any_of("exec eval then else do && ||", span_is, word);
+	}
+	if (!goes_on)
+		reader->operand = OPERAND_NONE;
+	if (!goes_on && !reader->closer)
+		reader->list.size = 0;
+	return r;
+}
+
+/* What java-wrappers adds only beside some other jar cannot be counted on. */
+static int read_line(struct script_reader *reader, struct span line)
+{
+	int r = 0;
+
+	reader->is_in_doubt =
+		span_has(line, "if locate_jar") || (reader->is_in_doubt && !span_is(line, "fi"));
+	while (r >= 0 && line.size > 0 && !reader->is_in_doubt && !span_has(line, "cygpath"))
+		r = read_command(reader, span_split(&line, ';'));
+	return r;
+}
+
+static size_t count_kind(const struct strings *words, enum script_word kind)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < words->count; i++)
+		count += words->items[i][0] == (char)kind;
+	return count;
+}
+
+static void change_kind(struct strings *words, enum script_word from, enum script_word to)
+{
+	for (size_t i = 0; i < words->count; i++)
+		if (words->items[i][0] == (char)from)
+			words->items[i][0] = (char)to;
+}
+
+/* Draws what follows from the whole script. Configuration starts nothing. */
+static int conclude(struct script_reader *reader, struct span path)
+{
+	struct strings *words = &reader->words;
+	const bool is_program = reader->runs_java && !path_is_configuration(path);
+
+	strings_sort(words);
+	if (reader->has_computed_boot && count_kind(words, SCRIPT_STARTED_JAR) == 0)
+		change_kind(words, SCRIPT_JAR, SCRIPT_BOOT_JAR);
+	if (reader->has_more || !is_program)
+		change_kind(words, SCRIPT_STARTED_JAR, SCRIPT_JAR);
+	if (!is_program || !reader->is_plain)
+		change_kind(words, SCRIPT_MAIN_CLASS, SCRIPT_CLASS);
+	else if (count_kind(words, SCRIPT_CLASS) == 1 &&
+		 count_kind(words, SCRIPT_MAIN_CLASS) + count_kind(words, SCRIPT_STARTED_JAR) == 0)
+		change_kind(words, SCRIPT_CLASS, SCRIPT_MAIN_CLASS);
+	if (count_kind(words, SCRIPT_CLASS) + count_kind(words, SCRIPT_MAIN_CLASS) ==
+	    words->count) {
+		reader->is_computed = true;
+		if (!is_program)
+			strings_release(words);
+	}
+	if (is_program && (reader->is_computed || words->count > MAX_WORDS) &&
+	    strings_take(words, text_format("%c", SCRIPT_COMPUTED)) < 0)
 		return -ENOMEM;
-	buffer_truncate(value, 0);
-	buffer_append(value, buffer_span(&reader->word));
-	return buffer_status(value);
+	strings_sort(words);
+	return 0;
 }
 
-static int add_boot_jars(struct script_reader *reader, struct span option, struct strings *names)
-{
-	int r = 0;
-
-	for (span_split(&option, ':'); r >= 0 && option.size > 0;) {
-		expand(reader, span_split(&option, ':'));
-		reader->has_more |= !ends_with(buffer_text(&reader->word), ".jar");
-		r = strings_take(names,
-				 text_format(BOOT_JAR_MARK "%s", buffer_text(&reader->word)));
-	}
-	return r;
-}
-
-/* What leads from /usr/share/java to the jar at PATH, from slash to slash; or nothing. */
-static struct span place_of(struct span path)
-{
-	static const char top[] = "/usr/share/java/";
-
-	path = span_slice(path, span_starts_with(path, top) ? strlen(top) - 1 : path.size,
-			  path.size);
-	while (path.size > 0 && path.data[path.size - 1] != '/')
-		path.size--;
-	return span_contains(path, '$') || span_has(path, "..") ? span_of("") : path;
-}
-
-static int add_named(struct script_reader *reader, struct span path)
-{
-	_cleanup_free_ char *listed = NULL;
-	const char *name;
-	bool has_suffix;
-
-	expand(reader, path);
-	name = buffer_text(&reader->word);
-	has_suffix = ends_with(name, ".jar");
-	if (!has_suffix && !span_contains(path, '/') && text_names_class(span_of(name)))
-		return strings_take(&reader->named, text_format(CLASS_MARK "%s", name));
-	if (!isalnum((uint8_t)*name) || strchr(name, '*') || !(has_suffix || reader->is_in_list))
-		return 0;
-	if (reader->is_in_list && isalnum(path.data[0])) {
-		listed = text_format("/usr/share/java/%.*s", SPAN_ARGS(path));
-		if (!listed)
-			return -ENOMEM;
-		path = span_of(listed);
-	}
-	return strings_take(&reader->named,
-			    text_format(NAMED_JAR_MARK "%.*s%s%s", SPAN_ARGS(place_of(path)), name,
-					has_suffix ? "" : ".jar"));
-}
-
-/* Debian's java-wrappers and Fedora's javapackages take lists of jars. */
-static int find_named(struct script_reader *reader, struct span word)
-{
-	int r = 0;
-
-	if (span_is(word, "find_jars") || span_ends_with(word, "build-classpath")) {
-		reader->is_in_list = true;
-		return 0;
-	}
-	if (span_contains(word, '='))
-		span_split(&word, '=');
-	while (r >= 0 && word.size > 0) {
-		struct span path = span_split(&word, ':');
-
-		span_take_while(&path, is_quote);
-		r = add_named(reader, path);
-	}
-	return r;
-}
-
-/* Options may come between -jar and the jar. The other two words are of Debian's java-wrappers. */
-static int read_word(struct script_reader *reader, struct span word, struct strings *names)
-{
-	struct span rest = word, name = span_take_while(&rest, is_in_name);
-	const char *suffix = reader->suffix;
-
-	if (span_has(word, "-Xbootclasspath"))
-		return add_boot_jars(reader, word, names);
-	if (name.size > 0 && span_starts_with(rest, "="))
-		return assign(reader, name, span_slice(rest, 1, rest.size));
-	if (span_is(word, "-jar") || span_is(word, "run_jar") ||
-	    span_is(word, "find_jar_classpath")) {
-		reader->suffix = word.data[0] == '-' ? "" : ".jar";
-		return 0;
-	}
-	if (!suffix || span_starts_with(word, "-") || span_is(word, "\\"))
-		return 0;
-	expand(reader, word);
-	if (reader->word.size == 0)
-		return 0;
-	reader->suffix = NULL;
-	if (!span_ends_with(buffer_span(&reader->word), ".jar"))
-		buffer_append(&reader->word, span_of(suffix));
-	return ends_with(buffer_text(&reader->word), ".jar")
-		       ? strings_add(names, buffer_text(&reader->word))
-		       : 0;
-}
-
-/* A line goes on after a backslash. */
-static int read_line(struct script_reader *reader, struct span line, struct strings *started)
-{
-	bool goes_on = span_ends_with(line, "\\");
-	int r = 0;
-
-	/* What java-wrappers adds only beside some other jar cannot be counted on. */
-	reader->is_in_doubt = span_has(line, "if locate_jar") ||
-			      (reader->is_in_doubt && !span_is(span_trim(line), "fi"));
-	for (; r >= 0 && line.size > 0; span_take_while(&line, is_between_words)) {
-		struct span word = span_take_while(&line, is_in_word);
-
-		r = reader->is_in_doubt ? 0 : find_named(reader, word);
-		if (r >= 0)
-			r = read_word(reader, word, started);
-	}
-	reader->is_in_list &= goes_on;
-	reader->suffix = goes_on ? reader->suffix : NULL;
-	return r;
-}
-
-int start_script_read(struct span path, struct span text, struct strings *names)
+int start_script_read(struct span path, struct span text, struct buffer *words)
 {
 	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
-	_cleanup_strings_ struct strings started = { 0 };
-	bool is_command = path_is_command(path);
+	const struct span first = span_split(&(struct span){ text.data, text.size }, '\n');
+	const bool is_script = span_starts_with(first, "#!");
+	const bool has_nul = span_contains(text, '\0');
 	int r = 0;
 
-	if ((is_command ? !span_starts_with(text, "#!") : span_contains(text, '\0')) ||
-	    !(span_has(text, "jar") || span_has(text, "build-classpath")))
+	text = span_split(&text, '\0');
+	if (!(is_script ||
+	      (!has_nul && (has_script_suffix(path) || path_is_configuration(path)))) ||
+	    !any_of("jar java classpath CLASSPATH", span_has, text))
 		return 0;
+	reader.is_plain =
+		!has_nul && (is_script ? span_has(first, "sh") : !is_other_language(path));
+	reader.is_computed = !reader.is_plain;
+	reader.has_javapackages = any_of("build-classpath set_classpath", span_has, text);
 	reader.has_more = span_has(text, "find_jar_classpath") &&
-			  (span_has(text, "find_jars") || span_has(text, "CLASSPATH"));
+			  any_of("find_jars CLASSPATH", span_has, text);
 	while (r >= 0 && text.size > 0)
-		r = read_line(&reader, span_uncomment(span_split(&text, '\n'), '#'), &started);
-	strings_sort(&started);
-	strings_sort(&reader.named);
-	if (r < 0 || reader.word.failed || strings_add_all(names, &reader.named) < 0)
-		return -ENOMEM;
-	return reader.has_more || !is_command ? 0 : strings_add_all(names, &started);
+		r = read_line(&reader, span_uncomment(span_split(&text, '\n'), '#'));
+	if (r >= 0)
+		r = conclude(&reader, path);
+	for (size_t i = 0; r >= 0 && i < reader.words.count; i++) {
+		buffer_append(words, span_of(reader.words.items[i]));
+		buffer_append_byte(words, '\n');
+	}
+	return r < 0 ? r : buffer_status(words);
+}
+
+int start_script_link(struct span path, const char *target, struct buffer *words)
+{
+	if (path_is_command(path) && ends_with(target, ".jar") && !strchr(target, '\n')) {
+		buffer_append_byte(words, SCRIPT_STARTED_JAR);
+		buffer_append(words, span_of(certain_end(target)));
+		buffer_append_byte(words, '\n');
+	}
+	return buffer_status(words);
+}
+
+bool start_script_next(struct span *words, enum script_word *kind, struct span *text)
+{
+	const struct span line = span_split(words, '\n');
+
+	if (line.size == 0)
+		return false;
+	*kind = line.data[0];
+	*text = span_slice(line, 1, line.size);
+	return true;
 }

@@ -1,17 +1,20 @@
-/* The jars that a package's commands hand to java. */
+/* What a package's scripts hand to java. None is run. */
 #pragma once
 
-#include "base/array.h"
 #include "base/buffer.h"
 
-/* It comes before the name of a jar that a script adds to the boot class path. */
-#define BOOT_JAR_MARK ":"
-
-/* It comes before any jar that a script names. One in /usr/share/java is /NAME or /DIRECTORY/NAME.
+/*
+ * The text of a jar is an absolute path, or else the end of one. Its last part may be a pattern of
+ * the shell's. That of a class is a.b.C.
  */
-#define NAMED_JAR_MARK "+"
-/* It comes before a word of a script that may be a class, a.b.C. */
-#define CLASS_MARK "="
+enum script_word {
+	SCRIPT_JAR = '+',
+	SCRIPT_STARTED_JAR = '>', /* it has nothing but its Class-Path, and the boot jars */
+	SCRIPT_BOOT_JAR = ':',    /* on the boot class path or the module path */
+	SCRIPT_CLASS = '=',       /* a word that may be one */
+	SCRIPT_MAIN_CLASS = '!',
+	SCRIPT_COMPUTED = '?', /* it has no text, and says that the others are not all */
+};
 
 enum {
 	MAX_SCRIPT_SIZE = 256 << 10
@@ -21,10 +24,13 @@ enum {
 bool path_is_command(struct span path);
 /* Whether it is one that all of a package's commands may read: any in /etc. */
 bool path_is_configuration(struct span path);
-/* Whether it is either, or some other shell script, or a unit of systemd. */
+/* Whether it is either, or may be some other script, a unit of systemd or a desktop entry. */
 bool path_may_name_jars(struct span path);
-/*
- * Adds the names, with no directory, of the jars that the TEXT of such a file at PATH starts with
- * java -jar, and with their marks what else it spells out. It gives 0 or -ENOMEM.
- */
-int start_script_read(struct span path, struct span text, struct strings *names);
+
+/* These append a line to WORDS for each, and give 0 or -ENOMEM. TEXT is that of such a file. */
+int start_script_read(struct span path, struct span text, struct buffer *words);
+/* A command that is a link to a jar is run by the kernel's binfmt_misc. */
+int start_script_link(struct span path, const char *target, struct buffer *words);
+
+/* Takes the first of those lines. */
+bool start_script_next(struct span *words, enum script_word *kind, struct span *text);

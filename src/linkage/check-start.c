@@ -3,85 +3,9 @@
  * its package declares, and a library that it uses is not optional. Only what the main class leads
  * to counts, since the jar may also be a library, or a task for Ant.
  */
-#include "java/optional-marks.h"
 #include "linkage/checker.h"
 #include "linkage/commands.h"
-#include "linkage/probes.h"
-
-/* A zeroed one is empty. */
-struct start_walk {
-	struct scope *scope;
-	struct ways ways;
-	struct table places; /* in those, by the class's name */
-	ARRAY(struct probed_use) misses;
-	size_t current; /* the node that is being followed */
-	bool is_eager;  /* the JVM needs what is being reached in order to link that */
-	struct class_uses scratch;
-};
-
-static void start_walk_release(struct start_walk *walk)
-{
-	ways_release(&walk->ways);
-	table_destroy(&walk->places, free);
-	free(walk->misses.items);
-	free(walk->scratch.items);
-}
-
-static int reach(void *data, struct span name)
-{
-	struct start_walk *walk = data;
-	const struct need *need = NULL;
-	struct probed_use *miss;
-	size_t *place;
-	int r = name.size > 0 ? scope_find(walk->scope, name, &need) : 0;
-
-	if (r < 0 || !need || need->in_jdk)
-		return r;
-	if (need->source) {
-		place = table_intern(&walk->places, name, sizeof(*place));
-		return place ? ways_add(&walk->ways, walk->current, need->source,
-					code_source_find(need->source, name), place)
-			     : -ENOMEM;
-	}
-	miss = ARRAY_ADD(&walk->misses);
-	if (miss)
-		*miss = (struct probed_use){ need->name, NULL, walk->current, walk->is_eager };
-	return miss ? 0 : -ENOMEM;
-}
-
-static int follow(struct start_walk *walk, struct way_node node)
-{
-	const struct class_uses *uses;
-	struct parsed_class *class;
-	struct cause cause;
-	int r = libraries_class(walk->scope->libraries, node.jar, node.class->name, &class);
-
-	if (r < 0 || class->damage)
-		return r;
-	walk->is_eager = true;
-	r = parsed_class_uses(class, &walk->scratch, &uses, &cause) == -ENOMEM
-		    ? -ENOMEM
-		    : class_data_parents(&class->data, reach, walk);
-	for (size_t i = 0; r >= 0 && i < uses->count; i++) {
-		const struct class_use *use = &uses->items[i];
-
-		walk->is_eager = use->kind == USE_ASSIGN;
-		if (!use_may_lack_class(use) && use->kind != USE_CAST)
-			r = reach(walk, use->member.owner);
-	}
-	return r;
-}
-
-static int walk_from(struct start_walk *walk, struct span main_class)
-{
-	int r;
-
-	walk->current = FROM_OUTSIDE;
-	r = reach(walk, main_class);
-	for (walk->current = 0; r >= 0 && walk->current < walk->ways.nodes.count; walk->current++)
-		r = follow(walk, walk->ways.nodes.items[walk->current]);
-	return r;
-}
+#include "linkage/start-walk.h"
 
 /* What the program lacked before an upgrade is no news. */
 static bool was_unlisted(const struct scope *scope, const struct code_source *library)
@@ -153,7 +77,7 @@ static int check_packaged(struct checker *checker)
 	_cleanup_loader_ struct loader loader = { scope->libraries, scope->loader->replacements,
 						  .layer = scope->loader->layer };
 	_cleanup_scope_ struct scope own = scope_of(&loader, scope->subject);
-	_cleanup_(start_walk_release) struct start_walk walk = { .scope = &own };
+	_cleanup_start_walk_ struct start_walk walk = { .scope = &own };
 	_cleanup_code_sources_ struct code_sources boot = { 0 };
 	bool is_started;
 	int r = commands_start_subject(scope, &is_started, &boot);
@@ -165,20 +89,10 @@ static int check_packaged(struct checker *checker)
 	for (size_t i = 0; r >= 0 && i < boot.count; i++)
 		r = code_sources_add(&own.class_path, boot.items[i]);
 	if (r >= 0)
-		r = walk_from(&walk, buffer_span(&checker->main_class));
+		r = start_walk_run(&walk, buffer_span(&checker->main_class));
 	for (size_t i = 0; r >= 0 && i < walk.misses.count; i++)
 		r = check_miss(checker, &walk, walk.misses.items[i]);
 	return r;
-}
-
-static int is_optional(const struct start_walk *walk, const struct probed_use *use, bool *answer)
-{
-	_cleanup_optional_marks_ struct optional_marks marks = { 0 };
-
-	if (optional_marks_read(&marks, walk->ways.nodes.items[use->user].jar) < 0 ||
-	    optional_marks_in_pom(&marks, use->missing, NULL, answer) < 0)
-		return -ENOMEM;
-	return *answer ? 0 : probes_guard(walk->scope, &walk->ways, use, answer);
 }
 
 /* One class for each package tells of that. What is broken for any jar has its own finding. */
@@ -199,7 +113,7 @@ static int check_absent(struct checker *checker, const struct start_walk *walk,
 	if (r >= 0)
 		r = checker_is_certain(checker, table_get(&scope->by_name, use->missing), &is_told);
 	if (r >= 0 && !is_told)
-		r = is_optional(walk, use, &is_told);
+		r = start_walk_is_optional(walk, use, &is_told);
 	if (r < 0 || is_told)
 		return r;
 	return table_put(&scope->absent, package, scope) < 0
@@ -210,9 +124,8 @@ static int check_absent(struct checker *checker, const struct start_walk *walk,
 
 static int check_listed(struct checker *checker)
 {
-	_cleanup_(start_walk_release) struct start_walk walk = { .scope =
-									 checker->hierarchy.scope };
-	int r = walk_from(&walk, buffer_span(&checker->main_class));
+	_cleanup_start_walk_ struct start_walk walk = { .scope = checker->hierarchy.scope };
+	int r = start_walk_run(&walk, buffer_span(&checker->main_class));
 
 	for (size_t i = 0; r >= 0 && i < walk.misses.count; i++)
 		r = check_absent(checker, &walk, &walk.misses.items[i]);

@@ -1,15 +1,13 @@
 #include "linkage/commands.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/path.h"
 #include "base/text.h"
-#include "java/start-script.h"
 
-/* A link to a jar is run by the kernel's binfmt_misc. One that cannot be read starts nothing. */
-static int read_command(const struct root *root, const char *path, struct strings *names)
+/* One that cannot be read starts nothing. */
+static int read_script(const struct root *root, const char *path, struct buffer *words)
 {
 	_cleanup_buffer_ struct buffer script = { 0 };
 	_cleanup_free_ char *host = NULL;
@@ -17,42 +15,68 @@ static int read_command(const struct root *root, const char *path, struct string
 	int r = root_locate(root, path, &host);
 
 	if (r >= 0 && readlink(host, target, sizeof(target) - 1) > 0)
-		return path_is_command(span_of(path)) && ends_with(target, ".jar")
-			       ? strings_add(names, path_name(target))
-			       : 0;
+		return start_script_link(span_of(path), target, words);
 	if (r >= 0)
 		r = file_load(host, MAX_SCRIPT_SIZE, &script);
 	if (r < 0)
 		return r == -ENOMEM ? r : 0;
-	return start_script_read(span_of(path), buffer_span(&script), names);
+	return start_script_read(span_of(path), buffer_span(&script), words);
 }
 
-int commands_visit(const struct packages *packages, const struct package *package,
-		   int (*visit)(void *data, const char *command, const char *name), void *data)
+static int visit_words(const char *script, struct span words, script_word_fn *visit, void *data)
 {
+	enum script_word kind;
+	struct span text;
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i + 1 < package->started.count; i += 2)
-		r = visit(data, package->started.items[i], package->started.items[i + 1]);
-	for (size_t i = 0; r >= 0 && i < package->commands.count; i++) {
-		_cleanup_strings_ struct strings names = { 0 };
+	while (r >= 0 && start_script_next(&words, &kind, &text)) {
+		_cleanup_free_ char *copy = span_dup(text);
 
-		r = read_command(packages->root, package->commands.items[i], &names);
-		for (size_t j = 0; r >= 0 && j < names.count; j++)
-			r = visit(data, package->commands.items[i], names.items[j]);
+		r = copy ? visit(data, script, kind, copy) : -ENOMEM;
 	}
 	return r;
 }
 
-static int add_name(void *names, const char *command, const char *name)
+int commands_visit(const struct packages *packages, const struct package *package,
+		   script_word_fn *visit, void *data)
 {
-	(void)command;
-	return starts_with(name, NAMED_JAR_MARK) || starts_with(name, CLASS_MARK)
-		       ? 0
-		       : strings_add(names, name);
+	const struct strings *scripts = &package->scripts;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i + 1 < scripts->count; i += 2)
+		r = visit_words(scripts->items[i], span_of(scripts->items[i + 1]), visit, data);
+	for (size_t i = 0; r >= 0 && i < package->unread.count; i++) {
+		_cleanup_buffer_ struct buffer words = { 0 };
+
+		r = read_script(packages->root, package->unread.items[i], &words);
+		if (r >= 0)
+			r = visit_words(package->unread.items[i], buffer_span(&words), visit, data);
+	}
+	return r;
 }
 
-static int list_names(const struct scope *scope, struct strings *names)
+/* The names of jars, with no directory. */
+struct jar_names {
+	struct strings started, boot;
+};
+
+static void jar_names_release(struct jar_names *names)
+{
+	strings_release(&names->started);
+	strings_release(&names->boot);
+}
+
+static int add_name(void *data, const char *script, enum script_word kind, const char *text)
+{
+	struct jar_names *names = data;
+
+	(void)script;
+	return kind == SCRIPT_STARTED_JAR ? strings_add(&names->started, path_name(text))
+	       : kind == SCRIPT_BOOT_JAR  ? strings_add(&names->boot, path_name(text))
+					  : 0;
+}
+
+static int list_names(const struct scope *scope, struct jar_names *names)
 {
 	const struct packages *packages = scope->libraries->packages;
 	int r = 0;
@@ -68,23 +92,22 @@ static int list_names(const struct scope *scope, struct strings *names)
 	return r;
 }
 
-static int try_jar(const struct scope *scope, const char *listed, const struct strings *names,
+static int try_jar(const struct scope *scope, const char *listed, const struct jar_names *names,
 		   bool *answer, struct code_sources *boot)
 {
-	char marked[sizeof(BOOT_JAR_MARK) + NAME_MAX];
+	const bool is_boot = strings_search(&names->boot, path_name(listed));
 	_cleanup_free_ char *host = NULL;
 	struct code_source *jar;
 	struct cause cause;
 	int r;
 
-	snprintf(marked, sizeof(marked), BOOT_JAR_MARK "%s", path_name(listed));
-	if (!strings_search(names, marked) && !strings_search(names, path_name(listed)))
+	if (!is_boot && !strings_search(&names->started, path_name(listed)))
 		return 0;
 	host = text_format("%s/%s", root_top(scope->libraries->packages->root), listed);
 	r = host ? loader_open(scope->loader, host, &jar, &cause) : -ENOMEM;
 	if (r < 0)
 		return r == -ENOMEM ? r : 0;
-	if (strings_search(names, marked))
+	if (is_boot)
 		return code_sources_add(boot, jar);
 	*answer |= digest_equal(jar->digest, subject_file(scope->subject)->digest);
 	return 0;
@@ -94,12 +117,13 @@ static int try_jar(const struct scope *scope, const char *listed, const struct s
 int commands_start_subject(const struct scope *scope, bool *answer, struct code_sources *boot)
 {
 	const struct table *owners = &scope->libraries->packages->owners;
-	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_(jar_names_release) struct jar_names names = { 0 };
 	int r = list_names(scope, &names);
 
-	strings_sort(&names);
-	*answer = strings_search(&names, path_name(subject_file(scope->subject)->real));
-	for (size_t i = 0; r >= 0 && names.count > 0 && i < owners->capacity; i++)
+	strings_sort(&names.started);
+	strings_sort(&names.boot);
+	*answer = strings_search(&names.started, path_name(subject_file(scope->subject)->real));
+	for (size_t i = 0; r >= 0 && names.started.count > 0 && i < owners->capacity; i++)
 		if (owners->slots[i].value)
 			r = try_jar(scope, (const char *)owners->slots[i].key.data, &names, answer,
 				    boot);

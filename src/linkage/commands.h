@@ -1,12 +1,15 @@
 /* The jars that the commands of packages name, and the programs that they start with java -jar. */
 #pragma once
 
+#include "java/start-script.h"
 #include "linkage/scope.h"
 
-/* Visits each script of PACKAGE, by the system's own path, with each name of start_script_read().
- */
+/* SCRIPT is the system's own path. */
+typedef int script_word_fn(void *data, const char *script, enum script_word kind, const char *text);
+
+/* Visits each word of each script of PACKAGE. */
 int commands_visit(const struct packages *packages, const struct package *package,
-		   int (*visit)(void *data, const char *command, const char *name), void *data);
+		   script_word_fn *visit, void *data);
 /*
  * Whether a command of the subject's package does, or one of a package that depends on that. Adds
  * to BOOT the jars that such commands put on the boot class path.

@@ -42,8 +42,7 @@ static int foreign_share(const struct code_source *source, struct span name)
 	return (int)(100 * foreign / MAX(1, source->classes.count));
 }
 
-/* What follows the first dash before a digit: -8.7.0.jar. */
-static const char *version_of(const char *name)
+const char *copies_version(const char *name)
 {
 	while (*name && !(name[0] == '-' && isdigit((uint8_t)name[1])))
 		name++;
@@ -56,7 +55,8 @@ static int likeness(const struct code_source *source, const struct code_source *
 	const char *own = path_name(model->path);
 	const char *name = path_name(source->path);
 
-	return 2 * (*version_of(own) && strcmp(version_of(own), version_of(name)) == 0) +
+	return 2 * (*copies_version(own) &&
+		    strcmp(copies_version(own), copies_version(name)) == 0) +
 	       (strncmp(own, name, strcspn(own, "-") + 1) == 0);
 }
 
@@ -77,7 +77,7 @@ static struct span next_word(struct span *rest)
 static struct span stem_of(const struct code_source *source)
 {
 	const char *name = path_name(source->path);
-	struct span stem = span_slice(span_of(name), 0, (size_t)(version_of(name) - name));
+	struct span stem = span_slice(span_of(name), 0, (size_t)(copies_version(name) - name));
 
 	stem.size -= span_ends_with(stem, ".jar") ? strlen(".jar") : 0;
 	return stem;

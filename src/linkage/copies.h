@@ -9,6 +9,8 @@ struct ranking {
 	bool is_clear;
 };
 
+/* What follows the first dash before a digit in a file's NAME, as -8.7.0.jar; or "". */
+const char *copies_version(const char *name);
 bool copies_share_a_package(const struct code_source *one, const struct code_source *other);
 bool copies_share_a_class(const struct code_source *one, const struct code_source *other);
 /* Whether BUNDLE has nearly all of LIBRARY, and a good part of other packages besides. */

@@ -2,13 +2,29 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "linkage/copies.h"
 
-/* One package, as it is being examined. */
-struct launcher_search {
-	const struct loader *before, *after;
-	struct findings *findings;
-	const struct launcher_source *source;
+/* The lists of entries that make one class path. Those that name their jars come first. */
+enum part {
+	PART_SCRIPT,
+	PART_SHARED,
+	PART_FILES,
+	PART_ASSUMED,
+	PART_COUNT,
 };
+
+static void drop_jar(void *jar)
+{
+	free(((struct launched_jar *)jar)->origin);
+	free(jar);
+}
+
+static void launcher_release(struct launcher *launcher)
+{
+	code_sources_release(&launcher->before);
+	code_sources_release(&launcher->after);
+	table_destroy(&launcher->jars, drop_jar);
+}
 
 void launchers_release(struct launchers *launchers)
 {
@@ -17,70 +33,158 @@ void launchers_release(struct launchers *launchers)
 	free(launchers->items);
 }
 
-static bool is_lost(const struct launcher_source *source, const struct package *owner)
-{
-	return source->before && package_is_lost(owner, source->before, source->after);
-}
-
-/* An upload that has only private jars tells nothing of how it gets any other. */
-static int may_change(const struct launcher_search *search, const struct launcher *launcher,
-		      bool *answer)
-{
-	struct libraries *libraries = search->source->libraries;
-
-	for (size_t i = 0; !*answer && i < launcher->entries.count; i++) {
-		const struct launcher_entry *entry = &launcher->entries.items[i];
-		const char *real =
-			entry->role == ROLE_MAIN ? "" : libraries_real(libraries, entry->target);
-		const struct package *owner;
-
-		if (!real)
-			return -ENOMEM;
-		owner = packages_owner(libraries->packages, real);
-		if (launcher->package->successor)
-			*answer = owner &&
-				  (entry->role > ROLE_PRIVATE ||
-				   (entry->role == ROLE_PRIVATE && owner != launcher->package));
-		else
-			*answer = replacement_at(search->after->replacements, real) ||
-				  is_lost(search->source, owner);
-	}
-	return 0;
-}
-
-/* *JAR is NULL if the entry leads to none. */
+/* *JAR stays NULL if the entry leads to none on the side of LOADER. */
 static int open_entry(const struct loader *loader, const struct launcher_entry *entry,
 		      struct code_source **jar)
 {
 	struct cause cause;
-	int r = entry->role == ROLE_MAIN ? -ENOENT
-					 : loader_open(loader, entry->target, jar, &cause);
+	int r = (entry->sides & loader_side(loader)) && *entry->target
+			? loader_open(loader, entry->target, jar, &cause)
+			: -ENOENT;
 
 	if (r < 0)
 		*jar = NULL;
 	return r == -ENOMEM ? r : 0;
 }
 
-static int make_path(const struct loader *loader, const struct launcher *launcher,
-		     struct code_sources *path)
+/* A script that computes its jars is taken to find a new version of one. */
+static int open_entries(const struct launcher_search *search, struct launcher_entries *entries)
+{
+	const struct replacements *replacements = search->after->replacements;
+
+	for (size_t i = 0; i < entries->count; i++) {
+		struct launcher_entry *entry = &entries->items[i];
+
+		if (entry->role >= ROLE_CLASS ||
+		    (entry->role == ROLE_ALIAS && !search->source->package->successor &&
+		     !replacement_at(replacements,
+				     libraries_real(search->before->libraries, entry->target))))
+			continue;
+		if (open_entry(search->before, entry, &entry->before) < 0 ||
+		    open_entry(search->after, entry, &entry->after) < 0)
+			return -ENOMEM;
+		entry->is_on_path = entry->role == ROLE_ASSUMED;
+		if (entry->is_on_path && !entry->after && *copies_version(path_name(entry->target)))
+			entry->after = replacements_apply(replacements, entry->before);
+	}
+	return 0;
+}
+
+static bool is_named(const struct launcher_entry *entry)
+{
+	return entry->role >= ROLE_BOOT && entry->role < ROLE_CLASS;
+}
+
+/* Those of the boot class path come first, since that is where the JVM looks first. */
+static int extend_path(const struct loader *loader, const struct launcher_entries *entries,
+		       struct code_sources *path)
 {
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < launcher->entries.count; i++) {
-		const struct launcher_entry *entry = &launcher->entries.items[i];
-		struct code_source *jar = NULL;
+	for (size_t i = 0; r >= 0 && entries && i < 2 * entries->count; i++) {
+		const struct launcher_entry *entry = &entries->items[i % entries->count];
+		struct code_source *jar = entry_jar(entry, loader_side(loader));
+		const bool is_boot = i < entries->count;
 
-		if (entry->role != ROLE_ALIAS && (entry->sides & loader_side(loader)))
-			r = open_entry(loader, entry, &jar);
-		if (jar && !code_sources_contain(path, jar))
-			r = code_sources_add(path, jar) < 0
-				    ? -ENOMEM
-				    : loader_closure(loader, jar, NULL, path);
+		if (!jar || is_boot != (entry->role == ROLE_BOOT) ||
+		    !(is_named(entry) || entry->is_on_path) || code_sources_contain(path, jar))
+			continue;
+		r = code_sources_add(path, jar);
+		if (r >= 0 && !is_boot)
+			r = loader_closure(loader, jar, NULL, path);
 	}
 	return r;
 }
 
-static const struct code_source *find_class(const struct code_sources *path, const char *name)
+static struct span directory_of(const struct launcher_entry *entry)
+{
+	return span_slice(span_of(entry->target), 0,
+			  (size_t)(path_name(entry->target) - entry->target));
+}
+
+/*
+ * A program reads a private directory whole, if that has a jar that no script or Class-Path leads
+ * to. A new directory is taken to be read if any is.
+ */
+static int mark_read_directories(const struct launcher_search *search)
+{
+	struct launcher_source *source = search->source;
+	_cleanup_code_sources_ struct code_sources named = { 0 };
+	_cleanup_table_ struct table known = { 0 };
+	_cleanup_table_ struct table read = { 0 };
+	int r = extend_path(search->before, &source->shared, &named);
+
+	for (size_t i = 0; r >= 0 && i < source->scripts.count; i++)
+		r = extend_path(search->before, &source->scripts.items[i].named, &named);
+	for (size_t i = 0; r >= 0 && i < source->files.count; i++) {
+		struct launcher_entry *file = &source->files.items[i];
+		struct table *table = code_sources_contain(&named, file->before) ? &known : &read;
+
+		if (file->role == ROLE_PRIVATE && file->before &&
+		    !table_get(table, directory_of(file)))
+			r = table_put(table, directory_of(file), file);
+	}
+	for (size_t i = 0; i < source->files.count; i++) {
+		struct launcher_entry *file = &source->files.items[i];
+
+		file->is_on_path = file->role == ROLE_PRIVATE && read.count > 0 &&
+				   (table_get(&read, directory_of(file)) ||
+				    !table_get(&known, directory_of(file)));
+	}
+	return r;
+}
+
+static bool is_beside(const struct launcher_entries *files, const struct launcher_entry *entry,
+		      const struct code_source *jar)
+{
+	for (size_t i = 0; entry->role == ROLE_PRIVATE && i < files->count; i++)
+		if (files->items[i].after == jar &&
+		    span_equal(directory_of(&files->items[i]), directory_of(entry)))
+			return true;
+	return entry->after == jar;
+}
+
+/* Takes off the path each of ENTRIES that has the class NAME, unless it is beside the jar LOSER. */
+static void drop_copies(const struct launcher_source *source, struct launcher_entries *entries,
+			const struct code_source *loser, struct span name)
+{
+	for (size_t i = 0; entries && i < entries->count; i++) {
+		struct launcher_entry *entry = &entries->items[i];
+
+		if (entry->is_on_path && entry->after && code_source_find(entry->after, name))
+			entry->is_on_path = is_beside(&source->files, entry, loser);
+	}
+}
+
+/* A jar that may well not be on the class path must not make up for a class that another loses. */
+static void drop_stand_ins(const struct launcher_search *search, const struct code_sources *path,
+			   struct launcher_entries *entries)
+{
+	for (size_t i = 0; i < path->count; i++) {
+		const struct code_source *old = path->items[i];
+		const struct code_source *new =
+			replacements_apply(search->after->replacements, path->items[i]);
+
+		for (size_t j = 0; new != old &&new->classes.count > 0 && j < old->classes.count;
+		     j++)
+			if (!code_source_find(new, old->classes.items[j].name))
+				drop_copies(search->source, entries, new,
+					    old->classes.items[j].name);
+	}
+}
+
+static int make_path(const struct loader *loader, struct launcher_entries *const *parts,
+		     struct code_sources *path)
+{
+	int r = 0;
+
+	path->count = 0;
+	for (size_t i = 0; r >= 0 && i < PART_COUNT; i++)
+		r = extend_path(loader, parts[i], path);
+	return r;
+}
+
+static struct code_source *find_class(const struct code_sources *path, const char *name)
 {
 	for (size_t i = 0; i < path->count; i++)
 		if (code_source_find(path->items[i], span_of(name)))
@@ -88,96 +192,92 @@ static const struct code_source *find_class(const struct code_sources *path, con
 	return NULL;
 }
 
-/*
- * Sets *WHY to a phrase if ENTRY leads nowhere after the uploads, and should. A script may well try
- * a name that is not there, and another entry may lead to the new version of a library.
- */
-static int judge_entry(const struct launcher_search *search, const struct launcher *launcher,
-		       const struct launcher_entry *entry, bool is_new, const char **why)
-{
-	const struct replacement *replacement =
-		replacement_of(search->after->replacements, entry->jar);
-	const struct package *owner = NULL;
-	struct code_source *jar;
-
-	if (!(entry->sides & SIDE_AFTER) || !(is_new ? entry->role == ROLE_PRIVATE : !!entry->jar))
-		return 0;
-	if (entry->role == ROLE_MAIN) {
-		if (!find_class(&launcher->after, entry->target))
-			*why = "is named by a script, and is not on its class path";
-		return 0;
-	}
-	if (open_entry(search->after, entry, &jar) < 0 ||
-	    (jar && loader_owner(search->after, jar->path, &owner) < 0))
-		return -ENOMEM;
-	if (entry->role != ROLE_ALIAS && is_lost(search->source, owner))
-		*why = "is in a package that is no longer depended on";
-	else if (!jar && !(replacement && replacement->owner != launcher->package &&
-			   code_sources_contain(&launcher->after, replacement->new_jar)))
-		*why = entry->role <= ROLE_PRIVATE ? "leads to no jar"
-						   : "is named by a script, and leads to no jar";
-	return 0;
-}
-
-static int report(const struct launcher_search *search, const struct launcher_entry *entry,
-		  const char *why)
-{
-	const char *name = entry->role == ROLE_MAIN ? entry->target : path_name(entry->target);
-	int r = findings_add(
-		search->findings, VERDICT_BROKEN, &(struct code_source){ .path = entry->origin },
-		span_of("-"),
-		&(struct failure){
-			LINK_NO_CLASS, { .owner = span_of(name) }, why, .provider = entry->jar });
-
-	if (r >= 0)
-		findings_last(search->findings)->package = search->source->files.package;
-	return r;
-}
-
-/* An upload's entry comes after its predecessor's of the same origin. */
-static int check_entries(const struct launcher_search *search, struct launcher *launcher)
-{
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && i < launcher->entries.count; i++) {
-		struct launcher_entry *entry = &launcher->entries.items[i];
-		bool has_twin = i > 0 && streq(entry[-1].origin, entry->origin);
-		struct code_source *jar = NULL;
-		const char *why = NULL;
-
-		if (entry->sides & SIDE_BEFORE)
-			r = open_entry(search->before, entry, &jar);
-		entry->jar = has_twin ? entry[-1].jar
-			     : entry->role == ROLE_MAIN
-				     ? find_class(&launcher->before, entry->target)
-				     : jar;
-		if (r >= 0)
-			r = judge_entry(search, launcher, entry,
-					entry->sides == SIDE_AFTER && !has_twin &&
-						entry->role != ROLE_MAIN,
-					&why);
-		if (r >= 0 && why)
-			r = report(search, entry, why);
-	}
-	return r;
-}
-
-static int open_launcher(const struct launcher_search *search, struct launcher *launcher)
+static int make_paths(const struct launcher_search *search, struct launcher_entries *const *parts,
+		      struct launcher *launcher)
 {
 	const struct launcher_source *source = search->source;
-	bool has_paths = false;
-	int r = may_change(search, launcher, &has_paths);
+	int r = make_path(search->before, parts, &launcher->before);
 
-	if (r >= 0 && has_paths)
-		r = make_path(search->before, launcher, &launcher->before);
-	if (r >= 0 && has_paths)
-		r = make_path(search->after, launcher, &launcher->after);
+	drop_stand_ins(search, &launcher->before, parts[PART_FILES]);
+	drop_stand_ins(search, &launcher->before, parts[PART_ASSUMED]);
+	if (r >= 0)
+		r = make_path(search->before, parts, &launcher->before);
+	if (r >= 0)
+		r = make_path(search->after, parts, &launcher->after);
 	if (r >= 0 && source->before)
 		r = loader_drop_lost(search->after, source->before, source->after, &launcher->after,
 				     0);
-	return r < 0 || !(has_paths || launcher->package->successor)
-		       ? r
-		       : check_entries(search, launcher);
+	for (size_t i = 0; i <= PART_SHARED; i++)
+		for (size_t j = 0; parts[i] && j < parts[i]->count; j++) {
+			struct launcher_entry *entry = &parts[i]->items[j];
+
+			if (entry->role >= ROLE_CLASS && (entry->sides & SIDE_BEFORE))
+				entry->before = find_class(&launcher->before, entry->target);
+			if (entry->role >= ROLE_CLASS && (entry->sides & SIDE_AFTER))
+				entry->after = find_class(&launcher->after, entry->target);
+		}
+	return r;
+}
+
+static int note_jar(struct launcher *launcher, const struct code_source *jar, const char *origin,
+		    enum launch_way way)
+{
+	struct launched_jar *noted;
+	bool stays = false;
+
+	for (size_t i = 0; !stays && i < launcher->after.count; i++)
+		stays = streq(launcher->after.items[i]->real, jar->real);
+	if (!stays || !code_sources_contain(&launcher->before, jar))
+		return 0;
+	noted = table_intern(&launcher->jars, span_of(jar->real), sizeof(*noted));
+	if (!noted || (!noted->origin && !(noted->origin = strdup(origin))))
+		return -ENOMEM;
+	noted->way = MAX(noted->way, way);
+	return 0;
+}
+
+/* If a script starts nothing that it names, and has no jar of its own, any may be the program. */
+static bool tells_program(const struct launcher_search *search,
+			  const struct launcher_entries *named, const struct launcher *launcher)
+{
+	for (size_t i = 0; named && i < named->count; i++)
+		if (named->items[i].role >= ROLE_STARTED && named->items[i].before)
+			return true;
+	for (size_t i = 0; i < launcher->before.count; i++)
+		if (packages_owner(search->before->libraries->packages,
+				   launcher->before.items[i]->real) == launcher->package)
+			return true;
+	return !named;
+}
+
+/* With FOLLOWS, it notes what the jars lead to instead. */
+static int note_jars(const struct launcher_search *search, struct launcher_entries *const *parts,
+		     bool follows, struct launcher *launcher)
+{
+	const bool is_told = tells_program(search, parts[PART_SCRIPT], launcher);
+	int r = 0;
+
+	for (size_t i = 0; i < PART_COUNT; i++)
+		for (size_t j = 0; r >= 0 && parts[i] && j < parts[i]->count; j++) {
+			const struct launcher_entry *entry = &parts[i]->items[j];
+			_cleanup_code_sources_ struct code_sources closure = { 0 };
+
+			if (!entry->before || (entry->role < ROLE_BOOT && !entry->is_on_path))
+				continue;
+			if (!follows)
+				r = note_jar(
+					launcher, entry->before, entry->origin,
+					entry->role >= ROLE_STARTED ||
+							(!is_told && entry->role > ROLE_PRIVATE)
+						? WAY_PROGRAM
+						: WAY_ENTRY);
+			else if (launcher->jars.count < launcher->before.count)
+				r = loader_closure(search->before, entry->before, NULL, &closure);
+			for (size_t k = 0; r >= 0 && k < closure.count; k++)
+				r = note_jar(launcher, closure.items[k], entry->origin,
+					     WAY_CLASS_PATH);
+		}
+	return r;
 }
 
 static struct span bytes_of(const struct code_sources *path)
@@ -186,73 +286,125 @@ static struct span bytes_of(const struct code_sources *path)
 			      path->count * sizeof(struct code_source *) };
 }
 
-/* Many scripts of a package may have one class path. */
-static int keep_if_distinct(struct launchers *launchers, struct launcher *launcher)
+/* Many scripts of a package may have one class path. It takes FRESH over. NULL is -ENOMEM. */
+static struct launcher *keep(struct launchers *launchers, struct launcher *fresh)
 {
 	struct launcher *added;
 
-	if (launcher->after.count == 0)
-		return 0;
 	for (size_t i = launchers->count;
-	     i > 0 && launchers->items[i - 1].package == launcher->package; i--)
+	     i > 0 && launchers->items[i - 1].package == fresh->package; i--)
 		if (span_equal(bytes_of(&launchers->items[i - 1].before),
-			       bytes_of(&launcher->before)) &&
-		    span_equal(bytes_of(&launchers->items[i - 1].after),
-			       bytes_of(&launcher->after)))
-			return 0;
+			       bytes_of(&fresh->before)) &&
+		    span_equal(bytes_of(&launchers->items[i - 1].after), bytes_of(&fresh->after)))
+			return &launchers->items[i - 1];
 	added = ARRAY_ADD(launchers);
-	if (!added)
-		return -ENOMEM;
-	*added = *launcher;
-	*launcher = (struct launcher){ 0 };
+	if (added) {
+		*added = *fresh;
+		*fresh = (struct launcher){ 0 };
+	}
+	return added;
+}
+
+/* SCRIPT may be NULL. What it names is judged apart from what it may have besides. */
+static int add_launcher(const struct launcher_search *search, struct launcher_script *script,
+			bool assumes, struct launchers *launchers)
+{
+	struct launcher_source *source = search->source;
+	struct launcher_entries *const parts[PART_COUNT] = { script ? &script->named : NULL,
+							     &source->shared, &source->files,
+							     assumes ? &script->assumed : NULL };
+	_cleanup_(launcher_release) struct launcher fresh = { .package = source->package };
+	const size_t known = search->findings->count;
+	struct launcher *launcher;
+	bool is_whole;
+	int r = make_paths(search, parts, &fresh);
+
+	for (size_t i = 0; r >= 0 && i < PART_COUNT; i++)
+		r = launcher_check_jars(search, parts[i], &fresh.after);
+	/* A name that loses its jar is the cause of all else. */
+	is_whole = search->findings->count == known;
+	for (size_t i = 0; r >= 0 && is_whole && i <= PART_SHARED; i++)
+		r = launcher_check_classes(search, parts[i]);
+	if (r >= 0 && is_whole && script && assumes == !!(script->computed & SIDE_AFTER))
+		r = launcher_check_starts(search, script, &fresh);
+	if (r < 0 || fresh.before.count == 0 || fresh.after.count == 0)
+		return r;
+	launcher = keep(launchers, &fresh);
+	r = launcher ? note_jars(search, parts, false, launcher) : -ENOMEM;
+	return r < 0 ? r : note_jars(search, parts, true, launcher);
+}
+
+/* Whether SCRIPT starts something, and none of the jars that it names is there. */
+static bool is_misread(const struct launcher_script *script)
+{
+	bool starts = false;
+
+	for (size_t i = 0; i < script->named.count; i++) {
+		const struct launcher_entry *entry = &script->named.items[i];
+
+		if (is_named(entry) && entry->before)
+			return false;
+		starts |= entry->sides == BOTH_SIDES &&
+			  (entry->role == ROLE_STARTED || entry->role == ROLE_MAIN);
+	}
+	return starts;
+}
+
+static int add_script(const struct launcher_search *search, struct launcher_script *script,
+		      struct launchers *launchers)
+{
+	int r;
+
+	if (is_misread(script))
+		script->computed = BOTH_SIDES;
+	r = add_launcher(search, script, false, launchers);
+	if (r < 0 || !(script->computed & SIDE_AFTER))
+		return r;
+	r = launcher_source_assume(search->source, search->before->libraries, script);
+	if (r >= 0)
+		r = open_entries(search, &script->assumed);
+	return r < 0 ? r : add_launcher(search, script, true, launchers);
+}
+
+/* Jars that are all its own tell nothing of how a package gets any other. */
+static int links_to_others(const struct launcher_search *search, bool *answer)
+{
+	const struct launcher_entries *files = &search->source->files;
+	const struct package *owner;
+
+	for (size_t i = 0; !*answer && search->source->before && i < files->count; i++) {
+		if (files->items[i].role != ROLE_PRIVATE)
+			continue;
+		if (libraries_owner(search->before->libraries, files->items[i].target, &owner) < 0)
+			return -ENOMEM;
+		*answer = owner && owner != search->source->package;
+	}
 	return 0;
 }
 
-static bool may_launch(const struct launcher *files)
+static int add_package(const struct launcher_search *search, struct launchers *launchers)
 {
-	const struct package *package = files->package;
+	struct launcher_source *source = search->source;
+	int r = launcher_source_read(source, search->before->libraries);
+	bool has_path = source->scripts.count + source->shared.count > 0;
 
-	for (size_t i = 0; i < files->entries.count; i++)
-		if (files->entries.items[i].role == ROLE_PRIVATE)
-			return true;
-	return package->successor || package->started.count + package->commands.count > 0;
-}
-
-static bool leads_to_upload(const struct packages *packages, const uint8_t *distances)
-{
-	for (size_t i = 0; i < packages->all.count; i++)
-		if (packages->all.items[i]->successor && distances[i] != DISTANCE_UNDECLARED)
-			return true;
-	return false;
-}
-
-static int add_package(struct launcher_search search, struct launcher_source source,
-		       struct launchers *launchers)
-{
-	const struct packages *packages = source.libraries->packages;
-	_cleanup_(launchers_release) struct launchers own = { 0 };
-	_cleanup_free_ uint8_t *before = NULL;
-	_cleanup_free_ uint8_t *after = NULL;
-	int r;
-
-	if (may_launch(&source.files) &&
-	    !(before = packages_distances(packages, source.files.package, SIDE_BEFORE)))
-		return -ENOMEM;
-	if (before && leads_to_upload(packages, before)) {
-		source.before = before;
-		source.after = after =
-			packages_distances(packages, source.files.package, SIDE_AFTER);
-		if (!after)
-			return -ENOMEM;
-	}
-	search.source = &source;
-	r = launchers_list(&source, &own);
-	for (size_t i = 0; r >= 0 && i < own.count; i++) {
-		r = open_launcher(&search, &own.items[i]);
-		if (r >= 0)
-			r = keep_if_distinct(launchers, &own.items[i]);
-	}
-	return r;
+	if (r >= 0)
+		r = links_to_others(search, &has_path);
+	if (r >= 0)
+		r = open_entries(search, &source->files);
+	if (r < 0 || !has_path)
+		return r < 0 ? r
+			     : launcher_check_jars(search, &source->files,
+						   &(struct code_sources){ 0 });
+	r = open_entries(search, &source->shared);
+	for (size_t i = 0; r >= 0 && i < source->scripts.count; i++)
+		r = open_entries(search, &source->scripts.items[i].named);
+	if (r >= 0)
+		r = mark_read_directories(search);
+	for (size_t i = 0; r >= 0 && i < source->scripts.count; i++)
+		r = add_script(search, &source->scripts.items[i], launchers);
+	return r < 0 || source->scripts.count > 0 ? r
+						  : add_launcher(search, NULL, false, launchers);
 }
 
 int launchers_find(struct launchers *launchers, const struct loader *before,
@@ -264,29 +416,12 @@ int launchers_find(struct launchers *launchers, const struct loader *before,
 						after->replacements->uploads)
 			: -ENOMEM;
 
-	for (size_t i = 0; sources && i < count; i++) {
-		if (r >= 0)
-			r = add_package(
-				(struct launcher_search){ before, after, .findings = findings },
-				sources[i], launchers);
-		launcher_release(&sources[i].files);
+	for (size_t i = 0; r >= 0 && i < count; i++) {
+		r = add_package(&(struct launcher_search){ before, after, findings, &sources[i] },
+				launchers);
+		launcher_source_close(&sources[i]);
 	}
+	for (size_t i = 0; sources && i < count; i++)
+		launcher_source_release(&sources[i]);
 	return r;
-}
-
-const struct launcher_entry *launcher_entry_of(const struct launcher *launcher,
-					       const struct code_source *jar, bool is_main)
-{
-	bool stays = false;
-
-	for (size_t i = 0; !stays && i < launcher->after.count; i++)
-		stays = streq(launcher->after.items[i]->real, jar->real);
-	for (size_t i = 0; stays && i < launcher->entries.count; i++) {
-		const struct launcher_entry *entry = &launcher->entries.items[i];
-
-		if (entry->role >= (is_main ? ROLE_STARTED : ROLE_PRIVATE) && entry->jar &&
-		    streq(entry->jar->real, jar->real))
-			return entry;
-	}
-	return NULL;
 }

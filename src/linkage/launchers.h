@@ -5,30 +5,26 @@
 #pragma once
 
 #include "linkage/findings.h"
-#include "linkage/loader.h"
+#include "linkage/launcher-entries.h"
 
-enum launcher_role {
-	ROLE_ALIAS,   /* a jar or a link where anyone may use it, which is on no class path */
-	ROLE_PRIVATE, /* one elsewhere */
-	ROLE_LISTED,  /* a jar that a script names */
-	ROLE_STARTED, /* one that it starts */
-	ROLE_MAIN,    /* a class that it names */
+/* How a launcher comes by a jar. */
+enum launch_way {
+	WAY_CLASS_PATH, /* only through that of another jar */
+	WAY_ENTRY,
+	WAY_PROGRAM, /* it starts it */
 };
 
-/* It owns its text. */
-struct launcher_entry {
-	char *origin; /* the host's path of the link or the jar, or SCRIPT!/NAME */
-	char *target; /* the host's path at which the JVM looks, or the class a/b/C */
-	enum launcher_role role;
-	unsigned sides;                /* on which the package has it */
-	const struct code_source *jar; /* that an entry of that origin leads to today, or NULL */
+/* A jar that is on a class path both before the uploads and after. */
+struct launched_jar {
+	char *origin; /* of the entry that leads to it */
+	enum launch_way way;
 };
 
-/* That of one script, or of a package that has none. */
+/* The class path of some of a package's scripts, or of a package that has none. */
 struct launcher {
 	const struct package *package;
-	ARRAY(struct launcher_entry) entries;
-	struct code_sources before, after; /* the class paths, with what their jars lead to */
+	struct code_sources before, after; /* with what their jars lead to */
+	struct table jars;                 /* by their paths with no links */
 };
 
 /* A zeroed list is empty. */
@@ -45,25 +41,21 @@ struct launchers {
 int launchers_find(struct launchers *launchers, const struct loader *before,
 		   const struct loader *after, struct findings *findings);
 void launchers_release(struct launchers *launchers);
-/*
- * The entry that puts JAR, or the old jar of that, on the class path; or NULL if it does not stay.
- * With IS_MAIN, it must be one that starts the jar.
- */
-const struct launcher_entry *launcher_entry_of(const struct launcher *launcher,
-					       const struct code_source *jar, bool is_main);
 
-/* launcher-list.c */
+/* launcher-check.c: what is wrong with the entries themselves, once they have their jars. */
 
-/* What one package has. It borrows all but the files. */
-struct launcher_source {
-	struct libraries *libraries;
-	const uint8_t *before, *after; /* the distances from it, or NULL if it leads to no upload */
-	struct launcher files;         /* its jars and links, on either side */
+/* One package, as it is being examined. */
+struct launcher_search {
+	const struct loader *before, *after;
+	struct findings *findings;
+	struct launcher_source *source;
 };
 
-/* Gives SOURCES, which has one for each package, their packages and their files. */
-int launcher_sources_fill(struct launcher_source *sources, struct libraries *libraries,
-			  const struct packages *uploads);
-/* Adds those of SOURCE, with nothing but their entries. */
-int launchers_list(struct launcher_source *source, struct launchers *launchers);
-void launcher_release(struct launcher *launcher);
+/* ENTRIES may be NULL. PATH is the class path that they are on afterwards. */
+int launcher_check_jars(const struct launcher_search *search,
+			const struct launcher_entries *entries, const struct code_sources *path);
+int launcher_check_classes(const struct launcher_search *search,
+			   const struct launcher_entries *entries);
+/* Judges what SCRIPT starts, if that is new or if the class path of LAUNCHER loses a jar. */
+int launcher_check_starts(const struct launcher_search *search,
+			  const struct launcher_script *script, const struct launcher *launcher);

@@ -21,7 +21,8 @@ libcore_a_SOURCES += \
 	src/linkage/guards.c src/linkage/guards.h \
 	src/linkage/hierarchy.c src/linkage/hierarchy.h \
 	src/linkage/ignore.c src/linkage/ignore.h \
-	src/linkage/launcher-list.c \
+	src/linkage/launcher-check.c \
+	src/linkage/launcher-entries.c src/linkage/launcher-entries.h \
 	src/linkage/launchers.c src/linkage/launchers.h \
 	src/linkage/libraries.c src/linkage/libraries.h \
 	src/linkage/library-names.c src/linkage/library-names.h \
@@ -44,6 +45,7 @@ libcore_a_SOURCES += \
 	src/linkage/retired.c \
 	src/linkage/scope.c src/linkage/scope.h \
 	src/linkage/sight.c \
+	src/linkage/start-walk.c src/linkage/start-walk.h \
 	src/linkage/subject.c src/linkage/subject.h \
 	src/linkage/upgrade.c src/linkage/upgrade.h \
 	src/linkage/upgrade-users.c \

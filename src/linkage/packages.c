@@ -107,8 +107,8 @@ static void drop_package(void *data)
 	free(package->version);
 	strings_release(&package->depends);
 	strings_release(&package->suggests);
-	strings_release(&package->commands);
-	strings_release(&package->started);
+	strings_release(&package->unread);
+	strings_release(&package->scripts);
 	free(package);
 }
 

@@ -25,9 +25,9 @@ struct package {
 	const struct package *successor; /* an upload that is to take its place, or NULL */
 	struct strings depends;
 	struct strings suggests;
-	struct strings commands; /* the system's own paths of those that have yet to be read */
-	struct strings started;  /* pairs for its other commands: a path, and a name of
-				    start_script_read() */
+	struct strings unread; /* the system's own paths of the files that may be scripts */
+	struct strings
+		scripts; /* pairs for its others: a path, and what start_script_read() gives */
 };
 
 /* Its owner sets the root, and zeroes the rest. */

@@ -38,9 +38,10 @@ struct scope {
 	const struct scope *before;          /* if set, this is the scope after those */
 	const struct code_source *favourite; /* wins where a choice would be a guess */
 	struct code_sources class_path;      /* what the subject's Class-Path leads to */
-	bool is_listed;                      /* the loader has a place for the subject */
-	const struct package *package;       /* the subject's, or NULL */
-	uint8_t *distances;                  /* from that, if its dependencies are known */
+	bool is_launched; /* that is a launcher's instead, which its owner has filled in */
+	bool is_listed;   /* the loader has a place for the subject */
+	const struct package *package; /* the subject's, or NULL */
+	uint8_t *distances;            /* from that, if its dependencies are known */
 	bool stands_alone; /* it has no package, and java -jar runs it on its Class-Path */
 	struct strings
 		dead_ends; /* the names of the files of that Class-Path which cannot be read */

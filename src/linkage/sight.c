@@ -63,7 +63,7 @@ int sight_open(struct scope *scope)
 	}
 	scope->is_listed = table_get(&scope->loader->listed, span_of(file->real)) ||
 			   (layer && boot_layer_module(layer, file));
-	if (r >= 0 && !scope->is_listed)
+	if (r >= 0 && !scope->is_listed && !scope->is_launched)
 		r = add_closure(scope, file, &scope->class_path);
 	scope->stands_alone = scope->libraries->packages && !scope->package &&
 			      scope->class_path.count > 0 && code_source_is_program(file);

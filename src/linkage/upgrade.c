@@ -172,7 +172,7 @@ static int explain_miss(const struct scope *narrow, struct scope *wider, struct 
 	return finding->why && finding->provider ? 0 : -ENOMEM;
 }
 
-/* Judges the subject of WIDER by its Class-Path, and by that of LAUNCHER unless this is NULL. */
+/* Judges the subject of WIDER by its Class-Path, or by that of LAUNCHER unless this is NULL. */
 static int check_own_view(const struct upgrade *upgrade, struct scope *wider,
 			  const struct launcher *launcher, const bool *only,
 			  struct findings *findings)
@@ -183,6 +183,7 @@ static int check_own_view(const struct upgrade *upgrade, struct scope *wider,
 	size_t first = findings->count;
 	int r = 0;
 
+	before.is_launched = after.is_launched = launcher != NULL;
 	for (size_t i = 0; r >= 0 && launcher && i < launcher->before.count; i++)
 		r = code_sources_add(&before.class_path, launcher->before.items[i]);
 	for (size_t i = 0; r >= 0 && launcher && i < launcher->after.count; i++)
@@ -198,11 +199,22 @@ static int check_own_view(const struct upgrade *upgrade, struct scope *wider,
 struct launch {
 	const struct launcher *launcher;
 	const struct scope *wider;
+	enum launch_way way;
 };
+
+/* Whether the class a.b.C was in a jar that is replaced. */
+static bool has_moved(const struct scope *before, const char *target)
+{
+	_cleanup_free_ char *class = class_name_internal(span_of(target));
+	const struct need *need = class ? table_get(&before->by_name, span_of(class)) : NULL;
+
+	return !class || (need && replacement_of(before->replacements, need->source));
+}
 
 /*
  * Any other failure is the jar's on every class path, and so is for its own package. If an old jar
  * used a dependency that was not on the path, the new one has another way too, as a plug-in does.
+ * A library's library has many optional parts, of which the walk from the main class tells.
  */
 static bool is_no_miss(struct finding *finding, const struct finding *previous, const void *data)
 {
@@ -210,7 +222,8 @@ static bool is_no_miss(struct finding *finding, const struct finding *previous, 
 	const struct scope *before = launch->wider->before;
 
 	(void)previous;
-	if (finding->error != LINK_NO_CLASS || !finding->provider)
+	if (finding->error != LINK_NO_CLASS || !finding->provider ||
+	    (launch->way == WAY_CLASS_PATH && !has_moved(before, finding->target)))
 		return true;
 	if (before->subject == launch->wider->subject || !finding->remedy)
 		return false;
@@ -237,19 +250,22 @@ static int check_launched(const struct upgrade *upgrade, struct scope *wider,
 {
 	bool is_new = wider->subject != wider->before->subject;
 	bool is_own = wider->package == launcher->package;
-	const struct launcher_entry *entry =
-		launcher_entry_of(launcher, subject_file(wider->subject), is_new && !is_own);
+	const struct launched_jar *jar =
+		table_get(&launcher->jars, span_of(subject_file(wider->subject)->real));
 	_cleanup_findings_ struct findings fresh = { 0 };
-	int r = entry ? check_own_view(upgrade, wider, launcher, only, &fresh) : 0;
+	int r;
 
-	if (r < 0 || !entry)
+	if (!jar || (is_new && !is_own && jar->way != WAY_PROGRAM))
+		return 0;
+	r = check_own_view(upgrade, wider, launcher, only, &fresh);
+	if (r < 0)
 		return r;
-	findings_drop(&fresh, is_no_miss, &(struct launch){ launcher, wider });
+	findings_drop(&fresh, is_no_miss, &(struct launch){ launcher, wider, jar->way });
 	findings_settle(&fresh);
 	findings_subtract(&fresh, known);
 	for (size_t i = 0; !is_own && i < fresh.count; i++) {
 		free(fresh.items[i].jar);
-		fresh.items[i].jar = strdup(entry->origin);
+		fresh.items[i].jar = strdup(jar->origin);
 		fresh.items[i].package = launcher->package;
 		if (!fresh.items[i].jar)
 			return -ENOMEM;
@@ -271,6 +287,15 @@ static int check_launchers(const struct upgrade *upgrade, struct scope *wider, c
 	return r < 0 ? r : findings_take(findings, &launched);
 }
 
+static bool misses_class(const struct findings *findings)
+{
+	for (size_t i = 0; i < findings->count; i++)
+		if (findings->items[i].verdict == VERDICT_BROKEN &&
+		    findings->items[i].error == LINK_NO_CLASS && !findings->items[i].call)
+			return true;
+	return false;
+}
+
 int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 		       struct findings *findings)
 {
@@ -283,7 +308,7 @@ int upgrade_check_user(const struct upgrade *upgrade, struct scope *before,
 	if (r >= 0 && has_own_view(upgrade, before))
 		r = check_own_view(upgrade, &after, NULL, only, findings);
 	/* Where a class is missed, that tells more. */
-	if (r >= 0 && findings->count == 0)
+	if (r >= 0 && !misses_class(findings))
 		r = upgrade_check_class_path(upgrade, subject_file(before->subject), findings);
 	return r < 0 ? r : check_launchers(upgrade, &after, only, findings);
 }

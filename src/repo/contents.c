@@ -103,21 +103,26 @@ static bool may_lead_to_library(const char *path)
 	return !dot || !isalpha((uint8_t)dot[1]) || is_shared_library(path);
 }
 
+static int add_pair(struct package_contents *contents, struct buffer *list, const char *path,
+		    const char *text)
+{
+	contents->kept_size += strlen(path) + strlen(text);
+	buffer_append(list, (struct span){ (const uint8_t *)path, strlen(path) + 1 });
+	buffer_append(list, (struct span){ (const uint8_t *)text, strlen(text) + 1 });
+	return buffer_status(list);
+}
+
 static int add_link(struct package_contents *contents, const char *path, const char *target)
 {
-	struct buffer *links = &contents->package->links;
 	size_t steps = 0;
 
 	for (const char *rest = target; (rest = strstr(rest, "..")); rest += 2)
 		steps++;
 	if (!*target || strlen(target) > MAX_TARGET_SIZE || steps > MAX_TARGET_STEPS_UP ||
-	    !(is_sought(path) || may_lead_to_library(path) || link_is_start(path, target)))
+	    !(is_sought(path) || may_lead_to_library(path)))
 		return 0;
 	contents->link_count++;
-	contents->kept_size += strlen(path) + strlen(target);
-	buffer_append(links, (struct span){ (const uint8_t *)path, strlen(path) + 1 });
-	buffer_append(links, (struct span){ (const uint8_t *)target, strlen(target) + 1 });
-	return buffer_status(links);
+	return add_pair(contents, &contents->package->links, path, target);
 }
 
 static int add_alternative(void *data, const char *link, const char *target)
@@ -214,34 +219,35 @@ static int add_file(struct package_contents *contents, const char *path, uint64_
 	return 0;
 }
 
-static int add_command(struct package_contents *contents, const char *path, uint64_t size,
-		       struct archive *archive)
+/* It is in the scratch file, unless it is a link to TARGET. */
+static int add_script(struct package_contents *contents, const char *path, const char *target)
 {
 	_cleanup_buffer_ struct buffer script = { 0 };
-	_cleanup_strings_ struct strings jars = { 0 };
-	int r = copy_content(contents, archive, size);
+	_cleanup_buffer_ struct buffer words = { 0 };
+	int r = target ? start_script_link(span_of(path), target, &words)
+		       : file_append_to(&contents->scratch, 0, contents->scratch.size, &script);
 
-	if (r >= 0)
-		r = file_append_to(&contents->scratch, 0, size, &script);
-	if (r >= 0)
-		r = start_script_read(span_of(path), buffer_span(&script), &jars);
-	for (size_t i = 0; r >= 0 && i < jars.count; i++)
-		r = add_link(contents, path, jars.items[i]);
-	return r;
+	if (r >= 0 && !target)
+		r = start_script_read(span_of(path), buffer_span(&script), &words);
+	return r < 0 || words.size == 0
+		       ? r
+		       : add_pair(contents, &contents->package->scripts, path, buffer_text(&words));
 }
 
 /* tar has the content with a file's first name, and cpio with its last. */
 static int add_regular(struct package_contents *contents, const char *path,
 		       const struct member *member, struct archive *archive, bool *is_read)
 {
+	const bool is_script = path_may_name_jars(span_of(path)) && member->size > 0 &&
+			       member->size <= MAX_SCRIPT_SIZE;
 	size_t count = contents->package->files.count;
 	struct hard_link *names;
 	int r = 0;
 
 	if (!is_sought(path) && !is_shared_library(path)) {
-		*is_read = path_may_name_jars(span_of(path)) && member->size > 0 &&
-			   member->size <= MAX_SCRIPT_SIZE;
-		return *is_read ? add_command(contents, path, member->size, archive) : 0;
+		*is_read = is_script;
+		r = is_script ? copy_content(contents, archive, member->size) : 0;
+		return r < 0 || !is_script ? r : add_script(contents, path, NULL);
 	}
 	names = table_intern(&contents->hard_links,
 			     span_of(member->first_name ? member->first_name : member->path),
@@ -254,7 +260,7 @@ static int add_regular(struct package_contents *contents, const char *path,
 	r = add_file(contents, path, member->size, is_read, archive);
 	if (contents->package->files.count > count)
 		names->file = contents->package->files.count;
-	return r;
+	return r < 0 || !is_script ? r : add_script(contents, path, NULL);
 }
 
 int contents_add(struct package_contents *contents, const struct member *member,
@@ -271,7 +277,9 @@ int contents_add(struct package_contents *contents, const struct member *member,
 	if (r < 0 || path.size == 0)
 		return r;
 	if (member->type == S_IFLNK)
-		return add_link(contents, buffer_text(&path), member->target);
+		return add_script(contents, buffer_text(&path), member->target) < 0
+			       ? -ENOMEM
+			       : add_link(contents, buffer_text(&path), member->target);
 	return member->type == S_IFREG
 		       ? add_regular(contents, buffer_text(&path), member, archive, is_read)
 		       : 0;

@@ -75,9 +75,8 @@ int layout_add(struct layout *layout, const struct package_record *package)
 		const char *path = cursor_string(&links);
 		const char *target = cursor_string(&links);
 
-		if (!link_is_start(path, target))
-			r = place(layout, (struct placement){ package, .path = path },
-				  (struct tree_node){ NODE_LINK, target });
+		r = place(layout, (struct placement){ package, .path = path },
+			  (struct tree_node){ NODE_LINK, target });
 	}
 	return r;
 }

@@ -1,7 +1,6 @@
 #include "repo/package.h"
 
 #include "base/text.h"
-#include "java/start-script.h"
 #include "repo/version.h"
 
 static int read_own_section(const struct skeleton_source *source, enum skeleton_section section,
@@ -12,13 +11,6 @@ static int read_own_section(const struct skeleton_source *source, enum skeleton_
 	buffer_append(
 		out, buffer_span(&((const struct packaged_file *)source)->bytes.sections[section]));
 	return buffer_status(out);
-}
-
-bool link_is_start(const char *path, const char *target)
-{
-	return starts_with(target, NAMED_JAR_MARK) || starts_with(target, CLASS_MARK)
-		       ? path_may_name_jars(span_of(path))
-		       : path_is_command(span_of(path)) && ends_with(target, ".jar");
 }
 
 struct packaged_file *package_add_file(struct package_record *package, char *path)
@@ -64,6 +56,7 @@ void package_record_empty(struct package_record *package)
 	free(TAKE_PTR(package->files.items));
 	package->files.count = package->files.capacity = 0;
 	buffer_release(&package->links);
+	buffer_release(&package->scripts);
 	package->is_whole = false;
 }
 

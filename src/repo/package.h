@@ -28,7 +28,8 @@ struct package_record {
 	struct buffer relations;
 	/* The rest is there only if it has been read whole. */
 	bool is_whole;
-	struct buffer links; /* the path and the text of each, with a NUL after both */
+	struct buffer links;   /* the path and the text of each, with a NUL after both */
+	struct buffer scripts; /* likewise, the path and what start_script_read() gives */
 	ARRAY(struct packaged_file) files;
 };
 
@@ -41,9 +42,6 @@ struct package_records {
 
 #define _cleanup_package_record_ _cleanup_(package_record_release)
 
-/* Among the links, a script leads to each name of start_script_read(), as a command may to a jar.
- */
-bool link_is_start(const char *path, const char *target);
 /* Adds a file with no content yet, and takes PATH over. NULL is -ENOMEM. */
 struct packaged_file *package_add_file(struct package_record *package, char *path);
 /* By name, and of one name the one that counts first: the newest, by its distribution's rule. */

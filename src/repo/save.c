@@ -36,6 +36,8 @@ static void save_package(struct sql *sql, sqlite3_stmt *insert, int64_t id,
 		standing == STANDING_CURRENT ? sql_value_text(buffer_span(&package->relations))
 					     : none,
 		standing == STANDING_CURRENT ? sql_value_blob(buffer_span(&package->links)) : none,
+		standing == STANDING_CURRENT ? sql_value_blob(buffer_span(&package->scripts))
+					     : none,
 	};
 
 	sql_insert_checked(sql, insert, values, ARRAY_SIZE(values));
@@ -60,8 +62,8 @@ static void save_file(struct sql *sql, sqlite3_stmt *insert, int64_t id, int64_t
 static int save_packages(struct sql *sql, const struct package_records *packages,
 			 struct package_records *current)
 {
-	_cleanup_statement_ sqlite3_stmt *of_package =
-		sql_prepare(sql, "INSERT INTO package VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+	_cleanup_statement_ sqlite3_stmt *of_package = sql_prepare(
+		sql, "INSERT INTO package VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
 	_cleanup_statement_ sqlite3_stmt *of_file =
 		sql_prepare(sql, "INSERT INTO library VALUES(?, ?, ?, ?, ?, ?, ?)");
 	int64_t row = 0;

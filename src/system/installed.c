@@ -78,7 +78,7 @@ static int read_relations(struct packages *packages, enum package_manager manage
 static int add_file(struct packages *packages, struct package *package, struct span path)
 {
 	if (path_may_name_jars(path))
-		return strings_take(&package->commands, text_format("/%.*s", SPAN_ARGS(path)));
+		return strings_take(&package->unread, text_format("/%.*s", SPAN_ARGS(path)));
 	return listing_is_packaged(path) ? packages_add_jar(packages, package, path) : 0;
 }
 

@@ -1,9 +1,7 @@
 #include "system/repo-system.h"
 
-#include "base/path.h"
 #include "base/text.h"
 #include "classdb/read/listing.h"
-#include "java/start-script.h"
 #include "system/relations.h"
 
 int repo_system_open(const struct context *ctx, const char *database, struct repo_system *system)
@@ -36,19 +34,9 @@ static int add_package(struct packages *packages, const struct package_record *r
 
 		r = relations_add(packages, package, record->format, field, list);
 	}
-	for (struct cursor links = cursor_le(buffer_span(&record->links));
-	     r >= 0 && cursor_left(&links) > 0;) {
-		const char *path = cursor_string(&links);
-		const char *target = cursor_string(&links);
-
-		if (!link_is_start(path, target))
-			continue;
-		r = strings_add(&package->started, path);
-		if (r >= 0)
-			r = strings_add(&package->started, starts_with(target, NAMED_JAR_MARK)
-								   ? target
-								   : path_name(target));
-	}
+	for (struct cursor scripts = cursor_le(buffer_span(&record->scripts));
+	     r >= 0 && cursor_left(&scripts) > 0;)
+		r = strings_add(&package->scripts, cursor_string(&scripts));
 	return r;
 }
 

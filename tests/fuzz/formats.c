@@ -263,13 +263,16 @@ static void fuzz_command(struct span input)
 
 static void fuzz_script(struct span input)
 {
-	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_buffer_ struct buffer words = { 0 };
+	enum script_word kind;
+	struct span text;
 
-	start_script_read(span_of(input.size % 2 ? "/bin/a" : "/etc/a"), input, &names);
-	for (size_t i = 0; i < names.count; i++)
-		if (strstr(names.items[i], *names.items[i] == *NAMED_JAR_MARK ? "../" : "/") ||
-		    !(*names.items[i] == *CLASS_MARK ||
-		      span_ends_with(span_of(names.items[i]), ".jar")))
+	start_script_read(span_of(input.size % 2 ? "/bin/a" : "/etc/a"), input, &words);
+	for (struct span rest = buffer_span(&words); start_script_next(&rest, &kind, &text);)
+		if (span_has(text, "/../") || span_starts_with(text, "../") ||
+		    span_contains(text, '\0') || (kind == SCRIPT_COMPUTED) != (text.size == 0) ||
+		    (kind != SCRIPT_COMPUTED && kind != SCRIPT_CLASS && kind != SCRIPT_MAIN_CLASS &&
+		     !span_ends_with(text, ".jar")))
 			abort();
 }
 

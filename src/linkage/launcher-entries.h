@@ -1,0 +1,65 @@
+/* The names by which one package may reach a jar or a class: its files, and its scripts' words. */
+#pragma once
+
+#include "linkage/loader.h"
+
+enum launcher_role {
+	ROLE_ALIAS,   /* a jar or a link where anyone may use it, which is on no class path */
+	ROLE_PRIVATE, /* one elsewhere */
+	ROLE_ASSUMED, /* a jar that a script may have among what it computes */
+	ROLE_BOOT,    /* one that it puts where the JVM ignores a Class-Path */
+	ROLE_LISTED,  /* any other that it names */
+	ROLE_STARTED, /* one that it starts */
+	ROLE_CLASS,   /* a class that it names */
+	ROLE_MAIN,    /* one that it starts */
+};
+
+/* It owns its text. */
+struct launcher_entry {
+	char *origin; /* the host's path of the link or the jar, or SCRIPT!/NAME */
+	char *target; /* the host's path at which the JVM looks, or the class a/b/C */
+	enum launcher_role role;
+	unsigned sides; /* on which the package has it */
+	/* The rest is for launchers.c to fill in. */
+	struct code_source *before, *after; /* what it leads to, or NULL */
+	bool is_on_path;                    /* though no script names it */
+};
+
+/* They are in the order of their origins, and then of their targets. */
+struct launcher_entries {
+	struct launcher_entry *items;
+	size_t count;
+	size_t capacity;
+};
+
+struct launcher_script {
+	char *path; /* the system's own */
+	struct launcher_entries named, assumed;
+	unsigned computed; /* the sides on which it has more than it names */
+};
+
+/* What one package has. It is one of an array, which is in the order of the packages. */
+struct launcher_source {
+	const struct package *package;
+	uint8_t *before, *after; /* the distances from it, or NULL if it leads to no upload */
+	struct launcher_entries files;
+	struct launcher_entries shared; /* what its configuration names */
+	ARRAY(struct launcher_script) scripts;
+};
+
+/* Gives the zeroed SOURCES their packages and their files. These give 0 or -ENOMEM. */
+int launcher_sources_fill(struct launcher_source *sources, const struct libraries *libraries,
+			  const struct packages *uploads);
+/* Adds the distances and the scripts of SOURCE, if it leads to an upload or is one. */
+int launcher_source_read(struct launcher_source *source, struct libraries *libraries);
+/* Adds the assumed entries of one of its scripts. */
+int launcher_source_assume(const struct launcher_source *source, const struct libraries *libraries,
+			   struct launcher_script *script);
+/* Frees all but the files, which the other sources look at; or those too. */
+void launcher_source_close(struct launcher_source *source);
+void launcher_source_release(struct launcher_source *source);
+
+static inline struct code_source *entry_jar(const struct launcher_entry *entry, enum side side)
+{
+	return side == SIDE_BEFORE ? entry->before : entry->after;
+}
