@@ -23,16 +23,16 @@ fails() {
 	((status != 0))
 }
 
-# upload_split JAR: the class lib.Gone moves from that to a jar of its own.
+# The class lib.Gone moves to a jar of its own.
 upload_split() {
-	put_library 1 "${1:-kept.jar}"
+	put_library 1 kept.jar
 	put lib /usr/share/java/gone.jar gone.jar
 	package new lib 2 dep
 }
 
 @test "variables, loops and patterns lead to jars, in a script at any place" {
-	while IFS=' ' read -r place lost lines; do
-		put_tool "$lines"
+	while IFS=' ' read -r place lost text; do
+		put_tool "$text"
 		package pool tool 1 lib
 		put_library 1 lib.jar
 		put lib /usr/share/java/other.jar dep.jar
@@ -72,9 +72,9 @@ upload_split() {
 }
 
 @test "a script that computes its jars is assumed to use all that it may, by today's names" {
-	for lines in 'java -cp "$(for j in $(echo tool lib); do printf ROOT/usr/share/java/%s.%s: $j jar; done)" App' \
+	for text in 'java -cp "$(for j in $(echo tool lib); do printf ROOT/usr/share/java/%s.%s: $j jar; done)" App' \
 		'CP=; while read -r j; do CP=$CP:ROOT/usr/share/java/$j.jar; done < <(printf "tool\nlib\n"); java -cp $CP App'; do
-		put_tool "$lines"
+		put_tool "$text"
 		package pool tool 1 lib
 		put_library 2 lib.jar
 		package new lib 2 dep
@@ -109,9 +109,9 @@ upload_split() {
 
 @test "a Class-Path brings nothing to the boot class path" {
 	add_entries kept.jar 'META-INF/MANIFEST.MF=Class-Path: gone.jar\n'
-	for lines in 'B=ROOT/usr/share/java/lib.jar; java -Xbootclasspath/a:"$B" -cp ROOT/usr/share/java/tool.jar App' \
+	for text in 'B=ROOT/usr/share/java/lib.jar; java -Xbootclasspath/a:"$B" -cp ROOT/usr/share/java/tool.jar App' \
 		'java --module-path ROOT/usr/share/java/lib.jar --add-modules lib -cp ROOT/usr/share/java/tool.jar App'; do
-		put_tool "$lines"
+		put_tool "$text"
 		package pool tool 1 lib
 		upload_split
 		breaks 'tool lib.Gone'
@@ -175,14 +175,16 @@ upload_split() {
 }
 
 @test "a new package's script has to find its jar, its main class and what that leads to" {
-	while IFS='|' read -r found said lines; do
-		put_tool "J=ROOT/usr/share/java; $lines"
+	while IFS='|' read -r found said text; do
+		put_tool "J=ROOT/usr/share/java; $text"
 		package new tool 1 lib
 		breaks "$found"
 		if [[ $found ]]; then fails "$said"; else bash judge; fi
 	done <<-'EOF'
 		||java $OPTIONS -cp $J/tool.jar:$J/lib.jar:$J/absent.jar -Da=b.C App
 		||java -cp "$(echo $J/tool.jar):$(echo $J/lib.*)" App
+		||java -cp $(printf %s $J/tool.jar:$J/lib.jar) App
+		||java -cp `env echo $J/tool.jar:$J/lib.jar` App
 		tool lib.Kept|lib/Kept|java -cp $J/tool.jar App
 		tool Ap|main class Ap|java -cp $J/tool.jar:$J/lib.jar Ap
 		tool App|main class App|java -cp $J/tool-2.jar:$J/lib.jar App

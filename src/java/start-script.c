@@ -2,16 +2,12 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 
-#include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
 #include "java/shell.h"
-
-enum {
-	MAX_WORDS = 2048
-};
 
 /* What the next word is, to the command that it is part of. */
 enum operand {
@@ -28,17 +24,12 @@ enum operand {
 
 struct script_reader {
 	struct shell shell;
-	struct strings words;
+	struct script_words words;
 	enum operand operand;
 	struct span list; /* the variable that the words go on into, or empty */
 	char closer;      /* of that, or 0 for the end of the command */
 	bool is_in_doubt; /* the lines run only if some jar is installed */
-	bool is_plain;    /* it is for a shell, and no archive follows it */
-	bool runs_java;
 	bool has_javapackages;
-	bool is_computed;
-	bool has_more; /* than the Class-Path, for a jar that it starts */
-	bool has_computed_boot;
 };
 
 /* The functions are of Fedora's javapackages and of Debian's java-wrappers. */
@@ -61,7 +52,7 @@ static const struct {
 static void script_reader_release(struct script_reader *reader)
 {
 	shell_release(&reader->shell);
-	strings_release(&reader->words);
+	strings_release(&reader->words.list);
 }
 
 /* LIST has spaces between its items. */
@@ -120,62 +111,6 @@ bool path_may_name_jars(struct span path)
 		!span_has(path, "/tests/"));
 }
 
-/* The end of PATH that is certain. A script may join a directory to what starts with a slash. */
-static const char *certain_end(const char *path)
-{
-	const char *end = path + (*path == '/' && !any_of("/usr/ /opt/ /etc/ /var/",
-							  span_starts_with, span_of(path)));
-
-	for (const char *part = path, *slash; (slash = strchr(part, '/')); part = slash + 1)
-		if ((slash > path && part + strspn(part, ".") == slash) ||
-		    part + strcspn(part, SHELL_UNKNOWN "*?") < slash)
-			end = slash + 1;
-	return end;
-}
-
-static int add_word(struct script_reader *reader, enum script_word kind, const char *text)
-{
-	if (reader->words.count == 2 * (size_t)MAX_WORDS)
-		strings_sort(&reader->words);
-	if (reader->words.count >= MAX_WORDS && reader->is_computed)
-		return 0;
-	return strings_take(&reader->words,
-			    text_replace(text_format("%c%s", kind, text), *SHELL_UNKNOWN, '*'));
-}
-
-/* A name has to tell something, unless it is a pattern for a directory that does. */
-static int add_jar(struct script_reader *reader, enum script_word kind, const char *path)
-{
-	const char *end = certain_end(path), *name = path_name(end);
-
-	if (strspn(name, SHELL_UNKNOWN "*?-") + strlen(".jar") < strlen(name) ||
-	    (name > end && streq(name, "*.jar")))
-		return add_word(reader, kind, end);
-	reader->is_computed = true;
-	return 0;
-}
-
-/* VALUE is an entry of a path. Anything but a jar or the end dir/ and a star is a directory. */
-static int add_path_entry(struct script_reader *reader, enum script_word kind, const char *value)
-{
-	_cleanup_free_ char *jar = path_trim(value);
-	bool is_jar;
-
-	if (jar && ends_with(jar, "/*")) {
-		free(jar);
-		jar = text_format("%s.jar", value);
-	}
-	if (!jar)
-		return -ENOMEM;
-	is_jar = ends_with(jar, ".jar");
-	if (!is_jar && strchr(path_name(jar), *SHELL_UNKNOWN)) {
-		reader->is_computed = true;
-		reader->has_computed_boot |= kind == SCRIPT_BOOT_JAR;
-	}
-	reader->has_more |= kind == SCRIPT_BOOT_JAR && !is_jar;
-	return is_jar ? add_jar(reader, kind, jar) : 0;
-}
-
 /* For javapackages, it may also be a directory, or a jar with native code. */
 static int add_name(struct script_reader *reader, enum script_word kind, const char *name)
 {
@@ -191,7 +126,7 @@ static int add_name(struct script_reader *reader, enum script_word kind, const c
 							      length, name, places[i][1])
 						: text_format("%.*s.jar", length, name);
 
-		r = path ? add_jar(reader, kind, path) : -ENOMEM;
+		r = path ? script_words_add_jar(&reader->words, kind, path) : -ENOMEM;
 	}
 	return r;
 }
@@ -209,22 +144,24 @@ static int read_value(struct script_reader *reader, enum operand operand, const 
 {
 	switch (operand) {
 	case OPERAND_CLASS_PATH:
-		return add_path_entry(reader, SCRIPT_JAR, value);
+		return script_words_add_entry(&reader->words, SCRIPT_JAR, value);
 	case OPERAND_BOOT_PATH:
-		return add_path_entry(reader, SCRIPT_BOOT_JAR, value);
+		return script_words_add_entry(&reader->words, SCRIPT_BOOT_JAR, value);
 	case OPERAND_STARTED:
-		return add_path_entry(reader, SCRIPT_STARTED_JAR, value);
+		return script_words_add_entry(&reader->words, SCRIPT_STARTED_JAR, value);
 	case OPERAND_STARTED_NAME:
 		return add_name(reader, SCRIPT_STARTED_JAR, value);
 	case OPERAND_NAMES:
 		return add_name(reader, SCRIPT_JAR, value);
 	case OPERAND_MAIN:
 	case OPERAND_ARGUMENT:
-		return add_word(reader, SCRIPT_MAIN_CLASS, value);
+		return script_words_add(&reader->words, SCRIPT_MAIN_CLASS, value);
 	default:
 		if (ends_with(value, ".jar"))
-			return add_jar(reader, SCRIPT_JAR, value);
-		return may_be_class(value, false) ? add_word(reader, SCRIPT_CLASS, value) : 0;
+			return script_words_add_jar(&reader->words, SCRIPT_JAR, value);
+		return may_be_class(value, false)
+			       ? script_words_add(&reader->words, SCRIPT_CLASS, value)
+			       : 0;
 	}
 }
 
@@ -248,7 +185,7 @@ static bool take_opener(struct script_reader *reader, struct span *word)
 	if (span_starts_with(first, "-Xbootclasspath")) {
 		span_split(&rest, ':');
 		/* The environment may add to it. */
-		reader->has_more |= span_contains(rest, '$') && !span_has(rest, ".jar");
+		reader->words.has_more |= span_contains(rest, '$') && !span_has(rest, ".jar");
 		reader->operand = OPERAND_BOOT_PATH;
 		*word = rest;
 		return true;
@@ -286,10 +223,10 @@ static struct span take_variable(struct script_reader *reader, struct span *word
 		return reader->list;
 	span_split(&rest, '=');
 	*word = rest;
-	reader->closer = span_starts_with(rest, "(") ? ')'
-			 : is_unclosed(rest, '"')    ? '"'
-			 : is_unclosed(rest, '\'')   ? '\''
-						     : 0;
+	reader->closer = (char)(span_starts_with(rest, "(") ? ')'
+				: is_unclosed(rest, '"')    ? '"'
+				: is_unclosed(rest, '\'')   ? '\''
+							    : 0);
 	reader->list = reader->closer && !span_has(rest, "$(") && !span_contains(rest, '`')
 			       ? name
 			       : span_of("");
@@ -314,7 +251,9 @@ static enum operand next_operand(enum operand operand, struct span word,
 {
 	switch (operand) {
 	case OPERAND_CLASS_PATH:
-		return OPERAND_MAIN;
+		return is_unclosed(word, '"') || span_has(word, "$(") || span_contains(word, '`')
+			       ? OPERAND_ARGUMENT
+			       : OPERAND_MAIN;
 	case OPERAND_BOOT_PATH:
 		return OPERAND_ARGUMENT;
 	case OPERAND_NAMES:
@@ -357,7 +296,7 @@ static int read_word(struct script_reader *reader, struct span word)
 	enum operand operand = reader->operand;
 	int r = shell_expand(&reader->shell, word, &values);
 
-	reader->runs_java |= is_opener;
+	reader->words.runs_java |= is_opener;
 	if (ends_list)
 		reader->list.size = 0;
 	if (values.count > 0 || !is_opener)
@@ -365,7 +304,7 @@ static int read_word(struct script_reader *reader, struct span word)
 	if (!is_operand(operand, &values))
 		operand = OPERAND_NONE;
 	/* Maven's coordinates stand for a jar too. */
-	reader->is_computed |= operand == OPERAND_NAMES && span_contains(word, ':');
+	reader->words.is_computed |= operand == OPERAND_NAMES && span_contains(word, ':');
 	if (span_ends_with(variable, "CLASSPATH") && operand == OPERAND_NONE)
 		operand = OPERAND_CLASS_PATH;
 	for (size_t i = 0; r >= 0 && i < values.count; i++)
@@ -401,8 +340,9 @@ static int read_command(struct script_reader *reader, struct span command)
 
 	for (struct span word; r >= 0 && (word = take_word(&command)).size > 0;) {
 		if (any_of(". source read eval", span_is, word))
-			reader->shell.has_hidden |=
-				!any_of("java-wrappers java-functions", span_has, command);
+			reader->shell.has_hidden |= !any_of(
+				"java-wrappers java-functions", span_has,
+				span_slice(command, 0, MIN(command.size, (size_t)PATH_MAX)));
 		if (span_is(word, "for")) {
 			reader->list = take_word(&command);
 			reader->closer = 0;
@@ -416,7 +356,7 @@ static int read_command(struct script_reader *reader, struct span command)
 		} else if (is_first && reader->operand == OPERAND_NONE && reader->list.size == 0 &&
 			   names_java(word)) {
 			reader->operand = OPERAND_ARGUMENT;
-			reader->runs_java = true;
+			reader->words.runs_java = true;
 		} else if (!span_is(word, "\\")) {
 			r = read_word(reader, word);
 		}
@@ -441,51 +381,6 @@ static int read_line(struct script_reader *reader, struct span line)
 	return r;
 }
 
-static size_t count_kind(const struct strings *words, enum script_word kind)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < words->count; i++)
-		count += words->items[i][0] == (char)kind;
-	return count;
-}
-
-static void change_kind(struct strings *words, enum script_word from, enum script_word to)
-{
-	for (size_t i = 0; i < words->count; i++)
-		if (words->items[i][0] == (char)from)
-			words->items[i][0] = (char)to;
-}
-
-/* Draws what follows from the whole script. Configuration starts nothing. */
-static int conclude(struct script_reader *reader, struct span path)
-{
-	struct strings *words = &reader->words;
-	const bool is_program = reader->runs_java && !path_is_configuration(path);
-
-	strings_sort(words);
-	if (reader->has_computed_boot && count_kind(words, SCRIPT_STARTED_JAR) == 0)
-		change_kind(words, SCRIPT_JAR, SCRIPT_BOOT_JAR);
-	if (reader->has_more || !is_program)
-		change_kind(words, SCRIPT_STARTED_JAR, SCRIPT_JAR);
-	if (!is_program || !reader->is_plain)
-		change_kind(words, SCRIPT_MAIN_CLASS, SCRIPT_CLASS);
-	else if (count_kind(words, SCRIPT_CLASS) == 1 &&
-		 count_kind(words, SCRIPT_MAIN_CLASS) + count_kind(words, SCRIPT_STARTED_JAR) == 0)
-		change_kind(words, SCRIPT_CLASS, SCRIPT_MAIN_CLASS);
-	if (count_kind(words, SCRIPT_CLASS) + count_kind(words, SCRIPT_MAIN_CLASS) ==
-	    words->count) {
-		reader->is_computed = true;
-		if (!is_program)
-			strings_release(words);
-	}
-	if (is_program && (reader->is_computed || words->count > MAX_WORDS) &&
-	    strings_take(words, text_format("%c", SCRIPT_COMPUTED)) < 0)
-		return -ENOMEM;
-	strings_sort(words);
-	return 0;
-}
-
 int start_script_read(struct span path, struct span text, struct buffer *words)
 {
 	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
@@ -499,40 +394,18 @@ int start_script_read(struct span path, struct span text, struct buffer *words)
 	      (!has_nul && (has_script_suffix(path) || path_is_configuration(path)))) ||
 	    !any_of("jar java classpath CLASSPATH", span_has, text))
 		return 0;
-	reader.is_plain =
+	reader.words.is_plain =
 		!has_nul && (is_script ? span_has(first, "sh") : !is_other_language(path));
-	reader.is_computed = !reader.is_plain;
 	reader.has_javapackages = any_of("build-classpath set_classpath", span_has, text);
-	reader.has_more = span_has(text, "find_jar_classpath") &&
-			  any_of("find_jars CLASSPATH", span_has, text);
+	reader.words.has_more = span_has(text, "find_jar_classpath") &&
+				any_of("find_jars CLASSPATH", span_has, text);
 	while (r >= 0 && text.size > 0)
 		r = read_line(&reader, span_uncomment(span_split(&text, '\n'), '#'));
-	if (r >= 0)
-		r = conclude(&reader, path);
-	for (size_t i = 0; r >= 0 && i < reader.words.count; i++) {
-		buffer_append(words, span_of(reader.words.items[i]));
-		buffer_append_byte(words, '\n');
-	}
-	return r < 0 ? r : buffer_status(words);
+	reader.words.runs_java &= !path_is_configuration(path);
+	return r < 0 ? r : script_words_write(&reader.words, words);
 }
 
 int start_script_link(struct span path, const char *target, struct buffer *words)
 {
-	if (path_is_command(path) && ends_with(target, ".jar") && !strchr(target, '\n')) {
-		buffer_append_byte(words, SCRIPT_STARTED_JAR);
-		buffer_append(words, span_of(certain_end(target)));
-		buffer_append_byte(words, '\n');
-	}
-	return buffer_status(words);
-}
-
-bool start_script_next(struct span *words, enum script_word *kind, struct span *text)
-{
-	const struct span line = span_split(words, '\n');
-
-	if (line.size == 0)
-		return false;
-	*kind = line.data[0];
-	*text = span_slice(line, 1, line.size);
-	return true;
+	return path_is_command(path) ? script_words_write_link(target, words) : 0;
 }

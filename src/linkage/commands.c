@@ -29,7 +29,7 @@ static int visit_words(const char *script, struct span words, script_word_fn *vi
 	struct span text;
 	int r = 0;
 
-	while (r >= 0 && start_script_next(&words, &kind, &text)) {
+	while (r >= 0 && script_words_next(&words, &kind, &text)) {
 		_cleanup_free_ char *copy = span_dup(text);
 
 		r = copy ? visit(data, script, kind, copy) : -ENOMEM;

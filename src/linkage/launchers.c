@@ -75,16 +75,14 @@ static bool is_named(const struct launcher_entry *entry)
 	return entry->role >= ROLE_BOOT && entry->role < ROLE_CLASS;
 }
 
-/* Those of the boot class path come first, since that is where the JVM looks first. */
-static int extend_path(const struct loader *loader, const struct launcher_entries *entries,
-		       struct code_sources *path)
+static int add_entries(const struct loader *loader, const struct launcher_entries *entries,
+		       bool is_boot, struct code_sources *path)
 {
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && entries && i < 2 * entries->count; i++) {
-		const struct launcher_entry *entry = &entries->items[i % entries->count];
+	for (size_t i = 0; r >= 0 && entries && i < entries->count; i++) {
+		const struct launcher_entry *entry = &entries->items[i];
 		struct code_source *jar = entry_jar(entry, loader_side(loader));
-		const bool is_boot = i < entries->count;
 
 		if (!jar || is_boot != (entry->role == ROLE_BOOT) ||
 		    !(is_named(entry) || entry->is_on_path) || code_sources_contain(path, jar))
@@ -94,6 +92,15 @@ static int extend_path(const struct loader *loader, const struct launcher_entrie
 			r = loader_closure(loader, jar, NULL, path);
 	}
 	return r;
+}
+
+/* The JVM looks in the boot class path first. ENTRIES may be NULL. */
+static int extend_path(const struct loader *loader, const struct launcher_entries *entries,
+		       struct code_sources *path)
+{
+	int r = add_entries(loader, entries, true, path);
+
+	return r < 0 ? r : add_entries(loader, entries, false, path);
 }
 
 static struct span directory_of(const struct launcher_entry *entry)

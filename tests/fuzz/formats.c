@@ -268,7 +268,7 @@ static void fuzz_script(struct span input)
 	struct span text;
 
 	start_script_read(span_of(input.size % 2 ? "/bin/a" : "/etc/a"), input, &words);
-	for (struct span rest = buffer_span(&words); start_script_next(&rest, &kind, &text);)
+	for (struct span rest = buffer_span(&words); script_words_next(&rest, &kind, &text);)
 		if (span_has(text, "/../") || span_starts_with(text, "../") ||
 		    span_contains(text, '\0') || (kind == SCRIPT_COMPUTED) != (text.size == 0) ||
 		    (kind != SCRIPT_COMPUTED && kind != SCRIPT_CLASS && kind != SCRIPT_MAIN_CLASS &&
