@@ -124,7 +124,7 @@ upload_scripted() {
 	put linked /usr/share/linked/lib/calm.jar '->../../calm/calm.jar'
 	package new linked 2
 	breaks 'linked calm.jar'
-	assert_contains "$output" 'is in a package that is no longer depended on'
+	assert_contains "$output" 'is in a package that is not depended on'
 }
 
 @test "a file in /etc and a unit of systemd name jars too" {

@@ -186,6 +186,8 @@ upload_split() {
 		||java -cp $(printf %s $J/tool.jar:$J/lib.jar) App
 		||java -cp `env echo $J/tool.jar:$J/lib.jar` App
 		tool lib.Kept|lib/Kept|java -cp $J/tool.jar App
+		tool lib.Kept|lib/Kept|test -f $J/lib.jar && java -cp $J/tool.jar App
+		tool App|main class App|CLASSPATH=$J/tool.jar:$J/lib.jar; java -cp /usr App
 		tool Ap|main class Ap|java -cp $J/tool.jar:$J/lib.jar Ap
 		tool App|main class App|java -cp $J/tool-2.jar:$J/lib.jar App
 		tool tool-2.jar|Unable to access|java -jar $J/tool-2.jar
@@ -216,4 +218,102 @@ upload_split() {
 		package new lib 2
 		breaks "$([[ $directory ]] || echo 'tool lib.Gone')"
 	done
+}
+
+@test "a script that is edited has to hand java what it did" {
+	while IFS='|' read -r found said old new; do
+		put_tool "J=ROOT/usr/share/java; $old"
+		package pool tool 1 lib
+		put_tool "J=ROOT/usr/share/java; $new"
+		package new tool 2 lib
+		breaks "$found"
+		if [[ $found ]]; then fails "$said"; else bash judge; fi
+	done <<-'EOF'
+		||java -cp $J/tool.jar:$J/lib.jar App|CLASSPATH=$J/lib.jar:$J/tool.jar java App
+		tool lib.Kept|lib/Kept|java -cp $J/tool.jar:$J/lib.jar App|java -cp $J/tool.jar $J/lib.jar App
+		tool lib.Kept|lib/Kept|java -cp $J/tool.jar:$J/lib.jar App|ls $J/lib.jar; java -cp $J/tool.jar App
+		tool App|main class|java -cp "$J/*" App|java -cp "$J/*.jar" App
+		||java -cp "$(find $J -name '*.jar' -printf %p:)" App|java  -cp "$(find $J -name '*.jar' -printf %p:)" App # all
+		tool tool|main class|java -cp "$(find $J -name '*.jar' -printf %p:)" App|java -cp "$(find $J/lib -name '*.jar' -printf %p:)" App
+	EOF
+}
+
+@test "CLASSPATH counts once it is exported, and not with -jar" {
+	rm pool/{app,far,calm,bundle}_*
+	compiled=lib.jar java_jar main.jar 'Main=package tool; public class Main { public static void main(String[] a) { lib.Kept.f(); } }'
+	add_entries main.jar 'META-INF/MANIFEST.MF=Main-Class: tool.Main\n'
+	jar=main.jar start='J=ROOT/usr/share/java; CLASSPATH=$J/tool.jar:$J/lib.jar'
+	put_tool "$start" 'export CLASSPATH' 'java tool.Main'
+	package pool tool 1 lib
+	put_tool "$start" 'java tool.Main'
+	package new tool 2 lib
+	breaks 'tool tool.Main'
+	fails 'main class tool.Main'
+	put_tool "$start" 'export CLASSPATH' 'java -jar $J/tool.jar'
+	package new tool 2 lib
+	breaks 'tool lib.Kept'
+	fails lib/Kept
+}
+
+@test "a script in another language has to name a jar that is there" {
+	jar=app.jar put_tool 'java -jar ROOT/usr/share/java/tool.jar'
+	package pool tool 1 lib
+	printf '%s\n' '#!/usr/bin/python3' 'os.execvp("java", ["java", "-jar", "/usr/share/tool.jar"])' >script
+	for name in tool fresh; do
+		put $name /usr/bin/$name script
+		put $name /usr/share/$name/tool-1.jar app.jar
+		package new $name 2 lib
+	done
+	breaks 'fresh tool.jar,tool tool.jar'
+}
+
+@test "a jar that moves to a new package needs a dependency on that" {
+	jar=app.jar put_tool 'java -jar ROOT/usr/share/java/tool.jar'
+	package pool tool 1 lib
+	for dependency in libtool lib; do
+		put tool /usr/bin/tool script
+		put libtool /usr/share/java/tool.jar app.jar
+		package new libtool 2 lib
+		package new tool 2 $dependency
+		breaks "$([[ $dependency == libtool ]] || echo 'tool tool.jar')"
+	done
+	dpkg --root=root --purge libtool
+	fails 'Unable to access jarfile'
+}
+
+@test "a jar may become a link to its own copy, and a new package may start one by a link" {
+	put_tool 'java -cp ROOT/usr/share/java/tool-1.jar:ROOT/usr/share/java/lib.jar App'
+	package pool tool 1 lib
+	put tool /usr/bin/tool script
+	put tool /usr/share/java/tool-1.0.jar "$BATS_FILE_TMPDIR/app.jar"
+	put tool /usr/share/java/tool-1.jar '->tool-1.0.jar'
+	put tool /usr/share/java/tool.jar '->tool-1.0.jar'
+	package new tool 2 lib
+	breaks ''
+	bash judge
+
+	rm pool/tool_*
+	cp "$BATS_FILE_TMPDIR/app.jar" bare.jar
+	add_entries bare.jar 'META-INF/MANIFEST.MF=Main-Class: App\n'
+	jar=bare.jar put_tool 'java -jar ROOT/usr/share/java/tool.jar'
+	package new tool 1 lib
+	breaks 'tool lib.Kept'
+	fails lib/Kept
+}
+
+@test "a command loses the script that it runs, or the package that runs java for it" {
+	for helper in java-wrappers jarwrapper; do
+		package pool $helper 1
+	done
+	for version in 1 2; do
+		place=/usr/share/tool/$version/run.sh jar=app.jar put_tool '. /usr/lib/java-wrappers/java-wrappers.sh' 'run_jar tool'
+		put tool /usr/bin/tool '->../share/tool/1/run.sh'
+		put tool /usr/bin/direct '->../share/java/tool.jar'
+		printf '[Service]\nExecStart=/usr/share/tool/1/run.sh start\n' >unit
+		put tool /usr/lib/systemd/system/tool.service unit
+		if ((version == 1)); then package pool tool 1 lib java-wrappers jarwrapper; else package new tool 2 lib; fi
+	done
+	jvmdb repo index pool
+	expect 1 jvmdb transition --repo pool --details new
+	assert_equal "$(columns 3)" '/usr/bin/direct!/jarwrapper,/usr/bin/tool!/run.sh,/usr/lib/systemd/system/tool.service!/run.sh,/usr/share/tool/2/run.sh!/java-wrappers'
 }

@@ -61,8 +61,10 @@ load transition
 		put core /usr/share/java/lib.jar '->lib-2.jar'
 		package new core 2
 		package new lib 2 dep $dependency
-		if [[ $dependency == core ]]; then breaks ''; else breaks 'calm lib.Kept'; fi
+		if [[ $dependency == core ]]; then breaks ''; else breaks 'app lib.Gone,calm lib.Kept'; fi
 	done
+	dpkg --root=root --purge core
+	throws NoClassDefFoundError -jar root/usr/share/app/app.jar
 }
 
 @test "what the new jar newly needs, and what the new package no longer depends on, count" {

@@ -1,6 +1,8 @@
 #include "java/script-words.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -25,6 +27,14 @@ static const char *certain_end(const char *path)
 	return end;
 }
 
+bool script_words_may_call(const char *path)
+{
+	return (starts_with(path, "/usr/share/") || starts_with(path, "/usr/lib") ||
+		starts_with(path, "/opt/")) &&
+	       (ends_with(path, ".sh") || !strchr(path_name(path), '.')) &&
+	       certain_end(path) == path && !strchr(path, *SHELL_UNKNOWN);
+}
+
 int script_words_add(struct script_words *words, enum script_word kind, const char *text)
 {
 	if (words->list.count == 2 * (size_t)MAX_WORDS && !words->is_full) {
@@ -32,6 +42,10 @@ int script_words_add(struct script_words *words, enum script_word kind, const ch
 		words->is_full = words->list.count > MAX_WORDS;
 	}
 	words->is_computed |= words->is_full;
+	if (kind == SCRIPT_CALLED || kind == SCRIPT_HELPER)
+		return words->needs.count < MAX_WORDS
+			       ? strings_take(&words->needs, text_format("%c%s", kind, text))
+			       : 0;
 	return words->is_full
 		       ? 0
 		       : strings_take(&words->list, text_replace(text_format("%c%s", kind, text),
@@ -91,15 +105,20 @@ static void conclude(struct script_words *words)
 {
 	struct strings *list = &words->list;
 
+	if (words->has_hidden || words->has_computed_boot)
+		change_kind(list, SCRIPT_JAR, SCRIPT_PATH_JAR);
 	if (words->has_computed_boot && count_kind(list, SCRIPT_STARTED_JAR) == 0)
-		change_kind(list, SCRIPT_JAR, SCRIPT_BOOT_JAR);
+		change_kind(list, SCRIPT_PATH_JAR, SCRIPT_BOOT_JAR);
 	if (words->has_more || !words->runs_java)
-		change_kind(list, SCRIPT_STARTED_JAR, SCRIPT_JAR);
+		change_kind(list, SCRIPT_STARTED_JAR, SCRIPT_PATH_JAR);
 	if (!words->runs_java || !words->is_plain)
 		change_kind(list, SCRIPT_MAIN_CLASS, SCRIPT_CLASS);
 	else if (count_kind(list, SCRIPT_CLASS) == 1 &&
 		 count_kind(list, SCRIPT_MAIN_CLASS) + count_kind(list, SCRIPT_STARTED_JAR) == 0)
 		change_kind(list, SCRIPT_CLASS, SCRIPT_MAIN_CLASS);
+	/* With -jar, the JVM ignores the class path. */
+	if (count_kind(list, SCRIPT_STARTED_JAR) > 0 && count_kind(list, SCRIPT_MAIN_CLASS) == 0)
+		change_kind(list, SCRIPT_PATH_JAR, SCRIPT_JAR);
 	if (count_kind(list, SCRIPT_CLASS) + count_kind(list, SCRIPT_MAIN_CLASS) < list->count)
 		return;
 	words->is_computed = true;
@@ -114,22 +133,51 @@ static void append_line(struct buffer *lines, enum script_word kind, const char 
 	buffer_append_byte(lines, '\n');
 }
 
+static void append_lines(struct buffer *lines, struct strings *list)
+{
+	strings_sort(list);
+	for (size_t i = 0; i < list->count; i++)
+		append_line(lines, list->items[i][0], list->items[i] + 1);
+}
+
+/* Whether it hands java a jar whose directory is not known. */
+static bool has_guess(const struct strings *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i][0] != SCRIPT_JAR && list->items[i][1] != '/' &&
+		    ends_with(list->items[i], ".jar"))
+			return true;
+	return false;
+}
+
 int script_words_write(struct script_words *words, struct buffer *lines)
 {
+	char digest[2 * sizeof(words->digest) + 1];
+
 	strings_sort(&words->list);
 	conclude(words);
-	strings_sort(&words->list);
-	for (size_t i = 0; i < words->list.count; i++)
-		append_line(lines, words->list.items[i][0], words->list.items[i] + 1);
-	if (words->runs_java && (words->is_computed || !words->is_plain))
+	words->is_computed |= !words->is_plain;
+	append_lines(lines, &words->list);
+	append_lines(lines, &words->needs);
+	if (words->runs_java && words->is_computed)
 		append_line(lines, SCRIPT_COMPUTED, "");
+	snprintf(digest, sizeof(digest), "%" PRIx64, words->digest);
+	if (words->runs_java && (words->is_computed || has_guess(&words->list)))
+		append_line(lines, SCRIPT_DIGEST, digest);
 	return buffer_status(lines);
 }
 
+/* Debian's jarwrapper has the kernel run a jar. */
 int script_words_write_link(const char *target, struct buffer *lines)
 {
-	if (ends_with(target, ".jar") && !strchr(target, '\n'))
+	if (strchr(target, '\n'))
+		return 0;
+	if (ends_with(target, ".jar")) {
 		append_line(lines, SCRIPT_STARTED_JAR, certain_end(target));
+		append_line(lines, SCRIPT_HELPER, "jarwrapper");
+	} else if (script_words_may_call(target)) {
+		append_line(lines, SCRIPT_CALLED, target);
+	}
 	return buffer_status(lines);
 }
 

@@ -9,32 +9,42 @@
  * the shell's. That of a class is a.b.C.
  */
 enum script_word {
-	SCRIPT_JAR = '+',
+	SCRIPT_JAR = '+',         /* that it names in any way */
+	SCRIPT_PATH_JAR = '&',    /* that it puts on the class path */
 	SCRIPT_STARTED_JAR = '>', /* it has nothing but its Class-Path, and the boot jars */
 	SCRIPT_BOOT_JAR = ':',    /* on the boot class path or the module path */
 	SCRIPT_CLASS = '=',       /* a word that may be one */
 	SCRIPT_MAIN_CLASS = '!',
 	SCRIPT_COMPUTED = '?', /* it has no text, and says that the others are not all */
+	SCRIPT_DIGEST =
+		'#', /* of its lines for java, if the other words do not tell what those do */
+	SCRIPT_CALLED = '@', /* the absolute path of what may be another script */
+	SCRIPT_HELPER = '%', /* the package that it needs in order to run java */
 };
 
-/* A zeroed one is empty. Its owner releases the list. */
+/* A zeroed one is empty. Its owner releases the lists. */
 struct script_words {
-	struct strings list; /* each has its kind, and then its text */
+	struct strings list;  /* each has its kind, and then its text */
+	struct strings needs; /* likewise, those that are of neither jars nor classes */
+	uint64_t digest;
 	bool is_full;
-	bool is_plain; /* the script is for a shell, and no archive follows it */
+	bool has_hidden; /* other code sees its variables */
+	bool is_plain;   /* the script is for a shell, and no archive follows it */
 	bool runs_java;
 	bool is_computed;
 	bool has_more; /* than the Class-Path, for a jar that it starts */
 	bool has_computed_boot;
 };
 
+/* Whether PATH is one that a package's private script may have. */
+bool script_words_may_call(const char *path);
 /* These take a value of shell_expand(), and give 0 or -ENOMEM. */
 int script_words_add(struct script_words *words, enum script_word kind, const char *text);
 int script_words_add_jar(struct script_words *words, enum script_word kind, const char *path);
 /* VALUE is part of a class path: a jar, a directory, or a directory and a star. */
 int script_words_add_entry(struct script_words *words, enum script_word kind, const char *value);
 
-/* These append to LINES. The second is for a command that is a link to TARGET. */
+/* These append to LINES. The second is for a command that is a link to the absolute TARGET. */
 int script_words_write(struct script_words *words, struct buffer *lines);
 int script_words_write_link(const char *target, struct buffer *lines);
 /* Takes the first of LINES. */

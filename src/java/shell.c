@@ -70,7 +70,7 @@ static int take_reference(struct shell *shell, struct span *word, unsigned depth
 
 	*word = rest;
 	operation = span_slice(operation, span_starts_with(operation, ":"), operation.size);
-	if (is_command || name.size == 0 || span_is(name, "0") || depth == MAX_DEPTH ||
+	if (is_command || name.size == 0 || isdigit(name.data[0]) || depth == MAX_DEPTH ||
 	    (operation.size > 0 && !strchr("-=+[", operation.data[0])) ||
 	    (known && !can_afford(shell, known->count)))
 		return strings_add(values, SHELL_UNKNOWN);

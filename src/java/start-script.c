@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
 #include "java/shell.h"
@@ -30,6 +31,7 @@ struct script_reader {
 	char closer;      /* of that, or 0 for the end of the command */
 	bool is_in_doubt; /* the lines run only if some jar is installed */
 	bool has_javapackages;
+	bool exports; /* CLASSPATH */
 };
 
 /* The functions are of Fedora's javapackages and of Debian's java-wrappers. */
@@ -53,6 +55,7 @@ static void script_reader_release(struct script_reader *reader)
 {
 	shell_release(&reader->shell);
 	strings_release(&reader->words.list);
+	strings_release(&reader->words.needs);
 }
 
 /* LIST has spaces between its items. */
@@ -144,7 +147,7 @@ static int read_value(struct script_reader *reader, enum operand operand, const 
 {
 	switch (operand) {
 	case OPERAND_CLASS_PATH:
-		return script_words_add_entry(&reader->words, SCRIPT_JAR, value);
+		return script_words_add_entry(&reader->words, SCRIPT_PATH_JAR, value);
 	case OPERAND_BOOT_PATH:
 		return script_words_add_entry(&reader->words, SCRIPT_BOOT_JAR, value);
 	case OPERAND_STARTED:
@@ -152,7 +155,7 @@ static int read_value(struct script_reader *reader, enum operand operand, const 
 	case OPERAND_STARTED_NAME:
 		return add_name(reader, SCRIPT_STARTED_JAR, value);
 	case OPERAND_NAMES:
-		return add_name(reader, SCRIPT_JAR, value);
+		return add_name(reader, SCRIPT_PATH_JAR, value);
 	case OPERAND_MAIN:
 	case OPERAND_ARGUMENT:
 		return script_words_add(&reader->words, SCRIPT_MAIN_CLASS, value);
@@ -305,8 +308,12 @@ static int read_word(struct script_reader *reader, struct span word)
 		operand = OPERAND_NONE;
 	/* Maven's coordinates stand for a jar too. */
 	reader->words.is_computed |= operand == OPERAND_NAMES && span_contains(word, ':');
-	if (span_ends_with(variable, "CLASSPATH") && operand == OPERAND_NONE)
+	if (span_ends_with(variable, "_CLASSPATH") && operand == OPERAND_NONE)
 		operand = OPERAND_CLASS_PATH;
+	/* A pattern in quotes is not expanded, and the JVM knows only dir/ and a star. */
+	if (operand == OPERAND_CLASS_PATH && variable.size == 0 && span_starts_with(word, "\"") &&
+	    span_ends_with(word, "*.jar\"") && !span_has(word, "$("))
+		operand = OPERAND_NONE;
 	for (size_t i = 0; r >= 0 && i < values.count; i++)
 		r = read_value(reader, operand, values.items[i]);
 	return r < 0 || variable.size == 0 ? r : shell_assign(&reader->shell, variable, &values);
@@ -331,11 +338,29 @@ static bool names_java(struct span word)
 		 any_of("JAVA java", span_has, word)));
 }
 
+/* WORD is a command, or a unit's setting for one. */
+static int add_called(struct script_reader *reader, struct span word)
+{
+	_cleanup_free_ char *path = NULL;
+
+	if (span_starts_with(word, "Exec"))
+		span_split(&word, '=');
+	if (!span_starts_with(word, "/"))
+		return 0;
+	path = span_dup(word);
+	if (!path)
+		return -ENOMEM;
+	if (streq(path_name(path), "java-wrappers.sh"))
+		return script_words_add(&reader->words, SCRIPT_HELPER, "java-wrappers");
+	return script_words_may_call(path) ? script_words_add(&reader->words, SCRIPT_CALLED, path)
+					   : 0;
+}
+
 /* The libraries of java-wrappers and javapackages set no class path of their own. */
 static int read_command(struct script_reader *reader, struct span command)
 {
 	const bool goes_on = span_ends_with(command, "\\");
-	bool is_first = true;
+	bool is_first = true, is_export = false;
 	int r = 0;
 
 	for (struct span word; r >= 0 && (word = take_word(&command)).size > 0;) {
@@ -343,6 +368,14 @@ static int read_command(struct script_reader *reader, struct span command)
 			reader->shell.has_hidden |= !any_of(
 				"java-wrappers java-functions", span_has,
 				span_slice(command, 0, MIN(command.size, (size_t)PATH_MAX)));
+		reader->exports |= is_export && span_starts_with(word, "CLASSPATH");
+		reader->exports |= is_first && span_starts_with(word, "CLASSPATH=") &&
+				   !is_unclosed(word, '"') && command.size > 0;
+		is_export |= any_of("export env declare typeset", span_is, word);
+		if (is_first || span_starts_with(word, "Exec"))
+			r = add_called(reader, word);
+		if (r < 0)
+			break;
 		if (span_is(word, "for")) {
 			reader->list = take_word(&command);
 			reader->closer = 0;
@@ -360,7 +393,7 @@ static int read_command(struct script_reader *reader, struct span command)
 		} else if (!span_is(word, "\\")) {
 			r = read_word(reader, word);
 		}
-		is_first = any_of("exec eval then else do && ||", span_is, word);
+		is_first = any_of("exec eval then else do && || . source", span_is, word);
 	}
 	if (!goes_on)
 		reader->operand = OPERAND_NONE;
@@ -369,15 +402,36 @@ static int read_command(struct script_reader *reader, struct span command)
 	return r;
 }
 
+/* A new version or other spacing is no change. */
+static void add_to_digest(uint64_t *digest, struct span line)
+{
+	if (!any_of("jar JAR java JAVA classpath CLASSPATH -cp", span_has, line))
+		return;
+	for (size_t i = 0; i < line.size; i++)
+		if (!isdigit(line.data[i]) && !isspace(line.data[i]) && line.data[i] != '.')
+			*digest = *digest * 131 + line.data[i];
+}
+
 /* What java-wrappers adds only beside some other jar cannot be counted on. */
 static int read_line(struct script_reader *reader, struct span line)
 {
 	int r = 0;
 
+	add_to_digest(&reader->words.digest, line);
 	reader->is_in_doubt =
 		span_has(line, "if locate_jar") || (reader->is_in_doubt && !span_is(line, "fi"));
 	while (r >= 0 && line.size > 0 && !reader->is_in_doubt && !span_has(line, "cygpath"))
 		r = read_command(reader, span_split(&line, ';'));
+	return r;
+}
+
+static int add_environment(struct script_reader *reader)
+{
+	_cleanup_strings_ struct strings values = { 0 };
+	int r = shell_expand(&reader->shell, span_of("$CLASSPATH"), &values);
+
+	for (size_t i = 0; r >= 0 && i < values.count; i++)
+		r = read_value(reader, OPERAND_CLASS_PATH, values.items[i]);
 	return r;
 }
 
@@ -386,26 +440,40 @@ int start_script_read(struct span path, struct span text, struct buffer *words)
 	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
 	const struct span first = span_split(&(struct span){ text.data, text.size }, '\n');
 	const bool is_script = span_starts_with(first, "#!");
+	const struct span whole = span_split(&(struct span){ text.data, text.size }, '\0');
 	const bool has_nul = span_contains(text, '\0');
 	int r = 0;
 
-	text = span_split(&text, '\0');
+	text = whole;
 	if (!(is_script ||
 	      (!has_nul && (has_script_suffix(path) || path_is_configuration(path)))) ||
-	    !any_of("jar java classpath CLASSPATH", span_has, text))
+	    !any_of("jar java classpath CLASSPATH ExecStart", span_has, text))
 		return 0;
 	reader.words.is_plain =
 		!has_nul && (is_script ? span_has(first, "sh") : !is_other_language(path));
+	reader.words.runs_java =
+		is_script && !reader.words.is_plain && any_of("\"java\" 'java'", span_has, text);
 	reader.has_javapackages = any_of("build-classpath set_classpath", span_has, text);
 	reader.words.has_more = span_has(text, "find_jar_classpath") &&
 				any_of("find_jars CLASSPATH", span_has, text);
 	while (r >= 0 && text.size > 0)
 		r = read_line(&reader, span_uncomment(span_split(&text, '\n'), '#'));
+	reader.words.has_hidden = reader.shell.has_hidden;
+	if (r >= 0 && (reader.exports || reader.has_javapackages || reader.shell.has_hidden ||
+		       span_has(whole, "set -a")))
+		r = add_environment(&reader);
 	reader.words.runs_java &= !path_is_configuration(path);
 	return r < 0 ? r : script_words_write(&reader.words, words);
 }
 
 int start_script_link(struct span path, const char *target, struct buffer *words)
 {
-	return path_is_command(path) ? script_words_write_link(target, words) : 0;
+	_cleanup_free_ char *directory = NULL;
+	_cleanup_free_ char *absolute = NULL;
+
+	if (!path_is_command(path))
+		return 0;
+	directory = span_dup(span_slice(path, 0, path.size - last_part(path).size - 1));
+	absolute = directory ? path_absolute(directory, target) : NULL;
+	return absolute ? script_words_write_link(absolute, words) : -ENOMEM;
 }

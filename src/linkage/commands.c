@@ -113,19 +113,32 @@ static int try_jar(const struct scope *scope, const char *listed, const struct j
 	return 0;
 }
 
+static int try_jars(const struct scope *scope, const struct packages *from,
+		    const struct jar_names *names, bool *answer, struct code_sources *boot)
+{
+	const struct table *owners = &from->owners;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && names->started.count > 0 && i < owners->capacity; i++)
+		if (owners->slots[i].value)
+			r = try_jar(scope, (const char *)owners->slots[i].key.data, names, answer,
+				    boot);
+	return r;
+}
+
 /* A command may name any link to a jar. */
 int commands_start_subject(const struct scope *scope, bool *answer, struct code_sources *boot)
 {
-	const struct table *owners = &scope->libraries->packages->owners;
+	const struct replacements *replacements = scope->loader->replacements;
 	_cleanup_(jar_names_release) struct jar_names names = { 0 };
 	int r = list_names(scope, &names);
 
 	strings_sort(&names.started);
 	strings_sort(&names.boot);
 	*answer = strings_search(&names.started, path_name(subject_file(scope->subject)->real));
-	for (size_t i = 0; r >= 0 && names.started.count > 0 && i < owners->capacity; i++)
-		if (owners->slots[i].value)
-			r = try_jar(scope, (const char *)owners->slots[i].key.data, &names, answer,
-				    boot);
-	return r;
+	if (r >= 0)
+		r = try_jars(scope, scope->libraries->packages, &names, answer, boot);
+	return r < 0 || !replacements || !replacements->uploads
+		       ? r
+		       : try_jars(scope, replacements->uploads, &names, answer, boot);
 }

@@ -8,13 +8,16 @@
 static const char *const absences[] = {
 	[ROLE_ALIAS... ROLE_PRIVATE] = "leads to no jar",
 	[ROLE_ASSUMED] = "is gone, and a script computes which jars it uses",
-	[ROLE_BOOT... ROLE_STARTED] = "is named by a script, and leads to no jar",
+	[ROLE_NAMED... ROLE_STARTED] = "is named by a script, and leads to no jar",
 	[ROLE_CLASS... ROLE_MAIN] = "is named by a script, and is not on its class path",
+	[ROLE_CALLED] = "is run by a command, and has moved",
+	[ROLE_HELPER] = "is needed by a command, and is not depended on",
 };
 
 /* The entries of one origin: a link, or all the files that a name in a script may mean. */
 struct name_count {
 	size_t before, after;             /* that lead to a jar */
+	bool has_died;                    /* one that led to a jar is sought, and leads to none */
 	size_t sought;                    /* afterwards */
 	const struct launcher_entry *old; /* the last that led to a jar, or else the first */
 	const char *why;
@@ -43,7 +46,9 @@ static int report(const struct launcher_search *search, const struct launcher_en
 static int report_name(const struct launcher_search *search, const struct launcher_entry *entry,
 		       const char *why)
 {
-	const char *name = entry->role >= ROLE_CLASS ? entry->target : path_name(entry->origin);
+	const char *name = entry->role == ROLE_CLASS || entry->role == ROLE_MAIN
+				   ? entry->target
+				   : path_name(entry->origin);
 
 	return report(search, entry, span_of("-"),
 		      &(struct failure){ LINK_NO_CLASS,
@@ -57,15 +62,16 @@ static int judge_entry(const struct launcher_search *search, const struct launch
 		       const char **why)
 {
 	const struct launcher_source *source = search->source;
-	const struct package *owner = NULL;
+	bool is_lost = false;
 
-	if (entry->after && loader_owner(search->after, entry->after->path, &owner) < 0)
+	if (entry->after && source->before &&
+	    loader_is_lost(search->after, source->before, source->after, entry->after, &is_lost) <
+		    0)
 		return -ENOMEM;
 	if (!entry->after)
 		*why = absences[entry->role];
-	else if (entry->role != ROLE_ALIAS && entry->role != ROLE_ASSUMED && source->before &&
-		 package_is_lost(owner, source->before, source->after))
-		*why = "is in a package that is no longer depended on";
+	else if (entry->role != ROLE_ALIAS && entry->role != ROLE_ASSUMED && is_lost)
+		*why = "is in a package that is not depended on";
 	else if (entry->role == ROLE_STARTED && entry->before &&
 		 code_source_is_program(entry->before) && !code_source_is_program(entry->after))
 		*why = NO_MAIN_CLASS;
@@ -99,6 +105,7 @@ static int count_name(const struct launcher_search *search, const struct launche
 		}
 		count->before += had_jar;
 		count->sought += is_sought;
+		count->has_died |= had_jar && why;
 		count->after += is_sought && !why;
 		count->why = why ? why : count->why;
 	}
@@ -139,6 +146,8 @@ int launcher_check_jars(const struct launcher_search *search,
 				 : MIN(count.before, count.sought);
 		if (count.old->role > ROLE_ASSUMED && strpbrk(path_name(count.old->origin), "*?"))
 			wanted = MIN(wanted, 1U);
+		else if (count.has_died)
+			wanted = SIZE_MAX;
 		if (r >= 0 && count.old->role < ROLE_CLASS && count.after < wanted &&
 		    !is_excused(search, count.old, path))
 			r = report_name(search, count.old, count.why);
@@ -301,4 +310,74 @@ int launcher_check_starts(const struct launcher_search *search,
 	}
 	code_sources_release(&start.lost);
 	return r;
+}
+
+static bool has_moved(const struct launcher_source *source, const char *path)
+{
+	bool is_gone = false, is_elsewhere = false;
+
+	for (size_t i = 0; i < source->scripts.count; i++) {
+		const struct launcher_script *script = &source->scripts.items[i];
+
+		is_gone |= script->sides == SIDE_BEFORE && streq(script->path, path);
+		is_elsewhere |= script->sides == SIDE_AFTER &&
+				streq(path_name(script->path), path_name(path));
+	}
+	return is_gone && is_elsewhere;
+}
+
+/* A helper that the system does not have at all is of another distribution. */
+static bool lacks_helper(const struct launcher_search *search, const struct launcher_entry *entry)
+{
+	const struct package *helper =
+		table_get(&search->before->libraries->packages->by_name, span_of(entry->target));
+	const struct launcher_source *source = search->source;
+
+	return helper && helper->is_described &&
+	       source->after[helper->index] == DISTANCE_UNDECLARED &&
+	       (entry->sides == SIDE_AFTER || source->before[helper->index] != DISTANCE_UNDECLARED);
+}
+
+int launcher_check_needs(const struct launcher_search *search)
+{
+	const struct launcher_source *source = search->source;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < source->needs.count; i++) {
+		const struct launcher_entry *entry = &source->needs.items[i];
+
+		if ((entry->sides & SIDE_AFTER) &&
+		    (entry->role == ROLE_CALLED ? has_moved(source, entry->target)
+						: lacks_helper(search, entry)))
+			r = report_name(search, entry, absences[entry->role]);
+	}
+	return r;
+}
+
+/* A change that cannot be followed may be a mistake. What is new has to find some jar that it
+ * names. */
+int launcher_check_script(const struct launcher_search *search,
+			  const struct launcher_script *script)
+{
+	const struct launcher_entry *named = NULL;
+	_cleanup_free_ char *origin = NULL;
+
+	if (!script->digests[SIDE_AFTER] ||
+	    script->digests[SIDE_AFTER] == script->digests[SIDE_BEFORE])
+		return 0;
+	if (script->sides == BOTH_SIDES) {
+		origin = text_format("%s%s", root_top(search->before->libraries->root),
+				     script->path);
+		return origin ? report_name(search, &(struct launcher_entry){ .origin = origin },
+					    "computes its class path, and is changed there")
+			      : -ENOMEM;
+	}
+	for (size_t i = 0; i < script->named.count; i++) {
+		if (script->named.items[i].role >= ROLE_CLASS)
+			continue;
+		named = &script->named.items[i];
+		if (named->after)
+			return 0;
+	}
+	return named ? report_name(search, named, absences[named->role]) : 0;
 }

@@ -44,6 +44,7 @@ void launcher_source_close(struct launcher_source *source)
 	}
 	free(source->scripts.items);
 	entries_release(&source->shared);
+	entries_release(&source->needs);
 	free(source->before);
 	free(source->after);
 	*source = (struct launcher_source){ source->package, .files = source->files };
@@ -267,39 +268,70 @@ static char *origin_of(const struct libraries *libraries, const char *script, co
 			   *path_name(text) == '*' ? text + (*text == '/') : path_name(text));
 }
 
+static enum launcher_role role_of(enum script_word kind)
+{
+	switch (kind) {
+	case SCRIPT_PATH_JAR:
+		return ROLE_LISTED;
+	case SCRIPT_STARTED_JAR:
+		return ROLE_STARTED;
+	case SCRIPT_BOOT_JAR:
+		return ROLE_BOOT;
+	case SCRIPT_CLASS:
+		return ROLE_CLASS;
+	case SCRIPT_MAIN_CLASS:
+		return ROLE_MAIN;
+	case SCRIPT_CALLED:
+		return ROLE_CALLED;
+	case SCRIPT_HELPER:
+		return ROLE_HELPER;
+	default:
+		return ROLE_NAMED;
+	}
+}
+
+/* A jar that is nowhere has an entry too, with no target. */
+static int add_name(const struct word_search *search, const char *text)
+{
+	const size_t count = search->entries->count;
+	_cleanup_free_ char *class = NULL;
+	int r;
+
+	if (search->role >= ROLE_CLASS) {
+		class = class_name_internal(span_of(text));
+		return add_entry(search->entries, search->origin, class, search->role,
+				 search->visit->sides);
+	}
+	r = *text != '/'          ? add_end(search, text)
+	    : strpbrk(text, "*?") ? add_pattern(search, text)
+				  : add_path(search, text);
+	return r < 0 || search->entries->count > count
+		       ? r
+		       : add_entry(search->entries, search->origin, "", search->role,
+				   search->visit->sides);
+}
+
 static int add_word(void *data, const char *path, enum script_word kind, const char *text)
 {
 	const struct script_visit *visit = data;
-	const bool is_shared = path_is_configuration(span_of(path));
-	struct launcher_script *script = is_shared ? NULL : find_script(visit, path);
 	_cleanup_free_ char *origin = origin_of(visit->libraries, path, text);
-	_cleanup_free_ char *class = NULL;
-	const struct word_search search = { visit, script ? &script->named : &visit->source->shared,
-					    origin,
-					    kind == SCRIPT_STARTED_JAR ? ROLE_STARTED
-					    : kind == SCRIPT_BOOT_JAR  ? ROLE_BOOT
-								       : ROLE_LISTED };
-	const size_t count = search.entries->count;
-	int r;
+	struct word_search search = { visit, &visit->source->shared, origin, role_of(kind) };
+	struct launcher_script *script;
 
-	if (!origin || (!is_shared && !script))
+	if (!origin || search.role >= ROLE_CALLED)
+		return add_entry(&visit->source->needs, origin, text, search.role, visit->sides);
+	if (path_is_configuration(span_of(path)))
+		return add_name(&search, text);
+	script = find_script(visit, path);
+	if (!script)
 		return -ENOMEM;
-	if (kind == SCRIPT_COMPUTED) {
-		if (script)
-			script->computed |= visit->sides;
-		return 0;
-	}
-	if (kind == SCRIPT_CLASS || kind == SCRIPT_MAIN_CLASS) {
-		class = class_name_internal(span_of(text));
-		return add_entry(search.entries, origin, class,
-				 kind == SCRIPT_CLASS ? ROLE_CLASS : ROLE_MAIN, visit->sides);
-	}
-	r = *text != '/'          ? add_end(&search, text)
-	    : strpbrk(text, "*?") ? add_pattern(&search, text)
-				  : add_path(&search, text);
-	return r < 0 || search.entries->count > count
-		       ? r
-		       : add_entry(search.entries, origin, "", search.role, visit->sides);
+	script->sides |= visit->sides;
+	search.entries = &script->named;
+	if (kind == SCRIPT_COMPUTED)
+		script->computed |= visit->sides;
+	else if (kind == SCRIPT_DIGEST && visit->sides != BOTH_SIDES)
+		script->digests[visit->sides] = strtoull(text, NULL, 16);
+	return kind == SCRIPT_COMPUTED || kind == SCRIPT_DIGEST ? 0 : add_name(&search, text);
 }
 
 static bool may_launch(const struct launcher_source *source)
@@ -340,6 +372,7 @@ static int read_scripts(struct launcher_source *source, struct libraries *librar
 	if (r < 0)
 		return r;
 	settle(&source->shared);
+	settle(&source->needs);
 	for (size_t i = 0; i < source->scripts.count; i++)
 		settle(&source->scripts.items[i].named);
 	ARRAY_SORT(&source->scripts, compare_scripts);

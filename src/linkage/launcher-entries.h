@@ -7,22 +7,26 @@ enum launcher_role {
 	ROLE_ALIAS,   /* a jar or a link where anyone may use it, which is on no class path */
 	ROLE_PRIVATE, /* one elsewhere */
 	ROLE_ASSUMED, /* a jar that a script may have among what it computes */
+	ROLE_NAMED,   /* one that it names in any way */
 	ROLE_BOOT,    /* one that it puts where the JVM ignores a Class-Path */
-	ROLE_LISTED,  /* any other that it names */
+	ROLE_LISTED,  /* one that it puts on the class path */
 	ROLE_STARTED, /* one that it starts */
 	ROLE_CLASS,   /* a class that it names */
 	ROLE_MAIN,    /* one that it starts */
+	ROLE_CALLED,  /* another script that it runs */
+	ROLE_HELPER,  /* a package that it needs in order to run java */
 };
 
 /* It owns its text. */
 struct launcher_entry {
 	char *origin; /* the host's path of the link or the jar, or SCRIPT!/NAME */
-	char *target; /* the host's path at which the JVM looks, or the class a/b/C */
+	char *target; /* the host's path at which the JVM looks, the class a/b/C, or as the script
+			 has it */
 	enum launcher_role role;
 	unsigned sides; /* on which the package has it */
 	/* The rest is for launchers.c to fill in. */
 	struct code_source *before, *after; /* what it leads to, or NULL */
-	bool is_on_path;                    /* though no script names it */
+	bool is_on_path;
 };
 
 /* They are in the order of their origins, and then of their targets. */
@@ -35,7 +39,9 @@ struct launcher_entries {
 struct launcher_script {
 	char *path; /* the system's own */
 	struct launcher_entries named, assumed;
-	unsigned computed; /* the sides on which it has more than it names */
+	unsigned sides;
+	uint64_t digests[BOTH_SIDES]; /* by side, if it is not certain what it hands to java */
+	unsigned computed;            /* the sides on which it has more than it names */
 };
 
 /* What one package has. It is one of an array, which is in the order of the packages. */
@@ -44,6 +50,7 @@ struct launcher_source {
 	uint8_t *before, *after; /* the distances from it, or NULL if it leads to no upload */
 	struct launcher_entries files;
 	struct launcher_entries shared; /* what its configuration names */
+	struct launcher_entries needs;  /* the scripts and the helpers that its commands run */
 	ARRAY(struct launcher_script) scripts;
 };
 

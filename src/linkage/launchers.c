@@ -13,6 +13,14 @@ enum part {
 	PART_COUNT,
 };
 
+/* Which jars a script is taken to have. Each reading is judged by itself, so that none hides a
+ * loss. */
+enum reading {
+	READING_NAMED,   /* all that it names */
+	READING_HANDED,  /* only those that it is seen to hand to java */
+	READING_ASSUMED, /* those that it may compute too */
+};
+
 static void drop_jar(void *jar)
 {
 	free(((struct launched_jar *)jar)->origin);
@@ -63,8 +71,9 @@ static int open_entries(const struct launcher_search *search, struct launcher_en
 		if (open_entry(search->before, entry, &entry->before) < 0 ||
 		    open_entry(search->after, entry, &entry->after) < 0)
 			return -ENOMEM;
-		entry->is_on_path = entry->role == ROLE_ASSUMED;
-		if (entry->is_on_path && !entry->after && *copies_version(path_name(entry->target)))
+		entry->is_on_path = entry->role >= ROLE_ASSUMED;
+		if (entry->role == ROLE_ASSUMED && !entry->after &&
+		    *copies_version(path_name(entry->target)))
 			entry->after = replacements_apply(replacements, entry->before);
 	}
 	return 0;
@@ -72,7 +81,7 @@ static int open_entries(const struct launcher_search *search, struct launcher_en
 
 static bool is_named(const struct launcher_entry *entry)
 {
-	return entry->role >= ROLE_BOOT && entry->role < ROLE_CLASS;
+	return entry->role >= ROLE_NAMED && entry->role < ROLE_CLASS;
 }
 
 static int add_entries(const struct loader *loader, const struct launcher_entries *entries,
@@ -84,8 +93,8 @@ static int add_entries(const struct loader *loader, const struct launcher_entrie
 		const struct launcher_entry *entry = &entries->items[i];
 		struct code_source *jar = entry_jar(entry, loader_side(loader));
 
-		if (!jar || is_boot != (entry->role == ROLE_BOOT) ||
-		    !(is_named(entry) || entry->is_on_path) || code_sources_contain(path, jar))
+		if (!jar || is_boot != (entry->role == ROLE_BOOT) || !entry->is_on_path ||
+		    code_sources_contain(path, jar))
 			continue;
 		r = code_sources_add(path, jar);
 		if (r >= 0 && !is_boot)
@@ -269,7 +278,7 @@ static int note_jars(const struct launcher_search *search, struct launcher_entri
 			const struct launcher_entry *entry = &parts[i]->items[j];
 			_cleanup_code_sources_ struct code_sources closure = { 0 };
 
-			if (!entry->before || (entry->role < ROLE_BOOT && !entry->is_on_path))
+			if (!entry->before || (entry->role < ROLE_CLASS && !entry->is_on_path))
 				continue;
 			if (!follows)
 				r = note_jar(
@@ -312,14 +321,15 @@ static struct launcher *keep(struct launchers *launchers, struct launcher *fresh
 	return added;
 }
 
-/* SCRIPT may be NULL. What it names is judged apart from what it may have besides. */
+/* SCRIPT may be NULL. */
 static int add_launcher(const struct launcher_search *search, struct launcher_script *script,
-			bool assumes, struct launchers *launchers)
+			enum reading reading, struct launchers *launchers)
 {
 	struct launcher_source *source = search->source;
-	struct launcher_entries *const parts[PART_COUNT] = { script ? &script->named : NULL,
-							     &source->shared, &source->files,
-							     assumes ? &script->assumed : NULL };
+	struct launcher_entries *const parts[PART_COUNT] = {
+		script ? &script->named : NULL, &source->shared, &source->files,
+		reading == READING_ASSUMED ? &script->assumed : NULL
+	};
 	_cleanup_(launcher_release) struct launcher fresh = { .package = source->package };
 	const size_t known = search->findings->count;
 	struct launcher *launcher;
@@ -332,7 +342,7 @@ static int add_launcher(const struct launcher_search *search, struct launcher_sc
 	is_whole = search->findings->count == known;
 	for (size_t i = 0; r >= 0 && is_whole && i <= PART_SHARED; i++)
 		r = launcher_check_classes(search, parts[i]);
-	if (r >= 0 && is_whole && script && assumes == !!(script->computed & SIDE_AFTER))
+	if (r >= 0 && is_whole && script && reading != READING_NAMED)
 		r = launcher_check_starts(search, script, &fresh);
 	if (r < 0 || fresh.before.count == 0 || fresh.after.count == 0)
 		return r;
@@ -360,17 +370,25 @@ static bool is_misread(const struct launcher_script *script)
 static int add_script(const struct launcher_search *search, struct launcher_script *script,
 		      struct launchers *launchers)
 {
+	const size_t known = search->findings->count;
 	int r;
 
 	if (is_misread(script))
 		script->computed = BOTH_SIDES;
-	r = add_launcher(search, script, false, launchers);
-	if (r < 0 || !(script->computed & SIDE_AFTER))
-		return r;
-	r = launcher_source_assume(search->source, search->before->libraries, script);
-	if (r >= 0)
-		r = open_entries(search, &script->assumed);
-	return r < 0 ? r : add_launcher(search, script, true, launchers);
+	r = add_launcher(search, script, READING_NAMED, launchers);
+	if (r >= 0 && (script->computed & SIDE_AFTER)) {
+		r = launcher_source_assume(search->source, search->before->libraries, script);
+		if (r >= 0)
+			r = open_entries(search, &script->assumed);
+		if (r >= 0)
+			r = add_launcher(search, script, READING_ASSUMED, launchers);
+	} else if (r >= 0) {
+		for (size_t i = 0; i < script->named.count; i++)
+			script->named.items[i].is_on_path &=
+				script->named.items[i].role != ROLE_NAMED;
+		r = add_launcher(search, script, READING_HANDED, launchers);
+	}
+	return r < 0 || search->findings->count > known ? r : launcher_check_script(search, script);
 }
 
 /* Jars that are all its own tell nothing of how a package gets any other. */
@@ -396,6 +414,8 @@ static int add_package(const struct launcher_search *search, struct launchers *l
 	bool has_path = source->scripts.count + source->shared.count > 0;
 
 	if (r >= 0)
+		r = launcher_check_needs(search);
+	if (r >= 0)
 		r = links_to_others(search, &has_path);
 	if (r >= 0)
 		r = open_entries(search, &source->files);
@@ -410,8 +430,9 @@ static int add_package(const struct launcher_search *search, struct launchers *l
 		r = mark_read_directories(search);
 	for (size_t i = 0; r >= 0 && i < source->scripts.count; i++)
 		r = add_script(search, &source->scripts.items[i], launchers);
-	return r < 0 || source->scripts.count > 0 ? r
-						  : add_launcher(search, NULL, false, launchers);
+	return r < 0 || source->scripts.count > 0
+		       ? r
+		       : add_launcher(search, NULL, READING_NAMED, launchers);
 }
 
 int launchers_find(struct launchers *launchers, const struct loader *before,

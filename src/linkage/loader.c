@@ -163,6 +163,20 @@ int loader_closure(const struct loader *loader, const struct code_source *source
 		&(struct closure_search){ loader, &seen, closure, distances });
 }
 
+int loader_is_lost(const struct loader *loader, const uint8_t *before, const uint8_t *after,
+		   const struct code_source *source, bool *answer)
+{
+	const struct replacement *replacement = replacement_of(loader->replacements, source);
+	const struct package *owner, *old_owner;
+
+	if (loader_owner(loader, source->path, &owner) < 0)
+		return -ENOMEM;
+	old_owner = replacement ? packages_owner(loader->libraries->packages, source->real) : owner;
+	*answer = owner && after[owner->index] == DISTANCE_UNDECLARED &&
+		  (!old_owner || before[old_owner->index] != DISTANCE_UNDECLARED);
+	return 0;
+}
+
 int loader_drop_lost(const struct loader *loader, const uint8_t *before, const uint8_t *after,
 		     struct code_sources *sources, size_t first)
 {
@@ -170,11 +184,11 @@ int loader_drop_lost(const struct loader *loader, const uint8_t *before, const u
 
 	sources->count = first;
 	for (size_t i = first; i < count; i++) {
-		const struct package *owner;
+		bool is_lost;
 
-		if (loader_owner(loader, sources->items[i]->path, &owner) < 0)
+		if (loader_is_lost(loader, before, after, sources->items[i], &is_lost) < 0)
 			return -ENOMEM;
-		if (!package_is_lost(owner, before, after))
+		if (!is_lost)
 			sources->items[sources->count++] = sources->items[i];
 	}
 	return 0;

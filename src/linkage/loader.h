@@ -85,6 +85,9 @@ const char *loader_base(const struct loader *loader, const struct code_source *s
  */
 int loader_closure(const struct loader *loader, const struct code_source *source,
 		   const uint8_t *distances, struct code_sources *closure);
-/* Drops those of SOURCES, from FIRST on, whose packages are lost between those two distances. */
+/* Whether the distances AFTER do not lead to SOURCE, though it is new or those BEFORE did. */
+int loader_is_lost(const struct loader *loader, const uint8_t *before, const uint8_t *after,
+		   const struct code_source *source, bool *answer);
+/* Drops such SOURCES, from FIRST on. */
 int loader_drop_lost(const struct loader *loader, const uint8_t *before, const uint8_t *after,
 		     struct code_sources *sources, size_t first);

@@ -78,15 +78,6 @@ enum distance {
 	DISTANCE_UNDECLARED = UINT8_MAX,
 };
 
-/* Whether PACKAGE, which may be NULL, is declared by the distances BEFORE, and not by those AFTER.
- */
-static inline bool package_is_lost(const struct package *package, const uint8_t *before,
-				   const uint8_t *after)
-{
-	return package && before[package->index] != DISTANCE_UNDECLARED &&
-	       after[package->index] == DISTANCE_UNDECLARED;
-}
-
 /* Those of all packages from PACKAGE, by their indexes, for the caller to free. NULL is -ENOMEM. */
 uint8_t *packages_distances(const struct packages *packages, const struct package *package,
 			    enum side side);

@@ -259,7 +259,8 @@ static int add_replacement(struct pairing *pairing, const struct upload_file *ol
 	struct replacement *added;
 	int r;
 
-	if (old && new && !is_moved && identity_equal(&old->identity, &new->identity))
+	if (old && new && !is_moved && streq(old->real, new->real) &&
+	    identity_equal(&old->identity, &new->identity))
 		return 0;
 	r = replacements_add_side(pairing->replacements, pairing->old.libraries,
 				  old ? old->real : NULL, &pairing->after, new ? new->real : NULL);

@@ -271,7 +271,8 @@ static void fuzz_script(struct span input)
 	for (struct span rest = buffer_span(&words); script_words_next(&rest, &kind, &text);)
 		if (span_has(text, "/../") || span_starts_with(text, "../") ||
 		    span_contains(text, '\0') || (kind == SCRIPT_COMPUTED) != (text.size == 0) ||
-		    (kind != SCRIPT_COMPUTED && kind != SCRIPT_CLASS && kind != SCRIPT_MAIN_CLASS &&
+		    ((kind == SCRIPT_JAR || kind == SCRIPT_PATH_JAR || kind == SCRIPT_STARTED_JAR ||
+		      kind == SCRIPT_BOOT_JAR) &&
 		     !span_ends_with(text, ".jar")))
 			abort();
 }
