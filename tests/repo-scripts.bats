@@ -230,7 +230,7 @@ upload_split() {
 		if [[ $found ]]; then fails "$said"; else bash judge; fi
 	done <<-'EOF'
 		||java -cp $J/tool.jar:$J/lib.jar App|CLASSPATH=$J/lib.jar:$J/tool.jar java App
-		tool lib.Kept|lib/Kept|java -cp $J/tool.jar:$J/lib.jar App|java -cp $J/tool.jar $J/lib.jar App
+		tool lib.Gone|lib/|java -cp $J/tool.jar:$J/lib.jar App|java -cp $J/tool.jar $J/lib.jar App
 		tool lib.Kept|lib/Kept|java -cp $J/tool.jar:$J/lib.jar App|ls $J/lib.jar; java -cp $J/tool.jar App
 		tool App|main class|java -cp "$J/*" App|java -cp "$J/*.jar" App
 		||java -cp "$(find $J -name '*.jar' -printf %p:)" App|java  -cp "$(find $J -name '*.jar' -printf %p:)" App # all
