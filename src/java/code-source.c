@@ -319,6 +319,14 @@ int code_sources_add(struct code_sources *list, struct code_source *source)
 	return 0;
 }
 
+struct code_source *code_sources_find(const struct code_sources *list, struct span name)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (code_source_find(list->items[i], name))
+			return list->items[i];
+	return NULL;
+}
+
 bool code_sources_contain(const struct code_sources *list, const struct code_source *source)
 {
 	for (size_t i = 0; i < list->count; i++)

@@ -63,6 +63,8 @@ static inline void code_sources_release(struct code_sources *list)
 }
 
 int code_sources_add(struct code_sources *list, struct code_source *source);
+/* The first that has the class a/b/C, or NULL. */
+struct code_source *code_sources_find(const struct code_sources *list, struct span name);
 bool code_sources_contain(const struct code_sources *list, const struct code_source *source);
 
 void code_source_free(struct code_source *source);

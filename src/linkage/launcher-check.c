@@ -194,15 +194,6 @@ static int find_declared(const struct launcher_search *search, struct span name,
 	return r;
 }
 
-/* Sets *JAR to the one of those that are LOST that has the class NAME, if there is one. */
-static void find_lost(const struct code_sources *lost, struct span name,
-		      const struct code_source **jar)
-{
-	for (size_t i = 0; !*jar && i < lost->count; i++)
-		if (code_source_find(lost->items[i], name))
-			*jar = lost->items[i];
-}
-
 /* A class that no dependency has is a finding of its user's own. One class tells of each jar. */
 static int check_program(const struct start *start, struct span main_class)
 {
@@ -220,7 +211,7 @@ static int check_program(const struct start *start, struct span main_class)
 		struct probed_use *use = &walk.misses.items[i];
 		bool is_optional = false;
 
-		find_lost(&start->lost, use->missing, &use->library);
+		use->library = code_sources_find(&start->lost, use->missing);
 		if (!use->library && start->entry->sides == SIDE_AFTER)
 			r = find_declared(search, use->missing, &use->library);
 		if (r < 0 || !use->library || code_sources_contain(&scope.unlisted, use->library))

@@ -200,14 +200,6 @@ static int make_path(const struct loader *loader, struct launcher_entries *const
 	return r;
 }
 
-static struct code_source *find_class(const struct code_sources *path, const char *name)
-{
-	for (size_t i = 0; i < path->count; i++)
-		if (code_source_find(path->items[i], span_of(name)))
-			return path->items[i];
-	return NULL;
-}
-
 static int make_paths(const struct launcher_search *search, struct launcher_entries *const *parts,
 		      struct launcher *launcher)
 {
@@ -228,9 +220,11 @@ static int make_paths(const struct launcher_search *search, struct launcher_entr
 			struct launcher_entry *entry = &parts[i]->items[j];
 
 			if (entry->role >= ROLE_CLASS && (entry->sides & SIDE_BEFORE))
-				entry->before = find_class(&launcher->before, entry->target);
+				entry->before = code_sources_find(&launcher->before,
+								  span_of(entry->target));
 			if (entry->role >= ROLE_CLASS && (entry->sides & SIDE_AFTER))
-				entry->after = find_class(&launcher->after, entry->target);
+				entry->after =
+					code_sources_find(&launcher->after, span_of(entry->target));
 		}
 	return r;
 }

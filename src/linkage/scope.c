@@ -32,10 +32,7 @@ static struct code_source *find_in_subject(const struct scope *scope, struct spa
 	struct code_source *source =
 		scope->subject ? table_get(&scope->subject->owners, name) : NULL;
 
-	for (size_t i = 0; !source && i < scope->class_path.count; i++)
-		if (code_source_find(scope->class_path.items[i], name))
-			source = scope->class_path.items[i];
-	return source;
+	return source ? source : code_sources_find(&scope->class_path, name);
 }
 
 static int find_winner(const struct scope *scope, const struct stage *stage, struct need *need,
