@@ -182,9 +182,14 @@ upload_split() {
 		if [[ $found ]]; then fails "$said"; else bash judge; fi
 	done <<-'EOF'
 		||java $OPTIONS -cp $J/tool.jar:$J/lib.jar:$J/absent.jar -Da=b.C App
-		||java -cp "$(echo $J/tool.jar):$(echo $J/lib.*)" App
-		||java -cp $(printf %s $J/tool.jar:$J/lib.jar) App
-		||java -cp `env echo $J/tool.jar:$J/lib.jar` App
+		||export CLASSPATH=$J/tool.jar:$J/lib.jar; exec java App
+		||cd $J; java -cp ./tool.jar:lib.jar App
+		tool lib.Kept|lib/Kept|cd $J && java -cp tool.jar App
+		tool App|main class App|cd ROOT/usr/share; java -cp tool.jar:lib.jar App
+		tool tool@|lib/Kept|java -cp "$(find $J -name 'tool*' -printf %p:)" App
+		tool tool@|lib/Kept|java -cp $J/tool.jar:"$(echo $J/lib)" App
+		tool tool@|main class App|D=$(dirname $J); java -cp $D/tool.jar:$D/lib.jar App
+		tool tool@|main class Ap|java -cp $J/tool.jar:$J/lib.jar $(echo A)p
 		tool lib.Kept|lib/Kept|java -cp $J/tool.jar App
 		tool lib.Kept|lib/Kept|test -f $J/lib.jar && java -cp $J/tool.jar App
 		tool App|main class App|CLASSPATH=$J/tool.jar:$J/lib.jar; java -cp /usr App
@@ -234,7 +239,10 @@ upload_split() {
 		tool lib.Kept|lib/Kept|java -cp $J/tool.jar:$J/lib.jar App|ls $J/lib.jar; java -cp $J/tool.jar App
 		tool App|main class|java -cp "$J/*" App|java -cp "$J/*.jar" App
 		||java -cp "$(find $J -name '*.jar' -printf %p:)" App|java  -cp "$(find $J -name '*.jar' -printf %p:)" App # all
-		tool tool|main class|java -cp "$(find $J -name '*.jar' -printf %p:)" App|java -cp "$(find $J/lib -name '*.jar' -printf %p:)" App
+		tool tool@|main class|java -cp "$(find $J -name '*.jar' -printf %p:)" App|java -cp "$(find $J/lib -name '*.jar' -printf %p:)" App
+		tool tool@|main class|N=1; java -cp "$(find $J -name \*-$N\* -printf %p:)" App|N=2; java -cp "$(find $J -name \*-$N\* -printf %p:)" App
+		tool lib.Kept|lib/Kept|java -cp "$(find $J -printf %p:)" App|java -cp $J/tool.jar App
+		||java -cp "$(find $J -printf %p:)" App|java -cp $J/tool.jar:$J/lib.jar App
 	EOF
 }
 
@@ -255,7 +263,7 @@ upload_split() {
 	fails lib/Kept
 }
 
-@test "a script in another language has to name a jar that is there" {
+@test "a script in another language does not pass when it is new, or when it loses its jar" {
 	jar=app.jar put_tool 'java -jar ROOT/usr/share/java/tool.jar'
 	package pool tool 1 lib
 	printf '%s\n' '#!/usr/bin/python3' 'os.execvp("java", ["java", "-jar", "/usr/share/tool.jar"])' >script
@@ -264,7 +272,7 @@ upload_split() {
 		put $name /usr/share/$name/tool-1.jar app.jar
 		package new $name 2 lib
 	done
-	breaks 'fresh tool.jar,tool tool.jar'
+	breaks 'fresh fresh@,tool tool.jar'
 }
 
 @test "a jar that moves to a new package needs a dependency on that" {
@@ -316,4 +324,96 @@ upload_split() {
 	jvmdb repo index pool
 	expect 1 jvmdb transition --repo pool --details new
 	assert_equal "$(columns 3)" '/usr/bin/direct!/jarwrapper,/usr/bin/tool!/run.sh,/usr/lib/systemd/system/tool.service!/run.sh,/usr/share/tool/2/run.sh!/java-wrappers'
+}
+
+@test "a script that cannot be followed is accepted by --ignore, until its text changes" {
+	jvmdb repo index pool
+	for directory in java java/..; do
+		put_tool "java -cp \"\$(find ROOT/usr/share/$directory -printf %p:)\" App"
+		package "new-${directory#*/}" tool 1 lib
+	done
+	expect 1 jvmdb transition --repo pool new-java
+	assert_equal "$(columns 1,2)" 'tool 1 unknown'
+	jvmdb transition --repo pool --print-ignore new-java >known
+	expect 0 jvmdb transition --repo pool --ignore known new-java
+	expect 1 jvmdb transition --repo pool --ignore known new-..
+}
+
+@test "a line may go on in the middle of a word, and a main class may have slashes" {
+	compiled=lib.jar java_jar main.jar 'Main=package Tool; public class Main { public static void main(String[] a) { lib.Kept.f(); } }'
+	for name in lib dep; do
+		jar=main.jar put_tool $'CP=ROOT/usr/share/java/tool.jar:\\' "ROOT/usr/share/java/$name.jar" $'java -server\\' $' -cp $CP \\' 'Tool/Main'
+		package new tool 1 lib
+		breaks "$([[ $name == lib ]] || echo 'tool lib.Kept')"
+		[[ $name == dep ]] || bash judge
+	done
+	fails lib/Kept
+}
+
+@test "only the Exec line of a desktop entry is a command" {
+	printf '%s\n' '#!/usr/bin/env xdg-open' '[Desktop Entry]' 'Keywords=tool;java;' 'Exec=java -jar /usr/share/app/app.jar %f' >entry
+	for version in app gone; do
+		put tool /usr/share/applications/tool.desktop entry
+		package new tool 1 app
+		breaks "$([[ $version == app ]] || echo 'tool gone.jar')"
+		sed -i s/app.jar/gone.jar/ entry
+	done
+}
+
+# put_commands: a script, a link to a private script, and a link to a jar.
+put_commands() {
+	place=/usr/share/tool/run.sh jar=app.jar put_tool 'java -jar ROOT/usr/share/java/tool.jar'
+	put tool /usr/bin/tool script
+	put tool /usr/bin/linked '->../share/tool/run.sh'
+	put tool /usr/bin/direct '->../share/java/tool.jar'
+	chmod -R u=rwX,go=rX trees/tool
+	chmod 755 trees/tool/usr/share/java/tool-1.jar
+}
+
+@test "a command has to stay executable, and a library readable, for everyone" {
+	package pool jarwrapper 1
+	put_commands
+	package pool tool 1 lib jarwrapper
+	while read -r mode file test path found; do
+		put_commands
+		chmod "$mode" "trees/tool/usr/$file"
+		package new tool 2 lib jarwrapper
+		breaks "$found"
+		[[ -z $(find -L "root/usr/$path" -maxdepth 0 -perm "-o=$test") ]]
+	done <<-'EOF'
+		644 share/java/tool-1.jar x bin/direct tool tool.jar
+		751 share/java/tool-1.jar r bin/direct tool tool-1.jar
+		644 bin/tool x bin/tool tool tool
+		754 share/tool/run.sh x bin/linked tool run.sh
+	EOF
+	put_commands
+	chmod 700 trees/tool/usr/share/tool
+	package new tool 2 lib jarwrapper
+	breaks 'tool run.sh'
+}
+
+@test "a mode is no finding if it was so before, or if nothing runs the file" {
+	for version in 1 2; do
+		put_library 1 lib.jar
+		put lib /usr/share/lib/closed.jar dep.jar
+		chmod 640 trees/lib/usr/share/lib/closed.jar
+		chmod "$( ((version == 1)) && echo 755 || echo 644)" trees/lib/usr/share/java/lib-1.jar
+		package "$( ((version == 1)) && echo pool || echo new)" lib $version dep
+	done
+	breaks ''
+}
+
+@test "a new package's modes are judged in every format" {
+	need_command rpmbuild zstd
+	for format in deb rpm pacman apk; do
+		package "pool-$format" jarwrapper 1-1
+		put_library 1 lib.jar
+		package "pool-$format" lib 1-1
+		jvmdb repo index "pool-$format"
+		put_commands
+		chmod 644 trees/tool/usr/{bin/tool,share/java/tool-1.jar}
+		package "new-$format" tool 1-1 lib jarwrapper
+		expect 1 jvmdb transition --repo "pool-$format" --details "new-$format"
+		assert_equal "$(columns 3)" '/usr/bin/direct!/tool.jar,/usr/bin/tool'
+	done
 }

@@ -337,11 +337,10 @@ put_loader() {
 }
 
 @test "a program that is started with java -jar needs what it newly uses on its Class-Path" {
-	printf '#!/bin/sh\nexec java -jar /usr/share/app/app.jar\n' >script
 	compiled=dep.jar java_jar v2.jar 'App=class App { public static void main(String[] a) { new dep.Dep(); } }'
 	add_entries v2.jar 'META-INF/MANIFEST.MF=Main-Class: App\nClass-Path: ../java/lib.jar\n'
 	for format in rpm deb; do
-		put app /usr/bin/app script
+		put_script app /usr/bin/app 'exec java -jar /usr/share/app/app.jar'
 		put app /usr/share/app/app.jar v2.jar
 		package new app 2-1 lib dep
 	done

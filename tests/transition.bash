@@ -41,13 +41,14 @@ put_library() {
 }
 
 # breaks 'PACKAGE TARGET,...': the uploads in new/ do, in a repository and on a machine alike.
+# A script that cannot be followed is SCRIPT@, without its digest.
 breaks() {
 	rm -rf root
 	install_debs root pool/*.deb
 	jvmdb repo index -o packages.db pool
 	for system in --repo=packages.db --root=root; do
 		expect $((${#1} > 0)) jvmdb transition $system new/*.deb
-		assert_equal "$(columns 1,4)" "$1"
+		assert_equal "$(columns 1,4 | sed -E 's/@[0-9a-f]{8}/@/g')" "$1"
 	done
 	install_debs root new/*.deb
 	rm -r new
@@ -60,5 +61,6 @@ runs_app() {
 # put_script PACKAGE PATH LINE...
 put_script() {
 	printf '%s\n' '#!/bin/sh' "${@:3}" >script
+	chmod +x script
 	put "$1" "$2" script
 }

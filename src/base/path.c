@@ -15,6 +15,13 @@ const char *path_name(const char *path)
 	return slash ? slash + 1 : path;
 }
 
+struct span path_last_part(struct span path)
+{
+	const uint8_t *slash = path.size > 0 ? memrchr(path.data, '/', path.size) : NULL;
+
+	return span_slice(path, slash ? (size_t)(slash + 1 - path.data) : 0, path.size);
+}
+
 char *path_directory(const char *path)
 {
 	size_t length = (size_t)(path_name(path) - path);

@@ -1,9 +1,12 @@
 /* Path names. A function that returns char * allocates, and returns NULL if it cannot. */
 #pragma once
 
+#include "base/buffer.h"
+
 char *path_join(const char *directory, const char *name);
 /* What follows the last slash. */
 const char *path_name(const char *path);
+struct span path_last_part(struct span path);
 /* What precedes the last slash: "." if there is none. */
 char *path_directory(const char *path);
 /* PATH without the slashes at its end, unless it is "/". */

@@ -10,8 +10,7 @@
 /* A jar's name, less its directory, its version and its suffix. */
 static struct span stem_of(struct span path)
 {
-	const uint8_t *slash = path.size > 0 ? memrchr(path.data, '/', path.size) : NULL;
-	struct span name = span_slice(path, slash ? (size_t)(slash + 1 - path.data) : 0, path.size);
+	struct span name = path_last_part(path);
 	size_t end = 0;
 
 	while (end < name.size && name.data[end] != '.' &&

@@ -203,7 +203,7 @@ static void put_head(struct page *page, const char *subject)
 	else
 		buffer_printf(
 			&page->html,
-			"</h1>\n<p>%zu package%s would break. See them <a href=\"#packages\">by package</a>, "
+			"</h1>\n<p>%zu package%s would break, or may. See them <a href=\"#packages\">by package</a>, "
 			"<a href=\"#causes\">by cause</a> or <a href=\"#details\">in detail</a>.\n",
 			packages, packages == 1 ? "" : "s");
 }

@@ -209,7 +209,7 @@ static int run_transition(const struct invocation *call)
 									    &request);
 	r = queried_conclude(call->ctx, &transition.linkage.queried, r);
 	transition.report.overrides = &transition.overrides;
-	transition.report.shown = VERDICT_UNDECLARED;
+	transition.report.shown = VERDICT_UNKNOWN;
 	if (r >= 0)
 		r = report_open(&transition.report, &transition.linkage, true,
 				&transition.findings);

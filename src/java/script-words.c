@@ -35,6 +35,12 @@ bool script_words_may_call(const char *path)
 	       certain_end(path) == path && !strchr(path, *SHELL_UNKNOWN);
 }
 
+static bool may_execute(const char *path)
+{
+	return script_words_may_call(path) ||
+	       (ends_with(path, ".jar") && certain_end(path) == path);
+}
+
 int script_words_add(struct script_words *words, enum script_word kind, const char *text)
 {
 	if (words->list.count == 2 * (size_t)MAX_WORDS && !words->is_full) {
@@ -42,7 +48,7 @@ int script_words_add(struct script_words *words, enum script_word kind, const ch
 		words->is_full = words->list.count > MAX_WORDS;
 	}
 	words->is_computed |= words->is_full;
-	if (kind == SCRIPT_CALLED || kind == SCRIPT_HELPER)
+	if (kind == SCRIPT_CALLED || kind == SCRIPT_EXECUTED || kind == SCRIPT_HELPER)
 		return words->needs.count < MAX_WORDS
 			       ? strings_take(&words->needs, text_format("%c%s", kind, text))
 			       : 0;
@@ -50,6 +56,11 @@ int script_words_add(struct script_words *words, enum script_word kind, const ch
 		       ? 0
 		       : strings_take(&words->list, text_replace(text_format("%c%s", kind, text),
 								 *SHELL_UNKNOWN, '*'));
+}
+
+int script_words_add_executed(struct script_words *words, const char *path)
+{
+	return may_execute(path) ? script_words_add(words, SCRIPT_EXECUTED, path) : 0;
 }
 
 /* A name has to tell something, unless it is a pattern for a directory that does. */
@@ -140,16 +151,20 @@ static void append_lines(struct buffer *lines, struct strings *list)
 		append_line(lines, list->items[i][0], list->items[i] + 1);
 }
 
-/* Whether it hands java a jar whose directory is not known. */
-static bool has_guess(const struct strings *list)
+/* Whether the words tell what it starts, and where each jar is that it hands to java. */
+static bool is_followed(const struct script_words *words)
 {
+	const struct strings *list = &words->list;
+
 	for (size_t i = 0; i < list->count; i++)
 		if (list->items[i][0] != SCRIPT_JAR && list->items[i][1] != '/' &&
 		    ends_with(list->items[i], ".jar"))
-			return true;
-	return false;
+			return false;
+	return !words->is_computed &&
+	       count_kind(list, SCRIPT_MAIN_CLASS) + count_kind(list, SCRIPT_STARTED_JAR) > 0;
 }
 
+/* A command that names a jar may run java in a way that is not seen. */
 int script_words_write(struct script_words *words, struct buffer *lines)
 {
 	char digest[2 * sizeof(words->digest) + 1];
@@ -162,7 +177,8 @@ int script_words_write(struct script_words *words, struct buffer *lines)
 	if (words->runs_java && words->is_computed)
 		append_line(lines, SCRIPT_COMPUTED, "");
 	snprintf(digest, sizeof(digest), "%" PRIx64, words->digest);
-	if (words->runs_java && (words->is_computed || has_guess(&words->list)))
+	if ((words->runs_java || (words->is_command && words->list.count > 0)) &&
+	    !is_followed(words))
 		append_line(lines, SCRIPT_DIGEST, digest);
 	return buffer_status(lines);
 }
@@ -172,6 +188,8 @@ int script_words_write_link(const char *target, struct buffer *lines)
 {
 	if (strchr(target, '\n'))
 		return 0;
+	if (may_execute(target))
+		append_line(lines, SCRIPT_EXECUTED, target);
 	if (ends_with(target, ".jar")) {
 		append_line(lines, SCRIPT_STARTED_JAR, certain_end(target));
 		append_line(lines, SCRIPT_HELPER, "jarwrapper");

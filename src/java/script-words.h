@@ -16,10 +16,10 @@ enum script_word {
 	SCRIPT_CLASS = '=',       /* a word that may be one */
 	SCRIPT_MAIN_CLASS = '!',
 	SCRIPT_COMPUTED = '?', /* it has no text, and says that the others are not all */
-	SCRIPT_DIGEST =
-		'#', /* of its lines for java, if the other words do not tell what those do */
-	SCRIPT_CALLED = '@', /* the absolute path of what may be another script */
-	SCRIPT_HELPER = '%', /* the package that it needs in order to run java */
+	SCRIPT_DIGEST = '#',   /* of its text, if the other words do not tell how it runs java */
+	SCRIPT_CALLED = '@',   /* the absolute path of what may be another script */
+	SCRIPT_EXECUTED = '*', /* that of a script or a jar which it has the kernel run */
+	SCRIPT_HELPER = '%',   /* the package that it needs in order to run java */
 };
 
 /* A zeroed one is empty. Its owner releases the lists. */
@@ -29,7 +29,8 @@ struct script_words {
 	uint64_t digest;
 	bool is_full;
 	bool has_hidden; /* other code sees its variables */
-	bool is_plain;   /* the script is for a shell, and no archive follows it */
+	bool is_command;
+	bool is_plain; /* the script is for a shell, and no archive follows it */
 	bool runs_java;
 	bool is_computed;
 	bool has_more; /* than the Class-Path, for a jar that it starts */
@@ -41,6 +42,8 @@ bool script_words_may_call(const char *path);
 /* These take a value of shell_expand(), and give 0 or -ENOMEM. */
 int script_words_add(struct script_words *words, enum script_word kind, const char *text);
 int script_words_add_jar(struct script_words *words, enum script_word kind, const char *path);
+/* It adds nothing for a PATH that no script or jar of a package would have. */
+int script_words_add_executed(struct script_words *words, const char *path);
 /* VALUE is part of a class path: a jar, a directory, or a directory and a star. */
 int script_words_add_entry(struct script_words *words, enum script_word kind, const char *value);
 

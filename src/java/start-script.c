@@ -70,50 +70,6 @@ static bool any_of(const char *list, bool (*test)(struct span text, const char *
 	return false;
 }
 
-static struct span last_part(struct span path)
-{
-	const uint8_t *slash = path.size > 0 ? memrchr(path.data, '/', path.size) : NULL;
-
-	return span_slice(path, slash ? (size_t)(slash + 1 - path.data) : 0, path.size);
-}
-
-bool path_is_command(struct span path)
-{
-	struct span directory = span_slice(path, 0, path.size - last_part(path).size);
-
-	return (span_is(directory, "bin/") || span_ends_with(directory, "/bin/") ||
-		span_ends_with(directory, "/sbin/") || span_ends_with(directory, "/games/")) &&
-	       !span_ends_with(path, ".jar");
-}
-
-bool path_is_configuration(struct span path)
-{
-	return (span_starts_with(path, "etc/") || span_starts_with(path, "/etc/")) &&
-	       !span_ends_with(path, ".jar");
-}
-
-static bool is_other_language(struct span path)
-{
-	return span_ends_with(path, ".pl") || span_ends_with(path, ".py") ||
-	       span_ends_with(path, ".rb");
-}
-
-/* Any other file has to start with #! to be read. */
-static bool has_script_suffix(struct span path)
-{
-	return is_other_language(path) || span_ends_with(path, ".sh") ||
-	       span_ends_with(path, ".bash") || span_ends_with(path, ".service") ||
-	       span_ends_with(path, ".desktop");
-}
-
-bool path_may_name_jars(struct span path)
-{
-	return path_is_command(path) || path_is_configuration(path) ||
-	       ((!span_contains(last_part(path), '.') || has_script_suffix(path)) &&
-		!span_has(path, "share/doc/") && !span_has(path, "/examples/") &&
-		!span_has(path, "/tests/"));
-}
-
 /* For javapackages, it may also be a directory, or a jar with native code. */
 static int add_name(struct script_reader *reader, enum script_word kind, const char *name)
 {
@@ -134,24 +90,41 @@ static int add_name(struct script_reader *reader, enum script_word kind, const c
 	return r;
 }
 
-/* Unless a class IS_AWAITED, the name has to be one by the custom: a.b.C. */
-static bool may_be_class(const char *value, bool is_awaited)
+/* Unless a class IS_AWAITED, the name has to be one by the custom: a.b.C, which may be a/b/C. */
+static bool may_be_main_class(const char *value, bool is_awaited)
 {
-	return isalpha((uint8_t)*value) && !strpbrk(value, SHELL_UNKNOWN "/*-") &&
-	       !ends_with(value, ".jar") &&
-	       (is_awaited ? class_name_valid(span_of(value), '.')
-			   : text_names_class(span_of(value)));
+	const char separator = strchr(value, '/') ? '/' : '.';
+	const char *last = strrchr(value, separator);
+
+	if (!isalpha((uint8_t)*value) || strpbrk(value, SHELL_UNKNOWN "*-") ||
+	    ends_with(value, ".jar") || ends_with(value, ".java") ||
+	    !class_name_valid(span_of(value), separator))
+		return false;
+	return (is_awaited && separator == '.') || (last && isupper((uint8_t)last[1]));
+}
+
+/* A relative VALUE is in the directory that the script goes to, if that is only one. */
+static int add_entry(struct script_reader *reader, enum script_word kind, const char *value)
+{
+	const struct strings *places = table_get(&reader->shell.variables, span_of("PWD"));
+	_cleanup_free_ char *path = NULL;
+
+	if (!places || places->count != 1 || places->items[0][0] != '/' ||
+	    strchr(SHELL_UNKNOWN "/", *value))
+		return script_words_add_entry(&reader->words, kind, value);
+	path = path_join(places->items[0], value + (starts_with(value, "./") ? strlen("./") : 0));
+	return path ? script_words_add_entry(&reader->words, kind, path) : -ENOMEM;
 }
 
 static int read_value(struct script_reader *reader, enum operand operand, const char *value)
 {
 	switch (operand) {
 	case OPERAND_CLASS_PATH:
-		return script_words_add_entry(&reader->words, SCRIPT_PATH_JAR, value);
+		return add_entry(reader, SCRIPT_PATH_JAR, value);
 	case OPERAND_BOOT_PATH:
-		return script_words_add_entry(&reader->words, SCRIPT_BOOT_JAR, value);
+		return add_entry(reader, SCRIPT_BOOT_JAR, value);
 	case OPERAND_STARTED:
-		return script_words_add_entry(&reader->words, SCRIPT_STARTED_JAR, value);
+		return add_entry(reader, SCRIPT_STARTED_JAR, value);
 	case OPERAND_STARTED_NAME:
 		return add_name(reader, SCRIPT_STARTED_JAR, value);
 	case OPERAND_NAMES:
@@ -162,7 +135,7 @@ static int read_value(struct script_reader *reader, enum operand operand, const 
 	default:
 		if (ends_with(value, ".jar"))
 			return script_words_add_jar(&reader->words, SCRIPT_JAR, value);
-		return may_be_class(value, false)
+		return !strchr(value, *SHELL_UNKNOWN) && text_names_class(span_of(value))
 			       ? script_words_add(&reader->words, SCRIPT_CLASS, value)
 			       : 0;
 	}
@@ -283,7 +256,7 @@ static bool is_operand(enum operand operand, const struct strings *values)
 {
 	for (size_t i = 0; i < values->count; i++)
 		if (operand == OPERAND_MAIN || operand == OPERAND_ARGUMENT
-			    ? !may_be_class(values->items[i], operand == OPERAND_MAIN)
+			    ? !may_be_main_class(values->items[i], operand == OPERAND_MAIN)
 			    : values->items[i][0] == '-')
 			return false;
 	return true;
@@ -333,13 +306,21 @@ static struct span take_word(struct span *command)
 static bool names_java(struct span word)
 {
 	return !span_contains(word, '=') &&
-	       (any_of("java java\"", span_is, last_part(word)) ||
+	       (any_of("java java\"", span_is, path_last_part(word)) ||
 		(span_contains(word, '$') && !span_contains(word, '/') &&
 		 any_of("JAVA java", span_has, word)));
 }
 
-/* WORD is a command, or a unit's setting for one. */
-static int add_called(struct script_reader *reader, struct span word)
+/* Whether WORD is all of one, so that a command may follow. */
+static bool is_assignment(struct span word)
+{
+	return shell_take_name(&word).size > 0 && span_starts_with(word, "=") &&
+	       !is_unclosed(word, '"') && !is_unclosed(word, '\'') && !is_unclosed(word, '`') &&
+	       !span_contains(word, '(');
+}
+
+/* WORD is a command, or a unit's setting for one. The kernel does not run what IS_SOURCED. */
+static int add_called(struct script_reader *reader, struct span word, bool is_sourced)
 {
 	_cleanup_free_ char *path = NULL;
 
@@ -352,15 +333,26 @@ static int add_called(struct script_reader *reader, struct span word)
 		return -ENOMEM;
 	if (streq(path_name(path), "java-wrappers.sh"))
 		return script_words_add(&reader->words, SCRIPT_HELPER, "java-wrappers");
+	if (!is_sourced && script_words_add_executed(&reader->words, path) < 0)
+		return -ENOMEM;
 	return script_words_may_call(path) ? script_words_add(&reader->words, SCRIPT_CALLED, path)
 					   : 0;
+}
+
+static int change_directory(struct script_reader *reader, struct span word)
+{
+	_cleanup_strings_ struct strings values = { 0 };
+	int r = shell_expand(&reader->shell, word, &values);
+
+	if (r >= 0 && values.count == 0)
+		r = strings_add(&values, SHELL_UNKNOWN);
+	return r < 0 ? r : shell_assign(&reader->shell, span_of("PWD"), &values);
 }
 
 /* The libraries of java-wrappers and javapackages set no class path of their own. */
 static int read_command(struct script_reader *reader, struct span command)
 {
-	const bool goes_on = span_ends_with(command, "\\");
-	bool is_first = true, is_export = false;
+	bool is_first = true, is_export = false, is_sourced = false;
 	int r = 0;
 
 	for (struct span word; r >= 0 && (word = take_word(&command)).size > 0;) {
@@ -373,7 +365,7 @@ static int read_command(struct script_reader *reader, struct span command)
 				   !is_unclosed(word, '"') && command.size > 0;
 		is_export |= any_of("export env declare typeset", span_is, word);
 		if (is_first || span_starts_with(word, "Exec"))
-			r = add_called(reader, word);
+			r = add_called(reader, word, is_sourced);
 		if (r < 0)
 			break;
 		if (span_is(word, "for")) {
@@ -381,6 +373,8 @@ static int read_command(struct script_reader *reader, struct span command)
 			reader->closer = 0;
 			shell_forget(&reader->shell, reader->list);
 			take_word(&command);
+		} else if (any_of("cd pushd", span_is, word)) {
+			r = change_directory(reader, take_word(&command));
 		} else if (any_of("echo printf", span_is, word)) {
 			reader->operand = OPERAND_TEXT;
 		} else if (any_of("| || &&", span_is, word) || span_starts_with(word, ">") ||
@@ -388,28 +382,28 @@ static int read_command(struct script_reader *reader, struct span command)
 			reader->operand = OPERAND_NONE;
 		} else if (is_first && reader->operand == OPERAND_NONE && reader->list.size == 0 &&
 			   names_java(word)) {
-			reader->operand = OPERAND_ARGUMENT;
+			reader->operand = OPERAND_MAIN;
 			reader->words.runs_java = true;
-		} else if (!span_is(word, "\\")) {
+		} else {
 			r = read_word(reader, word);
 		}
-		is_first = any_of("exec eval then else do && || . source", span_is, word);
+		is_sourced = any_of(". source", span_is, word);
+		is_first = is_sourced ||
+			   (is_first && is_assignment(word) && !span_starts_with(word, "Exec")) ||
+			   any_of("exec eval env nohup then else do && ||", span_is, word);
 	}
-	if (!goes_on)
-		reader->operand = OPERAND_NONE;
-	if (!goes_on && !reader->closer)
+	reader->operand = OPERAND_NONE;
+	if (!reader->closer)
 		reader->list.size = 0;
 	return r;
 }
 
-/* A new version or other spacing is no change. */
+/* Other spacing is no change. */
 static void add_to_digest(uint64_t *digest, struct span line)
 {
-	if (!any_of("jar JAR java JAVA classpath CLASSPATH -cp", span_has, line))
-		return;
-	for (size_t i = 0; i < line.size; i++)
-		if (!isdigit(line.data[i]) && !isspace(line.data[i]) && line.data[i] != '.')
-			*digest = *digest * 131 + line.data[i];
+	*digest *= line.size > 0 ? 31 : 1;
+	for (struct span word; (word = take_word(&line)).size > 0;)
+		*digest = *digest * 131 + span_hash(word);
 }
 
 /* What java-wrappers adds only beside some other jar cannot be counted on. */
@@ -435,33 +429,66 @@ static int add_environment(struct script_reader *reader)
 	return r;
 }
 
-int start_script_read(struct span path, struct span text, struct buffer *words)
+/* Appends a line for each of those of TEXT, with no comments, and joined where they go on. */
+static int join_lines(struct span text, bool is_desktop_entry, struct buffer *lines)
 {
-	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
-	const struct span first = span_split(&(struct span){ text.data, text.size }, '\n');
-	const bool is_script = span_starts_with(first, "#!");
-	const struct span whole = span_split(&(struct span){ text.data, text.size }, '\0');
-	const bool has_nul = span_contains(text, '\0');
+	for (bool goes_on = false; text.size > 0;) {
+		const struct span whole = span_split(&text, '\n');
+		const struct span line = span_uncomment(whole, '#');
+
+		if (is_desktop_entry && !span_starts_with(line, "Exec"))
+			continue;
+		if (goes_on && whole.size > 0 && isblank(whole.data[0]))
+			buffer_append_byte(lines, ' ');
+		goes_on = span_ends_with(line, "\\") &&
+			  (span_ends_with(whole, "\\") || span_ends_with(whole, "\\\r"));
+		buffer_append(lines, span_slice(line, 0, line.size - goes_on));
+		if (!goes_on)
+			buffer_append_byte(lines, '\n');
+	}
+	return buffer_status(lines);
+}
+
+static int read_lines(struct script_reader *reader, struct span text)
+{
 	int r = 0;
 
-	text = whole;
+	reader->has_javapackages = any_of("build-classpath set_classpath", span_has, text);
+	reader->words.has_more = span_has(text, "find_jar_classpath") &&
+				 any_of("find_jars CLASSPATH", span_has, text);
+	reader->exports = reader->has_javapackages || span_has(text, "set -a");
+	while (r >= 0 && text.size > 0)
+		r = read_line(reader, span_split(&text, '\n'));
+	reader->words.has_hidden = reader->shell.has_hidden;
+	return r >= 0 && (reader->exports || reader->shell.has_hidden) ? add_environment(reader)
+								       : r;
+}
+
+/* An archive may follow a script. The kernel finds no shell whose name ends with a CR. */
+int start_script_read(struct span path, struct span content, struct buffer *words)
+{
+	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
+	_cleanup_buffer_ struct buffer lines = { 0 };
+	const bool has_nul = span_contains(content, '\0');
+	const bool is_desktop_entry = span_ends_with(path, ".desktop");
+	const struct span text = span_split(&content, '\0');
+	const struct span first = span_split(&(struct span){ text.data, text.size }, '\n');
+	const bool is_script = span_starts_with(first, "#!") && !is_desktop_entry;
+	int r;
+
 	if (!(is_script ||
-	      (!has_nul && (has_script_suffix(path) || path_is_configuration(path)))) ||
+	      (!has_nul && (path_has_script_suffix(path) || path_is_configuration(path)))) ||
 	    !any_of("jar java classpath CLASSPATH ExecStart", span_has, text))
 		return 0;
+	reader.words.is_command = path_is_command(path);
 	reader.words.is_plain =
-		!has_nul && (is_script ? span_has(first, "sh") : !is_other_language(path));
+		!has_nul && (is_script ? span_has(first, "sh") && !span_ends_with(first, "\r")
+				       : !path_is_other_language(path));
 	reader.words.runs_java =
 		is_script && !reader.words.is_plain && any_of("\"java\" 'java'", span_has, text);
-	reader.has_javapackages = any_of("build-classpath set_classpath", span_has, text);
-	reader.words.has_more = span_has(text, "find_jar_classpath") &&
-				any_of("find_jars CLASSPATH", span_has, text);
-	while (r >= 0 && text.size > 0)
-		r = read_line(&reader, span_uncomment(span_split(&text, '\n'), '#'));
-	reader.words.has_hidden = reader.shell.has_hidden;
-	if (r >= 0 && (reader.exports || reader.has_javapackages || reader.shell.has_hidden ||
-		       span_has(whole, "set -a")))
-		r = add_environment(&reader);
+	r = join_lines(text, is_desktop_entry, &lines);
+	if (r >= 0)
+		r = read_lines(&reader, buffer_span(&lines));
 	reader.words.runs_java &= !path_is_configuration(path);
 	return r < 0 ? r : script_words_write(&reader.words, words);
 }
@@ -473,7 +500,7 @@ int start_script_link(struct span path, const char *target, struct buffer *words
 
 	if (!path_is_command(path))
 		return 0;
-	directory = span_dup(span_slice(path, 0, path.size - last_part(path).size - 1));
+	directory = span_dup(span_slice(path, 0, path.size - path_last_part(path).size - 1));
 	absolute = directory ? path_absolute(directory, target) : NULL;
 	return absolute ? script_words_write_link(absolute, words) : -ENOMEM;
 }

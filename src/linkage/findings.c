@@ -4,8 +4,8 @@
 
 const char *verdict_name(enum verdict verdict)
 {
-	static const char *const names[VERDICT_COUNT] = { "broken", "throws", "undeclared",
-							  "absent", "possible" };
+	static const char *const names[VERDICT_COUNT] = { "broken",  "throws", "undeclared",
+							  "unknown", "absent", "possible" };
 
 	return names[verdict];
 }

@@ -30,8 +30,10 @@ enum verdict {
 	VERDICT_BROKEN,     /* what it needs is there, and does not fit */
 	VERDICT_THROWS,     /* it calls a method of the JDK that does nothing else */
 	VERDICT_UNDECLARED, /* what it needs is only in a package that its own does not lead to */
-	VERDICT_ABSENT,     /* what it needs is not there at all, and may be optional */
-	VERDICT_POSSIBLE,   /* the error is caught, or nothing is known to make the call */
+	VERDICT_UNKNOWN,  /* an upload changes what a script may rely on, and only a run would tell
+			   */
+	VERDICT_ABSENT,   /* what it needs is not there at all, and may be optional */
+	VERDICT_POSSIBLE, /* the error is caught, or nothing is known to make the call */
 	VERDICT_COUNT,
 };
 

@@ -1,6 +1,9 @@
+#include <inttypes.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "linkage/launchers.h"
+#include "linkage/permissions.h"
 #include "linkage/start-walk.h"
 
 #define NO_MAIN_CLASS "is started by a script, and has no Main-Class"
@@ -11,6 +14,7 @@ static const char *const absences[] = {
 	[ROLE_NAMED... ROLE_STARTED] = "is named by a script, and leads to no jar",
 	[ROLE_CLASS... ROLE_MAIN] = "is named by a script, and is not on its class path",
 	[ROLE_CALLED] = "is run by a command, and has moved",
+	[ROLE_EXECUTED] = "is run by a command, and is not executable by everyone",
 	[ROLE_HELPER] = "is needed by a command, and is not depended on",
 };
 
@@ -30,12 +34,14 @@ struct start {
 	const struct launcher *launcher;
 	struct code_sources lost; /* the jars that leave its class path */
 	const struct launcher_entry *entry;
+	bool is_new; /* it was not there before, or it was not known what jars it had */
 };
 
 static int report(const struct launcher_search *search, const struct launcher_entry *entry,
 		  struct span class, const struct failure *failure)
 {
-	int r = findings_add(search->findings, VERDICT_BROKEN,
+	int r = findings_add(search->findings,
+			     entry->role == ROLE_ASSUMED ? VERDICT_UNKNOWN : VERDICT_BROKEN,
 			     &(struct code_source){ .path = entry->origin }, class, failure);
 
 	if (r >= 0)
@@ -212,7 +218,7 @@ static int check_program(const struct start *start, struct span main_class)
 		bool is_optional = false;
 
 		use->library = code_sources_find(&start->lost, use->missing);
-		if (!use->library && start->entry->sides == SIDE_AFTER)
+		if (!use->library && start->is_new)
 			r = find_declared(search, use->missing, &use->library);
 		if (r < 0 || !use->library || code_sources_contain(&scope.unlisted, use->library))
 			continue;
@@ -255,29 +261,22 @@ static int judge_new_start(const struct start *start, const char **why)
 	if (entry->after && !code_source_is_program(entry->after) && !has_any(named, ROLE_MAIN))
 		*why = NO_MAIN_CLASS;
 	else if (!entry->after &&
-		 (entry->role == ROLE_MAIN ? !in_jdk
-					   : !(start->script->computed & SIDE_AFTER) &&
-						     !has_any(named, ROLE_STARTED)))
+		 (entry->role == ROLE_MAIN ? !in_jdk : !has_any(named, ROLE_STARTED)))
 		*why = absences[entry->role];
 	return 0;
 }
 
-/*
- * The jars that a script is assumed to have tell only whether its main class is anywhere. A jar
- * that is uploaded and started has been judged on its Class-Path already.
- */
+/* A jar that is uploaded and started has been judged on its Class-Path already. */
 static int check_start(const struct start *start)
 {
 	const struct launcher_entry *entry = start->entry;
 	_cleanup_buffer_ struct buffer main_class = { 0 };
-	const bool is_new = entry->sides == SIDE_AFTER;
 	const char *why = NULL;
-	int r = is_new ? judge_new_start(start, &why) : 0;
+	int r = start->is_new ? judge_new_start(start, &why) : 0;
 
 	if (r < 0 || why)
 		return r < 0 ? r : report_name(start->search, entry, why);
-	if (!entry->after ||
-	    (is_new ? start->script->computed & SIDE_AFTER : start->lost.count == 0))
+	if (!entry->after || (!start->is_new && start->lost.count == 0))
 		return 0;
 	if (entry->role == ROLE_MAIN)
 		return check_program(start, span_of(entry->target));
@@ -287,6 +286,7 @@ static int check_start(const struct start *start)
 	return r < 0 ? r : check_program(start, buffer_span(&main_class));
 }
 
+/* What is new in a script that cannot be followed is for launcher_check_script(). */
 int launcher_check_starts(const struct launcher_search *search,
 			  const struct launcher_script *script, const struct launcher *launcher)
 {
@@ -296,6 +296,8 @@ int launcher_check_starts(const struct launcher_search *search,
 
 	for (size_t i = 0; r >= 0 && i < script->named.count; i++) {
 		start.entry = &script->named.items[i];
+		start.is_new = !script->digests[SIDE_AFTER] && (start.entry->sides & SIDE_AFTER) &&
+			       (start.entry->sides == SIDE_AFTER || script->digests[SIDE_BEFORE]);
 		if (start.entry->role == ROLE_STARTED || start.entry->role == ROLE_MAIN)
 			r = check_start(&start);
 	}
@@ -329,46 +331,53 @@ static bool lacks_helper(const struct launcher_search *search, const struct laun
 	       (entry->sides == SIDE_AFTER || source->before[helper->index] != DISTANCE_UNDECLARED);
 }
 
+static int judge_need(const struct launcher_search *search, const struct launcher_entry *entry,
+		      bool *is_lost)
+{
+	if (entry->role == ROLE_EXECUTED)
+		return permissions_stop_command(search->after, entry->target, entry->sides,
+						is_lost);
+	*is_lost = entry->role == ROLE_CALLED ? has_moved(search->source, entry->target)
+					      : lacks_helper(search, entry);
+	return 0;
+}
+
 int launcher_check_needs(const struct launcher_search *search)
 {
-	const struct launcher_source *source = search->source;
+	const struct launcher_entries *needs = &search->source->needs;
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < source->needs.count; i++) {
-		const struct launcher_entry *entry = &source->needs.items[i];
+	for (size_t i = 0; r >= 0 && i < needs->count; i++) {
+		const struct launcher_entry *entry = &needs->items[i];
+		bool is_lost = false;
 
-		if ((entry->sides & SIDE_AFTER) &&
-		    (entry->role == ROLE_CALLED ? has_moved(source, entry->target)
-						: lacks_helper(search, entry)))
+		r = entry->sides & SIDE_AFTER ? judge_need(search, entry, &is_lost) : 0;
+		if (r >= 0 && is_lost)
 			r = report_name(search, entry, absences[entry->role]);
 	}
 	return r;
 }
 
-/* A change that cannot be followed may be a mistake. What is new has to find some jar that it
- * names. */
+/* The target has the digest, so that a line of --ignore accepts this text and no later one. */
 int launcher_check_script(const struct launcher_search *search,
 			  const struct launcher_script *script)
 {
-	const struct launcher_entry *named = NULL;
+	const uint64_t digest = script->digests[SIDE_AFTER];
 	_cleanup_free_ char *origin = NULL;
+	_cleanup_free_ char *target = NULL;
 
-	if (!script->digests[SIDE_AFTER] ||
-	    script->digests[SIDE_AFTER] == script->digests[SIDE_BEFORE])
+	if (!digest || digest == script->digests[SIDE_BEFORE])
 		return 0;
-	if (script->sides == BOTH_SIDES) {
-		origin = text_format("%s%s", root_top(search->before->libraries->root),
-				     script->path);
-		return origin ? report_name(search, &(struct launcher_entry){ .origin = origin },
-					    "computes its class path, and is changed there")
-			      : -ENOMEM;
-	}
-	for (size_t i = 0; i < script->named.count; i++) {
-		if (script->named.items[i].role >= ROLE_CLASS)
-			continue;
-		named = &script->named.items[i];
-		if (named->after)
-			return 0;
-	}
-	return named ? report_name(search, named, absences[named->role]) : 0;
+	origin = text_format("%s%s", root_top(search->before->libraries->root), script->path);
+	target = text_format("%s@%08" PRIx32, path_name(script->path), (uint32_t)digest);
+	if (!origin || !target)
+		return -ENOMEM;
+	return report(
+		search, &(struct launcher_entry){ origin, .role = ROLE_ASSUMED }, span_of("-"),
+		&(struct failure){
+			LINK_NO_CLASS,
+			{ .owner = span_of(target) },
+			.why = script->sides == BOTH_SIDES
+				       ? "is changed, and only a run tells its class path; try it, then use --ignore"
+				       : "is new, and only a run tells its class path; try it, then use --ignore" });
 }

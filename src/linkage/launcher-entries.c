@@ -283,6 +283,8 @@ static enum launcher_role role_of(enum script_word kind)
 		return ROLE_MAIN;
 	case SCRIPT_CALLED:
 		return ROLE_CALLED;
+	case SCRIPT_EXECUTED:
+		return ROLE_EXECUTED;
 	case SCRIPT_HELPER:
 		return ROLE_HELPER;
 	default:
@@ -397,14 +399,13 @@ int launcher_source_read(struct launcher_source *source, struct libraries *libra
 }
 
 /*
- * They are the package's own jars, and those that its dependencies have in /usr/share/java. A
- * script that was there before knows only the names that were.
+ * They are the package's own jars, and those that its dependencies have in /usr/share/java, by the
+ * names that they have before the uploads.
  */
 int launcher_source_assume(const struct launcher_source *source, const struct libraries *libraries,
 			   struct launcher_script *script)
 {
-	const enum side side = script->computed & SIDE_BEFORE ? SIDE_BEFORE : SIDE_AFTER;
-	const uint8_t *distances = side == SIDE_BEFORE ? source->before : source->after;
+	const uint8_t *distances = source->before;
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < libraries->packages->all.count; i++) {
@@ -415,14 +416,14 @@ int launcher_source_assume(const struct launcher_source *source, const struct li
 			const struct launcher_entry *file = &files->items[j];
 			_cleanup_free_ char *origin = NULL;
 
-			if (!(file->sides & side) ||
+			if (!(file->sides & SIDE_BEFORE) ||
 			    !(starts_with(root_inside(libraries->root, file->target),
 					  JAVA_DIRECTORY) ||
 			      (distances[i] == DISTANCE_OWN && file->role == ROLE_PRIVATE)))
 				continue;
 			origin = origin_of(libraries, script->path, file->target);
 			r = add_entry(&script->assumed, origin, file->target, ROLE_ASSUMED,
-				      script->computed);
+				      BOTH_SIDES);
 		}
 	}
 	if (r >= 0)

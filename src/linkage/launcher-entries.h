@@ -4,17 +4,18 @@
 #include "linkage/loader.h"
 
 enum launcher_role {
-	ROLE_ALIAS,   /* a jar or a link where anyone may use it, which is on no class path */
-	ROLE_PRIVATE, /* one elsewhere */
-	ROLE_ASSUMED, /* a jar that a script may have among what it computes */
-	ROLE_NAMED,   /* one that it names in any way */
-	ROLE_BOOT,    /* one that it puts where the JVM ignores a Class-Path */
-	ROLE_LISTED,  /* one that it puts on the class path */
-	ROLE_STARTED, /* one that it starts */
-	ROLE_CLASS,   /* a class that it names */
-	ROLE_MAIN,    /* one that it starts */
-	ROLE_CALLED,  /* another script that it runs */
-	ROLE_HELPER,  /* a package that it needs in order to run java */
+	ROLE_ALIAS,    /* a jar or a link where anyone may use it, which is on no class path */
+	ROLE_PRIVATE,  /* one elsewhere */
+	ROLE_ASSUMED,  /* a jar that a script may have among what it computes */
+	ROLE_NAMED,    /* one that it names in any way */
+	ROLE_BOOT,     /* one that it puts where the JVM ignores a Class-Path */
+	ROLE_LISTED,   /* one that it puts on the class path */
+	ROLE_STARTED,  /* one that it starts */
+	ROLE_CLASS,    /* a class that it names */
+	ROLE_MAIN,     /* one that it starts */
+	ROLE_CALLED,   /* another script that it runs */
+	ROLE_EXECUTED, /* a script or a jar that it has the kernel run */
+	ROLE_HELPER,   /* a package that it needs in order to run java */
 };
 
 /* It owns its text. */
@@ -24,9 +25,10 @@ struct launcher_entry {
 			 has it */
 	enum launcher_role role;
 	unsigned sides; /* on which the package has it */
-	/* The rest is for launchers.c to fill in. */
+	/* The rest is for launcher-path.c to fill in. */
 	struct code_source *before, *after; /* what it leads to, or NULL */
 	bool is_on_path;
+	bool is_stand_in; /* it is kept off the path of the launcher that is being made */
 };
 
 /* They are in the order of their origins, and then of their targets. */
@@ -40,7 +42,7 @@ struct launcher_script {
 	char *path; /* the system's own */
 	struct launcher_entries named, assumed;
 	unsigned sides;
-	uint64_t digests[BOTH_SIDES]; /* by side, if it is not certain what it hands to java */
+	uint64_t digests[BOTH_SIDES]; /* by side, if it is not certain how it runs java */
 	unsigned computed;            /* the sides on which it has more than it names */
 };
 
@@ -59,7 +61,7 @@ int launcher_sources_fill(struct launcher_source *sources, const struct librarie
 			  const struct packages *uploads);
 /* Adds the distances and the scripts of SOURCE, if it leads to an upload or is one. */
 int launcher_source_read(struct launcher_source *source, struct libraries *libraries);
-/* Adds the assumed entries of one of its scripts. */
+/* Adds the assumed entries of one of its scripts, which computes its jars on both sides. */
 int launcher_source_assume(const struct launcher_source *source, const struct libraries *libraries,
 			   struct launcher_script *script);
 /* Frees all but the files, which the other sources look at; or those too. */

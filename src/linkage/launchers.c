@@ -1,17 +1,7 @@
 #include "linkage/launchers.h"
 
-#include "base/path.h"
 #include "base/text.h"
-#include "linkage/copies.h"
-
-/* The lists of entries that make one class path. Those that name their jars come first. */
-enum part {
-	PART_SCRIPT,
-	PART_SHARED,
-	PART_FILES,
-	PART_ASSUMED,
-	PART_COUNT,
-};
+#include "linkage/launcher-path.h"
 
 /* Which jars a script is taken to have. Each reading is judged by itself, so that none hides a
  * loss. */
@@ -41,192 +31,9 @@ void launchers_release(struct launchers *launchers)
 	free(launchers->items);
 }
 
-/* *JAR stays NULL if the entry leads to none on the side of LOADER. */
-static int open_entry(const struct loader *loader, const struct launcher_entry *entry,
-		      struct code_source **jar)
-{
-	struct cause cause;
-	int r = (entry->sides & loader_side(loader)) && *entry->target
-			? loader_open(loader, entry->target, jar, &cause)
-			: -ENOENT;
-
-	if (r < 0)
-		*jar = NULL;
-	return r == -ENOMEM ? r : 0;
-}
-
-/* A script that computes its jars is taken to find a new version of one. */
-static int open_entries(const struct launcher_search *search, struct launcher_entries *entries)
-{
-	const struct replacements *replacements = search->after->replacements;
-
-	for (size_t i = 0; i < entries->count; i++) {
-		struct launcher_entry *entry = &entries->items[i];
-
-		if (entry->role >= ROLE_CLASS ||
-		    (entry->role == ROLE_ALIAS && !search->source->package->successor &&
-		     !replacement_at(replacements,
-				     libraries_real(search->before->libraries, entry->target))))
-			continue;
-		if (open_entry(search->before, entry, &entry->before) < 0 ||
-		    open_entry(search->after, entry, &entry->after) < 0)
-			return -ENOMEM;
-		entry->is_on_path = entry->role >= ROLE_ASSUMED;
-		if (entry->role == ROLE_ASSUMED && !entry->after &&
-		    *copies_version(path_name(entry->target)))
-			entry->after = replacements_apply(replacements, entry->before);
-	}
-	return 0;
-}
-
 static bool is_named(const struct launcher_entry *entry)
 {
 	return entry->role >= ROLE_NAMED && entry->role < ROLE_CLASS;
-}
-
-static int add_entries(const struct loader *loader, const struct launcher_entries *entries,
-		       bool is_boot, struct code_sources *path)
-{
-	int r = 0;
-
-	for (size_t i = 0; r >= 0 && entries && i < entries->count; i++) {
-		const struct launcher_entry *entry = &entries->items[i];
-		struct code_source *jar = entry_jar(entry, loader_side(loader));
-
-		if (!jar || is_boot != (entry->role == ROLE_BOOT) || !entry->is_on_path ||
-		    code_sources_contain(path, jar))
-			continue;
-		r = code_sources_add(path, jar);
-		if (r >= 0 && !is_boot)
-			r = loader_closure(loader, jar, NULL, path);
-	}
-	return r;
-}
-
-/* The JVM looks in the boot class path first. ENTRIES may be NULL. */
-static int extend_path(const struct loader *loader, const struct launcher_entries *entries,
-		       struct code_sources *path)
-{
-	int r = add_entries(loader, entries, true, path);
-
-	return r < 0 ? r : add_entries(loader, entries, false, path);
-}
-
-static struct span directory_of(const struct launcher_entry *entry)
-{
-	return span_slice(span_of(entry->target), 0,
-			  (size_t)(path_name(entry->target) - entry->target));
-}
-
-/*
- * A program reads a private directory whole, if that has a jar that no script or Class-Path leads
- * to. A new directory is taken to be read if any is.
- */
-static int mark_read_directories(const struct launcher_search *search)
-{
-	struct launcher_source *source = search->source;
-	_cleanup_code_sources_ struct code_sources named = { 0 };
-	_cleanup_table_ struct table known = { 0 };
-	_cleanup_table_ struct table read = { 0 };
-	int r = extend_path(search->before, &source->shared, &named);
-
-	for (size_t i = 0; r >= 0 && i < source->scripts.count; i++)
-		r = extend_path(search->before, &source->scripts.items[i].named, &named);
-	for (size_t i = 0; r >= 0 && i < source->files.count; i++) {
-		struct launcher_entry *file = &source->files.items[i];
-		struct table *table = code_sources_contain(&named, file->before) ? &known : &read;
-
-		if (file->role == ROLE_PRIVATE && file->before &&
-		    !table_get(table, directory_of(file)))
-			r = table_put(table, directory_of(file), file);
-	}
-	for (size_t i = 0; i < source->files.count; i++) {
-		struct launcher_entry *file = &source->files.items[i];
-
-		file->is_on_path = file->role == ROLE_PRIVATE && read.count > 0 &&
-				   (table_get(&read, directory_of(file)) ||
-				    !table_get(&known, directory_of(file)));
-	}
-	return r;
-}
-
-static bool is_beside(const struct launcher_entries *files, const struct launcher_entry *entry,
-		      const struct code_source *jar)
-{
-	for (size_t i = 0; entry->role == ROLE_PRIVATE && i < files->count; i++)
-		if (files->items[i].after == jar &&
-		    span_equal(directory_of(&files->items[i]), directory_of(entry)))
-			return true;
-	return entry->after == jar;
-}
-
-/* Takes off the path each of ENTRIES that has the class NAME, unless it is beside the jar LOSER. */
-static void drop_copies(const struct launcher_source *source, struct launcher_entries *entries,
-			const struct code_source *loser, struct span name)
-{
-	for (size_t i = 0; entries && i < entries->count; i++) {
-		struct launcher_entry *entry = &entries->items[i];
-
-		if (entry->is_on_path && entry->after && code_source_find(entry->after, name))
-			entry->is_on_path = is_beside(&source->files, entry, loser);
-	}
-}
-
-/* A jar that may well not be on the class path must not make up for a class that another loses. */
-static void drop_stand_ins(const struct launcher_search *search, const struct code_sources *path,
-			   struct launcher_entries *entries)
-{
-	for (size_t i = 0; i < path->count; i++) {
-		const struct code_source *old = path->items[i];
-		const struct code_source *new =
-			replacements_apply(search->after->replacements, path->items[i]);
-
-		for (size_t j = 0; new != old &&new->classes.count > 0 && j < old->classes.count;
-		     j++)
-			if (!code_source_find(new, old->classes.items[j].name))
-				drop_copies(search->source, entries, new,
-					    old->classes.items[j].name);
-	}
-}
-
-static int make_path(const struct loader *loader, struct launcher_entries *const *parts,
-		     struct code_sources *path)
-{
-	int r = 0;
-
-	path->count = 0;
-	for (size_t i = 0; r >= 0 && i < PART_COUNT; i++)
-		r = extend_path(loader, parts[i], path);
-	return r;
-}
-
-static int make_paths(const struct launcher_search *search, struct launcher_entries *const *parts,
-		      struct launcher *launcher)
-{
-	const struct launcher_source *source = search->source;
-	int r = make_path(search->before, parts, &launcher->before);
-
-	drop_stand_ins(search, &launcher->before, parts[PART_FILES]);
-	drop_stand_ins(search, &launcher->before, parts[PART_ASSUMED]);
-	if (r >= 0)
-		r = make_path(search->before, parts, &launcher->before);
-	if (r >= 0)
-		r = make_path(search->after, parts, &launcher->after);
-	if (r >= 0 && source->before)
-		r = loader_drop_lost(search->after, source->before, source->after, &launcher->after,
-				     0);
-	for (size_t i = 0; i <= PART_SHARED; i++)
-		for (size_t j = 0; parts[i] && j < parts[i]->count; j++) {
-			struct launcher_entry *entry = &parts[i]->items[j];
-
-			if (entry->role >= ROLE_CLASS && (entry->sides & SIDE_BEFORE))
-				entry->before = code_sources_find(&launcher->before,
-								  span_of(entry->target));
-			if (entry->role >= ROLE_CLASS && (entry->sides & SIDE_AFTER))
-				entry->after =
-					code_sources_find(&launcher->after, span_of(entry->target));
-		}
-	return r;
 }
 
 static int note_jar(struct launcher *launcher, const struct code_source *jar, const char *origin,
@@ -260,33 +67,57 @@ static bool tells_program(const struct launcher_search *search,
 	return !named;
 }
 
-/* With FOLLOWS, it notes what the jars lead to instead. */
+static bool leads_to_jar(const struct launcher_entry *entry)
+{
+	return entry->before &&
+	       (entry->role >= ROLE_CLASS || (entry->is_on_path && !entry->is_stand_in));
+}
+
+static int note_entries(const struct launcher_entries *entries, bool is_told,
+			struct launcher *launcher)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && entries && i < entries->count; i++) {
+		const struct launcher_entry *entry = &entries->items[i];
+		const bool is_program =
+			entry->role >= ROLE_STARTED || (!is_told && entry->role > ROLE_PRIVATE);
+
+		if (leads_to_jar(entry))
+			r = note_jar(launcher, entry->before, entry->origin,
+				     is_program ? WAY_PROGRAM : WAY_ENTRY);
+	}
+	return r;
+}
+
+static int note_class_paths(const struct loader *before, const struct launcher_entries *entries,
+			    struct launcher *launcher)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && entries && i < entries->count; i++) {
+		const struct launcher_entry *entry = &entries->items[i];
+		_cleanup_code_sources_ struct code_sources closure = { 0 };
+
+		if (leads_to_jar(entry) && launcher->jars.count < launcher->before.count)
+			r = loader_closure(before, entry->before, NULL, &closure);
+		for (size_t j = 0; r >= 0 && j < closure.count; j++)
+			r = note_jar(launcher, closure.items[j], entry->origin, WAY_CLASS_PATH);
+	}
+	return r;
+}
+
+/* A jar has the origin of its own entry, if it has one. */
 static int note_jars(const struct launcher_search *search, struct launcher_entries *const *parts,
-		     bool follows, struct launcher *launcher)
+		     struct launcher *launcher)
 {
 	const bool is_told = tells_program(search, parts[PART_SCRIPT], launcher);
 	int r = 0;
 
-	for (size_t i = 0; i < PART_COUNT; i++)
-		for (size_t j = 0; r >= 0 && parts[i] && j < parts[i]->count; j++) {
-			const struct launcher_entry *entry = &parts[i]->items[j];
-			_cleanup_code_sources_ struct code_sources closure = { 0 };
-
-			if (!entry->before || (entry->role < ROLE_CLASS && !entry->is_on_path))
-				continue;
-			if (!follows)
-				r = note_jar(
-					launcher, entry->before, entry->origin,
-					entry->role >= ROLE_STARTED ||
-							(!is_told && entry->role > ROLE_PRIVATE)
-						? WAY_PROGRAM
-						: WAY_ENTRY);
-			else if (launcher->jars.count < launcher->before.count)
-				r = loader_closure(search->before, entry->before, NULL, &closure);
-			for (size_t k = 0; r >= 0 && k < closure.count; k++)
-				r = note_jar(launcher, closure.items[k], entry->origin,
-					     WAY_CLASS_PATH);
-		}
+	for (size_t i = 0; r >= 0 && i < PART_COUNT; i++)
+		r = note_entries(parts[i], is_told, launcher);
+	for (size_t i = 0; r >= 0 && i < PART_COUNT; i++)
+		r = note_class_paths(search->before, parts[i], launcher);
 	return r;
 }
 
@@ -328,7 +159,7 @@ static int add_launcher(const struct launcher_search *search, struct launcher_sc
 	const size_t known = search->findings->count;
 	struct launcher *launcher;
 	bool is_whole;
-	int r = make_paths(search, parts, &fresh);
+	int r = launcher_make_paths(search, parts, &fresh);
 
 	for (size_t i = 0; r >= 0 && i < PART_COUNT; i++)
 		r = launcher_check_jars(search, parts[i], &fresh.after);
@@ -341,8 +172,7 @@ static int add_launcher(const struct launcher_search *search, struct launcher_sc
 	if (r < 0 || fresh.before.count == 0 || fresh.after.count == 0)
 		return r;
 	launcher = keep(launchers, &fresh);
-	r = launcher ? note_jars(search, parts, false, launcher) : -ENOMEM;
-	return r < 0 ? r : note_jars(search, parts, true, launcher);
+	return launcher ? note_jars(search, parts, launcher) : -ENOMEM;
 }
 
 /* Whether SCRIPT starts something, and none of the jars that it names is there. */
@@ -364,25 +194,24 @@ static bool is_misread(const struct launcher_script *script)
 static int add_script(const struct launcher_search *search, struct launcher_script *script,
 		      struct launchers *launchers)
 {
-	const size_t known = search->findings->count;
 	int r;
 
 	if (is_misread(script))
 		script->computed = BOTH_SIDES;
 	r = add_launcher(search, script, READING_NAMED, launchers);
-	if (r >= 0 && (script->computed & SIDE_AFTER)) {
+	if (r >= 0 && script->computed == BOTH_SIDES) {
 		r = launcher_source_assume(search->source, search->before->libraries, script);
 		if (r >= 0)
-			r = open_entries(search, &script->assumed);
+			r = launcher_open_entries(search, &script->assumed);
 		if (r >= 0)
 			r = add_launcher(search, script, READING_ASSUMED, launchers);
-	} else if (r >= 0) {
+	} else if (r >= 0 && !(script->computed & SIDE_AFTER)) {
 		for (size_t i = 0; i < script->named.count; i++)
 			script->named.items[i].is_on_path &=
 				script->named.items[i].role != ROLE_NAMED;
 		r = add_launcher(search, script, READING_HANDED, launchers);
 	}
-	return r < 0 || search->findings->count > known ? r : launcher_check_script(search, script);
+	return r < 0 ? r : launcher_check_script(search, script);
 }
 
 /* Jars that are all its own tell nothing of how a package gets any other. */
@@ -412,16 +241,16 @@ static int add_package(const struct launcher_search *search, struct launchers *l
 	if (r >= 0)
 		r = links_to_others(search, &has_path);
 	if (r >= 0)
-		r = open_entries(search, &source->files);
+		r = launcher_open_entries(search, &source->files);
 	if (r < 0 || !has_path)
 		return r < 0 ? r
 			     : launcher_check_jars(search, &source->files,
 						   &(struct code_sources){ 0 });
-	r = open_entries(search, &source->shared);
+	r = launcher_open_entries(search, &source->shared);
 	for (size_t i = 0; r >= 0 && i < source->scripts.count; i++)
-		r = open_entries(search, &source->scripts.items[i].named);
+		r = launcher_open_entries(search, &source->scripts.items[i].named);
 	if (r >= 0)
-		r = mark_read_directories(search);
+		r = launcher_mark_directories(search);
 	for (size_t i = 0; r >= 0 && i < source->scripts.count; i++)
 		r = add_script(search, &source->scripts.items[i], launchers);
 	return r < 0 || source->scripts.count > 0

@@ -58,7 +58,7 @@ int launcher_check_classes(const struct launcher_search *search,
 			   const struct launcher_entries *entries);
 /* Judges the scripts and the helpers that the package's commands run. */
 int launcher_check_needs(const struct launcher_search *search);
-/* Judges a SCRIPT that is new or changed, and in which nothing else is found. */
+/* Tells of a SCRIPT that is new or changed, and cannot be followed. */
 int launcher_check_script(const struct launcher_search *search,
 			  const struct launcher_script *script);
 /* Judges what SCRIPT starts, if that is new or if the class path of LAUNCHER loses a jar. */

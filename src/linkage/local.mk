@@ -23,6 +23,7 @@ libcore_a_SOURCES += \
 	src/linkage/ignore.c src/linkage/ignore.h \
 	src/linkage/launcher-check.c \
 	src/linkage/launcher-entries.c src/linkage/launcher-entries.h \
+	src/linkage/launcher-path.c src/linkage/launcher-path.h \
 	src/linkage/launchers.c src/linkage/launchers.h \
 	src/linkage/libraries.c src/linkage/libraries.h \
 	src/linkage/library-names.c src/linkage/library-names.h \
@@ -38,6 +39,7 @@ libcore_a_SOURCES += \
 	src/linkage/package-search.c src/linkage/package-search.h \
 	src/linkage/packages.c src/linkage/packages.h \
 	src/linkage/path-files.c src/linkage/path-files.h \
+	src/linkage/permissions.c src/linkage/permissions.h \
 	src/linkage/probes.c src/linkage/probes.h \
 	src/linkage/replacement.c src/linkage/replacement.h \
 	src/linkage/requirements.c src/linkage/requirements.h \

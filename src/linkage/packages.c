@@ -124,6 +124,7 @@ void packages_release(struct packages *packages)
 	table_destroy(&packages->by_name, drop_package);
 	table_destroy(&packages->providers, drop_list);
 	table_destroy(&packages->owners, free);
+	table_destroy(&packages->modes, free);
 	table_destroy(&packages->contested, drop_places);
 }
 

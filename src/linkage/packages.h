@@ -30,6 +30,11 @@ struct package {
 		scripts; /* pairs for its others: a path, and what start_script_read() gives */
 };
 
+struct packaged_mode {
+	const struct package *package;
+	mode_t mode;
+};
+
 /* Its owner sets the root, and zeroes the rest. */
 struct packages {
 	const struct root *root;
@@ -37,6 +42,7 @@ struct packages {
 	struct table by_name;
 	struct table providers; /* of each name that is provided */
 	struct table owners;    /* of each jar, by the system's own path */
+	struct table modes; /* by absolute path, of the libraries and scripts that are on no disk */
 	struct table
 		contested; /* the places of a path that several packages have, by where it leads */
 };

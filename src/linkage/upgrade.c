@@ -5,6 +5,7 @@
 #include "linkage/copies.h"
 #include "linkage/library-names.h"
 #include "linkage/losses.h"
+#include "linkage/permissions.h"
 
 /* Whether classes have moved from the old jar of one replacement to the new jar of another. */
 static bool is_donor(const struct replacement *donor, const struct replacement *heir)
@@ -69,9 +70,12 @@ int upgrade_open(struct upgrade *upgrade, struct findings *findings)
 	for (size_t i = 0; i < replacements->count; i++)
 		if (replacements->items[i].old_jar && find_needs(upgrade, i) < 0)
 			return -ENOMEM;
-	return replacements->root.tree ? launchers_find(&upgrade->launchers, &upgrade->own.before,
-							&upgrade->own.after, findings)
-				       : 0;
+	if (!replacements->root.tree)
+		return 0;
+	return permissions_check(&upgrade->own.after, findings) < 0
+		       ? -ENOMEM
+		       : launchers_find(&upgrade->launchers, &upgrade->own.before,
+					&upgrade->own.after, findings);
 }
 
 void upgrade_release(struct upgrade *upgrade)

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <stdio.h>
 #include <sys/mman.h>
 
 #include "base/output.h"
@@ -263,6 +264,29 @@ static int add_regular(struct package_contents *contents, const char *path,
 	return r < 0 || !is_script ? r : add_script(contents, path, NULL);
 }
 
+static int add_mode(struct package_contents *contents, const char *path, mode_t mode)
+{
+	char octal[16];
+
+	snprintf(octal, sizeof(octal), "%o", (unsigned)mode);
+	return add_pair(contents, &contents->package->modes, path, octal);
+}
+
+/* The files of /etc are the administrator's, and may well be closed. */
+static int add_regular_and_mode(struct package_contents *contents, const char *path,
+				const struct member *member, struct archive *archive, bool *is_read)
+{
+	const struct package_record *package = contents->package;
+	const size_t known = package->files.count + package->scripts.size;
+	int r = add_regular(contents, path, member, archive, is_read);
+	bool is_kept = package->files.count + package->scripts.size > known ||
+		       listing_is_packaged(span_of(path));
+
+	return r < 0 || !is_kept || path_is_configuration(span_of(path))
+		       ? r
+		       : add_mode(contents, path, member->mode);
+}
+
 int contents_add(struct package_contents *contents, const struct member *member,
 		 struct archive *archive, bool *is_read)
 {
@@ -276,13 +300,15 @@ int contents_add(struct package_contents *contents, const struct member *member,
 		r = check_limits(contents);
 	if (r < 0 || path.size == 0)
 		return r;
-	if (member->type == S_IFLNK)
+	if (S_ISLNK(member->mode))
 		return add_script(contents, buffer_text(&path), member->target) < 0
 			       ? -ENOMEM
 			       : add_link(contents, buffer_text(&path), member->target);
-	return member->type == S_IFREG
-		       ? add_regular(contents, buffer_text(&path), member, archive, is_read)
-		       : 0;
+	if (S_ISDIR(member->mode) && !(member->mode & S_IXOTH))
+		return add_mode(contents, buffer_text(&path), member->mode);
+	return S_ISREG(member->mode) ? add_regular_and_mode(contents, buffer_text(&path), member,
+							    archive, is_read)
+				     : 0;
 }
 
 static int add_other_name(struct package_contents *contents, const struct hard_link *names,

@@ -21,7 +21,7 @@ struct package_contents {
 
 struct member {
 	const char *path;
-	mode_t type;
+	mode_t mode;            /* with its type */
 	const char *target;     /* of a symbolic link */
 	const char *first_name; /* of a file that has several, or NULL */
 	uint64_t size;          /* of the content that follows in the archive */

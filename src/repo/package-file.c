@@ -123,7 +123,8 @@ static int add_entry(struct reading *reading, struct archive *archive, struct ar
 
 	return contents_add(&reading->contents,
 			    &(struct member){ archive_entry_pathname(entry),
-					      first_name && !type ? S_IFREG : type,
+					      archive_entry_perm(entry) |
+						      (first_name && !type ? S_IFREG : type),
 					      target ? target : "", first_name, size_of(entry) },
 			    archive, &is_read);
 }

@@ -57,6 +57,7 @@ void package_record_empty(struct package_record *package)
 	package->files.count = package->files.capacity = 0;
 	buffer_release(&package->links);
 	buffer_release(&package->scripts);
+	buffer_release(&package->modes);
 	package->is_whole = false;
 }
 

@@ -30,6 +30,8 @@ struct package_record {
 	bool is_whole;
 	struct buffer links;   /* the path and the text of each, with a NUL after both */
 	struct buffer scripts; /* likewise, the path and what start_script_read() gives */
+	/* Likewise, in octal: of those files, and of each directory that not everyone may enter. */
+	struct buffer modes;
 	ARRAY(struct packaged_file) files;
 };
 

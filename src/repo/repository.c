@@ -16,7 +16,7 @@ const struct sql_format repository_format = {
 	.schema = CLASSDB_NAME_TABLES
 	"CREATE TABLE package(id INTEGER PRIMARY KEY, file TEXT, size INT, digest BLOB, format INT,"
 	" name TEXT, version TEXT, architecture TEXT, damage TEXT, relations TEXT, links BLOB,"
-	" scripts BLOB, crc INT);"
+	" scripts BLOB, modes BLOB, crc INT);"
 	"CREATE TABLE library(id INTEGER PRIMARY KEY, package INT, path TEXT, contents INT, size INT,"
 	" digest BLOB, crc INT);"
 	"CREATE TABLE section(id INTEGER PRIMARY KEY, bytes BLOB, crc INT);",
@@ -66,8 +66,9 @@ static int load_package(struct sql *sql, sqlite3_stmt *row, struct package_recor
 	buffer_append(&package->relations, sql_blob(sql, row, 9));
 	buffer_append(&package->links, sql_blob(sql, row, 10));
 	buffer_append(&package->scripts, sql_blob(sql, row, 11));
+	buffer_append(&package->modes, sql_blob(sql, row, 12));
 	if (package->relations.failed || package->links.failed || package->scripts.failed ||
-	    copy_text(sql, row, 1, &package->file) < 0 ||
+	    package->modes.failed || copy_text(sql, row, 1, &package->file) < 0 ||
 	    copy_text(sql, row, 5, &package->name) < 0 ||
 	    copy_text(sql, row, 6, &package->version) < 0 ||
 	    copy_text(sql, row, 7, &package->architecture) < 0 ||
@@ -86,7 +87,7 @@ static int load_packages(struct repository *repository)
 	struct sql *sql = &repository->sql;
 	_cleanup_statement_ sqlite3_stmt *row = sql_prepare(
 		sql, "SELECT id, file, size, digest, format, name, version, architecture, damage,"
-		     " relations, links, scripts, crc FROM package ORDER BY id");
+		     " relations, links, scripts, modes, crc FROM package ORDER BY id");
 	int r = 0;
 
 	while (r >= 0 && sql_step(sql, row) && sql_check_row(sql, row) >= 0) {

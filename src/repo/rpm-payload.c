@@ -115,7 +115,7 @@ static int read_content(struct member member, struct archive *archive,
 			struct package_contents *contents)
 {
 	char target[PATH_MAX] = "";
-	bool is_read = member.type == S_IFLNK, is_taken = false;
+	bool is_read = S_ISLNK(member.mode), is_taken = false;
 	int r = 0;
 
 	member.target = target;
@@ -138,13 +138,13 @@ static int read_listed(struct file_list *list, const struct listed_file *file,
 	_cleanup_free_ char *path =
 		text_format("%s%s", list->directories.items[file->directory], file->name);
 	char inode[16];
-	struct member member = { path, file->mode & S_IFMT, .first_name = inode };
+	struct member member = { path, file->mode, .first_name = inode };
 	size_t *left = names_left(list, file);
 
 	if (!path || !left)
 		return -ENOMEM;
 	snprintf(inode, sizeof(inode), "%" PRIu32, file->inode);
-	if (member.type == S_IFLNK || (member.type == S_IFREG && --*left == 0))
+	if (S_ISLNK(member.mode) || (S_ISREG(member.mode) && --*left == 0))
 		member.size = file->size;
 	return read_content(member, archive, contents);
 }
@@ -175,7 +175,7 @@ static int read_cpio(char *header, struct archive *archive, struct package_conte
 		return r;
 	snprintf(inode, sizeof(inode), "%" PRIu32, field_of(header, CPIO_INODE));
 	return read_content(
-		(struct member){ path, field_of(header, CPIO_MODE) & S_IFMT,
+		(struct member){ path, field_of(header, CPIO_MODE),
 				 .first_name = field_of(header, CPIO_NAME_COUNT) > 1 ? inode : NULL,
 				 .size = field_of(header, CPIO_SIZE) },
 		archive, contents);

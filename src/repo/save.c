@@ -22,6 +22,7 @@ static struct sql_value text_or_null(const char *text)
 static void save_package(struct sql *sql, sqlite3_stmt *insert, int64_t id,
 			 const struct package_record *package, enum package_standing standing)
 {
+	const bool is_current = standing == STANDING_CURRENT;
 	const struct sql_value none = { 0 };
 	const struct sql_value values[] = {
 		sql_value_number(id),
@@ -33,11 +34,10 @@ static void save_package(struct sql *sql, sqlite3_stmt *insert, int64_t id,
 		text_or_null(package->version),
 		text_or_null(package->architecture),
 		standing == STANDING_SKIPPED ? text_or_null(package->damage) : none,
-		standing == STANDING_CURRENT ? sql_value_text(buffer_span(&package->relations))
-					     : none,
-		standing == STANDING_CURRENT ? sql_value_blob(buffer_span(&package->links)) : none,
-		standing == STANDING_CURRENT ? sql_value_blob(buffer_span(&package->scripts))
-					     : none,
+		is_current ? sql_value_text(buffer_span(&package->relations)) : none,
+		is_current ? sql_value_blob(buffer_span(&package->links)) : none,
+		is_current ? sql_value_blob(buffer_span(&package->scripts)) : none,
+		is_current ? sql_value_blob(buffer_span(&package->modes)) : none,
 	};
 
 	sql_insert_checked(sql, insert, values, ARRAY_SIZE(values));
@@ -63,7 +63,7 @@ static int save_packages(struct sql *sql, const struct package_records *packages
 			 struct package_records *current)
 {
 	_cleanup_statement_ sqlite3_stmt *of_package = sql_prepare(
-		sql, "INSERT INTO package VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+		sql, "INSERT INTO package VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
 	_cleanup_statement_ sqlite3_stmt *of_file =
 		sql_prepare(sql, "INSERT INTO library VALUES(?, ?, ?, ?, ?, ?, ?)");
 	int64_t row = 0;

@@ -4,7 +4,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "classdb/read/listing.h"
-#include "java/start-script.h"
+#include "java/script-places.h"
 #include "system/owner.h"
 #include "system/relations.h"
 

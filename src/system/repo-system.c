@@ -20,6 +20,23 @@ int repo_system_open(const struct context *ctx, const char *database, struct rep
 				: log_error(ctx, -ENOENT, "%s: has no package", repository->path);
 }
 
+static int add_modes(struct packages *packages, const struct package *package, struct span modes)
+{
+	for (struct cursor cursor = cursor_le(modes); cursor_left(&cursor) > 0;) {
+		const struct span path = span_of(cursor_string(&cursor));
+		const mode_t mode = (mode_t)strtoul(cursor_string(&cursor), NULL, 8);
+		struct packaged_mode *added;
+
+		if (!span_starts_with(path, "/"))
+			continue;
+		added = table_intern(&packages->modes, path, sizeof(*added));
+		if (!added)
+			return -ENOMEM;
+		*added = (struct packaged_mode){ package, mode };
+	}
+	return 0;
+}
+
 static int add_package(struct packages *packages, const struct package_record *record)
 {
 	struct package *package;
@@ -37,7 +54,7 @@ static int add_package(struct packages *packages, const struct package_record *r
 	for (struct cursor scripts = cursor_le(buffer_span(&record->scripts));
 	     r >= 0 && cursor_left(&scripts) > 0;)
 		r = strings_add(&package->scripts, cursor_string(&scripts));
-	return r;
+	return r < 0 ? r : add_modes(packages, package, buffer_span(&record->modes));
 }
 
 int repo_system_packages(const struct repo_system *system, struct packages *packages)
