@@ -137,3 +137,21 @@ pom() {
 	relations_are 'suggests libone,depends libtwo' both.jar
 	throws NoClassDefFoundError -cp both.jar Other
 }
+
+@test "the host of a jar's plug-ins is suggested, unless other code uses it too" {
+	java_jar "$java/ant.jar" 'Task=package org.apache.tools.ant; public class Task {}' \
+		'Project=package org.apache.tools.ant; public class Project {}'
+	installed root ant '' /usr/share/java/ant.jar
+	jvmdb index "$java"
+	compiled=$PWD/$java/ant.jar:$PWD/one.jar
+	java_jar tool.jar 'Main=class Main { public static void main(String[] a) {} }' \
+		'Base=package task; public class Base extends org.apache.tools.ant.Task {}' \
+		'Run=package task; public class Run extends Base { void run() { Helper.go(); one.One.f(); } }' \
+		'Helper=package task; public class Helper { public static void go() { new org.apache.tools.ant.Project(); } }'
+	relations_are 'suggests ant,depends libone' tool.jar
+	java -XX:TieredStopAtLevel=1 -cp tool.jar Main
+	compiled=$PWD/tool.jar java_jar other.jar 'Other=class Other { public static void main(String[] a) { task.Helper.go(); } }'
+	merge_jars both.jar tool.jar other.jar
+	relations_are 'depends ant,depends libone' both.jar
+	throws NoClassDefFoundError -cp both.jar Other
+}

@@ -241,3 +241,16 @@ upload_scripted() {
 		assert_equal "$(columns 1,4)" 'app lib.Gone'
 	done
 }
+
+@test "a new package need not depend on the host of its plug-ins" {
+	java_jar ant.jar 'Task=package org.apache.tools.ant; public class Task {}'
+	put ant /usr/share/java/ant.jar ant.jar
+	package pool ant 1
+	for main in '' 'public static void main(String[] a) {}'; do
+		compiled=ant.jar java_jar tool.jar "Run=public class Run extends org.apache.tools.ant.Task { $main }"
+		put tool /usr/share/java/tool.jar tool.jar
+		package new tool 1
+		breaks "${main:+tool org.apache.tools.ant.Task}"
+	done
+	throws NoClassDefFoundError -cp tool.jar Run
+}

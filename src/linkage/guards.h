@@ -9,3 +9,10 @@
  * those that are used only where NoClassDefFoundError is caught. It gives 0 or -ENOMEM.
  */
 int guards_find_required(const struct subject *subject, struct table *required);
+/*
+ * Sets *FOUND to the hosts, such as Ant, whose classes only the subject's plug-ins for them use. A
+ * host is there whenever it runs a plug-in. It gives 0 or -ENOMEM.
+ */
+int guards_find_hosts(const struct subject *subject, unsigned *found);
+/* Whether one of those brings the class a/b/C. */
+bool hosts_have_class(unsigned found, struct span class);

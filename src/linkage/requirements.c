@@ -18,6 +18,7 @@ struct examination {
 	struct scope scope;
 	struct optional_marks marks;
 	struct table required;
+	unsigned hosts;
 	struct table reasons; /* why each library is optional as a whole, if it is */
 	struct table warned;  /* the packages of classes that are nowhere */
 };
@@ -110,6 +111,8 @@ static int add_need(struct examination *examination, const struct need *need)
 	if (optional_marks_cover_class(&examination->marks, need->name, &optional) < 0 ||
 	    (!optional && need->source && why_optional(examination, need->source, &optional) < 0))
 		return -ENOMEM;
+	if (!optional && hosts_have_class(examination->hosts, need->name))
+		optional = "only plug-ins for it use it";
 	if (!optional && !user)
 		optional = "only annotations, other libraries' signatures or guarded code name it";
 	user = user ? user : need->user;
@@ -278,6 +281,8 @@ static int examine(struct examination *examination, const struct loader *loader,
 		r = scope_open(scope, EDGES_NEEDED);
 	if (r >= 0)
 		r = guards_find_required(subject, &examination->required);
+	if (r >= 0)
+		r = guards_find_hosts(subject, &examination->hosts);
 	for (size_t i = 0; r >= 0 && i < scope->named_count; i++)
 		r = add_need(examination, scope->needs.items[i]);
 	for (size_t i = 0; r >= 0 && i < subject->classes.count; i++)

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "linkage/check.h"
 #include "linkage/copies.h"
+#include "linkage/guards.h"
 #include "linkage/library-names.h"
 #include "linkage/losses.h"
 #include "linkage/permissions.h"
@@ -334,10 +335,10 @@ static bool was_absent(const struct scope *before, struct span class)
 }
 
 /*
- * A library that the new jar lacks is optional if its pom says so. Otherwise an upload needs it,
- * whether some package has it or none.
+ * A library that the new jar lacks is optional if its pom says so, or if it is one of the HOSTS of
+ * its plug-ins. Otherwise an upload needs it, whether some package has it or none.
  */
-static int judge_lack(const struct new_needs *needs, const struct scope *after,
+static int judge_lack(const struct new_needs *needs, const struct scope *after, unsigned hosts,
 		      struct finding *finding)
 {
 	_cleanup_free_ char *class = class_name_internal(span_of(finding->target));
@@ -350,7 +351,7 @@ static int judge_lack(const struct new_needs *needs, const struct scope *after,
 	     loader_open(after->loader, finding->provider, &library, &cause) == -ENOMEM) ||
 	    optional_marks_in_pom(&needs->marks, span_of(class), library, &is_optional) < 0)
 		return -ENOMEM;
-	if (is_optional)
+	if (is_optional || hosts_have_class(hosts, span_of(class)))
 		finding->verdict = VERDICT_ABSENT;
 	else if (finding->verdict == VERDICT_ABSENT && needs->replacement->owner &&
 		 !was_absent(after->before, span_of(class)))
@@ -381,17 +382,20 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 		scope_of(&upgrade->view->before, &upgrade->old_jars[index]);
 	_cleanup_scope_ struct scope after =
 		scope_of(&upgrade->view->after, &replacement->new_subject);
+	unsigned hosts = 0;
 	int r;
 
 	if (!replacement->new_jar)
 		return 0;
 	r = compare(upgrade, &before, &after, NULL, findings);
+	if (r >= 0 && findings->count > 0)
+		r = guards_find_hosts(&replacement->new_subject, &hosts);
 	for (size_t i = 0; r >= 0 && findings->count > 0 && i < upgrade->replacements->count; i++)
 		if (is_donor(&upgrade->replacements->items[i], replacement))
 			r = subtract_inherited(upgrade, i, findings);
 	for (size_t i = 0; r >= 0 && i < findings->count; i++)
 		if (lacks_library(&findings->items[i]))
-			r = judge_lack(&upgrade->needs[index], &after, &findings->items[i]);
+			r = judge_lack(&upgrade->needs[index], &after, hosts, &findings->items[i]);
 	if (r >= 0)
 		r = check_launchers(upgrade, &after, NULL, findings);
 	if (r >= 0)
