@@ -1,7 +1,22 @@
 /* The jars that a package's entries lead to, and the class paths that they make. */
 #pragma once
 
-#include "linkage/launchers.h"
+#include "linkage/findings.h"
+#include "linkage/launcher-entries.h"
+
+/* The class path of some of a package's scripts, or of a package that has none. */
+struct launcher {
+	const struct package *package;
+	struct code_sources before, after; /* with what their jars lead to */
+	struct table jars;                 /* by their paths with no links */
+};
+
+/* One package, as it is being examined. */
+struct launcher_search {
+	const struct loader *before, *after;
+	struct findings *findings;
+	struct launcher_source *source;
+};
 
 /* The lists of entries that make one class path. Those that name their jars come first. */
 enum part {

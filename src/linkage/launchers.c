@@ -1,7 +1,6 @@
 #include "linkage/launchers.h"
 
 #include "base/text.h"
-#include "linkage/launcher-path.h"
 
 /* Which jars a script is taken to have. Each reading is judged by itself, so that none hides a
  * loss. */

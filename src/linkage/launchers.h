@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "linkage/findings.h"
-#include "linkage/launcher-entries.h"
+#include "linkage/launcher-path.h"
 
 /* How a launcher comes by a jar. */
 enum launch_way {
@@ -18,13 +17,6 @@ enum launch_way {
 struct launched_jar {
 	char *origin; /* of the entry that leads to it */
 	enum launch_way way;
-};
-
-/* The class path of some of a package's scripts, or of a package that has none. */
-struct launcher {
-	const struct package *package;
-	struct code_sources before, after; /* with what their jars lead to */
-	struct table jars;                 /* by their paths with no links */
 };
 
 /* A zeroed list is empty. */
@@ -43,13 +35,6 @@ int launchers_find(struct launchers *launchers, const struct loader *before,
 void launchers_release(struct launchers *launchers);
 
 /* launcher-check.c: what is wrong with the entries themselves, once they have their jars. */
-
-/* One package, as it is being examined. */
-struct launcher_search {
-	const struct loader *before, *after;
-	struct findings *findings;
-	struct launcher_source *source;
-};
 
 /* ENTRIES may be NULL. PATH is the class path that they are on afterwards. */
 int launcher_check_jars(const struct launcher_search *search,
