@@ -23,23 +23,26 @@ static int list_differing(const struct code_source *source, const struct code_so
 	return 0;
 }
 
-/* Adds the classes of the jars that are in only one of two lists. */
-static int list_unshared(const struct code_sources *lists, struct class_set *classes)
+/* Adds the classes of those JARS that are not among OTHERS. */
+static int list_unshared(const struct code_sources *jars, const struct code_sources *others,
+			 struct class_set *classes)
 {
-	for (size_t side = 0; side < 2; side++)
-		for (size_t i = 0; i < lists[side].count; i++)
-			if (!code_sources_contain(&lists[!side], lists[side].items[i]) &&
-			    list_differing(lists[side].items[i], NULL, classes) < 0)
-				return -ENOMEM;
+	for (size_t i = 0; i < jars->count; i++)
+		if (!code_sources_contain(others, jars->items[i]) &&
+		    list_differing(jars->items[i], NULL, classes) < 0)
+			return -ENOMEM;
 	return 0;
 }
 
 /* A user may have had a jar only through the Class-Path of the old one. */
-static int list_changed(struct upgrade *upgrade, const struct replacement *replacement)
+static int list_changed(struct upgrade *upgrade, size_t index)
 {
+	const struct replacement *replacement = &upgrade->replacements->items[index];
 	const struct code_source *old = replacement->old_jar, *new = replacement->new_jar;
+	const struct code_sources *before = &upgrade->changes[index].before;
+	const struct code_sources *after = replacement->is_moved ? &(struct code_sources){ 0 }
+								 : &upgrade->changes[index].after;
 	struct class_set *changed = &upgrade->changed;
-	struct code_sources closures[2] = { 0 };
 	int r = replacement->old->identity.contents == CONTENTS_JAR || replacement->place
 			? 0
 			: users_list_classes(upgrade->own.before.libraries, replacement->old,
@@ -49,14 +52,9 @@ static int list_changed(struct upgrade *upgrade, const struct replacement *repla
 		return r;
 	if (list_differing(old, replacement->is_moved ? NULL : new, changed) < 0 ||
 	    list_differing(new, source_is_guarded(new) ? NULL : old, changed) < 0 ||
-	    loader_closure(&upgrade->own.before, old, NULL, &closures[0]) < 0 ||
-	    (!replacement->is_moved &&
-	     loader_closure(&upgrade->own.after, new, NULL, &closures[1]) < 0) ||
-	    list_unshared(closures, changed) < 0)
-		r = -ENOMEM;
-	code_sources_release(&closures[0]);
-	code_sources_release(&closures[1]);
-	return r;
+	    list_unshared(before, after, changed) < 0 || list_unshared(after, before, changed) < 0)
+		return -ENOMEM;
+	return 0;
 }
 
 /* An upload's scripts or links may drop a jar, though none of its own has changed. */
@@ -103,10 +101,10 @@ static int is_silent_user(const void *data, const struct subject *subject, bool 
 	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++) {
 		const struct code_source *new = upgrade->replacements->items[i].new_jar;
 
-		if (upgrade->needs[i].uses.count > 0 && closure.count == 0 &&
+		if (upgrade->changes[i].needs.uses.count > 0 && closure.count == 0 &&
 		    code_source_is_program(jar))
 			r = loader_closure(&upgrade->own.after, jar, NULL, &closure);
-		*answer |= new && ((upgrade->needs[i].uses.count > 0 &&
+		*answer |= new && ((upgrade->changes[i].needs.uses.count > 0 &&
 				    code_sources_contain(&closure, new)) ||
 				   ((source_is_guarded(new) || source_is_guarded(jar)) &&
 				    copies_share_a_package(jar, new)));
@@ -122,7 +120,7 @@ static unsigned silent_traits(const struct upgrade *upgrade)
 	for (size_t i = 0; i < upgrade->replacements->count; i++) {
 		const struct code_source *new = upgrade->replacements->items[i].new_jar;
 
-		traits |= (upgrade->needs[i].uses.count > 0 ? TRAIT_PROGRAM : 0) |
+		traits |= (upgrade->changes[i].needs.uses.count > 0 ? TRAIT_PROGRAM : 0) |
 			  (new &&source_is_guarded(new) ? TRAIT_JAR : 0);
 	}
 	return traits;
@@ -159,9 +157,9 @@ int upgrade_find_users(struct upgrade *upgrade, const struct strings *jars, stru
 	if (upgrade->view->before.layer->sources.count > 0)
 		return strings_add_all(users, jars);
 	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++) {
-		const struct new_needs *needs = &upgrade->needs[i];
+		const struct new_needs *needs = &upgrade->changes[i].needs;
 
-		r = list_changed(upgrade, &upgrade->replacements->items[i]);
+		r = list_changed(upgrade, i);
 		if (r >= 0 && needs->uses.count > 0)
 			r = list_differing(needs->replacement->new_jar, NULL, &needy);
 		/* A class that cannot run a method is hurt by a new call of that. */

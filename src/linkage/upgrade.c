@@ -16,30 +16,23 @@ static bool is_donor(const struct replacement *donor, const struct replacement *
 	       !copies_share_a_class(donor->new_jar, heir->new_jar);
 }
 
-/* The jars that the Class-Path of the old one led to, and that of the new one does not. */
-static int list_lost(const struct upgrade *upgrade, const struct replacement *replacement,
-		     struct code_sources *lost)
-{
-	_cleanup_code_sources_ struct code_sources before = { 0 };
-	_cleanup_code_sources_ struct code_sources after = { 0 };
-	int r = loader_closure(&upgrade->own.before, replacement->old_jar, NULL, &before);
-
-	if (r >= 0 && before.count > 0)
-		r = loader_closure(&upgrade->own.after, replacement->new_jar, NULL, &after);
-	return r < 0 ? r : replacements_list_lost(upgrade->replacements, &before, &after, lost);
-}
-
-static int find_needs(struct upgrade *upgrade, size_t index)
+static int find_change(struct upgrade *upgrade, size_t index)
 {
 	const struct replacement *all = upgrade->replacements->items;
+	struct jar_change *change = &upgrade->changes[index];
 	_cleanup_code_sources_ struct code_sources lost = { 0 };
-	int r = list_lost(upgrade, &all[index], &lost);
+	int r = loader_closure(&upgrade->own.before, all[index].old_jar, NULL, &change->before);
 
-	upgrade->needs[index].replacement = &all[index];
+	if (r >= 0)
+		r = loader_closure(&upgrade->own.after, all[index].new_jar, NULL, &change->after);
+	if (r >= 0)
+		r = replacements_list_lost(upgrade->replacements, &change->before, &change->after,
+					   &lost);
+	change->needs.replacement = &all[index];
 	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++)
 		if (i == index || is_donor(&all[i], &all[index]))
-			r = new_needs_note(&upgrade->needs[index], &upgrade->old_jars[i], &lost);
-	return r < 0 ? r : new_needs_find(&upgrade->needs[index]);
+			r = new_needs_note(&change->needs, &upgrade->changes[i].old_jar, &lost);
+	return r < 0 ? r : new_needs_find(&change->needs);
 }
 
 int upgrade_open(struct upgrade *upgrade, struct findings *findings)
@@ -51,25 +44,24 @@ int upgrade_open(struct upgrade *upgrade, struct findings *findings)
 
 	upgrade->own = (struct view){ { libraries, .layer = view->before.layer },
 				      { libraries, replacements, .layer = view->after.layer } };
-	upgrade->old_jars = calloc(replacements->count + 1, sizeof(*upgrade->old_jars));
-	upgrade->needs = calloc(replacements->count + 1, sizeof(*upgrade->needs));
-	if (!upgrade->old_jars || !upgrade->needs ||
-	    loader_add_stage(&upgrade->own.before, STAGE_SUBJECT) < 0 ||
+	upgrade->changes = calloc(replacements->count + 1, sizeof(*upgrade->changes));
+	if (!upgrade->changes || loader_add_stage(&upgrade->own.before, STAGE_SUBJECT) < 0 ||
 	    loader_add_stage(&upgrade->own.after, STAGE_SUBJECT) < 0)
 		return -ENOMEM;
 	for (size_t i = 0; i < replacements->count; i++) {
 		const struct replacement *replacement = &replacements->items[i];
 		int r = !replacement->old_jar ? 0
 			: replacement->place
-				? subject_open_empty(replacement->old_path, &upgrade->old_jars[i])
+				? subject_open_empty(replacement->old_path,
+						     &upgrade->changes[i].old_jar)
 				: subject_open(libraries, replacement->old->path, SUBJECT_CODE,
-					       &upgrade->old_jars[i], &cause);
+					       &upgrade->changes[i].old_jar, &cause);
 
 		if (r < 0)
 			return log_cause(libraries->ctx, r, replacement->old->path, &cause);
 	}
 	for (size_t i = 0; i < replacements->count; i++)
-		if (replacements->items[i].old_jar && find_needs(upgrade, i) < 0)
+		if (replacements->items[i].old_jar && find_change(upgrade, i) < 0)
 			return -ENOMEM;
 	if (!replacements->root.tree)
 		return 0;
@@ -81,13 +73,13 @@ int upgrade_open(struct upgrade *upgrade, struct findings *findings)
 
 void upgrade_release(struct upgrade *upgrade)
 {
-	for (size_t i = 0; upgrade->old_jars && upgrade->needs && i < upgrade->replacements->count;
-	     i++) {
-		subject_release(&upgrade->old_jars[i]);
-		new_needs_release(&upgrade->needs[i]);
+	for (size_t i = 0; upgrade->changes && i < upgrade->replacements->count; i++) {
+		subject_release(&upgrade->changes[i].old_jar);
+		code_sources_release(&upgrade->changes[i].before);
+		code_sources_release(&upgrade->changes[i].after);
+		new_needs_release(&upgrade->changes[i].needs);
 	}
-	free(upgrade->old_jars);
-	free(upgrade->needs);
+	free(upgrade->changes);
 	launchers_release(&upgrade->launchers);
 	class_set_release(&upgrade->changed);
 	loader_release(&upgrade->own.before);
@@ -129,7 +121,7 @@ static int check_new_needs(const struct upgrade *upgrade, struct scope *scope, s
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < upgrade->replacements->count; i++)
-		r = new_needs_check(&upgrade->needs[i], scope, wider, findings);
+		r = new_needs_check(&upgrade->changes[i].needs, scope, wider, findings);
 	return r;
 }
 
@@ -364,7 +356,7 @@ static int subtract_inherited(const struct upgrade *upgrade, size_t donor,
 			      struct findings *findings)
 {
 	_cleanup_scope_ struct scope scope =
-		scope_of(&upgrade->view->before, &upgrade->old_jars[donor]);
+		scope_of(&upgrade->view->before, &upgrade->changes[donor].old_jar);
 	_cleanup_findings_ struct findings known = { 0 };
 	int r;
 
@@ -379,7 +371,7 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 {
 	const struct replacement *replacement = &upgrade->replacements->items[index];
 	_cleanup_scope_ struct scope before =
-		scope_of(&upgrade->view->before, &upgrade->old_jars[index]);
+		scope_of(&upgrade->view->before, &upgrade->changes[index].old_jar);
 	_cleanup_scope_ struct scope after =
 		scope_of(&upgrade->view->after, &replacement->new_subject);
 	unsigned hosts = 0;
@@ -395,7 +387,8 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 			r = subtract_inherited(upgrade, i, findings);
 	for (size_t i = 0; r >= 0 && i < findings->count; i++)
 		if (lacks_library(&findings->items[i]))
-			r = judge_lack(&upgrade->needs[index], &after, hosts, &findings->items[i]);
+			r = judge_lack(&upgrade->changes[index].needs, &after, hosts,
+				       &findings->items[i]);
 	if (r >= 0)
 		r = check_launchers(upgrade, &after, NULL, findings);
 	if (r >= 0)

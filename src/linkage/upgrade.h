@@ -11,14 +11,20 @@ struct view {
 	struct loader after;
 };
 
+/* What is worked out once for a replacement. */
+struct jar_change {
+	struct subject old_jar;
+	struct code_sources before, after; /* where the Class-Path of each jar leads */
+	struct new_needs needs;
+};
+
 /* Its owner sets the first two, which it borrows. It must not move. Threads may share it once open.
  */
 struct upgrade {
 	const struct view *view;
 	const struct replacements *replacements;
 	struct view own; /* with nothing but a jar's own Class-Path, as java -jar runs it */
-	struct subject *old_jars; /* for each replacement */
-	struct new_needs *needs;  /* likewise */
+	struct jar_change *changes; /* for each replacement */
 	struct launchers launchers;
 	struct class_set changed;
 	bool is_narrowed; /* only the classes that name one of those are checked */
