@@ -100,6 +100,9 @@ libcore_a_SOURCES = \
 	src/jdk/files.c src/jdk/files.h src/jdk/fingerprint.c src/jdk/fingerprint.h \
 	src/jdk/jdk.c src/jdk/jdk.h src/jdk/modules.c src/jdk/modules.h \
 	src/java/class-data.c src/java/class-data.h src/java/jni-exports.c src/java/jni-exports.h \
+	src/java/dry-commands.c src/java/dry-run.c src/java/dry-run.h \
+	src/java/dry-shell.c src/java/dry-shell.h \
+	src/java/script-launch.c src/java/script-launch.h \
 	src/java/script-places.c src/java/script-places.h \
 	src/java/script-words.c src/java/script-words.h \
 	src/java/shell.c src/java/shell.h \

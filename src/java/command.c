@@ -190,6 +190,14 @@ int java_command_parse(const struct strings *words, struct java_command *command
 	return r;
 }
 
+int java_command_parse_alone(const struct strings *words, struct java_command *command,
+			     struct cause *cause)
+{
+	return take_words(
+		&(struct reader){ command, &command->options, .no_argfiles = true, .cause = cause },
+		words);
+}
+
 void java_command_release(struct java_command *command)
 {
 	strings_release(&command->original);

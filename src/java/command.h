@@ -45,6 +45,9 @@ struct java_command {
 /* WORDS lacks the program's name. Gives -EINVAL if it is not certain how java would read them. */
 int java_command_parse(const struct strings *words, struct java_command *command,
 		       struct cause *cause);
+/* The same for the command of another machine: no variable or argument file of this one is read. */
+int java_command_parse_alone(const struct strings *words, struct java_command *command,
+			     struct cause *cause);
 void java_command_release(struct java_command *command);
 
 /* Whether it runs a source file, which is compiled first. */

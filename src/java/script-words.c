@@ -13,6 +13,12 @@ enum {
 	MAX_WORDS = 2048
 };
 
+void script_words_release(struct script_words *words)
+{
+	strings_release(&words->list);
+	strings_release(&words->needs);
+}
+
 /* The end of PATH that is certain. A script may join a directory to what starts with a slash. */
 static const char *certain_end(const char *path)
 {
@@ -48,7 +54,8 @@ int script_words_add(struct script_words *words, enum script_word kind, const ch
 		words->is_full = words->list.count > MAX_WORDS;
 	}
 	words->is_computed |= words->is_full;
-	if (kind == SCRIPT_CALLED || kind == SCRIPT_EXECUTED || kind == SCRIPT_HELPER)
+	if (kind == SCRIPT_CALLED || kind == SCRIPT_EXECUTED || kind == SCRIPT_HELPER ||
+	    kind == SCRIPT_OPTION)
 		return words->needs.count < MAX_WORDS
 			       ? strings_take(&words->needs, text_format("%c%s", kind, text))
 			       : 0;
@@ -151,34 +158,56 @@ static void append_lines(struct buffer *lines, struct strings *list)
 		append_line(lines, list->items[i][0], list->items[i] + 1);
 }
 
-/* Whether the words tell what it starts, and where each jar is that it hands to java. */
-static bool is_followed(const struct script_words *words)
+/* Whether the words of a dry run tell what it starts, and where each jar is. */
+static bool is_exact(const struct script_words *launch)
 {
-	const struct strings *list = &words->list;
+	const struct strings *list = &launch->list;
 
 	for (size_t i = 0; i < list->count; i++)
-		if (list->items[i][0] != SCRIPT_JAR && list->items[i][1] != '/' &&
-		    ends_with(list->items[i], ".jar"))
+		if (list->items[i][0] != SCRIPT_MAIN_CLASS && list->items[i][1] != '/')
 			return false;
-	return !words->is_computed &&
+	return !launch->is_computed &&
 	       count_kind(list, SCRIPT_MAIN_CLASS) + count_kind(list, SCRIPT_STARTED_JAR) > 0;
 }
 
-/* A command that names a jar may run java in a way that is not seen. */
-int script_words_write(struct script_words *words, struct buffer *lines)
+/* What a script hands to java only in another environment is then merely named. */
+static int adopt(struct script_words *words, struct script_words *launch)
 {
+	struct strings *list = &launch->list;
+	int r = strings_add_all(&words->needs, &launch->needs);
+
+	strings_sort(list);
+	for (size_t i = 0; r >= 0 && i < words->list.count; i++) {
+		char *word = words->list.items[i];
+
+		if (!strings_search(list, word))
+			*word = (char)(ends_with(word, ".jar") ? SCRIPT_JAR : SCRIPT_CLASS);
+	}
+	words->runs_java = true;
+	words->is_computed = false;
+	return r < 0 ? r : strings_add_all(&words->list, list);
+}
+
+/* A file that names a jar may bring it to java in a way that is not seen. */
+int script_words_write(struct script_words *words, struct script_words *launch,
+		       struct buffer *lines)
+{
+	const bool is_followed = launch && is_exact(launch);
 	char digest[2 * sizeof(words->digest) + 1];
 
 	strings_sort(&words->list);
 	conclude(words);
 	words->is_computed |= !words->is_plain;
+	if (is_followed && adopt(words, launch) < 0)
+		return -ENOMEM;
 	append_lines(lines, &words->list);
 	append_lines(lines, &words->needs);
+	if (words->runs_java)
+		append_line(lines, SCRIPT_HELPER, ANY_RUNTIME);
 	if (words->runs_java && words->is_computed)
 		append_line(lines, SCRIPT_COMPUTED, "");
 	snprintf(digest, sizeof(digest), "%" PRIx64, words->digest);
-	if ((words->runs_java || (words->is_command && words->list.count > 0)) &&
-	    !is_followed(words))
+	if (!is_followed && (words->runs_java || words->list.count > 0))
 		append_line(lines, SCRIPT_DIGEST, digest);
 	return buffer_status(lines);
 }

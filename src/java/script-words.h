@@ -16,26 +16,31 @@ enum script_word {
 	SCRIPT_CLASS = '=',       /* a word that may be one */
 	SCRIPT_MAIN_CLASS = '!',
 	SCRIPT_COMPUTED = '?', /* it has no text, and says that the others are not all */
-	SCRIPT_DIGEST = '#',   /* of its text, if the other words do not tell how it runs java */
+	SCRIPT_DIGEST = '#',   /* of its text, unless the other words are those of a dry run */
+	SCRIPT_OPTION =
+		'-', /* what else a dry run gives java that may have a say in what it finds */
 	SCRIPT_CALLED = '@',   /* the absolute path of what may be another script */
 	SCRIPT_EXECUTED = '*', /* that of a script or a jar which it has the kernel run */
-	SCRIPT_HELPER = '%',   /* the package that it needs in order to run java */
+	SCRIPT_HELPER = '%',   /* the package that it needs in order to run java, or ANY_RUNTIME */
 };
 
-/* A zeroed one is empty. Its owner releases the lists. */
+#define ANY_RUNTIME "java"
+
+/* A zeroed one is empty. */
 struct script_words {
 	struct strings list;  /* each has its kind, and then its text */
 	struct strings needs; /* likewise, those that are of neither jars nor classes */
 	uint64_t digest;
 	bool is_full;
 	bool has_hidden; /* other code sees its variables */
-	bool is_command;
-	bool is_plain; /* the script is for a shell, and no archive follows it */
+	bool is_plain;   /* the script is for a shell, and no archive follows it */
 	bool runs_java;
 	bool is_computed;
 	bool has_more; /* than the Class-Path, for a jar that it starts */
 	bool has_computed_boot;
 };
+
+void script_words_release(struct script_words *words);
 
 /* Whether PATH is one that a package's private script may have. */
 bool script_words_may_call(const char *path);
@@ -47,8 +52,11 @@ int script_words_add_executed(struct script_words *words, const char *path);
 /* VALUE is part of a class path: a jar, a directory, or a directory and a star. */
 int script_words_add_entry(struct script_words *words, enum script_word kind, const char *value);
 
-/* These append to LINES. The second is for a command that is a link to the absolute TARGET. */
-int script_words_write(struct script_words *words, struct buffer *lines);
+/* Appends to LINES. WORDS are all that a script may mean, and LAUNCH those of its dry run or NULL.
+ */
+int script_words_write(struct script_words *words, struct script_words *launch,
+		       struct buffer *lines);
+/* The same for a command that is a link to the absolute TARGET. */
 int script_words_write_link(const char *target, struct buffer *lines);
 /* Takes the first of LINES. */
 bool script_words_next(struct span *lines, enum script_word *kind, struct span *text);

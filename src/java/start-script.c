@@ -8,6 +8,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/classfile.h"
+#include "java/dry-run.h"
+#include "java/script-launch.h"
 #include "java/shell.h"
 
 /* What the next word is, to the command that it is part of. */
@@ -30,7 +32,7 @@ struct script_reader {
 	struct span list; /* the variable that the words go on into, or empty */
 	char closer;      /* of that, or 0 for the end of the command */
 	bool is_in_doubt; /* the lines run only if some jar is installed */
-	bool has_javapackages;
+	enum script_library library;
 	bool exports; /* CLASSPATH */
 };
 
@@ -54,8 +56,7 @@ static const struct {
 static void script_reader_release(struct script_reader *reader)
 {
 	shell_release(&reader->shell);
-	strings_release(&reader->words.list);
-	strings_release(&reader->words.needs);
+	script_words_release(&reader->words);
 }
 
 /* LIST has spaces between its items. */
@@ -70,23 +71,13 @@ static bool any_of(const char *list, bool (*test)(struct span text, const char *
 	return false;
 }
 
-/* For javapackages, it may also be a directory, or a jar with native code. */
 static int add_name(struct script_reader *reader, enum script_word kind, const char *name)
 {
-	static const char *const places[][2] = { { "share", ".jar" },
-						 { "share", "/*.jar" },
-						 { "lib", ".jar" } };
-	const int length = (int)(strlen(name) - (ends_with(name, ".jar") ? strlen(".jar") : 0));
-	int r = 0;
+	_cleanup_strings_ struct strings entries = { 0 };
+	int r = script_library_find(reader->library, name, &entries);
 
-	for (size_t i = 0; r >= 0 && i < (reader->has_javapackages ? ARRAY_SIZE(places) : 1); i++) {
-		_cleanup_free_ char *path =
-			isalnum((uint8_t)*name) ? text_format("/usr/%s/java/%.*s%s", places[i][0],
-							      length, name, places[i][1])
-						: text_format("%.*s.jar", length, name);
-
-		r = path ? script_words_add_jar(&reader->words, kind, path) : -ENOMEM;
-	}
+	for (size_t i = 0; r >= 0 && i < entries.count; i++)
+		r = script_words_add_entry(&reader->words, kind, entries.items[i]);
 	return r;
 }
 
@@ -453,10 +444,12 @@ static int read_lines(struct script_reader *reader, struct span text)
 {
 	int r = 0;
 
-	reader->has_javapackages = any_of("build-classpath set_classpath", span_has, text);
+	reader->library = any_of("build-classpath set_classpath", span_has, text)
+				  ? LIBRARY_JAVAPACKAGES
+				  : LIBRARY_JAVA_WRAPPERS;
 	reader->words.has_more = span_has(text, "find_jar_classpath") &&
 				 any_of("find_jars CLASSPATH", span_has, text);
-	reader->exports = reader->has_javapackages || span_has(text, "set -a");
+	reader->exports = reader->library == LIBRARY_JAVAPACKAGES || span_has(text, "set -a");
 	while (r >= 0 && text.size > 0)
 		r = read_line(reader, span_split(&text, '\n'));
 	reader->words.has_hidden = reader->shell.has_hidden;
@@ -468,6 +461,7 @@ static int read_lines(struct script_reader *reader, struct span text)
 int start_script_read(struct span path, struct span content, struct buffer *words)
 {
 	_cleanup_(script_reader_release) struct script_reader reader = { 0 };
+	_cleanup_(script_words_release) struct script_words launch = { 0 };
 	_cleanup_buffer_ struct buffer lines = { 0 };
 	const bool has_nul = span_contains(content, '\0');
 	const bool is_desktop_entry = span_ends_with(path, ".desktop");
@@ -480,7 +474,6 @@ int start_script_read(struct span path, struct span content, struct buffer *word
 	      (!has_nul && (path_has_script_suffix(path) || path_is_configuration(path)))) ||
 	    !any_of("jar java classpath CLASSPATH ExecStart", span_has, text))
 		return 0;
-	reader.words.is_command = path_is_command(path);
 	reader.words.is_plain =
 		!has_nul && (is_script ? span_has(first, "sh") && !span_ends_with(first, "\r")
 				       : !path_is_other_language(path));
@@ -490,7 +483,11 @@ int start_script_read(struct span path, struct span content, struct buffer *word
 	if (r >= 0)
 		r = read_lines(&reader, buffer_span(&lines));
 	reader.words.runs_java &= !path_is_configuration(path);
-	return r < 0 ? r : script_words_write(&reader.words, words);
+	if (r >= 0)
+		r = reader.words.is_plain && !path_is_configuration(path)
+			    ? script_launch_read(path, text, &launch)
+			    : -ENOTSUP;
+	return r == -ENOMEM ? r : script_words_write(&reader.words, r < 0 ? NULL : &launch, words);
 }
 
 int start_script_link(struct span path, const char *target, struct buffer *words)

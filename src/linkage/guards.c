@@ -29,6 +29,18 @@ static void guard_search_release(struct guard_search *search)
 	free(search->queue.items);
 }
 
+static bool has_main(const struct parsed_class *class)
+{
+	return class_body_find(&class->body, span_of("main"), span_of("([Ljava/lang/String;)V"));
+}
+
+/* A main class catches the error around the whole program too, in order to say why it stops. */
+bool use_is_guarded(const struct parsed_class *class, const struct class_use *use)
+{
+	return use_may_lack_class(use) &&
+	       !(code_source_find(class->source, use->member.owner) && has_main(class));
+}
+
 static const struct parsed_class *own_class(const struct guard_search *search, struct span name)
 {
 	const struct code_source *part = table_get(&search->subject->owners, name);
@@ -82,7 +94,7 @@ static int visit_unguarded(const struct parsed_class *class, class_ref_fn *visit
 	for (size_t i = 0; r >= 0 && i < class->uses.count; i++) {
 		const struct class_use *use = &class->uses.items[i];
 
-		if (use_may_lack_class(use) || use->kind == USE_CAST)
+		if (use_is_guarded(class, use) || use->kind == USE_CAST)
 			continue;
 		r = visit(data, use->member.owner);
 		if (r >= 0 && use->kind < OP_GETSTATIC)
@@ -139,8 +151,8 @@ int guards_find_required(const struct subject *subject, struct table *required)
 		for (size_t j = 0; r >= 0 && !class->damage && j < class->uses.count; j++) {
 			const struct class_use *use = &class->uses.items[j];
 			const struct parsed_class *used =
-				use_may_lack_class(use) ? own_class(&search, use->member.owner)
-							: NULL;
+				use_is_guarded(class, use) ? own_class(&search, use->member.owner)
+							   : NULL;
 
 			if (used && used != class)
 				r = mark(&search, used, CLASS_UNSEEN);
@@ -175,11 +187,6 @@ static bool is_host_parent(const struct host *host, struct span name)
 						      : span_is)(name, host->parents[i]))
 			return true;
 	return false;
-}
-
-static bool has_main(const struct parsed_class *class)
-{
-	return class_body_find(&class->body, span_of("main"), span_of("([Ljava/lang/String;)V"));
 }
 
 static bool is_plug_in(const struct guard_search *search, const struct parsed_class *class,

@@ -3,6 +3,8 @@
 
 #include "linkage/subject.h"
 
+/* Whether CLASS, which is of a jar, goes on without the target of its USE. */
+bool use_is_guarded(const struct parsed_class *class, const struct class_use *use);
 /*
  * Fills the empty REQUIRED, which borrows from a subject that has its uses. It leads from each
  * class outside the subject to one that needs it, but for those that only annotations name and

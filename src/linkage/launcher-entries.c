@@ -41,6 +41,7 @@ void launcher_source_close(struct launcher_source *source)
 		free(source->scripts.items[i].path);
 		entries_release(&source->scripts.items[i].named);
 		entries_release(&source->scripts.items[i].assumed);
+		entries_release(&source->scripts.items[i].options);
 	}
 	free(source->scripts.items);
 	entries_release(&source->shared);
@@ -287,6 +288,8 @@ static enum launcher_role role_of(enum script_word kind)
 		return ROLE_EXECUTED;
 	case SCRIPT_HELPER:
 		return ROLE_HELPER;
+	case SCRIPT_OPTION:
+		return ROLE_OPTION;
 	default:
 		return ROLE_NAMED;
 	}
@@ -320,15 +323,17 @@ static int add_word(void *data, const char *path, enum script_word kind, const c
 	struct word_search search = { visit, &visit->source->shared, origin, role_of(kind) };
 	struct launcher_script *script;
 
-	if (!origin || search.role >= ROLE_CALLED)
+	if (!origin || (search.role >= ROLE_CALLED && search.role != ROLE_OPTION))
 		return add_entry(&visit->source->needs, origin, text, search.role, visit->sides);
-	if (path_is_configuration(span_of(path)))
+	if (path_is_configuration(span_of(path)) && kind != SCRIPT_DIGEST)
 		return add_name(&search, text);
 	script = find_script(visit, path);
 	if (!script)
 		return -ENOMEM;
 	script->sides |= visit->sides;
 	search.entries = &script->named;
+	if (kind == SCRIPT_OPTION)
+		return add_entry(&script->options, origin, text, search.role, visit->sides);
 	if (kind == SCRIPT_COMPUTED)
 		script->computed |= visit->sides;
 	else if (kind == SCRIPT_DIGEST && visit->sides != BOTH_SIDES)
@@ -375,8 +380,10 @@ static int read_scripts(struct launcher_source *source, struct libraries *librar
 		return r;
 	settle(&source->shared);
 	settle(&source->needs);
-	for (size_t i = 0; i < source->scripts.count; i++)
+	for (size_t i = 0; i < source->scripts.count; i++) {
 		settle(&source->scripts.items[i].named);
+		settle(&source->scripts.items[i].options);
+	}
 	ARRAY_SORT(&source->scripts, compare_scripts);
 	return 0;
 }

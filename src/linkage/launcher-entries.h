@@ -16,6 +16,7 @@ enum launcher_role {
 	ROLE_CALLED,   /* another script that it runs */
 	ROLE_EXECUTED, /* a script or a jar that it has the kernel run */
 	ROLE_HELPER,   /* a package that it needs in order to run java */
+	ROLE_OPTION,   /* one that it gives to java */
 };
 
 /* It owns its text. */
@@ -40,7 +41,7 @@ struct launcher_entries {
 
 struct launcher_script {
 	char *path; /* the system's own */
-	struct launcher_entries named, assumed;
+	struct launcher_entries named, assumed, options;
 	unsigned sides;
 	uint64_t digests[BOTH_SIDES]; /* by side, if it is not certain how it runs java */
 	unsigned computed;            /* the sides on which it has more than it names */

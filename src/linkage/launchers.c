@@ -168,6 +168,8 @@ static int add_launcher(const struct launcher_search *search, struct launcher_sc
 		r = launcher_check_classes(search, parts[i]);
 	if (r >= 0 && is_whole && script && reading != READING_NAMED)
 		r = launcher_check_starts(search, script, &fresh);
+	if (r >= 0 && is_whole && script && reading != READING_NAMED)
+		r = launcher_check_exports(search, script, &fresh);
 	if (r < 0 || fresh.before.count == 0 || fresh.after.count == 0)
 		return r;
 	launcher = keep(launchers, &fresh);
@@ -210,6 +212,8 @@ static int add_script(const struct launcher_search *search, struct launcher_scri
 				script->named.items[i].role != ROLE_NAMED;
 		r = add_launcher(search, script, READING_HANDED, launchers);
 	}
+	if (r >= 0)
+		r = launcher_check_options(search, script);
 	return r < 0 ? r : launcher_check_script(search, script);
 }
 

@@ -36,6 +36,20 @@ void launchers_release(struct launchers *launchers);
 
 /* launcher-check.c: what is wrong with the entries themselves, once they have their jars. */
 
+#define NO_MAIN_CLASS "is started by a script, and has no Main-Class"
+#define TRY_IT "; try it, then use --ignore"
+
+/* The phrase for an entry that leads nowhere. */
+const char *launcher_absence(enum launcher_role role);
+/* These add a finding of the package that is being examined. */
+int launcher_report(const struct launcher_search *search, const char *origin, enum verdict verdict,
+		    struct span class, const struct failure *failure);
+int launcher_report_name(const struct launcher_search *search, const struct launcher_entry *entry,
+			 const char *why);
+int launcher_report_script(const struct launcher_search *search,
+			   const struct launcher_script *script, const char *target,
+			   enum link_error error, const char *why);
+
 /* ENTRIES may be NULL. PATH is the class path that they are on afterwards. */
 int launcher_check_jars(const struct launcher_search *search,
 			const struct launcher_entries *entries, const struct code_sources *path);
@@ -46,6 +60,18 @@ int launcher_check_needs(const struct launcher_search *search);
 /* Tells of a SCRIPT that is new or changed, and cannot be followed. */
 int launcher_check_script(const struct launcher_search *search,
 			  const struct launcher_script *script);
-/* Judges what SCRIPT starts, if that is new or if the class path of LAUNCHER loses a jar. */
+
+/* launcher-starts.c */
+
+/* Judges what SCRIPT starts, if that is uploaded or if the class path of LAUNCHER loses a jar. */
 int launcher_check_starts(const struct launcher_search *search,
 			  const struct launcher_script *script, const struct launcher *launcher);
+
+/* launcher-options.c */
+
+/* Tells of each option that SCRIPT gains or loses. */
+int launcher_check_options(const struct launcher_search *search,
+			   const struct launcher_script *script);
+/* Tells of each export that a manifest on the class path of LAUNCHER newly asks for in vain. */
+int launcher_check_exports(const struct launcher_search *search,
+			   const struct launcher_script *script, const struct launcher *launcher);

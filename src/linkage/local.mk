@@ -23,7 +23,9 @@ libcore_a_SOURCES += \
 	src/linkage/ignore.c src/linkage/ignore.h \
 	src/linkage/launcher-check.c \
 	src/linkage/launcher-entries.c src/linkage/launcher-entries.h \
+	src/linkage/launcher-options.c \
 	src/linkage/launcher-path.c src/linkage/launcher-path.h \
+	src/linkage/launcher-starts.c \
 	src/linkage/launchers.c src/linkage/launchers.h \
 	src/linkage/libraries.c src/linkage/libraries.h \
 	src/linkage/library-names.c src/linkage/library-names.h \
@@ -44,6 +46,7 @@ libcore_a_SOURCES += \
 	src/linkage/replacement.c src/linkage/replacement.h \
 	src/linkage/requirements.c src/linkage/requirements.h \
 	src/linkage/resolve.c src/linkage/resolve.h \
+	src/linkage/runtime.c src/linkage/runtime.h \
 	src/linkage/retired.c \
 	src/linkage/scope.c src/linkage/scope.h \
 	src/linkage/sight.c \

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "java/jar-path.h"
 
 struct entry_search {
 	const struct loader *before, *after;
@@ -91,6 +92,33 @@ int losses_in_services(const struct replacement *replacement, struct findings *f
 							   { .owner = span_of(lost.items[j]) },
 							   "is no longer listed as a provider",
 							   .provider = new });
+	}
+	return r;
+}
+
+static int find_entry(void *data, const struct zip_entry *entry)
+{
+	return span_equal(entry->name, *(const struct span *)data) ? -EEXIST : 0;
+}
+
+int losses_in_versions(const struct replacement *replacement, struct findings *findings)
+{
+	const struct code_source *old = replacement->old_jar, *new = replacement->new_jar;
+	bool is_still;
+	int r = manifest_is_multi_release(buffer_span(&new->manifest), &is_still);
+
+	for (size_t i = 0; r >= 0 && !is_still && i < old->classes.count; i++) {
+		struct class_entry *class = &old->classes.items[i];
+
+		if (span_starts_with(class->stored.name, JAR_VERSIONS) &&
+		    code_source_walk(new, find_entry, &class->stored.name) == -EEXIST)
+			return findings_add(
+				findings, VERDICT_BROKEN, new, class->name,
+				&(struct failure){
+					LINK_NO_CLASS,
+					{ .owner = class->name },
+					"has a version for this Java, and its jar is no longer Multi-Release",
+					.provider = new });
 	}
 	return r;
 }

@@ -10,6 +10,8 @@ int losses_in_class_path(const struct loader *before, const struct loader *after
 			 const struct code_source *jar, struct findings *findings);
 /* Adds one for each provider of a service that the new jar still has, and no longer lists. */
 int losses_in_services(const struct replacement *replacement, struct findings *findings);
+/* Adds one if the new jar has classes for later releases, and has ceased to be Multi-Release. */
+int losses_in_versions(const struct replacement *replacement, struct findings *findings);
 /* Sets *WHY to a phrase if the subject of AFTER can no longer load the libraries of BINDING. */
 int losses_of_library(const struct scope *after, const struct native_binding *binding,
 		      const char **why);

@@ -1,13 +1,7 @@
 #include "linkage/new-jdk.h"
 
-#include "base/mutex.h"
-#include "base/parallel.h"
 #include "base/text.h"
-
-/* A package may still name an older one, which no distribution has. */
-enum {
-	OLDEST_RUNTIME = 8
-};
+#include "linkage/runtime.h"
 
 /*
  * What tells a finding from the others, for the caller to free; or NULL. Of a class that is absent
@@ -61,65 +55,6 @@ static bool is_known(struct finding *finding, const struct finding *previous, co
 	       strings_search(sieve->known, class);
 }
 
-struct runtime_check {
-	struct libraries *libraries;
-	struct strings jars;
-	pthread_mutex_t mutex; /* guards the findings */
-	struct findings *out;
-};
-
-struct runtime_user {
-	struct runtime_check *check;
-	unsigned release; /* the oldest that its package accepts */
-};
-
-static int check_newest(void *data, const struct parsed_class *newest)
-{
-	const struct runtime_user *user = data;
-	_cleanup_free_ char *why = NULL;
-
-	if (newest->body.release <= user->release)
-		return 0;
-	why = text_format("needs Java %u, and its package accepts Java %u", newest->body.release,
-			  user->release);
-	LOCK_SCOPE(&user->check->mutex);
-	return why ? findings_add(
-			     user->check->out, VERDICT_BROKEN, newest->source, newest->body.name,
-			     &(struct failure){
-				     LINK_VERSION, { .owner = newest->body.name }, .why = why })
-		   : -ENOMEM;
-}
-
-static int check_runtime(void *data, size_t index)
-{
-	struct runtime_check *check = data;
-	const char *path = check->jars.items[index];
-	const struct package *owner = packages_owner(check->libraries->packages, path);
-	struct runtime_user user = { check, owner ? MAX(owner->runtime, OLDEST_RUNTIME) : 0 };
-
-	if (!owner || owner->runtime == 0)
-		return 0;
-	return subject_visit_newest(check->libraries->root, path, user.release, check_newest,
-				    &user);
-}
-
-static void runtime_check_release(struct runtime_check *check)
-{
-	strings_release(&check->jars);
-}
-
-static int check_runtimes(struct libraries *libraries, struct findings *out)
-{
-	_cleanup_(runtime_check_release) struct runtime_check check = {
-		libraries, .mutex = PTHREAD_MUTEX_INITIALIZER, out
-	};
-	int r = packages_list_jars(libraries->packages, NULL, &(struct table){ 0 }, &check.jars);
-
-	return r < 0 ? r
-		     : parallel_for(libraries->ctx, "Reading versions", check.jars.count,
-				    check_runtime, &check);
-}
-
 int new_jdk_check(struct libraries *libraries, const struct jdk_modules *new,
 		  const struct linkcheck_request *request, struct findings *out)
 {
@@ -145,7 +80,7 @@ int new_jdk_check(struct libraries *libraries, const struct jdk_modules *new,
 	if (r < 0)
 		return r;
 	findings_drop(out, is_known, &(struct sieve){ &known, &has_failed });
-	r = has_failed ? -ENOMEM : check_runtimes(libraries, out);
+	r = has_failed ? -ENOMEM : runtime_check_all(libraries, out);
 	findings_order(out);
 	return r;
 }

@@ -106,6 +106,7 @@ static void drop_package(void *data)
 
 	free(package->version);
 	strings_release(&package->depends);
+	free(package->alternatives.items);
 	strings_release(&package->suggests);
 	strings_release(&package->unread);
 	strings_release(&package->scripts);
@@ -195,6 +196,7 @@ int packages_list_jars(struct packages *packages, const uint8_t *distances,
 /* A search by breadth. */
 struct reach {
 	const struct packages *packages;
+	bool is_certain;
 	uint8_t *distances;
 	const struct package **queue;
 	size_t count;
@@ -208,40 +210,97 @@ static void reach_package(struct reach *reach, const struct package *package, un
 	reach->queue[reach->count++] = package;
 }
 
-static void reach_names(struct reach *reach, const struct strings *names, unsigned distance)
+static void reach_name(struct reach *reach, const char *name, unsigned distance)
 {
-	for (size_t i = 0; i < names->count; i++) {
-		struct span name = span_of(names->items[i]);
-		const struct package_list *providers = table_get(&reach->packages->providers, name);
-		struct package **owner =
-			names->items[i][0] == '/'
-				? table_get(&reach->packages->owners, span_of(names->items[i] + 1))
-				: NULL;
+	const struct package_list *providers =
+		table_get(&reach->packages->providers, span_of(name));
+	struct package **owner =
+		*name == '/' ? table_get(&reach->packages->owners, span_of(name + 1)) : NULL;
 
-		reach_package(reach, owner ? *owner : table_get(&reach->packages->by_name, name),
-			      distance);
-		for (size_t j = 0; providers && j < providers->members.count; j++)
-			reach_package(reach, providers->members.items[j], distance);
-	}
+	reach_package(reach, owner ? *owner : table_get(&reach->packages->by_name, span_of(name)),
+		      distance);
+	for (size_t i = 0; providers && i < providers->members.count; i++)
+		reach_package(reach, providers->members.items[i], distance);
 }
 
-uint8_t *packages_distances(const struct packages *packages, const struct package *package,
-			    enum side side)
+/* An alternative that no package stands for is of another release. */
+static bool is_open(const struct packages *packages, const struct package *package,
+		    struct alternatives choice)
 {
+	const char *known = NULL;
+
+	for (size_t i = choice.first; i < choice.end; i++) {
+		const char *name = package->depends.items[i];
+
+		if (!packages_know(packages, span_of(name)))
+			continue;
+		if (known && !streq(known, name))
+			return true;
+		known = name;
+	}
+	return false;
+}
+
+static void reach_depends(struct reach *reach, const struct package *package, unsigned distance)
+{
+	const size_t count = reach->is_certain ? package->alternatives.count : 0;
+	const struct alternatives *choices = package->alternatives.items;
+
+	for (size_t i = 0, next = 0; i < package->depends.count;)
+		if (next < count && choices[next].first == i &&
+		    is_open(reach->packages, package, choices[next++]))
+			i = choices[next - 1].end;
+		else
+			reach_name(reach, package->depends.items[i++], distance);
+}
+
+static uint8_t *find_distances(const struct packages *packages, const struct package *package,
+			       enum side side, bool is_certain)
+{
+	const struct package *own = package_on_side(package, side);
 	_cleanup_free_ const struct package **queue =
 		calloc(packages->all.count, sizeof(struct package *));
-	struct reach reach = { packages, queue ? malloc(packages->all.count) : NULL, queue, 0 };
+	struct reach reach = { packages, is_certain, queue ? malloc(packages->all.count) : NULL,
+			       queue, 0 };
 
 	if (!reach.distances)
 		return NULL;
 	memset(reach.distances, DISTANCE_UNDECLARED, packages->all.count);
 	reach_package(&reach, package, DISTANCE_OWN);
-	reach_names(&reach, &package_on_side(package, side)->depends, DISTANCE_DEPENDS);
-	reach_names(&reach, &package_on_side(package, side)->suggests, DISTANCE_SUGGESTS);
+	reach_depends(&reach, own, DISTANCE_DEPENDS);
+	for (size_t i = 0; !is_certain && i < own->suggests.count; i++)
+		reach_name(&reach, own->suggests.items[i], DISTANCE_SUGGESTS);
 	for (size_t i = 1; i < reach.count; i++)
-		reach_names(&reach, &package_on_side(queue[i], side)->depends,
-			    MAX(reach.distances[queue[i]->index] + 1U, DISTANCE_INDIRECT));
+		reach_depends(&reach, package_on_side(queue[i], side),
+			      MAX(reach.distances[queue[i]->index] + 1U, DISTANCE_INDIRECT));
 	return reach.distances;
+}
+
+uint8_t *packages_certain(const struct packages *packages, const struct package *package,
+			  enum side side)
+{
+	return find_distances(packages, package, side, true);
+}
+
+/* A package that stays has said itself that what it suggests is optional. */
+uint8_t *packages_distances(const struct packages *packages, const struct package *package,
+			    enum side side)
+{
+	_cleanup_free_ uint8_t *distances = find_distances(packages, package, side, false);
+	_cleanup_free_ uint8_t *before = NULL;
+	_cleanup_free_ uint8_t *after = NULL;
+
+	if (!distances || side == SIDE_BEFORE)
+		return TAKE_PTR(distances);
+	before = packages_certain(packages, package, SIDE_BEFORE);
+	after = packages_certain(packages, package, SIDE_AFTER);
+	if (!before || !after)
+		return NULL;
+	for (size_t i = 0; i < packages->all.count; i++)
+		if (before[i] != DISTANCE_UNDECLARED && after[i] == DISTANCE_UNDECLARED &&
+		    (package->successor || distances[i] != DISTANCE_SUGGESTS))
+			distances[i] = DISTANCE_UNDECLARED;
+	return TAKE_PTR(distances);
 }
 
 const char *packages_nearest_place(const struct packages *packages, const uint8_t *distances,

@@ -16,14 +16,21 @@ enum side {
 	BOTH_SIDES = SIDE_BEFORE | SIDE_AFTER,
 };
 
+/* Some of a package's dependencies, of which any one will do. */
+struct alternatives {
+	size_t first, end;
+};
+
 struct package {
 	const char *name;
 	size_t index;
 	bool is_described; /* its relations are known */
 	char *version;     /* or NULL */
 	unsigned runtime;  /* the oldest release of Java that it accepts, or 0 if it does not say */
+	bool needs_runtime;              /* of whatever release */
 	const struct package *successor; /* an upload that is to take its place, or NULL */
 	struct strings depends;
+	ARRAY(struct alternatives) alternatives; /* in their order */
 	struct strings suggests;
 	struct strings unread; /* the system's own paths of the files that may be scripts */
 	struct strings
@@ -84,9 +91,15 @@ enum distance {
 	DISTANCE_UNDECLARED = UINT8_MAX,
 };
 
-/* Those of all packages from PACKAGE, by their indexes, for the caller to free. NULL is -ENOMEM. */
+/*
+ * Those of all packages from PACKAGE, by their indexes, for the caller to free. NULL is -ENOMEM.
+ * One that was certain to be installed with it, and that uploads make optional, is undeclared.
+ */
 uint8_t *packages_distances(const struct packages *packages, const struct package *package,
 			    enum side side);
+/* The same for only those that are certain: they are neither suggested nor one of several. */
+uint8_t *packages_certain(const struct packages *packages, const struct package *package,
+			  enum side side);
 /* If several packages contest a path that leads to REAL, the host's path of the nearest one's file;
  * or NULL. */
 const char *packages_nearest_place(const struct packages *packages, const uint8_t *distances,

@@ -126,3 +126,12 @@ int permissions_stop_command(const struct loader *after, const char *path, unsig
 	*answer = new && !(new &S_IXOTH) && (!(sides & SIDE_BEFORE) || !old || (old & S_IXOTH));
 	return 0;
 }
+
+int permissions_lack_file(const struct loader *after, const char *path, bool *answer)
+{
+	mode_t mode;
+	int r = permissions_on(after, SIDE_AFTER, path, &mode);
+
+	*answer = mode == 0;
+	return r;
+}

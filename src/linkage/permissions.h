@@ -12,3 +12,5 @@ int permissions_check(const struct loader *after, struct findings *findings);
  * run. */
 int permissions_stop_command(const struct loader *after, const char *path, unsigned sides,
 			     bool *answer);
+/* Whether PATH leads to no known file after the uploads. */
+int permissions_lack_file(const struct loader *after, const char *path, bool *answer);

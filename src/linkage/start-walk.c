@@ -1,6 +1,7 @@
 #include "linkage/start-walk.h"
 
 #include "java/optional-marks.h"
+#include "linkage/guards.h"
 
 void start_walk_release(struct start_walk *walk)
 {
@@ -49,7 +50,7 @@ static int follow(struct start_walk *walk, struct way_node node)
 		const struct class_use *use = &uses->items[i];
 
 		walk->is_eager = use->kind == USE_ASSIGN;
-		if (!use_may_lack_class(use) && use->kind != USE_CAST)
+		if (!use_is_guarded(class, use) && use->kind != USE_CAST)
 			r = reach(walk, use->member.owner);
 	}
 	return r;

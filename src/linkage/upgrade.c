@@ -7,6 +7,7 @@
 #include "linkage/library-names.h"
 #include "linkage/losses.h"
 #include "linkage/permissions.h"
+#include "linkage/runtime.h"
 
 /* Whether classes have moved from the old jar of one replacement to the new jar of another. */
 static bool is_donor(const struct replacement *donor, const struct replacement *heir)
@@ -393,5 +394,10 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 		r = check_launchers(upgrade, &after, NULL, findings);
 	if (r >= 0)
 		r = library_names_check(&after, findings);
+	if (r >= 0)
+		r = runtime_check_upload(upgrade->view->before.libraries, upgrade->replacements,
+					 replacement, before.subject, findings);
+	if (r >= 0)
+		r = losses_in_versions(replacement, findings);
 	return r < 0 ? r : losses_in_services(replacement, findings);
 }

@@ -72,21 +72,23 @@ static bool is_runtime(struct span name, unsigned *release)
 	return true;
 }
 
-/* The oldest Java that one alternative stands for, or 0 if it does not say. REST follows its name.
+/*
+ * Whether one alternative is a Java runtime. *RELEASE is then the oldest that it stands for, or 0
+ * if it does not say. REST follows its name.
  */
-static unsigned runtime_of(struct span name, struct span rest)
+static bool read_runtime(struct span name, struct span rest, unsigned *release)
 {
 	struct span version = after(rest, before_any(rest, "0123456789"));
-	unsigned release = 0;
+	unsigned named = 0;
 
-	if (!(span_starts_with(name, "j") || span_has(name, "-j")) &&
-	    !span_starts_with(name, "openjdk"))
-		return 0;
-	if (!is_runtime(name, &release))
-		return 0;
+	if (!(span_starts_with(name, "j") || span_has(name, "-j") ||
+	      span_starts_with(name, "openjdk")) ||
+	    !is_runtime(name, &named))
+		return false;
 	if (span_contains(version, ':'))
 		span_split(&version, ':');
-	return release > 0 || span_contains(rest, '<') ? release : release_in(version);
+	*release = named > 0 || span_contains(rest, '<') ? named : release_in(version);
+	return true;
 }
 
 /* A word of one of rpm's rich dependencies, less the brackets that are not part of its name. */
@@ -109,6 +111,8 @@ static int add_item(struct packages *packages, struct package *package, enum pac
 		    enum relation relation, struct span item)
 {
 	bool is_rich = format == FORMAT_RPM && span_starts_with(item, "(");
+	const size_t first = package->depends.count;
+	struct alternatives *added;
 	unsigned oldest = 0;
 
 	while (item.size > 0) {
@@ -116,17 +120,27 @@ static int add_item(struct packages *packages, struct package *package, enum pac
 		struct span name = is_rich ? rich_name(choice)
 					   : before_any(choice, syntaxes[format].name_ends);
 		bool has_version = span_starts_with(item, ">") || span_starts_with(item, "=");
-		unsigned release = runtime_of(
-			name, is_rich && has_version ? span_slice(item, 0, MIN(item.size, 32))
-						     : after(choice, name));
+		unsigned release = 0;
 
+		package->needs_runtime |=
+			read_runtime(name,
+				     is_rich && has_version
+					     ? span_slice(item, 0, MIN(item.size, 32))
+					     : after(choice, name),
+				     &release) &&
+			relation != RELATION_PROVIDES;
 		if (name.size > 0 && packages_relate(packages, package, relation, name) < 0)
 			return -ENOMEM;
 		oldest = oldest == 0 || (release > 0 && release < oldest) ? release : oldest;
 	}
 	if (relation == RELATION_DEPENDS)
 		package->runtime = MAX(package->runtime, oldest);
-	return 0;
+	if (package->depends.count <= first + 1)
+		return 0;
+	added = ARRAY_ADD(&package->alternatives);
+	if (added)
+		*added = (struct alternatives){ first, package->depends.count };
+	return added ? 0 : -ENOMEM;
 }
 
 int relations_add(struct packages *packages, struct package *package, enum package_format format,

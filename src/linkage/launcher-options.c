@@ -1,0 +1,93 @@
+/* The options that a script gives to java, apart from its class path. */
+#include "base/text.h"
+#include "java/main-jar.h"
+#include "linkage/launchers.h"
+
+#define EXPORTS "--add-exports="
+#define OPENS "--add-opens="
+
+static bool only_allows(const char *option)
+{
+	return starts_with(option, EXPORTS) || starts_with(option, OPENS) ||
+	       starts_with(option, "--enable-native-access=");
+}
+
+int launcher_check_options(const struct launcher_search *search,
+			   const struct launcher_script *script)
+{
+	const bool is_followed = (script->sides & SIDE_AFTER) && !script->digests[SIDE_AFTER];
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && is_followed && i < script->options.count; i++) {
+		const struct launcher_entry *option = &script->options.items[i];
+
+		if (option->sides == SIDE_BEFORE ||
+		    (option->sides == SIDE_AFTER && !only_allows(option->target)))
+			r = launcher_report_script(search, script, option->target, LINK_NO_CLASS,
+						   option->sides == SIDE_BEFORE
+							   ? "is no longer given to java" TRY_IT
+							   : "is newly given to java" TRY_IT);
+	}
+	return r;
+}
+
+/* What is open is exported too. */
+static int list_grants(const struct launcher_script *script, enum side side, struct strings *grants)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < script->named.count; i++) {
+		const struct launcher_entry *entry = &script->named.items[i];
+
+		if (entry->role == ROLE_STARTED && entry_jar(entry, side))
+			r = main_jar_options(buffer_span(&entry_jar(entry, side)->manifest),
+					     grants);
+	}
+	for (size_t i = 0; r >= 0 && i < script->options.count; i++)
+		if (script->options.items[i].sides & side)
+			r = strings_add(grants, script->options.items[i].target);
+	for (size_t i = 0, count = grants->count; r >= 0 && i < count; i++)
+		if (starts_with(grants->items[i], OPENS))
+			r = strings_take(grants, text_format(EXPORTS "%s",
+							     grants->items[i] + strlen(OPENS)));
+	strings_sort(grants);
+	return r;
+}
+
+/* The exports that the manifests of PATH ask for, and that SCRIPT does not bring about. */
+static int list_lacking(const struct launcher_script *script, enum side side,
+			const struct code_sources *path, struct strings *lacking)
+{
+	_cleanup_strings_ struct strings wanted = { 0 };
+	_cleanup_strings_ struct strings grants = { 0 };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && (script->sides & side) && i < path->count; i++)
+		r = main_jar_options(buffer_span(&path->items[i]->manifest), &wanted);
+	if (r >= 0 && wanted.count > 0)
+		r = list_grants(script, side, &grants);
+	for (size_t i = 0; r >= 0 && i < wanted.count; i++)
+		if (starts_with(wanted.items[i], EXPORTS) &&
+		    !strings_search(&grants, wanted.items[i]))
+			r = strings_add(lacking, wanted.items[i]);
+	strings_sort(lacking);
+	return r;
+}
+
+int launcher_check_exports(const struct launcher_search *search,
+			   const struct launcher_script *script, const struct launcher *launcher)
+{
+	_cleanup_strings_ struct strings before = { 0 };
+	_cleanup_strings_ struct strings after = { 0 };
+	int r = list_lacking(script, SIDE_AFTER, &launcher->after, &after);
+
+	if (r >= 0 && after.count > 0 &&
+	    script->digests[SIDE_BEFORE] == script->digests[SIDE_AFTER])
+		r = list_lacking(script, SIDE_BEFORE, &launcher->before, &before);
+	for (size_t i = 0; r >= 0 && i < after.count; i++)
+		if (!strings_search(&before, after.items[i]))
+			r = launcher_report_script(
+				search, script, after.items[i], LINK_ILLEGAL_ACCESS,
+				"is in a manifest, which counts only for the jar of java -jar");
+	return r;
+}
