@@ -174,6 +174,16 @@ fuzz() {
 	# shellcheck disable=SC2016
 	printf '%s\n' '#!/bin/sh' 'V=1; J="$D/a-${V}.jar" # c' "java -jar -Xss1m \\" ' "$J"' 'run_jar b' \
 		'CP=$(build-classpath a/b c):/usr/share/java/d/e.jar' >seeds/a
+	cat >seeds/b <<-'EOF'
+		#!/bin/sh
+		set -eu
+		cd /usr/share/a
+		for j in lib/*.jar b.jar; do P=${P:+$P:}$j; done
+		if [ -z "${O:-}" ]; then O='-Xmx1g -Da=b'; elif test "$O" = x; then exit 1; else export O; fi
+		[ -n "$P" ] && CLASSPATH=$P exec java $O --add-opens m/p=ALL-UNNAMED p.Main "$@" || exit
+	EOF
+	printf '%s\n' '. /usr/lib/java-wrappers/java-wrappers.sh' 'find_java_runtime java8' 'find_jars a b' 'run_java p.Main' >seeds/c
+	printf '%s\n' '. /usr/share/java-utils/java-functions' 'MAIN_CLASS=p.Main' 'set_jvm' 'set_classpath a/b' 'run' >seeds/d
 	fuzz script 50000
 }
 

@@ -128,7 +128,8 @@ pom() {
 
 @test "what is used only under a guard, or in an annotation, is suggested, and the JVM does without it" {
 	java_jar guarded.jar 'Main=@one.Note class Main { public static void main(String[] a) {
-			try { new Helper().go(); one.One.f(); } catch (NoClassDefFoundError e) {} } }' \
+			try { one.One.f(); } catch (NoClassDefFoundError e) {} Extra.go(); } }' \
+		'Extra=class Extra { static void go() { try { new Helper().go(); } catch (NoClassDefFoundError e) {} } }' \
 		'Helper=class Helper { void go() { Deep.go(); } }' 'Deep=class Deep extends two.Two { static void go() {} }'
 	relations_are 'suggests libone,suggests libtwo' guarded.jar
 	java -XX:TieredStopAtLevel=1 -cp guarded.jar Main
@@ -136,6 +137,14 @@ pom() {
 	merge_jars both.jar guarded.jar other.jar
 	relations_are 'suggests libone,depends libtwo' both.jar
 	throws NoClassDefFoundError -cp both.jar Other
+}
+
+@test "a main class that catches the error around its own program is no guard" {
+	java_jar tool.jar 'Main=class Main { public static void main(String[] a) {
+			try { Work.go(); } catch (Throwable e) { e.printStackTrace(); System.exit(1); } } }' \
+		'Work=class Work { static void go() { two.Two.f(); } }'
+	relations_are 'depends libtwo' tool.jar
+	throws NoClassDefFoundError -cp tool.jar Main
 }
 
 @test "the host of a jar's plug-ins is suggested, unless other code uses it too" {

@@ -8,28 +8,6 @@ load linkage
 load repo
 load transition
 
-# put_tool LINE...: a package tool, whose script says ROOT before each path. Its jar uses both classes of lib.
-put_tool() {
-	rm -f pool/{app,far,calm,bundle}_*
-	put_script tool "${place:-/usr/bin/tool}" "${@//ROOT/}"
-	printf '%s\n' '#!/bin/bash' "${@//ROOT/$PWD/root}" >judge
-	put tool /usr/share/java/tool-1.jar "${jar:-$BATS_FILE_TMPDIR/app.jar}"
-	put tool /usr/share/java/tool.jar '->tool-1.jar'
-}
-
-fails() {
-	run bash judge
-	assert_contains "$output" "$1"
-	((status != 0))
-}
-
-# The class lib.Gone moves to a jar of its own.
-upload_split() {
-	put_library 1 kept.jar
-	put lib /usr/share/java/gone.jar gone.jar
-	package new lib 2 dep
-}
-
 @test "variables, loops and patterns lead to jars, in a script at any place" {
 	while IFS=' ' read -r place lost text; do
 		put_tool "$text"
@@ -191,7 +169,7 @@ upload_split() {
 		tool tool@|main class App|D=$(dirname $J); java -cp $D/tool.jar:$D/lib.jar App
 		tool tool@|main class Ap|java -cp $J/tool.jar:$J/lib.jar $(echo A)p
 		tool lib.Kept|lib/Kept|java -cp $J/tool.jar App
-		tool lib.Kept|lib/Kept|test -f $J/lib.jar && java -cp $J/tool.jar App
+		tool tool@|lib/Kept|test -f $J/lib.jar && java -cp $J/tool.jar App
 		tool App|main class App|CLASSPATH=$J/tool.jar:$J/lib.jar; java -cp /usr App
 		tool Ap|main class Ap|java -cp $J/tool.jar:$J/lib.jar Ap
 		tool App|main class App|java -cp $J/tool-2.jar:$J/lib.jar App

@@ -64,3 +64,25 @@ put_script() {
 	chmod +x script
 	put "$1" "$2" script
 }
+
+# put_tool LINE...: a package tool, whose script says ROOT before each path. Its jar uses both classes of lib.
+put_tool() {
+	rm -f pool/{app,far,calm,bundle}_*
+	put_script tool "${place:-/usr/bin/tool}" "${@//ROOT/}"
+	printf '%s\n' '#!/bin/bash' "${@//ROOT/$PWD/root}" >judge
+	put tool /usr/share/java/tool-1.jar "${jar:-$BATS_FILE_TMPDIR/app.jar}"
+	put tool /usr/share/java/tool.jar '->tool-1.jar'
+}
+
+# fails TEXT: that script does, with TEXT in what it prints.
+fails() {
+	if bash judge >said 2>&1; then return 1; fi
+	assert_contains "$(<said)" "$1"
+}
+
+# The class lib.Gone moves to a jar of its own.
+upload_split() {
+	put_library 1 kept.jar
+	put lib /usr/share/java/gone.jar gone.jar
+	package new lib 2 dep
+}

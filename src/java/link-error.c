@@ -26,6 +26,7 @@ const char *link_error_name(enum link_error error)
 		[LINK_NO_MODULE] = "FindException",
 		[LINK_RESOLUTION] = "ResolutionException",
 		[LINK_LAYER] = "LayerInstantiationException",
+		[LINK_UNKNOWN] = "-",
 	};
 
 	return names[error];

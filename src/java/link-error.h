@@ -25,6 +25,7 @@ enum link_error {
 	LINK_NO_MODULE,
 	LINK_RESOLUTION,
 	LINK_LAYER,
+	LINK_UNKNOWN, /* only a run tells */
 	LINK_ERROR_COUNT,
 };
 

@@ -61,7 +61,7 @@ static bool is_kind(struct span kind)
 {
 	bool is_known = false;
 
-	for (enum link_error error = LINK_NO_CLASS; error < LINK_ERROR_COUNT; error++)
+	for (enum link_error error = LINK_NO_CLASS; error < LINK_UNKNOWN; error++)
 		is_known |= matches(kind, link_error_name(error));
 	for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
 		is_known |= matches(kind, verdict_name(verdict));
@@ -188,8 +188,9 @@ char *override_of(const struct finding *finding, const char *package)
 		*dot = '\0';
 	append_word(&line, package ? package : path_name(finding->jar), ": ");
 	append_word(&line,
-		    by_remedy || dot ? verdict_name(finding->verdict)
-				     : link_error_name(finding->error),
+		    by_remedy || dot || finding->error == LINK_UNKNOWN
+			    ? verdict_name(finding->verdict)
+			    : link_error_name(finding->error),
 		    " ");
 	append_word(&line, target, dot ? ".*" : "");
 	return line.failed ? NULL : (char *)TAKE_PTR(line.data);

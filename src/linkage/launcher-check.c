@@ -194,18 +194,19 @@ static int is_misplaced(const struct launcher_search *search, const struct launc
 			bool *answer)
 {
 	const struct launcher_source *source = search->source;
-	bool is_news = entry->sides == SIDE_AFTER, is_elsewhere = false;
+	bool has_left = false, is_elsewhere = false;
 
 	for (size_t i = 0; i < source->scripts.count; i++) {
 		const struct launcher_script *script = &source->scripts.items[i];
 
-		is_news |= script->sides == SIDE_BEFORE && streq(script->path, entry->target);
+		has_left |= script->sides == SIDE_BEFORE && streq(script->path, entry->target);
 		is_elsewhere |= script->sides == SIDE_AFTER &&
 				!path_is_public_command(span_of(script->path)) &&
 				streq(path_name(script->path), path_name(entry->target));
 	}
-	return is_news && is_elsewhere ? permissions_lack_file(search->after, entry->target, answer)
-				       : 0;
+	return (has_left || entry->sides == SIDE_AFTER) && is_elsewhere
+		       ? permissions_lack_file(search->after, entry->target, has_left, answer)
+		       : 0;
 }
 
 /* Whether one of the packages within DISTANCES, or of all if those are NULL, is or brings HELPER.
@@ -276,7 +277,7 @@ int launcher_check_script(const struct launcher_search *search,
 		return 0;
 	target = text_format("%s@%08" PRIx32, path_name(script->path), (uint32_t)digest);
 	return target ? launcher_report_script(
-				search, script, target, LINK_NO_CLASS,
+				search, script, target, LINK_UNKNOWN,
 				script->sides == BOTH_SIDES
 					? "is changed, and only a run tells its class path" TRY_IT
 					: "is new, and only a run tells its class path" TRY_IT)

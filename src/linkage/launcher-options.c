@@ -23,7 +23,7 @@ int launcher_check_options(const struct launcher_search *search,
 
 		if (option->sides == SIDE_BEFORE ||
 		    (option->sides == SIDE_AFTER && !only_allows(option->target)))
-			r = launcher_report_script(search, script, option->target, LINK_NO_CLASS,
+			r = launcher_report_script(search, script, option->target, LINK_UNKNOWN,
 						   option->sides == SIDE_BEFORE
 							   ? "is no longer given to java" TRY_IT
 							   : "is newly given to java" TRY_IT);

@@ -43,21 +43,24 @@ static int find_permissions(const struct packages *packages, bool is_on_disk, co
 	return r;
 }
 
-/* *OUT is 0 if PATH leads to no file that is known on that SIDE, and else has S_IFREG. */
-static int permissions_on(const struct loader *after, enum side side, const char *path, mode_t *out)
+/*
+ * Looks among the files of those SIDES, by the links of the later one. *OUT is 0 if PATH leads to
+ * none that is known, and else has S_IFREG.
+ */
+static int permissions_on(const struct loader *after, unsigned sides, const char *path, mode_t *out)
 {
 	const struct libraries *libraries = after->libraries;
 	_cleanup_free_ char *real = NULL;
-	int r = root_resolve(side == SIDE_AFTER ? &after->replacements->root : libraries->root,
+	int r = root_resolve(sides & SIDE_AFTER ? &after->replacements->root : libraries->root,
 			     path, &real);
 
 	*out = 0;
 	if (r == -ENOMEM)
 		return r;
 	path = r < 0 ? path : root_inside(libraries->root, real);
-	r = side == SIDE_AFTER ? find_permissions(after->replacements->uploads, false, path, out)
+	r = sides & SIDE_AFTER ? find_permissions(after->replacements->uploads, false, path, out)
 			       : 0;
-	return r < 0 || *out
+	return r < 0 || *out || !(sides & SIDE_BEFORE)
 		       ? r
 		       : find_permissions(libraries->packages, !libraries->root->tree, path, out);
 }
@@ -121,16 +124,17 @@ int permissions_stop_command(const struct loader *after, const char *path, unsig
 	mode_t old, new;
 
 	if (permissions_on(after, SIDE_BEFORE, path, &old) < 0 ||
-	    permissions_on(after, SIDE_AFTER, path, &new) < 0)
+	    permissions_on(after, BOTH_SIDES, path, &new) < 0)
 		return -ENOMEM;
 	*answer = new && !(new &S_IXOTH) && (!(sides & SIDE_BEFORE) || !old || (old & S_IXOTH));
 	return 0;
 }
 
-int permissions_lack_file(const struct loader *after, const char *path, bool *answer)
+int permissions_lack_file(const struct loader *after, const char *path, bool is_replaced,
+			  bool *answer)
 {
 	mode_t mode;
-	int r = permissions_on(after, SIDE_AFTER, path, &mode);
+	int r = permissions_on(after, is_replaced ? SIDE_AFTER : BOTH_SIDES, path, &mode);
 
 	*answer = mode == 0;
 	return r;

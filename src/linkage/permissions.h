@@ -12,5 +12,7 @@ int permissions_check(const struct loader *after, struct findings *findings);
  * run. */
 int permissions_stop_command(const struct loader *after, const char *path, unsigned sides,
 			     bool *answer);
-/* Whether PATH leads to no known file after the uploads. */
-int permissions_lack_file(const struct loader *after, const char *path, bool *answer);
+/* Whether PATH leads to no known file after the uploads. The old one is gone if its package
+ * IS_REPLACED. */
+int permissions_lack_file(const struct loader *after, const char *path, bool is_replaced,
+			  bool *answer);

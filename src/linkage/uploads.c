@@ -246,6 +246,12 @@ static int mark_moved(struct pairing *pairing)
 	return 0;
 }
 
+/* Then even a jar that stays as it is has to be judged. PACKAGE may be NULL. */
+static bool accepts_other_runtime(const struct package *package)
+{
+	return package && package->successor && package->successor->runtime != package->runtime;
+}
+
 /* Either of the two may be NULL. */
 static int add_replacement(struct pairing *pairing, const struct upload_file *old,
 			   const struct upload_file *new)
@@ -259,8 +265,8 @@ static int add_replacement(struct pairing *pairing, const struct upload_file *ol
 	struct replacement *added;
 	int r;
 
-	if (old && new && !is_moved && streq(old->real, new->real) &&
-	    identity_equal(&old->identity, &new->identity))
+	if (old && new && !is_moved && !accepts_other_runtime(owner) &&
+	    streq(old->real, new->real) && identity_equal(&old->identity, &new->identity))
 		return 0;
 	r = replacements_add_side(pairing->replacements, pairing->old.libraries,
 				  old ? old->real : NULL, &pairing->after, new ? new->real : NULL);

@@ -31,4 +31,5 @@ jvmdb_repo_LDADD = $(LDADD) $(ARCHIVE_LIBS)
 FRAGMENTS += mk/repo.mk
 dist_man_MANS += docs/man/jvmdb-repo.1 docs/man/jvmdb-transition.1 docs/man/packages.db.5
 EXTRA_DIST += tests/archive.bash tests/repo.bash tests/repo-index.bats tests/repo-queries.bats \
-	tests/repo-new-jdk.bats tests/repo-packaging.bats tests/repo-scripts.bats tests/repo-transition.bats tests/transition.bash
+	tests/repo-declared.bats tests/repo-launch.bats tests/repo-new-jdk.bats tests/repo-packaging.bats \
+	tests/repo-scripts.bats tests/repo-transition.bats tests/transition.bash
