@@ -51,5 +51,5 @@ bool path_may_name_jars(struct span path)
 	return path_is_command(path) || path_is_configuration(path) ||
 	       ((!span_contains(path_last_part(path), '.') || path_has_script_suffix(path)) &&
 		!span_has(path, "share/doc/") && !span_has(path, "/examples/") &&
-		!span_has(path, "/tests/"));
+		!span_has(path, "/tests/") && !span_starts_with(path, "usr/src/"));
 }

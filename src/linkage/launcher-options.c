@@ -79,10 +79,14 @@ int launcher_check_exports(const struct launcher_search *search,
 {
 	_cleanup_strings_ struct strings before = { 0 };
 	_cleanup_strings_ struct strings after = { 0 };
-	int r = list_lacking(script, SIDE_AFTER, &launcher->after, &after);
+	const bool is_alike = script->digests[SIDE_BEFORE] == script->digests[SIDE_AFTER];
+	int r;
 
-	if (r >= 0 && after.count > 0 &&
-	    script->digests[SIDE_BEFORE] == script->digests[SIDE_AFTER])
+	/* Such a script is a finding already, and may well give them. */
+	if (!is_alike && script->digests[SIDE_AFTER])
+		return 0;
+	r = list_lacking(script, SIDE_AFTER, &launcher->after, &after);
+	if (r >= 0 && after.count > 0 && is_alike)
 		r = list_lacking(script, SIDE_BEFORE, &launcher->before, &before);
 	for (size_t i = 0; r >= 0 && i < after.count; i++)
 		if (!strings_search(&before, after.items[i]))
