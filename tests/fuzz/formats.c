@@ -261,6 +261,7 @@ static void fuzz_command(struct span input)
 	java_command_words(&command, &argv);
 }
 
+/* An option is kept as it is written, since it is only compared. */
 static void fuzz_script(struct span input)
 {
 	_cleanup_buffer_ struct buffer words = { 0 };
@@ -269,7 +270,8 @@ static void fuzz_script(struct span input)
 
 	start_script_read(span_of(input.size % 2 ? "/bin/a" : "/etc/a"), input, &words);
 	for (struct span rest = buffer_span(&words); script_words_next(&rest, &kind, &text);)
-		if (span_has(text, "/../") || span_starts_with(text, "../") ||
+		if ((kind != SCRIPT_OPTION &&
+		     (span_has(text, "/../") || span_starts_with(text, "../"))) ||
 		    span_contains(text, '\0') || (kind == SCRIPT_COMPUTED) != (text.size == 0) ||
 		    ((kind == SCRIPT_JAR || kind == SCRIPT_PATH_JAR || kind == SCRIPT_STARTED_JAR ||
 		      kind == SCRIPT_BOOT_JAR) &&
