@@ -99,12 +99,11 @@ int runtime_check_upload(const struct libraries *libraries, const struct replace
 {
 	const struct package *owner = replacement->owner;
 	const struct parsed_class *preview = find_preview(&replacement->new_subject);
-	const unsigned before =
-		accepted_by(packages_owner(libraries->packages, replacement->old->path));
 	struct runtime_user user = {
 		&(struct runtime_check){ .mutex = PTHREAD_MUTEX_INITIALIZER, out },
 		accepted_by(owner ? owner->successor : NULL), .jar = replacement->new_jar
 	};
+	unsigned before;
 	int r = 0;
 
 	if (preview && preview->body.release == libraries->jdk->release && !find_preview(old))
@@ -114,6 +113,7 @@ int runtime_check_upload(const struct libraries *libraries, const struct replace
 						       .why = "needs java --enable-preview" });
 	if (user.release == 0 || replacement->is_removed)
 		return 0;
+	before = accepted_by(packages_owner(libraries->packages, replacement->old->path));
 	if (!replacement->place && before > 0 && before <= user.release)
 		r = subject_visit_newest(libraries->root, replacement->old->path, user.release,
 					 note_known, &user);
