@@ -81,16 +81,16 @@ static int add_path(const struct dry_run *run, enum script_word kind, const char
 		    struct script_words *words)
 {
 	_cleanup_free_ char *whole =
-		text_replace(strdup(path), *DRY_STAR, strchr(path, ':') ? '*' : *DRY_STAR);
+		text_replace(strdup(path), *DRY_STAR, *(strchr(path, ':') ? "*" : DRY_STAR));
 	_cleanup_strings_ struct strings entries = { 0 };
 	int r = whole ? strings_add_split(&entries, whole, ':') : -ENOMEM;
 
 	strings_sort(&entries);
 	for (size_t i = 0; r >= 0 && i < entries.count; i++) {
 		const bool is_second = strchr(entries.items[i], *DRY_SECOND);
+		const char *marks = is_second ? DRY_SECOND DRY_FIRST : DRY_FIRST DRY_SECOND;
 		_cleanup_free_ char *twin =
-			text_replace(strdup(entries.items[i]), is_second ? *DRY_SECOND : *DRY_FIRST,
-				     is_second ? *DRY_FIRST : *DRY_SECOND);
+			text_replace(strdup(entries.items[i]), marks[0], marks[1]);
 
 		if (!twin || !strings_search(&entries, twin))
 			return twin ? -ENOTSUP : -ENOMEM;
