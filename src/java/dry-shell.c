@@ -61,7 +61,7 @@ const char *dry_shell_getenv(const struct dry_shell *shell, const char *name)
 	return variable && variable->is_exported ? variable->value : NULL;
 }
 
-/* These change how words are split, and which java is found. */
+/* IFS and PATH change how words are split, and which java is found. */
 int dry_shell_set(struct dry_shell *shell, struct span name, const char *value)
 {
 	struct variable *variable = table_intern(&shell->variables, name, sizeof(*variable));

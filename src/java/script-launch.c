@@ -53,7 +53,8 @@ static int add_option(struct script_words *words, const char *word)
 						: script_words_add(words, SCRIPT_OPTION, word);
 }
 
-/* What is relative to the user's directory is not there. The JVM knows no pattern but a lone star.
+/*
+ * What is relative to the user's directory is not there. The JVM knows no pattern but a lone star.
  */
 static int add_entry(const struct dry_run *run, enum script_word kind, const char *entry,
 		     struct script_words *words)

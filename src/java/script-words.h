@@ -52,7 +52,8 @@ int script_words_add_executed(struct script_words *words, const char *path);
 /* VALUE is part of a class path: a jar, a directory, or a directory and a star. */
 int script_words_add_entry(struct script_words *words, enum script_word kind, const char *value);
 
-/* Appends to LINES. WORDS are all that a script may mean, and LAUNCH those of its dry run or NULL.
+/*
+ * Appends to LINES. WORDS are all that a script may mean, and LAUNCH those of its dry run or NULL.
  */
 int script_words_write(struct script_words *words, struct script_words *launch,
 		       struct buffer *lines);

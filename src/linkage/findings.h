@@ -37,8 +37,10 @@ enum verdict {
 	VERDICT_COUNT,
 };
 
-/* A method that a class cannot run, or a provider that does not fit, which is a break only if
- * something calls it. */
+/*
+ * A method that a class cannot run, or a provider that does not fit, which is a break only if
+ * something calls it.
+ */
 struct open_call {
 	struct call_keys keys;         /* a call_key() for each class that it can be called on */
 	const char *jdk_module;        /* that declares it, or NULL */

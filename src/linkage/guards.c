@@ -79,7 +79,8 @@ static int reach(void *data, struct span name)
 		       : table_put(search->required, name, (void *)search->from);
 }
 
-/* Reflection loads the types of a class's members, and the verifier may load both sides of a use.
+/*
+ * Reflection loads the types of a class's members, and the verifier may load both sides of a use.
  */
 static int visit_unguarded(const struct parsed_class *class, class_ref_fn *visit, void *data)
 {

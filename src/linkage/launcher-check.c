@@ -97,7 +97,8 @@ static int judge_entry(const struct launcher_search *search, const struct launch
 	return 0;
 }
 
-/* Counts the entries from *NEXT on that have its origin. One target may be there in several roles.
+/*
+ * Counts the entries from *NEXT on that have its origin. One target may be there in several roles.
  */
 static int count_name(const struct launcher_search *search, const struct launcher_entries *entries,
 		      size_t *next, struct name_count *count)
@@ -148,7 +149,8 @@ static bool is_excused(const struct launcher_search *search, const struct launch
 	       code_sources_contain(path, replacement->new_jar);
 }
 
-/* A script may well try a name that is not there. A pattern has to keep some jar, and a name all.
+/*
+ * A script may well try a name that is not there. A pattern has to keep some jar, and a name all.
  */
 int launcher_check_jars(const struct launcher_search *search,
 			const struct launcher_entries *entries, const struct code_sources *path)
@@ -209,7 +211,8 @@ static int is_misplaced(const struct launcher_search *search, const struct launc
 		       : 0;
 }
 
-/* Whether one of the packages within DISTANCES, or of all if those are NULL, is or brings HELPER.
+/*
+ * Whether one of the packages within DISTANCES, or of all if those are NULL, is or brings HELPER.
  */
 static bool has_helper(const struct packages *packages, const uint8_t *distances, enum side side,
 		       const char *helper)

@@ -31,7 +31,9 @@ enum part {
 int launcher_open_entries(const struct launcher_search *search, struct launcher_entries *entries);
 /* Puts on the path the private jars of the directories that the program reads whole. */
 int launcher_mark_directories(const struct launcher_search *search);
-/* Fills in both paths of LAUNCHER, and finds on them the classes that PARTS name. A part may be
- * NULL. */
+/*
+ * Fills in both paths of LAUNCHER, and finds on them the classes that PARTS name. A part may be
+ * NULL.
+ */
 int launcher_make_paths(const struct launcher_search *search, struct launcher_entries *const *parts,
 			struct launcher *launcher);

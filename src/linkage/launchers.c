@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 
-/* Which jars a script is taken to have. Each reading is judged by itself, so that none hides a
- * loss. */
+/*
+ * Which jars a script is taken to have. Each reading is judged by itself, so that none hides a
+ * loss.
+ */
 enum reading {
 	READING_NAMED,   /* all that it names */
 	READING_HANDED,  /* only those that it is seen to hand to java */

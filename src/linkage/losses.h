@@ -4,8 +4,10 @@
 #include "linkage/findings.h"
 #include "linkage/natives.h"
 
-/* Adds a finding for each entry of the Class-Path of JAR that led to an old jar, and leads nowhere
- * AFTER. */
+/*
+ * Adds a finding for each entry of the Class-Path of JAR that led to an old jar, and leads nowhere
+ * AFTER.
+ */
 int losses_in_class_path(const struct loader *before, const struct loader *after,
 			 const struct code_source *jar, struct findings *findings);
 /* Adds one for each provider of a service that the new jar still has, and no longer lists. */

@@ -100,7 +100,9 @@ uint8_t *packages_distances(const struct packages *packages, const struct packag
 /* The same for only those that are certain: they are neither suggested nor one of several. */
 uint8_t *packages_certain(const struct packages *packages, const struct package *package,
 			  enum side side);
-/* If several packages contest a path that leads to REAL, the host's path of the nearest one's file;
- * or NULL. */
+/*
+ * If several packages contest a path that leads to REAL, the host's path of the nearest one's file;
+ * or NULL.
+ */
 const char *packages_nearest_place(const struct packages *packages, const uint8_t *distances,
 				   const char *real);

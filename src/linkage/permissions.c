@@ -9,7 +9,8 @@
 /* A packaged program is for every user, so only what a mode gives to all of them counts. */
 #define ALL_PERMISSIONS (S_IROTH | S_IXOTH)
 
-/* Sets *MODE to 0 if nothing is known of PATH. The packages of a machine have theirs on the disk.
+/*
+ * Sets *MODE to 0 if nothing is known of PATH. The packages of a machine have theirs on the disk.
  */
 static int find_mode(const struct packages *packages, bool is_on_disk, struct span path,
 		     mode_t *mode)

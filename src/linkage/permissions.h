@@ -8,11 +8,15 @@
 
 /* Adds a finding for each library or script of the uploads that newly lacks a permission. */
 int permissions_check(const struct loader *after, struct findings *findings);
-/* Whether the file at the system's own PATH, which a command runs on those SIDES, newly cannot be
- * run. */
+/*
+ * Whether the file at the system's own PATH, which a command runs on those SIDES, newly cannot be
+ * run.
+ */
 int permissions_stop_command(const struct loader *after, const char *path, unsigned sides,
 			     bool *answer);
-/* Whether PATH leads to no known file after the uploads. The old one is gone if its package
- * IS_REPLACED. */
+/*
+ * Whether PATH leads to no known file after the uploads. The old one is gone if its package
+ * IS_REPLACED.
+ */
 int permissions_lack_file(const struct loader *after, const char *path, bool is_replaced,
 			  bool *answer);

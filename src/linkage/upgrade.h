@@ -18,7 +18,8 @@ struct jar_change {
 	struct new_needs needs;
 };
 
-/* Its owner sets the first two, which it borrows. It must not move. Threads may share it once open.
+/*
+ * Its owner sets the first two, which it borrows. It must not move. Threads may share it once open.
  */
 struct upgrade {
 	const struct view *view;

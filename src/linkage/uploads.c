@@ -147,7 +147,8 @@ static size_t count_shared(const struct upload_file *old, const struct upload_fi
 	return count;
 }
 
-/* Where the links of several old jars lead to one NEW jar, it replaces the one that it has most of.
+/*
+ * Where the links of several old jars lead to one NEW jar, it replaces the one that it has most of.
  */
 static int pair_if_closer(struct pairing *pairing, struct upload_file *old, struct upload_file *new)
 {

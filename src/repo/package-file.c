@@ -129,7 +129,8 @@ static int add_entry(struct reading *reading, struct archive *archive, struct ar
 			    archive, &is_read);
 }
 
-/* DESCRIPTION names the member that has it, or is NULL. With HAS_FILES, the others are installed.
+/*
+ * DESCRIPTION names the member that has it, or is NULL. With HAS_FILES, the others are installed.
  */
 static int read_members(struct reading *reading, struct input *input, int format,
 			const char *description, bool has_files)

@@ -51,7 +51,8 @@ static unsigned release_in(struct span text)
 	return release;
 }
 
-/* Whether it is made of such words as default-jre-headless, java8-runtime and java-17-openjdk are.
+/*
+ * Whether it is made of such words as default-jre-headless, java8-runtime and java-17-openjdk are.
  */
 static bool is_runtime(struct span name, unsigned *release)
 {
