@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# jvmdb transition, for what a package declares: its libraries and its runtime.
+# jvmdb transition, for what a package declares: its libraries, its runtime and its resources.
 # shellcheck disable=SC2016,SC2034,SC2154
 
 load helpers
@@ -116,4 +116,34 @@ lacks() {
 	package new tool 2
 	breaks 'tool Which'
 	throws InternalError -cp plain.jar Which
+}
+
+# upload_texts JAR: it takes the place of tool.jar, and data.jar goes beside it.
+upload_texts() {
+	put tool /usr/share/java/tool.jar "$1"
+	put tool /usr/share/java/data.jar data.jar
+	package new tool 2
+}
+
+@test "a jar has to keep its resources within reach, unless they go with some of its classes" {
+	java_jar less.jar 'Texts=package t; class Texts { public static void main(String[] a) { java.util.ResourceBundle.getBundle("t.words"); } }'
+	java_jar bare.jar 'Old=package t; class Old {}'
+	merge_jars code.jar less.jar bare.jar
+	make_jar data.jar t/words.properties=a=b t/zoo.png=x
+	cp code.jar whole.jar
+	for entry in LICENSE=x t/package.html=x t/zoo.png=x t/words.properties=a=b; do add_entries whole.jar $entry; done
+	put tool /usr/share/java/tool.jar whole.jar
+	package pool tool 1
+	for lost in code.jar:zoo.png less.jar:words.properties; do
+		upload_texts "${lost%:*}"
+		breaks "tool t/${lost#*:}"
+		throws MissingResourceException -cp root/usr/share/java/tool.jar t.Texts
+	done
+	add_entries code.jar 'META-INF/MANIFEST.MF=Class-Path: data.jar\n'
+	add_entries less.jar t/words.properties=a=b
+	for jar in code.jar less.jar; do
+		upload_texts $jar
+		breaks ''
+		java -cp root/usr/share/java/tool.jar t.Texts
+	done
 }

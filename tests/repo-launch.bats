@@ -18,7 +18,7 @@ judge_edits() {
 		put_tool "J=ROOT/usr/share/java; $new"
 		package new tool 2 lib
 		breaks "$found"
-		if [[ $found ]]; then fails "$said"; else bash judge; fi
+		if [[ $found ]]; then fails "$said"; else bash judge "${arguments[@]}"; fi
 	done
 }
 
@@ -38,7 +38,7 @@ judge_edits() {
 
 @test "a script is taken to run with no arguments, and with no variables of its own set" {
 	judge_edits 'java -cp $J/tool.jar:$J/lib.jar App' <<-'EOF'
-		||P=$J/tool.jar; if [ -z "$OWN_LIB" ]; then P=$P:$J/lib.jar; fi; java -cp $P App "$@"
+		||P=$J/tool.jar; if [ -z "$OWN_LIB" ]; then P=$P:$J/lib.jar; fi; java -cp $P App
 		tool lib.Kept|lib/|P=$J/tool.jar; if [ -n "$OWN_LIB" ]; then P=$P:$J/lib.jar; fi; java -cp $P App
 		tool lib.Kept|lib/|P=$J/tool.jar; [ "$OWN_LIB" = yes ] && P=$P:$J/lib.jar; java -cp $P App
 		||java -cp ${OWN_PATH:-$J/tool.jar:$J/lib.jar} App
@@ -57,13 +57,73 @@ judge_edits() {
 
 @test "an option that may stop the JVM, or change what it finds, does not pass when it is new" {
 	judge_edits 'java -cp $J/tool.jar:$J/lib.jar App' <<-'EOF'
-		||java -Xmx256m -ea -Dtool.home=/usr --add-opens java.base/java.lang=ALL-UNNAMED -cp $J/tool.jar:$J/lib.jar App
+		||java -server --add-opens java.base/java.lang=ALL-UNNAMED -cp $J/tool.jar:$J/lib.jar App
 		tool -XX:+UseNoSuchGC|Unrecognized|java -XX:+UseNoSuchGC -cp $J/tool.jar:$J/lib.jar App
 		tool --add-modules=java.xml.bind|not found|java --add-modules java.xml.bind -cp $J/tool.jar:$J/lib.jar App
+		tool --add-opens=java.base/java.lang|Unable to parse|java --add-opens java.base/java.lang -cp $J/tool.jar:$J/lib.jar App
+		tool -Xms2g|larger value|java -Xms2g -Xmx1g -cp $J/tool.jar:$J/lib.jar App
+		tool -Xss100k|too small|java -Xss100k -cp $J/tool.jar:$J/lib.jar App
 		tool -Xmx256|Too small|java -Xmx256 -cp $J/tool.jar:$J/lib.jar App
 		tool JDK_JAVA_OPTIONS=-d64|Unrecognized|JDK_JAVA_OPTIONS=-d64 java -cp $J/tool.jar:$J/lib.jar App
 		tool /usr/lib/jvm/absent/bin/java|No such file|/usr/lib/jvm/absent/bin/java -cp $J/tool.jar:$J/lib.jar App
 	EOF
+}
+
+@test "a program has to keep its arguments, its directory and its properties, which a new one may choose" {
+	java_jar picky.jar 'Picky=class Picky { public static void main(String[] a) {
+		if (a.length != 2 || !a[0].equals("-q") || !new java.io.File(a[1]).exists() || !Boolean.getBoolean("on"))
+			throw new InternalError(); } }'
+	jar=picky.jar
+	arguments=(picky.jar)
+	judge_edits 'java -Don=true -cp $J/tool.jar Picky -q "$@"' <<-'EOF'
+		||O='-Don=true'; exec java $O -cp $J/tool.jar Picky -q ${1+"$@"}
+		tool main(-q)|InternalError|java -Don=true -cp $J/tool.jar Picky -q
+		tool main(-Xmx2g,-q,$@)|InternalError|java -Don=true -cp $J/tool.jar Picky -Xmx2g -q "$@"
+		tool -Don=true|InternalError|java -cp $J/tool.jar Picky -q "$@"
+		tool PWD=/usr|InternalError|cd /usr; java -Don=true -cp $J/tool.jar Picky -q "$@"
+	EOF
+	judge_edits 'java -Don=true -cp "$(find $J -printf %p:)" Picky -q "$@"' <<-'EOF'
+		tool main(-q,$@)|InternalError|java -cp $J/tool.jar Picky -q "$@"
+	EOF
+	rm pool/tool_*
+	put_tool 'java -Xmx256m -Don=true -cp ROOT/usr/share/java/tool.jar Picky -q "$@"'
+	package new tool 1
+	breaks ''
+	bash judge picky.jar
+}
+
+@test "the class that a script starts has to have a main method, which it may inherit" {
+	java_jar mains.jar 'Base=public class Base { public static void main(String[] a) {} }' 'Heir=class Heir extends Base {}' \
+		'Bare=class Bare {}' 'Late=class Late { public void main(int a) {} }'
+	jar=mains.jar
+	judge_edits 'java -cp $J/tool.jar Base' <<-'EOF'
+		||java -cp $J/tool.jar Heir
+		tool Bare.main([Ljava/lang/String;)V|Main method not found|java -cp $J/tool.jar Bare
+		tool Late.main([Ljava/lang/String;)V|Main method not found|java -cp $J/tool.jar Late
+	EOF
+	java_jar lost.jar 'Base=public class Base {}'
+	jar=lost.jar put_tool 'J=ROOT/usr/share/java; java -cp $J/tool.jar Base'
+	package new tool 2 lib
+	breaks 'tool Base.main([Ljava/lang/String;)V'
+	fails 'Main method not found'
+}
+
+@test "a jar that leaves the class path may be one that is loaded by name" {
+	java_jar host.jar 'Host=class Host { public static void main(String[] a) throws Exception { Class.forName("lib.Kept"); } }'
+	add_entries host.jar 'META-INF/MANIFEST.MF=Main-Class: Host\n'
+	cp host.jar listing.jar
+	add_entries listing.jar 'META-INF/MANIFEST.MF=Main-Class: Host\nClass-Path: lib.jar\n'
+	jar=host.jar
+	judge_edits 'java -cp $J/tool.jar:$J/lib.jar Host' <<-'EOF'
+		||java -cp $J/tool.jar:$J/lib-1.jar Host
+		tool lib-1.jar|ClassNotFoundException|java -cp $J/tool.jar Host
+	EOF
+	jar=listing.jar put_tool 'java -jar ROOT/usr/share/java/tool.jar'
+	package pool tool 1 lib
+	put_tool 'java -jar ROOT/usr/share/java/tool.jar'
+	package new tool 2 lib
+	breaks 'tool lib-1.jar'
+	fails ClassNotFoundException
 }
 
 # A program that uses a class of the JDK which is not exported.

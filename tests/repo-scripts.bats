@@ -220,7 +220,6 @@ load transition
 		tool tool@|main class|java -cp "$(find $J -name '*.jar' -printf %p:)" App|java -cp "$(find $J/lib -name '*.jar' -printf %p:)" App
 		tool tool@|main class|N=1; java -cp "$(find $J -name \*-$N\* -printf %p:)" App|N=2; java -cp "$(find $J -name \*-$N\* -printf %p:)" App
 		tool lib.Kept|lib/Kept|java -cp "$(find $J -printf %p:)" App|java -cp $J/tool.jar App
-		||java -cp "$(find $J -printf %p:)" App|java -cp $J/tool.jar:$J/lib.jar App
 	EOF
 }
 

@@ -74,9 +74,9 @@ put_tool() {
 	put tool /usr/share/java/tool.jar '->tool-1.jar'
 }
 
-# fails TEXT: that script does, with TEXT in what it prints.
+# fails TEXT: that script does, given the array arguments, with TEXT in what it prints.
 fails() {
-	if bash judge >said 2>&1; then return 1; fi
+	if bash judge "${arguments[@]}" >said 2>&1; then return 1; fi
 	assert_contains "$(<said)" "$1"
 }
 

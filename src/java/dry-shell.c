@@ -194,6 +194,12 @@ static int append(struct expansion *expansion, struct span text, bool is_quoted)
 	return r;
 }
 
+static int pass_arguments(struct expansion *expansion)
+{
+	expansion->shell->arguments_passed++;
+	return append(expansion, span_of(""), true);
+}
+
 static int expand(struct expansion *expansion, struct span text, char quote);
 
 /* INSIDE is what is between the braces: a name, and perhaps one of -, = and + with a word. */
@@ -206,7 +212,7 @@ static int expand_braces(struct expansion *expansion, struct span inside, char q
 
 	skip(&inside, has_colon);
 	if (span_is(name, "1") && span_is(inside, "+\"$@\""))
-		return 0;
+		return pass_arguments(expansion);
 	if (span_starts_with(inside, "=") || span_starts_with(inside, "?") ||
 	    (inside.size == 0 && !value && expansion->shell->is_strict))
 		return -ENOTSUP;
@@ -229,7 +235,8 @@ static int expand_parameter(struct expansion *expansion, struct span *text, char
 	if (text->size == 0 || !strchr("@*#?$!", text->data[0]))
 		return -ENOTSUP;
 	skip(text, 1);
-	return is_arguments ? 0 : append(expansion, span_of(DRY_UNKNOWN), quote);
+	return is_arguments ? pass_arguments(expansion)
+			    : append(expansion, span_of(DRY_UNKNOWN), quote);
 }
 
 /* PART is what skip_part() skips. */
@@ -239,9 +246,10 @@ static int expand_part(struct expansion *expansion, struct span part, char quote
 	const struct span inside =
 		closer ? span_slice(part, 1 + (part.data[0] == '$'), part.size - 1) : part;
 
-	if (span_is(part, "\\\n") || span_is(part, "\"$@\"") || span_is(part, "\"${@}\"") ||
-	    span_is(part, "${@}"))
+	if (span_is(part, "\\\n"))
 		return 0;
+	if (span_is(part, "\"$@\"") || span_is(part, "\"${@}\"") || span_is(part, "${@}"))
+		return pass_arguments(expansion);
 	expansion->is_begun |= closer == '"' || closer == '\'';
 	switch (closer) {
 	case '\'':

@@ -18,7 +18,8 @@
 /* A zeroed one is at the start of a script. */
 struct dry_shell {
 	struct table variables;
-	bool is_strict; /* set -u */
+	bool is_strict;          /* set -u */
+	size_t arguments_passed; /* how often all of the script's were, though it has none */
 	size_t work;
 };
 

@@ -25,7 +25,7 @@ enum link_error {
 	LINK_NO_MODULE,
 	LINK_RESOLUTION,
 	LINK_LAYER,
-	LINK_UNKNOWN, /* only a run tells */
+	LINK_UNKNOWN, /* only a run tells, or no JVM starts */
 	LINK_ERROR_COUNT,
 };
 

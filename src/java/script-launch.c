@@ -16,12 +16,15 @@ enum {
 	MAX_OPTIONS = 256
 };
 
-/* The words that cannot keep the JVM from starting, and whose say in what it finds is judged. */
-static const char harmless[] =
-	"^(((/usr)?/bin/|/usr/lib/jvm/default-java/bin/)?java|-server|-client|-ea|-da|-enableassertions|"
-	"-Xshare:(auto|off)|-X(mx|ms)([0-9]{2,}[mM]|[0-9]+[gG])|-Xss([0-9]{3,}[kK]|[0-9]+[mM])|"
-	"(-splash:|-Djava\\.(awt|io|net|util)\\.|CLASSPATH=|" CLASS_PATH_OPTION "|" BOOT_OPTION
-	").*)$";
+/* The words that make no difference, or whose say in what the JVM finds is judged. */
+static const char neutral[] =
+	"^(((/usr)?/bin/|/usr/lib/jvm/default-java/bin/)?java|-server|-client|-Xshare:(auto|off)|"
+	"(-splash:|CLASSPATH=|" CLASS_PATH_OPTION "|" BOOT_OPTION ").*)$";
+
+/* Those with which any JVM starts, and which only the program may depend on. */
+static const char settings[] =
+	"^(-ea|-da|-enableassertions|-Xmx([0-9]{2,}[mM]|[0-9]+[gG])|-Djava\\.(awt|io|net|util)\\..*|"
+	"--enable-native-access=ALL-UNNAMED)$";
 
 static int match(const char *pattern, const char *text, bool *answer)
 {
@@ -42,15 +45,44 @@ static bool is_own_property(const char *word)
 	       !starts_with(word, "-Djna.");
 }
 
+/* It takes TEXT over. What only a run would tell, and spacing, become question marks. */
+static int add_setting(struct script_words *words, char *text)
+{
+	_cleanup_free_ char *owned = text;
+
+	for (char *mark = owned; mark && (mark = strpbrk(mark, DRY_MARKS " \t\n"));)
+		*mark = '?';
+	return owned ? script_words_add(words, SCRIPT_SETTING, owned) : -ENOMEM;
+}
+
 static int add_option(struct script_words *words, const char *word)
 {
-	bool is_harmless = is_own_property(word);
-	int r = is_harmless ? 0 : match(harmless, word, &is_harmless);
+	bool is_neutral, is_setting;
 
-	if (r < 0 || is_harmless)
-		return r;
+	if (match(neutral, word, &is_neutral) < 0 || match(settings, word, &is_setting) < 0)
+		return -ENOMEM;
+	if (is_neutral)
+		return 0;
+	if (is_setting || is_own_property(word))
+		return add_setting(words, strdup(word));
 	return strpbrk(word, DRY_MARKS " \t\n") ? -ENOTSUP
 						: script_words_add(words, SCRIPT_OPTION, word);
+}
+
+/* The script's own arguments come last, wherever it has put them. */
+static int add_arguments(const struct dry_run *run, const struct java_command *command,
+			 struct script_words *words)
+{
+	_cleanup_buffer_ struct buffer list = { 0 };
+	int r = run->directory ? add_setting(words, text_format("PWD=%s", run->directory)) : 0;
+
+	for (size_t i = 0; i < command->arguments.count; i++)
+		buffer_printf(&list, ",%s", command->arguments.items[i]);
+	for (size_t i = 0; i < run->shell.arguments_passed; i++)
+		buffer_append(&list, span_of(",$@"));
+	if (r < 0 || list.failed)
+		return -ENOMEM;
+	return add_setting(words, text_format("main(%s)", buffer_text(&list) + (list.size > 0)));
 }
 
 /*
@@ -191,5 +223,7 @@ int script_launch_read(struct span path, struct span text, struct script_words *
 	if (r < 0 || !command.main || command.options.count > MAX_OPTIONS)
 		return r == -ENOMEM ? r : -ENOTSUP;
 	r = add_options(&run, &command, words);
+	if (r >= 0)
+		r = add_arguments(&run, &command, words);
 	return r < 0 ? r : add_main(&run, &command, words);
 }

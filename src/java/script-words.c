@@ -55,7 +55,7 @@ int script_words_add(struct script_words *words, enum script_word kind, const ch
 	}
 	words->is_computed |= words->is_full;
 	if (kind == SCRIPT_CALLED || kind == SCRIPT_EXECUTED || kind == SCRIPT_HELPER ||
-	    kind == SCRIPT_OPTION)
+	    kind == SCRIPT_OPTION || kind == SCRIPT_SETTING)
 		return words->needs.count < MAX_WORDS
 			       ? strings_take(&words->needs, text_format("%c%s", kind, text))
 			       : 0;

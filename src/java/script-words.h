@@ -17,8 +17,9 @@ enum script_word {
 	SCRIPT_MAIN_CLASS = '!',
 	SCRIPT_COMPUTED = '?', /* it has no text, and says that the others are not all */
 	SCRIPT_DIGEST = '#',   /* of its text, unless the other words are those of a dry run */
-	SCRIPT_OPTION =
-		'-', /* what else a dry run gives java that may have a say in what it finds */
+	SCRIPT_OPTION = '-',   /* any other word of a dry run that may stop the JVM */
+	SCRIPT_SETTING =
+		'~', /* one that matters only to the program, or its arguments or directory */
 	SCRIPT_CALLED = '@',   /* the absolute path of what may be another script */
 	SCRIPT_EXECUTED = '*', /* that of a script or a jar which it has the kernel run */
 	SCRIPT_HELPER = '%',   /* the package that it needs in order to run java, or ANY_RUNTIME */

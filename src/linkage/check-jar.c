@@ -6,8 +6,6 @@
 #include "linkage/checker.h"
 #include "linkage/resolve.h"
 
-#define MAIN_DESCRIPTOR "([Ljava/lang/String;)V"
-
 /* *OUT is NULL if it does not load, which has then been reported. */
 static int load(struct checker *checker, struct span name, const struct loaded_class **out)
 {
@@ -83,37 +81,18 @@ int check_launch(struct checker *checker, const struct loaded_class *class)
 	return r;
 }
 
-/* Newer launchers take a main() with no parameter, and JavaFX's needs none. */
-static bool can_start(const struct loaded_class *class)
-{
-	for (const struct loaded_class *above = class; above; above = above->super)
-		if (span_is(above->name, "javafx/application/Application"))
-			return true;
-	return resolve_member(class, &(struct member_ref){ class->name, span_of("main"),
-							   span_of(MAIN_DESCRIPTOR) })
-		       .member ||
-	       resolve_member(class,
-			      &(struct member_ref){ class->name, span_of("main"), span_of("()V") })
-		       .member;
-}
-
 static int check_main_class(struct checker *checker)
 {
 	const struct loaded_class *class;
+	struct failure failure;
 	int r;
 
 	checker->class = buffer_span(&checker->main_class);
 	if (checker->class.size == 0)
 		return 0;
 	r = load(checker, checker->class, &class);
-	if (class && !can_start(class))
-		return checker_report(checker,
-				      &(struct failure){ LINK_NO_METHOD,
-							 { class->name, span_of("main"),
-							   span_of(MAIN_DESCRIPTOR) },
-							 "is not found",
-							 .provider = class->parsed->source },
-				      0);
+	if (class && !can_start(&checker->hierarchy, class, &failure))
+		return checker_report(checker, &failure, 0);
 	return class ? check_launch(checker, class) : r;
 }
 

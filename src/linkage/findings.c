@@ -56,6 +56,20 @@ int findings_add(struct findings *findings, enum verdict verdict, const struct c
 		       : -ENOMEM;
 }
 
+int findings_add_unknown(struct findings *findings, const struct code_source *file,
+			 struct span target, enum link_error error, const char *why)
+{
+	struct finding *added;
+
+	if (findings_add(findings, VERDICT_UNKNOWN, file, span_of("-"),
+			 &(struct failure){ error, { .owner = span_of("-") }, .why = why }) < 0)
+		return -ENOMEM;
+	added = findings_last(findings);
+	free(added->target);
+	added->target = span_dup(target);
+	return added->target ? 0 : -ENOMEM;
+}
+
 static void finding_release(struct finding *finding)
 {
 	free(finding->jar);

@@ -82,6 +82,11 @@ const char *verdict_name(enum verdict verdict);
 int findings_add(struct findings *findings, enum verdict verdict, const struct code_source *jar,
 		 struct span class, const struct failure *failure);
 
+#define TRY_IT "; try it, then use --ignore"
+/* Adds one of which only a run tells. TARGET is no class, so it keeps its slashes. */
+int findings_add_unknown(struct findings *findings, const struct code_source *file,
+			 struct span target, enum link_error error, const char *why);
+
 static inline struct finding *findings_last(const struct findings *findings)
 {
 	return &findings->items[findings->count - 1];

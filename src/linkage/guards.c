@@ -1,6 +1,7 @@
 #include "linkage/guards.h"
 
 #include "base/text.h"
+#include "linkage/resolve.h"
 
 enum {
 	MAX_PLUG_IN_DEPTH = 16
@@ -31,7 +32,7 @@ static void guard_search_release(struct guard_search *search)
 
 static bool has_main(const struct parsed_class *class)
 {
-	return class_body_find(&class->body, span_of("main"), span_of("([Ljava/lang/String;)V"));
+	return class_body_find(&class->body, span_of("main"), span_of(MAIN_DESCRIPTOR));
 }
 
 /* A main class catches the error around the whole program too, in order to say why it stops. */

@@ -216,7 +216,7 @@ static int check_package(struct hierarchy *hierarchy, struct loaded_class *class
 	class->failure = (struct failure){
 		LINK_SECURITY, { .owner = package }, refusal.why, .provider = source
 	};
-	if (source == subject_file(hierarchy->scope->subject))
+	if (hierarchy->scope->subject && source == subject_file(hierarchy->scope->subject))
 		class->failure.provider = refusal.other;
 	return 0;
 }

@@ -32,7 +32,7 @@ struct hierarchy {
 
 #define _cleanup_hierarchy_ _cleanup_(hierarchy_release)
 
-/* The scope has a subject, and a boot layer. */
+/* The scope has a subject, and a boot layer. One that only loads classes needs no opening. */
 int hierarchy_open(struct hierarchy *hierarchy, struct scope *scope);
 void hierarchy_release(struct hierarchy *hierarchy);
 

@@ -47,17 +47,13 @@ int launcher_report_script(const struct launcher_search *search,
 {
 	_cleanup_free_ char *origin =
 		text_format("%s%s", root_top(search->before->libraries->root), script->path);
-	struct finding *finding;
 
 	if (!origin ||
-	    launcher_report(search, origin, VERDICT_UNKNOWN, span_of("-"),
-			    &(struct failure){ error, { .owner = span_of("-") }, .why = why }) < 0)
+	    findings_add_unknown(search->findings, &(struct code_source){ .path = origin },
+				 span_of(target), error, why) < 0)
 		return -ENOMEM;
-	/* It is no class, so it keeps its slashes. */
-	finding = findings_last(search->findings);
-	free(finding->target);
-	finding->target = strdup(target);
-	return finding->target ? 0 : -ENOMEM;
+	findings_last(search->findings)->package = search->source->package;
+	return 0;
 }
 
 int launcher_report_name(const struct launcher_search *search, const struct launcher_entry *entry,
@@ -67,13 +63,13 @@ int launcher_report_name(const struct launcher_search *search, const struct laun
 				   ? entry->target
 				   : path_name(entry->origin);
 
-	return launcher_report(search, entry->origin,
-			       entry->role == ROLE_ASSUMED ? VERDICT_UNKNOWN : VERDICT_BROKEN,
-			       span_of("-"),
-			       &(struct failure){ LINK_NO_CLASS,
-						  { .owner = span_of(name) },
-						  why,
-						  .provider = entry->before });
+	return launcher_report(
+		search, entry->origin,
+		entry->role == ROLE_ASSUMED ? VERDICT_UNKNOWN : VERDICT_BROKEN, span_of("-"),
+		&(struct failure){ entry->role < ROLE_CALLED ? LINK_NO_CLASS : LINK_UNKNOWN,
+				   { .owner = span_of(name) },
+				   why,
+				   .provider = entry->before });
 }
 
 /* Sets *WHY to a phrase if ENTRY is of no use after the uploads. */
@@ -279,10 +275,9 @@ int launcher_check_script(const struct launcher_search *search,
 	if (!digest || digest == script->digests[SIDE_BEFORE])
 		return 0;
 	target = text_format("%s@%08" PRIx32, path_name(script->path), (uint32_t)digest);
-	return target ? launcher_report_script(
-				search, script, target, LINK_UNKNOWN,
-				script->sides == BOTH_SIDES
-					? "is changed, and only a run tells its class path" TRY_IT
-					: "is new, and only a run tells its class path" TRY_IT)
+	return target ? launcher_report_script(search, script, target, LINK_UNKNOWN,
+					       script->sides == BOTH_SIDES
+						       ? "is changed, and cannot be followed" TRY_IT
+						       : "is new, and cannot be followed" TRY_IT)
 		      : -ENOMEM;
 }

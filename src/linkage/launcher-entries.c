@@ -290,6 +290,8 @@ static enum launcher_role role_of(enum script_word kind)
 		return ROLE_HELPER;
 	case SCRIPT_OPTION:
 		return ROLE_OPTION;
+	case SCRIPT_SETTING:
+		return ROLE_SETTING;
 	default:
 		return ROLE_NAMED;
 	}
@@ -323,7 +325,7 @@ static int add_word(void *data, const char *path, enum script_word kind, const c
 	struct word_search search = { visit, &visit->source->shared, origin, role_of(kind) };
 	struct launcher_script *script;
 
-	if (!origin || (search.role >= ROLE_CALLED && search.role != ROLE_OPTION))
+	if (!origin || (search.role >= ROLE_CALLED && search.role < ROLE_OPTION))
 		return add_entry(&visit->source->needs, origin, text, search.role, visit->sides);
 	if (path_is_configuration(span_of(path)) && kind != SCRIPT_DIGEST)
 		return add_name(&search, text);
@@ -332,7 +334,7 @@ static int add_word(void *data, const char *path, enum script_word kind, const c
 		return -ENOMEM;
 	script->sides |= visit->sides;
 	search.entries = &script->named;
-	if (kind == SCRIPT_OPTION)
+	if (search.role >= ROLE_OPTION)
 		return add_entry(&script->options, origin, text, search.role, visit->sides);
 	if (kind == SCRIPT_COMPUTED)
 		script->computed |= visit->sides;

@@ -17,6 +17,7 @@ enum launcher_role {
 	ROLE_EXECUTED, /* a script or a jar that it has the kernel run */
 	ROLE_HELPER,   /* a package that it needs in order to run java */
 	ROLE_OPTION,   /* one that it gives to java */
+	ROLE_SETTING,  /* something else of that command, which matters only if it changes */
 };
 
 /* It owns its text. */

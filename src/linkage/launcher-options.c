@@ -1,4 +1,6 @@
-/* The options that a script gives to java, apart from its class path. */
+/* The java command of a script, apart from its class path and what it starts. */
+#include <fnmatch.h>
+
 #include "base/text.h"
 #include "java/main-jar.h"
 #include "linkage/launchers.h"
@@ -6,10 +8,20 @@
 #define EXPORTS "--add-exports="
 #define OPENS "--add-opens="
 
+/* A grant has the form MODULE/PACKAGE=READER, or else the JVM does not start. */
 static bool only_allows(const char *option)
 {
-	return starts_with(option, EXPORTS) || starts_with(option, OPENS) ||
-	       starts_with(option, "--enable-native-access=");
+	return fnmatch(EXPORTS "?*/?*=?*", option, 0) == 0 ||
+	       fnmatch(OPENS "?*/?*=?*", option, 0) == 0;
+}
+
+/* A script that is new has had no settings that its program could depend on. */
+static bool is_change(const struct launcher_script *script, const struct launcher_entry *option)
+{
+	if (option->sides != SIDE_AFTER)
+		return option->sides == SIDE_BEFORE;
+	return option->role == ROLE_SETTING ? script->sides == BOTH_SIDES
+					    : !only_allows(option->target);
 }
 
 int launcher_check_options(const struct launcher_search *search,
@@ -21,12 +33,11 @@ int launcher_check_options(const struct launcher_search *search,
 	for (size_t i = 0; r >= 0 && is_followed && i < script->options.count; i++) {
 		const struct launcher_entry *option = &script->options.items[i];
 
-		if (option->sides == SIDE_BEFORE ||
-		    (option->sides == SIDE_AFTER && !only_allows(option->target)))
+		if (is_change(script, option))
 			r = launcher_report_script(search, script, option->target, LINK_UNKNOWN,
 						   option->sides == SIDE_BEFORE
-							   ? "is no longer given to java" TRY_IT
-							   : "is newly given to java" TRY_IT);
+							   ? "is gone from the java command" TRY_IT
+							   : "is new in the java command" TRY_IT);
 	}
 	return r;
 }

@@ -1,5 +1,8 @@
 /* What a script starts has to be there, and so has all that this leads to. */
+#include "base/path.h"
+#include "linkage/copies.h"
 #include "linkage/launchers.h"
+#include "linkage/resolve.h"
 #include "linkage/start-walk.h"
 
 /* A main class or a jar that a script starts. */
@@ -197,6 +200,40 @@ static int judge_new_start(const struct start *start, const char **why)
 	return 0;
 }
 
+/* Sets *LACKS if the main class loads from PATH and has no main(), and reports that if it TELLS. */
+static int find_main(const struct start *start, const struct loader *loader,
+		     const struct code_sources *path, bool tells, bool *lacks)
+{
+	HOLD_CLASSES(loader->libraries);
+	_cleanup_scope_ struct scope scope = scope_of(loader, NULL);
+	_cleanup_hierarchy_ struct hierarchy hierarchy = { .scope = &scope };
+	const struct loaded_class *class;
+	struct failure failure;
+	int r = add_all(&scope.class_path, path);
+
+	if (r >= 0)
+		r = hierarchy_load(&hierarchy, span_of(start->entry->target), &class);
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	*lacks = !class->failure.error && !can_start(&hierarchy, class, &failure);
+	return *lacks && tells ? launcher_report(start->search, start->entry->origin,
+						 VERDICT_BROKEN, class->name, &failure)
+			       : 0;
+}
+
+static int check_main(const struct start *start)
+{
+	const struct launcher_search *search = start->search;
+	bool lacks = false;
+	int r = start->is_new
+			? 0
+			: find_main(start, search->before, &start->launcher->before, false, &lacks);
+
+	return r < 0 || lacks
+		       ? r
+		       : find_main(start, search->after, &start->launcher->after, true, &lacks);
+}
+
 /* A jar that is uploaded and started has been judged on its Class-Path already. */
 static int check_start(const struct start *start)
 {
@@ -211,13 +248,38 @@ static int check_start(const struct start *start)
 	    (entry->role == ROLE_MAIN ||
 	     !replacement_of(search->after->replacements, entry->after)))
 		r = check_path(start);
+	if (r >= 0 && entry->role == ROLE_MAIN &&
+	    (start->is_new || (entry->before && entry->before != entry->after)))
+		r = check_main(start);
 	return r < 0 || !search->source->package->successor ? r : check_weak(start);
+}
+
+static bool has_heir(const struct code_sources *path, const struct code_source *jar)
+{
+	for (size_t i = 0; i < path->count; i++)
+		if (copies_share_a_class(jar, path->items[i]))
+			return true;
+	return false;
+}
+
+/* No class names a driver or a plug-in, since those are loaded by name. */
+static int check_dropped(const struct start *start)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < start->lost.count; i++)
+		if (!has_heir(&start->launcher->after, start->lost.items[i]))
+			r = launcher_report_script(
+				start->search, start->script, path_name(start->lost.items[i]->path),
+				LINK_UNKNOWN, "is gone from the class path" TRY_IT);
+	return r;
 }
 
 /* What is new in a script that cannot be followed is for launcher_check_script(). */
 int launcher_check_starts(const struct launcher_search *search,
 			  const struct launcher_script *script, const struct launcher *launcher)
 {
+	const size_t known = search->findings->count;
 	struct start start = { search, script, .launcher = launcher };
 	int r = replacements_list_lost(search->after->replacements, &launcher->before,
 				       &launcher->after, &start.lost);
@@ -229,6 +291,10 @@ int launcher_check_starts(const struct launcher_search *search,
 		if (start.entry->role == ROLE_STARTED || start.entry->role == ROLE_MAIN)
 			r = check_start(&start);
 	}
+	if (r >= 0 && search->findings->count == known && search->source->package->successor &&
+	    script->sides == BOTH_SIDES &&
+	    script->digests[SIDE_BEFORE] == script->digests[SIDE_AFTER])
+		r = check_dropped(&start);
 	code_sources_release(&start.lost);
 	return r;
 }

@@ -37,7 +37,6 @@ void launchers_release(struct launchers *launchers);
 /* launcher-check.c: what is wrong with the entries themselves, once they have their jars. */
 
 #define NO_MAIN_CLASS "is started by a script, and has no Main-Class"
-#define TRY_IT "; try it, then use --ignore"
 
 /* The phrase for an entry that leads nowhere. */
 const char *launcher_absence(enum launcher_role role);
@@ -69,7 +68,7 @@ int launcher_check_starts(const struct launcher_search *search,
 
 /* launcher-options.c */
 
-/* Tells of each option that SCRIPT gains or loses. */
+/* Tells of each option or setting that SCRIPT gains or loses. */
 int launcher_check_options(const struct launcher_search *search,
 			   const struct launcher_script *script);
 /* Tells of each export that a manifest on the class path of LAUNCHER newly asks for in vain. */

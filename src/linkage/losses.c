@@ -123,6 +123,77 @@ int losses_in_versions(const struct replacement *replacement, struct findings *f
 	return r;
 }
 
+struct resource_search {
+	const struct code_source *new;
+	struct table kept; /* by name */
+	bool keeps_classes;
+	struct span lost;
+};
+
+static bool is_resource(struct span name)
+{
+	static const char *const starts[] = { "META-INF/", "LICENSE", "NOTICE", "README" };
+	static const char *const ends[] = { "/", ".class", ".java", "/package.html" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+		if (span_starts_with(name, starts[i]))
+			return false;
+	for (size_t i = 0; i < ARRAY_SIZE(ends); i++)
+		if (span_ends_with(name, ends[i]))
+			return false;
+	return true;
+}
+
+static int note_resource(void *data, const struct zip_entry *entry)
+{
+	struct table *kept = &((struct resource_search *)data)->kept;
+
+	return !is_resource(entry->name) || table_get(kept, entry->name)
+		       ? 0
+		       : table_put(kept, entry->name, kept);
+}
+
+/*
+ * A release that drops code may drop resources with it. Even then a package's code is taken to need
+ * its bundles, though not their translations.
+ */
+static int find_lost_resource(void *data, const struct zip_entry *entry)
+{
+	struct resource_search *search = data;
+	const struct span name = entry->name;
+	const bool is_bundle = span_ends_with(name, ".properties") &&
+			       !span_contains(path_last_part(name), '_') &&
+			       table_get(&search->new->packages, class_package(name));
+
+	if (!is_resource(name) || table_get(&search->kept, name) ||
+	    !(search->keeps_classes || is_bundle))
+		return 0;
+	search->lost = name;
+	return -EEXIST;
+}
+
+int losses_in_resources(const struct replacement *replacement, const struct code_sources *closure,
+			struct findings *findings)
+{
+	const struct code_source *old = replacement->old_jar, *new = replacement->new_jar;
+	struct resource_search search = { new, .keeps_classes = true };
+	int r;
+
+	if (!replacement->owner || replacement->is_removed)
+		return 0;
+	for (size_t i = 0; search.keeps_classes && i < old->classes.count; i++)
+		search.keeps_classes = code_source_find(new, old->classes.items[i].name);
+	r = code_source_walk(new, note_resource, &search);
+	for (size_t i = 0; r >= 0 && i < closure->count; i++)
+		r = code_source_walk(closure->items[i], note_resource, &search);
+	if (r >= 0)
+		r = code_source_walk(old, find_lost_resource, &search);
+	table_release(&search.kept);
+	return r == -EEXIST ? findings_add_unknown(findings, new, search.lost, LINK_UNKNOWN,
+						   "is a resource that is gone" TRY_IT)
+			    : r;
+}
+
 /* Whether the package of the subject leads to any of the libraries. */
 static int is_declared(const struct scope *scope, const struct native_binding *binding,
 		       bool *answer)

@@ -154,3 +154,25 @@ int resolve_use(struct hierarchy *hierarchy, const struct loaded_class *from,
 		       ? check_member(&attempt, owner)
 		       : 0;
 }
+
+/* From Java 21 on, main() may be of an instance and have no parameter. JavaFX's launcher needs
+ * none. */
+bool can_start(const struct hierarchy *hierarchy, const struct loaded_class *class,
+	       struct failure *failure)
+{
+	const struct member_ref classic = { class->name, span_of("main"),
+					    span_of(MAIN_DESCRIPTOR) };
+	const struct class_member *found = resolve_member(class, &classic).member;
+
+	*failure = (struct failure){ LINK_NO_METHOD, classic,
+				     found ? "is not public and static" : "is not found",
+				     .provider = class->parsed->source };
+	for (const struct loaded_class *above = class; above; above = above->super)
+		if (span_is(above->name, "javafx/application/Application"))
+			return true;
+	if (hierarchy->scope->libraries->jdk->release < 21)
+		return found && (found->flags & ACC_PUBLIC) && (found->flags & ACC_STATIC);
+	return found || resolve_member(class, &(struct member_ref){ class->name, classic.name,
+								    span_of("()V") })
+				.member;
+}

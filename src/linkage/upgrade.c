@@ -399,5 +399,7 @@ int upgrade_check_jar(const struct upgrade *upgrade, size_t index, struct findin
 					 replacement, before.subject, findings);
 	if (r >= 0)
 		r = losses_in_versions(replacement, findings);
+	if (r >= 0)
+		r = losses_in_resources(replacement, &upgrade->changes[index].after, findings);
 	return r < 0 ? r : losses_in_services(replacement, findings);
 }

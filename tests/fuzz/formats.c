@@ -261,7 +261,7 @@ static void fuzz_command(struct span input)
 	java_command_words(&command, &argv);
 }
 
-/* An option is kept as it is written, since it is only compared. */
+/* An option or a setting is kept as it is written, since it is only compared. */
 static void fuzz_script(struct span input)
 {
 	_cleanup_buffer_ struct buffer words = { 0 };
@@ -270,7 +270,7 @@ static void fuzz_script(struct span input)
 
 	start_script_read(span_of(input.size % 2 ? "/bin/a" : "/etc/a"), input, &words);
 	for (struct span rest = buffer_span(&words); script_words_next(&rest, &kind, &text);)
-		if ((kind != SCRIPT_OPTION &&
+		if ((kind != SCRIPT_OPTION && kind != SCRIPT_SETTING &&
 		     (span_has(text, "/../") || span_starts_with(text, "../"))) ||
 		    span_contains(text, '\0') || (kind == SCRIPT_COMPUTED) != (text.size == 0) ||
 		    ((kind == SCRIPT_JAR || kind == SCRIPT_PATH_JAR || kind == SCRIPT_STARTED_JAR ||
