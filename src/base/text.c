@@ -179,3 +179,14 @@ bool lines_next(struct lines *lines, struct span *line)
 	}
 	return false;
 }
+
+bool text_any_of(const char *list, bool (*test)(struct span text, const char *item),
+		 struct span text)
+{
+	char item[32];
+
+	for (int size; sscanf(list, "%31s%n", item, &size) == 1; list += size)
+		if (test(text, item))
+			return true;
+	return false;
+}

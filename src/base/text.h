@@ -50,3 +50,6 @@ struct lines {
 
 struct lines lines_of(struct span text);
 bool lines_next(struct lines *lines, struct span *line);
+/* Whether TEST holds for TEXT and some word of LIST, which has spaces between short words. */
+bool text_any_of(const char *list, bool (*test)(struct span text, const char *item),
+		 struct span text);

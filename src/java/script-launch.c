@@ -57,13 +57,14 @@ static int add_setting(struct script_words *words, char *text)
 
 static int add_option(struct script_words *words, const char *word)
 {
-	bool is_neutral, is_setting;
+	bool is_neutral = false, is_setting = is_own_property(word);
+	int r = is_setting ? 0 : match(neutral, word, &is_neutral);
 
-	if (match(neutral, word, &is_neutral) < 0 || match(settings, word, &is_setting) < 0)
-		return -ENOMEM;
-	if (is_neutral)
-		return 0;
-	if (is_setting || is_own_property(word))
+	if (r >= 0 && !is_neutral && !is_setting)
+		r = match(settings, word, &is_setting);
+	if (r < 0 || is_neutral)
+		return r;
+	if (is_setting)
 		return add_setting(words, strdup(word));
 	return strpbrk(word, DRY_MARKS " \t\n") ? -ENOTSUP
 						: script_words_add(words, SCRIPT_OPTION, word);

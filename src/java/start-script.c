@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -57,18 +56,6 @@ static void script_reader_release(struct script_reader *reader)
 {
 	shell_release(&reader->shell);
 	script_words_release(&reader->words);
-}
-
-/* LIST has spaces between its items. */
-static bool any_of(const char *list, bool (*test)(struct span text, const char *item),
-		   struct span text)
-{
-	char item[32];
-
-	for (int size; sscanf(list, "%31s%n", item, &size) == 1; list += size)
-		if (test(text, item))
-			return true;
-	return false;
 }
 
 static int add_name(struct script_reader *reader, enum script_word kind, const char *name)
@@ -297,9 +284,9 @@ static struct span take_word(struct span *command)
 static bool names_java(struct span word)
 {
 	return !span_contains(word, '=') &&
-	       (any_of("java java\"", span_is, path_last_part(word)) ||
+	       (text_any_of("java java\"", span_is, path_last_part(word)) ||
 		(span_contains(word, '$') && !span_contains(word, '/') &&
-		 any_of("JAVA java", span_has, word)));
+		 text_any_of("JAVA java", span_has, word)));
 }
 
 /* Whether WORD is all of one, so that a command may follow. */
@@ -347,14 +334,14 @@ static int read_command(struct script_reader *reader, struct span command)
 	int r = 0;
 
 	for (struct span word; r >= 0 && (word = take_word(&command)).size > 0;) {
-		if (any_of(". source read eval", span_is, word))
-			reader->shell.has_hidden |= !any_of(
+		if (text_any_of(". source read eval", span_is, word))
+			reader->shell.has_hidden |= !text_any_of(
 				"java-wrappers java-functions", span_has,
 				span_slice(command, 0, MIN(command.size, (size_t)PATH_MAX)));
 		reader->exports |= is_export && span_starts_with(word, "CLASSPATH");
 		reader->exports |= is_first && span_starts_with(word, "CLASSPATH=") &&
 				   !is_unclosed(word, '"') && command.size > 0;
-		is_export |= any_of("export env declare typeset", span_is, word);
+		is_export |= text_any_of("export env declare typeset", span_is, word);
 		if (is_first || span_starts_with(word, "Exec"))
 			r = add_called(reader, word, is_sourced);
 		if (r < 0)
@@ -364,11 +351,11 @@ static int read_command(struct script_reader *reader, struct span command)
 			reader->closer = 0;
 			shell_forget(&reader->shell, reader->list);
 			take_word(&command);
-		} else if (any_of("cd pushd", span_is, word)) {
+		} else if (text_any_of("cd pushd", span_is, word)) {
 			r = change_directory(reader, take_word(&command));
-		} else if (any_of("echo printf", span_is, word)) {
+		} else if (text_any_of("echo printf", span_is, word)) {
 			reader->operand = OPERAND_TEXT;
-		} else if (any_of("| || &&", span_is, word) || span_starts_with(word, ">") ||
+		} else if (text_any_of("| || &&", span_is, word) || span_starts_with(word, ">") ||
 			   span_starts_with(word, "2>")) {
 			reader->operand = OPERAND_NONE;
 		} else if (is_first && reader->operand == OPERAND_NONE && reader->list.size == 0 &&
@@ -378,10 +365,10 @@ static int read_command(struct script_reader *reader, struct span command)
 		} else {
 			r = read_word(reader, word);
 		}
-		is_sourced = any_of(". source", span_is, word);
+		is_sourced = text_any_of(". source", span_is, word);
 		is_first = is_sourced ||
 			   (is_first && is_assignment(word) && !span_starts_with(word, "Exec")) ||
-			   any_of("exec eval env nohup then else do && ||", span_is, word);
+			   text_any_of("exec eval env nohup then else do && ||", span_is, word);
 	}
 	reader->operand = OPERAND_NONE;
 	if (!reader->closer)
@@ -444,11 +431,11 @@ static int read_lines(struct script_reader *reader, struct span text)
 {
 	int r = 0;
 
-	reader->library = any_of("build-classpath set_classpath", span_has, text)
+	reader->library = text_any_of("build-classpath set_classpath", span_has, text)
 				  ? LIBRARY_JAVAPACKAGES
 				  : LIBRARY_JAVA_WRAPPERS;
 	reader->words.has_more = span_has(text, "find_jar_classpath") &&
-				 any_of("find_jars CLASSPATH", span_has, text);
+				 text_any_of("find_jars CLASSPATH", span_has, text);
 	reader->exports = reader->library == LIBRARY_JAVAPACKAGES || span_has(text, "set -a");
 	while (r >= 0 && text.size > 0)
 		r = read_line(reader, span_split(&text, '\n'));
@@ -472,13 +459,13 @@ int start_script_read(struct span path, struct span content, struct buffer *word
 
 	if (!(is_script ||
 	      (!has_nul && (path_has_script_suffix(path) || path_is_configuration(path)))) ||
-	    !any_of("jar java classpath CLASSPATH ExecStart", span_has, text))
+	    !text_any_of("jar java classpath CLASSPATH ExecStart", span_has, text))
 		return 0;
 	reader.words.is_plain =
 		!has_nul && (is_script ? span_has(first, "sh") && !span_ends_with(first, "\r")
 				       : !path_is_other_language(path));
-	reader.words.runs_java =
-		is_script && !reader.words.is_plain && any_of("\"java\" 'java'", span_has, text);
+	reader.words.runs_java = is_script && !reader.words.is_plain &&
+				 text_any_of("\"java\" 'java'", span_has, text);
 	r = join_lines(text, is_desktop_entry, &lines);
 	if (r >= 0)
 		r = read_lines(&reader, buffer_span(&lines));

@@ -272,7 +272,7 @@ int launcher_check_script(const struct launcher_search *search,
 	const uint64_t digest = script->digests[SIDE_AFTER];
 	_cleanup_free_ char *target = NULL;
 
-	if (!digest || digest == script->digests[SIDE_BEFORE])
+	if (!script_is_unknown(script))
 		return 0;
 	target = text_format("%s@%08" PRIx32, path_name(script->path), (uint32_t)digest);
 	return target ? launcher_report_script(search, script, target, LINK_UNKNOWN,

@@ -70,6 +70,13 @@ int launcher_source_assume(const struct launcher_source *source, const struct li
 void launcher_source_close(struct launcher_source *source);
 void launcher_source_release(struct launcher_source *source);
 
+/* Whether SCRIPT is new or changed, and cannot be followed. */
+static inline bool script_is_unknown(const struct launcher_script *script)
+{
+	return script->digests[SIDE_AFTER] &&
+	       script->digests[SIDE_AFTER] != script->digests[SIDE_BEFORE];
+}
+
 static inline struct code_source *entry_jar(const struct launcher_entry *entry, enum side side)
 {
 	return side == SIDE_BEFORE ? entry->before : entry->after;

@@ -94,7 +94,7 @@ int launcher_check_exports(const struct launcher_search *search,
 	int r;
 
 	/* Such a script is a finding already, and may well give them. */
-	if (!is_alike && script->digests[SIDE_AFTER])
+	if (script_is_unknown(script))
 		return 0;
 	r = list_lacking(script, SIDE_AFTER, &launcher->after, &after);
 	if (r >= 0 && after.count > 0 && is_alike)

@@ -200,38 +200,34 @@ static int judge_new_start(const struct start *start, const char **why)
 	return 0;
 }
 
-/* Sets *LACKS if the main class loads from PATH and has no main(), and reports that if it TELLS. */
-static int find_main(const struct start *start, const struct loader *loader,
-		     const struct code_sources *path, bool tells, bool *lacks)
+/* Sets *LACKS if the main class loads and has no main(). After the uploads, that is a finding. */
+static int find_main(const struct start *start, const struct loader *loader, bool *lacks)
 {
+	const bool is_after = loader_side(loader) == SIDE_AFTER;
 	HOLD_CLASSES(loader->libraries);
 	_cleanup_scope_ struct scope scope = scope_of(loader, NULL);
 	_cleanup_hierarchy_ struct hierarchy hierarchy = { .scope = &scope };
 	const struct loaded_class *class;
 	struct failure failure;
-	int r = add_all(&scope.class_path, path);
+	int r = add_all(&scope.class_path,
+			is_after ? &start->launcher->after : &start->launcher->before);
 
 	if (r >= 0)
 		r = hierarchy_load(&hierarchy, span_of(start->entry->target), &class);
 	if (r < 0)
 		return r == -ENOMEM ? r : 0;
 	*lacks = !class->failure.error && !can_start(&hierarchy, class, &failure);
-	return *lacks && tells ? launcher_report(start->search, start->entry->origin,
-						 VERDICT_BROKEN, class->name, &failure)
-			       : 0;
+	return *lacks && is_after ? launcher_report(start->search, start->entry->origin,
+						    VERDICT_BROKEN, class->name, &failure)
+				  : 0;
 }
 
 static int check_main(const struct start *start)
 {
-	const struct launcher_search *search = start->search;
 	bool lacks = false;
-	int r = start->is_new
-			? 0
-			: find_main(start, search->before, &start->launcher->before, false, &lacks);
+	int r = start->is_new ? 0 : find_main(start, start->search->before, &lacks);
 
-	return r < 0 || lacks
-		       ? r
-		       : find_main(start, search->after, &start->launcher->after, true, &lacks);
+	return r < 0 || lacks ? r : find_main(start, start->search->after, &lacks);
 }
 
 /* A jar that is uploaded and started has been judged on its Class-Path already. */

@@ -132,16 +132,8 @@ struct resource_search {
 
 static bool is_resource(struct span name)
 {
-	static const char *const starts[] = { "META-INF/", "LICENSE", "NOTICE", "README" };
-	static const char *const ends[] = { "/", ".class", ".java", "/package.html" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
-		if (span_starts_with(name, starts[i]))
-			return false;
-	for (size_t i = 0; i < ARRAY_SIZE(ends); i++)
-		if (span_ends_with(name, ends[i]))
-			return false;
-	return true;
+	return !text_any_of("META-INF/ LICENSE NOTICE README", span_starts_with, name) &&
+	       !text_any_of("/ .class .java /package.html", span_ends_with, name);
 }
 
 static int note_resource(void *data, const struct zip_entry *entry)
@@ -184,10 +176,13 @@ int losses_in_resources(const struct replacement *replacement, const struct code
 	for (size_t i = 0; search.keeps_classes && i < old->classes.count; i++)
 		search.keeps_classes = code_source_find(new, old->classes.items[i].name);
 	r = code_source_walk(new, note_resource, &search);
-	for (size_t i = 0; r >= 0 && i < closure->count; i++)
-		r = code_source_walk(closure->items[i], note_resource, &search);
 	if (r >= 0)
 		r = code_source_walk(old, find_lost_resource, &search);
+	for (size_t i = 0; r == -EEXIST && i < closure->count; i++) {
+		r = code_source_walk(closure->items[i], note_resource, &search);
+		if (r >= 0)
+			r = code_source_walk(old, find_lost_resource, &search);
+	}
 	table_release(&search.kept);
 	return r == -EEXIST ? findings_add_unknown(findings, new, search.lost, LINK_UNKNOWN,
 						   "is a resource that is gone" TRY_IT)

@@ -155,8 +155,7 @@ int resolve_use(struct hierarchy *hierarchy, const struct loaded_class *from,
 		       : 0;
 }
 
-/* From Java 21 on, main() may be of an instance and have no parameter. JavaFX's launcher needs
- * none. */
+/* From Java 21 on, main() may be of an instance and have no parameter. JavaFX needs none. */
 bool can_start(const struct hierarchy *hierarchy, const struct loaded_class *class,
 	       struct failure *failure)
 {
