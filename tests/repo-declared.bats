@@ -125,7 +125,7 @@ upload_texts() {
 	package new tool 2
 }
 
-@test "a jar has to keep its resources within reach, unless they go with some of its classes" {
+@test "a jar has to keep its resources within reach, even if it drops classes too" {
 	java_jar less.jar 'Texts=package t; class Texts { public static void main(String[] a) { java.util.ResourceBundle.getBundle("t.words"); } }'
 	java_jar bare.jar 'Old=package t; class Old {}'
 	merge_jars code.jar less.jar bare.jar
@@ -134,14 +134,11 @@ upload_texts() {
 	for entry in LICENSE=x t/package.html=x t/zoo.png=x t/words.properties=a=b; do add_entries whole.jar $entry; done
 	put tool /usr/share/java/tool.jar whole.jar
 	package pool tool 1
-	for lost in code.jar:zoo.png less.jar:words.properties; do
-		upload_texts "${lost%:*}"
-		breaks "tool t/${lost#*:}"
-		throws MissingResourceException -cp root/usr/share/java/tool.jar t.Texts
-	done
-	add_entries code.jar 'META-INF/MANIFEST.MF=Class-Path: data.jar\n'
-	add_entries less.jar t/words.properties=a=b
 	for jar in code.jar less.jar; do
+		upload_texts $jar
+		breaks 'tool t/zoo.png'
+		throws MissingResourceException -cp root/usr/share/java/tool.jar t.Texts
+		add_entries $jar 'META-INF/MANIFEST.MF=Class-Path: data.jar\n'
 		upload_texts $jar
 		breaks ''
 		java -cp root/usr/share/java/tool.jar t.Texts

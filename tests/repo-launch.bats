@@ -38,13 +38,25 @@ judge_edits() {
 
 @test "a script is taken to run with no arguments, and with no variables of its own set" {
 	judge_edits 'java -cp $J/tool.jar:$J/lib.jar App' <<-'EOF'
-		||P=$J/tool.jar; if [ -z "$OWN_LIB" ]; then P=$P:$J/lib.jar; fi; java -cp $P App
 		tool lib.Kept|lib/|P=$J/tool.jar; if [ -n "$OWN_LIB" ]; then P=$P:$J/lib.jar; fi; java -cp $P App
 		tool lib.Kept|lib/|P=$J/tool.jar; [ "$OWN_LIB" = yes ] && P=$P:$J/lib.jar; java -cp $P App
-		||java -cp ${OWN_PATH:-$J/tool.jar:$J/lib.jar} App
+		||java ${OWN_OPTIONS:-} -cp $J/tool.jar:$J/lib.jar App
 		tool lib.Kept|lib/|java -cp $J/tool.jar${OWN_LIB:+:$J/lib.jar} App
 		tool tool@|unbound|set -u; java $OWN_OPTIONS -cp $J/tool.jar:$J/lib.jar App
 		tool tool@|syntax error|if [ -n "$J" ]; then java -cp $J/tool.jar:$J/lib.jar App
+	EOF
+}
+
+@test "an edit does not pass if a user's setting may send the script another way" {
+	export OWN_LIB=yes
+	judge_edits 'java -cp $J/tool.jar:$J/lib.jar App' <<-'EOF'
+		tool tool@|lib/|P=$J/tool.jar; if [ -z "$OWN_LIB" ]; then P=$P:$J/lib.jar; fi; java -cp $P App
+		tool tool@|lib/|P=$J/lib.jar; [ "$OWN_LIB" = yes ] && P=; java -cp $J/tool.jar:$P App
+		tool tool@|lib/|java -cp $J/tool.jar:${OWN_LIB:-$J/lib.jar} App
+		tool tool@|Unrecognized|java ${OWN_LIB:+-XX:+UseNoSuchGC} -cp $J/tool.jar:$J/lib.jar App
+	EOF
+	judge_edits 'java ${OWN_LIB:+-server} -cp $J/tool.jar:$J/lib.jar App' <<-'EOF'
+		||java ${OWN_LIB:+-server}   -cp $J/tool.jar:$J/lib.jar App # The same.
 	EOF
 }
 

@@ -102,6 +102,7 @@ static int do_test(struct dry_run *run, char *const *fields)
 	is_negated = count > 1 && streq(*fields, "!");
 	r = evaluate(fields + is_negated, count - is_negated, &answer);
 	run->has_failed = answer == is_negated;
+	run->shell.has_choice = true;
 	return r;
 }
 
@@ -207,10 +208,14 @@ static int do_set_words(struct dry_run *run, char *const *fields)
 			    : dry_shell_set(&run->shell, span_of(variable), buffer_text(&words));
 }
 
-/* Replaces the script with the java that its variables choose, the words of START, and FIELDS. */
+/*
+ * Replaces the script with the java that its variables choose, the words of START, and FIELDS.
+ * These choices are the library's, and no edit of the script changes them.
+ */
 static int exec_java(struct dry_run *run, const char *start, char *const *fields)
 {
 	_cleanup_strings_ struct strings words = { 0 };
+	const bool has_choice = run->shell.has_choice;
 	struct span text = span_of(start), word;
 	int r = dry_shell_expand(
 		&run->shell, span_of("${JAVA_CMD:-${JAVACMD:-${JAVA_HOME:+$JAVA_HOME/bin/}java}}"),
@@ -220,6 +225,7 @@ static int exec_java(struct dry_run *run, const char *start, char *const *fields
 		r = dry_shell_expand(&run->shell, word, &words);
 	for (; r >= 0 && *fields; fields++)
 		r = strings_add(&words, *fields);
+	run->shell.has_choice = has_choice;
 	run->is_over = true;
 	return r < 0 || words.count == 0 ? r : do_java(run, words.items);
 }

@@ -219,6 +219,7 @@ static int expand_braces(struct expansion *expansion, struct span inside, char q
 	if (name.size == 0 || isdigit(name.data[0]) ||
 	    (inside.size > 0 && !strchr("-+", inside.data[0])))
 		return append(expansion, span_of(DRY_UNKNOWN), quote);
+	expansion->shell->has_choice |= inside.size > 1;
 	if (inside.size > 0 && is_set == (inside.data[0] == '+'))
 		return expand(expansion, span_slice(inside, 1, inside.size), quote);
 	return append(expansion, span_of(is_set ? value : ""), quote);

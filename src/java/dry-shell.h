@@ -19,6 +19,7 @@
 struct dry_shell {
 	struct table variables;
 	bool is_strict;          /* set -u */
+	bool has_choice;         /* with a user's settings, the script may take another way */
 	size_t arguments_passed; /* how often all of the script's were, though it has none */
 	size_t work;
 };

@@ -223,6 +223,7 @@ int script_launch_read(struct span path, struct span text, struct script_words *
 			&command, &cause);
 	if (r < 0 || !command.main || command.options.count > MAX_OPTIONS)
 		return r == -ENOMEM ? r : -ENOTSUP;
+	words->has_choice = run.shell.has_choice;
 	r = add_options(&run, &command, words);
 	if (r >= 0)
 		r = add_arguments(&run, &command, words);

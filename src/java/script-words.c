@@ -207,7 +207,7 @@ int script_words_write(struct script_words *words, struct script_words *launch,
 	if (words->runs_java && words->is_computed)
 		append_line(lines, SCRIPT_COMPUTED, "");
 	snprintf(digest, sizeof(digest), "%" PRIx64, words->digest);
-	if (!is_followed && (words->runs_java || words->list.count > 0))
+	if ((!is_followed || launch->has_choice) && (words->runs_java || words->list.count > 0))
 		append_line(lines, SCRIPT_DIGEST, digest);
 	return buffer_status(lines);
 }

@@ -16,7 +16,7 @@ enum script_word {
 	SCRIPT_CLASS = '=',       /* a word that may be one */
 	SCRIPT_MAIN_CLASS = '!',
 	SCRIPT_COMPUTED = '?', /* it has no text, and says that the others are not all */
-	SCRIPT_DIGEST = '#',   /* of its text, unless the other words are those of a dry run */
+	SCRIPT_DIGEST = '#',   /* of its text, unless a dry run has taken its only way */
 	SCRIPT_OPTION = '-',   /* any other word of a dry run that may stop the JVM */
 	SCRIPT_SETTING =
 		'~', /* one that matters only to the program, or its arguments or directory */
@@ -39,6 +39,7 @@ struct script_words {
 	bool is_computed;
 	bool has_more; /* than the Class-Path, for a jar that it starts */
 	bool has_computed_boot;
+	bool has_choice; /* the dry run took one of several ways */
 };
 
 void script_words_release(struct script_words *words);

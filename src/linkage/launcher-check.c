@@ -275,9 +275,10 @@ int launcher_check_script(const struct launcher_search *search,
 	if (!script_is_unknown(script))
 		return 0;
 	target = text_format("%s@%08" PRIx32, path_name(script->path), (uint32_t)digest);
-	return target ? launcher_report_script(search, script, target, LINK_UNKNOWN,
-					       script->sides == BOTH_SIDES
-						       ? "is changed, and cannot be followed" TRY_IT
-						       : "is new, and cannot be followed" TRY_IT)
+	return target ? launcher_report_script(
+				search, script, target, LINK_UNKNOWN,
+				script->sides == BOTH_SIDES
+					? "is changed, and its java command is not certain" TRY_IT
+					: "is new, and its java command is not certain" TRY_IT)
 		      : -ENOMEM;
 }

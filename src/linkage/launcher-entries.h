@@ -70,7 +70,7 @@ int launcher_source_assume(const struct launcher_source *source, const struct li
 void launcher_source_close(struct launcher_source *source);
 void launcher_source_release(struct launcher_source *source);
 
-/* Whether SCRIPT is new or changed, and cannot be followed. */
+/* Whether SCRIPT is new or changed, and may run java in a way that is not known. */
 static inline bool script_is_unknown(const struct launcher_script *script)
 {
 	return script->digests[SIDE_AFTER] &&

@@ -56,7 +56,7 @@ int launcher_check_classes(const struct launcher_search *search,
 			   const struct launcher_entries *entries);
 /* Judges the scripts and the helpers that the package's commands run. */
 int launcher_check_needs(const struct launcher_search *search);
-/* Tells of a SCRIPT that is new or changed, and cannot be followed. */
+/* Tells of a SCRIPT for which script_is_unknown() holds. */
 int launcher_check_script(const struct launcher_search *search,
 			  const struct launcher_script *script);
 

@@ -124,16 +124,14 @@ int losses_in_versions(const struct replacement *replacement, struct findings *f
 }
 
 struct resource_search {
-	const struct code_source *new;
 	struct table kept; /* by name */
-	bool keeps_classes;
 	struct span lost;
 };
 
 static bool is_resource(struct span name)
 {
 	return !text_any_of("META-INF/ LICENSE NOTICE README", span_starts_with, name) &&
-	       !text_any_of("/ .class .java /package.html", span_ends_with, name);
+	       !text_any_of("/ .class .java /package.html overview.html", span_ends_with, name);
 }
 
 static int note_resource(void *data, const struct zip_entry *entry)
@@ -145,22 +143,13 @@ static int note_resource(void *data, const struct zip_entry *entry)
 		       : table_put(kept, entry->name, kept);
 }
 
-/*
- * A release that drops code may drop resources with it. Even then a package's code is taken to need
- * its bundles, though not their translations.
- */
 static int find_lost_resource(void *data, const struct zip_entry *entry)
 {
 	struct resource_search *search = data;
-	const struct span name = entry->name;
-	const bool is_bundle = span_ends_with(name, ".properties") &&
-			       !span_contains(path_last_part(name), '_') &&
-			       table_get(&search->new->packages, class_package(name));
 
-	if (!is_resource(name) || table_get(&search->kept, name) ||
-	    !(search->keeps_classes || is_bundle))
+	if (!is_resource(entry->name) || table_get(&search->kept, entry->name))
 		return 0;
-	search->lost = name;
+	search->lost = entry->name;
 	return -EEXIST;
 }
 
@@ -168,13 +157,11 @@ int losses_in_resources(const struct replacement *replacement, const struct code
 			struct findings *findings)
 {
 	const struct code_source *old = replacement->old_jar, *new = replacement->new_jar;
-	struct resource_search search = { new, .keeps_classes = true };
+	struct resource_search search = { 0 };
 	int r;
 
 	if (!replacement->owner || replacement->is_removed)
 		return 0;
-	for (size_t i = 0; search.keeps_classes && i < old->classes.count; i++)
-		search.keeps_classes = code_source_find(new, old->classes.items[i].name);
 	r = code_source_walk(new, note_resource, &search);
 	if (r >= 0)
 		r = code_source_walk(old, find_lost_resource, &search);
