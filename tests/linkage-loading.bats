@@ -13,14 +13,6 @@ setup() {
 
 MAIN='public static void main(String[] a) throws Exception'
 
-# jdk_of RELEASE
-jdk_of() {
-	local jdk
-	for jdk in $(test_releases); do
-		(($(jdk_version "$jdk") != $1)) || echo "$jdk"
-	done
-}
-
 @test "the first jar wins in an ext directory, and a Class-Path comes right after its jar" {
 	java_jar ext/log-1.jar 'L=package log; public class L {}'
 	java_jar ext/log-2.jar 'L=package log; public class L { public static void f() {} }'
@@ -421,39 +413,37 @@ fails_once_edited() {
 }
 
 @test "a method of the JDK that only throws is told of, unless that is caught" {
-	jdk=$(jdk_of 25)
-	[[ -n $jdk ]] || missing "JDK 25"
+	need_jdks 11 25
 	java_jar app.jar "M=public class M { $MAIN { System.setSecurityManager(null); new Thread().stop(); } }" \
 		'N=class N { { try { new Thread().stop(); } catch (UnsupportedOperationException e) {} } }' 2>/dev/null
-	assert_contains "$("$jdk/bin/java" -cp app.jar M 2>&1)" UnsupportedOperationException
-	expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
+	assert_contains "$("$new/bin/java" -cp app.jar M 2>&1)" UnsupportedOperationException
+	expect 1 jvmdb linkcheck --jdk "$new" --path app.jar
 	assert_equal "$(brief 1,3,5)" \
 		'throws M java.lang.System.setSecurityManager(Ljava/lang/SecurityManager;)V,throws M java.lang.Thread.stop()V'
-	assert_silent jvmdb linkcheck --jdk "$(jdk_of 11)" --path app.jar
+	assert_silent jvmdb linkcheck --jdk "$old" --path app.jar
 	java_jar app.jar 'P=class P { { java.security.Policy.setPolicy(null); java.security.AccessController.checkPermission(null); } }'
-	expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
+	expect 1 jvmdb linkcheck --jdk "$new" --path app.jar
 	assert_equal "$(brief 1,4)" 'throws SecurityException,throws UnsupportedOperationException'
 
 	java_jar app.jar "M=public class M { $MAIN { new SecurityManager().checkExit(0); } }" \
 		'Guarded=class Guarded { { SecurityManager m = System.getSecurityManager(); if (m != null) m.checkExit(0); } }' \
 		'Own=class Own extends SecurityManager { public void checkExit(int n) { super.checkExit(n); } }' 2>/dev/null
-	assert_contains "$("$jdk/bin/java" -cp app.jar M 2>&1)" SecurityException
-	expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
+	assert_contains "$("$new/bin/java" -cp app.jar M 2>&1)" SecurityException
+	expect 1 jvmdb linkcheck --jdk "$new" --path app.jar
 	assert_equal "$(brief 1,3,5)" 'throws M java.lang.SecurityManager.checkExit(I)V'
 }
 
 @test "so is a security manager that one class makes and another asks" {
-	jdk=$(jdk_of 25)
-	[[ -n $jdk ]] || missing "JDK 25"
+	need_jdks 11 25
 	# made_by TYPE OBJECT FINDING
 	made_by() {
 		java_jar app.jar "M=public class M { $MAIN { Maker.make().checkExit(0); } }" "Maker=class Maker { static $1 make() { return $2; } }" \
 			'Own=class Own extends SecurityManager {}' \
 			'Stack=class Stack extends SecurityManager { static Object callers = new Stack().callers(); Object callers() { return super.getClassContext(); } }' 2>/dev/null
-		assert_contains "$("$jdk/bin/java" -cp app.jar M 2>&1)" SecurityException
-		expect 1 jvmdb linkcheck --jdk "$jdk" --path app.jar
+		assert_contains "$("$new/bin/java" -cp app.jar M 2>&1)" SecurityException
+		expect 1 jvmdb linkcheck --jdk "$new" --path app.jar
 		assert_equal "$(brief 1,3,5)" "throws $3"
-		assert_silent jvmdb linkcheck --jdk "$(jdk_of 11)" --path app.jar
+		assert_silent jvmdb linkcheck --jdk "$old" --path app.jar
 	}
 	made_by SecurityManager 'new SecurityManager()' 'Maker java.lang.SecurityManager'
 	made_by SecurityManager 'new Own()' 'Maker Own'

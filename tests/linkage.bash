@@ -60,3 +60,17 @@ throws() {
 	said=$(java -XX:TieredStopAtLevel=1 "${@:2}" 2>&1) || :
 	assert_contains "$said" "$1"
 }
+
+# jdk_of RELEASE
+jdk_of() {
+	local jdk
+	for jdk in $(test_releases); do
+		[[ $(jdk_version "$jdk") != "$1" ]] || { echo "$jdk" && return; }
+	done
+}
+
+# need_jdks OLD NEW: sets $old and $new to the JDKs of those releases.
+need_jdks() {
+	old=$(jdk_of "$1") new=$(jdk_of "$2")
+	[[ -n $old && -n $new ]] || missing "JDKs $1 and $2"
+}

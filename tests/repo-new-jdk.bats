@@ -8,19 +8,6 @@ load linkage
 load repo
 load transition
 
-# jdk_of RELEASE
-jdk_of() {
-	for jdk in $(test_releases); do
-		[[ $(jdk_version "$jdk") != "$1" ]] || { echo "$jdk" && return; }
-	done
-}
-
-# need_jdks OLD NEW: sets $old and $new to the JDKs of those releases.
-need_jdks() {
-	old=$(jdk_of "$1") new=$(jdk_of "$2")
-	[[ -n $old && -n $new ]] || missing "JDKs $1 and $2"
-}
-
 @test "a new JDK breaks those that use what it has lost, and only those" {
 	need_jdks 17 21
 	java_jar compiler.jar 'C=class C { public static void main(String[] a) { Compiler.disable(); } }' 2>/dev/null
