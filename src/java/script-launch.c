@@ -57,14 +57,14 @@ static int add_setting(struct script_words *words, char *text)
 
 static int add_option(struct script_words *words, const char *word)
 {
-	bool is_neutral = false, is_setting = is_own_property(word);
-	int r = is_setting ? 0 : match(neutral, word, &is_neutral);
+	bool is_neutral, is_setting;
+	int r = match(neutral, word, &is_neutral);
 
-	if (r >= 0 && !is_neutral && !is_setting)
-		r = match(settings, word, &is_setting);
 	if (r < 0 || is_neutral)
 		return r;
-	if (is_setting)
+	if (match(settings, word, &is_setting) < 0)
+		return -ENOMEM;
+	if (is_setting || is_own_property(word))
 		return add_setting(words, strdup(word));
 	return strpbrk(word, DRY_MARKS " \t\n") ? -ENOTSUP
 						: script_words_add(words, SCRIPT_OPTION, word);

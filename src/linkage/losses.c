@@ -134,23 +134,32 @@ static bool is_resource(struct span name)
 	       !text_any_of("/ .class .java /package.html overview.html", span_ends_with, name);
 }
 
-static int note_resource(void *data, const struct zip_entry *entry)
+static int note_entry(void *data, const struct zip_entry *entry)
 {
 	struct table *kept = &((struct resource_search *)data)->kept;
 
-	return !is_resource(entry->name) || table_get(kept, entry->name)
-		       ? 0
-		       : table_put(kept, entry->name, kept);
+	return table_get(kept, entry->name) ? 0 : table_put(kept, entry->name, kept);
 }
 
 static int find_lost_resource(void *data, const struct zip_entry *entry)
 {
 	struct resource_search *search = data;
 
-	if (!is_resource(entry->name) || table_get(&search->kept, entry->name))
+	if (table_get(&search->kept, entry->name) || !is_resource(entry->name))
 		return 0;
 	search->lost = entry->name;
 	return -EEXIST;
+}
+
+/* Gives -EEXIST if OLD has a resource that is neither in JARS nor in those of an earlier call. */
+static int search_jars(struct resource_search *search, const struct code_source *old,
+		       struct code_source *const *jars, size_t count)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < count; i++)
+		r = code_source_walk(jars[i], note_entry, search);
+	return r < 0 ? r : code_source_walk(old, find_lost_resource, search);
 }
 
 int losses_in_resources(const struct replacement *replacement, const struct code_sources *closure,
@@ -162,14 +171,9 @@ int losses_in_resources(const struct replacement *replacement, const struct code
 
 	if (!replacement->owner || replacement->is_removed)
 		return 0;
-	r = code_source_walk(new, note_resource, &search);
-	if (r >= 0)
-		r = code_source_walk(old, find_lost_resource, &search);
-	for (size_t i = 0; r == -EEXIST && i < closure->count; i++) {
-		r = code_source_walk(closure->items[i], note_resource, &search);
-		if (r >= 0)
-			r = code_source_walk(old, find_lost_resource, &search);
-	}
+	r = search_jars(&search, old, &replacement->new_jar, 1);
+	if (r == -EEXIST)
+		r = search_jars(&search, old, closure->items, closure->count);
 	table_release(&search.kept);
 	return r == -EEXIST ? findings_add_unknown(findings, new, search.lost, LINK_UNKNOWN,
 						   "is a resource that is gone" TRY_IT)
