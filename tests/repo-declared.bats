@@ -144,3 +144,22 @@ upload_texts() {
 		java -cp root/usr/share/java/tool.jar t.Texts
 	done
 }
+
+@test "a file in META-INF is a resource too, unless it only describes its jar" {
+	java_jar code.jar 'Reader=class Reader { public static void main(String[] a) throws Exception { Reader.class.getResourceAsStream(a[0]).read(); } }'
+	make_jar data.jar other=x
+	for name in META-INF/{spring.handlers,maven/plugin.xml,maven/g/a/pom.properties} help/overview.html; do
+		cp code.jar whole.jar
+		add_entries whole.jar "$name=x"
+		cp whole.jar plain.jar
+		add_entries whole.jar META-INF/{LICENSE.txt,DEPENDENCIES,KEY.RSA}=x 'META-INF/maven/g/a/pom.xml=<project/>'
+		put tool /usr/share/java/tool.jar whole.jar
+		package pool tool 1
+		upload_texts plain.jar
+		breaks ''
+		java -cp root/usr/share/java/tool.jar Reader "$name"
+		upload_texts code.jar
+		breaks "tool $name"
+		throws NullPointerException -cp root/usr/share/java/tool.jar Reader "$name"
+	done
+}

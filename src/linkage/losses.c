@@ -128,10 +128,16 @@ struct resource_search {
 	struct span lost;
 };
 
+/* The manifest and the services are judged by what they say. */
 static bool is_resource(struct span name)
 {
-	return !text_any_of("META-INF/ LICENSE NOTICE README", span_starts_with, name) &&
-	       !text_any_of("/ .class .java /package.html overview.html", span_ends_with, name);
+	return !text_any_of(
+		       "META-INF/MANIFEST.MF META-INF/INDEX.LIST " JAR_SERVICES
+		       " META-INF/DEPENDENCIES META-INF/LICENSE META-INF/NOTICE LICENSE NOTICE README",
+		       span_starts_with, name) &&
+	       !text_any_of("/ .class .java /package.html", span_ends_with, name) &&
+	       !(jar_path_is_pom(name) && span_ends_with(name, ".xml")) &&
+	       !jar_path_is_signature(name) && !jar_path_is_signature_block(name);
 }
 
 static int note_entry(void *data, const struct zip_entry *entry)
