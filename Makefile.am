@@ -45,6 +45,7 @@ libcore_a_SOURCES = \
 	src/base/parallel.c src/base/parallel.h src/base/path.c src/base/path.h \
 	src/base/pieces.c src/base/pieces.h src/base/process.c src/base/process.h \
 	src/base/root.c src/base/root.h src/base/scratch.c src/base/scratch.h src/base/sha2.h \
+	src/base/server.c src/base/server.h \
 	src/base/size.c src/base/size.h src/base/sql.c src/base/sql.h \
 	src/base/table.c src/base/table.h \
 	src/base/temporary.c src/base/temporary.h src/base/text.c src/base/text.h \
@@ -59,7 +60,7 @@ libcore_a_SOURCES = \
 	src/format/delta.c src/format/delta.h src/format/elf.c src/format/elf.h \
 	src/format/elf-debug.c src/format/elf-debug.h src/format/jimage.c src/format/jimage.h \
 	src/format/jmod.c src/format/jmod.h src/format/jsa.c src/format/jsa.h \
-	src/format/jsa-guess.c \
+	src/format/jsa-guess.c src/format/keystore.c src/format/keystore.h \
 	src/format/jsa-layout.c src/format/jsa-layout.h src/format/jsa-rewrite.c \
 	src/format/mangle.c src/format/mangle.h src/format/manifest.c src/format/manifest.h \
 	src/format/module-info.c src/format/module-info.h \

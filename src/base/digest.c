@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <xxhash.h>
-#ifdef HAVE_XXH_X86DISPATCH_H
+#if defined(HAVE_XXH_X86DISPATCH_H) && !defined(XXH_INLINE_ALL)
 #include <xxh_x86dispatch.h>
 #endif
 

@@ -32,3 +32,22 @@ void print_text(FILE *stream, const char *text)
 	}
 	fputs((const char *)unwritten, stream);
 }
+
+void print_json_text(FILE *stream, const char *text)
+{
+	fputc('"', stream);
+	for (struct span rest = span_of(text); (rest = without_tree_root(rest)).size > 0;) {
+		size_t length = utf8_length(rest);
+
+		if (length == 0)
+			fprintf(stream, "\\udc%02x", rest.data[0]);
+		else if (printable_length(rest) == 0)
+			fprintf(stream, "\\u%04x", rest.data[length - 1]);
+		else if (rest.data[0] == '"' || rest.data[0] == '\\')
+			fprintf(stream, "\\%c", rest.data[0]);
+		else
+			fwrite(rest.data, 1, length, stream);
+		rest = span_slice(rest, MAX(length, 1), rest.size);
+	}
+	fputc('"', stream);
+}

@@ -20,3 +20,5 @@ static inline struct span without_tree_root(struct span text)
  * and a backslash before an x, become \xNN.
  */
 void print_text(FILE *stream, const char *text);
+/* Writes TEXT as a string of JSON, in which a byte that is not UTF-8 becomes \udcNN. */
+void print_json_text(FILE *stream, const char *text);

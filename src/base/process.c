@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
@@ -34,11 +33,15 @@ static int spawn(const struct process *process, int output, const sigset_t *mask
 	posix_spawn_file_actions_init(&actions);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, mask);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	posix_spawnattr_setflags(&attributes,
+				 POSIX_SPAWN_SETSIGMASK |
+					 (process->is_apart ? POSIX_SPAWN_SETPGROUP : 0));
 	if (output >= 0 &&
 	    (posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) != 0 ||
-	     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO) != 0 ||
-	     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)))
+	     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO) != 0))
+		return -ENOMEM;
+	if ((output >= 0 || process->is_apart) &&
+	    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) != 0)
 		return -ENOMEM;
 	return -posix_spawn(child, process->argv[0], &actions, &attributes, process->argv,
 			    process->environment ? process->environment : environ);
@@ -80,29 +83,41 @@ static int supervise(pid_t child, const sigset_t *signals, const struct process 
 	return late ? -ETIME : 128 + WTERMSIG(status);
 }
 
-static int spawn_and_wait(const struct process *process, int output)
+void process_hold_signals(struct held_signals *signals)
 {
 	static const int handled[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
 	const struct sigaction usual = { .sa_handler = SIG_DFL };
-	struct sigaction old_action;
-	sigset_t old_mask;
-	sigset_t signals;
+
+	sigemptyset(&signals->held);
+	for (size_t i = 0; i < ARRAY_SIZE(handled); i++)
+		sigaddset(&signals->held, handled[i]);
+	/* An inherited SIG_IGN would discard the child's status. */
+	sigaction(SIGCHLD, &usual, &signals->old_action);
+	sigprocmask(SIG_BLOCK, &signals->held, &signals->old_mask);
+}
+
+void process_release_signals(const struct held_signals *signals)
+{
+	sigprocmask(SIG_SETMASK, &signals->old_mask, NULL);
+	sigaction(SIGCHLD, &signals->old_action, NULL);
+}
+
+int process_start(const struct process *process, const struct held_signals *signals, pid_t *child)
+{
+	return spawn(process, -1, &signals->old_mask, child);
+}
+
+static int spawn_and_wait(const struct process *process, int output)
+{
+	struct held_signals signals;
 	pid_t child;
 	int r;
 
-	sigemptyset(&signals);
-	for (size_t i = 0; i < ARRAY_SIZE(handled); i++)
-		sigaddset(&signals, handled[i]);
-	/* An inherited SIG_IGN would discard the child's status. */
-	sigaction(SIGCHLD, &usual, &old_action);
-	sigprocmask(SIG_BLOCK, &signals, &old_mask);
-
-	r = spawn(process, output, &old_mask, &child);
+	process_hold_signals(&signals);
+	r = spawn(process, output, &signals.old_mask, &child);
 	if (r == 0)
-		r = supervise(child, &signals, process);
-
-	sigprocmask(SIG_SETMASK, &old_mask, NULL);
-	sigaction(SIGCHLD, &old_action, NULL);
+		r = supervise(child, &signals.held, process);
+	process_release_signals(&signals);
 	return r;
 }
 

@@ -1,6 +1,8 @@
 /* Starting other programs, and finding our own installed files. Nothing here logs. */
 #pragma once
 
+#include <signal.h>
+
 #include "base/buffer.h"
 
 /* Becomes the program at ARGV[0], which is a path. It returns only a failure. */
@@ -14,6 +16,7 @@ struct process {
 	struct buffer *output;
 	unsigned time_limit;     /* in seconds */
 	bool (*must_stop)(void); /* is asked ten times a second whether to kill the child */
+	bool is_apart;           /* it leads a process group, and its stdin is empty */
 };
 
 /*
@@ -22,6 +25,19 @@ struct process {
  * -ETIME if it was killed at its time limit. No other thread may be running.
  */
 int process_run(const struct process *process);
+
+/* For one who waits for children by other means: those signals and SIGCHLD, while they are blocked.
+ */
+struct held_signals {
+	sigset_t held;
+	sigset_t old_mask;
+	struct sigaction old_action;
+};
+
+void process_hold_signals(struct held_signals *signals);
+void process_release_signals(const struct held_signals *signals);
+/* The child gets no OUTPUT, and none of the SIGNALS blocked. */
+int process_start(const struct process *process, const struct held_signals *signals, pid_t *child);
 
 /*
  * Has the children that start from now on laid out at the same addresses each time, where the

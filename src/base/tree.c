@@ -179,6 +179,7 @@ int tree_copy(const char *from, const char *to)
 {
 	_cleanup_strings_ struct strings names = { 0 };
 	struct stat status;
+	mode_t mode;
 	int r;
 
 	if (lstat(from, &status) < 0)
@@ -193,7 +194,8 @@ int tree_copy(const char *from, const char *to)
 	if (!S_ISDIR(status.st_mode))
 		return tree_copy_file(from, to, status.st_mode & 0777);
 
-	r = mkdir(to, 0755) < 0 || chmod(to, 0755) < 0 ? last_error()
+	mode = status.st_mode & 077 ? 0755 : 0700;
+	r = mkdir(to, mode) < 0 || chmod(to, mode) < 0 ? last_error()
 						       : directory_list(from, &names);
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {
 		_cleanup_free_ char *source = path_join(from, names.items[i]);
@@ -215,7 +217,9 @@ int tree_move_into(const char *from, const char *to)
 
 		if (!source || !target)
 			return -ENOMEM;
-		if (rename(source, target) < 0)
+		if (is_directory(target) && !is_symlink(source))
+			r = tree_move_into(source, target);
+		else if (rename(source, target) < 0)
 			r = errno == EXDEV ? tree_copy(source, target) : last_error();
 	}
 	return r;

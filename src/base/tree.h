@@ -23,9 +23,11 @@ int tree_write(const char *path, mode_t mode, struct span content);
 int tree_copy_file(const char *from, const char *to, mode_t mode);
 /* Adds the paths from TOP of all that is under it, a directory before what it holds. */
 int tree_list(const char *top, struct strings *paths);
-/* Moves or copies all that the directory FROM holds into TO, which has none of those names. */
+/* Moves or copies all that the directory FROM holds into TO, which has only directories of those
+ * names. */
 int tree_move_into(const char *from, const char *to);
-/* Copies files with their modes, directories, and links as links. TO must not exist. */
+/* Copies files with their modes, directories, private if they are, and links as links. TO must not
+ * exist. */
 int tree_copy(const char *from, const char *to);
 
 /*

@@ -53,7 +53,7 @@ static int read_paths(struct app *app, struct jar_memo *memo, struct cause *caus
 					     app_jdk_has(app, SECURITY_MANAGER) };
 	int r = java_command_class_path(app->command, &app->class_path);
 
-	if (app->exact && app->module_path)
+	if (app_omits_modules(app))
 		return r;
 	/* An empty class path is the current directory, except to a module. */
 	if (r >= 0 && (app->class_path[0] || app->command->kind != MAIN_MODULE))
@@ -65,10 +65,11 @@ static int read_paths(struct app *app, struct jar_memo *memo, struct cause *caus
 
 static int check_for_run(const struct flags *flags, struct cause *cause)
 {
-	if (!flags->cds && !flags->in_doubt)
-		return 0;
-	return cause_set(cause, -EINVAL, "the command has %.*s",
-			 SPAN_ARGS(option_name(flags->cds ? flags->cds : flags->in_doubt)));
+	const char *option = flags_rule_out(flags);
+
+	return option ? cause_set(cause, -EINVAL, "the command has %.*s",
+				  SPAN_ARGS(option_name(option)))
+		      : 0;
 }
 
 static int open_app(struct app *app, const struct exact_options *options, struct cause *cause)
@@ -78,6 +79,7 @@ static int open_app(struct app *app, const struct exact_options *options, struct
 
 	app->module_path = java_command_value(app->command, MODULE_PATH_OPTION);
 	app->ext = options->ext;
+	app->for_image = options->for_image;
 	if (app->jdk->feature < OLDEST_RELEASE)
 		return cause_set(cause, -EINVAL, "JDK %u is too old for archives",
 				 app->jdk->feature);
@@ -199,7 +201,9 @@ int app_check_unchanged(const struct app *app)
 {
 	_cleanup_app_ struct app now = { app->jdk, .command = app->command, .exact = app->exact };
 	struct cause cause;
-	int r = open_app(&now, &(struct exact_options){ .ext = app->ext }, &cause);
+	int r = open_app(&now,
+			 &(struct exact_options){ .ext = app->ext, .for_image = app->for_image },
+			 &cause);
 
 	if (r == -ENOMEM)
 		return r;

@@ -18,6 +18,7 @@ struct app {
 	 * another Package, and HotSpot can take one of the class path for a module's.
 	 */
 	bool exact;
+	bool for_image; /* its paths and options are fixed, so its modules can be archived too */
 	struct strings image_options;
 	struct flags flags;
 	char *class_path;        /* java.class.path */
@@ -39,10 +40,9 @@ static inline bool app_rereads_base_entries(const struct app *app)
 	return !app_jdk_has(app, REREADS_BY_LOADER) && !app_jdk_has(app, REREADS_AS_MARKED);
 }
 
-/* Turns off the warnings about archives, which go to stdout. An unknown tag is fatal. */
-static inline const char *app_quiet_option(const struct app *app)
+static inline bool app_omits_modules(const struct app *app)
 {
-	return app_jdk_has(app, AOT_CACHES) ? "-Xlog:cds*=off,aot*=off" : "-Xlog:cds*=off";
+	return app->module_path && app->exact && !app->for_image;
 }
 
 struct exact_options {
@@ -50,6 +50,7 @@ struct exact_options {
 	const struct ext_jars *ext; /* or NULL */
 	/* It is for a run, so an option that is in doubt, or about sharing, gives -EINVAL too. */
 	bool for_run;
+	bool for_image;
 };
 
 #define _cleanup_app_ _cleanup_(app_close)

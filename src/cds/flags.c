@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cds/layout.h"
+#include "java/release.h"
 
 enum effect {
 	HARMLESS = 0,
@@ -262,6 +263,23 @@ struct span option_name(const char *option)
 	return span_slice(span_of(option), 0, start + strcspn(option + start, ":="));
 }
 
+bool option_acts(const char *option)
+{
+	return effect_of(option) & ACTS;
+}
+
+const char *quiet_option(unsigned release)
+{
+	return release_has(release, AOT_CACHES) ? "-Xlog:cds*=off,aot*=off" : "-Xlog:cds*=off";
+}
+
+bool cds_is_verbose(void)
+{
+	const char *verbose = getenv(VERBOSE_VARIABLE);
+
+	return verbose && *verbose && !streq(verbose, "0");
+}
+
 int flags_read(const struct strings *image, const struct java_command *command, bool exact,
 	       struct flags *flags)
 {
@@ -283,13 +301,15 @@ int flags_read(const struct strings *image, const struct java_command *command, 
 		if (add_option(flags, option, effect) < 0)
 			return -ENOMEM;
 	}
-	/* With an option that the run lacks, the dump keeps the JVM from taking its graph of
-	 * modules. */
-	if (exact && !has_modules && may_warn &&
-	    strings_add(&flags->shaping, "--add-exports=java.base/java.lang=java.base") < 0)
+	if (exact && !has_modules && may_warn && strings_add(&flags->shaping, NO_GRAPH_OPTION) < 0)
 		return -ENOMEM;
 	strings_sort(&flags->layout);
 	return 0;
+}
+
+const char *flags_rule_out(const struct flags *flags)
+{
+	return flags->obstacle ? flags->obstacle : flags->cds ? flags->cds : flags->in_doubt;
 }
 
 void flags_release(struct flags *flags)

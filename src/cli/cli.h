@@ -30,7 +30,7 @@ struct flag {
 	{                                     \
 		"json", 0, NULL, "print JSON" \
 	}
-#define MAX_FLAGS 24
+#define MAX_FLAGS 32
 #define MANY_OPERANDS INT32_MAX
 
 enum command_style {

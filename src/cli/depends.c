@@ -37,6 +37,10 @@ static int run_modules(const struct invocation *call)
 	if (r < 0)
 		return r;
 	r = modules_find(&loader, &linkage.operands, !flag_set(call, "no-services"), &needs);
+	if (r >= 0)
+		r = modules_complete(call->ctx, linkage.libraries.jdk,
+				     !flag_set(call, "no-services"),
+				     flag_values(call, "exclude-modules"), &needs);
 	r = queried_conclude(call->ctx, &linkage.queried, r);
 	if (r < 0)
 		return r;
@@ -203,8 +207,11 @@ static int run_depends(const struct invocation *call)
 			       ? usage_error(call, "--relations excludes --reverse and --modules")
 			       : run_relations(call);
 	if (!flag_set(call, "modules"))
-		return flag_set(call, "no-services")
-			       ? usage_error(call, "--no-services goes with --modules")
+		return flag_set(call, "no-services") ||
+				       flag_values(call, "exclude-modules")->count > 0
+			       ? usage_error(
+					 call,
+					 "--no-services and --exclude-modules go with --modules")
 			       : run_libraries(call);
 	if (flag_set(call, "reverse") || flag_set(call, "packages"))
 		return usage_error(call, "--modules excludes --reverse and --packages");
@@ -220,6 +227,7 @@ const struct command depends_command = {
 		{ "reverse", 0, NULL, "the jars that use each JAR or shared library" },
 		{ "modules", 0, NULL, "the JDK's modules, as --add-modules takes them" },
 		{ "no-services", 0, NULL, "leave out modules that are only looked for" },
+		{ "exclude-modules", 0, "LIST", "leave out these modules" },
 		{ "relations", 0, NULL, "what a package of the jars has to declare" },
 		{ "from", 0, "PACKAGE", "a build dependency; only those and theirs provide" },
 		{ "pom", 0, "JAR=POM", "a pom of JAR that is not inside it" },

@@ -5,6 +5,10 @@
 
 #include "cli/cds-commands.h"
 
+enum {
+	USUAL_TRAINING_TIME = 300
+};
+
 static void print_list(struct json *json, const char *key, const struct strings *texts)
 {
 	json_open(json, key, '[');
@@ -55,13 +59,33 @@ static void print_report(const struct image_report *report)
 
 static int check_usage(const struct invocation *call, const struct image_request *request)
 {
+	const struct training_request *training = &request->training;
+
 	if (!request->output || !*request->output)
 		return usage_error(call, "-o is needed");
-	if (request->train && request->no_archive)
-		return usage_error(call, "--train and --no-archive exclude each other");
-	if (request->any_status && !request->train)
-		return usage_error(call, "--any-status goes with --train");
-	return request->prefix && !request->tar ? usage_error(call, "--prefix goes with --tar") : 0;
+	if ((training->any_status || training->options->count > 0) && !training->is_wanted)
+		return usage_error(call, "--any-status and --train-option go with --train");
+	for (size_t i = 0; i < training->options->count; i++)
+		if (training->options->items[i][0] != '-')
+			return usage_error(call, "--train-option takes one option of the JVM");
+	if (flag_value(call, "train-time") && (!training->client || training->time_limit == 0))
+		return usage_error(
+			call, "--train-time takes a number of seconds, and goes with --train-with");
+	if (flag_value(call, "tag") && !request->oci)
+		return usage_error(call, "--tag goes with --oci");
+	return request->prefix && !request->tar && !request->oci
+		       ? usage_error(call, "--prefix goes with --tar or --oci")
+		       : 0;
+}
+
+/* 0 if TEXT is no such number. */
+static unsigned read_seconds(const char *text)
+{
+	if (!text)
+		return USUAL_TRAINING_TIME;
+	return strlen(text) > 6 || text[strspn(text, "0123456789")]
+		       ? 0
+		       : (unsigned)strtoul(text, NULL, 10);
 }
 
 /* What the training run and jlink print is no part of the report, so it goes to stderr. */
@@ -87,15 +111,26 @@ static int run(const struct invocation *call)
 		.command = &command,
 		.output = flag_value(call, "output"),
 		.name = flag_value(call, "name"),
-		.modules = flag_values(call, "add-modules"),
 		.with = flag_values(call, "with"),
+		.added = flag_values(call, "add"),
+		.excluded = flag_values(call, "exclude"),
+		.modules = flag_values(call, "add-modules"),
+		.excluded_modules = flag_values(call, "exclude-modules"),
+		.locales = flag_value(call, "include-locales"),
 		.jlink_options = flag_value(call, "jlink-options"),
-		.tar = flag_value(call, "tar"),
-		.prefix = flag_value(call, "prefix"),
 		.no_services = flag_set(call, "no-services"),
+		.training = {
+			.is_wanted = flag_set(call, "train") || flag_value(call, "train-with"),
+			.any_status = flag_set(call, "any-status"),
+			.options = flag_values(call, "train-option"),
+			.client = flag_value(call, "train-with"),
+			.time_limit = read_seconds(flag_value(call, "train-time")),
+		},
 		.no_archive = flag_set(call, "no-archive"),
-		.train = flag_set(call, "train"),
-		.any_status = flag_set(call, "any-status"),
+		.tar = flag_value(call, "tar"),
+		.oci = flag_value(call, "oci"),
+		.tag = flag_value(call, "tag") ? flag_value(call, "tag") : "latest",
+		.prefix = flag_value(call, "prefix"),
 		.update = flag_set(call, "update"),
 	};
 	int r = check_usage(call, &request);
@@ -116,21 +151,31 @@ static int run(const struct invocation *call)
 
 static const struct command image_command = {
 	.name = "image",
-	.synopsis = "[--jdk JDK] [--name NAME] [--train] [--tar FILE] -o DIR -- ARG...",
+	.synopsis = "[--jdk JDK] [--name NAME] [--train] [--oci DIR] -o DIR -- ARG...",
 	.summary = "Make a tree that runs one application anywhere",
 	.details =
 		"ARG... are java's own. The program's arguments among them are only for --train.",
 	.flags = FLAGS(
 		FLAG_CDS_JDK, { "output", 'o', "DIR", "the tree to make" },
 		{ "name", 0, "NAME", "DIR/bin/NAME starts it" },
-		{ "train", 0, NULL, "run it once, and archive the classes of that run" },
-		FLAG_ANY_STATUS, { "no-archive", 0, NULL, "make no archive, and start no JVM" },
-		{ "add-modules", 0, "LIST", "more modules of the JDK" },
-		{ "no-services", 0, NULL, "leave out modules that are only looked for" },
+		{ "add", 0, "PATH[=PLACE]", "bring this along, whatever its mode" },
+		{ "exclude", 0, "PATH", "leave this behind, and options that name it as they are" },
 		{ "with", 0, "FILE", "one more jar or JNI library" },
+		{ "train", 0, NULL, "run it, and archive the classes that it uses" },
+		{ "train-with", 0, "COMMAND",
+		  "train a server: run COMMAND beside it, then stop it" },
+		{ "train-time", 0, "SECONDS", "the limit for that; by default 300" },
+		{ "train-option", 0, "OPTION", "a JVM option for training only" }, FLAG_ANY_STATUS,
+		{ "no-archive", 0, NULL, "make no archive" },
+		{ "add-modules", 0, "LIST", "more modules of the JDK" },
+		{ "exclude-modules", 0, "LIST", "leave out these modules" },
+		{ "include-locales", 0, "LIST", "keep only these locales" },
+		{ "no-services", 0, NULL, "leave out modules that are only looked for" },
 		{ "jlink-options", 0, "TEXT", "link with these, in place of the usual ones" },
+		{ "oci", 0, "DIR", "also write an OCI image layout" },
+		{ "tag", 0, "TAG", "the tag of that; by default latest" },
 		{ "tar", 0, "FILE", "also write the tree as a container's layer" },
-		{ "prefix", 0, "PATH", "where the layer has the tree; by default /opt/NAME" },
+		{ "prefix", 0, "PATH", "where those have the tree; by default /opt/NAME" },
 		{ "update", 0, NULL, "replace an image at DIR if its inputs have changed" },
 		FLAG_JSON),
 	.min_operands = 1,

@@ -19,25 +19,6 @@ void print_row(const char *first, ...)
 	putchar('\n');
 }
 
-static void print_quoted(const char *text)
-{
-	putchar('"');
-	for (struct span rest = span_of(text); (rest = without_tree_root(rest)).size > 0;) {
-		size_t length = utf8_length(rest);
-
-		if (length == 0)
-			printf("\\udc%02x", rest.data[0]);
-		else if (printable_length(rest) == 0)
-			printf("\\u%04x", rest.data[length - 1]);
-		else if (rest.data[0] == '"' || rest.data[0] == '\\')
-			printf("\\%c", rest.data[0]);
-		else
-			fwrite(rest.data, 1, length, stdout);
-		rest = span_slice(rest, MAX(length, 1), rest.size);
-	}
-	putchar('"');
-}
-
 /* Each item of the outermost array or object gets a line of its own. */
 static void start_value(struct json *json, const char *key)
 {
@@ -46,7 +27,7 @@ static void start_value(struct json *json, const char *key)
 	if (json->depth == 1)
 		fputs("\n  ", stdout);
 	if (key) {
-		print_quoted(key);
+		print_json_text(stdout, key);
 		fputs(": ", stdout);
 	}
 	json->need_comma = true;
@@ -73,7 +54,7 @@ void json_string(struct json *json, const char *key, const char *value)
 {
 	start_value(json, key);
 	if (value)
-		print_quoted(value);
+		print_json_text(stdout, value);
 	else
 		fputs("null", stdout);
 }

@@ -146,13 +146,17 @@ static void read_path(const struct jsa *jsa, struct cursor *file, uint64_t slot,
 		array = follow(jsa, file, path->pointer);
 		size = jsa_get(file, array, u32_field) - 1;
 		path->name = cursor_string(file);
+		if (jsa_get(file, record, layout->record.manifest_pointer)) {
+			array = follow(jsa, file, record + layout->record.manifest_pointer.offset);
+			path->manifest = cursor_take(file, jsa_get(file, array, u32_field));
+		}
 	} else {
 		uint64_t manifest = jsa_get(file, record, layout->record.manifest_size);
 
 		path->pointer = slot;
 		size = jsa_get(file, record, layout->record.name_size);
 		path->name = string_at(file, record + layout->record.size);
-		cursor_take(file, manifest);
+		path->manifest = cursor_take(file, manifest);
 		cursor_u8(file);
 	}
 	file->overrun |= strlen(path->name) != size;

@@ -5,65 +5,61 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "cds/dump/dump.h"
-#include "cds/dump/train.h"
+#include "image/aot.h"
 #include "image/launcher/settings.h"
 #include "linkage/class-list.h"
 
 #define WAY_OUT "; pass --no-archive to do without one"
 
 enum {
-	VERIFY_TIME_LIMIT = 120
+	JAVA_TIME_LIMIT = 120
 };
 
-struct image_dump {
-	const struct context *ctx;
-	const char *top;
-	struct jdk runtime;
-	struct java_command command;
-	struct app app;
-	struct lock lock;
-	struct dump_directory dir;
-	struct buffer list;
-	struct cds_archive archive;
-};
-
-static void image_dump_release(struct image_dump *dump)
+/* VARIABLE is one more for it, and SAID gets its output. */
+static int run_java(char *const *argv, const char *variable, struct buffer *said,
+		    struct cause *cause)
 {
-	cds_archive_release(&dump->archive);
-	buffer_release(&dump->list);
-	dump_directory_close(&dump->dir);
-	lock_release(&dump->lock);
-	app_close(&dump->app);
-	java_command_release(&dump->command);
-	jdk_close(&dump->runtime);
+	_cleanup_strings_ struct strings environment = { 0 };
+	int r;
+
+	if (strings_add(&environment, variable) < 0 ||
+	    strings_add(&environment, VERBOSE_VARIABLE "=1") < 0 ||
+	    java_clean_environment(&environment) < 0)
+		return -ENOMEM;
+	r = process_run(
+		&(struct process){ argv, environment.items, said, .time_limit = JAVA_TIME_LIMIT });
+	return r < 0   ? cause_errno(cause, r)
+	       : r > 0 ? java_quote_failure(r, buffer_span(said), cause)
+		       : 0;
 }
 
-static int open_app(struct image_dump *dump, const struct image_request *request,
-		    const struct program *program)
+/* The program then starts as it does on the whole JDK, which has such an archive too. */
+static int dump_base(const struct image_dump *dump, const struct cause *why,
+		     struct settings *settings)
 {
-	_cleanup_strings_ struct strings words = { 0 };
-	const struct closure *closure = &dump->app.closure;
+	_cleanup_free_ char *java = path_join(dump->program->files.top, "bin/java");
+	_cleanup_buffer_ struct buffer said = { 0 };
+	char option[] = "-Xshare:dump";
 	struct cause cause;
 	int r;
 
-	if (program_words(program, dump->top, &words) < 0 ||
-	    strings_add_all(&words, &request->command->arguments) < 0)
-		return -ENOMEM;
-	r = jdk_open_home(dump->top, &dump->runtime, &cause);
-	if (r >= 0)
-		r = java_command_parse(&words, &dump->command, &cause);
-	/* This machine's environment is not the image's. */
-	strings_release(&dump->command.inherited);
-	if (r >= 0)
-		r = app_open_exact(&dump->app, &dump->runtime, &dump->command,
-				   &(struct exact_options){ .for_run = true }, &cause);
-	if (r < 0)
-		return r == -ENOMEM ? r
-				    : log_error(dump->ctx, r, "no archive can be made: %s" WAY_OUT,
-						cause.text);
+	if (dump->app.flags.cds)
+		return log_error(dump->ctx, -EINVAL, "no archive can be made: %s" WAY_OUT,
+				 why->text);
+	log_warning(dump->ctx, "only the JDK's usual classes are archived: %s", why->text);
+	r = java ? run_java((char *[]){ java, option, NULL }, MODE_VARIABLE "=off", &said, &cause)
+		 : -ENOMEM;
+	return r < 0 ? log_cause(dump->ctx, r, "the dump failed", &cause)
+		     : settings_add(settings, KEYWORD_NONE, why->text);
+}
 
-	if (dump->app.module_path)
-		log_warning(dump->ctx, "with a module path, only the JDK's classes are archived");
+static void warn_of_gaps(const struct image_dump *dump)
+{
+	const struct closure *closure = &dump->app.closure;
+
+	if (app_omits_modules(&dump->app))
+		log_warning(dump->ctx,
+			    "a module is a directory, so only the JDK's classes are archived");
 	else if (closure_misses_classes(closure))
 		log_warning(dump->ctx, "%s %s, so its classes are not archived%s",
 			    path_within(closure->stop, dump->top)
@@ -71,34 +67,45 @@ static int open_app(struct image_dump *dump, const struct image_request *request
 				    : closure->stop,
 			    closure->why_stop,
 			    closure->dropped ? ", nor those of the jars after it" : "");
-	return 0;
 }
 
-static int list_classes(struct image_dump *dump, const struct image_request *request)
+/* The dump resolves the program's modules, and keeps no graph of them, which would name their jars.
+ */
+static int add_module_options(struct app *app)
 {
-	int r;
+	const struct strings *options = &app->command->options;
 
-	if (request->train)
-		return train_list(&dump->dir, request->any_status, &dump->list);
-	/* The main class may be in a directory or a module, and the JDK's usual classes are then
-	 * all. */
-	r = class_list_of_app(&silent_context, &dump->app, &dump->list);
-	return r == -ENOMEM ? r : 0;
+	if (!app->module_path || app_omits_modules(app))
+		return 0;
+	for (size_t i = 0; i < options->count; i++)
+		if (starts_with(options->items[i], "--add-modules=") &&
+		    strings_add(&app->flags.shaping, options->items[i]) < 0)
+			return -ENOMEM;
+	return strings_add(&app->flags.shaping, NO_GRAPH_OPTION);
 }
 
-/* Has it name its jars as the launcher will make them reachable. */
-static int pin(struct image_dump *dump)
+static int dump_static(struct image_dump *dump, struct span trained)
 {
-	_cleanup_buffer_ struct buffer dumped = dump->archive.bytes;
-	_cleanup_jsa_ struct jsa jsa = { 0 };
-	const struct bind_options options = { .any_mtime = true, dump->top, PINNED_TOP };
+	_cleanup_buffer_ struct buffer list = { 0 };
+	_cleanup_buffer_ struct buffer bytes = { 0 };
 	struct cause cause;
 	int r;
 
+	warn_of_gaps(dump);
+	/* The main class may be in a directory, and the JDK's usual classes are then all. */
+	if (add_module_options(&dump->app) < 0 ||
+	    (trained.size == 0 && class_list_of_app(&silent_context, &dump->app, &list) == -ENOMEM))
+		return -ENOMEM;
+	/* JDK 17 leaves addresses of its own process in an archive. */
+	process_fix_addresses(true);
+	r = dump_from_list(&dump->dir, JSA_STATIC, trained.size > 0 ? trained : buffer_span(&list),
+			   FOR_JAVA_ANY_MTIME, &dump->archive);
+	process_fix_addresses(false);
+	if (r < 0)
+		return r;
+	bytes = dump->archive.bytes;
 	dump->archive.bytes = (struct buffer){ 0 };
-	r = jsa_open(&jsa, buffer_span(&dumped), &cause);
-	if (r >= 0)
-		r = bind_archive(&jsa, &dump->app, options, &dump->archive, &cause);
+	r = image_dump_pin(dump, &bytes, &cause);
 	return r >= 0 || r == -ENOMEM
 		       ? r
 		       : log_error(dump->ctx, r, "this JDK's archives cannot be moved: %s" WAY_OUT,
@@ -107,78 +114,91 @@ static int pin(struct image_dump *dump)
 
 static int save(const struct image_dump *dump, struct settings *settings)
 {
-	int r = tree_write(dump->lock.target, 0644, buffer_span(&dump->archive.bytes));
+	_cleanup_free_ char *path = path_join(dump->program->files.top, ARCHIVE_PATH);
+	int r = path ? tree_write(path, 0644, buffer_span(&dump->archive.bytes)) : -ENOMEM;
 
-	if (r < 0)
-		return log_errno(dump->ctx, r, dump->lock.target);
-	for (size_t i = 0; r >= 0 && i < dump->app.closure.jars.count; i++)
-		r = settings_add_jar(dump->ctx, settings, dump->app.closure.jars.items[i].path);
+	return r < 0 ? log_errno(dump->ctx, r, path)
+		     : settings_add_archive(settings, dump->program, &dump->app, dump->top,
+					    dump->archive.record.kind);
+}
+
+/* A run that fails only on the image's runtime shows a wrong image. One that cannot be repeated
+ * does not. */
+static int judge_second_run(const struct image_request *request, const struct program *program,
+			    const struct jdk_modules *jdk, struct cause *cause)
+{
+	_cleanup_(training_release) struct training again = { 0 };
+	_cleanup_free_ char *top = text_format("%s-again", program->files.top);
+	struct cause other;
+	int r = top ? training_learn(request, program, jdk, top, &again, &other) : -ENOMEM;
+
+	if (r == TRAINING_FAILED)
+		return cause_set(cause, NO_AOT_CACHE,
+				 "that takes a second training run, and only the first succeeds");
+	return r < 0 ? r
+		     : log_error(program->files.ctx, -ECANCELED,
+				 "the program runs on the whole JDK, and not on the image's: %s",
+				 cause->text);
+}
+
+/* Later releases keep the places of all jars in a cache, so that it could not be moved. */
+static bool wants_aot(const struct image_request *request)
+{
+	return request->training.is_wanted && release_has(request->jdk->feature, AOT_CACHES) &&
+	       !release_has(request->jdk->feature, PINNED_CODE_SOURCES);
+}
+
+static int try_aot(const struct image_request *request, const struct program *program,
+		   const struct jdk_modules *jdk, struct settings *settings)
+{
+	_cleanup_image_dump_ struct image_dump dump = { program->files.ctx, .program = program };
+	struct cause cause;
+	int r = image_dump_open(&dump, "-aot", &cause);
+
 	if (r >= 0)
-		r = strings_take(&settings->archive,
-				 archive_option(JSA_STATIC, PINNED_TOP "/" ARCHIVE_PATH));
-	return r < 0 ? r : strings_add(&settings->archive, app_quiet_option(&dump->app));
+		r = aot_dump(&dump, request, &cause);
+	if (r == TRAINING_FAILED)
+		r = judge_second_run(request, program, jdk, &cause);
+	if (r == NO_AOT_CACHE)
+		log_warning(dump.ctx, "the image gets a static archive, and no AOT cache: %s",
+			    cause.text);
+	return r < 0 ? r : save(&dump, settings);
 }
 
 int image_archive_dump(const struct image_request *request, const struct program *program,
+		       const struct jdk_modules *jdk, const struct training *training,
 		       struct settings *settings)
 {
-	_cleanup_(image_dump_release) struct image_dump dump = { program->jars.ctx,
-								 .top = program->jars.top };
-	_cleanup_free_ char *path = path_join(dump.top, ARCHIVE_PATH);
-	int r = path ? open_app(&dump, request, program) : -ENOMEM;
+	_cleanup_image_dump_ struct image_dump dump = { program->files.ctx, .program = program };
+	struct cause cause;
+	int r = wants_aot(request) ? try_aot(request, program, jdk, settings) : NO_AOT_CACHE;
 
-	if (r < 0)
+	if (r != NO_AOT_CACHE && r != NO_ARCHIVE_SERVES)
 		return r;
-	r = lock_acquire(dump.ctx, path, &dump.lock);
-	if (r < 0)
-		return r;
-	r = dump_directory_open(dump.ctx, &dump.app, &dump.lock, &dump.dir);
-	if (r < 0)
-		return r;
-	r = list_classes(&dump, request);
-	if (r < 0)
-		return r;
-	/* JDK 17 leaves addresses of its own process in an archive. */
-	process_fix_addresses(true);
-	r = dump_from_list(&dump.dir, JSA_STATIC, buffer_span(&dump.list), FOR_JAVA_ANY_MTIME,
-			   &dump.archive);
-	process_fix_addresses(false);
-	if (r < 0)
-		return r;
-	r = pin(&dump);
+	r = image_dump_open(&dump, "-static", &cause);
+	if (r == NO_ARCHIVE_SERVES)
+		return dump_base(&dump, &cause, settings);
+	if (r >= 0)
+		r = dump_static(&dump, buffer_span(&training->classes));
 	return r < 0 ? r : save(&dump, settings);
 }
 
 int image_archive_verify(const struct program *program, const struct settings *settings,
 			 const char *top, const char *launcher)
 {
-	/* With the first of these, java does not start unless it can use the archive. */
-	static const char *const checks[] = { "-Xshare:on",
-					      "-XX:+VerifySharedSpaces",
-					      "-XX:+PrintCommandLineFlags",
-					      "-XX:-UsePerfData",
-					      "--dry-run",
-					      NULL };
-	_cleanup_strings_ struct strings environment = { 0 };
 	_cleanup_buffer_ struct buffer said = { 0 };
 	_cleanup_free_ char *path = path_join(top, launcher);
 	struct cause cause;
-	int r = path && java_clean_environment(&environment) >= 0
-			? settings_write(settings, program, checks, top)
-			: -ENOMEM;
+	int r = path ? settings_write(settings, program, SETTINGS_FOR_CHECK, top) : -ENOMEM;
 
 	if (r < 0)
 		return r;
-	r = process_run(&(struct process){ (char *[]){ path, NULL }, environment.items, &said,
-					   .time_limit = VERIFY_TIME_LIMIT });
-	if (r < 0)
-		cause_errno(&cause, r);
-	else if (r > 0)
-		r = java_quote_failure(r, buffer_span(&said), &cause);
-	else if (!span_has(buffer_span(&said), ARCHIVE_PATH))
-		r = cause_set(
-			&cause, -ENOTSUP,
-			"the launcher cannot use the archive without /proc and a free descriptor %d",
-			PINNED_DESCRIPTOR);
-	return r < 0 ? log_cause(program->jars.ctx, r, "the new image does not start", &cause) : 0;
+	r = run_java((char *[]){ path, NULL }, MODE_VARIABLE "=auto", &said, &cause);
+	if (span_has(buffer_span(&said), SAYS_NO_ARCHIVE)) {
+		const char *why = strstr(buffer_text(&said), SAYS_NO_ARCHIVE);
+
+		r = cause_set(&cause, -ENOTSUP, "%.*s", (int)strcspn(why ? why : "", "\n"),
+			      why ? why : "");
+	}
+	return r < 0 ? log_cause(program->files.ctx, r, "the new image does not start", &cause) : 0;
 }

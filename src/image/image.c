@@ -13,9 +13,11 @@
 #include "base/tree.h"
 #include "cds/name.h"
 #include "format/jmod.h"
+#include "image/app/gather.h"
 #include "image/archive.h"
-#include "image/gather.h"
 #include "image/inputs.h"
+#include "image/layers/write.h"
+#include "image/runtime-modules.h"
 #include "image/runtime.h"
 #include "jdk/vm.h"
 
@@ -26,8 +28,9 @@ struct image {
 	struct jdk_modules jdk;
 	struct scratch scratch;
 	char *top;
-	struct strings skipped;
+	char *prefix; /* where a layer has the tree */
 	struct program program;
+	struct training training;
 	struct settings settings;
 	struct new_directory tree;
 };
@@ -37,7 +40,8 @@ static void image_release(struct image *image)
 	new_directory_release(&image->tree);
 	settings_release(&image->settings);
 	program_release(&image->program);
-	strings_release(&image->skipped);
+	training_release(&image->training);
+	free(image->prefix);
 	free(image->top);
 	scratch_release(&image->scratch);
 	jdk_modules_close(&image->jdk);
@@ -57,8 +61,6 @@ static int check_request(struct image *image)
 	const struct image_request *request = image->request;
 	_cleanup_free_ char *name =
 		request->name ? strdup(request->name) : program_name(request->command);
-	_cleanup_free_ char *layer = NULL;
-	_cleanup_free_ char *top = NULL;
 	struct cause cause;
 	int r = name ? vm_check_platform(request->jdk->home, &cause) : -ENOMEM;
 
@@ -66,25 +68,30 @@ static int check_request(struct image *image)
 		return log_cause(image->ctx, r, "no image can be made of this JDK", &cause);
 	if (request->name && (!jmod_name_valid(span_of(name)) || strchr(name, '/')))
 		return log_error(image->ctx, -EINVAL, "--name %s: not the name of a file", name);
-	if (request->command->arguments.count > 0 && !request->train)
+	if (request->command->arguments.count > 0 && !request->training.is_wanted)
 		log_warning(image->ctx, "the arguments from %s on count only for --train",
 			    request->command->arguments.items[0]);
-	if (request->tar && tree_locate(request->tar, &layer) >= 0 &&
-	    tree_locate(request->output, &top) >= 0 && path_within(layer, top))
-		return log_error(image->ctx, -EINVAL, "%s: the layer cannot be inside the image",
-				 request->tar);
 	image->launcher = path_join("bin", name);
-	if (!image->launcher)
-		return -ENOMEM;
-	return (request->update ? check_is_image : new_directory_check)(image->ctx,
-									request->output);
+	image->prefix = request->prefix ? strdup(request->prefix) : path_join("/opt", name);
+	r = image->launcher && image->prefix ? layers_check(image->ctx, request, image->prefix)
+					     : -ENOMEM;
+	return r < 0 ? r
+		     : (request->update ? check_is_image : new_directory_check)(image->ctx,
+										request->output);
 }
 
-static int skip(struct image *image, const char *path)
+static int add_libraries(struct program *program)
 {
-	char *real = path ? realpath(path, NULL) : NULL;
+	int r = 0;
 
-	return real ? strings_take(&image->skipped, real) : 0;
+	for (size_t i = 0; r >= 0 && i < program->libraries.count; i++) {
+		_cleanup_free_ char *place =
+			path_join("lib", path_name(program->libraries.items[i]));
+
+		r = place ? app_files_copy(&program->files, program->libraries.items[i], place)
+			  : -ENOMEM;
+	}
+	return r < 0 ? r : app_files_conclude(&program->files);
 }
 
 static int gather(struct image *image)
@@ -99,66 +106,65 @@ static int gather(struct image *image)
 	/* The JVMs that are to run must not inherit them blocked. */
 	scratch_allow_signals(&image->scratch);
 	image->top = path_join(image->scratch.path, "image");
-	if (!image->top || skip(image, image->scratch.path) < 0 ||
-	    skip(image, request->output) < 0 || skip(image, request->tar) < 0)
+	if (!image->top)
 		return -ENOMEM;
-	image->program.jars =
-		(struct image_jars){ image->ctx, image->top, .skipped = &image->skipped };
-	r = program_gather(&image->program, request, &image->jdk);
+	r = mkdir(image->top, 0755) < 0 ? log_errno(image->ctx, last_error(), image->top)
+					: app_files_open(&image->program.files, image->ctx, request,
+							 image->scratch.path, image->top);
+	if (r >= 0)
+		r = program_gather(&image->program, request, &image->jdk, image->scratch.path);
+	if (r >= 0)
+		r = add_libraries(&image->program);
 	return r < 0 ? r
 		     : image_inputs_digest(request, &image->program, image->launcher,
 					   &image->settings.inputs);
 }
 
-static int add_file(const struct image *image, const char *from, const char *place, mode_t mode,
-		    const char *way_out)
+static int train(struct image *image)
 {
-	_cleanup_free_ char *path = place ? path_join(image->top, place) : NULL;
-	int r;
+	_cleanup_free_ char *top = text_format("%s-training", image->top);
+	struct cause cause;
+	int r = top ? training_learn(image->request, &image->program, &image->jdk, top,
+				     &image->training, &cause)
+		    : -ENOMEM;
 
-	if (!path)
-		return -ENOMEM;
-	if (file_exists(path))
-		return log_error(image->ctx, -EEXIST, "the image has a %s already; %s", place,
-				 way_out);
-	r = tree_copy_file(from, path, mode);
-	return r < 0 ? log_errno(image->ctx, r, from) : 0;
+	return r == TRAINING_FAILED ? log_error(image->ctx, r, "%s", cause.text) : r;
 }
 
-static int add_runtime(const struct image *image)
+static int add_launcher(const struct image *image)
 {
-	_cleanup_strings_ struct strings modules = { 0 };
-	_cleanup_free_ char *runtime = path_join(image->scratch.path, "runtime");
-	int r = runtime ? runtime_modules(image->request, &image->program, &image->jdk, &modules)
-			: -ENOMEM;
+	_cleanup_free_ char *path = path_join(image->top, image->launcher);
+	_cleanup_free_ char *launcher = NULL;
+	int r = path ? process_installed_path(JVMDB_LIBEXECDIR, "jvmdb-launcher", &launcher)
+		     : -ENOMEM;
 
-	if (r >= 0)
-		r = runtime_link(image->ctx, image->request, &modules, runtime);
 	if (r < 0)
 		return r;
-	r = tree_move_into(runtime, image->top);
-	return r < 0 ? log_errno(image->ctx, r, image->top) : 0;
+	if (file_exists(path))
+		return log_error(image->ctx, -EEXIST,
+				 "the image has a %s already; choose another with --name",
+				 image->launcher);
+	r = tree_copy_file(launcher, path, 0755);
+	return r < 0 ? log_errno(image->ctx, r, launcher) : 0;
 }
 
 static int assemble(struct image *image)
 {
-	const struct strings *libraries = &image->program.libraries;
-	_cleanup_free_ char *launcher = NULL;
-	int r = add_runtime(image);
+	const struct image_request *request = image->request;
+	_cleanup_strings_ struct strings modules = { 0 };
+	int r = request->training.is_wanted ? train(image) : 0;
 
 	if (r >= 0)
-		r = process_installed_path(JVMDB_LIBEXECDIR, "jvmdb-launcher", &launcher);
+		r = runtime_modules(request, &image->program, &image->jdk, &image->training.modules,
+				    &modules);
 	if (r >= 0)
-		r = add_file(image, launcher, image->launcher, 0755, "choose another with --name");
-	for (size_t i = 0; r >= 0 && i < libraries->count; i++) {
-		_cleanup_free_ char *place = path_join("lib", path_name(libraries->items[i]));
-
-		r = add_file(image, libraries->items[i], place, 0644,
-			     "rename the application's library");
-	}
-	return r < 0 || image->request->no_archive
+		r = runtime_add(request, &image->program, &modules);
+	if (r >= 0)
+		r = add_launcher(image);
+	return r < 0 || request->no_archive
 		       ? r
-		       : image_archive_dump(image->request, &image->program, &image->settings);
+		       : image_archive_dump(request, &image->program, &image->jdk, &image->training,
+					    &image->settings);
 }
 
 /* Any other time would do: java must not care. */
@@ -191,39 +197,11 @@ static int move_and_verify(struct image *image)
 	if (r < 0)
 		return log_error(image->ctx, r, "%s: cannot write: %s", request->output,
 				 error_text(r));
-	r = request->no_archive
+	r = !image->settings.has_archive
 		    ? 0
 		    : image_archive_verify(&image->program, &image->settings, top, image->launcher);
 	return r < 0 ? r
-		     : settings_write(&image->settings, &image->program, (const char *[]){ NULL },
-				      top);
-}
-
-/* A helper writes it, so that no other command pays for loading libarchive. */
-static int write_layer(const struct image *image, const char *top)
-{
-	const struct image_request *request = image->request;
-	_cleanup_strings_ struct strings argv = { 0 };
-	char *helper = NULL;
-	int r;
-
-	if (!request->tar)
-		return 0;
-	r = process_installed_path(JVMDB_LIBEXECDIR, "jvmdb-layer", &helper);
-	if (r < 0)
-		return r;
-	if (strings_take(&argv, helper) < 0 || strings_add(&argv, top) < 0 ||
-	    strings_take(&argv, request->prefix
-					? strdup(request->prefix)
-					: path_join("/opt", path_name(image->launcher))) < 0 ||
-	    strings_add(&argv, request->tar) < 0)
-		return -ENOMEM;
-	r = process_run(&(struct process){ .argv = argv.items });
-	if (r < 0)
-		return log_errno(image->ctx, r, argv.items[0]);
-	return r == 0 ? 0
-		      : log_error(image->ctx, -ECANCELED,
-				  "%s: not written, and so neither is the image", request->tar);
+		     : settings_write(&image->settings, &image->program, SETTINGS_FOR_RUNS, top);
 }
 
 int image_make(const struct context *ctx, const struct image_request *request,
@@ -251,9 +229,9 @@ int image_make(const struct context *ctx, const struct image_request *request,
 	}
 	if (r >= 0)
 		r = image_report_make(ctx, top, report);
-	if (r >= 0)
-		r = write_layer(&image, top);
 	report->launcher = TAKE_PTR(image.launcher);
+	if (r >= 0)
+		r = layers_write(request, &image.program, report, top, image.prefix);
 	if (r < 0 || current)
 		return r;
 	return request->update

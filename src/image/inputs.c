@@ -3,6 +3,9 @@
 #include "base/path.h"
 #include "base/tree.h"
 
+/* Raise it when the same inputs should give another image than before. */
+#define RULES_VERSION "2"
+
 static void add_text(struct buffer *facts, const char *text)
 {
 	buffer_append_byte(facts, text != NULL);
@@ -35,35 +38,47 @@ static void add_tree(struct buffer *facts, const char *top, const char *name)
 	facts->failed |= !directory || tree_list(directory, &places) == -ENOMEM;
 	for (size_t i = 0; i < places.count; i++) {
 		_cleanup_free_ char *path = path_join(directory, places.items[i]);
+		struct stat status = { 0 };
 
 		add_file(facts, places.items[i], path);
+		if (path && stat(path, &status) == 0)
+			buffer_append_le(facts, status.st_mode & (S_IXUSR | S_IROTH),
+					 sizeof(uint16_t));
 	}
 }
 
 int image_inputs_digest(const struct image_request *request, const struct program *program,
 			const char *launcher, struct digest *digest)
 {
-	const bool flags[] = { request->no_services, request->no_archive, request->train };
+	const struct training_request *training = &request->training;
+	const bool flags[] = { request->no_services, request->no_archive, training->is_wanted };
 	_cleanup_strings_ struct strings words = { 0 };
 	_cleanup_buffer_ struct buffer facts = { 0 };
 
 	facts.failed = program_words(program, "", &words) < 0;
 	add_text(&facts, PACKAGE_VERSION);
+	add_text(&facts, RULES_VERSION);
 	buffer_append(&facts, HASH_SPAN(request->jdk->fingerprint));
 	buffer_append(&facts, (struct span){ (const uint8_t *)flags, sizeof(flags) });
 	add_text(&facts, launcher);
 	add_text(&facts, request->jlink_options);
+	add_text(&facts, request->locales);
 	add_texts(&facts, request->modules);
+	add_texts(&facts, request->excluded_modules);
+	add_texts(&facts, request->excluded);
+	add_texts(&facts, training->options);
+	add_text(&facts, training->client);
 	add_texts(&facts, &words);
-	if (request->train)
+	if (training->is_wanted)
 		add_texts(&facts, &request->command->arguments);
 	/* These can change with no new build of the JDK. */
 	add_tree(&facts, request->jdk->home, "conf");
 	add_tree(&facts, request->jdk->home, "lib/security");
-	add_tree(&facts, program->jars.top, APP_DIRECTORY);
-	for (size_t i = 0; i < program->libraries.count; i++)
-		add_file(&facts, path_name(program->libraries.items[i]),
-			 program->libraries.items[i]);
+	add_tree(&facts, program->files.top, ".");
+	for (size_t i = 0; i < program->linked.count; i++) {
+		add_file(&facts, "", program->linked.items[i]);
+		add_tree(&facts, program->linked.items[i], ".");
+	}
 	*digest = digest_of(buffer_span(&facts));
 	return buffer_status(&facts);
 }

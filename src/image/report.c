@@ -6,34 +6,113 @@
 #include "base/tree.h"
 #include "format/elf.h"
 #include "format/jimage.h"
-#include "image/settings.h"
+#include "image/launcher/settings.h"
+#include "java/nested.h"
 
-/* What the JDK opens by name, and so lists in no header. */
+/* What the JDK and the C library open by name, and so list in no header. */
 static const struct {
 	const char *user;
 	const char *need; /* a library, or a directory of data */
 } opened_by_name[] = {
+	{ "bin/java", "/usr/lib/locale/C.utf8" },
+	{ "bin/java", "libgcc_s.so.1" },
+	{ "bin/java", "libnss_dns.so.2" },
+	{ "bin/java", "libnss_files.so.2" },
 	{ "lib/libfontmanager.so", "libfontconfig.so.1" },
 	{ "lib/libfontmanager.so", "/etc/fonts" },
 	{ "lib/libfontmanager.so", "/usr/share/fonts" },
+};
+
+enum {
+	MAX_EMBEDDED = 1000 /* libraries in all jars together */
 };
 
 struct survey {
 	const char *top;
 	struct strings own;    /* the names of the image's files */
 	struct strings needed; /* the names of the libraries that they need */
+	struct strings wanted; /* and of those that count only if this machine has them */
+	struct elf_platform platform;
+	size_t embedded;
 };
 
 static void survey_release(struct survey *survey)
 {
 	strings_release(&survey->own);
 	strings_release(&survey->needed);
+	strings_release(&survey->wanted);
+}
+
+/* An application may bring libraries for every machine. */
+static int add_needs(const struct survey *survey, const char *path, struct strings *names)
+{
+	struct elf_platform platform;
+	struct cause cause;
+	int r = elf_platform_of(path, &platform);
+
+	if (r >= 0 && platform.machine == survey->platform.machine &&
+	    memcmp(platform.ident, survey->platform.ident, sizeof(platform.ident)) == 0)
+		r = elf_needed_libraries(path, names, &cause);
+	return r == -ENOMEM ? r : 0;
+}
+
+/* A program unpacks such a library to load it. Those for other systems need what this one lacks. */
+static int survey_zip(void *data, const char *path, const struct zip *zip, const char *folder,
+		      struct cause *cause)
+{
+	struct survey *survey = data;
+	int r = 0;
+
+	(void)path;
+	for (struct zip_walk walk = zip_walk_of(zip, cause);
+	     r >= 0 && !*folder && zip_next(&walk);) {
+		_cleanup_file_ struct file library = FILE_CLOSED;
+		_cleanup_free_ char *name = NULL;
+
+		if ((!span_ends_with(walk.entry.name, ".so") &&
+		     !span_has(walk.entry.name, ".so.")) ||
+		    ++survey->embedded > MAX_EMBEDDED)
+			continue;
+		r = nested_extract(zip, &walk.entry, &library, cause);
+		if (r >= 0)
+			r = process_descriptor_path(library.fd, &name);
+		r = r >= 0 ? add_needs(survey, name, &survey->wanted) : r == -ENOMEM ? r : 0;
+	}
+	return r;
+}
+
+static int pass_over(void *data, const char *path, const struct cause *cause)
+{
+	(void)data;
+	(void)path;
+	(void)cause;
+	return 0;
+}
+
+static int survey_jar(struct survey *survey, const char *path)
+{
+	_cleanup_jar_ struct jar jar = JAR_CLOSED;
+	struct cause cause;
+	int r = jar_open(&jar, path, &cause);
+
+	if (r >= 0)
+		r = survey_zip(survey, path, &jar.zip, "", &cause);
+	if (r >= 0)
+		r = nested_walk(&(struct nested_walk){ survey_zip, pass_over, .data = survey },
+				path, &jar.zip);
+	return r == -ENOMEM ? r : 0;
+}
+
+static int add_opened(struct survey *survey, const char *need, struct image_report *report)
+{
+	if (need[0] != '/')
+		return strings_add(&survey->wanted, need);
+	return is_directory(need) ? strings_add(&report->data, need) : 0;
 }
 
 static int survey_file(struct survey *survey, const char *place, struct image_report *report)
 {
 	_cleanup_free_ char *path = path_join(survey->top, place);
-	struct cause cause;
 	struct stat status;
 
 	if (!path || strings_add(&survey->own, path_name(place)) < 0)
@@ -45,13 +124,10 @@ static int survey_file(struct survey *survey, const char *place, struct image_re
 		report->archive_size = (uint64_t)status.st_size;
 	for (size_t i = 0; i < ARRAY_SIZE(opened_by_name); i++)
 		if (streq(place, opened_by_name[i].user) &&
-		    strings_add(opened_by_name[i].need[0] == '/' ? &report->data : &survey->needed,
-				opened_by_name[i].need) < 0)
+		    add_opened(survey, opened_by_name[i].need, report) < 0)
 			return -ENOMEM;
-	return !starts_with(place, APP_DIRECTORY "/") &&
-			       elf_needed_libraries(path, &survey->needed, &cause) == -ENOMEM
-		       ? -ENOMEM
-		       : 0;
+	return nested_is_archive(span_of(place)) ? survey_jar(survey, path)
+						 : add_needs(survey, path, &survey->needed);
 }
 
 static int add_library(struct image_report *report, struct span name, struct span path)
@@ -105,22 +181,20 @@ static int compare_libraries(const void *a, const void *b)
 
 static int list_libraries(struct survey *survey, struct image_report *report)
 {
-	_cleanup_free_ char *java = path_join(survey->top, "bin/java");
-	struct elf_platform platform = { 0 };
-	int r = java && elf_platform_of(java, &platform) != -ENOMEM ? 0 : -ENOMEM;
+	char *loader = survey->platform.interpreter;
+	int r = strings_add_all(&survey->wanted, &survey->needed);
 
 	strings_sort(&survey->own);
-	strings_sort(&survey->needed);
-	if (r >= 0 && platform.interpreter[0])
-		r = add_library(report, span_of(path_name(platform.interpreter)),
-				span_of(platform.interpreter));
-	for (size_t i = 0; r >= 0 && i < survey->needed.count; i++) {
-		const char *name = survey->needed.items[i];
+	strings_sort(&survey->wanted);
+	if (r >= 0 && *loader)
+		r = add_library(report, span_of(path_name(loader)), span_of(loader));
+	for (size_t i = 0; r >= 0 && i < survey->wanted.count; i++) {
+		const char *name = survey->wanted.items[i];
 
 		if (strings_search(&survey->own, name))
 			continue;
-		r = ask_loader(survey, platform.interpreter, name, report);
-		if (r >= 0)
+		r = ask_loader(survey, loader, name, report);
+		if (r >= 0 && strings_contain(&survey->needed, name))
 			r = add_library(report, span_of(name), span_of(""));
 	}
 	ARRAY_SORT(&report->libraries, compare_libraries);
@@ -149,8 +223,11 @@ int image_report_make(const struct context *ctx, const char *top, struct image_r
 {
 	_cleanup_(survey_release) struct survey survey = { .top = top };
 	_cleanup_strings_ struct strings places = { 0 };
-	int r = tree_list(top, &places);
+	_cleanup_free_ char *java = path_join(top, "bin/java");
+	int r = java ? elf_platform_of(java, &survey.platform) : -ENOMEM;
 
+	if (r >= 0)
+		r = tree_list(top, &places);
 	if (r < 0)
 		return log_errno(ctx, r, top);
 	for (size_t i = 0; r >= 0 && i < places.count; i++)

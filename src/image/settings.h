@@ -1,21 +1,28 @@
 /* Writes the file that launcher/settings.h describes. */
 #pragma once
 
-#include "image/program.h"
+#include "cds/app.h"
+#include "image/app/program.h"
 
-#define ARCHIVE_PATH "lib/app.jsa"
-
+/* A zeroed one is empty. */
 struct settings {
 	struct digest inputs;
-	struct strings jars;    /* the lines that tie the archive to its jars */
-	struct strings archive; /* the options that have java use it */
+	struct strings lines; /* about the archive */
+	bool has_archive;
 };
 
-/* Notes that the archive is for the jar at PATH. */
-int settings_add_jar(const struct context *ctx, struct settings *settings, const char *path);
-/* FIRST, which ends with NULL, are options to go before the program's. */
+enum settings_use {
+	SETTINGS_FOR_RUNS,
+	/* java is to insist on the archive and load the main class, and to do nothing else. */
+	SETTINGS_FOR_CHECK,
+};
+
+int settings_add(struct settings *settings, const char *keyword, const char *text);
+/* Notes that an archive of KIND is for APP, which is the program in a copy at TOP. */
+int settings_add_archive(struct settings *settings, const struct program *program,
+			 const struct app *app, const char *top, enum jsa_kind kind);
 int settings_write(const struct settings *settings, const struct program *program,
-		   const char *const *first, const char *top);
+		   enum settings_use use, const char *top);
 /* Gives -ENOENT, and does not log, unless TOP is an image. */
 int settings_read_inputs(const char *top, struct digest inputs, bool *same);
 void settings_release(struct settings *settings);

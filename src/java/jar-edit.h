@@ -5,6 +5,14 @@
 
 /* If it is, another manifest would void the signature. */
 bool jar_is_signed(const struct zip *zip);
-/* The other entries keep their order and their stored bytes. */
-int jar_copy_with_manifest(const struct jar *jar, struct span manifest, span_sink *write,
-			   void *data, struct cause *cause);
+
+struct jar_edit {
+	struct span manifest;
+	/* If set, it gives an entry's new name, or an empty one to leave the entry out. */
+	struct span (*rename)(struct span name);
+};
+
+/* Writes the new file PATH. The entries keep their order and their stored bytes. NAME is for
+ * messages. */
+int jar_write_edited(const struct context *ctx, const struct jar *jar, const char *name,
+		     struct jar_edit edit, const char *path);

@@ -42,7 +42,7 @@ int nested_extract(const struct zip *zip, const struct zip_entry *entry, struct 
 	return r < 0 ? cause_errno(cause, r) : 0;
 }
 
-static bool is_archive(struct span name)
+bool nested_is_archive(struct span name)
 {
 	return !span_contains(name, '\0') &&
 	       (span_ends_with(name, ".jar") || span_ends_with(name, ".war") ||
@@ -113,7 +113,7 @@ static int walk_inside(struct nested_walk *walk, const char *outer, const struct
 		_cleanup_free_ char *path = NULL;
 		int r;
 
-		if (!is_archive(entries.entry.name))
+		if (!nested_is_archive(entries.entry.name))
 			continue;
 		path = text_format("%s" NESTED_MARK "%.*s", outer, SPAN_ARGS(entries.entry.name));
 		r = path ? enter(walk, path, &entries, depth, &cause) : -ENOMEM;

@@ -19,6 +19,8 @@ struct nested_walk {
 
 /* Visits all that is inside the jar at PATH, class folders first. It gives 0 or -ENOMEM. */
 int nested_walk(struct nested_walk *walk, const char *path, const struct zip *zip);
+/* Whether a file of this name is taken for a jar. */
+bool nested_is_archive(struct span name);
 /* Whether an entry of this name is in one of the class folders. */
 bool nested_in_folder(struct span name);
 

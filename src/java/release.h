@@ -16,7 +16,6 @@ enum trait {
 			       */
 	FINAL_IS_INCOMPATIBLE, /* to override what is final is no longer a VerifyError */
 	STRICT_NESTS, /* a host that does not list a class is an IncompatibleClassChangeError */
-	CURVES_IN_BASE,
 	NATIVE_ACCESS_RULES,
 	UNSAFE_REFERENCES, /* the internal Unsafe has putReference() for putObject() */
 	SECURITY_MANAGER,

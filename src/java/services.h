@@ -1,16 +1,25 @@
-/* The JDK modules that a program reaches without naming a class of theirs. */
+/*
+ * The JDK modules that a program reaches without naming a class of theirs. Bytecode cannot tell
+ * which of them a run needs: printf needs a locale, and a parser whatever charset its input names.
+ * So they follow from the descriptors of the modules that are there.
+ */
 #pragma once
 
-#include "java/class-uses.h"
+#include "java/module-set.h"
 
-/* MODULE need not be in the JDK. WHY is a phrase such as "for charsets by name". */
-typedef int service_fn(void *data, const char *module, const char *why);
+/* MODULE changes what USER does. SERVICE is the one that it provides, or is empty. */
+typedef int service_fn(void *data, const struct java_module *module, const struct java_module *user,
+		       struct span service);
 
-/* Both call VISIT for each module that a JDK of that RELEASE would look for. */
-int services_of_use(const struct class_use *use, unsigned release, service_fn *visit, void *data);
-/* Whether the constant of USE can change what that gives. */
-bool services_may_need_constant(const struct class_use *use);
-/* For a string constant. */
-int services_of_text(struct span text, service_fn *visit, void *data);
-/* Whether that gives any module for TEXT, or TEXT may be the name of a class of some JDK. */
+/*
+ * Adds to INCLUDED each module of OBSERVABLE that can change what an included one does, with all
+ * that it requires, and calls VISIT for it. The development tools are left out.
+ */
+int services_bind(const struct module_set *observable, struct module_set *included,
+		  service_fn *visit, void *data);
+/* Whether a program can get at tools only through CLASS. */
+bool services_lead_to_tools(struct span class);
+/* Whether MODULE has a tool that such a CLASS would find. */
+bool services_has_tool(const struct java_module *module, struct span class);
+/* Whether TEXT may be the name of a class of some JDK. */
 bool services_may_need_text(struct span text);

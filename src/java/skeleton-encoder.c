@@ -238,7 +238,7 @@ static void put_use(struct class_encoder *encoder, const struct class_use *use)
 	if (use->kind == USE_NONE && !is_first)
 		return;
 	stored.other = string_id(encoder, use->other);
-	if (services_may_need_constant(use) || member_loads_library(&use->member))
+	if (member_loads_library(&use->member))
 		stored.constant = string_id(encoder, use->constant);
 	id = intern(encoder, &encoder->uses,
 		    (struct span){ (const uint8_t *)&stored, sizeof(stored) }, false);

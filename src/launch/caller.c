@@ -21,19 +21,12 @@ int cds_mode(void)
 		{ "", MODE_AUTO },          { "auto", MODE_AUTO }, { "static", JSA_STATIC },
 		{ "dynamic", JSA_DYNAMIC }, { "aot", JSA_AOT },    { "off", MODE_OFF },
 	};
-	const char *value = getenv("JVMDB_CDS");
+	const char *value = getenv(MODE_VARIABLE);
 
 	for (size_t i = 0; i < ARRAY_SIZE(modes); i++)
 		if (span_is(span_trim(span_of(value ? value : "")), modes[i].name))
 			return modes[i].mode;
 	return MODE_UNKNOWN;
-}
-
-bool cds_is_verbose(void)
-{
-	const char *verbose = getenv("JVMDB_CDS_VERBOSE");
-
-	return verbose && *verbose && !streq(verbose, "0");
 }
 
 int caller_check(exclusions_reader *read_exclusions, struct exclusions *exclusions,
@@ -43,7 +36,7 @@ int caller_check(exclusions_reader *read_exclusions, struct exclusions *exclusio
 	int r;
 
 	if (cds_mode() < 0)
-		return cause_set(cause, -EINVAL, "JVMDB_CDS is %s%s", getenv("JVMDB_CDS"),
+		return cause_set(cause, -EINVAL, "JVMDB_CDS is %s%s", getenv(MODE_VARIABLE),
 				 cds_mode() == MODE_OFF
 					 ? ""
 					 : ", and not auto, static, dynamic, aot or off");

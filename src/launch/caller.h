@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cds/exclusions.h"
+#include "cds/flags.h"
 #include "format/jsa.h"
 
 /* What JVMDB_CDS asks for: a kind of archive, or one of these. */
@@ -12,7 +13,6 @@ enum {
 };
 
 int cds_mode(void);
-bool cds_is_verbose(void);
 
 /* Fails if no archive is used, whatever the program. It fills in EXCLUSIONS. */
 int caller_check(exclusions_reader *read_exclusions, struct exclusions *exclusions,

@@ -229,7 +229,7 @@ int choose_archive(struct run *run, struct cause *cause)
 	if (r < 0)
 		return r;
 	if (items.size > 0)
-		reply_add(&items, ITEM_FIRST_OPTION, app_quiet_option(&run->app));
+		reply_add(&items, ITEM_FIRST_OPTION, quiet_option(run->app.jdk->feature));
 	if (ask_for_report(run, &items) < 0 || items.failed)
 		return -ENOMEM;
 	if (run->found.path)

@@ -129,8 +129,7 @@ static int check_list(const struct context *ctx, const struct app *app, struct s
 	return r;
 }
 
-int class_list_warn_of_launcher(const struct context *ctx, const struct app *app,
-				const char *subject)
+int class_list_count_launcher(const struct app *app, size_t *count)
 {
 	_cleanup_(app_scope_close) struct app_scope jars = { 0 };
 	bool makes_loader = false;
@@ -146,12 +145,22 @@ int class_list_warn_of_launcher(const struct context *ctx, const struct app *app
 				span_is(need->name, "java/security/SecureClassLoader");
 		r = walk_follow(&jars.scope, need, EDGES_LIKELY, NULL);
 	}
-	if (r >= 0 && makes_loader && own <= LAUNCHER_MAX_CLASSES)
+	*count = r >= 0 && makes_loader && own <= LAUNCHER_MAX_CLASSES ? own : 0;
+	return r == -ENOMEM ? r : 0;
+}
+
+int class_list_warn_of_launcher(const struct context *ctx, const struct app *app,
+				const char *subject)
+{
+	size_t own;
+	int r = class_list_count_launcher(app, &own);
+
+	if (own > 0)
 		log_warning(ctx,
 			    "%s: the archive holds only a launcher of %zu classes, which loads the "
 			    "rest by itself; each user's runs add those",
 			    subject, own);
-	return r == -ENOMEM ? r : 0;
+	return r;
 }
 
 const struct class_lister class_lister = { class_list_of_app, check_list,

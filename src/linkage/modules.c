@@ -1,7 +1,11 @@
 #include "linkage/modules.h"
 
+#include "base/path.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "format/module-info.h"
+#include "java/module-resolver.h"
+#include "java/nested.h"
 #include "java/services.h"
 
 struct module_search {
@@ -14,7 +18,6 @@ struct module_search {
 	struct scope *scope;
 	const struct code_source *source;
 	struct span class;
-	const struct class_use *use; /* or NULL */
 };
 
 static void module_need_release(struct module_need *need)
@@ -58,6 +61,28 @@ static int add_module(struct module_search *search, const char *module, bool is_
 	return need->jar && need->needed_by && need->why ? 0 : -ENOMEM;
 }
 
+/* The name of one of the JDK's modules, as the image has it. */
+static const char *name_in_image(const struct jdk_modules *jdk, struct span name)
+{
+	for (size_t i = 0; i < jdk->image.modules.count; i++)
+		if (span_is(name, jdk->image.modules.items[i].name))
+			return jdk->image.modules.items[i].name;
+	return NULL;
+}
+
+static int add_tools(struct module_search *search, struct span class)
+{
+	const struct jdk_modules *jdk = search->libraries->jdk;
+	const struct module_set *system = &jdk->finder.found;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < system->count; i++)
+		if (services_has_tool(system->items[i], class))
+			r = add_module(search, name_in_image(jdk, system->items[i]->info.name),
+				       true, "uses", class, "which finds its tools");
+	return r;
+}
+
 static int add_named(void *data, struct span name)
 {
 	struct module_search *search = data;
@@ -66,26 +91,18 @@ static int add_named(void *data, struct span name)
 
 	if (!class_name_valid(name, '/'))
 		return 0;
+	if (package && search->services && services_lead_to_tools(name) &&
+	    add_tools(search, name) < 0)
+		return -ENOMEM;
 	if (package)
 		return add_module(search, package->module, false, "uses", name, "");
 	return search->libraries->path->count > 0 ? scope_find(search->scope, name, &need) : 0;
 }
 
-static int add_service(void *data, const char *name, const char *why)
+/* Such a string is there for Class.forName(), or for a setting that leads to it. */
+static int add_if_class_name(void *data, struct span text)
 {
 	struct module_search *search = data;
-	const struct jimage_module *module = jimage_module(&search->libraries->jdk->image, name);
-	const struct class_use *use = search->use;
-
-	if (!module)
-		return 0;
-	return use ? add_module(search, module->name, true, "uses", use->member.owner, why)
-		   : add_module(search, module->name, true, "has", span_of("a string"), why);
-}
-
-/* Such a string is there for Class.forName(), or for a setting that leads to it. */
-static int add_if_class_name(struct module_search *search, struct span text)
-{
 	const struct jdk_modules *jdk = search->libraries->jdk;
 	_cleanup_buffer_ struct buffer bytes = { 0 };
 	const struct jdk_package *package;
@@ -107,47 +124,6 @@ static int add_if_class_name(struct module_search *search, struct span text)
 	return add_module(search, package->module, true, "names", text, "in a string");
 }
 
-static int stop_if_new(void *data, const char *name, const char *why)
-{
-	const struct module_search *search = data;
-	const struct jimage_module *module = jimage_module(&search->libraries->jdk->image, name);
-
-	(void)why;
-	return module && !find_need(search->out, module->name) ? -EEXIST : 0;
-}
-
-/* Reading the code costs most, and the constant pool mostly shows that it would add nothing. */
-static int stop_if_it_may_add(void *data, const struct member_ref *member)
-{
-	const struct module_search *search = data;
-
-	return services_of_use(&(struct class_use){ .member = *member },
-			       search->libraries->jdk->release, stop_if_new, data);
-}
-
-static int add_text(void *search, struct span text)
-{
-	return services_of_text(text, add_service, search) < 0 ? -ENOMEM
-							       : add_if_class_name(search, text);
-}
-
-static int add_services(struct module_search *search, struct parsed_class *class)
-{
-	bool reads_code = class_data_members(&class->data, stop_if_it_may_add, search) < 0;
-	int r = reads_code ? parsed_class_read_uses(class) : 0;
-
-	if (r >= 0 && class->damage)
-		return libraries_skip(search->libraries, -EBADMSG, class->source->path,
-				      class->damage);
-	for (size_t i = 0; r >= 0 && reads_code && i < class->uses.count; i++) {
-		search->use = &class->uses.items[i];
-		r = services_of_use(search->use, search->libraries->jdk->release, add_service,
-				    search);
-	}
-	search->use = NULL;
-	return r < 0 ? r : class_data_texts(&class->data, add_text, search);
-}
-
 static int add_class(struct module_search *search, struct parsed_class *class)
 {
 	struct cause cause;
@@ -158,12 +134,13 @@ static int add_class(struct module_search *search, struct parsed_class *class)
 	search->source = class->source;
 	search->class = class->body.name;
 	r = class_data_refs(&class->data, NAME_GENERIC, add_named, search, &cause);
-	return r < 0 || !search->services ? r : add_services(search, class);
+	return r < 0 || !search->services
+		       ? r
+		       : class_data_texts(&class->data, add_if_class_name, search);
 }
 
 static int add_requires(struct module_search *search, const struct code_source *source)
 {
-	const struct jimage *image = &search->libraries->jdk->image;
 	_cleanup_module_info_ struct module_info info = { 0 };
 	_cleanup_buffer_ struct buffer bytes = { 0 };
 	struct cause cause;
@@ -178,12 +155,12 @@ static int add_requires(struct module_search *search, const struct code_source *
 		return libraries_skip(search->libraries, r, source->path, cause.text);
 	search->source = source;
 	search->class = span_of("module-info");
-	FOR_EACH_CLAUSE (required, &info, CLAUSE_REQUIRES)
-		for (size_t j = 0; r >= 0 && j < image->modules.count; j++)
-			if (!(required->flags & REQUIRES_STATIC) &&
-			    span_is(required->name, image->modules.items[j].name))
-				r = add_module(search, image->modules.items[j].name, false,
-					       "requires", required->name, "");
+	FOR_EACH_CLAUSE (required, &info, CLAUSE_REQUIRES) {
+		const char *module = name_in_image(search->libraries->jdk, required->name);
+
+		if (r >= 0 && module && !(required->flags & REQUIRES_STATIC))
+			r = add_module(search, module, false, "requires", required->name, "");
+	}
 	return r;
 }
 
@@ -204,6 +181,29 @@ static int add_reached(struct module_search *search, struct scope *scope)
 			r = add_class(search, class);
 	}
 	return r;
+}
+
+/* The program's own loader takes them, as that of an unpacked war does. */
+static int add_jars_under(struct module_search *search, const char *directory)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = tree_list(directory, &names);
+
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		_cleanup_free_ char *path = path_join(directory, names.items[i]);
+		_cleanup_jar_ struct jar jar = JAR_CLOSED;
+		struct cause cause;
+
+		if (!path)
+			return -ENOMEM;
+		if (!nested_is_archive(span_of(path)) || is_directory(path) ||
+		    strings_contain(search->jars, path))
+			continue;
+		r = jar_open(&jar, path, &cause);
+		r = r < 0 ? libraries_skip(search->libraries, r, path, cause.text)
+			  : strings_add(search->jars, path);
+	}
+	return r < 0 ? log_errno(search->libraries->ctx, r, directory) : 0;
 }
 
 static int examine(struct module_search start, const char *path)
@@ -230,6 +230,8 @@ static int examine(struct module_search start, const char *path)
 		r = add_class(search, subject.classes.items[i].entry->parsed);
 	for (size_t i = 0; r >= 0 && i < subject.parts.count; i++)
 		r = add_requires(search, subject.parts.items[i]);
+	if (r >= 0 && subject_file(&subject)->is_directory)
+		r = add_jars_under(search, subject_file(&subject)->real);
 	return r < 0 ? r : add_reached(search, &scope);
 }
 
@@ -239,18 +241,21 @@ static int compare_modules(const void *a, const void *b)
 		      ((const struct module_need *)b)->module);
 }
 
-static int add_base(struct module_needs *needs)
+int module_needs_add(struct module_needs *needs, const struct jdk_modules *jdk, struct span module,
+		     bool is_indirect, const char *why)
 {
-	struct module_need *base;
+	const char *name = name_in_image(jdk, module);
+	struct module_need *need = name ? find_need(needs, name) : NULL;
 
-	for (size_t i = 0; i < needs->count; i++)
-		if (streq(needs->items[i].module, "java.base"))
-			return 0;
-	base = ARRAY_ADD(needs);
-	if (!base)
+	if (need)
+		need->is_indirect &= is_indirect;
+	if (need || !name)
+		return 0;
+	need = ARRAY_ADD(needs);
+	if (!need)
 		return -ENOMEM;
-	*base = (struct module_need){ "java.base", .why = strdup("every program needs it") };
-	return base->why ? 0 : -ENOMEM;
+	*need = (struct module_need){ name, is_indirect, .why = strdup(why) };
+	return need->why ? 0 : -ENOMEM;
 }
 
 int modules_find(const struct loader *loader, const struct strings *jars, bool services,
@@ -263,10 +268,108 @@ int modules_find(const struct loader *loader, const struct strings *jars, bool s
 		r = examine((struct module_search){ loader, loader->libraries, services, out,
 						    .jars = &whole },
 			    whole.items[i]);
-	if (r < 0 || add_base(out) < 0)
-		return r < 0 ? r : -ENOMEM;
-	ARRAY_SORT(out, compare_modules);
-	return 0;
+	return r < 0 ? r
+		     : module_needs_add(out, loader->libraries->jdk, span_of(JAVA_BASE), false,
+					"every program needs it");
+}
+
+struct completion {
+	const struct context *ctx;
+	const struct jdk_modules *jdk;
+	const struct strings *excluded;
+	struct module_needs *needs;
+	struct module_set observable;
+	struct module_set included;
+};
+
+static void completion_release(struct completion *completion)
+{
+	module_set_release(&completion->observable);
+	module_set_release(&completion->included);
+}
+
+/* MODULE is observable unless it is excluded, or requires one that is. */
+static int observe(struct completion *completion, struct java_module *module)
+{
+	const char *name = name_in_image(completion->jdk, module->info.name);
+	const struct module_need *need = find_need(completion->needs, name);
+	_cleanup_module_set_ struct module_set required = { 0 };
+
+	if (module_set_add(&required, module) < 0 ||
+	    resolve_closure(NULL, &completion->jdk->finder.found, BIND_NOTHING, &required) < 0)
+		return -ENOMEM;
+	for (size_t i = 0; i < completion->excluded->count; i++) {
+		const char *excluded = completion->excluded->items[i];
+
+		if (!module_set_find(&required, span_of(excluded)))
+			continue;
+		if (!need || need->is_indirect || strings_contain(completion->excluded, name))
+			return 0;
+		return log_error(completion->ctx, -EINVAL,
+				 "--exclude-modules %s: the program uses %s, which requires it",
+				 excluded, name);
+	}
+	return module_set_add(&completion->observable, module) < 0 ||
+			       (need && module_set_add(&completion->included, module) < 0)
+		       ? -ENOMEM
+		       : 0;
+}
+
+static void drop_unobservable(struct completion *completion)
+{
+	struct module_needs *needs = completion->needs;
+
+	for (size_t i = needs->count; i > 0; i--) {
+		if (module_set_find(&completion->observable, span_of(needs->items[i - 1].module)))
+			continue;
+		module_need_release(&needs->items[i - 1]);
+		needs->items[i - 1] = needs->items[--needs->count];
+	}
+}
+
+static int add_service(void *data, const struct java_module *module, const struct java_module *user,
+		       struct span service)
+{
+	const struct completion *completion = data;
+	_cleanup_free_ char *name = class_name_text(service);
+	_cleanup_free_ char *why =
+		name ? text_format("%s %.*s%s%s", *name ? "provides" : "is looked for beside",
+				   MODULE_NAME(user), *name ? " with " : "", name)
+		     : NULL;
+
+	return why ? module_needs_add(completion->needs, completion->jdk, module->info.name, true,
+				      why)
+		   : -ENOMEM;
+}
+
+int modules_complete(const struct context *ctx, const struct jdk_modules *jdk, bool services,
+		     const struct strings *lists, struct module_needs *needs)
+{
+	_cleanup_strings_ struct strings excluded = { 0 };
+	_cleanup_(completion_release) struct completion completion = { ctx, jdk, &excluded,
+								       .needs = needs };
+	const struct module_set *system = &jdk->finder.found;
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < lists->count; i++)
+		r = strings_add_split(&excluded, lists->items[i], ',');
+	for (size_t i = 0; r >= 0 && i < excluded.count; i++)
+		if (streq(excluded.items[i], JAVA_BASE) ||
+		    !name_in_image(jdk, span_of(excluded.items[i])))
+			return log_error(
+				ctx, -EINVAL,
+				"--exclude-modules %s: not a module that this JDK can do without",
+				excluded.items[i]);
+	for (size_t i = 0; r >= 0 && i < system->count; i++)
+		r = observe(&completion, system->items[i]);
+	if (r < 0)
+		return r;
+	drop_unobservable(&completion);
+	if (services)
+		r = services_bind(&completion.observable, &completion.included, add_service,
+				  &completion);
+	ARRAY_SORT(needs, compare_modules);
+	return r;
 }
 
 void module_needs_release(struct module_needs *needs)

@@ -7,7 +7,7 @@
 struct module_need {
 	const char *module;
 	bool is_indirect; /* no class names one of its own */
-	char *jar;        /* NULL for java.base if nothing names it */
+	char *jar;        /* NULL if no class leads to it */
 	char *needed_by;  /* a class of that jar */
 	char *why;
 };
@@ -23,8 +23,18 @@ struct module_needs {
 
 /*
  * Of all the classes of JARS and of their Class-Path, and of the path's classes that those lead to.
- * With SERVICES, also those that are only looked for at run time. OUT ends up sorted.
+ * The jars under a directory count too. With SERVICES, so do tools, and classes that strings name.
  */
 int modules_find(const struct loader *loader, const struct strings *jars, bool services,
 		 struct module_needs *out);
+/* It does nothing if the JDK has no such MODULE. */
+int module_needs_add(struct module_needs *needs, const struct jdk_modules *jdk, struct span module,
+		     bool is_indirect, const char *why);
+/*
+ * Takes out the modules that LISTS name, with commas between them, and the indirect ones that
+ * require those. With SERVICES, it adds all that can change what the others do. NEEDS ends up
+ * sorted.
+ */
+int modules_complete(const struct context *ctx, const struct jdk_modules *jdk, bool services,
+		     const struct strings *lists, struct module_needs *needs);
 void module_needs_release(struct module_needs *needs);

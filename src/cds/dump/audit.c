@@ -18,7 +18,8 @@ struct loaded_class {
 
 /* What the manifests of its jars say of a package. */
 struct package_facts {
-	bool is_seen;
+	size_t last_jar; /* from 1 */
+	bool is_split;
 	bool is_disputed;
 	struct digest description;
 };
@@ -179,7 +180,7 @@ static int guard_packages(struct audit *audit, const struct jar_entries *entries
 }
 
 /* A Package gets its titles and versions from the jar of whichever class is loaded first. */
-static int describe_packages(struct audit *audit, const struct jar *jar,
+static int describe_packages(struct audit *audit, size_t index, const struct jar *jar,
 			     const struct jar_entries *entries)
 {
 	_cleanup_buffer_ struct buffer manifest = { 0 };
@@ -201,8 +202,9 @@ static int describe_packages(struct audit *audit, const struct jar *jar,
 		if (!facts)
 			return -ENOMEM;
 		facts->is_disputed |=
-			facts->is_seen && !digest_equal(facts->description, description);
-		facts->is_seen = true;
+			facts->last_jar > 0 && !digest_equal(facts->description, description);
+		facts->is_split |= facts->last_jar > 0 && facts->last_jar != index + 1;
+		facts->last_jar = index + 1;
 		facts->description = description;
 	}
 	return 0;
@@ -222,7 +224,7 @@ static int check_jar(struct audit *audit, size_t index)
 	r = jar_entries_read(&entries, &jar.zip, dir->app->jdk->feature, &cause);
 	if (r < 0)
 		return log_cause(dir->ctx, r, identified->path, &cause);
-	if (audit->preloads && describe_packages(audit, &jar, &entries) < 0)
+	if (audit->preloads && describe_packages(audit, index, &jar, &entries) < 0)
 		return -ENOMEM;
 	if (dir->app->exact && (identified->traits & (JAR_SIGNED | JAR_SEALED)))
 		r = guard_packages(audit, &entries);
@@ -240,6 +242,9 @@ static int check_package(struct audit *audit, struct loaded_class *class)
 	if (!package)
 		return -ENOMEM;
 	facts = table_get(&audit->packages, span_of(package));
+	/* No seal or signature can be violated within one jar, and an image gets no other. */
+	if (facts && !facts->is_split && audit->dir->app->for_image)
+		return 0;
 	if (facts && facts->is_disputed)
 		return doubt(audit, class, "is in a package that two jars describe differently");
 	return strings_search(&audit->guarded, package)

@@ -67,7 +67,7 @@ int java_clean_environment(struct strings *environment)
 	static const char *const dropped[] = { "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=",
 					       "_JAVA_OPTIONS=", "JDK_AOT_VM_OPTIONS=",
 					       "CLASSPATH=" };
-	int r = strings_add(environment, "JVMDB_CDS=off");
+	int r = strings_add(environment, MODE_VARIABLE "=off");
 
 	for (char **variable = environ; r >= 0 && *variable; variable++) {
 		bool keep = true;
@@ -127,7 +127,7 @@ int dump_directory_ask(const struct dump_directory *dir, const char *const *word
 		return cause_errno(cause, -ENOMEM);
 
 	r = process_run(&(struct process){ argv.items, environment.items, output, JAVA_TIME_LIMIT,
-					   dir->must_stop });
+					   .must_stop = dir->must_stop });
 
 	if (r == -ETIME)
 		return cause_set(cause, r, "java was stopped after %d seconds", JAVA_TIME_LIMIT);
@@ -140,7 +140,7 @@ int dump_directory_ask(const struct dump_directory *dir, const char *const *word
 
 bool dump_has_main_module(const struct app *app)
 {
-	return app->command->kind == MAIN_MODULE && !(app->exact && app->module_path);
+	return app->command->kind == MAIN_MODULE && !app_omits_modules(app);
 }
 
 int dump_directory_java(const struct dump_directory *dir, const char *class_path,
@@ -153,7 +153,7 @@ int dump_directory_java(const struct dump_directory *dir, const char *class_path
 	if (strings_add_all(&words, &app->flags.shaping) < 0 ||
 	    (*class_path &&
 	     strings_take(&words, text_format(CLASS_PATH_PROPERTY "%s", class_path)) < 0) ||
-	    (app->module_path && !app->exact &&
+	    (app->module_path && !app_omits_modules(app) &&
 	     strings_take(&words, text_format("--module-path=%s", app->module_path)) < 0))
 		return cause_errno(cause, -ENOMEM);
 	/* java ignores whatever follows -version. */

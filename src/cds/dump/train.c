@@ -40,7 +40,7 @@ static int start_argv(const struct app *app, struct strings *argv)
 {
 	int r = jdk_java_words(app->jdk, argv);
 
-	return r < 0 ? r : strings_add(argv, app_quiet_option(app));
+	return r < 0 ? r : strings_add(argv, quiet_option(app->jdk->feature));
 }
 
 int train_list(const struct dump_directory *dir, bool any_status, struct buffer *list)
@@ -85,12 +85,8 @@ static int train_aot(const struct dump_directory *dir, struct strings *argv, boo
 	r = run(dir, argv, any_status, full_path);
 	if (r < 0)
 		return r;
-	/* Adapters and stubs are machine code for this CPU, and would crash an older one. */
 	r = dump_directory_java(dir, class_path,
-				(const char *[]){ "-XX:AOTMode=create",
-						  "-XX:+UnlockDiagnosticVMOptions",
-						  "-XX:-AOTAdapterCaching", "-XX:-AOTStubCaching",
-						  profile, output, NULL },
+				(const char *[]){ AOT_CREATE_OPTIONS, profile, output, NULL },
 				&cause);
 	return r < 0 ? log_cause(dir->ctx, r, "the dump failed", &cause) : 0;
 }

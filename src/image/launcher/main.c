@@ -1,54 +1,31 @@
 /* bin/NAME of an image. It needs only the C library, so the image needs no shell. */
-#include <err.h>
-#include <fcntl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
-#include "base/cleanup.h"
+#include "base/text.h"
+#include "cds/flags.h"
+#include "image/launcher/launch.h"
 #include "image/launcher/settings.h"
-
-enum {
-	EXIT_CANNOT_START = 125
-};
-
-struct launch {
-	const char *top;
-	bool may_share;
-	char **words;
-	size_t count;
-};
-
-static void *need(void *pointer)
-{
-	if (!pointer)
-		err(EXIT_CANNOT_START, NULL);
-	return pointer;
-}
-
-static void add(struct launch *launch, char *word)
-{
-	launch->words = need(reallocarray(launch->words, launch->count + 1, sizeof(word)));
-	launch->words[launch->count++] = word;
-}
+#include "java/vm-options.h"
 
 static char *expand(const struct launch *launch, const char *text)
 {
-	char *result;
-	size_t size;
-	FILE *out = need(open_memstream(&result, &size));
+	struct buffer out = { 0 };
 
+	buffer_reserve(&out, strlen(text));
 	for (; *text; text++) {
 		if (*text != '\\' || !text[1])
-			fputc(*text, out);
+			buffer_append_byte(&out, (uint8_t)*text);
 		else if (*++text == 'T')
-			fputs(launch->top, out);
+			buffer_append(&out, span_of(launch->top));
 		else
-			fputc(*text == 'n' ? '\n' : *text == 'r' ? '\r' : *text, out);
+			buffer_append_byte(&out, (uint8_t)(*text == 'n'   ? '\n'
+							   : *text == 'r' ? '\r'
+									  : *text));
 	}
-	return need(fclose(out) == 0 ? result : NULL);
+	buffer_append_byte(&out, '\0');
+	must(buffer_status(&out));
+	return (char *)out.data;
 }
 
 static const char *find_top(void)
@@ -67,79 +44,85 @@ static const char *find_top(void)
 	return path;
 }
 
-/* A descriptor of that number which the caller has passed is left alone. */
-static bool pin(const char *top)
-{
-	_cleanup_close_ int fd = open(*top ? top : "/", O_PATH | O_DIRECTORY | O_CLOEXEC);
-
-	return fd >= 0 && fcntl(PINNED_DESCRIPTOR, F_GETFD) < 0 &&
-	       dup2(fd, PINNED_DESCRIPTOR) >= 0 && access(PINNED_TOP, F_OK) == 0;
-}
-
-static bool is_unchanged(char *text)
-{
-	uint64_t offset = strtoull(text, &text, 16);
-	uint64_t sum = strtoull(text, &text, 16);
-	_cleanup_close_ int fd = open(text + (*text == ' '), O_RDONLY | O_CLOEXEC);
-	struct stat status;
-	uint8_t *bytes;
-	size_t size;
-	bool same;
-
-	if (fd < 0 || fstat(fd, &status) < 0 || (uint64_t)status.st_size <= offset)
-		return false;
-	size = (size_t)status.st_size;
-	bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (bytes == MAP_FAILED)
-		return false;
-	same = tail_sum(bytes + offset, size - (size_t)offset) == sum;
-	munmap(bytes, size);
-	return same;
-}
-
-/* The text of a LINE that has this KEYWORD, or NULL. */
-static char *text_of(const struct launch *launch, const char *line, const char *keyword)
-{
-	return strncmp(line, keyword, strlen(keyword)) == 0 ? expand(launch, line + strlen(keyword))
-							    : NULL;
-}
-
 static void read_settings(struct launch *launch)
 {
+	const struct {
+		const char *keyword;
+		struct strings *texts;
+	} kinds[] = {
+		{ KEYWORD_ARCHIVE, &launch->archive },    { KEYWORD_NONE, &launch->none },
+		{ KEYWORD_JAR, &launch->jars },           { KEYWORD_CLASSLESS, &launch->classless },
+		{ KEYWORD_ABSENT, &launch->absent },      { KEYWORD_REFUSE, &launch->refused },
+		{ KEYWORD_ARGUMENT, &launch->arguments },
+	};
 	const char *path = expand(launch, "\\T/" SETTINGS_PATH);
 	FILE *file = fopen(path, "re");
-	bool pinned = false;
 	char *line = NULL;
 	size_t size = 0;
 
 	while (file && getline(&line, &size, file) > 0) {
-		char *text;
-
 		line[strcspn(line, "\r\n")] = '\0';
-		if ((text = text_of(launch, line, KEYWORD_ARGUMENT))) {
-			add(launch, text);
-		} else if ((text = text_of(launch, line, KEYWORD_JAR))) {
-			launch->may_share = launch->may_share && is_unchanged(text);
-		} else if ((text = text_of(launch, line, KEYWORD_ARCHIVE)) && launch->may_share) {
-			pinned = pinned || pin(launch->top);
-			launch->may_share = pinned;
-			if (pinned)
-				add(launch, text);
-		}
+		for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+			if (starts_with(line, kinds[i].keyword))
+				must(strings_take(kinds[i].texts,
+						  expand(launch, line + strlen(kinds[i].keyword))));
 	}
 	if (!file || !feof(file))
 		err(EXIT_CANNOT_START, "%s", path);
 }
 
+/* It gives -EINVAL if it is not certain how java will read its variables. */
+static int read_options(struct launch *launch, struct cause *cause)
+{
+	static struct java_command command;
+	int r = java_command_parse(&launch->arguments, &command, cause);
+
+	launch->built = command.options;
+	for (size_t i = 0; r >= 0 && i < command.inherited.count; i++) {
+		const char *option = command.inherited.items[i];
+
+		r = starts_with(option, OPTIONS_FILE_OPTION)
+			    ? vm_options_of_file(option, &launch->given, cause)
+			    : strings_add(&launch->given, option);
+	}
+	return r;
+}
+
+static void refuse(const struct launch *launch, char *const *words)
+{
+	for (; words && *words; words++)
+		for (size_t i = 0; i < launch->refused.count; i++)
+			if (starts_with(*words, launch->refused.items[i]))
+				errx(EXIT_CANNOT_START,
+				     "%.*s: this image was made without Spring Boot's launcher; to keep that, make it with -Dloader.debug=false",
+				     (int)strcspn(*words, "="), *words);
+}
+
 int main(int argc, char **argv)
 {
-	struct launch launch = { find_top(), .may_share = true };
+	static struct launch launch;
+	static struct strings words;
+	struct cause cause;
+	int r;
 
-	add(&launch, expand(&launch, "\\T/bin/java"));
+	launch.top = find_top();
 	read_settings(&launch);
+	r = read_options(&launch, &cause);
+	refuse(&launch, launch.given.items);
+	refuse(&launch, environ);
+
+	must(strings_take(&words, expand(&launch, "\\T/bin/java")));
+	if (r >= 0)
+		r = archive_choose(&launch, &words, &cause);
+	if (cds_is_verbose())
+		warnx("%s%s", r < 0 ? SAYS_NO_ARCHIVE : "using ",
+		      r < 0 ? cause.text : ARCHIVE_PATH);
+	for (size_t i = 0; i < launch.arguments.count; i++)
+		if (starts_with(launch.arguments.items[i], CLASS_PATH_PROPERTY) ||
+		    !option_is_overridden(launch.arguments.items[i], &launch.given))
+			must(strings_add(&words, launch.arguments.items[i]));
 	for (int i = 1; i < argc; i++)
-		add(&launch, argv[i]);
-	add(&launch, NULL);
-	execv(launch.words[0], launch.words);
-	err(EXIT_CANNOT_START, "%s", launch.words[0]);
+		must(strings_add(&words, argv[i]));
+	execv(words.items[0], words.items);
+	err(EXIT_CANNOT_START, "%s", words.items[0]);
 }

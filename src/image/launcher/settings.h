@@ -7,42 +7,27 @@
  */
 #pragma once
 
-#include <stdint.h>
-#include <string.h>
-
 #define SETTINGS_PATH "lib/launcher.cfg"
+#define ARCHIVE_PATH "lib/app.jsa"
 
 #define PINNED_DESCRIPTOR 200
 #define PINNED_TOP "/proc/self/fd/200"
 
 /* A digest of all that the image was made from. */
 #define KEYWORD_INPUTS "inputs "
-/*
- * OFFSET SUM PATH, with both numbers in hex: the archive is for this jar, by tail_sum() from
- * there.
- */
-#define KEYWORD_JAR "jar "
-/* An argument that java gets if all those jars are as they were. */
+/* RELEASE KIND: the image has an archive, which is "static" or "aot". */
 #define KEYWORD_ARCHIVE "archive "
+/* Why it has none. */
+#define KEYWORD_NONE "none "
+/* The archive is used only while these three hold. DIGEST PATH: that jar has this content. */
+#define KEYWORD_JAR "jar "
+/* That directory has no class. */
+#define KEYWORD_CLASSLESS "classless "
+/* No such file is there. */
+#define KEYWORD_ABSENT "absent "
+/* How an option or a variable starts that the image cannot obey, and must not ignore. */
+#define KEYWORD_REFUSE "refuse "
 #define KEYWORD_ARGUMENT "argument "
 
-/*
- * Of a jar's central directory, which has each entry's CRC. The launcher has no library for
- * that.
- */
-static inline uint64_t tail_sum(const uint8_t *bytes, size_t size)
-{
-	uint64_t sum = size;
-
-	for (size_t i = 0; i < size; i += sizeof(uint64_t)) {
-		uint64_t word = 0;
-
-		if (size - i >= sizeof(word))
-			memcpy(&word, bytes + i, sizeof(word));
-		else
-			memcpy(&word, bytes + i, size - i);
-		sum = (sum ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-		sum ^= sum >> 32;
-	}
-	return sum;
-}
+/* What the launcher says, if it is asked, before the reason. */
+#define SAYS_NO_ARCHIVE "no archive: "

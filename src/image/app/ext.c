@@ -1,4 +1,4 @@
-#include "image/ext.h"
+#include "image/app/ext.h"
 
 #include "base/path.h"
 #include "base/text.h"

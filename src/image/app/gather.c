@@ -1,48 +1,17 @@
-#include "image/gather.h"
+#include "image/app/gather.h"
 
 #include "base/path.h"
 #include "base/text.h"
+#include "format/classfile.h"
 #include "format/elf.h"
-#include "format/manifest.h"
-#include "image/ext.h"
-#include "image/preload.h"
+#include "image/app/ext.h"
+#include "image/app/module-path.h"
+#include "image/app/options.h"
+#include "image/app/preload.h"
+#include "image/app/siblings.h"
+#include "image/app/spring.h"
 #include "java/jar.h"
 #include "java/main-jar.h"
-#include "java/module-finder.h"
-
-#define ADD_AT_RUN_TIME "leave it out, and pass it in JDK_JAVA_OPTIONS when the image runs"
-
-static int take_options(struct program *program, const struct java_command *command)
-{
-	static const char *const replaced[] = { CLASS_PATH_OPTION, CLASS_PATH_PROPERTY,
-						MODULE_PATH_OPTION, EXT_OPTION };
-	static const char *const with_files[] = {
-		"-javaagent:",           "-agentpath:", "-Xbootclasspath", "--patch-module",
-		"--upgrade-module-path", "-splash:",    "-XX:Flags=",      "-XX:VMOptionsFile=",
-	};
-	const struct context *ctx = program->jars.ctx;
-
-	for (size_t i = 0; i < command->options.count; i++) {
-		const char *option = command->options.items[i];
-		bool keep = true;
-
-		for (size_t j = 0; j < ARRAY_SIZE(with_files); j++)
-			if (starts_with(option, with_files[j]))
-				return log_error(
-					ctx, -EINVAL,
-					"%s: names a file that the image would lack; " ADD_AT_RUN_TIME,
-					option);
-		for (size_t j = 0; j < ARRAY_SIZE(replaced); j++)
-			keep &= !starts_with(option, replaced[j]);
-		if (starts_with(option, LIBRARY_OPTION))
-			log_warning(ctx,
-				    "%s: its libraries do not come along; name them with --with",
-				    option);
-		if (keep && strings_add(&program->options, option) < 0)
-			return -ENOMEM;
-	}
-	return 0;
-}
 
 /* Unless it is NEEDED, what java would pass over draws a warning. */
 static int add_entry(struct program *program, const char *path, enum jar_role role, bool needed,
@@ -50,69 +19,103 @@ static int add_entry(struct program *program, const char *path, enum jar_role ro
 {
 	const char *place;
 	struct cause cause;
-	int r = image_jars_add(&program->jars, path, role, &place, &cause);
+	int r = image_jars_add(&program->jars, path, role, NULL, &place, &cause);
 
 	if (r == -ENOENT && needed)
-		return log_cause(program->jars.ctx, r, path, &cause);
+		return log_cause(program->files.ctx, r, path, &cause);
 	if (r == -ENOENT)
-		log_warning(program->jars.ctx, "%s: %s; left out", path, cause.text);
+		log_warning(program->files.ctx, "%s: %s; left out", path, cause.text);
 	if (r < 0)
 		return r == -ENOENT ? 0 : r;
 	return strings_contain(list, place) ? 0 : strings_add(list, place);
 }
 
-static int add_class_path(struct program *program, const struct java_command *command)
+/* What the first entry of a class path has beside it keeps its way from there. */
+static int set_anchor(struct app_files *files, const char *class_path)
+{
+	_cleanup_free_ char *first = strndup(class_path, strcspn(class_path, ":"));
+	_cleanup_free_ char *real = first ? realpath(first, NULL) : NULL;
+
+	if (!real || is_directory(real))
+		return !real && errno == ENOMEM ? -ENOMEM : 0;
+	files->anchor = path_directory(real);
+	return files->anchor ? 0 : -ENOMEM;
+}
+
+static int add_main_jar(struct program *program, const struct java_command *command,
+			const char *scratch)
+{
+	const char *place = NULL;
+	int r = program->files.anchor ? siblings_imply(program) : 0;
+
+	if (r >= 0)
+		r = spring_lay_out(program, command, scratch, &place);
+	if (r >= 0)
+		r = place ? strings_add(&program->class_path, place)
+			  : add_entry(program, command->main, ROLE_CLASS_PATH, true,
+				      &program->class_path);
+	return r < 0 ? r : strings_add(&program->own, program->class_path.items[0]);
+}
+
+/* The first jar that has the main class is the application's own. */
+static int find_own(struct program *program, const char *main_class)
+{
+	_cleanup_free_ char *class = class_name_internal(span_of(main_class));
+	_cleanup_free_ char *name = class ? text_format("%s.class", class) : NULL;
+
+	for (size_t i = 0; name && i < program->jars.places.count; i++) {
+		const char *place = program->jars.places.items[i];
+		_cleanup_free_ char *path = path_join(program->files.top, place);
+		_cleanup_jar_ struct jar jar = JAR_CLOSED;
+		struct cause cause;
+		struct zip_walk walk = zip_walk_of(&jar.zip, &cause);
+		int r = path ? jar_open(&jar, path, &cause) : -ENOMEM;
+
+		if (r == -ENOMEM)
+			return r;
+		while (r >= 0 && zip_next(&walk))
+			if (span_is(walk.entry.name, name))
+				return strings_add(&program->own, place);
+	}
+	return name ? 0 : -ENOMEM;
+}
+
+static int add_class_path(struct program *program, const struct java_command *command,
+			  const char *scratch)
 {
 	_cleanup_free_ char *text = NULL;
 	int r = java_command_class_path(command, &text);
 
-	if (r < 0)
-		return r;
-	if (command->kind == MAIN_JAR)
-		return add_entry(program, text, ROLE_CLASS_PATH, true, &program->class_path);
+	if (r >= 0)
+		r = set_anchor(&program->files, text);
+	if (r < 0 || command->kind == MAIN_JAR)
+		return r < 0 ? r : add_main_jar(program, command, scratch);
 	/* java would take the current directory, which is seldom what an image is to hold. */
 	if (!*text && command->kind == MAIN_CLASS && !java_command_value(command, EXT_OPTION))
 		return log_error(
-			program->jars.ctx, -EINVAL,
+			program->files.ctx, -EINVAL,
 			"the java command has no class path; write -cp . if that is meant");
 	for (char *rest = *text ? text : NULL; r >= 0 && rest;) {
 		const char *entry = strsep(&rest, ":");
 
 		if (!*entry)
 			log_warning(
-				program->jars.ctx,
+				program->files.ctx,
 				"the class path has an empty entry, so all of the current directory comes along");
 		r = add_entry(program, *entry ? entry : ".", ROLE_CLASS_PATH, false,
 			      &program->class_path);
 	}
-	return r;
-}
-
-static int add_module_path(struct program *program, const struct java_command *command)
-{
-	const char *text = java_command_value(command, MODULE_PATH_OPTION);
-	_cleanup_strings_ struct strings elements = { 0 };
-	_cleanup_strings_ struct strings files = { 0 };
-	int r = text ? strings_add_split(&elements, text, ':') : 0;
-
-	for (size_t i = 0; r >= 0 && i < elements.count; i++) {
-		r = module_path_files(elements.items[i], PHASE_RUN, &files);
-		if (r < 0)
-			return log_errno(program->jars.ctx, r, elements.items[i]);
-	}
-	for (size_t i = 0; r >= 0 && i < files.count; i++)
-		r = add_entry(program, files.items[i], ROLE_MODULE, false, &program->module_path);
-	return r;
+	return r >= 0 && command->kind == MAIN_CLASS ? find_own(program, command->main) : r;
 }
 
 static int leave_main_jar(struct program *program, const char *name)
 {
-	_cleanup_free_ char *path = path_join(program->jars.top, program->main);
+	_cleanup_free_ char *path = path_join(program->files.top, program->main);
 	struct cause cause;
 	int r = path ? run_main_class(path, &program->main, &program->options, &cause) : -ENOMEM;
 
 	program->kind = MAIN_CLASS;
-	return r < 0 ? log_cause(program->jars.ctx, r, name, &cause) : 0;
+	return r < 0 ? log_cause(program->files.ctx, r, name, &cause) : 0;
 }
 
 /* System.loadLibrary() may know it by the name of a link beside it. */
@@ -124,7 +127,7 @@ static int add_library(struct program *program, const char *path)
 	int r = directory && real ? directory_list(directory, &names) : last_error();
 
 	if (r < 0)
-		return log_errno(program->jars.ctx, r, path);
+		return log_errno(program->files.ctx, r, path);
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {
 		_cleanup_free_ char *other = path_join(directory, names.items[i]);
 		_cleanup_free_ char *target =
@@ -147,7 +150,7 @@ static int add_preloader(struct program *program, const struct strings *librarie
 	int r;
 
 	if (program->kind != MAIN_CLASS)
-		return log_error(program->jars.ctx, -ENOTSUP,
+		return log_error(program->files.ctx, -ENOTSUP,
 				 "%s: no class loads it, and only the agent could for a module",
 				 libraries->items[0]);
 	r = preload_write(program->main, libraries, &class, &jar);
@@ -203,7 +206,7 @@ static int add_ext(struct program *program, const char *ext_path, const struct j
 	int r = program_paths(program, &own);
 
 	if (r >= 0)
-		r = ext_needs_find(program->jars.ctx, ext_path, jdk, &own,
+		r = ext_needs_find(program->files.ctx, ext_path, jdk, &own,
 				   program->kind == MAIN_CLASS ? program->main : NULL, needs);
 	return r < 0 ? r : take_ext(program, needs);
 }
@@ -217,38 +220,49 @@ static int add_extra(struct program *program, const char *path)
 	return add_entry(program, path, ROLE_CLASS_PATH, true, &program->class_path);
 }
 
-static int add_own(struct program *program, const struct image_request *request)
+static int add_own(struct program *program, const struct image_request *request,
+		   const struct jdk_modules *jdk, const char *scratch)
 {
 	const struct java_command *command = request->command;
 	int r;
 
 	if (command->kind == MAIN_NONE || java_command_is_source(command))
-		return log_error(program->jars.ctx, -EINVAL,
+		return log_error(program->files.ctx, -EINVAL,
 				 "the java command needs -jar, -m or a compiled main class");
-	r = take_options(program, command);
+	r = options_check(program->files.ctx, command);
 	if (r < 0)
 		return r;
-	r = add_class_path(program, command);
+	r = add_class_path(program, command, scratch);
 	if (r < 0)
 		return r;
 	program->kind = command->kind;
 	program->main =
 		strdup(command->kind == MAIN_JAR ? program->class_path.items[0] : command->main);
-	r = program->main ? add_module_path(program, command) : -ENOMEM;
+	r = program->main ? module_path_gather(program, command, jdk) : -ENOMEM;
 	for (size_t i = 0; r >= 0 && i < request->with->count; i++)
 		r = add_extra(program, request->with->items[i]);
 	return r;
 }
 
 int program_gather(struct program *program, const struct image_request *request,
-		   const struct jdk_modules *jdk)
+		   const struct jdk_modules *jdk, const char *scratch)
 {
 	const char *ext_path = java_command_value(request->command, EXT_OPTION);
 	_cleanup_ext_needs_ struct ext_needs needs = { 0 };
-	int r = add_own(program, request);
+	int r;
 
+	program->jars.files = &program->files;
+	r = add_own(program, request, jdk, scratch);
 	if (r >= 0 && ext_path)
 		r = add_ext(program, ext_path, jdk, &needs);
+	if (r >= 0)
+		r = options_take(program, request);
+	if (r >= 0)
+		r = app_files_add_rest(&program->files);
+	if (r >= 0)
+		r = app_files_conclude(&program->files);
+	if (r >= 0 && !ext_path && request->with->count == 0)
+		r = siblings_check(program, request->jdk);
 	if (r >= 0 && program->kind == MAIN_JAR &&
 	    (program->class_path.count > 1 || needs.preloaded.count > 0))
 		r = leave_main_jar(program, request->command->main);

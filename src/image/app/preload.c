@@ -1,4 +1,4 @@
-#include "image/preload.h"
+#include "image/app/preload.h"
 
 #include "base/path.h"
 #include "base/text.h"

@@ -1,0 +1,162 @@
+#include "base/server.h"
+
+#include <stdio.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "base/context.h"
+#include "base/file.h"
+#include "base/text.h"
+
+#define TCP_LISTEN "0A"
+
+/* In milliseconds. */
+enum {
+	TICK = 20,
+	REST = 2000,   /* in so long a time, a server at rest */
+	REST_CPU = 60, /* works for less than this */
+};
+
+DEFINE_CLEANUP(FILE *, fclose)
+
+struct trial {
+	struct held_signals signals;
+	int64_t deadline;
+	pid_t server, client; /* 0 unless they run */
+	struct server_outcome *outcome;
+};
+
+static int64_t milliseconds(clockid_t clock)
+{
+	struct timespec time = { 0 };
+
+	clock_gettime(clock, &time);
+	return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+static bool has_socket(pid_t pid, const char *inode)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	char path[64], socket[64];
+
+	snprintf(path, sizeof(path), "/proc/%d/fd", pid);
+	snprintf(socket, sizeof(socket), "socket:[%s]", inode);
+	directory_list(path, &names);
+	for (size_t i = 0; i < names.count; i++) {
+		snprintf(path, sizeof(path), "/proc/%d/fd/%s", pid, names.items[i]);
+		if (link_is(path, socket))
+			return true;
+	}
+	return false;
+}
+
+static bool listens(pid_t pid, const char *table)
+{
+	_cleanup_(fclosep) FILE *file = fopen(table, "re");
+	char line[256], state[3], inode[21];
+
+	while (file && fgets(line, sizeof(line), file))
+		if (sscanf(line, "%*s %*s %*s %2s %*s %*s %*s %*s %*s %20s", state, inode) == 2 &&
+		    streq(state, TCP_LISTEN) && has_socket(pid, inode))
+			return true;
+	return false;
+}
+
+static void reap(pid_t *child, int *result, int options)
+{
+	int status;
+
+	if (*child == 0 || waitpid(*child, &status, options) != *child)
+		return;
+	*child = 0;
+	*result = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static int tick(struct trial *trial)
+{
+	int number = sigtimedwait(&trial->signals.held, NULL,
+				  &(struct timespec){ .tv_nsec = TICK * 1000000L });
+
+	reap(&trial->server, &trial->outcome->server, WNOHANG);
+	reap(&trial->client, &trial->outcome->client, WNOHANG);
+	if (number > 0 && number != SIGCHLD)
+		return -EINTR;
+	return milliseconds(CLOCK_MONOTONIC) > trial->deadline ? -ETIME : 0;
+}
+
+/* One that does neither in half of its time may be waiting for the client in a busy loop. */
+static int await_start(struct trial *trial)
+{
+	int64_t since = milliseconds(CLOCK_MONOTONIC);
+	int64_t patience = (since + trial->deadline) / 2;
+	int64_t used = 0;
+	clockid_t cpu;
+	int r = -clock_getcpuclockid(trial->server, &cpu);
+
+	while (r >= 0 && trial->server && !listens(trial->server, "/proc/net/tcp") &&
+	       !listens(trial->server, "/proc/net/tcp6")) {
+		int64_t now = milliseconds(CLOCK_MONOTONIC);
+
+		if (now > patience || (now > since + REST && milliseconds(cpu) < used + REST_CPU))
+			break;
+		if (now > since + REST) {
+			since = now;
+			used = milliseconds(cpu);
+		}
+		r = tick(trial);
+	}
+	return r;
+}
+
+/* Whatever the client has left running goes with it. */
+static int run_client(struct trial *trial, char *const *argv)
+{
+	int r = process_start(&(struct process){ argv, .is_apart = true }, &trial->signals,
+			      &trial->client);
+	pid_t group = trial->client;
+
+	if (r < 0)
+		return r;
+	while (r >= 0 && trial->client && trial->outcome->server == 0)
+		r = tick(trial);
+	kill(-group, SIGKILL);
+	reap(&trial->client, &trial->outcome->client, 0);
+	return r;
+}
+
+static int stop(struct trial *trial)
+{
+	int r = 0;
+
+	if (trial->server == 0)
+		return 0;
+	kill(trial->server, SIGTERM);
+	while (r >= 0 && trial->server)
+		r = tick(trial);
+	if (trial->outcome->server == 128 + SIGTERM)
+		trial->outcome->server = 0;
+	return r;
+}
+
+int server_run(const struct process *server, char *const *client, struct server_outcome *outcome)
+{
+	struct trial trial = { .deadline = milliseconds(CLOCK_MONOTONIC) +
+					   (int64_t)server->time_limit * 1000,
+			       .outcome = outcome };
+	int r;
+
+	*outcome = (struct server_outcome){ 0, NOT_STARTED };
+	process_hold_signals(&trial.signals);
+	r = process_start(server, &trial.signals, &trial.server);
+	if (r >= 0)
+		r = await_start(&trial);
+	if (r >= 0 && outcome->server == 0)
+		r = run_client(&trial, client);
+	if (r >= 0)
+		r = stop(&trial);
+	if (trial.server > 0)
+		kill(trial.server, SIGKILL);
+	reap(&trial.server, &outcome->server, 0);
+	process_release_signals(&trial.signals);
+	return r;
+}

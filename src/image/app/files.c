@@ -1,0 +1,379 @@
+#include "image/app/files.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "format/jmod.h"
+#include "format/keystore.h"
+#include "image/launcher/settings.h"
+
+#define VERSION_CONTROL ".bzr .fslckout .git .hg .jj .pijul .svn CVS _darcs"
+
+enum {
+	MAX_FILES = 100000,
+	MAX_DEPTH = 64,
+	MAX_REPORTED = 20,
+};
+
+/* Where a copy is, on its way down a tree. */
+struct descent {
+	unsigned depth;
+	bool is_classes;  /* the top is a directory of a class path, whose mode means nothing */
+	bool is_accepted; /* --add names a directory above, which would have been refused */
+};
+
+static int exclude(struct app_files *files, const char *path)
+{
+	char *real = path ? realpath(path, NULL) : NULL;
+
+	return real || (path && errno == ENOMEM) ? strings_take(&files->excluded, real) : 0;
+}
+
+static int add(struct app_files *files, const char *path, size_t length, bool is_named)
+{
+	struct addition *addition = ARRAY_ADD(&files->additions);
+
+	if (!addition || !(addition->path = strndup(path, length)))
+		return -ENOMEM;
+	addition->is_named = is_named;
+	addition->real = realpath(addition->path, NULL);
+	return addition->real ? 0 : log_errno(files->ctx, last_error(), addition->path);
+}
+
+/* TEXT is PATH=PLACE, unless all of it is the name of a file. */
+static int parse_addition(struct app_files *files, const char *text)
+{
+	const char *sign = file_exists(text) ? NULL : strrchr(text, '=');
+	int r = add(files, text, sign ? (size_t)(sign - text) : strlen(text), true);
+	struct addition *addition;
+	const char *place;
+
+	if (r < 0 || !sign)
+		return r;
+	addition = &files->additions.items[files->additions.count - 1];
+	place = addition->place = text_format(
+		"%s%s", sign + 1, ends_with(sign, "/") ? path_name(addition->real) : "");
+	if (!place)
+		return -ENOMEM;
+	if (!jmod_name_valid(span_of(place)) || strchr(place, ':') || streq(place, SETTINGS_PATH) ||
+	    streq(place, ARCHIVE_PATH))
+		return log_error(
+			files->ctx, -EINVAL,
+			"--add %s: the place must be a free path from the top of the image, such as app/conf",
+			text);
+	return 0;
+}
+
+int app_files_open(struct app_files *files, const struct context *ctx,
+		   const struct image_request *request, const char *scratch, const char *top)
+{
+	const char *const own[] = { scratch, request->output, request->tar, request->oci };
+	int r = 0;
+
+	*files = (struct app_files){ ctx, .top = top };
+	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(own); i++)
+		r = exclude(files, own[i]);
+	for (size_t i = 0; r >= 0 && i < request->excluded->count; i++)
+		r = exclude(files, request->excluded->items[i]);
+	for (size_t i = 0; r >= 0 && i < request->added->count; i++)
+		r = parse_addition(files, request->added->items[i]);
+	return r;
+}
+
+void app_files_close(struct app_files *files)
+{
+	for (size_t i = 0; i < files->additions.count; i++) {
+		free(files->additions.items[i].path);
+		free(files->additions.items[i].real);
+		free(files->additions.items[i].place);
+	}
+	free(files->additions.items);
+	free(files->anchor);
+	strings_release(&files->excluded);
+	strings_release(&files->added);
+	table_destroy(&files->by_source, free);
+	table_destroy(&files->taken, free);
+}
+
+bool app_files_is_excluded(const struct app_files *files, const char *real)
+{
+	return strings_contain(&files->excluded, real);
+}
+
+bool app_files_is_named(const struct app_files *files, const char *real)
+{
+	for (size_t i = 0; i < files->additions.count; i++)
+		if (files->additions.items[i].is_named &&
+		    streq(files->additions.items[i].real, real))
+			return true;
+	return false;
+}
+
+int app_files_imply(struct app_files *files, const char *path)
+{
+	return is_directory(path) ? add(files, path, strlen(path), false) : 0;
+}
+
+int app_files_reserve(struct app_files *files, const char *place, const char **reserved)
+{
+	*reserved = table_intern(&files->taken, span_of(place), 0);
+	return *reserved ? 0 : -ENOMEM;
+}
+
+/* Takes PLACE if nothing has it, is to have it, or is a file on the way to it. */
+static int try_place(struct app_files *files, const char *place, const char **taken)
+{
+	_cleanup_free_ char *path = path_join(files->top, place);
+
+	if (!path)
+		return -ENOMEM;
+	for (size_t end = 0; end <= strlen(place); end++)
+		if ((!place[end] || place[end] == '/') &&
+		    table_get(&files->taken, span_slice(span_of(place), 0, end)))
+			return 0;
+	return file_exists(path) ? 0 : app_files_reserve(files, place, taken);
+}
+
+/* A file keeps its name, since that of an automatic module comes from it. */
+int app_files_choose(struct app_files *files, const char *wanted, const char *name,
+		     const char **place)
+{
+	int r;
+
+	*place = NULL;
+	r = wanted ? try_place(files, wanted, place) : 0;
+	for (size_t i = 1; r >= 0 && !*place; i++) {
+		_cleanup_free_ char *choice =
+			i == 1 ? text_format(APP_DIRECTORY "/%s", *name ? name : "root")
+			       : text_format(APP_DIRECTORY "/%zu/%s", i, name);
+
+		r = choice ? try_place(files, text_replace(choice, ':', '_'), place) : -ENOMEM;
+	}
+	return r;
+}
+
+/* Why the file or directory at PATH must not ship unasked, or NULL. */
+static const char *find_objection(const char *path, const struct stat *status, bool public)
+{
+	_cleanup_mapping_ struct mapping file = { 0 };
+
+	if (text_any_of(VERSION_CONTROL, span_is, span_of(path_name(path))))
+		return "is the data of version control";
+	if (public && !(status->st_mode & S_IROTH))
+		return "is not readable by everyone";
+	return S_ISREG(status->st_mode) && mapping_open(path, &file) >= 0 &&
+			       keystore_has_key(file.bytes)
+		       ? "holds a private key"
+		       : NULL;
+}
+
+static void refuse(struct app_files *files, const char *path, const char *objection)
+{
+	if (++files->refused <= MAX_REPORTED)
+		log_message(files->ctx, LEVEL_ERROR, "%s: %s", path, objection);
+}
+
+int app_files_judge(struct app_files *files, const char *path, bool public)
+{
+	_cleanup_free_ char *real = realpath(path, NULL);
+	const char *objection;
+	struct stat status;
+
+	if (!real || stat(real, &status) < 0)
+		return log_errno(files->ctx, last_error(), path);
+	objection = find_objection(path, &status, public);
+	if (objection && !app_files_is_named(files, real))
+		refuse(files, path, objection);
+	return 0;
+}
+
+int app_files_conclude(const struct app_files *files)
+{
+	return files->refused == 0
+		       ? 0
+		       : log_error(
+				 files->ctx, -EPERM,
+				 "%zu file%s would ship by accident; name %s with --add to ship it, or with --exclude to leave it out",
+				 files->refused, files->refused == 1 ? "" : "s",
+				 files->refused == 1 ? "it" : "each");
+}
+
+static int remember(struct app_files *files, const char *real, const char *place)
+{
+	const char **known = table_intern(&files->by_source, span_of(real), sizeof(*known));
+
+	if (!known)
+		return -ENOMEM;
+	return *known ? 0 : app_files_reserve(files, place, known);
+}
+
+int app_files_stand_in(struct app_files *files, const char *path, const char *place)
+{
+	_cleanup_free_ char *real = realpath(path, NULL);
+
+	return real ? remember(files, real, place) : log_errno(files->ctx, last_error(), path);
+}
+
+/* What is private stays so. */
+static int copy_one(const char *real, const char *to, mode_t mode, struct strings *names)
+{
+	mode_t readers = mode & S_IROTH ? 0755 : 0700;
+	int r;
+
+	if (S_ISREG(mode))
+		return tree_copy_file(real, to, mode & S_IXUSR ? readers : readers & 0644);
+	r = tree_make_parents(to);
+	if (r >= 0 && ((mkdir(to, readers) < 0 && !is_directory(to)) || chmod(to, readers) < 0))
+		r = last_error();
+	return r < 0 ? r : directory_list(real, names);
+}
+
+static int copy_tree(struct app_files *files, const char *from, const char *place,
+		     struct descent descent)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+	_cleanup_free_ char *to = path_join(files->top, place);
+	_cleanup_free_ char *real = to ? realpath(from, NULL) : NULL;
+	const char *objection;
+	struct stat status;
+	int r;
+
+	if (!real || stat(real, &status) < 0)
+		return errno == ENOENT ? 0 : log_errno(files->ctx, last_error(), from);
+	if ((descent.depth > 0 && app_files_is_excluded(files, real)) ||
+	    (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode)))
+		return 0;
+	if (++files->count > MAX_FILES || descent.depth > MAX_DEPTH)
+		return log_error(files->ctx, -E2BIG,
+				 "%s: over the limit of %d files or %d levels of directories", from,
+				 MAX_FILES, MAX_DEPTH);
+	if (S_ISREG(status.st_mode) && file_exists(to))
+		return log_error(files->ctx, -EEXIST, "%s: the image has a %s already", from,
+				 place);
+	if (descent.depth == 0 && descent.is_classes && S_ISDIR(status.st_mode))
+		status.st_mode |= S_IROTH;
+
+	objection = descent.is_accepted ? NULL : find_objection(from, &status, true);
+	descent.is_accepted |= objection && app_files_is_named(files, real);
+	if (objection && !descent.is_accepted) {
+		refuse(files, from, objection);
+		if (S_ISDIR(status.st_mode))
+			return 0;
+	}
+	r = copy_one(real, to, status.st_mode, &names);
+	if (r < 0)
+		return r == -ENOMEM ? r
+				    : log_error(files->ctx, r, "%s: cannot copy: %s", from,
+						error_text(r));
+
+	r = remember(files, real, place);
+	descent.depth++;
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		_cleanup_free_ char *source = path_join(from, names.items[i]);
+		_cleanup_free_ char *target = path_join(place, names.items[i]);
+
+		r = source && target ? copy_tree(files, source, target, descent) : -ENOMEM;
+	}
+	return r;
+}
+
+int app_files_copy_classes(struct app_files *files, const char *path, const char *place)
+{
+	return copy_tree(files, path, place, (struct descent){ .is_classes = true });
+}
+
+int app_files_copy(struct app_files *files, const char *path, const char *place)
+{
+	int r = copy_tree(files, path, place, (struct descent){ 0 });
+
+	return r < 0 ? r : strings_add(&files->added, place);
+}
+
+const char *app_files_place(const struct app_files *files, const char *real)
+{
+	const char *const *known = table_get(&files->by_source, span_of(real));
+
+	return known ? *known : NULL;
+}
+
+/* What lies under the directory of the first jar keeps its way from there, which a program may
+ * know. */
+static int copy_beside(struct app_files *files, const char *path, const char **place)
+{
+	_cleanup_free_ char *trimmed = path_trim(path);
+	_cleanup_free_ char *located = NULL;
+	_cleanup_free_ char *wanted = NULL;
+	const char *rest;
+	int r = trimmed ? path_locate(trimmed, &located) : -ENOMEM;
+
+	if (r >= 0 && text_any_of(". ..", span_is, span_of(path_name(trimmed)))) {
+		free(located);
+		r = (located = realpath(path, NULL)) ? 0 : last_error();
+	}
+	if (r < 0)
+		return log_errno(files->ctx, r, path);
+	rest = files->anchor ? path_within(located, files->anchor) : NULL;
+	if (rest && *rest && !strchr(rest, ':') &&
+	    !(wanted = path_join(APP_DIRECTORY, rest + (*rest == '/'))))
+		return -ENOMEM;
+	r = app_files_choose(files, wanted, path_name(located), place);
+	return r < 0 ? r : app_files_copy(files, trimmed, *place);
+}
+
+static int copy_addition(struct app_files *files, struct addition *addition)
+{
+	const char *place;
+
+	if (addition->is_copied)
+		return 0;
+	addition->is_copied = true;
+	if (addition->place)
+		return app_files_copy(files, addition->path, addition->place);
+	return app_files_place(files, addition->real) ? 0
+						      : copy_beside(files, addition->path, &place);
+}
+
+/* The outermost addition goes first, since the others are then parts of it. */
+static int copy_holder(struct app_files *files, const char *real)
+{
+	struct addition *holder = NULL;
+
+	for (size_t i = 0; i < files->additions.count; i++) {
+		struct addition *addition = &files->additions.items[i];
+		const char *rest = path_within(real, addition->real);
+
+		if (rest && (*rest || addition->place) &&
+		    (!holder || strlen(addition->real) < strlen(holder->real)))
+			holder = addition;
+	}
+	return holder ? copy_addition(files, holder) : 0;
+}
+
+int app_files_find(struct app_files *files, const char *real, const char **place)
+{
+	int r = copy_holder(files, real);
+
+	*place = app_files_place(files, real);
+	return r;
+}
+
+int app_files_bring(struct app_files *files, const char *path, const char **place)
+{
+	_cleanup_free_ char *real = realpath(path, NULL);
+	int r = real ? app_files_find(files, real, place)
+		     : log_errno(files->ctx, last_error(), path);
+
+	return r < 0 || *place ? r : copy_beside(files, path, place);
+}
+
+int app_files_add_rest(struct app_files *files)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < files->additions.count; i++) {
+		r = copy_holder(files, files->additions.items[i].real);
+		if (r >= 0)
+			r = copy_addition(files, &files->additions.items[i]);
+	}
+	return r;
+}

@@ -1,0 +1,9 @@
+/* The jars that a small launcher loads from beside itself, which no class path names. */
+#pragma once
+
+#include "image/app/program.h"
+
+/* Has the directories of a Quarkus application come along, if its jar is beside them. */
+int siblings_imply(struct program *program);
+/* Refuses any other such launcher that has left jars behind, unless the user has added some. */
+int siblings_check(const struct program *program, const struct jdk *jdk);

@@ -1,0 +1,196 @@
+#include "image/layers/layer.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+
+#include "base/atomic.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "jmods/repack/stream.h"
+
+#define BASE_DIRECTORIES \
+	"boot etc home media mnt opt root run srv tmp usr usr/* usr/local/* var var/*"
+
+int layer_add(struct layer *layer, struct layer_entry entry)
+{
+	struct layer_entry *added;
+
+	if (!entry.name || table_get(&layer->names, span_of(entry.name)))
+		return entry.name ? 0 : -ENOMEM;
+	added = ARRAY_ADD(&layer->entries);
+	if (!added)
+		return -ENOMEM;
+	*added = (struct layer_entry){ strdup(entry.name), entry.path ? strdup(entry.path) : NULL,
+				       entry.mode, entry.text };
+	return added->name && (added->path || !entry.path)
+		       ? table_put(&layer->names, span_of(added->name), layer)
+		       : -ENOMEM;
+}
+
+static bool matches(struct span name, const char *pattern)
+{
+	return fnmatch(pattern, (const char *)name.data, FNM_PATHNAME) == 0;
+}
+
+int layer_add_place(struct layer *layer, const char *top, const char *prefix, const char *place)
+{
+	int r = 0;
+
+	for (size_t end = 0; r >= 0 && end <= strlen(place); end++) {
+		_cleanup_free_ char *name = NULL;
+		_cleanup_free_ char *path = NULL;
+
+		if (end > 0 && place[end] && place[end] != '/')
+			continue;
+		name = text_format("%s%s%.*s", prefix, end > 0 ? "/" : "", (int)end, place);
+		path = end > 0 ? text_format("%s/%.*s", top, (int)end, place) : NULL;
+		if (!name || (end > 0 && !path))
+			return -ENOMEM;
+		if ((path && !is_directory(path)) ||
+		    !text_any_of(BASE_DIRECTORIES, matches, span_of(name)))
+			r = layer_add(layer,
+				      (struct layer_entry){ name, path, S_IFDIR | 0755, NULL });
+	}
+	return r;
+}
+
+void layer_release(struct layer *layer)
+{
+	for (size_t i = 0; i < layer->entries.count; i++) {
+		free(layer->entries.items[i].name);
+		free(layer->entries.items[i].path);
+	}
+	free(layer->entries.items);
+	table_release(&layer->names);
+}
+
+static int filter_for(const char *name)
+{
+	static const struct {
+		const char *suffix;
+		int filter;
+	} filters[] = {
+		{ ".gz", ARCHIVE_FILTER_GZIP },
+		{ ".tgz", ARCHIVE_FILTER_GZIP },
+		{ ".xz", ARCHIVE_FILTER_XZ },
+		{ ".zst", ARCHIVE_FILTER_ZSTD },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(filters); i++)
+		if (ends_with(name, filters[i].suffix))
+			return filters[i].filter;
+	return ARCHIVE_FILTER_NONE;
+}
+
+int layer_time(const struct context *ctx, time_t *time)
+{
+	const char *text = getenv("SOURCE_DATE_EPOCH");
+
+	if (text && (strlen(text) > 10 || text[strspn(text, "0123456789")]))
+		return log_error(ctx, -EINVAL, "SOURCE_DATE_EPOCH=%s: not a number of seconds",
+				 text);
+	*time = text ? (time_t)strtoll(text, NULL, 10) : 0;
+	return 0;
+}
+
+struct tar {
+	struct stream stream;
+	struct archive *writer;
+	time_t time;
+	unsigned user;
+};
+
+static int put(const struct tar *tar, const struct layer_entry *from)
+{
+	_cleanup_entry_ struct archive_entry *entry = archive_entry_new();
+	_cleanup_mapping_ struct mapping content = { 0 };
+	struct stat status = { .st_mode = from->mode };
+	char link[PATH_MAX] = "";
+	int r = 0;
+
+	if (!entry)
+		return -ENOMEM;
+	if (from->path &&
+	    (lstat(from->path, &status) < 0 ||
+	     (S_ISLNK(status.st_mode) && readlink(from->path, link, sizeof(link) - 1) < 0)))
+		r = last_error();
+	else if (from->path && S_ISREG(status.st_mode))
+		r = mapping_open(from->path, &content);
+	if (r < 0)
+		return log_errno(tar->stream.ctx, r, from->path);
+	archive_entry_copy_pathname(entry, from->name);
+	archive_entry_set_mode(entry, from->path ? status.st_mode & (S_IFMT | 0755) : from->mode);
+	archive_entry_set_uid(entry, status.st_mode & S_IROTH ? 0 : tar->user);
+	archive_entry_set_gid(entry, archive_entry_uid(entry));
+	archive_entry_set_mtime(entry, tar->time, 0);
+	if (link[0])
+		archive_entry_copy_symlink(entry, link);
+	if (!from->text)
+		return stream_put(&tar->stream, tar->writer, entry, &content);
+	archive_entry_set_size(entry, (la_int64_t)strlen(from->text));
+	return archive_write_header(tar->writer, entry) < ARCHIVE_WARN ||
+			       archive_write_data(tar->writer, from->text, strlen(from->text)) < 0
+		       ? stream_failure(&tar->stream, tar->writer)
+		       : 0;
+}
+
+/* A directory is followed by all that it holds. */
+static int by_name(const void *a, const void *b)
+{
+	struct span first = span_of(((const struct layer_entry *)a)->name);
+	struct span second = span_of(((const struct layer_entry *)b)->name);
+	int order = 0;
+
+	while (order == 0 && (first.size > 0 || second.size > 0))
+		order = span_compare(span_split(&first, '/'), span_split(&second, '/'));
+	return order;
+}
+
+int layer_write(const struct context *ctx, struct layer *layer, const char *name,
+		struct output *output)
+{
+	struct tar tar = { { ctx, name, name }, .user = layer->user };
+	_cleanup_archive_ struct archive *writer = NULL;
+	int r = layer_time(ctx, &tar.time);
+
+	if (r >= 0)
+		r = stream_open_writer(&tar.stream, ARCHIVE_FORMAT_TAR_PAX_RESTRICTED,
+				       (struct stream_filters){ .one = filter_for(name) }, output,
+				       &writer);
+	tar.writer = writer;
+	ARRAY_SORT(&layer->entries, by_name);
+	for (size_t i = 0; r >= 0 && i < layer->entries.count; i++)
+		r = put(&tar, &layer->entries.items[i]);
+	return r >= 0 && archive_write_close(writer) != ARCHIVE_OK
+		       ? stream_failure(&tar.stream, writer)
+		       : r;
+}
+
+int layer_write_tree(const struct context *ctx, const char *top, const char *prefix,
+		     const char *path)
+{
+	_cleanup_strings_ struct strings places = { 0 };
+	_cleanup_layer_ struct layer layer = { 0 };
+	_cleanup_lock_ struct lock lock = { 0 };
+	_cleanup_atomic_ struct atomic_file file = { 0 };
+	_cleanup_mapping_ struct mapping written = { 0 };
+	int r = tree_list(top, &places);
+
+	if (r < 0)
+		return log_errno(ctx, r, top);
+	for (size_t i = 0; r >= 0 && i < places.count; i++)
+		r = layer_add_place(&layer, top, prefix, places.items[i]);
+	if (r >= 0)
+		r = lock_acquire(ctx, path, &lock);
+	if (r >= 0)
+		r = atomic_open(ctx, &lock, 0644, &file);
+	if (r >= 0)
+		r = layer_write(ctx, &layer, path, &file.output);
+	if (r < 0)
+		return r;
+	if (output_flush(&file.output) == 0 && mapping_open(file.temporary, &written) >= 0 &&
+	    atomic_is_current(&lock, pieces_mapped(&written)))
+		return 0;
+	return atomic_commit(ctx, &file);
+}

@@ -1,0 +1,44 @@
+/* A layer of a container. Only the helper jvmdb-layer has this, and libarchive. */
+#pragma once
+
+#include <time.h>
+
+#include "base/array.h"
+#include "base/context.h"
+#include "base/output.h"
+#include "base/table.h"
+
+struct layer_entry {
+	char *name; /* with no slash at either end */
+	/* The file, link or directory to take it from, or NULL for one that has the next two. */
+	char *path;
+	mode_t mode;
+	const char *text;
+};
+
+/* A zeroed one is empty. */
+struct layer {
+	ARRAY(struct layer_entry) entries;
+	struct table names;
+	unsigned user; /* gets what is not readable by everyone. The rest is root's. */
+};
+
+#define _cleanup_layer_ _cleanup_(layer_release)
+
+/* It copies ENTRY but for its text, and does nothing if the layer has one of that name. */
+int layer_add(struct layer *layer, struct layer_entry entry);
+/*
+ * Adds PLACE of the tree at TOP under PREFIX, with the tree's directories on the way. It adds none
+ * that a base image may have, since an entry would replace the owner and the mode of that.
+ */
+int layer_add_place(struct layer *layer, const char *top, const char *prefix, const char *place);
+void layer_release(struct layer *layer);
+
+/* $SOURCE_DATE_EPOCH, or 0. */
+int layer_time(const struct context *ctx, time_t *time);
+/* Writes a tar file, sorted, and compressed as its NAME says. */
+int layer_write(const struct context *ctx, struct layer *layer, const char *name,
+		struct output *output);
+/* Writes the whole tree at TOP as the file PATH. */
+int layer_write_tree(const struct context *ctx, const char *top, const char *prefix,
+		     const char *path);

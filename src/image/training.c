@@ -1,0 +1,193 @@
+#include "image/training.h"
+
+#include <poll.h>
+#include <sys/mman.h>
+
+#include "base/output.h"
+#include "base/path.h"
+#include "base/server.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "cds/dump/recording.h"
+#include "format/classlist.h"
+#include "image/runtime.h"
+
+/* A pipe whose writer has gone becomes a file, which each run can read from the start. */
+static int keep_input(void)
+{
+	struct pollfd input = { STDIN_FILENO, .events = POLLIN };
+	_cleanup_close_ int file = -1;
+	struct output output = { 0 };
+	uint8_t bytes[4096];
+
+	if (poll(&input, 1, 0) < 1 || input.revents != (POLLIN | POLLHUP) || isatty(STDIN_FILENO))
+		return 0;
+	output.fd = file = memfd_create("input", MFD_CLOEXEC);
+	if (file < 0)
+		return last_error();
+	for (ssize_t size; (size = read(STDIN_FILENO, bytes, sizeof(bytes))) > 0;)
+		output_write(&output, (struct span){ bytes, (size_t)size });
+	if (output_flush(&output) < 0)
+		return output.error;
+	return lseek(file, 0, SEEK_SET) < 0 || dup2(file, STDIN_FILENO) < 0 ? last_error() : 0;
+}
+
+/* HotSpot aborts when it crashes, and no program exits so by choice. */
+static int judge_status(const struct training_request *request, int status, struct cause *cause)
+{
+	bool is_crash =
+		status == 128 + SIGABRT || status == 128 + SIGSEGV || status == 128 + SIGKILL;
+
+	if (status == 0 || (request->any_status && !is_crash))
+		return 0;
+	return cause_set(cause, TRAINING_FAILED, "the training run exited with %d%s", status,
+			 is_crash ? ", which is a crash"
+				  : "; pass --any-status if that is as it should be");
+}
+
+static int run_server(const struct training_request *request, char *const *argv,
+		      struct cause *cause)
+{
+	_cleanup_strings_ struct strings client = { 0 };
+	struct server_outcome outcome;
+	int r;
+
+	if (strings_add_split(&client, "/bin/sh -c", ' ') < 0 ||
+	    strings_add(&client, request->client) < 0)
+		return -ENOMEM;
+	r = server_run(&(struct process){ argv, .time_limit = request->time_limit }, client.items,
+		       &outcome);
+	if (r == -ETIME)
+		return cause_set(
+			cause, TRAINING_FAILED,
+			"the training run was stopped after %u seconds, %s; raise --train-time",
+			request->time_limit,
+			outcome.client == 0 ? "since the server did not end on SIGTERM"
+					    : "before the command of --train-with had ended");
+	if (r >= 0)
+		r = judge_status(request, outcome.server, cause);
+	if (r < 0 || outcome.client == 0)
+		return r;
+	return outcome.client == NOT_STARTED
+		       ? cause_set(cause, TRAINING_FAILED,
+				   "the server exited with %d before the command of --train-with",
+				   outcome.server)
+		       : cause_set(cause, TRAINING_FAILED,
+				   "the command of --train-with exited with %d", outcome.client);
+}
+
+static int run_words(const struct training_request *request, char *const *argv, struct cause *cause)
+{
+	int r;
+
+	if (request->client)
+		return run_server(request, argv, cause);
+	r = process_run(&(struct process){ .argv = argv });
+	return r < 0 ? r : judge_status(request, r, cause);
+}
+
+int training_run(const struct image_request *request, const struct program *program,
+		 const struct training_run *run, struct cause *cause)
+{
+	_cleanup_strings_ struct strings argv = { 0 };
+	off_t start;
+	int r = keep_input();
+
+	if (r < 0)
+		return log_errno(program->files.ctx, r, "standard input");
+	if (jdk_java_words(run->jdk, &argv) < 0 ||
+	    strings_add(&argv, quiet_option(run->jdk->feature)) < 0 ||
+	    strings_add_all(&argv, run->recording) < 0 ||
+	    program_options(program, run->top, &argv) < 0 ||
+	    strings_add_all(&argv, request->training.options) < 0 ||
+	    program_main_words(program, run->top, run->class_path, &argv) < 0 ||
+	    strings_add_all(&argv, &request->command->arguments) < 0)
+		return -ENOMEM;
+	start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+	r = run_words(&request->training, argv.items, cause);
+	if (start >= 0)
+		lseek(STDIN_FILENO, start, SEEK_SET);
+	return r < 0 && r != TRAINING_FAILED ? log_errno(program->files.ctx, r, argv.items[0]) : r;
+}
+
+static int add_modules(const struct jdk_modules *jdk, const struct strings *lines,
+		       struct strings *modules)
+{
+	for (size_t i = 0; i < lines->count; i++) {
+		struct span line = span_of(lines->items[i]);
+		const struct jdk_package *package = jdk_package_of(jdk, span_split(&line, ' '));
+
+		if (package && line.size == 0 && !strings_contain(modules, package->module) &&
+		    strings_add(modules, package->module) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int record(const struct image_request *request, const struct program *program,
+		  struct training_run run, struct recorded *recorded, struct cause *cause)
+{
+	_cleanup_recording_ struct recording recording = { text_format("%s.list", run.top),
+							   text_format("%s.log", run.top) };
+	_cleanup_strings_ struct strings options = { 0 };
+	const struct app app = { .jdk = run.jdk };
+	int r;
+
+	if (!recording.list || !recording.log || recording_options(&recording, &app, &options) < 0)
+		return -ENOMEM;
+	run.recording = &options;
+	r = training_run(request, program, &run, cause);
+	if (r < 0)
+		return r;
+	r = recording_read(&recording, &app, recorded);
+	return r < 0 ? log_errno(program->files.ctx, r, "the training run's class list") : 0;
+}
+
+/* What goes into the runtime is not in the JDK itself, so such a program gets a whole one linked.
+ */
+static int prepare(const struct image_request *request, const struct program *program,
+		   const struct jdk_modules *jdk, const char *top, struct jdk *linked)
+{
+	struct cause cause;
+	int r = tree_copy(program->files.top, top);
+
+	if (r < 0)
+		return log_errno(program->files.ctx, r, top);
+	if (!runtime_has_additions(program))
+		return 0;
+	r = runtime_add_whole(request, program, jdk, top);
+	if (r < 0)
+		return r;
+	r = jdk_open_home(top, linked, &cause);
+	return r < 0 ? log_cause(program->files.ctx, r, top, &cause) : 0;
+}
+
+int training_learn(const struct image_request *request, const struct program *program,
+		   const struct jdk_modules *jdk, const char *top, struct training *training,
+		   struct cause *cause)
+{
+	_cleanup_recorded_ struct recorded recorded = { 0 };
+	_cleanup_buffer_ struct buffer list = { 0 };
+	_cleanup_jdk_ struct jdk linked = { 0 };
+	int r = prepare(request, program, jdk, top, &linked);
+
+	if (r >= 0)
+		r = record(
+			request, program,
+			(struct training_run){ linked.home ? &linked : request->jdk, .top = top },
+			&recorded, cause);
+	if (r < 0)
+		return r;
+	/* The image's classes are stripped, so their constants have other numbers. */
+	classlist_join(&recorded.lines, &list);
+	classlist_filter(buffer_span(&list), ~(unsigned)CLASSLIST_CONSTANTS, &training->classes);
+	return list.failed || training->classes.failed
+		       ? -ENOMEM
+		       : add_modules(jdk, &recorded.lines, &training->modules);
+}
+
+void training_release(struct training *training)
+{
+	buffer_release(&training->classes);
+	strings_release(&training->modules);
+}

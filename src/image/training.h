@@ -1,0 +1,31 @@
+/* The runs of an application that teach an image which classes and modules it uses. */
+#pragma once
+
+#include "image/app/program.h"
+#include "jdk/modules.h"
+
+/* A run that has ended as it should not. */
+#define TRAINING_FAILED (-EREMOTEIO)
+
+struct training_run {
+	const struct jdk *jdk;
+	const char *top;                 /* a copy of the image, in which it may write */
+	const char *class_path;          /* or NULL for the program's */
+	const struct strings *recording; /* options that come first */
+};
+
+/* It does not log TRAINING_FAILED, which has a CAUSE. */
+int training_run(const struct image_request *request, const struct program *program,
+		 const struct training_run *run, struct cause *cause);
+
+/* A zeroed one is empty. */
+struct training {
+	struct buffer classes; /* a class list, which names files in the run's copy */
+	struct strings modules;
+};
+
+/* Runs the program on the whole JDK, in a new copy at TOP. It fails as training_run() does. */
+int training_learn(const struct image_request *request, const struct program *program,
+		   const struct jdk_modules *jdk, const char *top, struct training *training,
+		   struct cause *cause);
+void training_release(struct training *training);
