@@ -7,24 +7,25 @@
 #include "cds/dump/audit.h"
 #include "cds/dump/train.h"
 #include "format/class-log.h"
-#include "format/classlist.h"
 #include "image/launcher/settings.h"
+#include "image/split-packages.h"
 #include "image/training.h"
 
 struct aot {
 	struct image_dump *dump;
-	const char *top;  /* as the JVMs are to know it */
+	const char *top; /* as the JVMs are to know it */
+	char *front;
 	char *class_path; /* or NULL for the program's */
 	char *profile;    /* the option */
-	char *run_log, *create_log, *cache;
+	char *log, *cache;
 };
 
 static void aot_release(struct aot *aot)
 {
+	free(aot->front);
 	free(aot->class_path);
 	free(aot->profile);
-	free(aot->run_log);
-	free(aot->create_log);
+	free(aot->log);
 	free(aot->cache);
 }
 
@@ -67,34 +68,51 @@ static int pin_top(const struct image_dump *dump)
 				   PINNED_DESCRIPTOR);
 }
 
-static int name_files(struct aot *aot)
+/* HotSpot must not see a directory on the class path, even one with no class. */
+static int choose_class_path(struct aot *aot)
 {
 	const struct app *app = &aot->dump->app;
+	int r = split_packages_hide(aot->dump, &aot->front);
+
+	if (r < 0 || (!aot->front && !app->closure.respelled))
+		return r;
+	aot->class_path =
+		app->command->kind == MAIN_JAR
+			? strdup(aot->front)
+			: text_format("%s%s%s%s", aot->front ? aot->front : "",
+				      aot->front ? ":" : "", buffer_text(&app->closure.vm_text),
+				      app->class_path + app->closure.text_length);
+	return aot->class_path ? 0 : -ENOMEM;
+}
+
+static int name_files(struct aot *aot)
+{
 	const char *directory = aot->dump->dir.directory.path;
 
-	if (app->closure.respelled &&
-	    !(aot->class_path = text_format("%s%s", buffer_text(&app->closure.vm_text),
-					    app->class_path + app->closure.text_length)))
-		return -ENOMEM;
 	aot->profile = text_format("-XX:AOTConfiguration=%s/profile", directory);
-	aot->run_log = path_join(directory, CLASS_LOG_NAME);
-	aot->create_log = path_join(directory, "cached");
+	aot->log = path_join(directory, CLASS_LOG_NAME);
 	aot->cache = path_join(directory, ARCHIVE_NAME);
-	return aot->profile && aot->run_log && aot->create_log && aot->cache ? 0 : -ENOMEM;
+	return aot->profile && aot->log && aot->cache ? 0 : -ENOMEM;
 }
 
 static int record(const struct aot *aot, const struct image_request *request, struct cause *cause)
 {
 	_cleanup_strings_ struct strings options = { 0 };
+	int r;
 
 	if (strings_add(&options, "-XX:AOTMode=record") < 0 ||
 	    strings_add(&options, aot->profile) < 0 ||
-	    strings_take(&options, class_log_option(aot->run_log)) < 0)
+	    strings_take(&options, class_log_option(aot->log)) < 0)
 		return -ENOMEM;
-	return training_run(
+	r = training_run(
 		request, aot->dump->program,
 		&(struct training_run){ &aot->dump->runtime, aot->top, aot->class_path, &options },
 		cause);
+	return r == TRAINING_FAILED && aot->front
+		       ? cause_set(
+				 cause, NO_AOT_CACHE,
+				 "jars share a package, and the program fails if that is kept out")
+		       : r;
 }
 
 static int create(const struct aot *aot, struct cause *cause)
@@ -112,7 +130,6 @@ static int create(const struct aot *aot, struct cause *cause)
 		r = strings_add(&words, creating[i]);
 	if (r < 0 || strings_add(&words, aot->profile) < 0 ||
 	    strings_take(&words, archive_option(JSA_AOT, aot->cache)) < 0 ||
-	    strings_take(&words, class_log_option(aot->create_log)) < 0 ||
 	    program_main_words(program, aot->top, aot->class_path, &words) < 0)
 		return -ENOMEM;
 	r = dump_directory_ask(&aot->dump->dir, (const char *const *)words.items, &said, cause);
@@ -121,34 +138,17 @@ static int create(const struct aot *aot, struct cause *cause)
 	return r < 0 ? log_cause(aot->dump->ctx, r, "the dump failed", cause) : 0;
 }
 
-/* HotSpot has left out some of what the run loaded, such as all of a signed jar. */
 static int audit(const struct aot *aot, struct cause *cause)
 {
 	struct image_dump *dump = aot->dump;
 	_cleanup_doubts_ struct doubts doubts = { 0 };
-	_cleanup_mapping_ struct mapping log = { 0 };
-	struct logged_class class;
 	int r = cds_record_describe(&dump->archive.record, &dump->app, JSA_AOT);
 
 	if (r >= 0)
-		r = audit_classes(&dump->dir, aot->run_log, &dump->archive.record, &doubts, NULL);
-	if (r < 0)
-		return r;
-	r = mapping_open(aot->create_log, &log);
-	if (r < 0)
-		return log_errno(dump->ctx, r, aot->create_log);
-	for (struct lines lines = lines_of(log.bytes); class_log_next(&lines, &class);) {
-		_cleanup_free_ char *name = text_replace(span_dup(class.name), '.', '/');
-
-		if (!name)
-			return -ENOMEM;
-		if (class.by_app_loader && strings_search(&doubts.classes, name))
-			return cause_set(
-				cause, NO_AOT_CACHE,
-				"%s shares its package with another jar, or might not be loaded from its own",
-				name);
-	}
-	return 0;
+		r = audit_classes(&dump->dir, aot->log, &dump->archive.record, &doubts, NULL);
+	return r < 0 || doubts.classes.count == 0
+		       ? r
+		       : cause_set(cause, NO_AOT_CACHE, "%s", doubts.first.text);
 }
 
 int aot_dump(struct image_dump *dump, const struct image_request *request, struct cause *cause)
@@ -163,13 +163,15 @@ int aot_dump(struct image_dump *dump, const struct image_request *request, struc
 		aot.top = PINNED_TOP;
 	}
 	if (r >= 0)
+		r = choose_class_path(&aot);
+	if (r >= 0)
 		r = name_files(&aot);
 	if (r >= 0)
 		r = record(&aot, request, cause);
 	if (r >= 0)
-		r = create(&aot, cause);
-	if (r >= 0)
 		r = audit(&aot, cause);
+	if (r >= 0)
+		r = create(&aot, cause);
 	if (r < 0)
 		return r;
 	r = file_load(aot.cache, SIZE_MAX, &bytes);

@@ -325,6 +325,25 @@ int audit_classes(const struct dump_directory *dir, const char *log, struct cds_
 	return r;
 }
 
+int audit_packages(const struct dump_directory *dir, struct strings *packages)
+{
+	_cleanup_(audit_release) struct audit audit = { dir, &dir->app->closure, .preloads = true };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < audit.closure->jars.count; i++)
+		r = check_jar(&audit, i);
+	for (size_t i = 0; r >= 0 && i < audit.packages.capacity; i++) {
+		const struct package_facts *facts = audit.packages.slots[i].value;
+		const char *name = (const char *)audit.packages.slots[i].key.data;
+
+		if (facts && facts->is_split &&
+		    (facts->is_disputed || strings_search(&audit.guarded, name)))
+			r = strings_add(packages, name);
+	}
+	strings_sort(packages);
+	return r;
+}
+
 static bool is_in_table(const struct cds_record *record, const struct closure_jar *jar,
 			size_t index)
 {

@@ -33,6 +33,8 @@ static inline void doubts_release(struct doubts *doubts)
  */
 int audit_classes(const struct dump_directory *dir, const char *log, struct cds_record *record,
 		  struct doubts *doubts, struct buffer *copies);
+/* Adds, sorted, the PACKAGES that jars share and whose classes an AOT cache must not have. */
+int audit_packages(const struct dump_directory *dir, struct strings *packages);
 /* Gives -ESTALE unless ARCHIVE holds the manifests of the jars that were identified. */
 int audit_manifests(const struct dump_directory *dir, const struct cds_record *record,
 		    struct span archive);

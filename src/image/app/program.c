@@ -65,7 +65,8 @@ int program_main_words(const struct program *program, const char *top, const cha
 	if (program->kind == MAIN_JAR)
 		return strings_add(words, "-jar") < 0
 			       ? -ENOMEM
-			       : strings_take(words, text_format("%s/%s", top, program->main));
+			       : strings_take(words, class_path ? strdup(class_path)
+								: path_join(top, program->main));
 	if (class_path ? strings_take(words, text_format(CLASS_PATH_OPTION "%s", class_path)) < 0
 		       : add_path(CLASS_PATH_OPTION, top, &program->class_path, words) < 0)
 		return -ENOMEM;

@@ -31,7 +31,7 @@ struct program {
 int program_paths(const struct program *program, struct strings *paths);
 /* Adds the JVM's options, for an image at TOP. */
 int program_options(const struct program *program, const char *top, struct strings *words);
-/* Adds the rest of java's arguments, with a CLASS_PATH of its own unless that is NULL. */
+/* Adds the rest of java's arguments, with another CLASS_PATH or jar unless that is NULL. */
 int program_main_words(const struct program *program, const char *top, const char *class_path,
 		       struct strings *words);
 /* Adds both. */
