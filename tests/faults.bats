@@ -234,7 +234,7 @@ small_repository() {
 	make_application
 	echo 'Class-Path: ../moved/a.jar' >manifest
 	jar --create --file first/app.jar --manifest manifest --main-class A
-	command=(--jdk "$jdk" --update --no-archive --jlink-options '--exclude-files=**.so' --name app --tar work/layer.tar)
+	command=(--jdk "$jdk" --update --no-archive --no-services --jlink-options '--exclude-files=**.so' --name app --tar work/layer.tar)
 	jvmdb image "${command[@]/work/old}" -o old/image -- -cp first/a.jar A
 	is_whole() { is_old_or_new layer.tar && { diff -r {work,old}/image || diff -r {work,new}/image; } >/dev/null; }
 	stride=$((${JVMDB_FAULT_STRIDE:-61} / 16 + 1)) slow_sweep jvmdb image "${command[@]}" -o work/image -- -jar first/app.jar

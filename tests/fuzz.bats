@@ -75,6 +75,13 @@ fuzz() {
 	fuzz manifest 50000
 }
 
+@test "keystore" {
+	printf '\xfe\xed\xfe\xed\0\0\0\2\0\0\0\2\0\0\0\2\0\1a12345678\0\1X\0\0\0\1c\0\0\0\1' >seeds/jks
+	printf '\x30\x81\x0c\2\1\0\x30\3\6\1a\4\2ab' >seeds/der
+	printf -- '-----BEGIN EC PRIVATE KEY-----\nProc-Type: 4\n\n%064d\n' 0 >seeds/pem
+	fuzz keystore 50000
+}
+
 @test "class" {
 	tiny_jdk jdk
 	jmod_cat jdk/jmods/java.base.jmod classes/module-info.class >seeds/module-info

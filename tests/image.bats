@@ -6,47 +6,7 @@ load helpers
 load libraries
 load agent
 load image
-
-setup_file() {
-	local name sources=()
-	cd "$BATS_FILE_TMPDIR" || return
-	compile_programs "$PWD/show" image/Show.java
-	for name in A B C; do
-		sources+=("$name=package lib; public class $name { public String toString() { return \"text-1\"; } }")
-	done
-	compile_java lib "${sources[@]}"
-}
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	here=$(pwd -P)
-	mkdir tmp
-	export TMPDIR=$here/tmp LC_ALL=C.UTF-8
-}
-
-teardown() {
-	rm -rf "${BATS_TEST_TMPDIR:?}"/*
-}
-
-# jar_of JAR 'CLASS...' [MANIFEST-LINE]...: Show is the program, and A=2 is lib.A with the text text-2.
-jar_of() {
-	local work=$BATS_TEST_TMPDIR/work class jar
-	jar=$(realpath -m "$1")
-	rm -rf "$work" "$jar" && mkdir -p "$work"/{lib,META-INF} "${jar%/*}"
-	printf '%s\r\n' 'Manifest-Version: 1.0' "${@:3}" | fold -b -w 70 | sed '/^[A-Za-z-]*: /!s/^/ /' >"$work/META-INF/MANIFEST.MF"
-	for class in $2; do
-		case $class in
-		Show) cp -r "$BATS_FILE_TMPDIR/show/." "$work" ;;
-		*) sed "s/text-1/text-${class#*=}/" "$BATS_FILE_TMPDIR/lib/lib/${class%=*}.class" >"$work/lib/${class%=*}.class" ;;
-		esac
-	done
-	(cd "$work" && zip -qr0X "$jar" .)
-}
-
-# It makes no archive, which is most of the time.
-quick_image() {
-	expect 0 jvmdb image --no-archive --jlink-options '' --name app -o image "$@"
-}
+load image-small
 
 check_moved() {
 	rm -rf image 'far away'
@@ -72,8 +32,6 @@ check_moved() {
 	assert_silent ls -A tmp
 
 	expect 7 'far away/link' exit:7
-	jar_of 'far away/été/app/lib/a.jar' A=2
-	assert_contains "$('far away/link' class:lib.A)" text-2
 }
 
 @test "without --train no code of the application runs, and the archive has what main leads to" {
@@ -131,6 +89,63 @@ check_moved() {
 	assert_contains "$output" $'modules\tjava.base,java.logging,java.xml,jdk.net,jdk.zipfs\n'
 	expect 0 image/bin/app word
 	assert_equal "$stderr$output" word
+}
+
+@test "by default it has the services and what an operator needs, and the user can take each away" {
+	modules() {
+		rm -rf image
+		quick_image "$@" -- -jar app.jar
+		echo ",$(sed -n 's/^modules\t//p' <<<"$output"),"
+	}
+	jar_of app.jar Show 'Main-Class: app.Show'
+	all=$(modules)
+	for module in java.instrument jdk.{charsets,localedata,zipfs,naming.dns,jfr,management.{jfr,agent},jdwp.agent,jcmd}; do
+		assert_contains "$all" ",$module,"
+	done
+	assert_lacks "$all" ,java.desktop,
+	assert_lacks "$all" ,jdk.compiler,
+	[[ -x image/bin/jcmd ]]
+
+	fewer=$(modules --exclude-modules jdk.jfr,jdk.localedata)
+	assert_equal "$(tr , '\n' <<<"$all" | grep -vxFf <(tr , '\n' <<<"$fewer") | xargs)" 'jdk.jfr jdk.localedata jdk.management.jfr'
+	assert_equal "$(modules --no-services --include-locales de)" ,java.base,jdk.localedata,
+	assert_equal "$(JAVA_TOOL_OPTIONS=-Duser.language=de image/bin/app month: 2>/dev/null)" Januar
+	assert_lacks "$(JAVA_TOOL_OPTIONS=-Duser.language=fr image/bin/app month: 2>/dev/null)" janvier
+}
+
+@test "the jars and classes in a directory count, wherever they are in it" {
+	compile_java war/WEB-INF/classes 'Page=package p; class Page { java.util.prefs.Preferences p; }'
+	compile_java inner 'Log=class Log { java.sql.Date date; }'
+	mkdir war/WEB-INF/lib && (cd inner && zip -q ../war/WEB-INF/lib/inner.jar Log.class)
+	jar_of app.jar Show 'Main-Class: app.Show'
+	quick_image --no-services --add war -- -jar app.jar
+	assert_contains "$output" java.prefs,java.sql,
+	assert_equal "$(jvmdb depends --modules --no-services war)" java.base,java.prefs,java.sql
+}
+
+# bats test_tags=slow
+@test "jmods are linked in, with what they require and no more" {
+	compile_java base 'module-info=module base { exports b; requires java.sql; }' \
+		'B=package b; public class B { public static Object it = new java.sql.Timestamp(7).getTime(); }'
+	compile_java unused 'module-info=module unused { requires java.desktop; }'
+	mkdir mods libs && echo native >libs/libbase.so
+	jmod create --class-path base --libs libs mods/base.jmod
+	jmod create --class-path unused mods/unused.jmod
+	echo 'module app { requires base; }' >module-info.java
+	echo 'package a; public class M { public static void main(String[] a) { System.out.println(b.B.it); } }' >M.java
+	javac -J-XX:TieredStopAtLevel=1 --release 11 -p mods -d app module-info.java M.java
+	(cd app && zip -qr ../mods/app.jar .)
+	expect 0 jvmdb image --train --no-services -o image -- -p mods -m app/a.M
+	assert_lacks "$output" unused
+	assert_equal "$(image/bin/app) $(<image/lib/libbase.so) $(ls image/app)" '7 native app.jar'
+}
+
+@test "a JDK for another machine is never given this one's launcher" {
+	[[ -d ${JVMDB_TEST_FOREIGN:-} ]] || missing "JVMDB_TEST_FOREIGN, a root with the JDK of s390x under usr/lib/jvm"
+	foreign=$(echo "$JVMDB_TEST_FOREIGN"/usr/lib/jvm/java-[0-9][0-9]-*s390x)
+	jar_of app.jar Show 'Main-Class: app.Show'
+	refuses "machine and C library" --jdk "$foreign" --no-archive -- -jar app.jar
+	refuses "machine and C library" --no-services --no-archive --jlink-options "-p '$foreign/jmods'" -- -jar app.jar
 }
 
 @test "a module path comes along, automatic modules too" {
@@ -205,23 +220,22 @@ check_moved() {
 }
 
 @test "what it cannot do, it says, and it leaves nothing" {
-	refuses() {
-		expect 2 jvmdb image -o out/image "${@:2}"
-		assert_contains "$stderr" "$1"
-		assert_silent find out tmp -mindepth 1
-	}
-	mkdir out
 	jar_of app.jar Show 'Main-Class: app.Show'
 	refuses "nothing.jar: No such file" -- -jar nothing.jar
 	refuses "has no class path" -- app.Show
 	refuses "a compiled main class" -- Show.java
-	refuses "-javaagent:a.jar: names a file" -- -javaagent:a.jar -jar app.jar
+	refuses "a.jar: No such file" -- -javaagent:a.jar -jar app.jar
 	refuses "module nothing not found" --add-modules nothing -- -jar app.jar
 	refuses "choose another with --name" --name java -- -jar app.jar
 	refuses "not the name of a file" --name ../x -- -jar app.jar
 	refuses "pass --no-archive" -- -Xshare:off -jar app.jar
 	refuses "the training run exited with 3" --train -- -jar app.jar exit:3
 	refuses "no/where.tar: cannot write" --no-archive --tar no/where.tar -- -jar app.jar
+	refuses "pass it with --train-option" --train -- -Dspring.context.exit=onRefresh -jar app.jar
+	refuses "every run would then make an archive" -- -XX:ArchiveClassesAtExit=a.jsa -jar app.jar
+	refuses "write its options in the command" -- -XX:Flags=flags -jar app.jar
+	refuses "not a module that this JDK can do without" --exclude-modules java.bse -- -jar app.jar
+	refuses "the program uses java.sql, which requires it" --add-modules java.sql --exclude-modules java.xml -- -jar app.jar
 	refuses "cannot be inside the image" --tar out/image -- -jar app.jar
 	jar_of signed.jar Show 'Main-Class: app.Show' "Class-Path: $here/app.jar"
 	mkdir META-INF && touch META-INF/KEY.SF && zip -q signed.jar META-INF/KEY.SF

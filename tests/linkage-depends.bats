@@ -151,7 +151,7 @@ chooses() {
 	compile_java . 'module-info=module m { requires java.naming; requires static java.desktop; }'
 	printf 'Multi-Release: true\nClass-Path: named.jar\n' >META-INF/MANIFEST.MF
 	zip -qr app.jar in.jar META-INF module-info.class
-	expect 0 jvmdb depends --modules app.jar
+	expect 0 jvmdb depends --modules --no-services app.jar
 	assert_equal "$stderr$output" java.base,java.logging,java.naming,java.prefs,java.scripting,java.sql
 	expect 0 jvmdb depends --modules --why --path lib.jar app.jar
 	assert_contains "$(brief)" 'java.rmi lib.jar Lib uses java.rmi.Remote,'
@@ -186,11 +186,16 @@ services() {
 	expect 0 jvmdb depends --modules --no-services app.jar
 	assert_equal "$output" java.base,java.management
 	expect 0 jvmdb depends --modules --why app.jar
-	assert_contains "$(brief)" 'jdk.zipfs app.jar App uses java.nio.file.FileSystems, for zip files'
+	assert_contains "$(brief)" 'jdk.zipfs - - provides java.base with java.nio.file.spi.FileSystemProvider'
 	assert_equal "$(jvmdb depends --modules --json app.jar | jq -r '.[] | select(.service | not).module' | xargs)" \
 		'java.base java.management'
-	java_jar plain.jar 'Plain=class Plain { byte[] f() throws Exception { return "a".getBytes("utf-8"); } }'
-	assert_equal "$(jvmdb depends --modules plain.jar)" java.base
+	java_jar plain.jar 'Plain=class Plain { }'
+	expect 0 jvmdb depends --modules --exclude-modules java.xml,jdk.zipfs plain.jar
+	assert_contains "$output" ,jdk.charsets,
+	assert_contains "$output" ,jdk.localedata,
+	[[ ! $output =~ xml|zipfs|compiler|desktop ]]
+	java_jar tool.jar 'Tool=class Tool { Object o = javax.tools.ToolProvider.getSystemJavaCompiler(); }'
+	assert_contains "$(jvmdb depends --modules tool.jar)" ,jdk.compiler,
 }
 
 # bats test_tags=slow

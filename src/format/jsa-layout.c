@@ -22,8 +22,7 @@ static const struct jsa_layout layouts[] = {
 		.table = { .address = { 904, 8 }, .count = { 892, 4 }, .first_module = { 914, 2 },
 			   .text_size = { 888, 4 } },
 		.record = { 40, .type = { 0, 4 }, .mtime = { 8, 8 }, .file_size = { 16, 8 },
-			    .name_pointer = { 24, 8 },
-			    .manifest_pointer = { 32, 8 }, .missing_type = -1 },
+			    .name_pointer = { 24, 8 }, .missing_type = -1 },
 	},
 	{
 		.feature = 17, .format = 11, .static_size = 952, .dynamic_size = 984,
@@ -34,8 +33,7 @@ static const struct jsa_layout layouts[] = {
 		.base = { .crcs = 948, .name_size = { 880, 8 }, .is_default = { 616, 1 } },
 		.table = { .address = { 888, 8 }, .count = { 896, 4 }, .first_module = { 902, 2 } },
 		.record = { 40, .type = { 0, 1 }, .from_manifest = { 2, 1 }, .mtime = { 8, 8 },
-			    .file_size = { 16, 8 }, .name_pointer = { 24, 8 },
-			    .manifest_pointer = { 32, 8 }, .missing_type = 3 },
+			    .file_size = { 16, 8 }, .name_pointer = { 24, 8 }, .missing_type = 3 },
 	},
 	{
 		.feature = 21, .format = 18, .static_size = 784, .dynamic_size = 808,
@@ -47,8 +45,7 @@ static const struct jsa_layout layouts[] = {
 		.table = { .address = { 728, 8 }, .first_module = { 738, 2 },
 			   .prefix_size = { 468, 4 } },
 		.record = { 40, .type = { 0, 1 }, .from_manifest = { 2, 1 }, .mtime = { 8, 8 },
-			    .file_size = { 16, 8 }, .name_pointer = { 24, 8 },
-			    .manifest_pointer = { 32, 8 }, .missing_type = 3 },
+			    .file_size = { 16, 8 }, .name_pointer = { 24, 8 }, .missing_type = 3 },
 	},
 	{
 		.feature = 25, .format = 19, .static_size = 984, .dynamic_size = 1008, .vm = 584,

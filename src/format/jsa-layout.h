@@ -60,9 +60,8 @@ struct jsa_layout {
 	struct {
 		uint16_t size;
 		struct jsa_field type, from_manifest, check_mtime, mtime, file_size;
-		/* Either pointers to the name and the manifest, or the sizes of the two strings
-		 * that follow. */
-		struct jsa_field name_pointer, manifest_pointer, name_size, manifest_size;
+		/* Either a pointer to the name, or the sizes of the two strings that follow. */
+		struct jsa_field name_pointer, name_size, manifest_size;
 		/* It has HotSpot ask the class loader, which opens the jar by its path.
 		 */
 		struct jsa_field multi_release;

@@ -107,7 +107,7 @@ static void read_base(struct jsa *jsa, struct cursor *file)
 		jsa->base_name = string_at(file, name);
 }
 
-/* The text is a run of names, each followed by its kind. No CRC covers it. */
+/* The text is a run of names, each followed by its kind, and then a word of 0. No CRC covers it. */
 static void read_text(struct jsa *jsa, struct cursor *file)
 {
 	uint64_t size = jsa_get(file, 0, jsa->layout->table.text_size);
@@ -115,7 +115,7 @@ static void read_text(struct jsa *jsa, struct cursor *file)
 
 	cursor_seek(file, jsa->header_size);
 	text = cursor_le(cursor_take(file, size));
-	while (cursor_left(&text) > 0 && !jsa->class_path) {
+	while (cursor_left(&text) > sizeof(uint32_t) && !jsa->class_path) {
 		const char *name = cursor_string(&text);
 
 		if (cursor_u32(&text) == JSA_TEXT_CLASS_PATH)
@@ -146,10 +146,6 @@ static void read_path(const struct jsa *jsa, struct cursor *file, uint64_t slot,
 		array = follow(jsa, file, path->pointer);
 		size = jsa_get(file, array, u32_field) - 1;
 		path->name = cursor_string(file);
-		if (jsa_get(file, record, layout->record.manifest_pointer)) {
-			array = follow(jsa, file, record + layout->record.manifest_pointer.offset);
-			path->manifest = cursor_take(file, jsa_get(file, array, u32_field));
-		}
 	} else {
 		uint64_t manifest = jsa_get(file, record, layout->record.manifest_size);
 

@@ -40,7 +40,7 @@ struct jsa_path {
 	/* HotSpot compares with the class path only the entries for which this is false. */
 	bool from_manifest;
 	bool is_module;
-	struct span manifest; /* in the file, and empty if it has none */
+	struct span manifest; /* in the file; empty if it has none, and before JDK 25 */
 	/* Where in the file the entry is, and the pointer that leads to its name. */
 	uint64_t record;
 	uint64_t pointer;

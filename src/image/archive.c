@@ -58,8 +58,9 @@ static void warn_of_gaps(const struct image_dump *dump)
 	const struct closure *closure = &dump->app.closure;
 
 	if (app_omits_modules(&dump->app))
-		log_warning(dump->ctx,
-			    "a module is a directory, so only the JDK's classes are archived");
+		log_warning(
+			dump->ctx,
+			"only the JDK's classes are archived: those of modules need jars, and JDK 25 or later");
 	else if (closure_misses_classes(closure))
 		log_warning(dump->ctx, "%s %s, so its classes are not archived%s",
 			    path_within(closure->stop, dump->top)
@@ -125,12 +126,10 @@ static int save(const struct image_dump *dump, struct settings *settings)
 /* A run that fails only on the image's runtime shows a wrong image. One that cannot be repeated
  * does not. */
 static int judge_second_run(const struct image_request *request, const struct program *program,
-			    const struct jdk_modules *jdk, struct cause *cause)
+			    const struct training *training, struct cause *cause)
 {
-	_cleanup_(training_release) struct training again = { 0 };
-	_cleanup_free_ char *top = text_format("%s-again", program->files.top);
 	struct cause other;
-	int r = top ? training_learn(request, program, jdk, top, &again, &other) : -ENOMEM;
+	int r = training_repeat(request, program, training, &other);
 
 	if (r == TRAINING_FAILED)
 		return cause_set(cause, NO_AOT_CACHE,
@@ -149,16 +148,16 @@ static bool wants_aot(const struct image_request *request)
 }
 
 static int try_aot(const struct image_request *request, const struct program *program,
-		   const struct jdk_modules *jdk, struct settings *settings)
+		   const struct training *training, struct settings *settings)
 {
 	_cleanup_image_dump_ struct image_dump dump = { program->files.ctx, .program = program };
 	struct cause cause;
-	int r = image_dump_open(&dump, "-aot", &cause);
+	int r = image_dump_open(&dump, "aot", &cause);
 
 	if (r >= 0)
 		r = aot_dump(&dump, request, &cause);
 	if (r == TRAINING_FAILED)
-		r = judge_second_run(request, program, jdk, &cause);
+		r = judge_second_run(request, program, training, &cause);
 	if (r == NO_AOT_CACHE)
 		log_warning(dump.ctx, "the image gets a static archive, and no AOT cache: %s",
 			    cause.text);
@@ -166,16 +165,15 @@ static int try_aot(const struct image_request *request, const struct program *pr
 }
 
 int image_archive_dump(const struct image_request *request, const struct program *program,
-		       const struct jdk_modules *jdk, const struct training *training,
-		       struct settings *settings)
+		       const struct training *training, struct settings *settings)
 {
 	_cleanup_image_dump_ struct image_dump dump = { program->files.ctx, .program = program };
 	struct cause cause;
-	int r = wants_aot(request) ? try_aot(request, program, jdk, settings) : NO_AOT_CACHE;
+	int r = wants_aot(request) ? try_aot(request, program, training, settings) : NO_AOT_CACHE;
 
 	if (r != NO_AOT_CACHE && r != NO_ARCHIVE_SERVES)
 		return r;
-	r = image_dump_open(&dump, "-static", &cause);
+	r = image_dump_open(&dump, "static", &cause);
 	if (r == NO_ARCHIVE_SERVES)
 		return dump_base(&dump, &cause, settings);
 	if (r >= 0)

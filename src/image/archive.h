@@ -9,8 +9,7 @@
  * needs goes into SETTINGS.
  */
 int image_archive_dump(const struct image_request *request, const struct program *program,
-		       const struct jdk_modules *jdk, const struct training *training,
-		       struct settings *settings);
+		       const struct training *training, struct settings *settings);
 /* Has the LAUNCHER at TOP load the main class, with the archive. No code of it runs. */
 int image_archive_verify(const struct program *program, const struct settings *settings,
 			 const char *top, const char *launcher);

@@ -2,12 +2,11 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "image/launcher/settings.h"
 
 #define SEALED "Sealed: true\n"
 
-static bool has_exploded_module(const struct image_dump *dump)
+static bool can_archive_modules(const struct image_dump *dump)
 {
 	const struct strings *places = &dump->program->module_path;
 
@@ -15,15 +14,14 @@ static bool has_exploded_module(const struct image_dump *dump)
 		_cleanup_free_ char *path = path_join(dump->top, places->items[i]);
 
 		if (path && is_directory(path))
-			return true;
+			return false;
 	}
-	return false;
+	return places->count == 0 || release_has(dump->runtime.feature, MOVABLE_MODULES);
 }
 
 static int open_app(struct image_dump *dump, struct cause *cause)
 {
-	const struct exact_options options = { .for_run = true,
-					       .for_image = !has_exploded_module(dump) };
+	struct exact_options options = { .for_run = true };
 	_cleanup_strings_ struct strings words = { 0 };
 	int r = program_words(dump->program, dump->top, &words);
 
@@ -34,21 +32,20 @@ static int open_app(struct image_dump *dump, struct cause *cause)
 		r = java_command_parse_alone(&words, &dump->command, cause);
 	if (r < 0)
 		return log_cause(dump->ctx, r, "the new image", cause);
+	options.for_image = can_archive_modules(dump);
 	r = app_open_exact(&dump->app, &dump->runtime, &dump->command, &options, cause);
 	return r < 0 && r != -ENOMEM ? NO_ARCHIVE_SERVES : r;
 }
 
-int image_dump_open(struct image_dump *dump, const char *suffix, struct cause *cause)
+int image_dump_open(struct image_dump *dump, const char *purpose, struct cause *cause)
 {
 	_cleanup_free_ char *archive = NULL;
-	int r;
+	int r = program_copy(dump->program, purpose, &dump->top);
 
-	dump->top = text_format("%s%s", dump->program->files.top, suffix);
-	archive = dump->top ? text_format("%s.jsa", dump->top) : NULL;
-	r = archive ? tree_copy(dump->program->files.top, dump->top) : -ENOMEM;
 	if (r < 0)
-		return log_errno(dump->ctx, r, dump->top);
-	r = open_app(dump, cause);
+		return r;
+	archive = text_format("%s.jsa", dump->top);
+	r = archive ? open_app(dump, cause) : -ENOMEM;
 	if (r >= 0)
 		r = lock_acquire(dump->ctx, archive, &dump->lock);
 	return r < 0 ? r : dump_directory_open(dump->ctx, &dump->app, &dump->lock, &dump->dir);

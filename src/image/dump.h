@@ -24,8 +24,8 @@ struct image_dump {
  * archive. */
 #define NO_ARCHIVE_SERVES (-EMEDIUMTYPE)
 
-/* The copy is beside the image, with SUFFIX after its name. */
-int image_dump_open(struct image_dump *dump, const char *suffix, struct cause *cause);
+/* PURPOSE is as for program_copy(). */
+int image_dump_open(struct image_dump *dump, const char *purpose, struct cause *cause);
 /* Has the archive in BYTES, which it changes, name the jars as the launcher makes them reachable.
  */
 int image_dump_pin(struct image_dump *dump, struct buffer *bytes, struct cause *cause);

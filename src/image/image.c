@@ -122,11 +122,9 @@ static int gather(struct image *image)
 
 static int train(struct image *image)
 {
-	_cleanup_free_ char *top = text_format("%s-training", image->top);
 	struct cause cause;
-	int r = top ? training_learn(image->request, &image->program, &image->jdk, top,
-				     &image->training, &cause)
-		    : -ENOMEM;
+	int r = training_learn(image->request, &image->program, &image->jdk, &image->training,
+			       &cause);
 
 	return r == TRAINING_FAILED ? log_error(image->ctx, r, "%s", cause.text) : r;
 }
@@ -163,7 +161,7 @@ static int assemble(struct image *image)
 		r = add_launcher(image);
 	return r < 0 || request->no_archive
 		       ? r
-		       : image_archive_dump(request, &image->program, &image->jdk, &image->training,
+		       : image_archive_dump(request, &image->program, &image->training,
 					    &image->settings);
 }
 

@@ -48,4 +48,7 @@ EXTRA_DIST += $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES)
 FRAGMENTS += mk/image.mk
 dist_bin_SCRIPTS = share/containers/prepare-image
 dist_man_MANS += docs/man/jvmdb-image.1 docs/man/prepare-image.1
-EXTRA_DIST += tests/image.bats tests/image-real.bats tests/image.bash tests/programs/image
+EXTRA_DIST += \
+	tests/image.bats tests/image-differential.bats tests/image-files.bats \
+	tests/image-launcher.bats tests/image-oci.bats tests/image-real.bats tests/image-train.bats \
+	tests/image.bash tests/image-small.bash tests/programs/image

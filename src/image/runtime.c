@@ -125,10 +125,10 @@ static int make_room(const struct context *ctx, const char *runtime, const char 
 }
 
 /* WORDS has the options. */
-static int link_into(const struct image_request *request, const struct program *program,
-		     const struct strings *modules, struct strings *words, const char *top)
+static int link_into(const struct context *ctx, const struct image_request *request,
+		     const struct program *program, const struct strings *modules,
+		     struct strings *words, const char *top)
 {
-	const struct context *ctx = program->files.ctx;
 	_cleanup_free_ char *runtime = text_format("%s-runtime", top);
 	struct cause cause;
 	int r;
@@ -190,7 +190,8 @@ int runtime_add(const struct image_request *request, struct program *program,
 	int r = list_options(program->files.ctx, request, &words);
 
 	if (r >= 0)
-		r = link_into(request, program, modules, &words, program->files.top);
+		r = link_into(program->files.ctx, request, program, modules, &words,
+			      program->files.top);
 	for (size_t i = 0; r >= 0 && is_whole && i < ARRAY_SIZE(local_places); i++)
 		r = add_local(&program->files, request->jdk->home, local_places[i]);
 	return r < 0 ? r : app_files_conclude(&program->files);
@@ -207,11 +208,12 @@ bool runtime_has_additions(const struct program *program)
 int runtime_add_whole(const struct image_request *request, const struct program *program,
 		      const struct jdk_modules *jdk, const char *top)
 {
+	const struct context quiet = context_without_warnings(program->files.ctx);
 	_cleanup_strings_ struct strings modules = { 0 };
 	_cleanup_strings_ struct strings words = { 0 };
 
 	for (size_t i = 0; i < jdk->image.modules.count; i++)
 		if (strings_add(&modules, jdk->image.modules.items[i].name) < 0)
 			return -ENOMEM;
-	return link_into(request, program, &modules, &words, top);
+	return link_into(&quiet, request, program, &modules, &words, top);
 }

@@ -4,10 +4,8 @@
 #include <sys/mman.h>
 
 #include "base/output.h"
-#include "base/path.h"
 #include "base/server.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "cds/dump/recording.h"
 #include "format/classlist.h"
 #include "image/runtime.h"
@@ -145,37 +143,38 @@ static int record(const struct image_request *request, const struct program *pro
 
 /* What goes into the runtime is not in the JDK itself, so such a program gets a whole one linked.
  */
-static int prepare(const struct image_request *request, const struct program *program,
-		   const struct jdk_modules *jdk, const char *top, struct jdk *linked)
+static int link_whole(const struct image_request *request, const struct program *program,
+		      const struct jdk_modules *jdk, const char *top, struct jdk *linked)
 {
 	struct cause cause;
-	int r = tree_copy(program->files.top, top);
+	int r = runtime_add_whole(request, program, jdk, top);
 
-	if (r < 0)
-		return log_errno(program->files.ctx, r, top);
-	if (!runtime_has_additions(program))
-		return 0;
-	r = runtime_add_whole(request, program, jdk, top);
 	if (r < 0)
 		return r;
 	r = jdk_open_home(top, linked, &cause);
 	return r < 0 ? log_cause(program->files.ctx, r, top, &cause) : 0;
 }
 
+static const struct jdk *whole_jdk(const struct image_request *request,
+				   const struct training *training)
+{
+	return training->linked.home ? &training->linked : request->jdk;
+}
+
 int training_learn(const struct image_request *request, const struct program *program,
-		   const struct jdk_modules *jdk, const char *top, struct training *training,
-		   struct cause *cause)
+		   const struct jdk_modules *jdk, struct training *training, struct cause *cause)
 {
 	_cleanup_recorded_ struct recorded recorded = { 0 };
 	_cleanup_buffer_ struct buffer list = { 0 };
-	_cleanup_jdk_ struct jdk linked = { 0 };
-	int r = prepare(request, program, jdk, top, &linked);
+	_cleanup_free_ char *top = NULL;
+	int r = program_copy(program, "training", &top);
 
+	if (r >= 0 && runtime_has_additions(program))
+		r = link_whole(request, program, jdk, top, &training->linked);
 	if (r >= 0)
-		r = record(
-			request, program,
-			(struct training_run){ linked.home ? &linked : request->jdk, .top = top },
-			&recorded, cause);
+		r = record(request, program,
+			   (struct training_run){ whole_jdk(request, training), .top = top },
+			   &recorded, cause);
 	if (r < 0)
 		return r;
 	/* The image's classes are stripped, so their constants have other numbers. */
@@ -186,8 +185,22 @@ int training_learn(const struct image_request *request, const struct program *pr
 		       : add_modules(jdk, &recorded.lines, &training->modules);
 }
 
+int training_repeat(const struct image_request *request, const struct program *program,
+		    const struct training *training, struct cause *cause)
+{
+	_cleanup_free_ char *top = NULL;
+	int r = program_copy(program, "again", &top);
+
+	return r < 0 ? r
+		     : training_run(request, program,
+				    &(struct training_run){ whole_jdk(request, training), top, NULL,
+							    &(struct strings){ 0 } },
+				    cause);
+}
+
 void training_release(struct training *training)
 {
+	jdk_close(&training->linked);
 	buffer_release(&training->classes);
 	strings_release(&training->modules);
 }

@@ -22,10 +22,13 @@ int training_run(const struct image_request *request, const struct program *prog
 struct training {
 	struct buffer classes; /* a class list, which names files in the run's copy */
 	struct strings modules;
+	struct jdk linked; /* the whole JDK with what the program adds to it, if that is anything */
 };
 
-/* Runs the program on the whole JDK, in a new copy at TOP. It fails as training_run() does. */
+/* Runs the program on the whole JDK, in a copy of its files. These fail as training_run() does. */
 int training_learn(const struct image_request *request, const struct program *program,
-		   const struct jdk_modules *jdk, const char *top, struct training *training,
-		   struct cause *cause);
+		   const struct jdk_modules *jdk, struct training *training, struct cause *cause);
+/* Runs it there once more, in another copy. */
+int training_repeat(const struct image_request *request, const struct program *program,
+		    const struct training *training, struct cause *cause);
 void training_release(struct training *training);

@@ -29,7 +29,9 @@ enum trait {
 	CLEAN_CLASS_LISTS,
 	LISTED_LAMBDAS,
 	LISTED_CONSTANTS,
-	PINNED_MODULES,      /* an archive holds the graph, with the places of the modules' jars */
+	MOVABLE_MODULES, /* an archived class serves a module whose jar has another name than at the
+			    dump */
+	PINNED_MODULES,  /* an archive holds the graph, with the places of the modules' jars */
 	PINNED_CODE_SOURCES, /* an AOT cache holds each class's CodeSource, as it was at the dump */
 	OWN_CLASS_POINTERS,  /* they are compressed whether or not those of objects are */
 	COMPACT_HEADERS,     /* by default */

@@ -11,6 +11,7 @@
 #include "format/elf-debug.h"
 #include "format/jimage.h"
 #include "format/jmod.h"
+#include "format/keystore.h"
 #include "format/mangle.h"
 #include "format/manifest.h"
 #include "format/module-info.h"
@@ -298,10 +299,16 @@ static void fuzz_class_list(struct span input)
 	native_add_list(&library, input_file(input), &cause);
 }
 
+static void fuzz_keystore(struct span input)
+{
+	keystore_has_key(input);
+}
+
 const struct target format_targets[] = {
 	{ "zip", fuzz_zip },
 	{ "elf", fuzz_elf },
 	{ "manifest", fuzz_manifest },
+	{ "keystore", fuzz_keystore },
 	{ "class", fuzz_class },
 	{ "linkage", fuzz_linkage },
 	{ "symbol", fuzz_symbol },

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "java/nested.h"
 
 int program_paths(const struct program *program, struct strings *paths)
@@ -83,6 +84,15 @@ int program_words(const struct program *program, const char *top, struct strings
 	int r = program_options(program, top, words);
 
 	return r < 0 ? r : program_main_words(program, top, NULL, words);
+}
+
+int program_copy(const struct program *program, const char *purpose, char **top)
+{
+	int r;
+
+	*top = text_format("%s-%s", program->files.top, purpose);
+	r = *top ? tree_copy(program->files.top, *top) : -ENOMEM;
+	return r < 0 ? log_errno(program->files.ctx, r, *top) : 0;
 }
 
 bool program_depends_on(const struct program *program, const char *place)

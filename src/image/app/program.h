@@ -36,6 +36,8 @@ int program_main_words(const struct program *program, const char *top, const cha
 		       struct strings *words);
 /* Adds both. */
 int program_words(const struct program *program, const char *top, struct strings *words);
+/* Copies the image as it is so far to a directory beside it, whose name ends with PURPOSE. */
+int program_copy(const struct program *program, const char *purpose, char **top);
 /* Whether the file at PLACE is a library that changes less often than the application. */
 bool program_depends_on(const struct program *program, const char *place);
 void program_release(struct program *program);

@@ -1,9 +1,10 @@
 package app;
 
 import java.net.URL;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** For each argument it prints a class's text and place, a resource, a property, or the argument. */
+/** For each argument it prints what the word before its colon asks for, or else the argument. */
 public class Show {
 	static {
 		if (System.getenv("RAN") != null)
@@ -23,6 +24,20 @@ public class Show {
 				URL url = ClassLoader.getSystemResource(rest);
 
 				System.out.println(url == null ? "none" : new String(url.openStream().readAllBytes()).trim());
+			} else if (word.startsWith("package:")) {
+				Package found = Class.forName(rest).getPackage();
+
+				System.out.println(found.getImplementationVersion() + " " + found.isSealed());
+			} else if (word.startsWith("load:")) {
+				System.out.println(Class.forName(rest));
+			} else if (word.startsWith("file:")) {
+				System.out.println(Files.readString(Path.of(System.getProperty(rest).replaceFirst("^file:", ""))).trim());
+			} else if (word.startsWith("create:")) {
+				Files.createFile(Path.of(Show.class.getProtectionDomain().getCodeSource().getLocation().toURI()).resolveSibling(rest));
+			} else if (word.startsWith("input:")) {
+				System.out.println(new String(System.in.readAllBytes()).substring(1));
+			} else if (word.startsWith("month:")) {
+				System.out.printf("%tB%n", 86400000L);
 			} else if (word.startsWith("exit:")) {
 				System.exit(Integer.parseInt(rest));
 			} else {

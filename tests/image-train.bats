@@ -1,0 +1,91 @@
+#!/usr/bin/env bats
+# Training an image, and the archives that come of it.
+# shellcheck disable=SC2154
+# bats file_tags=slow
+
+load helpers
+load libraries
+load agent
+load image
+load image-small
+
+# archive_kind IMAGE
+archive_kind() {
+	sed -n 's/^archive [0-9]* //p' "$1/lib/launcher.cfg"
+}
+
+check_modules() {
+	rm -rf image moved
+	expect 0 jvmdb image --jdk "$jdk" --train --no-services -o image -- -p mods --add-modules ALL-MODULE-PATH -m app/app.Show class:lib.A
+	mv image moved
+	((version < 25)) || assert_contains "$(shared_classes moved/bin/app class:lib.A)" $'\nlib.A'
+	assert_equal "$(moved/bin/app class:lib.A package:lib.A)" \
+		"$("$jdk/bin/java" -p mods -m app/app.Show class:lib.A package:lib.A | sed 's|/mods/|/moved/app/|')"
+}
+
+@test "the classes of a module path are archived, and have the place and the Package that java gives" {
+	jar_of mods/app.jar Show
+	jar_of mods/lib.jar A=1 'Implementation-Version: 7'
+	each_jdk check_modules
+	need_aot_jdk
+	version=25 check_modules
+	expect 0 jvmdb image --jdk "$jdk" --no-services -o static -- -p mods -m app/app.Show
+	assert_contains "$(shared_classes static/bin/app)" $'\napp.Show'
+	assert_equal "$(static/bin/app package:app.Show)" 'null true'
+}
+
+@test "on 25 it makes an AOT cache with profiles and no code, from runs that leave nothing in the image" {
+	need_aot_jdk
+	jar_of app.jar Show 'Main-Class: app.Show' 'Class-Path: a.jar b.jar' 'Add-Opens: java.base/java.lang'
+	jar_of a.jar A=1 'Implementation-Version: 1'
+	jar_of b.jar B=1 'Implementation-Version: 2'
+	echo hello | jvmdb image --jdk "$jdk" --train --train-option -Dp=training -o image --tar layer.tar -- \
+		--add-opens java.base/java.util=ALL-UNNAMED -jar app.jar property:p input: create:first-start.key \
+		load:java.sql.Date class:lib.{A,B} >report 2>said || fail "$(<said)"
+	assert_equal "$(grep -cxE 'training|ello' said)" 4
+	assert_equal "$(archive_kind image)" aot
+	assert_lacks "$(tar -tf layer.tar)" first-start
+
+	mv image moved
+	assert_equal "$(moved/bin/app property:p load:java.sql.Date package:lib.{B,A} | xargs)" 'null class java.sql.Date 2 false 2 false'
+	assert_contains "$(shared_classes moved/bin/app)" app.Show
+	JDK_JAVA_OPTIONS='-XX:AOTMode=on -Xlog:aot*' expect 0 moved/bin/app
+	assert_contains "$output" "Using AOT-linked classes: true"
+	assert_lacks "$output" "AOT code entries"
+	JDK_JAVA_OPTIONS='-XX:+UnlockDiagnosticVMOptions -XX:+AOTPrintTrainingInfo' expect 0 "moved/bin/java" \
+		-XX:AOTCache=/proc/self/fd/200/lib/app.jsa --add-opens java.base/java.util=ALL-UNNAMED -jar moved/app/app.jar 200<moved
+	assert_contains "$output" "TrainingData Dictionary"
+	JVMDB_CDS_VERBOSE=1 JDK_JAVA_OPTIONS=--add-opens=java.base/java.io=ALL-UNNAMED expect 0 moved/bin/app
+	assert_contains "$stderr" "no archive: this run has the option --add-opens"
+}
+
+@test "a second run that fails stops the build only if the image is the cause" {
+	need_aot_jdk
+	jar_of app.jar Show
+	mkdir conf && touch conf/settings
+	options=(--jdk "$jdk" --train --no-services --name app)
+	refuses "runs on the whole JDK, and not on the image's" "${options[@]}" --exclude-modules java.sql -- \
+		-cp conf:app.jar app.Show load:java.sql.Date
+	expect 0 jvmdb image "${options[@]}" -o image -- -cp app.jar app.Show "create:$here/once"
+	assert_equal "$(archive_kind image)" static
+	expect 0 jvmdb image "${options[@]}" -o other -- -cp conf:app.jar app.Show
+	assert_equal "$(archive_kind other) $(other/bin/app resource:settings word | xargs)" 'aot word'
+	assert_contains "$(shared_classes other/bin/app)" app.Show
+}
+
+@test "--train-with runs a command beside a server, and fails if either does or the time is up" {
+	need_command curl
+	compile_programs "$PWD" image/Service.java
+	zip -q service.jar Service.class
+	# shellcheck disable=SC2016
+	ask='until test -s port; do sleep 0.05; done; curl -fsS "http://127.0.0.1:$(cat port)"/'
+	command=(--no-services --name app -- -cp service.jar Service port)
+	expect 0 jvmdb image -o image --train-with "${ask}java.sql.Date" "${command[@]}"
+	assert_contains "$stderr" "class java.sql.Date"
+	assert_contains "$output" ,java.sql,
+
+	refuses "exited with 134, which is a crash" --any-status --train-with "${ask}crash; sleep 1000" "${command[@]}"
+	refuses "the command of --train-with exited with 3" --train-with 'exit 3' "${command[@]}"
+	refuses "stopped after 2 seconds" --train-time 2 --train-with 'sleep 1000.5 & wait' "${command[@]}"
+	run ! pgrep -f "sleep 1000.5|$here/.*Service"
+}
