@@ -1,60 +1,93 @@
-# jvmdb image --train, against the recipe of jdeps, jlink and -XX:ArchiveClassesAtExit.
+# jvmdb image --train on JDK 25, against the recipe of jdeps, jlink, extraction and a trained AOT cache.
 # shellcheck shell=bash
 source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/../tests/upstream.bash"
+
+upstream=$JVMDB_BENCH/upstream
+fetch_upstream "$upstream" wiremock@3.13.2 @pivotal-tools/theia-spring-boot@1.13.0
+leave_network
+
+IFS=: read -ra extra <<<"${JVMDB_TEST_JDKS:-}"
+for jdk in /usr/lib/jvm/* "${extra[@]}" ''; do
+	[[ ! -x $jdk/bin/jlink || $(version "$jdk") != 25* ]] || break
+done
+[[ -n $jdk ]] || { echo "  this needs JDK 25" && exit; }
+export jdk
 
 enter_scratch image
-echo 'class A { int Bad; }' >A.java
-printf '@startuml\nAlice -> Bob : hello\n@enduml\n' >a.puml
+make_boot_jar "$upstream"
+cp "$upstream"/wiremock/build/wiremock-standalone-*.jar server.jar
+cp /usr/share/java/h2.jar modular.jar
 
-# The recipe is given a directory that has every jar already. Where jlink can dump the base archives, it does.
+# Each of these runs the java command that it is given, as far as the application's first piece of work.
+cat >run-boot <<'EOF'
+exec "$@" <exit.message >/dev/null 2>&1
+EOF
+cat >run-server <<'EOF'
+"$@" >/dev/null &
+until (: <>/dev/tcp/127.0.0.1/8080) 2>/dev/null; do sleep 0.01; done
+curl -fso /dev/null http://127.0.0.1:8080/__admin/health
+kill "-${SIGNAL:-KILL}" $! && wait $! 2>/dev/null || :
+EOF
+cat >run-modular <<'EOF'
+exec "$@" -url jdbc:h2:mem: -sql 'create table t(a int); insert into t values (1); select * from t' >/dev/null
+EOF
+
+# recipe NAME [MODULES]. A Boot jar is laid out as Spring's tool does it, which this one is too old to have.
 cat >recipe <<'EOF'
 set -e
-jdk=$1 && shift
-mkdir theirs && cp -R jars theirs/app
-modules=$("$jdk/bin/jdeps" --print-module-deps --ignore-missing-deps --multi-release 11 -q $(cat plain))
-"$jdk/bin/jlink" --add-modules "$modules" --strip-debug --no-man-pages --no-header-files --compress 2 $(cat option) \
-	--output theirs/jre
-[ -s option ] || theirs/jre/bin/java -Xshare:dump
-theirs/jre/bin/java -XX:ArchiveClassesAtExit=theirs/app.jsa "$@"
+mkdir -p theirs/app
+if [[ $1 == boot ]]; then
+	unzip -q boot.jar -d theirs/unpacked
+	mv theirs/unpacked/BOOT-INF/lib theirs/app
+	{
+		unzip -p boot.jar META-INF/MANIFEST.MF | tr -d '\r' | sed -z 's/\n //g' | sed -n 's/^Start-Class/Main-Class/p'
+		echo Class-Path:\ ; unzip -Z1 boot.jar | sed -n 's,^BOOT-INF/\(lib/.*jar\),  \1,p'
+	} >theirs/unpacked/manifest
+	"$jdk/bin/jar" cfm theirs/app/boot.jar theirs/unpacked/manifest -C theirs/unpacked/BOOT-INF/classes .
+	rm -r theirs/unpacked
+else
+	cp "$1.jar" theirs/app
+fi
+modules=$("$jdk/bin/jdeps" --print-module-deps --ignore-missing-deps --multi-release 25 -q -cp 'theirs/app/lib/*' "theirs/app/$1.jar")
+"$jdk/bin/jlink" --add-modules "${2:-$modules}" --strip-debug --no-man-pages --no-header-files --compress zip-6 --output theirs/jre
+SIGNAL=TERM bash "run-$1" theirs/jre/bin/java -XX:AOTCacheOutput=theirs/app.aot ${java//@/theirs/app/$1.jar}
 EOF
 
 bytes() {
-	find "$1" -type f -printf '%s\n' | awk '{ sum += $1 } END { print sum / 1e6 }'
+	find "$@" -type f -printf '%s\n' | awk '{ sum += $1 } END { print sum / 1e6 }'
 }
 
-# compare NAME CLASS-PATH MAIN 'ARGUMENTS'
+# compare NAME 'JAVA-ARGUMENTS' 'TRAINING-OPTIONS', where @ stands for the jar.
 compare() {
-	local make="jvmdb image --jdk $jdk --train --name app" command="-- -cp $2 $3 $4" class_path jar
-	rm -rf jars ours lean
-	# shellcheck disable=SC2086
-	$make --no-services -o lean $command >/dev/null 2>&1
-	cp -R lean/app jars
-	class_path=$(sed -n 's|\\T|theirs|g; s/^argument --class-path=//p' lean/lib/launcher.cfg)
-	# jdeps stops at a jar that is a module and lacks what it requires.
-	for jar in jars/*.jar; do
-		[[ $(unzip -l "$jar") == *module-info.class* ]] || echo "$jar"
-	done >plain
+	local -x java=$2
+	local wrapper="bash run-$1" make ours theirs
+	[[ $1 != server ]] || wrapper=env
+	echo "$wrapper jvmdb image --jdk $jdk --name app $3 \"\$@\" -o ours -- ${java//@/$1.jar}" >make
+	make='sh make'
 
 	echo "  $1 on JDK $(version "$jdk")"
-	read -r ours theirs < <(seconds 3 -p 'rm -rf ours' "$make -o ours $command" \
-		-p 'rm -rf theirs' "sh recipe $jdk -cp $class_path $3 $4")
+	read -r ours theirs < <(seconds 3 -p 'rm -rf ours' "$make" -p 'rm -rf theirs' "bash recipe $1")
 	ratio "seconds to make it" "$ours" "$theirs" 0.5
-	ratio "megabytes" "$(bytes ours)" "$(bytes theirs)" 1
-	# That base archive serves only heaps of over 32 GB, and a careful packager removes it.
-	rm -f theirs/jre/lib/server/classes_nocoops.jsa
-	ratio "  against a recipe that keeps one base archive" "$(bytes ours)" "$(bytes theirs)"
-	ratio "  the same with --no-services, as jdeps has it" "$(bytes lean)" "$(bytes theirs)"
-	read -r ours theirs < <(seconds 21 "ours/bin/app $4" \
-		"theirs/jre/bin/java -XX:SharedArchiveFile=theirs/app.jsa -cp $class_path $3 $4")
-	ratio "seconds of a run" "$ours" "$theirs" 1
+	read -r ours theirs < <(seconds 31 "bash run-$1 ours/bin/app" \
+		"bash run-$1 theirs/jre/bin/java -XX:AOTCache=theirs/app.aot ${java//@/theirs/app/$1.jar}")
+	ratio "seconds of a start" "$ours" "$theirs" 1
+
+	ratio "megabytes, against the modules that jdeps finds" "$(bytes ours)" "$(bytes theirs)"
+	rm -r theirs
+	bash recipe "$1" "$(ours/bin/java --list-modules | cut -d @ -f 1 | paste -sd ,)" >/dev/null 2>&1
+	ratio "megabytes, against the same modules" "$(bytes ours)" "$(bytes theirs)" 0.95
+
+	rm -rf ours old new
+	$make --oci old >/dev/null 2>&1
+	mkdir -p BOOT-INF/classes && date >BOOT-INF/classes/changed.txt
+	zip -q "$1.jar" BOOT-INF/classes/changed.txt
+	$make --update --oci new >/dev/null 2>&1
+	cp -r new/blobs/sha256 shipped && (cd old/blobs/sha256 && for blob in *; do rm -f "../../../shipped/$blob"; done)
+	ratio "megabytes shipped again after its own jar changes" "$(bytes shipped)" "$(bytes new)" 0.15
+	rm -r shipped
 }
 
-checkstyle=$(sed -n 's/^find_jars //p' /usr/bin/checkstyle | xargs printf '/usr/share/java/%s.jar\n' | paste -sd:)
-IFS=: read -ra extra <<<"${JVMDB_TEST_JDKS:-}"
-for jdk in "$(default_jdk)" "${extra[@]}"; do
-	[[ -d $jdk/jmods && $(version "$jdk") != 11* ]] || continue
-	"$jdk/bin/jlink" --list-plugins | grep -o -m 1 -e --generate-cds-archive >option || :
-	compare checkstyle "$checkstyle" com.puppycrawl.tools.checkstyle.Main '-c /google_checks.xml A.java'
-	compare plantuml /usr/share/plantuml/plantuml.jar net.sourceforge.plantuml.Run '-headless -ttxt a.puml'
-	compare clojure /usr/share/java/clojure.jar clojure.main '-e 1'
-done
+compare boot '-jar @' --train
+compare server '-jar @' "--train-with 'curl -fso /dev/null http://127.0.0.1:8080/__admin/health'"
+compare modular '--add-modules java.sql,java.naming -p @ -m com.h2database/org.h2.tools.Shell' --train

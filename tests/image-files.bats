@@ -22,17 +22,26 @@ load image-small
 	cp conf/{public,key}.jks
 	keytool -genkeypair -alias z -keyalg EC -dname CN=a -keystore conf/key.jks -storepass password -keypass password
 	echo 'A key starts with -----BEGIN PRIVATE KEY-----' >conf/README
+	openssl pkcs8 -topk8 -passout pass:password -in conf/key.pem -outform DER -out conf/key.enc
+	openssl ec -in conf/key.pem -outform DER -out conf/key.ec
+	jq -Rs '{private_key: .}' conf/key.pem >conf/key.json
+	mkdir -m 700 vault && touch vault/word conf/.env && ln -s ../vault/word conf/link
 	chmod a+r conf/key.* conf/public.*
 
-	refuses "7 files would ship by accident" -- -cp conf:app.jar app.Show
-	assert_equal "$(sed -n 's,^jvmdb: .*/conf/,,p' <<<"$stderr")" ".git: is the data of version control
+	refuses "12 files would ship by accident" -- -cp conf:app.jar app.Show
+	assert_equal "$(sed -n 's,^jvmdb: .*/conf/,,p' <<<"$stderr")" ".env: is a usual place for credentials
+.git: is the data of version control
 closed: is not readable by everyone
-$(printf 'key.%s: holds a private key\n' der jks p12 pem)
+$(printf 'key.%s: holds a private key\n' der ec enc jks json p12 pem)
+link: is not readable by everyone
 password: is not readable by everyone"
-	refuses "7 files would ship by accident" --add conf -- -cp app.jar app.Show
+	refuses "12 files would ship by accident" --add conf -- -cp app.jar app.Show
+	refuses "vault/word: is not readable" -- -Dp=vault/word -cp app.jar app.Show
+	chmod 700 conf
+	refuses "9 files would ship by accident" --add conf -- -cp app.jar app.Show
 
 	quick_image --no-services --add conf/password --add conf/closed --add conf/key.jks --exclude conf/.git \
-		--exclude=conf/key.{der,p12,pem} -- -cp conf:app.jar app.Show
+		--exclude=conf/{key.{der,ec,enc,json,p12,pem},.env,link} -- -cp conf:app.jar app.Show
 	assert_equal "$(cd image/app && find . ! -name 'public.*' -mindepth 1 -printf '%P %m\n' 2>/dev/null | sort | xargs)" \
 		'app.jar 644 conf 755 conf/README 644 conf/closed 700 conf/closed/file 644 conf/key.jks 644 conf/password 600'
 }
@@ -42,16 +51,18 @@ password: is not readable by everyone"
 	mkdir etc data test && echo one >etc/a.xml && echo two >b.conf && echo three >data/c && echo four >mounted.conf
 	refuses "-Ddata: $here/data is a directory on this machine" -- "-Ddata=$here/data" -jar app.jar
 	refuses "--exclude test to keep the option" -- -Dprofiles=dev,test -jar app.jar
+	refuses "-Xlog:gc:file: $here/data is a directory" --oci oci -- "-Xlog:gc:file=$here/data/new/gc.log" -jar app.jar
+	echo five >'a b' && touch old.log
 	chmod 600 mounted.conf
 	refuses "mounted.conf: is not readable" -- -Dm=mounted.conf -jar app.jar
 
 	quick_image --no-services --add data --add b.conf=conf/mine/ --exclude test --exclude mounted.conf -- \
 		"-Da=$here/etc/a.xml" -Db=file:b.conf -Dc=data/c -Dlist=x,etc/a.xml:data -Dprofiles=dev,test -Dm=mounted.conf \
-		-Dr=classpath:b.conf -Dt=/tmp -Dn=/no/such/file -jar app.jar
+		-Dr=classpath:b.conf -Dt=/tmp -Dn=/no/such/file -Dl=old.log "-Du=file://$here/a%20b" -Dd=data/ -jar app.jar
 	rm -r etc data b.conf && mv image moved
-	assert_equal "$(moved/bin/app file:{a,b,c} property:{list,profiles,m,r,t,n} | xargs)" \
-		"one two three x,$here/moved/app/etc/a.xml:$here/moved/app/data dev,test mounted.conf classpath:b.conf /tmp /no/such/file"
-	[[ -f moved/conf/mine/b.conf ]]
+	assert_equal "$(moved/bin/app file:{a,b,c} property:{list,profiles,m,r,t,n,l,u,d} | xargs)" \
+		"one two three x,$here/moved/app/etc/a.xml:$here/moved/app/data dev,test mounted.conf classpath:b.conf /tmp /no/such/file old.log file:$here/moved/app/a%20b $here/moved/app/data/"
+	[[ -f moved/conf/mine/b.conf && -f 'moved/app/a b' ]]
 	refuses "the runtime has a lib/modules already" --no-archive --no-services --add app.jar=lib/modules -- -jar moved/app/app.jar
 	refuses "the place must be" --add app.jar=../x -- -jar app.jar
 }

@@ -21,14 +21,16 @@ layers() {
 	jar_of a.jar A=1
 	cc -shared -fPIC -o libnative.so -x c - -Wl,--no-as-needed -lsqlite3 <<<'int f;' && zip -q a.jar libnative.so
 	echo secret >pass.word && chmod 600 pass.word
-	expect 0 jvmdb image --train --add pass.word --oci 'my "oci"' --tag v1.0 --prefix '/srv/my "app"' -o image -- \
+	expect 0 jvmdb image --train --add pass.word --oci 'my "oci"' --tag v1.0 --cmd é --cmd file:p --prefix '/srv/my "app"' -o image -- \
 		-Dp=pass.word -jar app.jar class:lib.A
 	skopeo copy -q 'oci:my "oci":v1.0' oci:copy:v1.0
 	umoci unpack --image copy:v1.0 bundle
-	assert_equal "$(JVMDB_CDS_VERBOSE=1 in_bundle bundle é file:p property:user.{name,dir} 2>&1)" \
+	assert_equal "$(JVMDB_CDS_VERBOSE=1 in_bundle bundle property:user.{name,dir} 2>&1)" \
 		$'app: using lib/app.jsa\né\nsecret\napp\n/srv/my "app"/app'
-	assert_equal "$(stat -c '%u %a' bundle/rootfs/{srv/*/app/{pass.word,a.jar},tmp} | xargs)" '65532 600 0 644 0 1777'
+	assert_equal "$(stat -c '%u:%g %a' bundle/rootfs/{srv/*/app/{pass.word,a.jar,},tmp} | xargs)" \
+		'65532:65532 600 0:0 644 0:65532 1775 0:0 1777'
 	assert_contains "$(find bundle/rootfs -type f)" libsqlite3.so
+	assert_contains "$(find bundle/rootfs -type f)" librt
 	diff -r --no-dereference image bundle/rootfs/srv/*
 }
 

@@ -55,8 +55,10 @@ check_modules() {
 	JDK_JAVA_OPTIONS='-XX:+UnlockDiagnosticVMOptions -XX:+AOTPrintTrainingInfo' expect 0 "moved/bin/java" \
 		-XX:AOTCache=/proc/self/fd/200/lib/app.jsa --add-opens java.base/java.util=ALL-UNNAMED -jar moved/app/app.jar 200<moved
 	assert_contains "$output" "TrainingData Dictionary"
-	JVMDB_CDS_VERBOSE=1 JDK_JAVA_OPTIONS=--add-opens=java.base/java.io=ALL-UNNAMED expect 0 moved/bin/app
-	assert_contains "$stderr" "no archive: this run has the option --add-opens"
+	for option in --add-opens=java.base/java.io --enable-native-access; do
+		JVMDB_CDS_VERBOSE=1 JDK_JAVA_OPTIONS=$option=ALL-UNNAMED expect 0 moved/bin/app
+		assert_contains "$stderr" "no archive: this run has the option ${option%=*}"
+	done
 }
 
 @test "a second run that fails stops the build only if the image is the cause" {

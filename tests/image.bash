@@ -26,18 +26,21 @@ in_root() {
 }
 
 # in_bundle BUNDLE ARG...: starts what umoci has unpacked as its config.json says, on a read-only root.
-in_bundle() {
+# The file $BUNDLE_PID gets the number of a process that takes it along when it is killed.
+in_bundle() (
 	local root=$1/rootfs words user
 	user=$(jq -r '.process.user | "\(.uid):\(.gid)"' "$1/config.json")
 	mapfile -t words < <(jq -r '.process | .cwd, .env[], .args[]' "$1/config.json")
+	echo "$BASHPID" >"${BUNDLE_PID:-/dev/null}"
 	# shellcheck disable=SC2016
-	unshare --mount --pid --fork --kill-child bash -ec '
+	exec unshare --mount --uts --pid --fork --kill-child bash -ec '
 		mount --bind -o ro "$0" "$0" && mount -t proc proc "$0/proc" && mount -t tmpfs tmp "$0/tmp"
-		mount -t tmpfs dev "$0/dev"
+		mount -t tmpfs dev "$0/dev" && echo localhost >/proc/sys/kernel/hostname
 		cp -a /dev/{null,zero,random,urandom} "$0/dev"
 		user=$1 directory=$2 && shift 2
 		while [[ $1 != /* ]]; do variables+=("$1") && shift; done
-		exec env -i "${variables[@]}" JVMDB_CDS_VERBOSE="${JVMDB_CDS_VERBOSE:-}" "$(command -v unshare)" \
-			--root="$0" --wd="$directory" --setuid="${user%:*}" --setgid="${user#*:}" "$@"' \
+		env -i "${variables[@]}" JVMDB_CDS_VERBOSE="${JVMDB_CDS_VERBOSE:-}" "$(command -v unshare)" \
+			--root="$0" --wd="$directory" --setuid="${user%:*}" --setgid="${user#*:}" "$@"
+		exit' \
 		"$root" "$user" "${words[@]}" "${@:2}"
-}
+)

@@ -38,7 +38,7 @@ check_moved() {
 	jar_of app-1.0.jar Show 'Main-Class: app.Show'
 	expect 0 env RAN="$here/ran" jvmdb image --json -o image -- -jar app-1.0.jar ignored
 	[[ ! -e ran ]]
-	assert_contains "$stderr" "the arguments from ignored on count only for --train"
+	assert_contains "$stderr" "does not keep the program's arguments, such as 'ignored'"
 	assert_equal "$(jq -r '[.launcher, .modules[0], .archive_size > 1e6] | @tsv' <<<"$output")" $'bin/app\tjava.base\ttrue'
 	assert_equal "$(jq .size <<<"$output")" "$(find image -type f -printf '%s\n' | awk '{ s += $1 } END { print s }')"
 	assert_contains "$(jq -r '.libraries[].name' <<<"$output")" libc.so

@@ -71,8 +71,8 @@ static int check_usage(const struct invocation *call, const struct image_request
 	if (flag_value(call, "train-time") && (!training->client || training->time_limit == 0))
 		return usage_error(
 			call, "--train-time takes a number of seconds, and goes with --train-with");
-	if (flag_value(call, "tag") && !request->oci)
-		return usage_error(call, "--tag goes with --oci");
+	if ((flag_value(call, "tag") || request->cmd->count > 0) && !request->oci)
+		return usage_error(call, "--tag and --cmd go with --oci");
 	return request->prefix && !request->tar && !request->oci
 		       ? usage_error(call, "--prefix goes with --tar or --oci")
 		       : 0;
@@ -130,6 +130,7 @@ static int run(const struct invocation *call)
 		.tar = flag_value(call, "tar"),
 		.oci = flag_value(call, "oci"),
 		.tag = flag_value(call, "tag") ? flag_value(call, "tag") : "latest",
+		.cmd = flag_values(call, "cmd"),
 		.prefix = flag_value(call, "prefix"),
 		.update = flag_set(call, "update"),
 	};
@@ -174,6 +175,7 @@ static const struct command image_command = {
 		{ "jlink-options", 0, "TEXT", "link with these, in place of the usual ones" },
 		{ "oci", 0, "DIR", "also write an OCI image layout" },
 		{ "tag", 0, "TAG", "the tag of that; by default latest" },
+		{ "cmd", 0, "ARG", "an argument that it starts with by default" },
 		{ "tar", 0, "FILE", "also write the tree as a container's layer" },
 		{ "prefix", 0, "PATH", "where those have the tree; by default /opt/NAME" },
 		{ "update", 0, NULL, "replace an image at DIR if its inputs have changed" },

@@ -1,22 +1,24 @@
 #include "format/keystore.h"
 
+#include <ctype.h>
+
+#include "base/array.h"
 #include "base/cursor.h"
-#include "base/text.h"
 
 #define JKS_MAGIC 0xfeedfeed
 #define JCEKS_MAGIC 0xcececece
 /* The identifiers of PKCS #12's bags are this and one more byte. */
 #define BAG_TYPE "\x06\x0b\x2a\x86\x48\x86\xf7\x0d\x01\x0c\x0a\x01"
+#define PEM_KEY "PRIVATE KEY"
 
 enum {
 	JKS_KEY = 1,
 	JKS_CERTIFICATE = 2,
 	JCEKS_SECRET = 3,
-	DER_INTEGER = 0x02,
-	DER_OCTETS = 0x04,
-	DER_IDENTIFIER = 0x06,
 	DER_SEQUENCE = 0x30,
 	MAX_TEXT_SIZE = 16 << 20,
+	PEM_LINE = 60,
+	PEM_REACH = 250,
 };
 
 static bool jks_has_key(struct cursor *file)
@@ -48,41 +50,58 @@ static uint64_t der_enter(struct cursor *file, uint8_t tag)
 	return size < 0x80 || file->overrun ? size : cursor_uint(file, size - 0x80U);
 }
 
+/* Whether the values in the sequence that is all of BYTES start with those of these TAGS. */
+static bool der_starts_with(struct span bytes, const char *tags)
+{
+	struct cursor file = cursor_be(bytes);
+	uint64_t size = der_enter(&file, DER_SEQUENCE);
+
+	file.overrun |= size != cursor_left(&file);
+	for (; *tags; tags++)
+		cursor_take(&file, der_enter(&file, (uint8_t)*tags));
+	return !file.overrun;
+}
+
 /* A bag of a key is encrypted by itself, so its type stands in the clear. */
 static bool der_has_key(struct span bytes)
 {
 	static const char *const bags[] = { BAG_TYPE "\x01", BAG_TYPE "\x02", BAG_TYPE "\x05" };
-	struct cursor file = cursor_be(bytes);
-	struct cursor algorithm;
-	uint8_t version;
+	/* PKCS #8, its encrypted form, and the older forms of RSA or DSA and of elliptic curves. */
+	static const char *const keys[] = { "\x02\x30\x04", "\x30\x04", "\x02\x02\x02\x02\x02\x02",
+					    "\x02\x04\xa0" };
 
-	der_enter(&file, DER_SEQUENCE);
-	file.overrun |= der_enter(&file, DER_INTEGER) != 1;
-	version = cursor_u8(&file);
-	for (size_t i = 0; !file.overrun && version == 3 && i < ARRAY_SIZE(bags); i++)
+	for (size_t i = 0; span_starts_with(bytes, "\x30") && i < ARRAY_SIZE(bags); i++)
 		if (span_has(bytes, bags[i]))
 			return true;
-	algorithm = cursor_be(cursor_take(&file, der_enter(&file, DER_SEQUENCE)));
-	der_enter(&algorithm, DER_IDENTIFIER);
-	der_enter(&file, DER_OCTETS);
-	return version <= 1 && !file.overrun && !algorithm.overrun;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (der_starts_with(bytes, keys[i]))
+			return true;
+	return false;
 }
 
-/* A text that only speaks of the marker has no line of the key after it. */
+static int is_base64(int byte)
+{
+	return isalnum(byte) || byte == '+' || byte == '/';
+}
+
+/* A text that only speaks of the marker has no line of the key soon after it. That may be in a
+ * string. */
 static bool pem_has_key(struct span text)
 {
-	bool is_inside = false;
-	struct span line;
+	const uint8_t *marker;
 
-	if (text.size > MAX_TEXT_SIZE || !span_has(text, "PRIVATE KEY-----") ||
-	    span_contains(text, '\0'))
+	if (text.size > MAX_TEXT_SIZE || span_contains(text, '\0'))
 		return false;
-	for (struct lines lines = lines_of(text); lines_next(&lines, &line);) {
-		if (is_inside && line.size >= 30 && !span_contains(line, ' '))
-			return true;
-		is_inside =
-			(is_inside && span_contains(line, ':')) ||
-			(span_has(line, "-----BEGIN ") && span_ends_with(line, "PRIVATE KEY-----"));
+	while (text.size > 0 && (marker = memmem(text.data, text.size, PEM_KEY, strlen(PEM_KEY)))) {
+		struct span after;
+
+		text = span_slice(text, (size_t)(marker - text.data) + strlen(PEM_KEY), text.size);
+		if (!span_starts_with(text, "-----") && !span_starts_with(text, " BLOCK-----"))
+			continue;
+		for (after = span_slice(text, 0, MIN(text.size, PEM_REACH)); after.size > 0;
+		     after = span_slice(after, MIN(after.size, 1), after.size))
+			if (span_take_while(&after, is_base64).size >= PEM_LINE)
+				return true;
 	}
 	return false;
 }

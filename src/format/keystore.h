@@ -1,4 +1,4 @@
-/* The files in which Java and OpenSSL keep keys: JKS, JCEKS, PKCS #12, PEM, and a bare PKCS #8 key.
+/* The files in which Java and OpenSSL keep keys: JKS, JCEKS, PKCS #12, PEM, and a bare key in DER.
  */
 #pragma once
 

@@ -69,8 +69,11 @@ static int check_request(struct image *image)
 	if (request->name && (!jmod_name_valid(span_of(name)) || strchr(name, '/')))
 		return log_error(image->ctx, -EINVAL, "--name %s: not the name of a file", name);
 	if (request->command->arguments.count > 0 && !request->training.is_wanted)
-		log_warning(image->ctx, "the arguments from %s on count only for --train",
-			    request->command->arguments.items[0]);
+		log_warning(
+			image->ctx,
+			"the image does not keep the program's arguments, such as '%s'; pass them to its launcher%s",
+			request->command->arguments.items[0],
+			request->oci ? ", or with --cmd" : "");
 	image->launcher = path_join("bin", name);
 	image->prefix = request->prefix ? strdup(request->prefix) : path_join("/opt", name);
 	r = image->launcher && image->prefix ? layers_check(image->ctx, request, image->prefix)

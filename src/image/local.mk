@@ -51,4 +51,4 @@ dist_man_MANS += docs/man/jvmdb-image.1 docs/man/prepare-image.1
 EXTRA_DIST += \
 	tests/image.bats tests/image-differential.bats tests/image-files.bats \
 	tests/image-launcher.bats tests/image-oci.bats tests/image-real.bats tests/image-train.bats \
-	tests/image.bash tests/image-small.bash tests/programs/image
+	tests/image.bash tests/image-small.bash tests/upstream.bash tests/programs/image

@@ -12,12 +12,15 @@
 /* What the JDK and the C library open by name, and so list in no header. */
 static const struct {
 	const char *user;
-	const char *need; /* a library, or a directory of data */
+	const char *need; /* a library, or the path of data */
 } opened_by_name[] = {
+	{ "bin/java", "/etc/mime.types" },
 	{ "bin/java", "/usr/lib/locale/C.utf8" },
 	{ "bin/java", "libgcc_s.so.1" },
 	{ "bin/java", "libnss_dns.so.2" },
 	{ "bin/java", "libnss_files.so.2" },
+	{ "bin/java", "libnuma.so.1" },
+	{ "bin/java", "librt.so.1" },
 	{ "lib/libfontmanager.so", "libfontconfig.so.1" },
 	{ "lib/libfontmanager.so", "/etc/fonts" },
 	{ "lib/libfontmanager.so", "/usr/share/fonts" },
@@ -107,7 +110,7 @@ static int add_opened(struct survey *survey, const char *need, struct image_repo
 {
 	if (need[0] != '/')
 		return strings_add(&survey->wanted, need);
-	return is_directory(need) ? strings_add(&report->data, need) : 0;
+	return access(need, R_OK) == 0 ? strings_add(&report->data, need) : 0;
 }
 
 static int survey_file(struct survey *survey, const char *place, struct image_report *report)

@@ -18,7 +18,7 @@ struct image_report {
 	uint64_t archive_size;
 	struct strings modules;
 	ARRAY(struct system_library) libraries; /* sorted, with those that they need in turn */
-	struct strings data;                    /* directories, such as those of fonts */
+	struct strings data;                    /* files and directories, such as those of fonts */
 };
 
 #define _cleanup_image_report_ _cleanup_(image_report_release)

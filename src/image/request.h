@@ -32,9 +32,10 @@ struct image_request {
 	struct training_request training;
 	bool no_archive;
 
-	const char *tar;    /* a layer to write too, or NULL */
-	const char *oci;    /* an OCI image layout to write too, or NULL */
-	const char *tag;    /* of that */
-	const char *prefix; /* where those have the tree, or NULL for /opt/NAME */
+	const char *tar;           /* a layer to write too, or NULL */
+	const char *oci;           /* an OCI image layout to write too, or NULL */
+	const char *tag;           /* of that */
+	const struct strings *cmd; /* and its usual arguments */
+	const char *prefix;        /* where those have the tree, or NULL for /opt/NAME */
 	bool update;
 };

@@ -8,6 +8,8 @@
 #include "image/launcher/settings.h"
 
 #define VERSION_CONTROL ".bzr .fslckout .git .hg .jj .pijul .svn CVS _darcs"
+#define CREDENTIALS ".aws .docker .env .git-credentials .gnupg .kube .netrc .npmrc .pgpass .ssh"
+#define NOT_PUBLIC "is not readable by everyone"
 
 enum {
 	MAX_FILES = 100000,
@@ -18,8 +20,11 @@ enum {
 /* Where a copy is, on its way down a tree. */
 struct descent {
 	unsigned depth;
-	bool is_classes;  /* the top is a directory of a class path, whose mode means nothing */
-	bool is_accepted; /* --add names a directory above, which would have been refused */
+	bool is_classes; /* the top is a directory of a class path, whose mode means nothing */
+	/* --add names a directory above. If that is private, so may its files be. */
+	bool may_be_private;
+	bool may_be_anything; /* its name says what it holds */
+	const char *origin;   /* the directory from which the file is reached, or NULL */
 };
 
 static int exclude(struct app_files *files, const char *path)
@@ -70,7 +75,9 @@ int app_files_open(struct app_files *files, const struct context *ctx,
 	const char *const own[] = { scratch, request->output, request->tar, request->oci };
 	int r = 0;
 
-	*files = (struct app_files){ ctx, .top = top };
+	*files = (struct app_files){ ctx, top, .here = getcwd(NULL, 0) };
+	if (!files->here)
+		return log_errno(ctx, last_error(), "the working directory");
 	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(own); i++)
 		r = exclude(files, own[i]);
 	for (size_t i = 0; r >= 0 && i < request->excluded->count; i++)
@@ -88,6 +95,7 @@ void app_files_close(struct app_files *files)
 		free(files->additions.items[i].place);
 	}
 	free(files->additions.items);
+	free(files->here);
 	free(files->anchor);
 	strings_release(&files->excluded);
 	strings_release(&files->added);
@@ -152,19 +160,36 @@ int app_files_choose(struct app_files *files, const char *wanted, const char *na
 	return r;
 }
 
-/* Why the file or directory at PATH must not ship unasked, or NULL. */
-static const char *find_objection(const char *path, const struct stat *status, bool public)
+/* Why what is at PATH must not ship unasked, whatever its mode; or NULL. */
+static const char *find_secret(const char *path, const struct stat *status)
 {
 	_cleanup_mapping_ struct mapping file = { 0 };
 
 	if (text_any_of(VERSION_CONTROL, span_is, span_of(path_name(path))))
 		return "is the data of version control";
-	if (public && !(status->st_mode & S_IROTH))
-		return "is not readable by everyone";
+	if (text_any_of(CREDENTIALS, span_is, span_of(path_name(path))))
+		return "is a usual place for credentials";
 	return S_ISREG(status->st_mode) && mapping_open(path, &file) >= 0 &&
 			       keystore_has_key(file.bytes)
 		       ? "holds a private key"
 		       : NULL;
+}
+
+/* Whether others can read REAL if they can reach ORIGIN, which may be NULL. It leaves REAL as it
+ * was. */
+static bool is_public(char *real, const struct stat *status, const char *origin)
+{
+	bool answer = status->st_mode & S_IROTH;
+
+	for (char *end = real; answer && origin && (end = strchr(end + 1, '/'));) {
+		struct stat directory;
+
+		*end = '\0';
+		answer = path_within(origin, real) || stat(real, &directory) < 0 ||
+			 (directory.st_mode & S_IXOTH);
+		*end = '/';
+	}
+	return answer;
 }
 
 static void refuse(struct app_files *files, const char *path, const char *objection)
@@ -181,7 +206,8 @@ int app_files_judge(struct app_files *files, const char *path, bool public)
 
 	if (!real || stat(real, &status) < 0)
 		return log_errno(files->ctx, last_error(), path);
-	objection = find_objection(path, &status, public);
+	objection =
+		public && !is_public(real, &status, NULL) ? NOT_PUBLIC : find_secret(path, &status);
 	if (objection && !app_files_is_named(files, real))
 		refuse(files, path, objection);
 	return 0;
@@ -228,13 +254,31 @@ static int copy_one(const char *real, const char *to, mode_t mode, struct string
 	return r < 0 ? r : directory_list(real, names);
 }
 
+/* Reports the file unless it may ship. DESCENT learns what goes for those below it. */
+static bool admit(struct app_files *files, const char *path, char *real, const struct stat *status,
+		  struct descent *descent)
+{
+	const char *secret = descent->may_be_anything ? NULL : find_secret(path, status);
+	bool is_private = !descent->may_be_anything && !descent->may_be_private &&
+			  !is_public(real, status, descent->origin);
+
+	if (!secret && !is_private)
+		return true;
+	if (!app_files_is_named(files, real)) {
+		refuse(files, path, secret ? secret : NOT_PUBLIC);
+		return false;
+	}
+	descent->may_be_anything = secret;
+	descent->may_be_private |= is_private;
+	return true;
+}
+
 static int copy_tree(struct app_files *files, const char *from, const char *place,
 		     struct descent descent)
 {
 	_cleanup_strings_ struct strings names = { 0 };
 	_cleanup_free_ char *to = path_join(files->top, place);
 	_cleanup_free_ char *real = to ? realpath(from, NULL) : NULL;
-	const char *objection;
 	struct stat status;
 	int r;
 
@@ -253,13 +297,8 @@ static int copy_tree(struct app_files *files, const char *from, const char *plac
 	if (descent.depth == 0 && descent.is_classes && S_ISDIR(status.st_mode))
 		status.st_mode |= S_IROTH;
 
-	objection = descent.is_accepted ? NULL : find_objection(from, &status, true);
-	descent.is_accepted |= objection && app_files_is_named(files, real);
-	if (objection && !descent.is_accepted) {
-		refuse(files, from, objection);
-		if (S_ISDIR(status.st_mode))
-			return 0;
-	}
+	if (!admit(files, from, real, &status, &descent) && S_ISDIR(status.st_mode))
+		return 0;
 	r = copy_one(real, to, status.st_mode, &names);
 	if (r < 0)
 		return r == -ENOMEM ? r
@@ -268,6 +307,7 @@ static int copy_tree(struct app_files *files, const char *from, const char *plac
 
 	r = remember(files, real, place);
 	descent.depth++;
+	descent.origin = real;
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {
 		_cleanup_free_ char *source = path_join(from, names.items[i]);
 		_cleanup_free_ char *target = path_join(place, names.items[i]);
@@ -282,11 +322,17 @@ int app_files_copy_classes(struct app_files *files, const char *path, const char
 	return copy_tree(files, path, place, (struct descent){ .is_classes = true });
 }
 
-int app_files_copy(struct app_files *files, const char *path, const char *place)
+static int copy_other(struct app_files *files, const char *path, const char *place,
+		      const char *origin)
 {
-	int r = copy_tree(files, path, place, (struct descent){ 0 });
+	int r = copy_tree(files, path, place, (struct descent){ .origin = origin });
 
 	return r < 0 ? r : strings_add(&files->added, place);
+}
+
+int app_files_copy(struct app_files *files, const char *path, const char *place)
+{
+	return copy_other(files, path, place, NULL);
 }
 
 const char *app_files_place(const struct app_files *files, const char *real)
@@ -298,7 +344,8 @@ const char *app_files_place(const struct app_files *files, const char *real)
 
 /* What lies under the directory of the first jar keeps its way from there, which a program may
  * know. */
-static int copy_beside(struct app_files *files, const char *path, const char **place)
+static int copy_beside(struct app_files *files, const char *path, const char *origin,
+		       const char **place)
 {
 	_cleanup_free_ char *trimmed = path_trim(path);
 	_cleanup_free_ char *located = NULL;
@@ -317,7 +364,7 @@ static int copy_beside(struct app_files *files, const char *path, const char **p
 	    !(wanted = path_join(APP_DIRECTORY, rest + (*rest == '/'))))
 		return -ENOMEM;
 	r = app_files_choose(files, wanted, path_name(located), place);
-	return r < 0 ? r : app_files_copy(files, trimmed, *place);
+	return r < 0 ? r : copy_other(files, trimmed, *place, origin);
 }
 
 static int copy_addition(struct app_files *files, struct addition *addition)
@@ -329,8 +376,9 @@ static int copy_addition(struct app_files *files, struct addition *addition)
 	addition->is_copied = true;
 	if (addition->place)
 		return app_files_copy(files, addition->path, addition->place);
-	return app_files_place(files, addition->real) ? 0
-						      : copy_beside(files, addition->path, &place);
+	return app_files_place(files, addition->real)
+		       ? 0
+		       : copy_beside(files, addition->path, NULL, &place);
 }
 
 /* The outermost addition goes first, since the others are then parts of it. */
@@ -357,13 +405,21 @@ int app_files_find(struct app_files *files, const char *real, const char **place
 	return r;
 }
 
+static bool is_beside(const struct app_files *files, const char *real)
+{
+	return files->anchor && path_within(real, files->anchor);
+}
+
 int app_files_bring(struct app_files *files, const char *path, const char **place)
 {
 	_cleanup_free_ char *real = realpath(path, NULL);
 	int r = real ? app_files_find(files, real, place)
 		     : log_errno(files->ctx, last_error(), path);
 
-	return r < 0 || *place ? r : copy_beside(files, path, place);
+	return r < 0 || *place
+		       ? r
+		       : copy_beside(files, path,
+				     is_beside(files, real) ? files->anchor : files->here, place);
 }
 
 int app_files_add_rest(struct app_files *files)

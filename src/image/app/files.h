@@ -26,6 +26,7 @@ struct app_files {
 	ARRAY(struct addition) additions;
 	struct strings added; /* the places of all that is no part of a class path */
 	char *anchor;         /* the directory of the first jar, with no links, or NULL */
+	char *here;           /* the working directory */
 	struct table by_source;
 	struct table taken;
 	size_t count;

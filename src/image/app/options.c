@@ -4,10 +4,13 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "java/file-url.h"
 #include "java/jar.h"
 
 #define AGENT_OPTION "-javaagent:"
 #define SEPARATORS ",:;=!"
+/* A file of such a name is there only because an earlier run has written it. */
+#define OUTPUT_SUFFIXES ".exec .hprof .jfr .log .out .pid"
 
 #define ONLY_FOR_TRAINING \
 	"it would end every run as it ends a training run; pass it with --train-option"
@@ -37,22 +40,32 @@ static const struct {
 	  "the image would lack those modules; link them in with --jlink-options" },
 };
 
-/* How the options start that may name a file to be read, and whether a directory is one for
- * certain. */
+enum path_use {
+	MAY_READ,
+	READS, /* so a directory is the application's for certain */
+	WRITES,
+};
+
+/* How the options start that may name a file. */
 static const struct {
 	const char *start;
-	bool is_path;
-} reading[] = {
-	{ "-D", false },
-	{ AGENT_OPTION, false },
-	{ "-agentlib:", false },
-	{ "-agentpath:", false },
-	{ "-splash:", true },
-	{ "-Xbootclasspath/a:", true },
-	{ "--patch-module=", true },
-	{ "-XX:CompileCommandFile=", true },
-	{ "-XX:CompilerDirectivesFile=", true },
-	{ "-XX:StartFlightRecording", false },
+	enum path_use use;
+} naming[] = {
+	{ "-D", MAY_READ },
+	{ AGENT_OPTION, MAY_READ },
+	{ "-agentlib:", MAY_READ },
+	{ "-agentpath:", MAY_READ },
+	{ "-splash:", READS },
+	{ "-Xbootclasspath/a:", READS },
+	{ "--patch-module=", READS },
+	{ "-XX:CompileCommandFile=", READS },
+	{ "-XX:CompilerDirectivesFile=", READS },
+	{ "-XX:StartFlightRecording", MAY_READ },
+	{ "-XX:ErrorFile=", WRITES },
+	{ "-XX:HeapDumpPath=", WRITES },
+	{ "-XX:LogFile=", WRITES },
+	{ "-Xlog:", WRITES },
+	{ "-Xloggc:", WRITES },
 };
 
 int options_check(const struct context *ctx, const struct java_command *command)
@@ -69,7 +82,8 @@ int options_check(const struct context *ctx, const struct java_command *command)
 struct rewriting {
 	struct program *program;
 	const char *option;
-	bool is_path;
+	bool leaves_machine; /* the image will never see the directory that it is made in */
+	enum path_use use;
 	struct buffer text;
 };
 
@@ -117,7 +131,7 @@ static int bring(const struct rewriting *rewriting, const char *path, const char
 	    (starts_with(rewriting->option, LIBRARY_OPTION) &&
 	     holds_library(rewriting->program, real)))
 		return 0;
-	if (rewriting->is_path || (!is_word && !is_directory(real)))
+	if (rewriting->use == READS || (!is_word && !is_directory(real)))
 		return app_files_bring(files, path, place);
 	r = is_word ? 0 : app_files_find(files, real, place);
 	if (r < 0 || *place)
@@ -125,7 +139,7 @@ static int bring(const struct rewriting *rewriting, const char *path, const char
 	return log_error(
 		files->ctx, -EINVAL,
 		"%.*s: %s is a %s on this machine; pass --add %s to bring it along, or --exclude %s to keep the option as it is",
-		(int)strcspn(rewriting->option, "="), rewriting->option, path,
+		(int)strcspn(rewriting->option, "=/"), rewriting->option, path,
 		is_directory(real) ? "directory" : "file", path, path);
 }
 
@@ -138,24 +152,66 @@ static bool is_no_input(struct span before, const char *rest)
 		!span_ends_with(before, "file:"));
 }
 
-/* Sets *PATH to the longest start of TEXT that ends at a separator and names a file, or to NULL. */
-static int find_path(const char *text, char **path)
-{
-	*path = NULL;
-	for (size_t end = strlen(text); end > 0 && !*path; end--) {
-		struct stat status;
+/* The start of the rest of an option that names a file, or the directory of a file to be written.
+ */
+struct named_path {
+	char *path; /* or NULL if there is none */
+	size_t length;
+};
 
-		/* What comes before an equals sign is a key. */
-		if (!strchr(SEPARATORS, text[end]) || text[end] == '=')
-			continue;
-		*path = strndup(text, end);
-		if (!*path)
-			return -ENOMEM;
-		if (stat(*path, &status) < 0 ||
-		    (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
-			free(TAKE_PTR(*path));
+static void named_path_release(struct named_path *named)
+{
+	free(named->path);
+}
+
+/* Takes the first LENGTH bytes of TEXT if they name a file or a directory. */
+static int try_path(const char *text, size_t length, bool is_url, struct named_path *named)
+{
+	struct span part = span_slice(span_of(text), 0, length);
+	_cleanup_buffer_ struct buffer path = { 0 };
+	struct stat status;
+
+	if (!is_url || !url_decode(part, &path)) {
+		buffer_truncate(&path, 0);
+		buffer_append(&path, part);
 	}
+	if (path.failed || stat(buffer_text(&path), &status) < 0 ||
+	    (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
+		return buffer_status(&path);
+	*named = (struct named_path){ (char *)TAKE_PTR(path.data), length };
 	return 0;
+}
+
+/* The longest counts. What comes before an equals sign is a key. */
+static int find_input(const char *text, bool is_url, struct named_path *named)
+{
+	int r = 0;
+
+	for (size_t end = strlen(text); r >= 0 && end > 0 && !named->path; end--)
+		if (strchr(SEPARATORS, text[end]) && text[end] != '=' &&
+		    !text_any_of(OUTPUT_SUFFIXES, span_ends_with,
+				 span_slice(span_of(text), 0, end)))
+			r = try_path(text, end, is_url, named);
+	return r;
+}
+
+/* Of a path under the working directory, it takes as much as there is, short of a file. */
+static int find_output(const struct rewriting *rewriting, const char *text,
+		       struct named_path *named)
+{
+	const char *here = rewriting->program->files.here;
+	int r = 0;
+
+	if (!rewriting->leaves_machine || !path_within(text, here))
+		return 0;
+	for (size_t end = strcspn(text, SEPARATORS); r >= 0 && end >= strlen(here) && !named->path;
+	     end--) {
+		if (strchr("/" SEPARATORS, text[end]))
+			r = try_path(text, end, false, named);
+		if (named->path && !is_directory(named->path))
+			free(TAKE_PTR(named->path));
+	}
+	return r;
 }
 
 static size_t count_parts(const char *text)
@@ -167,33 +223,52 @@ static size_t count_parts(const char *text)
 	return count;
 }
 
+/* Appends the part of the option that starts at *REST and its separator, and moves on. */
+static int rewrite_part(struct rewriting *rewriting, const char **rest)
+{
+	const char *text = *rest;
+	struct span before =
+		span_slice(span_of(rewriting->option), 0, (size_t)(text - rewriting->option));
+	_cleanup_(named_path_release) struct named_path named = { 0 };
+	bool is_url = span_ends_with(before, "file:");
+	const char *place = NULL;
+	size_t end;
+	int r = rewriting->use == WRITES || is_no_input(before, text)
+			? 0
+			: find_input(text, is_url, &named);
+
+	if (r >= 0 && !named.path)
+		r = find_output(rewriting, text, &named);
+	if (r >= 0 && named.path)
+		r = bring(rewriting, named.path, &place);
+	if (r < 0)
+		return r;
+	end = named.path ? named.length : 0;
+	end += strcspn(text + end, SEPARATORS);
+	end += text[end] != '\0';
+	if (place) {
+		buffer_printf(&rewriting->text, "%s/", rewriting->program->files.top);
+		if (strncmp(text, named.path, named.length) != 0)
+			url_encode(place, &rewriting->text);
+		else
+			buffer_append(&rewriting->text, span_of(place));
+		named.length -= ends_with(named.path, "/");
+	}
+	buffer_append(&rewriting->text, span_slice(span_of(text), place ? named.length : 0, end));
+	*rest += end;
+	return 0;
+}
+
 /* Appends REST, which is the end of the option, with the image's paths. */
 static int rewrite_parts(struct rewriting *rewriting, const char *rest)
 {
-	while (*rest && count_parts(rest) <= MAX_PARTS) {
-		const struct span before = span_slice(span_of(rewriting->option), 0,
-						      (size_t)(rest - rewriting->option));
-		_cleanup_free_ char *path = NULL;
-		const char *place = NULL;
-		size_t length;
-		int r = is_no_input(before, rest) ? 0 : find_path(rest, &path);
+	bool is_data = count_parts(rest) > MAX_PARTS;
+	int r = 0;
 
-		if (r >= 0 && path)
-			r = bring(rewriting, path, &place);
-		if (r < 0)
-			return r;
-		length = path ? strlen(path) : strcspn(rest, SEPARATORS);
-		if (place)
-			buffer_printf(&rewriting->text, "%s/%s%s", rewriting->program->files.top,
-				      place, ends_with(path, "/") ? "/" : "");
-		else
-			buffer_printf(&rewriting->text, "%.*s", (int)length, rest);
-		rest += length;
-		if (*rest)
-			buffer_append_byte(&rewriting->text, (uint8_t)*rest++);
-	}
+	while (r >= 0 && *rest && !is_data)
+		r = rewrite_part(rewriting, &rest);
 	buffer_append(&rewriting->text, span_of(rest));
-	return 0;
+	return r;
 }
 
 /* The JVM looks for ENTRY beside the agent, whose manifest cannot be changed for that. */
@@ -279,16 +354,19 @@ static int rewrite(struct rewriting *rewriting, const char *start)
 	return r < 0 ? r : rewrite_parts(rewriting, value + name);
 }
 
-static int take_option(struct program *program, const char *option)
+static int take_option(struct program *program, const struct image_request *request,
+		       const char *option)
 {
-	_cleanup_(rewriting_release) struct rewriting rewriting = { program, .option = option };
+	_cleanup_(rewriting_release) struct rewriting rewriting = { program, option,
+								    .leaves_machine =
+									    request->oci };
 	int r;
 
-	for (size_t i = 0; i < ARRAY_SIZE(reading); i++) {
-		if (!starts_with(option, reading[i].start))
+	for (size_t i = 0; i < ARRAY_SIZE(naming); i++) {
+		if (!starts_with(option, naming[i].start))
 			continue;
-		rewriting.is_path = reading[i].is_path;
-		r = rewrite(&rewriting, reading[i].start);
+		rewriting.use = naming[i].use;
+		r = rewrite(&rewriting, naming[i].start);
 		if (r < 0 || rewriting.text.failed)
 			return r < 0 ? r : -ENOMEM;
 		option = buffer_text(&rewriting.text);
@@ -306,6 +384,6 @@ int options_take(struct program *program, const struct image_request *request)
 		if (!text_any_of(CLASS_PATH_OPTION " " CLASS_PATH_PROPERTY " " MODULE_PATH_OPTION
 						   " " EXT_OPTION,
 				 span_starts_with, span_of(options->items[i])))
-			r = take_option(program, options->items[i]);
+			r = take_option(program, request, options->items[i]);
 	return r;
 }

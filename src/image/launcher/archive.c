@@ -30,6 +30,14 @@ static const char *value_of(const struct strings *options, const char *prefix)
 	return java_command_value(&(struct java_command){ .options = *options }, prefix);
 }
 
+static const char *find_module_option(const struct strings *options, const char *starts)
+{
+	for (size_t i = 0; i < options->count; i++)
+		if (text_any_of(starts, span_starts_with, span_of(options->items[i])))
+			return options->items[i];
+	return NULL;
+}
+
 static int check_options(const struct launch *launch, unsigned release, bool is_aot,
 			 struct cause *cause)
 {
@@ -44,13 +52,13 @@ static int check_options(const struct launch *launch, unsigned release, bool is_
 	read_flags(&launch->built, &launch->given, &all, &of_all);
 
 	option = flags_rule_out(&of_all);
-	/* Another graph of modules could take a class's package from the class path. */
-	if (!option && value_of(&launch->built, MODULE_PATH_OPTION) &&
-	    value_of(&launch->given, "--add-modules="))
-		option = "--add-modules";
+	/* HotSpot drops a cache for another graph of modules, and that could hide an archived
+	 * class. */
+	if (!option && (is_aot || value_of(&launch->built, MODULE_PATH_OPTION)))
+		option = find_module_option(&launch->given, is_aot ? "--add- --enable-native-access"
+								   : "--add-modules");
 	if (!option && is_aot)
-		option = value_of(&launch->given, "--add-modules=") ? "--add-modules"
-								    : of_given.no_aot;
+		option = of_given.no_aot;
 	if (option)
 		return cause_set(cause, -EINVAL, "this run has the option %.*s",
 				 SPAN_ARGS(option_name(option)));

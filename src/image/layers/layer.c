@@ -98,7 +98,7 @@ struct tar {
 	struct stream stream;
 	struct archive *writer;
 	time_t time;
-	unsigned user;
+	const struct layer *layer;
 };
 
 static int put(const struct tar *tar, const struct layer_entry *from)
@@ -121,8 +121,13 @@ static int put(const struct tar *tar, const struct layer_entry *from)
 		return log_errno(tar->stream.ctx, r, from->path);
 	archive_entry_copy_pathname(entry, from->name);
 	archive_entry_set_mode(entry, from->path ? status.st_mode & (S_IFMT | 0755) : from->mode);
-	archive_entry_set_uid(entry, status.st_mode & S_IROTH ? 0 : tar->user);
+	archive_entry_set_uid(entry, status.st_mode & S_IROTH ? 0 : tar->layer->user);
 	archive_entry_set_gid(entry, archive_entry_uid(entry));
+	if (S_ISDIR(status.st_mode) && (status.st_mode & S_IROTH) && tar->layer->writable &&
+	    path_within(from->name, tar->layer->writable)) {
+		archive_entry_set_perm(entry, S_ISVTX | 0775);
+		archive_entry_set_gid(entry, tar->layer->user);
+	}
 	archive_entry_set_mtime(entry, tar->time, 0);
 	if (link[0])
 		archive_entry_copy_symlink(entry, link);
@@ -150,7 +155,7 @@ static int by_name(const void *a, const void *b)
 int layer_write(const struct context *ctx, struct layer *layer, const char *name,
 		struct output *output)
 {
-	struct tar tar = { { ctx, name, name }, .user = layer->user };
+	struct tar tar = { { ctx, name, name }, .layer = layer };
 	_cleanup_archive_ struct archive *writer = NULL;
 	int r = layer_time(ctx, &tar.time);
 

@@ -21,6 +21,9 @@ struct layer {
 	ARRAY(struct layer_entry) entries;
 	struct table names;
 	unsigned user; /* gets what is not readable by everyone. The rest is root's. */
+	/* That user can make files in this directory and those below it, and replace none. Or NULL.
+	 */
+	const char *writable;
 };
 
 #define _cleanup_layer_ _cleanup_(layer_release)

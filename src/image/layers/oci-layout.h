@@ -9,6 +9,7 @@
 #define WORD_LIBRARY "library="       /* these three are paths of this machine */
 #define WORD_DATA "data="
 #define WORD_EXCLUDED "excluded="
+#define WORD_CMD "cmd="
 #define WORD_UPDATE "update"
 
 #define OCI_INDEX "index.json"

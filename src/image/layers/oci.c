@@ -64,8 +64,9 @@ struct blob {
 struct layout {
 	const struct context *ctx;
 	const struct oci_request *request;
-	struct strings dependencies, added, libraries, data, excluded;
+	struct strings dependencies, added, libraries, data, excluded, cmd;
 	bool update;
+	char *writable;
 	struct layer layers[LAYER_KINDS];
 	struct checksum unpacked[LAYER_KINDS];
 	struct blob packed[LAYER_KINDS];
@@ -84,6 +85,8 @@ static void layout_release(struct layout *layout)
 	strings_release(&layout->libraries);
 	strings_release(&layout->data);
 	strings_release(&layout->excluded);
+	strings_release(&layout->cmd);
+	free(layout->writable);
 }
 
 static int read_words(struct layout *layout)
@@ -94,7 +97,7 @@ static int read_words(struct layout *layout)
 	} kinds[] = {
 		{ WORD_DEPENDENCY, &layout->dependencies }, { WORD_ADDED, &layout->added },
 		{ WORD_LIBRARY, &layout->libraries },       { WORD_DATA, &layout->data },
-		{ WORD_EXCLUDED, &layout->excluded },
+		{ WORD_EXCLUDED, &layout->excluded },       { WORD_CMD, &layout->cmd },
 	};
 
 	for (char *const *word = layout->request->words; *word; word++) {
@@ -105,7 +108,8 @@ static int read_words(struct layout *layout)
 				return -ENOMEM;
 	}
 	strings_sort(&layout->dependencies);
-	return 0;
+	layout->writable = path_join(layout->request->prefix, APP_DIRECTORY);
+	return layout->writable ? 0 : -ENOMEM;
 }
 
 static enum layer_kind kind_of(const struct layout *layout, const char *place)
@@ -135,6 +139,10 @@ static int plan_layers(struct layout *layout)
 		if (i + 1 == places.count || !path_within(places.items[i + 1], places.items[i]))
 			r = layer_add_place(&layout->layers[kind_of(layout, places.items[i])],
 					    request->top, request->prefix, places.items[i]);
+	/* It is the working directory, even if the runtime has all of the application. */
+	if (r >= 0)
+		r = layer_add(&layout->layers[LAYER_APPLICATION],
+			      (struct layer_entry){ layout->writable, .mode = S_IFDIR | 0755 });
 	if (r >= 0)
 		r = system_add_skeleton(system, request->prefix);
 	for (size_t i = 0; r >= 0 && i < layout->libraries.count; i++)
@@ -198,6 +206,7 @@ static int write_layer(void *data, size_t index)
 	int r, flushed;
 
 	layout->layers[kind].user = USER_ID;
+	layout->layers[kind].writable = layout->writable;
 	r = layer_write(layout->ctx, &layout->layers[kind], "layer.tar", &output);
 	flushed = output_flush(&output);
 	if (r < 0)
@@ -276,10 +285,13 @@ static int write_config(const struct layout *layout, struct blob *blob)
 	buffer_append(&json, span_of("\"config\": {\"User\": \"" USER_TEXT ":" USER_TEXT "\""));
 	append_text(&json, ", \"Entrypoint\": [",
 		    text_format("/%s/%s", prefix, layout->request->launcher));
+	for (size_t i = 0; i < layout->cmd.count; i++)
+		append_text(&json, i == 0 ? "], \"Cmd\": [" : ", ", strdup(layout->cmd.items[i]));
 	append_text(&json, "], \"WorkingDir\": ", text_format("/%s/" APP_DIRECTORY, prefix));
 	append_text(&json, ", \"Env\": [\"LANG=C.UTF-8\", \"HOME=" USER_HOME "\", ",
 		    text_format("PATH=/%s/bin", prefix));
 	append_text(&json, ", ", text_format("JAVA_HOME=/%s", prefix));
+	buffer_append(&json, span_of(", \"XDG_CACHE_HOME=/tmp/.cache\""));
 	append_library_path(layout, &json);
 	buffer_append(&json, span_of("]},\n\"rootfs\": {\"type\": \"layers\", \"diff_ids\": ["));
 	for (size_t i = 0; i < LAYER_KINDS; i++)

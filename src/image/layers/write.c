@@ -146,6 +146,7 @@ int layers_write(const struct image_request *request, const struct program *prog
 	if (r < 0 || !request->oci)
 		return r;
 	if (strings_add(&words, report->launcher) < 0 || strings_add(&words, request->tag) < 0 ||
+	    add_words(&words, WORD_CMD, request->cmd) < 0 ||
 	    (request->update && strings_add(&words, WORD_UPDATE) < 0))
 		return -ENOMEM;
 	r = describe(program, report, top, &words);
