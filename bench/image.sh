@@ -62,6 +62,7 @@ bytes() {
 compare() {
 	local -x java=$2
 	local wrapper="bash run-$1" make ours theirs
+	local starts=("bash run-$1 ours/bin/app" "bash run-$1 theirs/jre/bin/java -XX:AOTCache=theirs/app.aot ${java//@/theirs/app/$1.jar}")
 	[[ $1 != server ]] || wrapper=env
 	echo "$wrapper jvmdb image --jdk $jdk --name app $3 \"\$@\" -o ours -- ${java//@/$1.jar}" >make
 	make='sh make'
@@ -69,13 +70,14 @@ compare() {
 	echo "  $1 on JDK $(version "$jdk")"
 	read -r ours theirs < <(seconds 3 -p 'rm -rf ours' "$make" -p 'rm -rf theirs' "bash recipe $1")
 	ratio "seconds to make it" "$ours" "$theirs" 0.5
-	read -r ours theirs < <(seconds 31 "bash run-$1 ours/bin/app" \
-		"bash run-$1 theirs/jre/bin/java -XX:AOTCache=theirs/app.aot ${java//@/theirs/app/$1.jar}")
+	read -r ours theirs < <(seconds 31 "${starts[@]}")
 	ratio "seconds of a start" "$ours" "$theirs" 1
 
 	ratio "megabytes, against the modules that jdeps finds" "$(bytes ours)" "$(bytes theirs)"
 	rm -r theirs
 	bash recipe "$1" "$(ours/bin/java --list-modules | cut -d @ -f 1 | paste -sd ,)" >/dev/null 2>&1
+	read -r ours theirs < <(seconds 31 "${starts[@]}")
+	ratio "seconds of a start, against the same modules" "$ours" "$theirs"
 	ratio "megabytes, against the same modules" "$(bytes ours)" "$(bytes theirs)" 0.95
 
 	rm -rf ours old new

@@ -126,7 +126,7 @@ check_moved() {
 # bats test_tags=slow
 @test "jmods are linked in, with what they require and no more" {
 	compile_java base 'module-info=module base { exports b; requires java.sql; }' \
-		'B=package b; public class B { public static Object it = new java.sql.Timestamp(7).getTime(); }'
+		'B=package b; public class B { public static Object it = new java.sql.Timestamp(7).getTime() + " " + new Error().getStackTrace()[0]; }'
 	compile_java unused 'module-info=module unused { requires java.desktop; }'
 	mkdir mods libs && echo native >libs/libbase.so
 	jmod create --class-path base --libs libs mods/base.jmod
@@ -137,7 +137,7 @@ check_moved() {
 	(cd app && zip -qr ../mods/app.jar .)
 	expect 0 jvmdb image --train --no-services -o image -- -p mods -m app/a.M
 	assert_lacks "$output" unused
-	assert_equal "$(image/bin/app) $(<image/lib/libbase.so) $(ls image/app)" '7 native app.jar'
+	assert_equal "$(image/bin/app) $(<image/lib/libbase.so) $(ls image/app)" '7 base/b.B.<clinit>(B.java:1) native app.jar'
 }
 
 @test "a JDK for another machine is never given this one's launcher" {

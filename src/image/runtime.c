@@ -84,7 +84,8 @@ static int run_linker(const struct context *ctx, const struct jdk *jdk, const st
 							      NULL };
 	_cleanup_buffer_ struct buffer output = { 0 };
 	/* The program is to meet the certificates and the settings that it does under this JDK. */
-	const struct link_request link = { LAUNCHER_JLINK, jdk->home, .installed = true, words };
+	const struct link_request link = { LAUNCHER_JLINK, jdk->home, .installed = true, words,
+					   .for_image = true };
 	int r = native_link(&(struct context){ hold_error, .data = &attempt }, &link, &output);
 
 	if (attempt.error)

@@ -12,4 +12,9 @@ struct link_request {
 	const char *root;   /* of the target, or NULL */
 	bool installed;
 	const struct strings *arguments;
+	/*
+	 * The native linker need not strip as jlink does. It keeps all that reflection shows and
+	 * the application's modules whole, and drops the texts that only debugging used.
+	 */
+	bool for_image;
 };

@@ -42,6 +42,7 @@ static int read_options(struct native_link *link, const struct link_request *req
 
 	if (r < 0)
 		return r;
+	link->options.for_image = request->for_image;
 	if (!link->args.unread)
 		return native_options_parse(link->ctx, &link->args.words, &link->options);
 	r = argfile_load(link->args.unread + 1, &text, &cause);

@@ -40,6 +40,7 @@ struct native_options {
 	bool ignore_changes;
 	bool verbose;
 	bool cds_archive;
+	bool for_image; /* as in the request */
 };
 
 /* WORDS have had their @argfiles expanded. */

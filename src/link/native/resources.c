@@ -96,20 +96,38 @@ int resource_file_plan(struct resource_file *file, const struct link_jdk *jdk,
 	return r < 0 ? log_cause(jdk->install->ctx, r, options->output, &cause) : 0;
 }
 
+static unsigned strip_flags(const struct resource_file *file)
+{
+	unsigned release = file->jdk->release;
+
+	if (file->options->for_image)
+		return STRIP_TEXTS;
+	return (release_has(release, STRIPS_UNUSED_TEXTS) ? STRIP_TEXTS : 0U) |
+	       (release_has(release, STRIPS_PARAMETERS) ? STRIP_PARAMETERS : 0U);
+}
+
+static bool is_of_jdk(const struct resource_file *file, const struct java_module *module)
+{
+	const struct jimage *image = &file->jdk->install->image;
+
+	for (size_t i = 0; i < image->modules.count; i++)
+		if (span_is(module->info.name, image->modules.items[i].name))
+			return true;
+	return false;
+}
+
 static int strip(const struct resource_file *file, struct packer *packer,
 		 const struct java_module *module, struct span name, struct span *content)
 {
-	unsigned release = file->jdk->release;
-	unsigned flags = (release_has(release, STRIPS_UNUSED_TEXTS) ? STRIP_TEXTS : 0U) |
-			 (release_has(release, STRIPS_PARAMETERS) ? STRIP_PARAMETERS : 0U);
 	struct cause cause;
 	int r;
 
 	if (!file->options->strip_classes || !span_ends_with(name, ".class") ||
-	    span_ends_with(name, MODULE_INFO))
+	    span_ends_with(name, MODULE_INFO) ||
+	    (file->options->for_image && !is_of_jdk(file, module)))
 		return 0;
 	buffer_truncate(&packer->stripped, 0);
-	r = class_strip(*content, flags, &packer->stripped, &cause);
+	r = class_strip(*content, strip_flags(file), &packer->stripped, &cause);
 	*content = buffer_span(&packer->stripped);
 	if (r >= 0 || r == -ENOMEM)
 		return r;
