@@ -40,7 +40,7 @@ agent_java() {
 # compile_programs DIRECTORY [JAVAC-OPTION...] NAME.java...: those of tests/programs.
 compile_programs() {
 	(cd "$BATS_TEST_DIRNAME/programs" &&
-		javac -J-XX:TieredStopAtLevel=1 --release 11 -encoding UTF-8 -nowarn -d "$@")
+		quick_javac --release 11 -encoding UTF-8 -nowarn -d "$@")
 }
 
 # Links the distribution's libraries into ./ext, and indexes it.

@@ -13,6 +13,12 @@ fail() {
 	return 1
 }
 
+# tests/run has made the archive. A javac of another JDK, or a run of bats by hand, does without it.
+quick_javac() {
+	javac -J-XX:{TieredStopAtLevel=1,+UseSerialGC} ${JVMDB_JAVAC_ARCHIVE:+"-J-XX:SharedArchiveFile=$JVMDB_JAVAC_ARCHIVE"} \
+		'-J-Xlog:cds*=off' "$@"
+}
+
 # Skips the test, or fails it under CI, which installs all that the tests need.
 missing() {
 	[[ -z ${CI:-} ]] || fail "CI lacks $1"

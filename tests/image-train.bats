@@ -41,10 +41,10 @@ check_modules() {
 	jar_of b.jar B=1 'Implementation-Version: 2'
 	echo hello | jvmdb image --jdk "$jdk" --train --train-option -Dp=training -o image --tar layer.tar -- \
 		--add-opens java.base/java.util=ALL-UNNAMED -jar app.jar property:p input: create:first-start.key \
-		load:java.sql.Date class:lib.{A,B} >report 2>said || fail "$(<said)"
+		home:conf/security/first-start.key load:java.sql.Date class:lib.{A,B} >report 2>said || fail "$(<said)"
 	assert_equal "$(grep -cxE 'training|ello' said)" 4
 	assert_equal "$(archive_kind image)" aot
-	assert_lacks "$(tar -tf layer.tar)" first-start
+	assert_lacks "$(tar -tf layer.tar; ls "$jdk/conf/security")" first-start
 
 	mv image moved
 	assert_equal "$(moved/bin/app property:p load:java.sql.Date package:lib.{B,A} | xargs)" 'null class java.sql.Date 2 false 2 false'
@@ -70,6 +70,8 @@ check_modules() {
 		-cp conf:app.jar app.Show load:java.sql.Date
 	expect 0 jvmdb image "${options[@]}" -o image -- -cp app.jar app.Show "create:$here/once"
 	assert_equal "$(archive_kind image)" static
+	expect 0 jvmdb image "${options[@]}" -o warns -- --add-opens java.base/none=ALL-UNNAMED -cp app.jar app.Show
+	assert_contains "$(warns/bin/app 2>&1)" "WARNING: package none"
 	expect 0 jvmdb image "${options[@]}" -o other -- -cp conf:app.jar app.Show
 	assert_equal "$(archive_kind other) $(other/bin/app resource:settings word | xargs)" 'aot word'
 	assert_contains "$(shared_classes other/bin/app)" app.Show

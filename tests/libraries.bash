@@ -38,7 +38,7 @@ compile_java() {
 	for entry in "${@:2}"; do
 		printf '%s\n' "${entry#*=}" >"$work/${entry%%=*}.java"
 	done
-	javac -J-XX:TieredStopAtLevel=1 --release 11 -encoding UTF-8 -d "$out" "$work"/*.java
+	quick_javac --release 11 -encoding UTF-8 -d "$out" "$work"/*.java
 }
 
 # overwrite FILE OFFSET BYTES: changes bytes in place and keeps the mtime. BYTES is printf's %b.

@@ -133,6 +133,9 @@ static int create(const struct aot *aot, struct cause *cause)
 	    program_main_words(program, aot->top, aot->class_path, &words) < 0)
 		return -ENOMEM;
 	r = dump_directory_ask(&aot->dump->dir, (const char *const *)words.items, &said, cause);
+	/* A run that takes the graph of modules from the cache would not print it. */
+	if (r >= 0 && span_has(buffer_span(&said), "WARNING: "))
+		return cause_set(cause, NO_AOT_CACHE, "java warns of the command's options");
 	if (r == -ECANCELED)
 		return NO_AOT_CACHE;
 	return r < 0 ? log_cause(aot->dump->ctx, r, "the dump failed", cause) : 0;

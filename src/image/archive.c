@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "cds/dump/dump.h"
+#include "format/classlist.h"
 #include "image/aot.h"
 #include "image/launcher/settings.h"
 #include "linkage/class-list.h"
@@ -154,6 +155,10 @@ static int try_aot(const struct image_request *request, const struct program *pr
 	struct cause cause;
 	int r = image_dump_open(&dump, "aot", &cause);
 
+	/* It would not see the cache's classes being loaded. */
+	if (r >= 0 &&
+	    classlist_has(buffer_span(&training->classes), "sun/instrument/InstrumentationImpl"))
+		r = cause_set(&cause, NO_AOT_CACHE, "the training run had an agent");
 	if (r >= 0)
 		r = aot_dump(&dump, request, &cause);
 	if (r == TRAINING_FAILED)

@@ -6,6 +6,7 @@ libcore_a_SOURCES += \
 	src/image/request.h src/image/runtime.c src/image/runtime.h \
 	src/image/runtime-modules.c src/image/runtime-modules.h \
 	src/image/settings.c src/image/settings.h src/image/training.c src/image/training.h \
+	src/image/shadow.c src/image/shadow.h \
 	src/image/split-packages.c src/image/split-packages.h \
 	src/image/app/ext.c src/image/app/ext.h src/image/app/files.c src/image/app/files.h \
 	src/image/app/gather.c src/image/app/gather.h src/image/app/jars.c src/image/app/jars.h \

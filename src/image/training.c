@@ -9,6 +9,7 @@
 #include "cds/dump/recording.h"
 #include "format/classlist.h"
 #include "image/runtime.h"
+#include "image/shadow.h"
 
 /* A pipe whose writer has gone becomes a file, which each run can read from the start. */
 static int keep_input(void)
@@ -143,22 +144,23 @@ static int record(const struct image_request *request, const struct program *pro
 
 /* What goes into the runtime is not in the JDK itself, so such a program gets a whole one linked.
  */
-static int link_whole(const struct image_request *request, const struct program *program,
-		      const struct jdk_modules *jdk, const char *top, struct jdk *linked)
+static int copy_jdk(const struct image_request *request, const struct program *program,
+		    const struct jdk_modules *jdk, const char *top, struct jdk *whole)
 {
+	const struct context *ctx = program->files.ctx;
+	bool is_linked = runtime_has_additions(program);
+	_cleanup_free_ char *home = text_format("%s%s", top, is_linked ? "" : "-jdk");
 	struct cause cause;
-	int r = runtime_add_whole(request, program, jdk, top);
+	int r;
 
+	if (!home)
+		return -ENOMEM;
+	r = is_linked ? runtime_add_whole(request, program, jdk, home)
+		      : shadow_jdk(ctx, request->jdk->home, home);
 	if (r < 0)
 		return r;
-	r = jdk_open_home(top, linked, &cause);
-	return r < 0 ? log_cause(program->files.ctx, r, top, &cause) : 0;
-}
-
-static const struct jdk *whole_jdk(const struct image_request *request,
-				   const struct training *training)
-{
-	return training->linked.home ? &training->linked : request->jdk;
+	r = jdk_open_home(home, whole, &cause);
+	return r < 0 ? log_cause(ctx, r, home, &cause) : 0;
 }
 
 int training_learn(const struct image_request *request, const struct program *program,
@@ -169,11 +171,10 @@ int training_learn(const struct image_request *request, const struct program *pr
 	_cleanup_free_ char *top = NULL;
 	int r = program_copy(program, "training", &top);
 
-	if (r >= 0 && runtime_has_additions(program))
-		r = link_whole(request, program, jdk, top, &training->linked);
 	if (r >= 0)
-		r = record(request, program,
-			   (struct training_run){ whole_jdk(request, training), .top = top },
+		r = copy_jdk(request, program, jdk, top, &training->whole);
+	if (r >= 0)
+		r = record(request, program, (struct training_run){ &training->whole, .top = top },
 			   &recorded, cause);
 	if (r < 0)
 		return r;
@@ -193,14 +194,14 @@ int training_repeat(const struct image_request *request, const struct program *p
 
 	return r < 0 ? r
 		     : training_run(request, program,
-				    &(struct training_run){ whole_jdk(request, training), top, NULL,
+				    &(struct training_run){ &training->whole, top, NULL,
 							    &(struct strings){ 0 } },
 				    cause);
 }
 
 void training_release(struct training *training)
 {
-	jdk_close(&training->linked);
+	jdk_close(&training->whole);
 	buffer_release(&training->classes);
 	strings_release(&training->modules);
 }

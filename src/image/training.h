@@ -22,7 +22,7 @@ int training_run(const struct image_request *request, const struct program *prog
 struct training {
 	struct buffer classes; /* a class list, which names files in the run's copy */
 	struct strings modules;
-	struct jdk linked; /* the whole JDK with what the program adds to it, if that is anything */
+	struct jdk whole; /* a copy of the JDK, with whatever the program adds to its runtime */
 };
 
 /* Runs the program on the whole JDK, in a copy of its files. These fail as training_run() does. */

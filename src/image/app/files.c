@@ -322,7 +322,7 @@ int app_files_copy_classes(struct app_files *files, const char *path, const char
 	return copy_tree(files, path, place, (struct descent){ .is_classes = true });
 }
 
-static int copy_other(struct app_files *files, const char *path, const char *place,
+static int copy_added(struct app_files *files, const char *path, const char *place,
 		      const char *origin)
 {
 	int r = copy_tree(files, path, place, (struct descent){ .origin = origin });
@@ -332,7 +332,7 @@ static int copy_other(struct app_files *files, const char *path, const char *pla
 
 int app_files_copy(struct app_files *files, const char *path, const char *place)
 {
-	return copy_other(files, path, place, NULL);
+	return copy_tree(files, path, place, (struct descent){ 0 });
 }
 
 const char *app_files_place(const struct app_files *files, const char *real)
@@ -364,7 +364,7 @@ static int copy_beside(struct app_files *files, const char *path, const char *or
 	    !(wanted = path_join(APP_DIRECTORY, rest + (*rest == '/'))))
 		return -ENOMEM;
 	r = app_files_choose(files, wanted, path_name(located), place);
-	return r < 0 ? r : copy_other(files, trimmed, *place, origin);
+	return r < 0 ? r : copy_added(files, trimmed, *place, origin);
 }
 
 static int copy_addition(struct app_files *files, struct addition *addition)
@@ -375,7 +375,7 @@ static int copy_addition(struct app_files *files, struct addition *addition)
 		return 0;
 	addition->is_copied = true;
 	if (addition->place)
-		return app_files_copy(files, addition->path, addition->place);
+		return copy_added(files, addition->path, addition->place, NULL);
 	return app_files_place(files, addition->real)
 		       ? 0
 		       : copy_beside(files, addition->path, NULL, &place);

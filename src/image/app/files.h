@@ -24,7 +24,7 @@ struct app_files {
 	const char *top;
 	struct strings excluded; /* with no links */
 	ARRAY(struct addition) additions;
-	struct strings added; /* the places of all that is no part of a class path */
+	struct strings added; /* the places of what --add and the options have brought */
 	char *anchor;         /* the directory of the first jar, with no links, or NULL */
 	char *here;           /* the working directory */
 	struct table by_source;
@@ -56,7 +56,7 @@ int app_files_reserve(struct app_files *files, const char *place, const char **r
 
 /* Copies a jar or a directory of classes, with its links followed. */
 int app_files_copy_classes(struct app_files *files, const char *path, const char *place);
-/* The same for anything else, of which a directory's own mode counts too. */
+/* The same for a part of the runtime, of which a directory's own mode counts too. */
 int app_files_copy(struct app_files *files, const char *path, const char *place);
 /* Copies PATH to a place of its choice, unless it is in the image already. */
 int app_files_bring(struct app_files *files, const char *path, const char **place);

@@ -129,8 +129,7 @@ static void add_options(const struct launch *launch, unsigned release, bool is_a
 
 	must(strings_add(argv, is_new ? "-XX:AOTCache=" PINNED_TOP "/" ARCHIVE_PATH
 				      : "-XX:SharedArchiveFile=" PINNED_TOP "/" ARCHIVE_PATH));
-	if (!cds_is_verbose() && !has_option(launch, "-Xlog:cds") &&
-	    !has_option(launch, "-Xlog:aot"))
+	if (!has_option(launch, "-Xlog:cds") && !has_option(launch, "-Xlog:aot"))
 		must(strings_add(argv, quiet_option(release)));
 }
 

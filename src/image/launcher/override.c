@@ -10,6 +10,8 @@
 
 #define MAX_HEAP "-Xmx* -XX:MaxHeapSize=*"
 #define MIN_HEAP "-Xms* -XX:InitialHeapSize=* -XX:MinHeapSize=*"
+#define COLLECTORS \
+	"-XX:+UseSerialGC -XX:+UseParallelGC -XX:+UseG1GC -XX:+UseZGC -XX:+UseShenandoahGC -XX:+UseEpsilonGC -XX:+UseConcMarkSweepGC"
 
 /* Each is the spellings of one setting. */
 static const char *const settings[] = {
@@ -17,7 +19,7 @@ static const char *const settings[] = {
 	MIN_HEAP " -XX:InitialRAMPercentage=*",
 	"-Xss* -XX:ThreadStackSize=*",
 	"-Xmn* -XX:NewSize=*",
-	"-XX:+Use*GC",
+	COLLECTORS,
 	"-ea -da -enableassertions -disableassertions",
 	"-esa -dsa -*ablesystemassertions",
 	"-Xint -Xcomp -Xmixed",

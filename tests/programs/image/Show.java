@@ -34,6 +34,8 @@ public class Show {
 				System.out.println(Files.readString(Path.of(System.getProperty(rest).replaceFirst("^file:", ""))).trim());
 			} else if (word.startsWith("create:")) {
 				Files.createFile(Path.of(Show.class.getProtectionDomain().getCodeSource().getLocation().toURI()).resolveSibling(rest));
+			} else if (word.startsWith("home:")) {
+				Files.createFile(Path.of(System.getProperty("java.home"), rest));
 			} else if (word.startsWith("input:")) {
 				System.out.println(new String(System.in.readAllBytes()).substring(1));
 			} else if (word.startsWith("month:")) {
