@@ -63,9 +63,9 @@ compare() {
 	local -x java=$2
 	local wrapper="bash run-$1" make ours theirs
 	local starts=("bash run-$1 ours/bin/app" "bash run-$1 theirs/jre/bin/java -XX:AOTCache=theirs/app.aot ${java//@/theirs/app/$1.jar}")
-	[[ $1 != server ]] || wrapper=env
-	echo "$wrapper jvmdb image --jdk $jdk --name app $3 \"\$@\" -o ours -- ${java//@/$1.jar}" >make
-	make='sh make'
+	[[ $1 != server ]] || wrapper=''
+	echo "$wrapper jvmdb image --jdk $jdk --name app $3 \"\$@\" -o ours -- ${java//@/$1.jar}" >make.sh
+	make='sh make.sh'
 
 	echo "  $1 on JDK $(version "$jdk")"
 	read -r ours theirs < <(seconds 3 -p 'rm -rf ours' "$make" -p 'rm -rf theirs' "bash recipe $1")

@@ -77,7 +77,7 @@ static int choose_class_path(struct aot *aot)
 	if (r < 0 || (!aot->front && !app->closure.respelled))
 		return r;
 	aot->class_path =
-		app->command->kind == MAIN_JAR
+		aot->front && app->command->kind == MAIN_JAR
 			? strdup(aot->front)
 			: text_format("%s%s%s%s", aot->front ? aot->front : "",
 				      aot->front ? ":" : "", buffer_text(&app->closure.vm_text),
@@ -162,7 +162,8 @@ int aot_dump(struct image_dump *dump, const struct image_request *request, struc
 	int r = check_command(dump, cause);
 
 	if (r >= 0 && dump->app.module_path) {
-		r = pinned = pin_top(dump);
+		pinned = pin_top(dump);
+		r = MIN(pinned, 0);
 		aot.top = PINNED_TOP;
 	}
 	if (r >= 0)

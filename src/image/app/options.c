@@ -325,7 +325,7 @@ static int rewrite_agent(struct rewriting *rewriting, const char *value, size_t 
 {
 	struct program *program = rewriting->program;
 	_cleanup_free_ char *path = strndup(value, length);
-	const char *place;
+	const char *place = NULL;
 	int r;
 
 	if (!path)

@@ -15,11 +15,11 @@
 
 /* Each is the spellings of one setting. */
 static const char *const settings[] = {
-	MAX_HEAP " -XX:MaxRAMPercentage=*",
-	MIN_HEAP " -XX:InitialRAMPercentage=*",
+	(MAX_HEAP " -XX:MaxRAMPercentage=*"),
+	(MIN_HEAP " -XX:InitialRAMPercentage=*"),
 	"-Xss* -XX:ThreadStackSize=*",
 	"-Xmn* -XX:NewSize=*",
-	COLLECTORS,
+	(COLLECTORS),
 	"-ea -da -enableassertions -disableassertions",
 	"-esa -dsa -*ablesystemassertions",
 	"-Xint -Xcomp -Xmixed",

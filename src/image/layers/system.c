@@ -24,7 +24,7 @@ static const struct {
 	  "root:x:0:0::/:/sbin/nologin\napp:x:" USER_TEXT ":" USER_TEXT "::" USER_HOME
 	  ":/sbin/nologin\n" },
 	{ "home", S_IFDIR | 0755, NULL },
-	{ USER_HOME + 1, S_IFDIR | 0700, NULL },
+	{ &USER_HOME[1], S_IFDIR | 0700, NULL },
 	{ "proc", S_IFDIR | 0755, NULL },
 	{ "sys", S_IFDIR | 0755, NULL },
 	{ "tmp", S_IFDIR | S_ISVTX | 0777, NULL },
