@@ -145,6 +145,7 @@ boot_jar() {
 		sed "s|$here/image/app/||" | xargs)" 'text-1 lib/z.jar text-2 lib/m m.jar text-3 lib/a.jar 7 false built jdk.internal.jrtfs.JrtFileSystemProvider'
 	cmp {BOOT-INF,image/app}/lib/a.jar
 	assert_contains "$(unzip -Z1 image/app/fat.jar)" $'app/\napp/Show.class'
+	assert_contains "$(unzip -Z1 image/app/fat.jar)" $'META-INF/services/\n'
 
 	rm -r image && boot_jar PropertiesLauncher {z,'m m',a}.jar
 	quick_image --no-services -- -jar fat.jar
@@ -157,5 +158,8 @@ boot_jar() {
 	rm -r image && boot_jar JarLauncher {a,z,'m m'}.jar
 	quick_image --no-services -- -jar fat.jar
 	assert_contains "$stderr" "in another order than its classpath.idx"
+	assert_equal "$(image/bin/app)" launcher
+	rm -r image && boot_jar JarLauncher {z,'m m',a}.jar && zip -qd fat.jar 'BOOT-INF/classes/*'
+	quick_image --no-services -- -jar fat.jar
 	assert_equal "$(image/bin/app)" launcher
 }

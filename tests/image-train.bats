@@ -93,3 +93,13 @@ check_modules() {
 	refuses "stopped after 2 seconds" --train-time 2 --train-with 'sleep 1000.5 & wait' "${command[@]}"
 	run ! pgrep -f "sleep 1000.5|$here/.*Service"
 }
+
+# bats test_tags=long
+@test "a server that listens nowhere gets its command too, and one that hangs on its way out is killed" {
+	compile_java . 'Stuck=class Stuck { public static void main(String[] a) throws Exception {
+		Runtime.getRuntime().addShutdownHook(new Thread(() -> new java.util.concurrent.Semaphore(0).acquireUninterruptibly()));
+		Thread.sleep(1000000); } }'
+	zip -q stuck.jar Stuck.class
+	expect 0 jvmdb image --no-services --no-archive --train-time 60 --train-with 'touch ran' -o image -- -cp stuck.jar Stuck
+	[[ -e ran ]]
+}

@@ -233,6 +233,7 @@ check_moved() {
 	refuses "no/where.tar: cannot write" --no-archive --tar no/where.tar -- -jar app.jar
 	refuses "pass it with --train-option" --train -- -Dspring.context.exit=onRefresh -jar app.jar
 	refuses "every run would then make an archive" -- -XX:ArchiveClassesAtExit=a.jsa -jar app.jar
+	refuses "would lack the agent libmine.so" --no-services --no-archive -- -agentlib:mine=a -jar app.jar
 	refuses "write its options in the command" -- -XX:Flags=flags -jar app.jar
 	refuses "not a module that this JDK can do without" --exclude-modules java.bse -- -jar app.jar
 	refuses "the program uses java.sql, which requires it" --add-modules java.sql --exclude-modules java.xml -- -jar app.jar

@@ -13,8 +13,12 @@
 /* In milliseconds. */
 enum {
 	TICK = 20,
-	REST = 2000,   /* in so long a time, a server at rest */
-	REST_CPU = 60, /* works for less than this */
+	REST_AT_START = 2000,
+	REST_AT_END = 15000,
+};
+
+enum {
+	REST_SHARE = 30 /* a server at rest works for less than one part in so many */
 };
 
 DEFINE_CLEANUP(FILE *, fclose)
@@ -84,27 +88,41 @@ static int tick(struct trial *trial)
 	return milliseconds(CLOCK_MONOTONIC) > trial->deadline ? -ETIME : 0;
 }
 
+/* The last reading of the time and of the server's own clock. */
+struct reading {
+	int64_t time, used;
+};
+
+static struct reading read_clocks(pid_t server)
+{
+	clockid_t cpu;
+
+	return (struct reading){ milliseconds(CLOCK_MONOTONIC),
+				 clock_getcpuclockid(server, &cpu) == 0 ? milliseconds(cpu) : 0 };
+}
+
+static bool has_rested(pid_t server, int64_t period, struct reading *last)
+{
+	struct reading before = *last;
+
+	if (milliseconds(CLOCK_MONOTONIC) < before.time + period)
+		return false;
+	*last = read_clocks(server);
+	return last->used - before.used < period / REST_SHARE;
+}
+
 /* One that does neither in half of its time may be waiting for the client in a busy loop. */
 static int await_start(struct trial *trial)
 {
-	int64_t since = milliseconds(CLOCK_MONOTONIC);
-	int64_t patience = (since + trial->deadline) / 2;
-	int64_t used = 0;
-	clockid_t cpu;
-	int r = -clock_getcpuclockid(trial->server, &cpu);
+	struct reading last = read_clocks(trial->server);
+	int64_t patience = (last.time + trial->deadline) / 2;
+	int r = 0;
 
 	while (r >= 0 && trial->server && !listens(trial->server, "/proc/net/tcp") &&
-	       !listens(trial->server, "/proc/net/tcp6")) {
-		int64_t now = milliseconds(CLOCK_MONOTONIC);
-
-		if (now > patience || (now > since + REST && milliseconds(cpu) < used + REST_CPU))
-			break;
-		if (now > since + REST) {
-			since = now;
-			used = milliseconds(cpu);
-		}
+	       !listens(trial->server, "/proc/net/tcp6") &&
+	       !has_rested(trial->server, REST_AT_START, &last) &&
+	       milliseconds(CLOCK_MONOTONIC) < patience)
 		r = tick(trial);
-	}
 	return r;
 }
 
@@ -124,15 +142,22 @@ static int run_client(struct trial *trial, char *const *argv)
 	return r;
 }
 
+/* Its work is done, so one that hangs on its way out has not failed. */
 static int stop(struct trial *trial)
 {
+	struct reading last;
 	int r = 0;
 
 	if (trial->server == 0)
 		return 0;
+	last = read_clocks(trial->server);
 	kill(trial->server, SIGTERM);
-	while (r >= 0 && trial->server)
+	while (r >= 0 && trial->server && !has_rested(trial->server, REST_AT_END, &last))
 		r = tick(trial);
+	if (r >= 0 && trial->server) {
+		kill(trial->server, SIGKILL);
+		reap(&trial->server, &(int){ 0 }, 0);
+	}
 	if (trial->outcome->server == 128 + SIGTERM)
 		trial->outcome->server = 0;
 	return r;

@@ -181,6 +181,30 @@ static int add_local(struct app_files *files, const char *home, const char *plac
 	return r;
 }
 
+/* The JVM would look for any other on the system that runs it. */
+static int check_agents(const struct program *program)
+{
+	for (size_t i = 0; i < program->options.count; i++) {
+		const char *option = program->options.items[i];
+		_cleanup_free_ char *path = NULL;
+		const char *name;
+
+		if (!starts_with(option, "-agentlib:") && !starts_with(option, "-Xrun"))
+			continue;
+		name = option + strlen(option[1] == 'a' ? "-agentlib:" : "-Xrun");
+		path = text_format("%s/lib/lib%.*s.so", program->files.top,
+				   (int)strcspn(name, ":="), name);
+		if (!path)
+			return -ENOMEM;
+		if (!file_exists(path))
+			return log_error(
+				program->files.ctx, -ENOENT,
+				"the image would lack the agent %s; name its file with -agentpath",
+				path_name(path));
+	}
+	return 0;
+}
+
 int runtime_add(const struct image_request *request, struct program *program,
 		const struct strings *modules)
 {
@@ -195,6 +219,8 @@ int runtime_add(const struct image_request *request, struct program *program,
 			      program->files.top);
 	for (size_t i = 0; r >= 0 && is_whole && i < ARRAY_SIZE(local_places); i++)
 		r = add_local(&program->files, request->jdk->home, local_places[i]);
+	if (r >= 0)
+		r = check_agents(program);
 	return r < 0 ? r : app_files_conclude(&program->files);
 }
 

@@ -26,6 +26,7 @@ static const struct {
 	const char *why;
 } refused[] = {
 	{ "-Dspring.context.exit=*", ONLY_FOR_TRAINING },
+	{ "-Dspring.context.checkpoint=*", ONLY_FOR_TRAINING },
 	{ "-Dquarkus.appcds.generate=true", ONLY_FOR_TRAINING },
 	{ "-Dexit.on.started*", ONLY_FOR_TRAINING },
 	{ "-Xshare:dump", MAKES_ARCHIVE },

@@ -33,6 +33,14 @@ int siblings_imply(struct program *program)
 	return 0;
 }
 
+/* A JDK or an image has jars that are nobody's plug-ins. */
+static bool is_runtime(const char *directory)
+{
+	_cleanup_free_ char *modules = path_join(directory, "lib/modules");
+
+	return modules && file_size(modules) > 0 && !is_directory(modules);
+}
+
 /* Sets *FOUND to a jar under DIRECTORY that is not in the image, if there is one. */
 static int find_left(const struct app_files *files, const char *directory, unsigned depth,
 		     size_t *count, char **found)
@@ -50,7 +58,9 @@ static int find_left(const struct app_files *files, const char *directory, unsig
 		    app_files_place(files, real))
 			continue;
 		if (is_directory(real))
-			r = depth < MAX_DEPTH ? find_left(files, path, depth + 1, count, found) : 0;
+			r = depth < MAX_DEPTH && !is_runtime(real)
+				    ? find_left(files, path, depth + 1, count, found)
+				    : 0;
 		else if (ends_with(path, ".jar"))
 			*found = TAKE_PTR(path);
 	}

@@ -35,6 +35,7 @@ struct boot_jar {
 	ARRAY(struct zip_entry) libraries; /* in the launcher's order, which is the jar's */
 	struct table names;                /* of the files of the new jar */
 	struct buffer index;
+	bool has_classes;
 	const char *obstacle;
 };
 
@@ -62,8 +63,11 @@ static struct span new_name(struct span name)
 		name = span_slice(name, strlen(CLASSES), name.size);
 		return manifest_is_entry(name) ? span_of("") : name;
 	}
+	/* Spring searches a directory only if it has an entry. */
+	if (span_ends_with(name, "/") && !span_starts_with(name, "META-INF/"))
+		return span_of("");
 	return span_starts_with(name, OWN) || span_starts_with(name, LOADER) ||
-			       span_ends_with(name, "/") || span_is(name, FILE_SYSTEMS)
+			       span_is(name, FILE_SYSTEMS)
 		       ? span_of("")
 		       : name;
 }
@@ -73,6 +77,9 @@ static int note_entry(struct boot_jar *boot, const struct zip_entry *entry, stru
 	struct span name = new_name(entry->name);
 	struct zip_entry *library;
 
+	if (span_ends_with(entry->name, "/"))
+		return 0;
+	boot->has_classes |= span_starts_with(entry->name, CLASSES);
 	if (span_is(entry->name, INDEX))
 		return zip_read(&boot->jar.zip, entry, MAX_INDEX_SIZE, &boot->index, cause);
 	if (span_is(name, "loader.properties"))
@@ -81,7 +88,7 @@ static int note_entry(struct boot_jar *boot, const struct zip_entry *entry, stru
 		boot->obstacle = "has a file both at its top and among its classes";
 	if (name.size > 0)
 		return table_intern(&boot->names, name, 0) ? 0 : -ENOMEM;
-	if (!span_starts_with(entry->name, LIBRARIES) || span_ends_with(entry->name, "/"))
+	if (!span_starts_with(entry->name, LIBRARIES))
 		return 0;
 	if (!jmod_name_valid(entry->name) || span_contains(entry->name, ':'))
 		boot->obstacle = "has a library whose name a class path cannot hold";
@@ -128,6 +135,8 @@ static int survey(struct boot_jar *boot, const struct java_command *command, str
 	if (strcasestr(buffer_text(&boot->manifest), "\nLoader-") ||
 	    strcasestr(buffer_text(&boot->manifest), "\n" CLASS_PATH_ATTRIBUTE ":"))
 		boot->obstacle = "has a manifest that adds to its class path";
+	if (!boot->has_classes)
+		boot->obstacle = "has no " CLASSES;
 	if (jar_is_signed(&boot->jar.zip))
 		boot->obstacle = "is signed";
 	if (!index_agrees(boot))
