@@ -18,7 +18,8 @@ setup() {
 	mkdir -p lib/META-INF/services && echo lib.Provider >lib/META-INF/services/java.util.function.Supplier
 	printf 'Implementation-Version: 7\nImplementation-Title: lib\n' >lib/META-INF/MANIFEST.MF
 	(cd lib && zip -qr ../lib.jar .) && cp lib.jar unsigned.jar
-	keytool -genkeypair -keystore keys -storepass password -keyalg EC -dname CN=test
+	# JDK 11.0.8 cannot read the PKCS #12 of a later one.
+	keytool -genkeypair -storetype JKS -keypass password -keystore keys -storepass password -keyalg EC -dname CN=test
 	jarsigner -keystore keys -storepass password lib.jar mykey >/dev/null
 	seed=${JVMDB_IMAGE_SEED:-1}
 }

@@ -59,5 +59,10 @@ struct elf_platform {
 	char interpreter[256]; /* empty for a library */
 };
 
+static inline bool elf_same_machine(const struct elf_platform *a, const struct elf_platform *b)
+{
+	return a->machine == b->machine && a->ident[0] == b->ident[0] && a->ident[1] == b->ident[1];
+}
+
 /* Gives -ENOEXEC if the file is not ELF. */
 int elf_platform_of(const char *path, struct elf_platform *platform);

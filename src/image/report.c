@@ -53,8 +53,7 @@ static int add_needs(const struct survey *survey, const char *path, struct strin
 	struct cause cause;
 	int r = elf_platform_of(path, &platform);
 
-	if (r >= 0 && platform.machine == survey->platform.machine &&
-	    memcmp(platform.ident, survey->platform.ident, sizeof(platform.ident)) == 0)
+	if (r >= 0 && elf_same_machine(&platform, &survey->platform))
 		r = elf_needed_libraries(path, names, &cause);
 	return r == -ENOMEM ? r : 0;
 }

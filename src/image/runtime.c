@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "format/argfile.h"
+#include "format/elf.h"
 #include "java/release.h"
-#include "jdk/vm.h"
 #include "link/link.h"
 #include "link/native/native.h"
 
@@ -125,13 +125,29 @@ static int make_room(const struct context *ctx, const char *runtime, const char 
 	return r < 0 ? log_errno(ctx, r, runtime) : 0;
 }
 
+/* The options may have led to the modules of another JDK. */
+static int check_platform(const struct context *ctx, const char *runtime)
+{
+	_cleanup_free_ char *java = path_join(runtime, "bin/java");
+	struct elf_platform ours, linked;
+	int r = java ? elf_platform_of("/proc/self/exe", &ours) : -ENOMEM;
+
+	if (r >= 0)
+		r = elf_platform_of(java, &linked);
+	if (r < 0)
+		return log_errno(ctx, r, java);
+	return elf_same_machine(&ours, &linked) && streq(ours.interpreter, linked.interpreter)
+		       ? 0
+		       : log_error(ctx, -ENOTSUP,
+				   "the runtime is not for the launcher's machine and C library");
+}
+
 /* WORDS has the options. */
 static int link_into(const struct context *ctx, const struct image_request *request,
 		     const struct program *program, const struct strings *modules,
 		     struct strings *words, const char *top)
 {
 	_cleanup_free_ char *runtime = text_format("%s-runtime", top);
-	struct cause cause;
 	int r;
 
 	if (!runtime || add_modules(program, modules, words) < 0 ||
@@ -140,14 +156,9 @@ static int link_into(const struct context *ctx, const struct image_request *requ
 	r = run_linker(ctx, request->jdk, words);
 	if (r < 0)
 		return r;
-	/* The options may have led to the modules of another JDK. */
-	r = vm_check_platform(runtime, &cause);
+	r = check_platform(ctx, runtime);
 	if (r < 0)
-		return r == -ENOMEM
-			       ? r
-			       : log_error(
-					 ctx, r,
-					 "the runtime has no server VM for the launcher's machine and C library");
+		return r;
 	r = make_room(ctx, runtime, top);
 	if (r < 0)
 		return r;

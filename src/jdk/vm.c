@@ -64,8 +64,7 @@ int vm_check_platform(const char *home, struct cause *cause)
 	if (r < 0)
 		return r;
 	if (elf_platform_of("/proc/self/exe", &ours) < 0 || elf_platform_of(vm, &machine) < 0 ||
-	    memcmp(ours.ident, machine.ident, sizeof(ours.ident)) != 0 ||
-	    ours.machine != machine.machine ||
+	    !elf_same_machine(&ours, &machine) ||
 	    (elf_platform_of(java, &launcher) >= 0 &&
 	     !streq(ours.interpreter, launcher.interpreter)))
 		return cause_set(cause, -ENOTSUP,
