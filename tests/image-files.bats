@@ -46,6 +46,20 @@ password: is not readable by everyone"
 		'app.jar 644 conf 755 conf/README 644 conf/closed 700 conf/closed/file 644 conf/key.jks 644 conf/password 600'
 }
 
+@test "a key stops the build in base64 and in a zip too, and so does an archive that could hide one" {
+	jar_of app.jar Show
+	mkdir -p conf work/.git && touch work/{.git/HEAD,plain}
+	printf '\xfe\xed\xfe\xed\0\0\0\2\0\0\0\1\0\0\0\1%64s' '' >work/key
+	echo "key-data: $(base64 -w 0 work/key)" >conf/a.yaml && echo "data: $(base64 -w 0 app.jar)" >conf/fine.yaml
+	zip -q conf/b.zip work/key && zip -q conf/c.zip work/.git/HEAD && zip -q conf/fine.zip work/plain
+	tar -czf conf/d.tar.gz work/plain
+	refuses "4 files would ship by accident" -- -cp conf:app.jar app.Show
+	assert_equal "$(sed -n 's,^jvmdb: .*/conf/,,p' <<<"$stderr")" "a.yaml: holds a private key
+b.zip: holds a private key
+c.zip: holds the data of version control, or credentials
+d.tar.gz: is an archive that cannot be searched for keys"
+}
+
 @test "a file that an option names comes along, and what is in doubt is the user's choice" {
 	jar_of app.jar Show 'Main-Class: app.Show'
 	mkdir etc data test && echo one >etc/a.xml && echo two >b.conf && echo three >data/c && echo four >mounted.conf
@@ -83,6 +97,7 @@ password: is not readable by everyone"
 	assert_equal "$output" $'settings null C\nword'
 	assert_equal "$stderr" "app: no archive: the command has -javaagent"
 	assert_contains "$(shared_classes moved/bin/app)" java.lang.Object
+	refuses "the new image does not start" --no-services -- -javaagent:moved/app/agent.jar -cp app.jar app.Missing
 }
 
 @test "the JDK's trust comes whole, and a key among it stops the build" {
@@ -91,6 +106,9 @@ password: is not readable by everyone"
 	echo trusted >jdk/lib/security/jssecacerts && echo limits >jdk/conf/jndi.properties && echo mine >cacerts
 	quick_image --jdk jdk --no-services --add cacerts=lib/security/cacerts -- -jar app.jar
 	assert_equal "$(cat image/{lib/security/{jsse,}cacerts,conf/jndi.properties} | xargs)" 'trusted mine limits'
+	rm -r image
+	run ! jvmdb image --jdk jdk --train --add cacerts=lib/security/cacerts -o image -- -jar app.jar home:lib/security/jssecacerts
+	assert_contains "$output" FileAlreadyExistsException
 	printf '\xfe\xed\xfe\xed\0\0\0\2\0\0\0\1\0\0\0\1' >jdk/lib/security/client.jks
 	refuses "client.jks: holds a private key" --jdk jdk --no-services --no-archive -- -jar app.jar
 }

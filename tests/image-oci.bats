@@ -31,6 +31,8 @@ layers() {
 		'65532:65532 600 0:0 644 0:65532 1775 0:0 1777'
 	assert_contains "$(find bundle/rootfs -type f)" libsqlite3.so
 	assert_contains "$(find bundle/rootfs -type f)" librt
+	[[ ! -e /etc/mime.types ]] || cmp {,bundle/rootfs}/etc/mime.types
+	assert_contains "$(jq -r '.process.env[]' bundle/config.json)" XDG_CACHE_HOME=/tmp/
 	diff -r --no-dereference image bundle/rootfs/srv/*
 }
 

@@ -19,11 +19,11 @@ check_modules() {
 	expect 0 jvmdb image --jdk "$jdk" --train --no-services -o image -- -p mods --add-modules ALL-MODULE-PATH -m app/app.Show class:lib.A
 	mv image moved
 	((version < 25)) || assert_contains "$(shared_classes moved/bin/app class:lib.A)" $'\nlib.A'
-	assert_equal "$(moved/bin/app class:lib.A package:lib.A)" \
-		"$("$jdk/bin/java" -p mods -m app/app.Show class:lib.A package:lib.A | sed 's|/mods/|/moved/app/|')"
+	assert_equal "$(moved/bin/app class:lib.A package:lib.A url:Show.class)" \
+		"$("$jdk/bin/java" -p mods -m app/app.Show class:lib.A package:lib.A url:Show.class | sed 's|/mods/|/moved/app/|')"
 }
 
-@test "the classes of a module path are archived, and have the place and the Package that java gives" {
+@test "the classes of a module path are archived, and have the place, the URLs and the Package that java gives" {
 	jar_of mods/app.jar Show
 	jar_of mods/lib.jar A=1 'Implementation-Version: 7'
 	each_jdk check_modules
@@ -75,6 +75,44 @@ check_modules() {
 	expect 0 jvmdb image "${options[@]}" -o other -- -cp conf:app.jar app.Show
 	assert_equal "$(archive_kind other) $(other/bin/app resource:settings word | xargs)" 'aot word'
 	assert_contains "$(shared_classes other/bin/app)" app.Show
+}
+
+check_beside() {
+	refuses "--add $here/q/lib/plugins=app/plugins" --jdk "$jdk" "${options[@]}" -- -jar q/lib/app.jar beside:{plugins/a,plugins/b,../etc/c,none}
+	assert_equal "$(sed -n 's/^jvmdb: .*pass --add .*=//p' <<<"$stderr" | xargs)" 'app/plugins etc'
+}
+
+@test "a file that training misses beside the jar stops the build, if the original has it" {
+	jar_of q/lib/app.jar Show 'Main-Class: app.Show'
+	mkdir q/{lib/plugins,etc} && touch q/{lib/plugins/{a,b},lib/made,etc/c}
+	options=(--train --no-services --no-archive --name app)
+	each_jdk check_beside
+	expect 0 jvmdb image "${options[@]}" --add q/etc=etc --exclude q/lib/plugins -o image -- \
+		-jar q/lib/app.jar beside:{plugins/a,../etc/c,made} create:made
+	assert_equal "$(image/bin/app beside:{plugins/a,../etc/c,made} | xargs)" 'false true false'
+}
+
+@test "an OCI image must have what training reads, but for the inputs that its arguments name" {
+	jar_of target/app.jar Show 'Main-Class: app.Show'
+	mkdir -p work/{conf,data} && cd work
+	echo one >conf/a && echo two >data/b && printf '%s\n' conf/a "$here/work/data/b" /etc/passwd /usr/include/errno.h >list.txt
+	options=(--train --no-services --no-archive --name app --jlink-options '')
+	command=(-- -jar ../target/app.jar follow:list.txt)
+	expect 0 jvmdb image "${options[@]}" -o ../tree "${command[@]}"
+	options+=(--oci ../oci -o ../image)
+	expect 2 jvmdb image "${options[@]}" "${command[@]}"
+	assert_equal "$(sed -n "s,$here/work/,,g; /uses it/s/^jvmdb: //p" <<<"$stderr")" \
+		"conf/a: the program uses it; pass --add conf=app/conf
+data/b: the program uses it; pass --add data=app/data
+/usr/include/errno.h: the program uses it, and no image has that path"
+	options+=(--add conf=app/conf --exclude data --exclude /usr/include)
+	expect 2 jvmdb image "${options[@]}" --cmd follow:list.txt "${command[@]}"
+	assert_contains "$stderr" "list.txt=app/list.txt"
+	echo "<key file='$here/work/conf/a'/>" >settings.xml
+	expect 2 jvmdb image "${options[@]}" --add settings.xml --cmd "$here/work/list.txt" "${command[@]}"
+	assert_contains "$stderr" "--cmd: names $here/work/list.txt,"
+	assert_contains "$stderr" "app/settings.xml: names $here/work/conf/a,"
+	expect 0 jvmdb image "${options[@]}" --add list.txt --cmd follow:list.txt "${command[@]}"
 }
 
 @test "--train-with runs a command beside a server, and fails if either does or the time is up" {

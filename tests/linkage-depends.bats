@@ -196,6 +196,10 @@ services() {
 	[[ ! $output =~ xml|zipfs|compiler|desktop ]]
 	java_jar tool.jar 'Tool=class Tool { Object o = javax.tools.ToolProvider.getSystemJavaCompiler(); }'
 	assert_contains "$(jvmdb depends --modules tool.jar)" ,jdk.compiler,
+	java_jar engine.jar 'Engine=abstract class Engine implements javax.script.ScriptEngineFactory { }'
+	expect 0 jvmdb depends --modules engine.jar
+	assert_contains "$output" ,java.net.http,
+	assert_lacks "$output" jdk.compiler
 }
 
 # bats test_tags=slow

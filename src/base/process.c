@@ -24,6 +24,20 @@ int process_exec(char *const *argv)
 	return last_error();
 }
 
+int environment_set(struct strings *environment, const char *assignment)
+{
+	size_t length = strcspn(assignment, "=") + 1;
+
+	for (size_t i = 0; i < environment->count; i++) {
+		if (strncmp(environment->items[i], assignment, length) != 0)
+			continue;
+		free(environment->items[i]);
+		environment->items[i] = strdup(assignment);
+		return environment->items[i] ? 0 : -ENOMEM;
+	}
+	return strings_add(environment, assignment);
+}
+
 /* OUTPUT is a descriptor, or -1. The child starts with the signals of MASK blocked. */
 static int spawn(const struct process *process, int output, const sigset_t *mask, pid_t *child)
 {
@@ -55,6 +69,11 @@ static time_t seconds_now(void)
 	return now.tv_sec;
 }
 
+int process_exit_status(int status)
+{
+	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
 /* SIGNALS, which holds SIGCHLD, is blocked. */
 static int supervise(pid_t child, const sigset_t *signals, const struct process *process)
 {
@@ -78,9 +97,7 @@ static int supervise(pid_t child, const sigset_t *signals, const struct process 
 	}
 	if (ended < 0)
 		return last_error();
-	if (WIFEXITED(status))
-		return WEXITSTATUS(status);
-	return late ? -ETIME : 128 + WTERMSIG(status);
+	return late && !WIFEXITED(status) ? -ETIME : process_exit_status(status);
 }
 
 void process_hold_signals(struct held_signals *signals)

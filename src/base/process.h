@@ -3,6 +3,7 @@
 
 #include <signal.h>
 
+#include "base/array.h"
 #include "base/buffer.h"
 
 /* Becomes the program at ARGV[0], which is a path. It returns only a failure. */
@@ -18,6 +19,9 @@ struct process {
 	bool (*must_stop)(void); /* is asked ten times a second whether to kill the child */
 	bool is_apart;           /* it leads a process group, and its stdin is empty */
 };
+
+/* Adds ASSIGNMENT, which is NAME=VALUE, in place of any that ENVIRONMENT has for that name. */
+int environment_set(struct strings *environment, const char *assignment);
 
 /*
  * Runs a child to its end, and passes on to it the signals that ask a process to stop, so that the
@@ -38,6 +42,8 @@ void process_hold_signals(struct held_signals *signals);
 void process_release_signals(const struct held_signals *signals);
 /* The child gets no OUTPUT, and none of the SIGNALS blocked. */
 int process_start(const struct process *process, const struct held_signals *signals, pid_t *child);
+/* What a shell would make of the STATUS that waitpid() gave. */
+int process_exit_status(int status);
 
 /*
  * Has the children that start from now on laid out at the same addresses each time, where the

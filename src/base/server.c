@@ -73,7 +73,7 @@ static void reap(pid_t *child, int *result, int options)
 	if (*child == 0 || waitpid(*child, &status, options) != *child)
 		return;
 	*child = 0;
-	*result = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	*result = process_exit_status(status);
 }
 
 static int tick(struct trial *trial)

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -189,4 +190,9 @@ bool text_any_of(const char *list, bool (*test)(struct span text, const char *it
 		if (test(text, item))
 			return true;
 	return false;
+}
+
+bool text_matches(struct span text, const char *pattern)
+{
+	return fnmatch(pattern, (const char *)text.data, 0) == 0;
 }

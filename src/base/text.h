@@ -53,3 +53,6 @@ bool lines_next(struct lines *lines, struct span *line);
 /* Whether TEST holds for TEXT and some word of LIST, which has spaces between short words. */
 bool text_any_of(const char *list, bool (*test)(struct span text, const char *item),
 		 struct span text);
+/* A TEST for that, with a pattern of the shell's in which a star takes slashes too. TEXT is a whole
+ * string. */
+bool text_matches(struct span text, const char *pattern);

@@ -235,17 +235,20 @@ void jimage_close(struct jimage *image)
 	*image = (struct jimage){ 0 };
 }
 
-static int compare_modules(const void *a, const void *b)
+static int compare_to_module(const void *name, const void *module)
 {
-	return strcmp(((const struct jimage_module *)a)->name,
-		      ((const struct jimage_module *)b)->name);
+	return span_compare(*(const struct span *)name,
+			    span_of(((const struct jimage_module *)module)->name));
+}
+
+const struct jimage_module *jimage_module_named(const struct jimage *image, struct span name)
+{
+	return ARRAY_FIND(&image->modules, &name, compare_to_module);
 }
 
 const struct jimage_module *jimage_module(const struct jimage *image, const char *name)
 {
-	const struct jimage_module key = { .name = name };
-
-	return ARRAY_FIND(&image->modules, &key, compare_modules);
+	return jimage_module_named(image, span_of(name));
 }
 
 const struct jimage_resource *jimage_find(const struct jimage_module *module, const char *name)

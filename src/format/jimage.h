@@ -54,6 +54,7 @@ void jimage_close(struct jimage *image);
 
 /* These return NULL for what is not there. MODULE may be NULL. */
 const struct jimage_module *jimage_module(const struct jimage *image, const char *name);
+const struct jimage_module *jimage_module_named(const struct jimage *image, struct span name);
 const struct jimage_resource *jimage_find(const struct jimage_module *module, const char *name);
 
 /* CONTENT points into the image, or for a compressed resource into SCRATCH. */

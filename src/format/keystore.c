@@ -1,6 +1,7 @@
 #include "format/keystore.h"
 
 #include <ctype.h>
+#include <nettle/base64.h>
 
 #include "base/array.h"
 #include "base/cursor.h"
@@ -90,8 +91,6 @@ static bool pem_has_key(struct span text)
 {
 	const uint8_t *marker;
 
-	if (text.size > MAX_TEXT_SIZE || span_contains(text, '\0'))
-		return false;
 	while (text.size > 0 && (marker = memmem(text.data, text.size, PEM_KEY, strlen(PEM_KEY)))) {
 		struct span after;
 
@@ -106,6 +105,26 @@ static bool pem_has_key(struct span text)
 	return false;
 }
 
+/* A setting may have a whole file as one word, as those of Kubernetes do. */
+static bool base64_has_key(struct span text)
+{
+	_cleanup_free_ uint8_t *bytes = malloc(BASE64_DECODE_LENGTH(text.size) + 1);
+
+	for (; bytes && text.size > 0; text = span_slice(text, MIN(text.size, 1), text.size)) {
+		struct span word = span_take_while(&text, is_base64);
+		size_t size = BASE64_DECODE_LENGTH(word.size);
+		struct base64_decode_ctx state;
+
+		base64_decode_init(&state);
+		if (word.size >= PEM_LINE &&
+		    base64_decode_update(&state, &size, bytes, word.size,
+					 (const char *)word.data) &&
+		    keystore_has_key((struct span){ bytes, size }))
+			return true;
+	}
+	return !bytes;
+}
+
 bool keystore_has_key(struct span bytes)
 {
 	struct cursor file = cursor_be(bytes);
@@ -113,5 +132,6 @@ bool keystore_has_key(struct span bytes)
 
 	if (magic == JKS_MAGIC || magic == JCEKS_MAGIC)
 		return jks_has_key(&file);
-	return !span_starts_with(bytes, "PK") && (der_has_key(bytes) || pem_has_key(bytes));
+	return der_has_key(bytes) || (bytes.size <= MAX_TEXT_SIZE && !span_contains(bytes, '\0') &&
+				      (pem_has_key(bytes) || base64_has_key(bytes)));
 }

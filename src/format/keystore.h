@@ -4,5 +4,6 @@
 
 #include "base/buffer.h"
 
-/* Whether BYTES are such a file and hold a private or a secret key. That takes no password. */
+/* Whether BYTES are such a file, or a text with one in base64, and hold a private or a secret key.
+ * That takes no password. */
 bool keystore_has_key(struct span bytes);

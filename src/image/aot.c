@@ -1,19 +1,15 @@
 #include "image/aot.h"
 
-#include <fcntl.h>
-
 #include "base/path.h"
 #include "base/text.h"
 #include "cds/dump/audit.h"
 #include "cds/dump/train.h"
 #include "format/class-log.h"
-#include "image/launcher/settings.h"
 #include "image/split-packages.h"
 #include "image/training.h"
 
 struct aot {
 	struct image_dump *dump;
-	const char *top; /* as the JVMs are to know it */
 	char *front;
 	char *class_path; /* or NULL for the program's */
 	char *profile;    /* the option */
@@ -48,24 +44,9 @@ static int check_command(const struct image_dump *dump, struct cause *cause)
 	if (flags.no_aot)
 		return cause_set(cause, NO_AOT_CACHE, "the command has %.*s",
 				 SPAN_ARGS(option_name(flags.no_aot)));
-	if (app_omits_modules(app))
-		return cause_set(cause, NO_AOT_CACHE, "the module path has a directory");
 	if (closure_misses_classes(&app->closure) || app->closure.split)
 		return cause_set(cause, NO_AOT_CACHE, "the class path has more than plain jars");
 	return 0;
-}
-
-/* The graph of modules keeps the places of their jars, so the JVMs are to know only the pinned
- * ones. */
-static int pin_top(const struct image_dump *dump)
-{
-	_cleanup_close_ int top = open(dump->top, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	_cleanup_close_ int pinned = top < 0 ? -1 : fcntl(top, F_DUPFD, PINNED_DESCRIPTOR);
-
-	return pinned == PINNED_DESCRIPTOR
-		       ? take_fd(&pinned)
-		       : log_error(dump->ctx, -EMFILE, "descriptor %d is not to be had",
-				   PINNED_DESCRIPTOR);
 }
 
 /* HotSpot must not see a directory on the class path, even one with no class. */
@@ -104,10 +85,10 @@ static int record(const struct aot *aot, const struct image_request *request, st
 	    strings_add(&options, aot->profile) < 0 ||
 	    strings_take(&options, class_log_option(aot->log)) < 0)
 		return -ENOMEM;
-	r = training_run(
-		request, aot->dump->program,
-		&(struct training_run){ &aot->dump->runtime, aot->top, aot->class_path, &options },
-		cause);
+	r = training_run(request, aot->dump->program,
+			 &(struct training_run){ &aot->dump->runtime, aot->dump->top,
+						 aot->class_path, .recording = &options },
+			 cause);
 	return r == TRAINING_FAILED && aot->front
 		       ? cause_set(
 				 cause, NO_AOT_CACHE,
@@ -122,7 +103,7 @@ static int create(const struct aot *aot, struct cause *cause)
 	_cleanup_strings_ struct strings options = { 0 };
 	_cleanup_strings_ struct strings words = { 0 };
 	_cleanup_buffer_ struct buffer said = { 0 };
-	int r = program_options(program, aot->top, &options);
+	int r = program_options(program, aot->dump->top, &options);
 
 	for (size_t i = 0; r >= 0 && i < options.count; i++)
 		r = option_acts(options.items[i]) ? 0 : strings_add(&words, options.items[i]);
@@ -130,7 +111,7 @@ static int create(const struct aot *aot, struct cause *cause)
 		r = strings_add(&words, creating[i]);
 	if (r < 0 || strings_add(&words, aot->profile) < 0 ||
 	    strings_take(&words, archive_option(JSA_AOT, aot->cache)) < 0 ||
-	    program_main_words(program, aot->top, aot->class_path, &words) < 0)
+	    program_main_words(program, aot->dump->top, aot->class_path, &words) < 0)
 		return -ENOMEM;
 	r = dump_directory_ask(&aot->dump->dir, (const char *const *)words.items, &said, cause);
 	/* A run that takes the graph of modules from the cache would not print it. */
@@ -156,16 +137,10 @@ static int audit(const struct aot *aot, struct cause *cause)
 
 int aot_dump(struct image_dump *dump, const struct image_request *request, struct cause *cause)
 {
-	_cleanup_(aot_release) struct aot aot = { dump, .top = dump->top };
+	_cleanup_(aot_release) struct aot aot = { .dump = dump };
 	_cleanup_buffer_ struct buffer bytes = { 0 };
-	_cleanup_close_ int pinned = -1;
 	int r = check_command(dump, cause);
 
-	if (r >= 0 && dump->app.module_path) {
-		pinned = pin_top(dump);
-		r = MIN(pinned, 0);
-		aot.top = PINNED_TOP;
-	}
 	if (r >= 0)
 		r = choose_class_path(&aot);
 	if (r >= 0)

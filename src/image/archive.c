@@ -16,16 +16,14 @@ enum {
 	JAVA_TIME_LIMIT = 120
 };
 
-/* VARIABLE is one more for it, and SAID gets its output. */
-static int run_java(char *const *argv, const char *variable, struct buffer *said,
-		    struct cause *cause)
+/* MODE is an assignment to MODE_VARIABLE, and SAID gets the output. */
+static int run_java(char *const *argv, const char *mode, struct buffer *said, struct cause *cause)
 {
 	_cleanup_strings_ struct strings environment = { 0 };
 	int r;
 
-	if (strings_add(&environment, variable) < 0 ||
-	    strings_add(&environment, VERBOSE_VARIABLE "=1") < 0 ||
-	    java_clean_environment(&environment) < 0)
+	if (java_clean_environment(&environment) < 0 || environment_set(&environment, mode) < 0 ||
+	    environment_set(&environment, VERBOSE_VARIABLE "=1") < 0)
 		return -ENOMEM;
 	r = process_run(
 		&(struct process){ argv, environment.items, said, .time_limit = JAVA_TIME_LIMIT });
@@ -141,11 +139,14 @@ static int judge_second_run(const struct image_request *request, const struct pr
 				 cause->text);
 }
 
-/* Later releases keep the places of all jars in a cache, so that it could not be moved. */
-static bool wants_aot(const struct image_request *request)
+/*
+ * A cache keeps the URLs of the modules' jars in its graph of modules, so a program would get some
+ * that only its own process can open. With no graph it starts later than a static archive does.
+ */
+static bool wants_aot(const struct image_request *request, const struct program *program)
 {
-	return request->training.is_wanted && release_has(request->jdk->feature, AOT_CACHES) &&
-	       !release_has(request->jdk->feature, PINNED_CODE_SOURCES);
+	return request->training.is_wanted && release_moves_aot_caches(request->jdk->feature) &&
+	       program->module_path.count == 0;
 }
 
 static int try_aot(const struct image_request *request, const struct program *program,
@@ -153,12 +154,11 @@ static int try_aot(const struct image_request *request, const struct program *pr
 {
 	_cleanup_image_dump_ struct image_dump dump = { program->files.ctx, .program = program };
 	struct cause cause;
-	int r = image_dump_open(&dump, "aot", &cause);
-
 	/* It would not see the cache's classes being loaded. */
-	if (r >= 0 &&
-	    classlist_has(buffer_span(&training->classes), "sun/instrument/InstrumentationImpl"))
-		r = cause_set(&cause, NO_AOT_CACHE, "the training run had an agent");
+	int r = classlist_has(buffer_span(&training->classes), "sun/instrument/InstrumentationImpl")
+			? cause_set(&cause, NO_AOT_CACHE, "the training run had an agent")
+			: image_dump_open(&dump, "aot", &cause);
+
 	if (r >= 0)
 		r = aot_dump(&dump, request, &cause);
 	if (r == TRAINING_FAILED)
@@ -174,7 +174,8 @@ int image_archive_dump(const struct image_request *request, const struct program
 {
 	_cleanup_image_dump_ struct image_dump dump = { program->files.ctx, .program = program };
 	struct cause cause;
-	int r = wants_aot(request) ? try_aot(request, program, training, settings) : NO_AOT_CACHE;
+	int r = wants_aot(request, program) ? try_aot(request, program, training, settings)
+					    : NO_AOT_CACHE;
 
 	if (r != NO_AOT_CACHE && r != NO_ARCHIVE_SERVES)
 		return r;
@@ -191,17 +192,15 @@ int image_archive_verify(const struct program *program, const struct settings *s
 {
 	_cleanup_buffer_ struct buffer said = { 0 };
 	_cleanup_free_ char *path = path_join(top, launcher);
+	const char *why;
 	struct cause cause;
 	int r = path ? settings_write(settings, program, SETTINGS_FOR_CHECK, top) : -ENOMEM;
 
 	if (r < 0)
 		return r;
 	r = run_java((char *[]){ path, NULL }, MODE_VARIABLE "=auto", &said, &cause);
-	if (span_has(buffer_span(&said), SAYS_NO_ARCHIVE)) {
-		const char *why = strstr(buffer_text(&said), SAYS_NO_ARCHIVE);
-
-		r = cause_set(&cause, -ENOTSUP, "%.*s", (int)strcspn(why ? why : "", "\n"),
-			      why ? why : "");
-	}
+	why = settings->has_archive ? strstr(buffer_text(&said), SAYS_NO_ARCHIVE) : NULL;
+	if (why)
+		r = cause_set(&cause, -ENOTSUP, "%.*s", (int)strcspn(why, "\n"), why);
 	return r < 0 ? log_cause(program->files.ctx, r, "the new image does not start", &cause) : 0;
 }

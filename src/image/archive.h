@@ -10,6 +10,7 @@
  */
 int image_archive_dump(const struct image_request *request, const struct program *program,
 		       const struct training *training, struct settings *settings);
-/* Has the LAUNCHER at TOP load the main class, with the archive. No code of it runs. */
+/* Has the LAUNCHER at TOP load the main class, with the archive if it has one. No code of it runs.
+ */
 int image_archive_verify(const struct program *program, const struct settings *settings,
 			 const char *top, const char *launcher);

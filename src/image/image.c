@@ -19,6 +19,7 @@
 #include "image/layers/write.h"
 #include "image/runtime-modules.h"
 #include "image/runtime.h"
+#include "image/trace/lacks.h"
 #include "jdk/vm.h"
 
 struct image {
@@ -118,6 +119,8 @@ static int gather(struct image *image)
 		r = program_gather(&image->program, request, &image->jdk, image->scratch.path);
 	if (r >= 0)
 		r = add_libraries(&image->program);
+	if (r >= 0 && request->oci)
+		r = lacks_check_named(request, &image->program);
 	return r < 0 ? r
 		     : image_inputs_digest(request, &image->program, image->launcher,
 					   &image->settings.inputs);
@@ -198,7 +201,7 @@ static int move_and_verify(struct image *image)
 	if (r < 0)
 		return log_error(image->ctx, r, "%s: cannot write: %s", request->output,
 				 error_text(r));
-	r = !image->settings.has_archive
+	r = request->no_archive
 		    ? 0
 		    : image_archive_verify(&image->program, &image->settings, top, image->launcher);
 	return r < 0 ? r

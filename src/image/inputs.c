@@ -4,7 +4,7 @@
 #include "base/tree.h"
 
 /* Raise it when the same inputs should give another image than before. */
-#define RULES_VERSION "2"
+#define RULES_VERSION "3"
 
 static void add_text(struct buffer *facts, const char *text)
 {
@@ -51,7 +51,8 @@ int image_inputs_digest(const struct image_request *request, const struct progra
 			const char *launcher, struct digest *digest)
 {
 	const struct training_request *training = &request->training;
-	const bool flags[] = { request->no_services, request->no_archive, training->is_wanted };
+	const bool flags[] = { request->no_services, request->no_archive, training->is_wanted,
+			       training->is_wanted && request->oci };
 	_cleanup_strings_ struct strings words = { 0 };
 	_cleanup_buffer_ struct buffer facts = { 0 };
 

@@ -14,8 +14,11 @@ libcore_a_SOURCES += \
 	src/image/app/options.c src/image/app/options.h \
 	src/image/app/preload.c src/image/app/preload.h \
 	src/image/app/program.c src/image/app/program.h \
+	src/image/app/secrets.c src/image/app/secrets.h \
 	src/image/app/siblings.c src/image/app/siblings.h \
 	src/image/app/spring.c src/image/app/spring.h \
+	src/image/trace/lacks.c src/image/trace/lacks.h \
+	src/image/trace/trace.c src/image/trace/trace.h \
 	src/image/layers/oci-layout.c src/image/layers/oci-layout.h \
 	src/image/layers/write.c src/image/layers/write.h
 
@@ -44,8 +47,14 @@ jvmdb-launcher: $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES) libcore.a
 	$(AM_V_CCLD)$(LINK_BARE) -DXXH_INLINE_ALL -ffunction-sections -fdata-sections \
 		-Wl,--gc-sections -o $@ $$(for file in $(LAUNCHER_CODE); do echo '$(srcdir)'/$$file; done)
 
-CLEANFILES += jvmdb-launcher
-EXTRA_DIST += $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES)
+TRACE_FILES = src/image/trace/library.c src/image/trace/records.h
+tracedir = $(pkglibexecdir)
+trace_DATA = libjvmdb-trace.so
+libjvmdb-trace.so: $(TRACE_FILES) config.h
+	$(AM_V_CCLD)$(LINK_LOADED) -Wl,-soname,$@ -o $@ $(srcdir)/src/image/trace/library.c
+
+CLEANFILES += jvmdb-launcher libjvmdb-trace.so
+EXTRA_DIST += $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES) $(TRACE_FILES)
 FRAGMENTS += mk/image.mk
 dist_bin_SCRIPTS = share/containers/prepare-image
 dist_man_MANS += docs/man/jvmdb-image.1 docs/man/prepare-image.1

@@ -89,8 +89,8 @@ int settings_add_archive(struct settings *settings, const struct program *progra
 int settings_write(const struct settings *settings, const struct program *program,
 		   enum settings_use use, const char *top)
 {
-	static const char *const checks[] = { "-Xshare:on", "-XX:+VerifySharedSpaces",
-					      "-XX:-UsePerfData", "--dry-run" };
+	static const char *const checks[] = { "-XX:+VerifySharedSpaces", "-XX:-UsePerfData",
+					      "--dry-run" };
 	_cleanup_free_ char *path = path_join(top, SETTINGS_PATH);
 	_cleanup_strings_ struct strings words = { 0 };
 	_cleanup_buffer_ struct buffer text = { 0 };
@@ -103,6 +103,8 @@ int settings_write(const struct settings *settings, const struct program *progra
 		append_line(&text, "", settings->lines.items[i], made_at);
 	for (size_t i = 0; use == SETTINGS_FOR_RUNS && i < program->unheeded.count; i++)
 		append_line(&text, KEYWORD_REFUSE, program->unheeded.items[i], made_at);
+	if (use == SETTINGS_FOR_CHECK && settings->has_archive)
+		append_line(&text, KEYWORD_ARGUMENT, "-Xshare:on", made_at);
 	for (size_t i = 0; use == SETTINGS_FOR_CHECK && i < ARRAY_SIZE(checks); i++)
 		append_line(&text, KEYWORD_ARGUMENT, checks[i], made_at);
 	for (size_t i = 0; i < words.count; i++)

@@ -26,11 +26,13 @@ static int shadow(const char *from, const char *to, unsigned depth)
 	struct stat status;
 	int r;
 
+	if (file_exists(to) && (!is_directory(to) || is_symlink(to) || !is_directory(from)))
+		return 0;
 	if (stat(from, &status) < 0 || !is_copied(from, &status, depth))
 		return symlink(from, to) < 0 ? last_error() : 0;
 	if (S_ISREG(status.st_mode))
 		return tree_copy_file(from, to, (status.st_mode & 0777) | S_IWUSR);
-	r = mkdir(to, 0755) < 0 ? last_error() : directory_list(from, &names);
+	r = mkdir(to, 0755) < 0 && errno != EEXIST ? last_error() : directory_list(from, &names);
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {
 		_cleanup_free_ char *source = path_join(from, names.items[i]);
 		_cleanup_free_ char *target = path_join(to, names.items[i]);
@@ -44,5 +46,19 @@ int shadow_jdk(const struct context *ctx, const char *home, const char *top)
 {
 	int r = shadow(home, top, 0);
 
+	return r < 0 ? log_errno(ctx, r, top) : 0;
+}
+
+int shadow_settings(const struct context *ctx, const char *home, const char *top)
+{
+	static const char *const places[] = { "conf", "lib/security" };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(places); i++) {
+		_cleanup_free_ char *from = path_join(home, places[i]);
+		_cleanup_free_ char *to = path_join(top, places[i]);
+
+		r = from && to ? shadow(from, to, 2) : -ENOMEM;
+	}
 	return r < 0 ? log_errno(ctx, r, top) : 0;
 }

@@ -5,3 +5,5 @@
 
 /* Makes TOP act as the JDK at HOME. Its large files are links, so that takes next to no time. */
 int shadow_jdk(const struct context *ctx, const char *home, const char *top);
+/* Gives the runtime at TOP those settings and certificates of that JDK which it lacks. */
+int shadow_settings(const struct context *ctx, const char *home, const char *top);

@@ -10,6 +10,7 @@
 #include "format/classlist.h"
 #include "image/runtime.h"
 #include "image/shadow.h"
+#include "image/trace/lacks.h"
 
 /* A pipe whose writer has gone becomes a file, which each run can read from the start. */
 static int keep_input(void)
@@ -44,7 +45,7 @@ static int judge_status(const struct training_request *request, int status, stru
 				  : "; pass --any-status if that is as it should be");
 }
 
-static int run_server(const struct training_request *request, char *const *argv,
+static int run_server(const struct training_request *request, struct process java,
 		      struct cause *cause)
 {
 	_cleanup_strings_ struct strings client = { 0 };
@@ -54,8 +55,8 @@ static int run_server(const struct training_request *request, char *const *argv,
 	if (strings_add_split(&client, "/bin/sh -c", ' ') < 0 ||
 	    strings_add(&client, request->client) < 0)
 		return -ENOMEM;
-	r = server_run(&(struct process){ argv, .time_limit = request->time_limit }, client.items,
-		       &outcome);
+	java.time_limit = request->time_limit;
+	r = server_run(&java, client.items, &outcome);
 	if (r == -ETIME)
 		return cause_set(
 			cause, TRAINING_FAILED,
@@ -75,13 +76,14 @@ static int run_server(const struct training_request *request, char *const *argv,
 				   "the command of --train-with exited with %d", outcome.client);
 }
 
-static int run_words(const struct training_request *request, char *const *argv, struct cause *cause)
+static int run_words(const struct training_request *request, struct process java,
+		     struct cause *cause)
 {
 	int r;
 
 	if (request->client)
-		return run_server(request, argv, cause);
-	r = process_run(&(struct process){ .argv = argv });
+		return run_server(request, java, cause);
+	r = process_run(&java);
 	return r < 0 ? r : judge_status(request, r, cause);
 }
 
@@ -103,7 +105,8 @@ int training_run(const struct image_request *request, const struct program *prog
 	    strings_add_all(&argv, &request->command->arguments) < 0)
 		return -ENOMEM;
 	start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-	r = run_words(&request->training, argv.items, cause);
+	r = run_words(&request->training,
+		      (struct process){ argv.items, .environment = run->environment }, cause);
 	if (start >= 0)
 		lseek(STDIN_FILENO, start, SEEK_SET);
 	return r < 0 && r != TRAINING_FAILED ? log_errno(program->files.ctx, r, argv.items[0]) : r;
@@ -129,15 +132,23 @@ static int record(const struct image_request *request, const struct program *pro
 	_cleanup_recording_ struct recording recording = { text_format("%s.list", run.top),
 							   text_format("%s.log", run.top) };
 	_cleanup_strings_ struct strings options = { 0 };
+	_cleanup_trace_ struct trace trace = TRACE_CLOSED;
 	const struct app app = { .jdk = run.jdk };
-	int r;
+	int r = trace_open(program->files.ctx, &trace);
+	int outcome;
 
+	if (r < 0)
+		return r;
 	if (!recording.list || !recording.log || recording_options(&recording, &app, &options) < 0)
 		return -ENOMEM;
 	run.recording = &options;
-	r = training_run(request, program, &run, cause);
-	if (r < 0)
-		return r;
+	run.environment = trace.environment.items;
+	outcome = training_run(request, program, &run, cause);
+	/* A lack may be why the run has failed. */
+	if (outcome >= 0 || outcome == TRAINING_FAILED)
+		r = lacks_check_run(request, program, &trace, run.top);
+	if (outcome < 0 || r < 0)
+		return outcome < 0 ? outcome : r;
 	r = recording_read(&recording, &app, recorded);
 	return r < 0 ? log_errno(program->files.ctx, r, "the training run's class list") : 0;
 }
@@ -157,6 +168,8 @@ static int copy_jdk(const struct image_request *request, const struct program *p
 		return -ENOMEM;
 	r = is_linked ? runtime_add_whole(request, program, jdk, home)
 		      : shadow_jdk(ctx, request->jdk->home, home);
+	if (r >= 0 && is_linked)
+		r = shadow_settings(ctx, request->jdk->home, home);
 	if (r < 0)
 		return r;
 	r = jdk_open_home(home, whole, &cause);
@@ -194,8 +207,8 @@ int training_repeat(const struct image_request *request, const struct program *p
 
 	return r < 0 ? r
 		     : training_run(request, program,
-				    &(struct training_run){ &training->whole, top, NULL,
-							    &(struct strings){ 0 } },
+				    &(struct training_run){ &training->whole, top,
+							    .recording = &(struct strings){ 0 } },
 				    cause);
 }
 

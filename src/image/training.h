@@ -12,6 +12,7 @@ struct training_run {
 	const char *top;                 /* a copy of the image, in which it may write */
 	const char *class_path;          /* or NULL for the program's */
 	const struct strings *recording; /* options that come first */
+	char *const *environment;        /* or NULL for ours */
 };
 
 /* It does not log TRAINING_FAILED, which has a CAUSE. */
@@ -25,7 +26,8 @@ struct training {
 	struct jdk whole; /* a copy of the JDK, with whatever the program adds to its runtime */
 };
 
-/* Runs the program on the whole JDK, in a copy of its files. These fail as training_run() does. */
+/* Runs the program on the whole JDK, in a copy of its files. These fail as training_run() does, and
+ * this one also if the image lacks a file of the run. */
 int training_learn(const struct image_request *request, const struct program *program,
 		   const struct jdk_modules *jdk, struct training *training, struct cause *cause);
 /* Runs it there once more, in another copy. */

@@ -65,3 +65,9 @@ static inline bool release_is_known(unsigned release)
 {
 	return release >= OLDEST_RELEASE && release <= newest_release();
 }
+
+/* Whether it has AOT caches that still serve when their jars are somewhere else. */
+static inline bool release_moves_aot_caches(unsigned release)
+{
+	return release_has(release, AOT_CACHES) && !release_has(release, PINNED_CODE_SOURCES);
+}

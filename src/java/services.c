@@ -1,5 +1,6 @@
 #include "java/services.h"
 
+#include "base/text.h"
 #include "java/module-resolver.h"
 
 /* The classes through which a program finds a tool, and the service that each looks for. */
@@ -28,6 +29,11 @@ static const struct {
 /* Its one provider makes objects of java.desktop, which a program that wants them has to name. */
 #define CONTENT_HANDLERS "java/net/ContentHandlerFactory"
 
+#define SCRIPT_ENGINES "javax/script/ScriptEngineFactory"
+/* These have no script engine, or have it in a jar of its own. */
+#define INTERPRETERS \
+	"clojure/lang/Compiler groovy/lang/GroovyShell org/mozilla/javascript/NativeJavaPackage"
+
 static bool has_clause(const struct java_module *module, enum clause_kind kind, struct span name)
 {
 	FOR_EACH_CLAUSE (clause, &module->info, kind)
@@ -53,12 +59,18 @@ bool services_has_tool(const struct java_module *module, struct span class)
 	return false;
 }
 
-static bool is_tool(const struct java_module *module)
+bool services_is_tool(const struct java_module *module)
 {
 	FOR_EACH_CLAUSE (provides, &module->info, CLAUSE_PROVIDES)
 		if (services_lead_to_tools(provides->name))
 			return true;
 	return false;
+}
+
+bool services_is_interpreter(const struct class_body *class)
+{
+	return class_list_has(class, class->interfaces, span_of(SCRIPT_ENGINES)) ||
+	       text_any_of(INTERPRETERS, span_is, class->name);
 }
 
 static bool changes(const struct java_module *module, const struct java_module *user,
@@ -72,7 +84,7 @@ static bool changes(const struct java_module *module, const struct java_module *
 	FOR_EACH_CLAUSE (provides, &module->info, CLAUSE_PROVIDES) {
 		*service = provides->name;
 		if (has_clause(user, CLAUSE_USES, *service) && !span_is(*service, CONTENT_HANDLERS))
-			return !is_tool(module) &&
+			return !services_is_tool(module) &&
 			       !(module->info.resolution & RESOLUTION_INCUBATING);
 	}
 	return false;

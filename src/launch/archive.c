@@ -19,7 +19,7 @@ enum {
 
 static const char *aot_obstacle(const struct app *app)
 {
-	if (!app_jdk_has(app, AOT_CACHES) || app_jdk_has(app, PINNED_CODE_SOURCES))
+	if (!release_moves_aot_caches(app->jdk->feature))
 		return "this JDK";
 	/* Its classes are loaded before either agent could see that. */
 	if (app->ext)

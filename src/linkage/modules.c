@@ -64,10 +64,9 @@ static int add_module(struct module_search *search, const char *module, bool is_
 /* The name of one of the JDK's modules, as the image has it. */
 static const char *name_in_image(const struct jdk_modules *jdk, struct span name)
 {
-	for (size_t i = 0; i < jdk->image.modules.count; i++)
-		if (span_is(name, jdk->image.modules.items[i].name))
-			return jdk->image.modules.items[i].name;
-	return NULL;
+	const struct jimage_module *module = jimage_module_named(&jdk->image, name);
+
+	return module ? module->name : NULL;
 }
 
 static int add_tools(struct module_search *search, struct span class)
@@ -124,6 +123,20 @@ static int add_if_class_name(void *data, struct span text)
 	return add_module(search, package->module, true, "names", text, "in a string");
 }
 
+static int add_scriptable(struct module_search *search)
+{
+	const struct jdk_modules *jdk = search->libraries->jdk;
+	_cleanup_module_set_ struct module_set roots = { 0 };
+	int r = resolve_default_roots(&jdk->finder.found, &roots);
+
+	for (size_t i = 0; r >= 0 && i < roots.count; i++)
+		if (!services_is_tool(roots.items[i]))
+			r = add_module(search, name_in_image(jdk, roots.items[i]->info.name), true,
+				       "runs scripts, which may use", roots.items[i]->info.name,
+				       "");
+	return r;
+}
+
 static int add_class(struct module_search *search, struct parsed_class *class)
 {
 	struct cause cause;
@@ -134,9 +147,10 @@ static int add_class(struct module_search *search, struct parsed_class *class)
 	search->source = class->source;
 	search->class = class->body.name;
 	r = class_data_refs(&class->data, NAME_GENERIC, add_named, search, &cause);
-	return r < 0 || !search->services
-		       ? r
-		       : class_data_texts(&class->data, add_if_class_name, search);
+	if (r < 0 || !search->services)
+		return r;
+	r = class_data_texts(&class->data, add_if_class_name, search);
+	return r >= 0 && services_is_interpreter(&class->body) ? add_scriptable(search) : r;
 }
 
 static int add_requires(struct module_search *search, const struct code_source *source)

@@ -23,7 +23,8 @@ struct module_needs {
 
 /*
  * Of all the classes of JARS and of their Class-Path, and of the path's classes that those lead to.
- * The jars under a directory count too. With SERVICES, so do tools, and classes that strings name.
+ * The jars under a directory count too. With SERVICES, so do tools, classes that strings name, and
+ * what an interpreter's scripts could use.
  */
 int modules_find(const struct loader *loader, const struct strings *jars, bool services,
 		 struct module_needs *out);

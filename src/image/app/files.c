@@ -4,11 +4,9 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "format/jmod.h"
-#include "format/keystore.h"
+#include "image/app/secrets.h"
 #include "image/launcher/settings.h"
 
-#define VERSION_CONTROL ".bzr .fslckout .git .hg .jj .pijul .svn CVS _darcs"
-#define CREDENTIALS ".aws .docker .env .git-credentials .gnupg .kube .netrc .npmrc .pgpass .ssh"
 #define NOT_PUBLIC "is not readable by everyone"
 
 enum {
@@ -160,21 +158,6 @@ int app_files_choose(struct app_files *files, const char *wanted, const char *na
 	return r;
 }
 
-/* Why what is at PATH must not ship unasked, whatever its mode; or NULL. */
-static const char *find_secret(const char *path, const struct stat *status)
-{
-	_cleanup_mapping_ struct mapping file = { 0 };
-
-	if (text_any_of(VERSION_CONTROL, span_is, span_of(path_name(path))))
-		return "is the data of version control";
-	if (text_any_of(CREDENTIALS, span_is, span_of(path_name(path))))
-		return "is a usual place for credentials";
-	return S_ISREG(status->st_mode) && mapping_open(path, &file) >= 0 &&
-			       keystore_has_key(file.bytes)
-		       ? "holds a private key"
-		       : NULL;
-}
-
 /* Whether others can read REAL if they can reach ORIGIN, which may be NULL. It leaves REAL as it
  * was. */
 static bool is_public(char *real, const struct stat *status, const char *origin)
@@ -206,8 +189,7 @@ int app_files_judge(struct app_files *files, const char *path, bool public)
 
 	if (!real || stat(real, &status) < 0)
 		return log_errno(files->ctx, last_error(), path);
-	objection =
-		public && !is_public(real, &status, NULL) ? NOT_PUBLIC : find_secret(path, &status);
+	objection = public && !is_public(real, &status, NULL) ? NOT_PUBLIC : secret_find(path);
 	if (objection && !app_files_is_named(files, real))
 		refuse(files, path, objection);
 	return 0;
@@ -258,7 +240,7 @@ static int copy_one(const char *real, const char *to, mode_t mode, struct string
 static bool admit(struct app_files *files, const char *path, char *real, const struct stat *status,
 		  struct descent *descent)
 {
-	const char *secret = descent->may_be_anything ? NULL : find_secret(path, status);
+	const char *secret = descent->may_be_anything ? NULL : secret_find(path);
 	bool is_private = !descent->may_be_anything && !descent->may_be_private &&
 			  !is_public(real, status, descent->origin);
 

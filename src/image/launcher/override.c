@@ -2,8 +2,6 @@
  * java ranks its command line above the variables, which are all that an operator can set. So the
  * launcher leaves out an option of the build if a variable has one for the same setting.
  */
-#include <fnmatch.h>
-
 #include "base/size.h"
 #include "base/text.h"
 #include "image/launcher/launch.h"
@@ -35,14 +33,9 @@ static const char *const settings[] = {
 /* Every one of these counts, however many there are. */
 #define ADDITIVE "-XX:CompileCommand=* -XX:On*Error=* -XX:StartFlightRecording*"
 
-static bool matches(struct span option, const char *pattern)
-{
-	return fnmatch(pattern, (const char *)option.data, 0) == 0;
-}
-
 static bool is_any(const char *patterns, const char *option)
 {
-	return text_any_of(patterns, matches, span_of(option));
+	return text_any_of(patterns, text_matches, span_of(option));
 }
 
 /* The name of a property or of a flag, or of the classes whose assertions OPTION sets; or nothing.

@@ -106,16 +106,6 @@ static unsigned strip_flags(const struct resource_file *file)
 	       (release_has(release, STRIPS_PARAMETERS) ? STRIP_PARAMETERS : 0U);
 }
 
-static bool is_of_jdk(const struct resource_file *file, const struct java_module *module)
-{
-	const struct jimage *image = &file->jdk->install->image;
-
-	for (size_t i = 0; i < image->modules.count; i++)
-		if (span_is(module->info.name, image->modules.items[i].name))
-			return true;
-	return false;
-}
-
 static int strip(const struct resource_file *file, struct packer *packer,
 		 const struct java_module *module, struct span name, struct span *content)
 {
@@ -124,7 +114,8 @@ static int strip(const struct resource_file *file, struct packer *packer,
 
 	if (!file->options->strip_classes || !span_ends_with(name, ".class") ||
 	    span_ends_with(name, MODULE_INFO) ||
-	    (file->options->for_image && !is_of_jdk(file, module)))
+	    (file->options->for_image &&
+	     !jimage_module_named(&file->jdk->install->image, module->info.name)))
 		return 0;
 	buffer_truncate(&packer->stripped, 0);
 	r = class_strip(*content, strip_flags(file), &packer->stripped, &cause);

@@ -34,6 +34,15 @@ public class Show {
 				System.out.println(Files.readString(Path.of(System.getProperty(rest).replaceFirst("^file:", ""))).trim());
 			} else if (word.startsWith("create:")) {
 				Files.createFile(Path.of(Show.class.getProtectionDomain().getCodeSource().getLocation().toURI()).resolveSibling(rest));
+			} else if (word.startsWith("beside:")) {
+				Path jar = Path.of(Show.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+
+				System.out.println(jar.resolveSibling(rest).toFile().exists());
+			} else if (word.startsWith("follow:")) {
+				for (String name : Files.readAllLines(Path.of(rest)))
+					System.out.println(Files.readString(Path.of(name)).trim());
+			} else if (word.startsWith("url:")) {
+				System.out.println(Show.class.getResource(rest));
 			} else if (word.startsWith("home:")) {
 				Files.createFile(Path.of(System.getProperty("java.home"), rest));
 			} else if (word.startsWith("input:")) {

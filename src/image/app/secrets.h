@@ -1,0 +1,5 @@
+/* What must not ship unasked, whatever its mode. */
+#pragma once
+
+/* Says what is wrong with the file or the directory at PATH, or gives NULL. */
+const char *secret_find(const char *path);

@@ -1,0 +1,13 @@
+/*
+ * What a training run tells of its files. For each call it appends a record to the file that
+ * TRACE_VARIABLE names: one of the marks below, an absolute path, and a zero byte.
+ */
+#pragma once
+
+#define TRACE_LIBRARY "libjvmdb-trace.so"
+#define TRACE_VARIABLE "JVMDB_TRACE"
+
+enum trace_mark {
+	TRACE_READ = 'r',    /* it was opened only for reading */
+	TRACE_MISSING = 'm', /* it was looked for, and is not there */
+};
