@@ -87,6 +87,8 @@ check_beside() {
 	mkdir q/{lib/plugins,etc} && touch q/{lib/plugins/{a,b},lib/made,etc/c}
 	options=(--train --no-services --no-archive --name app)
 	each_jdk check_beside
+	refuses "plugins=app/plugins" "${options[@]}" -- -cp q/etc:q/lib/app.jar app.Show beside:plugins
+	refuses "plugins=app/plugins" "${options[@]}" -- -p q/lib/app.jar -m app/app.Show beside:plugins
 	expect 0 jvmdb image "${options[@]}" --add q/etc=etc --exclude q/lib/plugins -o image -- \
 		-jar q/lib/app.jar beside:{plugins/a,../etc/c,made} create:made
 	assert_equal "$(image/bin/app beside:{plugins/a,../etc/c,made} | xargs)" 'false true false'

@@ -101,6 +101,19 @@ void app_files_close(struct app_files *files)
 	table_destroy(&files->taken, free);
 }
 
+int app_files_anchor(struct app_files *files, const char *paths)
+{
+	for (struct span rest = span_of(paths); !files->anchor && rest.size > 0;) {
+		_cleanup_free_ char *path = span_dup(span_split(&rest, ':'));
+		_cleanup_free_ char *real = path ? realpath(path, NULL) : NULL;
+
+		if (real ? !is_directory(real) && !(files->anchor = path_directory(real))
+			 : errno == ENOMEM)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 bool app_files_is_excluded(const struct app_files *files, const char *real)
 {
 	return strings_contain(&files->excluded, real);

@@ -38,6 +38,10 @@ int app_files_open(struct app_files *files, const struct context *ctx,
 		   const struct image_request *request, const char *scratch, const char *top);
 void app_files_close(struct app_files *files);
 
+/* Takes the directory of the first jar among PATHS, with colons between, unless there is an anchor.
+ */
+int app_files_anchor(struct app_files *files, const char *paths);
+
 /* REAL has no links, here and below. */
 bool app_files_is_excluded(const struct app_files *files, const char *real);
 bool app_files_is_named(const struct app_files *files, const char *real);

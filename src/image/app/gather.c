@@ -30,18 +30,6 @@ static int add_entry(struct program *program, const char *path, enum jar_role ro
 	return strings_contain(list, place) ? 0 : strings_add(list, place);
 }
 
-/* What the first entry of a class path has beside it keeps its way from there. */
-static int set_anchor(struct app_files *files, const char *class_path)
-{
-	_cleanup_free_ char *first = strndup(class_path, strcspn(class_path, ":"));
-	_cleanup_free_ char *real = first ? realpath(first, NULL) : NULL;
-
-	if (!real || is_directory(real))
-		return !real && errno == ENOMEM ? -ENOMEM : 0;
-	files->anchor = path_directory(real);
-	return files->anchor ? 0 : -ENOMEM;
-}
-
 static int add_main_jar(struct program *program, const struct java_command *command,
 			const char *scratch)
 {
@@ -87,7 +75,7 @@ static int add_class_path(struct program *program, const struct java_command *co
 	int r = java_command_class_path(command, &text);
 
 	if (r >= 0)
-		r = set_anchor(&program->files, text);
+		r = app_files_anchor(&program->files, text);
 	if (r < 0 || command->kind == MAIN_JAR)
 		return r < 0 ? r : add_main_jar(program, command, scratch);
 	/* java would take the current directory, which is seldom what an image is to hold. */

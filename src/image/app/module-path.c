@@ -99,7 +99,8 @@ static int add_copied(struct program *program, const struct java_module *module,
 
 	if (r < 0)
 		return r == -ENOENT ? log_cause(program->files.ctx, r, module->path, &cause) : r;
-	if (is_main && strings_add(&program->own, place) < 0)
+	if (is_main && (strings_add(&program->own, place) < 0 ||
+			app_files_anchor(&program->files, module->path) < 0))
 		return -ENOMEM;
 	return strings_add(&program->module_path, place);
 }

@@ -1,8 +1,5 @@
 #include "image/trace/lacks.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
@@ -19,8 +16,6 @@
 	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/*"
 #define ARGUMENT_SEPARATORS ",:=@"
 #define ENDS_OF_PATH " \t\r\n\"'<>,;:)]}"
-
-#define HAS_NO_PLACE "%s: the program uses it, and no image has that path"
 
 enum {
 	MAX_REPORTED = 20,
@@ -50,24 +45,24 @@ static bool is_within_any(const char *real, const struct strings *paths)
 	return false;
 }
 
-/* It says one thing about each SUBJECT. */
-_printf_(3, 4) static int report(struct search *search, const char *subject, const char *format,
-				 ...)
+/* It says one thing about each SUBJECT, and frees MESSAGE. */
+static int report(struct search *search, const char *subject, char *message)
 {
-	_cleanup_free_ char *text = NULL;
-	va_list arguments;
-	int r;
+	_cleanup_free_ char *text = message;
 
 	if (table_get(&search->reported, span_of(subject)) ||
 	    search->reported.count >= MAX_REPORTED)
 		return 0;
-	va_start(arguments, format);
-	r = vasprintf(&text, format, arguments);
-	va_end(arguments);
-	if (r < 0 || !table_intern(&search->reported, span_of(subject), 0))
+	if (!text || !table_intern(&search->reported, span_of(subject), 0))
 		return -ENOMEM;
 	log_message(search->program->files.ctx, LEVEL_ERROR, "%s", text);
 	return 0;
+}
+
+static int report_placeless(struct search *search, const char *path)
+{
+	return report(search, path,
+		      text_format("%s: the program uses it, and no image has that path", path));
 }
 
 /*
@@ -85,7 +80,9 @@ static int follow(struct search *search, const char *top, const char *home, cons
 
 	if (!inside || !real)
 		return !inside || errno == ENOMEM ? -ENOMEM : 0;
-	if (file_exists(inside) || is_within_any(real, &search->program->files.excluded))
+	/* What a Class-Path names in vain is missed by the JVM, and not by the program. */
+	if (file_exists(inside) || is_within_any(real, &search->program->files.excluded) ||
+	    strings_contain(&search->program->jars.absent, inside + strlen(top) + 1))
 		return 0;
 	/* Both are cut back to the first part that the tree lacks. */
 	while (path_locate(inside, &lacking) < 0 && strlen(inside) > strlen(top)) {
@@ -93,12 +90,11 @@ static int follow(struct search *search, const char *top, const char *home, cons
 		*strrchr(outside, '/') = '\0';
 	}
 	place = lacking ? path_within(lacking, top) : NULL;
-	if (place && strings_contain(&search->program->jars.absent, place + 1))
-		return 0;
 	if (!place || path_locate(outside, &source) < 0)
-		return report(search, real, HAS_NO_PLACE, real);
-	return report(search, source, "%s: the program uses it; pass --add %s=%s", real, source,
-		      place + 1);
+		return report_placeless(search, real);
+	return report(
+		search, source,
+		text_format("%s: the program uses it; pass --add %s=%s", real, source, place + 1));
 }
 
 /* A runtime in the copy looks for files of its own there. */
@@ -144,7 +140,7 @@ static int judge_read(struct search *search, struct timespec start, const char *
 	if ((!way || is_at_root) && text_any_of(OF_EVERY_SYSTEM, text_matches, span_of(path)))
 		return 0;
 	return way ? follow(search, files->top, files->here, way + 1)
-		   : report(search, path, HAS_NO_PLACE, path);
+		   : report_placeless(search, path);
 }
 
 /* Calls VISIT for each of WORDS, and for each of its ends and parts that may be a path. */
@@ -184,8 +180,9 @@ static int judge_absolute(struct search *search, const char *holder, const char 
 		return 0;
 	return report(
 		search, holder,
-		"%s: names %s, and no image has that path; write it from the working directory",
-		holder, path);
+		text_format(
+			"%s: names %s, and no image has that path; write it from the working directory",
+			holder, path));
 }
 
 /* A mere word may only happen to be the name of a file. */

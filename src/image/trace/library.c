@@ -8,10 +8,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 static const char *trace;
@@ -26,16 +26,18 @@ __attribute__((constructor)) static void start(void)
 /* It holds no descriptor, which the program might close or count. */
 static void append(char mark, const char *path)
 {
-	char directory[PATH_MAX] = "";
-	int fd = *path == '/' || getcwd(directory, sizeof(directory))
-			 ? openat(AT_FDCWD, trace, O_WRONLY | O_APPEND | O_CLOEXEC)
-			 : -1;
-	const struct iovec parts[] = { { &mark, 1 },
-				       { directory, strlen(directory) },
-				       { (char[]){ '/' }, strlen(directory) > 1 },
-				       { memchr(path, *path, 1), strlen(path) + 1 } };
+	char record[2 * PATH_MAX + 2] = { mark };
+	char *end = record + 1;
+	int fd;
 
-	if (fd >= 0 && (writev(fd, parts, sizeof(parts) / sizeof(*parts)) < 0 || close(fd) < 0))
+	if (strlen(path) >= PATH_MAX || (*path != '/' && !getcwd(end, PATH_MAX)))
+		return;
+	end += strlen(end);
+	if (end > record + 2)
+		*end++ = '/';
+	end = mempcpy(end, path, strlen(path) + 1);
+	fd = openat(AT_FDCWD, trace, O_WRONLY | O_APPEND | O_CLOEXEC);
+	if (fd >= 0 && (write(fd, record, (size_t)(end - record)) < 0 || close(fd) < 0))
 		abort();
 }
 
@@ -48,26 +50,52 @@ static void note(const char *path, bool has_failed, bool reads)
 	errno = error;
 }
 
+static void *find_next(void *_Atomic *known, const char *name)
+{
+	if (!*known)
+		*known = dlsym(RTLD_NEXT, name);
+	return *known;
+}
+
+static mode_t take_mode(int flags, va_list *rest)
+{
+	return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(*rest, mode_t) : 0;
+}
+
+/* Declares `real`, whose `call` is the C library's function NAME. */
+#define REAL(name)                               \
+	static void *_Atomic known;              \
+	const union {                            \
+		void *address;                   \
+		__typeof__(traced_##name) *call; \
+	} real = { find_next(&known, #name) }
+
 /* The function NAME does what the C library's does, and then notes its argument `path`. */
-#define TRACED(type, name, parameters, arguments, has_failed, reads)         \
-	type traced_##name parameters __asm__(#name);                        \
-	type traced_##name parameters                                        \
-	{                                                                    \
-		static void *_Atomic next;                                   \
-		union {                                                      \
-			void *address;                                       \
-			__typeof__(traced_##name) *call;                     \
-		} real = { next ? next : (next = dlsym(RTLD_NEXT, #name)) }; \
-		type result = real.call arguments;                           \
-                                                                             \
-		note(path, has_failed, reads);                               \
-		return result;                                               \
+#define TRACED(type, name, parameters, arguments, has_failed, reads) \
+	type traced_##name parameters __asm__(#name);                \
+	type traced_##name parameters                                \
+	{                                                            \
+		REAL(name);                                          \
+		type result = real.call arguments;                   \
+                                                                     \
+		note(path, has_failed, reads);                       \
+		return result;                                       \
 	}
 
-/* The mode of open() is passed on whether or not the caller has given one. */
-#define OPEN(name)                                                                         \
-	TRACED(int, name, (const char *path, int flags, mode_t mode), (path, flags, mode), \
-	       result < 0, (flags & O_ACCMODE) == O_RDONLY)
+#define OPEN(name)                                                          \
+	int traced_##name(const char *path, int flags, ...) __asm__(#name); \
+	int traced_##name(const char *path, int flags, ...)                 \
+	{                                                                   \
+		REAL(name);                                                 \
+		va_list rest;                                               \
+		int fd;                                                     \
+                                                                            \
+		va_start(rest, flags);                                      \
+		fd = real.call(path, flags, take_mode(flags, &rest));       \
+		va_end(rest);                                               \
+		note(path, fd < 0, (flags & O_ACCMODE) == O_RDONLY);        \
+		return fd;                                                  \
+	}
 #define FOPEN(name)                                                                       \
 	TRACED(void *, name, (const char *path, const char *mode), (path, mode), !result, \
 	       *mode == 'r')
