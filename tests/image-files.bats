@@ -64,7 +64,8 @@ d.tar.gz: is an archive that cannot be searched for keys"
 	jar_of app.jar Show 'Main-Class: app.Show'
 	mkdir etc data test && echo one >etc/a.xml && echo two >b.conf && echo three >data/c && echo four >mounted.conf
 	refuses "-Ddata: $here/data is a directory on this machine" -- "-Ddata=$here/data" -jar app.jar
-	refuses "--exclude test to keep the option" -- -Dprofiles=dev,test -jar app.jar
+	refuses "--exclude test to keep the option" -- -Dprofiles=dev,test -Dd=data/ -jar app.jar
+	assert_contains "$stderr" "-Dd: data/ is a directory"
 	refuses "-Xlog:gc:file: $here/data is a directory" --oci oci -- "-Xlog:gc:file=$here/data/new/gc.log" -jar app.jar
 	echo five >'a b' && touch old.log
 	chmod 600 mounted.conf
@@ -97,7 +98,7 @@ d.tar.gz: is an archive that cannot be searched for keys"
 	assert_equal "$output" $'settings null C\nword'
 	assert_equal "$stderr" "app: no archive: the command has -javaagent"
 	assert_contains "$(shared_classes moved/bin/app)" java.lang.Object
-	refuses "the new image does not start" --no-services -- -javaagent:moved/app/agent.jar -cp app.jar app.Missing
+	refuses "the new image does not start" --no-services -- -javaagent:moved/app/tools/agent.jar -cp app.jar app.Missing
 }
 
 @test "the JDK's trust comes whole, and a key among it stops the build" {

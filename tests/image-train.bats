@@ -64,7 +64,7 @@ check_modules() {
 @test "a second run that fails stops the build only if the image is the cause" {
 	need_aot_jdk
 	jar_of app.jar Show
-	mkdir conf && touch conf/settings
+	mkdir conf last && touch conf/settings last/more
 	options=(--jdk "$jdk" --train --no-services --name app)
 	refuses "runs on the whole JDK, and not on the image's" "${options[@]}" --exclude-modules java.sql -- \
 		-cp conf:app.jar app.Show load:java.sql.Date
@@ -72,49 +72,9 @@ check_modules() {
 	assert_equal "$(archive_kind image)" static
 	expect 0 jvmdb image "${options[@]}" -o warns -- --add-opens java.base/none=ALL-UNNAMED -cp app.jar app.Show
 	assert_contains "$(warns/bin/app 2>&1)" "WARNING: package none"
-	expect 0 jvmdb image "${options[@]}" -o other -- -cp conf:app.jar app.Show
-	assert_equal "$(archive_kind other) $(other/bin/app resource:settings word | xargs)" 'aot word'
+	expect 0 jvmdb image "${options[@]}" -o other -- -Xshare:auto -cp conf:app.jar:last app.Show resource:more
+	assert_equal "$(archive_kind other) $(other/bin/app resource:{settings,more} word | xargs)" 'aot word'
 	assert_contains "$(shared_classes other/bin/app)" app.Show
-}
-
-check_beside() {
-	refuses "--add $here/q/lib/plugins=app/plugins" --jdk "$jdk" "${options[@]}" -- -jar q/lib/app.jar beside:{plugins/a,plugins/b,../etc/c,none}
-	assert_equal "$(sed -n 's/^jvmdb: .*pass --add .*=//p' <<<"$stderr" | xargs)" 'app/plugins etc'
-}
-
-@test "a file that training misses beside the jar stops the build, if the original has it" {
-	jar_of q/lib/app.jar Show 'Main-Class: app.Show'
-	mkdir q/{lib/plugins,etc} && touch q/{lib/plugins/{a,b},lib/made,etc/c}
-	options=(--train --no-services --no-archive --name app)
-	each_jdk check_beside
-	refuses "plugins=app/plugins" "${options[@]}" -- -cp q/etc:q/lib/app.jar app.Show beside:plugins
-	refuses "plugins=app/plugins" "${options[@]}" -- -p q/lib/app.jar -m app/app.Show beside:plugins
-	expect 0 jvmdb image "${options[@]}" --add q/etc=etc --exclude q/lib/plugins -o image -- \
-		-jar q/lib/app.jar beside:{plugins/a,../etc/c,made} create:made
-	assert_equal "$(image/bin/app beside:{plugins/a,../etc/c,made} | xargs)" 'false true false'
-}
-
-@test "an OCI image must have what training reads, but for the inputs that its arguments name" {
-	jar_of target/app.jar Show 'Main-Class: app.Show'
-	mkdir -p work/{conf,data} && cd work
-	echo one >conf/a && echo two >data/b && printf '%s\n' conf/a "$here/work/data/b" /etc/passwd /usr/include/errno.h >list.txt
-	options=(--train --no-services --no-archive --name app --jlink-options '')
-	command=(-- -jar ../target/app.jar follow:list.txt)
-	expect 0 jvmdb image "${options[@]}" -o ../tree "${command[@]}"
-	options+=(--oci ../oci -o ../image)
-	expect 2 jvmdb image "${options[@]}" "${command[@]}"
-	assert_equal "$(sed -n "s,$here/work/,,g; /uses it/s/^jvmdb: //p" <<<"$stderr")" \
-		"conf/a: the program uses it; pass --add conf=app/conf
-data/b: the program uses it; pass --add data=app/data
-/usr/include/errno.h: the program uses it, and no image has that path"
-	options+=(--add conf=app/conf --exclude data --exclude /usr/include)
-	expect 2 jvmdb image "${options[@]}" --cmd follow:list.txt "${command[@]}"
-	assert_contains "$stderr" "list.txt=app/list.txt"
-	echo "<key file='$here/work/conf/a'/>" >settings.xml
-	expect 2 jvmdb image "${options[@]}" --add settings.xml --cmd "$here/work/list.txt" "${command[@]}"
-	assert_contains "$stderr" "--cmd: names $here/work/list.txt,"
-	assert_contains "$stderr" "app/settings.xml: names $here/work/conf/a,"
-	expect 0 jvmdb image "${options[@]}" --add list.txt --cmd follow:list.txt "${command[@]}"
 }
 
 @test "--train-with runs a command beside a server, and fails if either does or the time is up" {

@@ -25,7 +25,8 @@ in_root() {
 	unshare --mount --pid --fork --root=root --mount-proc=/proc "$@"
 }
 
-# in_bundle BUNDLE ARG...: starts what umoci has unpacked as its config.json says, on a read-only root.
+# in_bundle BUNDLE ARG...: starts what umoci has unpacked as its config.json says, on a root that is
+# read-only unless $ROOT_MODE is rw.
 # The file $BUNDLE_PID gets the number of a process that takes it along when it is killed.
 in_bundle() (
 	local root=$1/rootfs words user
@@ -34,7 +35,7 @@ in_bundle() (
 	echo "$BASHPID" >"${BUNDLE_PID:-/dev/null}"
 	# shellcheck disable=SC2016
 	exec unshare --mount --uts --pid --fork --kill-child bash -ec '
-		mount --bind -o ro "$0" "$0" && mount -t proc proc "$0/proc" && mount -t tmpfs tmp "$0/tmp"
+		mount --bind -o "${ROOT_MODE:-ro}" "$0" "$0" && mount -t proc proc "$0/proc" && mount -t tmpfs tmp "$0/tmp"
 		mount -t tmpfs dev "$0/dev" && echo localhost >/proc/sys/kernel/hostname
 		cp -a /dev/{null,zero,random,urandom} "$0/dev"
 		user=$1 directory=$2 && shift 2

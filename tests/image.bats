@@ -76,7 +76,7 @@ check_moved() {
 	done
 	quick_image -- -cp 'lib/*:nowhere.jar' app.Show
 	assert_contains "$stderr" "nowhere.jar: No such file or directory; left out"
-	assert_equal "$(image/bin/app property:java.class.path | sed "s|$here/image/app|lib|g")" \
+	assert_equal "$(image/bin/app property:java.class.path | sed "s|$here/image/app/||g")" \
 		"$(java -cp 'lib/*' app.Show property:java.class.path)"
 }
 

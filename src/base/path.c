@@ -94,3 +94,10 @@ const char *path_within(const char *path, const char *directory)
 
 	return rest && (*rest == '/' || *rest == '\0') ? rest : NULL;
 }
+
+const char *path_below(const char *path, const char *directory)
+{
+	const char *rest = path_within(path, streq(directory, "/") ? "" : directory);
+
+	return rest && rest[0] && rest[1] ? rest + 1 : NULL;
+}

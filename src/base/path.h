@@ -13,6 +13,8 @@ char *path_directory(const char *path);
 char *path_trim(const char *path);
 /* If PATH is DIRECTORY or below it, the rest of PATH; or NULL. */
 const char *path_within(const char *path, const char *directory);
+/* The way down from DIRECTORY, which may be the root, or NULL unless PATH is below it. */
+const char *path_below(const char *path, const char *directory);
 
 /* PATH made absolute, with the links of its directory resolved but not a link in its last part. */
 int path_locate(const char *path, char **out);

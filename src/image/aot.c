@@ -44,7 +44,8 @@ static int check_command(const struct image_dump *dump, struct cause *cause)
 	if (flags.no_aot)
 		return cause_set(cause, NO_AOT_CACHE, "the command has %.*s",
 				 SPAN_ARGS(option_name(flags.no_aot)));
-	if (closure_misses_classes(&app->closure) || app->closure.split)
+	if (closure_misses_classes(&app->closure) || app->closure.split ||
+	    (app->closure.text_length == 0 && *app->class_path))
 		return cause_set(cause, NO_AOT_CACHE, "the class path has more than plain jars");
 	return 0;
 }
@@ -53,16 +54,17 @@ static int check_command(const struct image_dump *dump, struct cause *cause)
 static int choose_class_path(struct aot *aot)
 {
 	const struct app *app = &aot->dump->app;
+	const char *last = app->class_path + app->closure.text_length;
 	int r = split_packages_hide(aot->dump, &aot->front);
 
-	if (r < 0 || (!aot->front && !app->closure.respelled))
+	if (r < 0 || (!aot->front && !app->closure.respelled && !*last))
 		return r;
 	aot->class_path =
 		aot->front && app->command->kind == MAIN_JAR
 			? strdup(aot->front)
-			: text_format("%s%s%s%s", aot->front ? aot->front : "",
+			: text_format("%s%s%s%s%s", aot->front ? aot->front : "",
 				      aot->front ? ":" : "", buffer_text(&app->closure.vm_text),
-				      app->class_path + app->closure.text_length);
+				      *last ? ":" DETOUR : "", last + (*last == ':'));
 	return aot->class_path ? 0 : -ENOMEM;
 }
 

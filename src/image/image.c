@@ -16,10 +16,10 @@
 #include "image/app/gather.h"
 #include "image/archive.h"
 #include "image/inputs.h"
+#include "image/lacks/named.h"
 #include "image/layers/write.h"
 #include "image/runtime-modules.h"
 #include "image/runtime.h"
-#include "image/trace/lacks.h"
 #include "jdk/vm.h"
 
 struct image {
@@ -120,7 +120,7 @@ static int gather(struct image *image)
 	if (r >= 0)
 		r = add_libraries(&image->program);
 	if (r >= 0 && request->oci)
-		r = lacks_check_named(request, &image->program);
+		r = named_files_check(request, &image->program);
 	return r < 0 ? r
 		     : image_inputs_digest(request, &image->program, image->launcher,
 					   &image->settings.inputs);

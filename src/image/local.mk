@@ -6,7 +6,7 @@ libcore_a_SOURCES += \
 	src/image/request.h src/image/runtime.c src/image/runtime.h \
 	src/image/runtime-modules.c src/image/runtime-modules.h \
 	src/image/settings.c src/image/settings.h src/image/training.c src/image/training.h \
-	src/image/shadow.c src/image/shadow.h \
+	src/image/shadow.c src/image/shadow.h src/image/system-jni.c src/image/system-jni.h \
 	src/image/split-packages.c src/image/split-packages.h \
 	src/image/app/ext.c src/image/app/ext.h src/image/app/files.c src/image/app/files.h \
 	src/image/app/gather.c src/image/app/gather.h src/image/app/jars.c src/image/app/jars.h \
@@ -17,8 +17,9 @@ libcore_a_SOURCES += \
 	src/image/app/secrets.c src/image/app/secrets.h \
 	src/image/app/siblings.c src/image/app/siblings.h \
 	src/image/app/spring.c src/image/app/spring.h \
-	src/image/trace/lacks.c src/image/trace/lacks.h \
-	src/image/trace/trace.c src/image/trace/trace.h \
+	src/image/lacks/lacks.c src/image/lacks/lacks.h \
+	src/image/lacks/named.c src/image/lacks/named.h src/image/lacks/run.c src/image/lacks/run.h \
+	src/image/lacks/trace.c src/image/lacks/trace.h \
 	src/image/layers/oci-layout.c src/image/layers/oci-layout.h \
 	src/image/layers/write.c src/image/layers/write.h
 
@@ -47,11 +48,11 @@ jvmdb-launcher: $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES) libcore.a
 	$(AM_V_CCLD)$(LINK_BARE) -DXXH_INLINE_ALL -ffunction-sections -fdata-sections \
 		-Wl,--gc-sections -o $@ $$(for file in $(LAUNCHER_CODE); do echo '$(srcdir)'/$$file; done)
 
-TRACE_FILES = src/image/trace/library.c src/image/trace/records.h
+TRACE_FILES = src/image/lacks/library.c src/image/lacks/records.h
 tracedir = $(pkglibexecdir)
 trace_DATA = libjvmdb-trace.so
 libjvmdb-trace.so: $(TRACE_FILES) config.h
-	$(AM_V_CCLD)$(LINK_LOADED) -Wl,-soname,$@ -o $@ $(srcdir)/src/image/trace/library.c
+	$(AM_V_CCLD)$(LINK_LOADED) -Wl,-soname,$@ -o $@ $(srcdir)/src/image/lacks/library.c
 
 CLEANFILES += jvmdb-launcher libjvmdb-trace.so
 EXTRA_DIST += $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES) $(TRACE_FILES)
@@ -60,5 +61,6 @@ dist_bin_SCRIPTS = share/containers/prepare-image
 dist_man_MANS += docs/man/jvmdb-image.1 docs/man/prepare-image.1
 EXTRA_DIST += \
 	tests/image.bats tests/image-differential.bats tests/image-files.bats \
+	tests/image-lacks.bats \
 	tests/image-launcher.bats tests/image-oci.bats tests/image-real.bats tests/image-train.bats \
 	tests/image.bash tests/image-small.bash tests/upstream.bash tests/programs/image

@@ -7,6 +7,7 @@
 #include "format/elf.h"
 #include "format/jimage.h"
 #include "image/launcher/settings.h"
+#include "image/system-jni.h"
 #include "java/nested.h"
 
 /* What the JDK and the C library open by name, and so list in no header. */
@@ -37,6 +38,8 @@ struct survey {
 	struct strings wanted; /* and of those that count only if this machine has them */
 	struct elf_platform platform;
 	size_t embedded;
+	struct system_jni jni;
+	struct strings jni_paths; /* of those that the jars need */
 };
 
 static void survey_release(struct survey *survey)
@@ -44,6 +47,8 @@ static void survey_release(struct survey *survey)
 	strings_release(&survey->own);
 	strings_release(&survey->needed);
 	strings_release(&survey->wanted);
+	system_jni_close(&survey->jni);
+	strings_release(&survey->jni_paths);
 }
 
 /* An application may bring libraries for every machine. */
@@ -63,6 +68,7 @@ static int survey_zip(void *data, const char *path, const struct zip *zip, const
 		      struct cause *cause)
 {
 	struct survey *survey = data;
+	size_t before = survey->embedded;
 	int r = 0;
 
 	(void)path;
@@ -80,7 +86,9 @@ static int survey_zip(void *data, const char *path, const struct zip *zip, const
 			r = process_descriptor_path(library.fd, &name);
 		r = r >= 0 ? add_needs(survey, name, &survey->wanted) : r == -ENOMEM ? r : 0;
 	}
-	return r;
+	return r < 0 || survey->embedded > before
+		       ? r
+		       : system_jni_find(&survey->jni, zip, &survey->jni_paths);
 }
 
 static int pass_over(void *data, const char *path, const struct cause *cause)
@@ -181,6 +189,23 @@ static int compare_libraries(const void *a, const void *b)
 		      ((const struct system_library *)b)->name);
 }
 
+/* One that has come along is not the system's to give. */
+static int list_jni(struct survey *survey, struct image_report *report)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < survey->jni_paths.count; i++) {
+		const char *path = survey->jni_paths.items[i];
+
+		if (strings_contain(&survey->own, path_name(path)))
+			continue;
+		r = add_library(report, span_of(path_name(path)), span_of(path));
+		if (r >= 0)
+			r = add_needs(survey, path, &survey->needed);
+	}
+	return r;
+}
+
 static int list_libraries(struct survey *survey, struct image_report *report)
 {
 	char *loader = survey->platform.interpreter;
@@ -232,8 +257,11 @@ int image_report_make(const struct context *ctx, const char *top, struct image_r
 		r = tree_list(top, &places);
 	if (r < 0)
 		return log_errno(ctx, r, top);
+	r = system_jni_open(&survey.jni);
 	for (size_t i = 0; r >= 0 && i < places.count; i++)
 		r = survey_file(&survey, places.items[i], report);
+	if (r >= 0)
+		r = list_jni(&survey, report);
 	if (r >= 0)
 		r = list_libraries(&survey, report);
 	return r < 0 ? r : list_modules(ctx, top, &report->modules);

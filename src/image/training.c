@@ -8,9 +8,9 @@
 #include "base/text.h"
 #include "cds/dump/recording.h"
 #include "format/classlist.h"
+#include "image/lacks/run.h"
 #include "image/runtime.h"
 #include "image/shadow.h"
-#include "image/trace/lacks.h"
 
 /* A pipe whose writer has gone becomes a file, which each run can read from the start. */
 static int keep_input(void)
@@ -87,6 +87,29 @@ static int run_words(const struct training_request *request, struct process java
 	return r < 0 ? r : judge_status(request, r, cause);
 }
 
+static int run_traced(const struct image_request *request, const struct program *program,
+		      const struct training_run *run, char *const *argv, struct cause *cause)
+{
+	const struct context *ctx = program->files.ctx;
+	_cleanup_trace_ struct trace trace = TRACE_CLOSED;
+	int r = trace_open(ctx, &trace);
+	int outcome;
+
+	if (r < 0)
+		return r;
+	outcome =
+		run_words(&request->training,
+			  (struct process){ argv, .environment = trace.environment.items }, cause);
+	if (outcome < 0 && outcome != TRAINING_FAILED)
+		return log_errno(ctx, outcome, argv[0]);
+	r = trace_read(ctx, &trace);
+	/* A lack may be why the run has failed. */
+	if (r >= 0 && run->is_judged)
+		r = run_files_check(request, program, &trace, run->top);
+	run_files_mark(program, &trace);
+	return outcome < 0 ? outcome : r;
+}
+
 int training_run(const struct image_request *request, const struct program *program,
 		 const struct training_run *run, struct cause *cause)
 {
@@ -105,11 +128,10 @@ int training_run(const struct image_request *request, const struct program *prog
 	    strings_add_all(&argv, &request->command->arguments) < 0)
 		return -ENOMEM;
 	start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-	r = run_words(&request->training,
-		      (struct process){ argv.items, .environment = run->environment }, cause);
+	r = run_traced(request, program, run, argv.items, cause);
 	if (start >= 0)
 		lseek(STDIN_FILENO, start, SEEK_SET);
-	return r < 0 && r != TRAINING_FAILED ? log_errno(program->files.ctx, r, argv.items[0]) : r;
+	return r;
 }
 
 static int add_modules(const struct jdk_modules *jdk, const struct strings *lines,
@@ -132,23 +154,16 @@ static int record(const struct image_request *request, const struct program *pro
 	_cleanup_recording_ struct recording recording = { text_format("%s.list", run.top),
 							   text_format("%s.log", run.top) };
 	_cleanup_strings_ struct strings options = { 0 };
-	_cleanup_trace_ struct trace trace = TRACE_CLOSED;
 	const struct app app = { .jdk = run.jdk };
-	int r = trace_open(program->files.ctx, &trace);
-	int outcome;
+	int r;
 
-	if (r < 0)
-		return r;
 	if (!recording.list || !recording.log || recording_options(&recording, &app, &options) < 0)
 		return -ENOMEM;
 	run.recording = &options;
-	run.environment = trace.environment.items;
-	outcome = training_run(request, program, &run, cause);
-	/* A lack may be why the run has failed. */
-	if (outcome >= 0 || outcome == TRAINING_FAILED)
-		r = lacks_check_run(request, program, &trace, run.top);
-	if (outcome < 0 || r < 0)
-		return outcome < 0 ? outcome : r;
+	run.is_judged = true;
+	r = training_run(request, program, &run, cause);
+	if (r < 0)
+		return r;
 	r = recording_read(&recording, &app, recorded);
 	return r < 0 ? log_errno(program->files.ctx, r, "the training run's class list") : 0;
 }

@@ -12,7 +12,7 @@ struct training_run {
 	const char *top;                 /* a copy of the image, in which it may write */
 	const char *class_path;          /* or NULL for the program's */
 	const struct strings *recording; /* options that come first */
-	char *const *environment;        /* or NULL for ours */
+	bool is_judged;                  /* it fails if the image lacks a file that it uses */
 };
 
 /* It does not log TRAINING_FAILED, which has a CAUSE. */

@@ -10,8 +10,6 @@
 #define NOT_A_JAR "is not a jar"
 #define ODD_NAME "has a name that an archive cannot keep"
 #define GUARD_LEFT_OUT "cannot be archived, and a signed or sealed jar is left out with it"
-/* HotSpot passes over a path that cannot be opened, and Java takes the dots out of it first. */
-#define DETOUR "/proc/jvmdb/../.."
 
 struct closure_walk {
 	struct closure *closure;

@@ -3,6 +3,9 @@
 
 #include "java/jar-facts.h"
 
+/* HotSpot passes over a path that cannot be opened, and Java takes the dots out of it first. */
+#define DETOUR "/proc/jvmdb/../.."
+
 enum {
 	CLOSURE_MAX_JARS = 4096
 };

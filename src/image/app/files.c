@@ -7,6 +7,11 @@
 #include "image/app/secrets.h"
 #include "image/launcher/settings.h"
 
+/* A program whose jar is in one of these finds its other files from the directory above. */
+#define JAR_DIRECTORIES "bin boot lib"
+#define SYSTEM_JAR_DIRECTORIES "/bin /boot /lib /usr/bin /usr/lib /usr/local/bin /usr/local/lib"
+/* A container has others mounted there. */
+#define MOUNTED "/dev/* /proc/* /run/* /sys/* /tmp/*"
 #define NOT_PUBLIC "is not readable by everyone"
 
 enum {
@@ -43,8 +48,29 @@ static int add(struct app_files *files, const char *path, size_t length, bool is
 	return addition->real ? 0 : log_errno(files->ctx, last_error(), addition->path);
 }
 
+bool app_files_may_link(const char *path)
+{
+	return jmod_name_valid(span_of(path + 1)) &&
+	       !text_any_of(MOUNTED, text_matches, span_of(path));
+}
+
+static int take_link(const struct app_files *files, struct addition *addition, const char *place,
+		     bool has_root)
+{
+	addition->link =
+		text_format("%s%s", place, ends_with(place, "/") ? path_name(addition->real) : "");
+	if (!addition->link)
+		return -ENOMEM;
+	return has_root && app_files_may_link(addition->link)
+		       ? 0
+		       : log_error(
+				 files->ctx, -EINVAL,
+				 "--add %s=%s: an absolute place takes --oci, has no . or .., and is not where a container has mounts",
+				 addition->path, place);
+}
+
 /* TEXT is PATH=PLACE, unless all of it is the name of a file. */
-static int parse_addition(struct app_files *files, const char *text)
+static int parse_addition(struct app_files *files, const char *text, bool has_root)
 {
 	const char *sign = file_exists(text) ? NULL : strrchr(text, '=');
 	int r = add(files, text, sign ? (size_t)(sign - text) : strlen(text), true);
@@ -54,6 +80,8 @@ static int parse_addition(struct app_files *files, const char *text)
 	if (r < 0 || !sign)
 		return r;
 	addition = &files->additions.items[files->additions.count - 1];
+	if (sign[1] == '/')
+		return take_link(files, addition, sign + 1, has_root);
 	place = addition->place = text_format(
 		"%s%s", sign + 1, ends_with(sign, "/") ? path_name(addition->real) : "");
 	if (!place)
@@ -73,7 +101,7 @@ int app_files_open(struct app_files *files, const struct context *ctx,
 	const char *const own[] = { scratch, request->output, request->tar, request->oci };
 	int r = 0;
 
-	*files = (struct app_files){ ctx, top, .here = getcwd(NULL, 0) };
+	*files = (struct app_files){ ctx, top, scratch, .here = getcwd(NULL, 0) };
 	if (!files->here)
 		return log_errno(ctx, last_error(), "the working directory");
 	for (size_t i = 0; r >= 0 && i < ARRAY_SIZE(own); i++)
@@ -81,7 +109,7 @@ int app_files_open(struct app_files *files, const struct context *ctx,
 	for (size_t i = 0; r >= 0 && i < request->excluded->count; i++)
 		r = exclude(files, request->excluded->items[i]);
 	for (size_t i = 0; r >= 0 && i < request->added->count; i++)
-		r = parse_addition(files, request->added->items[i]);
+		r = parse_addition(files, request->added->items[i], request->oci);
 	return r;
 }
 
@@ -91,27 +119,71 @@ void app_files_close(struct app_files *files)
 		free(files->additions.items[i].path);
 		free(files->additions.items[i].real);
 		free(files->additions.items[i].place);
+		free(files->additions.items[i].link);
 	}
 	free(files->additions.items);
 	free(files->here);
+	free(files->first_jar);
 	free(files->anchor);
+	free(files->home);
 	strings_release(&files->excluded);
 	strings_release(&files->added);
 	table_destroy(&files->by_source, free);
 	table_destroy(&files->taken, free);
 }
 
+static int set_first_jar(struct app_files *files, char *real)
+{
+	files->first_jar = real;
+	files->anchor = path_directory(real);
+	if (!files->anchor)
+		return -ENOMEM;
+	files->home = text_any_of(JAR_DIRECTORIES, span_is, span_of(path_name(files->anchor))) &&
+				      !text_any_of(SYSTEM_JAR_DIRECTORIES, span_is,
+						   span_of(files->anchor))
+			      ? path_directory(files->anchor)
+			      : strdup(files->anchor);
+	return files->home ? 0 : -ENOMEM;
+}
+
 int app_files_anchor(struct app_files *files, const char *paths)
 {
-	for (struct span rest = span_of(paths); !files->anchor && rest.size > 0;) {
+	for (struct span rest = span_of(paths); !files->first_jar && rest.size > 0;) {
 		_cleanup_free_ char *path = span_dup(span_split(&rest, ':'));
 		_cleanup_free_ char *real = path ? realpath(path, NULL) : NULL;
 
-		if (real ? !is_directory(real) && !(files->anchor = path_directory(real))
-			 : errno == ENOMEM)
+		if (!real && errno == ENOMEM)
 			return -ENOMEM;
+		if (real && !is_directory(real))
+			return set_first_jar(files, TAKE_PTR(real));
 	}
 	return 0;
+}
+
+bool app_files_has_home(const struct app_files *files)
+{
+	return files->home && !streq(files->home, files->anchor);
+}
+
+/* Sets *PLACE to NULL unless LOCATED is below DIRECTORY, which BASE stands for. */
+static int keep_way(const char *located, const char *directory, const char *base, char **place)
+{
+	const char *rest = directory ? path_below(located, directory) : NULL;
+
+	*place = NULL;
+	return rest && !strchr(rest, ':') && !(*place = path_join(base, rest)) ? -ENOMEM : 0;
+}
+
+int app_files_way(const struct app_files *files, const char *located, char **place)
+{
+	return keep_way(located, files->home, APP_DIRECTORY, place);
+}
+
+const char *app_files_working_place(const struct app_files *files)
+{
+	const char *place = app_files_place(files, files->here);
+
+	return place ? place : APP_DIRECTORY;
 }
 
 bool app_files_is_excluded(const struct app_files *files, const char *real)
@@ -196,16 +268,23 @@ static void refuse(struct app_files *files, const char *path, const char *object
 
 int app_files_judge(struct app_files *files, const char *path, bool public)
 {
+	const char *objection = public ? app_files_objection(path) : secret_find(path);
 	_cleanup_free_ char *real = realpath(path, NULL);
-	const char *objection;
-	struct stat status;
 
-	if (!real || stat(real, &status) < 0)
+	if (!real)
 		return log_errno(files->ctx, last_error(), path);
-	objection = public && !is_public(real, &status, NULL) ? NOT_PUBLIC : secret_find(path);
 	if (objection && !app_files_is_named(files, real))
 		refuse(files, path, objection);
 	return 0;
+}
+
+const char *app_files_objection(const char *path)
+{
+	const char *secret = secret_find(path);
+	struct stat status;
+
+	return !secret && stat(path, &status) == 0 && !(status.st_mode & S_IROTH) ? NOT_PUBLIC
+										  : secret;
 }
 
 int app_files_conclude(const struct app_files *files)
@@ -337,15 +416,13 @@ const char *app_files_place(const struct app_files *files, const char *real)
 	return known ? *known : NULL;
 }
 
-/* What lies under the directory of the first jar keeps its way from there, which a program may
- * know. */
+/* A program may know the way to it from its jar, or else from its working directory. */
 static int copy_beside(struct app_files *files, const char *path, const char *origin,
 		       const char **place)
 {
 	_cleanup_free_ char *trimmed = path_trim(path);
 	_cleanup_free_ char *located = NULL;
 	_cleanup_free_ char *wanted = NULL;
-	const char *rest;
 	int r = trimmed ? path_locate(trimmed, &located) : -ENOMEM;
 
 	if (r >= 0 && text_any_of(". ..", span_is, span_of(path_name(trimmed)))) {
@@ -354,11 +431,11 @@ static int copy_beside(struct app_files *files, const char *path, const char *or
 	}
 	if (r < 0)
 		return log_errno(files->ctx, r, path);
-	rest = files->anchor ? path_within(located, files->anchor) : NULL;
-	if (rest && *rest && !strchr(rest, ':') &&
-	    !(wanted = path_join(APP_DIRECTORY, rest + (*rest == '/'))))
-		return -ENOMEM;
-	r = app_files_choose(files, wanted, path_name(located), place);
+	r = app_files_way(files, located, &wanted);
+	if (r >= 0 && !wanted)
+		r = keep_way(located, files->here, app_files_working_place(files), &wanted);
+	if (r >= 0)
+		r = app_files_choose(files, wanted, path_name(located), place);
 	return r < 0 ? r : copy_added(files, trimmed, *place, origin);
 }
 

@@ -251,6 +251,8 @@ int program_gather(struct program *program, const struct image_request *request,
 		r = app_files_conclude(&program->files);
 	if (r >= 0 && !ext_path && request->with->count == 0)
 		r = siblings_check(program, request->jdk);
+	if (r >= 0 && !request->training.is_wanted)
+		r = siblings_check_home(&program->files);
 	if (r >= 0 && program->kind == MAIN_JAR &&
 	    (program->class_path.count > 1 || needs.preloaded.count > 0))
 		r = leave_main_jar(program, request->command->main);

@@ -205,8 +205,14 @@ int image_jars_add(struct image_jars *jars, const char *path, enum jar_role role
 	_cleanup_free_ char *real = role == ROLE_MODULE ? NULL : realpath(path, NULL);
 	_cleanup_(jar_copy_release) struct jar_copy copy = { real ? real : path, role,
 							     .jar = JAR_CLOSED };
-	int r = add(jars, &copy, wanted, cause);
+	_cleanup_free_ char *located = NULL;
+	_cleanup_free_ char *way = NULL;
+	int r = wanted || path_locate(copy.path, &located) < 0
+			? 0
+			: app_files_way(jars->files, located, &way);
 
+	if (r >= 0)
+		r = add(jars, &copy, way ? way : wanted, cause);
 	*place = copy.place;
 	return r;
 }

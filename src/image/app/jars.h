@@ -22,7 +22,8 @@ struct image_jars {
 };
 
 /*
- * Sets *PLACE, which lasts as long as the files do, and is WANTED unless that is NULL or taken.
+ * Sets *PLACE, which lasts as long as the files do, and is WANTED unless that is taken. With none,
+ * a jar keeps its way from the home.
  * What java would pass over gives -ENOENT and a CAUSE.
  */
 int image_jars_add(struct image_jars *jars, const char *path, enum jar_role role,

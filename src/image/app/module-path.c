@@ -99,8 +99,7 @@ static int add_copied(struct program *program, const struct java_module *module,
 
 	if (r < 0)
 		return r == -ENOENT ? log_cause(program->files.ctx, r, module->path, &cause) : r;
-	if (is_main && (strings_add(&program->own, place) < 0 ||
-			app_files_anchor(&program->files, module->path) < 0))
+	if (is_main && strings_add(&program->own, place) < 0)
 		return -ENOMEM;
 	return strings_add(&program->module_path, place);
 }
@@ -123,6 +122,7 @@ int module_path_gather(struct program *program, const struct java_command *comma
 	};
 	const struct module_set *found = &path.finder.found;
 	_cleanup_strings_ struct strings elements = { 0 };
+	const struct java_module *main;
 	int r;
 
 	if (!text)
@@ -137,14 +137,15 @@ int module_path_gather(struct program *program, const struct java_command *comma
 	if (r < 0 || add_all(&path.observable, &jdk->finder.found) < 0 ||
 	    add_all(&path.observable, found) < 0)
 		return r < 0 ? r : -ENOMEM;
-	r = resolve(&path, command, jdk);
+	main = module_set_find(found, main_module(command));
+	r = main && main->form != MODULE_JMOD ? app_files_anchor(&program->files, main->path) : 0;
+	if (r >= 0)
+		r = resolve(&path, command, jdk);
 	for (size_t i = 0; r >= 0 && i < path.linked.count; i++)
 		r = add_linked(program, path.linked.items[i], adds_whole_path(command));
 	for (size_t i = 0; r >= 0 && i < found->count; i++)
 		if (found->items[i]->form != MODULE_JMOD &&
 		    !module_set_find(&path.linked, found->items[i]->info.name))
-			r = add_copied(
-				program, found->items[i],
-				span_equal(found->items[i]->info.name, main_module(command)));
+			r = add_copied(program, found->items[i], found->items[i] == main);
 	return r;
 }

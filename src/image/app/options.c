@@ -376,15 +376,23 @@ static int take_option(struct program *program, const struct image_request *requ
 	return strings_add(&program->options, option);
 }
 
+/* It goes on after an option that the user must decide on, so that one round settles them all. */
 int options_take(struct program *program, const struct image_request *request)
 {
 	const struct strings *options = &request->command->options;
-	int r = 0;
+	int outcome = 0;
 
-	for (size_t i = 0; r >= 0 && i < options->count; i++)
-		if (!text_any_of(CLASS_PATH_OPTION " " CLASS_PATH_PROPERTY " " MODULE_PATH_OPTION
-						   " " EXT_OPTION,
-				 span_starts_with, span_of(options->items[i])))
-			r = take_option(program, request, options->items[i]);
-	return r;
+	for (size_t i = 0; i < options->count && (outcome == 0 || outcome == -EINVAL); i++) {
+		const char *option = options->items[i];
+		int r = streq(option, "-Xshare:auto") ||
+					text_any_of(CLASS_PATH_OPTION " " CLASS_PATH_PROPERTY
+								      " " MODULE_PATH_OPTION
+								      " " EXT_OPTION,
+						    span_starts_with, span_of(option))
+				? 0
+				: take_option(program, request, option);
+
+		outcome = r < 0 ? r : outcome;
+	}
+	return outcome;
 }

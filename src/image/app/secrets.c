@@ -1,5 +1,7 @@
 #include "image/app/secrets.h"
 
+#include <sys/xattr.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "format/keystore.h"
@@ -8,6 +10,9 @@
 #define VERSION_CONTROL ".bzr .fslckout .git .hg .jj .pijul .svn CVS _darcs"
 #define CREDENTIALS ".aws .docker .env .git-credentials .gnupg .kube .netrc .npmrc .pgpass .ssh"
 #define OPAQUE_ARCHIVES ".7z .tar .tar.bz2 .tar.gz .tar.xz .tar.zst .tbz2 .tgz .txz"
+
+/* Its value is the mtime that training has left the file with. */
+#define TRAINED_ATTRIBUTE "user.jvmdb.trained"
 
 #define HOLDS_KEY "holds a private key"
 #define IS_OPAQUE "is an archive that cannot be searched for keys"
@@ -54,6 +59,24 @@ static const char *judge_zip(const char *path)
 	return walk.error < 0 ? IS_OPAQUE : objection;
 }
 
+void secret_mark_trained(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) == 0)
+		setxattr(path, TRAINED_ATTRIBUTE, &status.st_mtim, sizeof(status.st_mtim), 0);
+}
+
+static bool is_trained(const char *path)
+{
+	struct timespec marked;
+	struct stat status;
+
+	return getxattr(path, TRAINED_ATTRIBUTE, &marked, sizeof(marked)) == sizeof(marked) &&
+	       stat(path, &status) == 0 && marked.tv_sec == status.st_mtim.tv_sec &&
+	       marked.tv_nsec == status.st_mtim.tv_nsec;
+}
+
 /* What a jar holds was put there by its build, and so ships by no accident. */
 const char *secret_find(const char *path)
 {
@@ -63,6 +86,8 @@ const char *secret_find(const char *path)
 
 	if (objection || mapping_open(path, &file) < 0)
 		return objection;
+	if (is_trained(path))
+		return "was written by an earlier training run";
 	if (text_any_of(OPAQUE_ARCHIVES, span_ends_with, name))
 		return IS_OPAQUE;
 	if (span_ends_with(name, ".zip"))

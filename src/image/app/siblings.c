@@ -7,6 +7,7 @@
 #include "linkage/class-list.h"
 
 #define QUARKUS_INDEX "quarkus/quarkus-application.dat"
+#define PARTS_OF_HOME "conf config etc plugins"
 
 enum {
 	MAX_DEPTH = 3,
@@ -112,7 +113,8 @@ int siblings_check(const struct program *program, const struct jdk *jdk)
 	bool loads = false;
 	int r;
 
-	if (!files->anchor || program->is_laid_out || app_files_is_excluded(files, files->anchor))
+	if (!files->anchor || program->is_laid_out || app_files_is_excluded(files, files->anchor) ||
+	    app_files_is_excluded(files, files->home))
 		return 0;
 	for (size_t i = 0; i < files->additions.count; i++)
 		if (nested_is_archive(span_of(files->additions.items[i].real)) ||
@@ -129,4 +131,28 @@ int siblings_check(const struct program *program, const struct jdk *jdk)
 		files->ctx, -ENOENT,
 		"%s only starts a class loader, which may want %s; bring what it loads with --add, or pass --exclude %s if it loads nothing from there",
 		path_name(paths.items[0]), left, files->anchor);
+}
+
+int siblings_check_home(const struct app_files *files)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+
+	if (!app_files_has_home(files) || app_files_is_excluded(files, files->home))
+		return 0;
+	if (directory_list(files->home, &names) == -ENOMEM)
+		return -ENOMEM;
+	if (!strings_contain(&names, "bin"))
+		return 0;
+	for (size_t i = 0; i < names.count; i++) {
+		_cleanup_free_ char *path = path_join(files->home, names.items[i]);
+		_cleanup_free_ char *real = path ? realpath(path, NULL) : NULL;
+
+		if (real && text_any_of(PARTS_OF_HOME, span_is, span_of(names.items[i])) &&
+		    !app_files_place(files, real) && !app_files_is_excluded(files, real))
+			return log_error(
+				files->ctx, -ENOENT,
+				"%s is the home of a program, which may read %s; pass --add %s, or --exclude %s if it reads nothing there, or --train to find out",
+				files->home, path, files->home, files->home);
+	}
+	return 0;
 }

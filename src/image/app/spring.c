@@ -194,7 +194,10 @@ static int write_main_jar(const struct boot_jar *boot, const char *path, struct 
 static int add_jar(const struct boot_jar *boot, const char *directory, const char *path,
 		   enum jar_role role, const char **place)
 {
-	_cleanup_free_ char *wanted = text_format(APP_DIRECTORY "%s", path + strlen(directory));
+	const struct app_files *files = &boot->program->files;
+	const char *folder = path_below(files->anchor, files->home);
+	_cleanup_free_ char *wanted = text_format(APP_DIRECTORY "%s%s%s", folder ? "/" : "",
+						  folder ? folder : "", path + strlen(directory));
 	struct cause cause;
 	int r = wanted ? image_jars_add(&boot->program->jars, path, role,
 					text_replace(wanted, ':', '_'), place, &cause)

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "java/nested.h"
 #include "jmods/repack/stream.h"
 
 #define BASE_DIRECTORIES \
@@ -22,8 +23,8 @@ int layer_add(struct layer *layer, struct layer_entry entry)
 	if (!added)
 		return -ENOMEM;
 	*added = (struct layer_entry){ strdup(entry.name), entry.path ? strdup(entry.path) : NULL,
-				       entry.mode, entry.text };
-	return added->name && (added->path || !entry.path)
+				       entry.mode, entry.text ? strdup(entry.text) : NULL };
+	return added->name && (added->path || !entry.path) && (added->text || !entry.text)
 		       ? table_put(&layer->names, span_of(added->name), layer)
 		       : -ENOMEM;
 }
@@ -55,11 +56,20 @@ int layer_add_place(struct layer *layer, const char *top, const char *prefix, co
 	return r;
 }
 
+const struct layer_entry *layer_find(const struct layer *layer, struct span name)
+{
+	for (size_t i = 0; i < layer->entries.count; i++)
+		if (span_is(name, layer->entries.items[i].name))
+			return &layer->entries.items[i];
+	return NULL;
+}
+
 void layer_release(struct layer *layer)
 {
 	for (size_t i = 0; i < layer->entries.count; i++) {
 		free(layer->entries.items[i].name);
 		free(layer->entries.items[i].path);
+		free(layer->entries.items[i].text);
 	}
 	free(layer->entries.items);
 	table_release(&layer->names);
@@ -101,6 +111,21 @@ struct tar {
 	const struct layer *layer;
 };
 
+static void set_owner(const struct layer *layer, const char *name, mode_t mode,
+		      struct archive_entry *entry)
+{
+	bool is_writable = layer->writable && path_within(name, layer->writable);
+	bool is_users = !(mode & S_IROTH) ||
+			(is_writable && S_ISREG(mode) && !nested_is_archive(span_of(name)));
+
+	archive_entry_set_uid(entry, is_users ? layer->user : 0);
+	archive_entry_set_gid(entry, archive_entry_uid(entry));
+	if (is_writable && !is_users && S_ISDIR(mode)) {
+		archive_entry_set_perm(entry, S_ISVTX | 0775);
+		archive_entry_set_gid(entry, layer->user);
+	}
+}
+
 static int put(const struct tar *tar, const struct layer_entry *from)
 {
 	_cleanup_entry_ struct archive_entry *entry = archive_entry_new();
@@ -121,17 +146,11 @@ static int put(const struct tar *tar, const struct layer_entry *from)
 		return log_errno(tar->stream.ctx, r, from->path);
 	archive_entry_copy_pathname(entry, from->name);
 	archive_entry_set_mode(entry, from->path ? status.st_mode & (S_IFMT | 0755) : from->mode);
-	archive_entry_set_uid(entry, status.st_mode & S_IROTH ? 0 : tar->layer->user);
-	archive_entry_set_gid(entry, archive_entry_uid(entry));
-	if (S_ISDIR(status.st_mode) && (status.st_mode & S_IROTH) && tar->layer->writable &&
-	    path_within(from->name, tar->layer->writable)) {
-		archive_entry_set_perm(entry, S_ISVTX | 0775);
-		archive_entry_set_gid(entry, tar->layer->user);
-	}
+	set_owner(tar->layer, from->name, status.st_mode, entry);
 	archive_entry_set_mtime(entry, tar->time, 0);
-	if (link[0])
-		archive_entry_copy_symlink(entry, link);
-	if (!from->text)
+	if (S_ISLNK(status.st_mode))
+		archive_entry_copy_symlink(entry, from->text ? from->text : link);
+	if (!from->text || S_ISLNK(status.st_mode))
 		return stream_put(&tar->stream, tar->writer, entry, &content);
 	archive_entry_set_size(entry, (la_int64_t)strlen(from->text));
 	return archive_write_header(tar->writer, entry) < ARCHIVE_WARN ||

@@ -13,7 +13,7 @@ struct layer_entry {
 	/* The file, link or directory to take it from, or NULL for one that has the next two. */
 	char *path;
 	mode_t mode;
-	const char *text;
+	char *text; /* the content of a file, or where a link leads */
 };
 
 /* A zeroed one is empty. */
@@ -21,20 +21,21 @@ struct layer {
 	ARRAY(struct layer_entry) entries;
 	struct table names;
 	unsigned user; /* gets what is not readable by everyone. The rest is root's. */
-	/* That user can make files in this directory and those below it, and replace none. Or NULL.
+	/* That user can make files below this directory, and owns those that are no jars. Or NULL.
 	 */
 	const char *writable;
 };
 
 #define _cleanup_layer_ _cleanup_(layer_release)
 
-/* It copies ENTRY but for its text, and does nothing if the layer has one of that name. */
+/* It copies ENTRY, and does nothing if the layer has one of that name. */
 int layer_add(struct layer *layer, struct layer_entry entry);
 /*
  * Adds PLACE of the tree at TOP under PREFIX, with the tree's directories on the way. It adds none
  * that a base image may have, since an entry would replace the owner and the mode of that.
  */
 int layer_add_place(struct layer *layer, const char *top, const char *prefix, const char *place);
+const struct layer_entry *layer_find(const struct layer *layer, struct span name);
 void layer_release(struct layer *layer);
 
 /* $SOURCE_DATE_EPOCH, or 0. */

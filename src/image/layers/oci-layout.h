@@ -9,6 +9,9 @@
 #define WORD_LIBRARY "library="       /* these three are paths of this machine */
 #define WORD_DATA "data="
 #define WORD_EXCLUDED "excluded="
+#define WORD_LINK "link="           /* a path in the image */
+#define WORD_TARGET "target="       /* the place that it leads to */
+#define WORD_DIRECTORY "directory=" /* the place in which the program starts */
 #define WORD_CMD "cmd="
 #define WORD_UPDATE "update"
 

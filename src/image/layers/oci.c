@@ -64,7 +64,8 @@ struct blob {
 struct layout {
 	const struct context *ctx;
 	const struct oci_request *request;
-	struct strings dependencies, added, libraries, data, excluded, cmd;
+	struct strings dependencies, added, libraries, data, excluded, cmd, links, targets,
+		directory;
 	bool update;
 	char *writable;
 	struct layer layers[LAYER_KINDS];
@@ -86,6 +87,9 @@ static void layout_release(struct layout *layout)
 	strings_release(&layout->data);
 	strings_release(&layout->excluded);
 	strings_release(&layout->cmd);
+	strings_release(&layout->links);
+	strings_release(&layout->targets);
+	strings_release(&layout->directory);
 	free(layout->writable);
 }
 
@@ -95,9 +99,15 @@ static int read_words(struct layout *layout)
 		const char *start;
 		struct strings *texts;
 	} kinds[] = {
-		{ WORD_DEPENDENCY, &layout->dependencies }, { WORD_ADDED, &layout->added },
-		{ WORD_LIBRARY, &layout->libraries },       { WORD_DATA, &layout->data },
-		{ WORD_EXCLUDED, &layout->excluded },       { WORD_CMD, &layout->cmd },
+		{ WORD_DEPENDENCY, &layout->dependencies },
+		{ WORD_ADDED, &layout->added },
+		{ WORD_LIBRARY, &layout->libraries },
+		{ WORD_DATA, &layout->data },
+		{ WORD_EXCLUDED, &layout->excluded },
+		{ WORD_CMD, &layout->cmd },
+		{ WORD_LINK, &layout->links },
+		{ WORD_TARGET, &layout->targets },
+		{ WORD_DIRECTORY, &layout->directory },
 	};
 
 	for (char *const *word = layout->request->words; *word; word++) {
@@ -107,6 +117,8 @@ static int read_words(struct layout *layout)
 			    strings_add(kinds[i].texts, *word + strlen(kinds[i].start)) < 0)
 				return -ENOMEM;
 	}
+	if (layout->directory.count != 1 || layout->links.count != layout->targets.count)
+		return log_errno(layout->ctx, -EINVAL, "the description of the image");
 	strings_sort(&layout->dependencies);
 	layout->writable = path_join(layout->request->prefix, APP_DIRECTORY);
 	return layout->writable ? 0 : -ENOMEM;
@@ -149,6 +161,9 @@ static int plan_layers(struct layout *layout)
 		r = system_add(layout->ctx, system, layout->libraries.items[i], &layout->excluded);
 	for (size_t i = 0; r >= 0 && i < layout->data.count; i++)
 		r = system_add(layout->ctx, system, layout->data.items[i], &layout->excluded);
+	for (size_t i = 0; r >= 0 && i < layout->links.count; i++)
+		r = system_add_link(layout->ctx, system, layout->links.items[i], request->prefix,
+				    layout->targets.items[i]);
 	return r;
 }
 
@@ -287,9 +302,10 @@ static int write_config(const struct layout *layout, struct blob *blob)
 		    text_format("/%s/%s", prefix, layout->request->launcher));
 	for (size_t i = 0; i < layout->cmd.count; i++)
 		append_text(&json, i == 0 ? "], \"Cmd\": [" : ", ", strdup(layout->cmd.items[i]));
-	append_text(&json, "], \"WorkingDir\": ", text_format("/%s/" APP_DIRECTORY, prefix));
+	append_text(&json, "], \"WorkingDir\": ",
+		    text_format("/%s/%s", prefix, layout->directory.items[0]));
 	append_text(&json, ", \"Env\": [\"LANG=C.UTF-8\", \"HOME=" USER_HOME "\", ",
-		    text_format("PATH=/%s/bin", prefix));
+		    text_format("PATH=/%s/bin:/usr/local/bin:/usr/bin:/bin", prefix));
 	append_text(&json, ", ", text_format("JAVA_HOME=/%s", prefix));
 	buffer_append(&json, span_of(", \"XDG_CACHE_HOME=/tmp/.cache\""));
 	append_library_path(layout, &json);

@@ -33,8 +33,11 @@ static const struct {
 static int add_made(struct layer *layer, struct span name, mode_t mode, const char *text)
 {
 	_cleanup_free_ char *copy = span_dup(name);
+	_cleanup_free_ char *content = text ? strdup(text) : NULL;
 
-	return layer_add(layer, (struct layer_entry){ copy, NULL, mode, text });
+	return text && !content
+		       ? -ENOMEM
+		       : layer_add(layer, (struct layer_entry){ copy, NULL, mode, content });
 }
 
 int system_add_skeleton(struct layer *layer, const char *prefix)
@@ -126,4 +129,32 @@ int system_add(const struct context *ctx, struct layer *layer, const char *path,
 	       const struct strings *excluded)
 {
 	return follow(&(struct host_walk){ ctx, layer, excluded }, "", path, 0);
+}
+
+int system_add_link(const struct context *ctx, struct layer *layer, const char *path,
+		    const char *prefix, const char *place)
+{
+	_cleanup_free_ char *target = text_format("/%s/%s", prefix, place);
+	const char *name = path + 1;
+	int r = target ? 0 : -ENOMEM;
+
+	for (size_t end = 1; r >= 0 && end <= strlen(name); end++) {
+		struct span part = span_slice(span_of(name), 0, end);
+		const struct layer_entry *known;
+
+		if (name[end] && name[end] != '/')
+			continue;
+		known = layer_find(layer, part);
+		/* The file of this machine is there already. */
+		if (known && known->path && !name[end])
+			return 0;
+		if (known && (!name[end] || !S_ISDIR(known->mode) || span_is(part, prefix)))
+			return log_error(
+				ctx, -EEXIST,
+				"--add: the place %s is not free, since the image has a /%s of its own",
+				path, known->name);
+		r = add_made(layer, part, name[end] ? S_IFDIR | 0755 : S_IFLNK | 0777,
+			     name[end] ? NULL : target);
+	}
+	return r;
 }

@@ -13,3 +13,6 @@ int system_add_skeleton(struct layer *layer, const char *prefix);
 /* Adds the file or the tree at PATH, and each link on the way there. EXCLUDED has no links. */
 int system_add(const struct context *ctx, struct layer *layer, const char *path,
 	       const struct strings *excluded);
+/* Adds a link at the absolute PATH to PLACE in the tree at PREFIX, and the directories above it. */
+int system_add_link(const struct context *ctx, struct layer *layer, const char *path,
+		    const char *prefix, const char *place);

@@ -114,6 +114,21 @@ static int add_words(struct strings *words, const char *keyword, const struct st
 	return r;
 }
 
+static int add_links(const struct app_files *files, struct strings *words)
+{
+	for (size_t i = 0; i < files->additions.count; i++) {
+		const struct addition *addition = &files->additions.items[i];
+		const char *place = addition->link ? app_files_place(files, addition->real) : NULL;
+
+		if (place &&
+		    (strings_take(words, text_format(WORD_LINK "%s", addition->link)) < 0 ||
+		     strings_take(words, text_format(WORD_TARGET "%s", place)) < 0))
+			return -ENOMEM;
+	}
+	return strings_take(words,
+			    text_format(WORD_DIRECTORY "%s", app_files_working_place(files)));
+}
+
 static int describe(const struct program *program, const struct image_report *report,
 		    const char *top, struct strings *words)
 {
@@ -131,6 +146,8 @@ static int describe(const struct program *program, const struct image_report *re
 							    report->libraries.items[i].path));
 	if (r >= 0)
 		r = add_words(words, WORD_DATA, &report->data);
+	if (r >= 0)
+		r = add_links(&program->files, words);
 	if (r >= 0)
 		r = add_words(words, WORD_EXCLUDED, &program->files.excluded);
 	return r < 0 ? r : add_words(words, WORD_ADDED, &program->files.added);

@@ -41,6 +41,12 @@ public class Show {
 			} else if (word.startsWith("follow:")) {
 				for (String name : Files.readAllLines(Path.of(rest)))
 					System.out.println(Files.readString(Path.of(name)).trim());
+			} else if (word.startsWith("write:")) {
+				Files.writeString(Path.of(rest), "written");
+			} else if (word.startsWith("mkdir:")) {
+				Files.createDirectory(Path.of(rest));
+			} else if (word.startsWith("run:")) {
+				new ProcessBuilder(rest.split(" ")).inheritIO().start().waitFor();
 			} else if (word.startsWith("url:")) {
 				System.out.println(Show.class.getResource(rest));
 			} else if (word.startsWith("home:")) {

@@ -8,6 +8,10 @@
 #define TRACE_VARIABLE "JVMDB_TRACE"
 
 enum trace_mark {
-	TRACE_READ = 'r',    /* it was opened only for reading */
+	TRACE_NOTHING,
+	TRACE_READ = 'r',    /* a file was opened only for reading */
+	TRACE_WRITTEN = 'w', /* or for writing, or was given this name */
+	TRACE_MADE = 'd',    /* a directory was made */
+	TRACE_STARTED = 'x', /* a program was started */
 	TRACE_MISSING = 'm', /* it was looked for, and is not there */
 };

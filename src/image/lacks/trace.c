@@ -1,10 +1,9 @@
-#include "image/trace/trace.h"
+#include "image/lacks/trace.h"
 
 #include <sys/mman.h>
 
 #include "base/process.h"
 #include "base/text.h"
-#include "image/trace/records.h"
 
 static int set_variable(struct trace *trace, const char *name, const char *others,
 			const struct file *file)
@@ -27,29 +26,53 @@ int trace_open(const struct context *ctx, struct trace *trace)
 
 	if (r >= 0)
 		r = file_open(library, &trace->library);
-	if (r >= 0 && (trace->records.fd = memfd_create("trace", MFD_CLOEXEC)) < 0)
+	if (r >= 0 && (trace->log.fd = memfd_create("trace", MFD_CLOEXEC)) < 0)
 		r = last_error();
 	for (char **variable = environ; r >= 0 && *variable; variable++)
 		r = strings_add(&trace->environment, *variable);
 	if (r >= 0)
 		r = set_variable(trace, "LD_PRELOAD", getenv("LD_PRELOAD"), &trace->library);
 	if (r >= 0)
-		r = set_variable(trace, TRACE_VARIABLE, NULL, &trace->records);
+		r = set_variable(trace, TRACE_VARIABLE, NULL, &trace->log);
 	timespec_get(&trace->start, TIME_UTC);
 	return r < 0 ? log_errno(ctx, r, library ? library : TRACE_LIBRARY) : 0;
 }
 
-int trace_read(const struct trace *trace, struct mapping *records)
+int trace_read(const struct context *ctx, struct trace *trace)
 {
-	off_t size = lseek(trace->records.fd, 0, SEEK_END);
+	int r;
 
-	return size > 0 ? mapping_of(&(struct file){ trace->records.fd, (uint64_t)size }, records)
-			: -ENODATA;
+	trace->log.size = (uint64_t)lseek(trace->log.fd, 0, SEEK_END);
+	r = trace->log.size > 0 ? mapping_of(&trace->log, &trace->bytes) : -ENODATA;
+	if (r < 0)
+		return log_errno(ctx, r, "the trace of the training run's files");
+	for (struct span rest = trace->bytes.bytes; span_contains(rest, '\0');) {
+		struct span record = span_split(&rest, '\0');
+		struct span *added;
+
+		if (table_get(&trace->known, record))
+			continue;
+		added = ARRAY_ADD(&trace->records);
+		if (!added || table_put(&trace->known, record, trace) < 0)
+			return -ENOMEM;
+		*added = record;
+	}
+	return 0;
+}
+
+bool trace_saw_change(const struct trace *trace, const struct stat *status)
+{
+	return status->st_ctim.tv_sec != trace->start.tv_sec
+		       ? status->st_ctim.tv_sec > trace->start.tv_sec
+		       : status->st_ctim.tv_nsec > trace->start.tv_nsec;
 }
 
 void trace_close(struct trace *trace)
 {
-	file_close(&trace->records);
+	free(trace->records.items);
+	table_release(&trace->known);
+	mapping_close(&trace->bytes);
+	file_close(&trace->log);
 	file_close(&trace->library);
 	strings_release(&trace->environment);
 }

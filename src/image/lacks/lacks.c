@@ -1,0 +1,185 @@
+#include "image/lacks/lacks.h"
+
+#include <limits.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+#define ARGUMENT_SEPARATORS ",:=@"
+#define USES "the program uses it"
+
+enum {
+	MAX_REPORTED = 20
+};
+
+bool path_within_any(const char *path, const struct strings *directories)
+{
+	for (size_t i = 0; i < directories->count; i++)
+		if (path_within(path, directories->items[i]))
+			return true;
+	return false;
+}
+
+int lacks_split_words(const struct strings *words, struct strings *paths)
+{
+	int r = 0;
+
+	for (size_t i = 0; i < words->count; i++)
+		for (const char *rest = words->items[i]; r >= 0 && *rest;) {
+			size_t length = strcspn(rest, ARGUMENT_SEPARATORS);
+
+			if (strnlen(rest, PATH_MAX) < PATH_MAX)
+				r = strings_add(paths, rest);
+			if (r >= 0 && length > 0 && rest[length])
+				r = strings_take(paths, strndup(rest, length));
+			rest += length + (rest[length] != '\0');
+		}
+	return r;
+}
+
+/* SOURCE is PATH or a directory above it, and is to be at PLACE, which is NULL if there is none. */
+static int report(struct lacks *lacks, const char *path, const char *use, const char *source,
+		  const char *place)
+{
+	const struct context *ctx = lacks->program->files.ctx;
+	const char *objection;
+
+	if (table_get(&lacks->reported, span_of(source)) || lacks->reported.count >= MAX_REPORTED)
+		return 0;
+	objection = app_files_objection(source);
+	if (!place)
+		log_message(ctx, LEVEL_ERROR, "%s: %s, and no image can have that path", path, use);
+	else if (objection)
+		log_message(ctx, LEVEL_ERROR,
+			    "%s: %s, but %s %s; pass --exclude %s, unless it is to ship at %s",
+			    path, use, streq(path, source) ? "it" : source, objection, source,
+			    place);
+	else
+		log_message(ctx, LEVEL_ERROR, "%s: %s; pass --add %s=%s", path, use, source, place);
+	return table_intern(&lacks->reported, span_of(source), 0) ? 0 : -ENOMEM;
+}
+
+struct route lacks_working_route(const struct lacks *lacks, const char *way)
+{
+	const struct app_files *files = &lacks->program->files;
+
+	return (struct route){ files->top, app_files_working_place(files), files->here, way };
+}
+
+/* The two ends of a route. */
+struct ends {
+	char *inside, *outside;
+	char *real; /* of the one outside, or NULL unless the image lacks it and ought not to */
+};
+
+static void ends_release(struct ends *ends)
+{
+	free(ends->inside);
+	free(ends->outside);
+	free(ends->real);
+}
+
+static int find_ends(const struct program *program, struct route route, struct ends *ends)
+{
+	ends->inside = text_format("%s/%s/%s", route.top, route.base, route.way);
+	ends->outside = path_join(route.directory, route.way);
+	if (!ends->inside || !ends->outside)
+		return -ENOMEM;
+	/* What a Class-Path names in vain is missed by the JVM, and not by the program. */
+	if (file_exists(ends->inside) ||
+	    strings_contain(&program->jars.absent, ends->inside + strlen(route.top) + 1))
+		return 0;
+	ends->real = realpath(ends->outside, NULL);
+	if (!ends->real)
+		return errno == ENOMEM ? -ENOMEM : 0;
+	if (path_within_any(ends->real, &program->files.excluded))
+		free(TAKE_PTR(ends->real));
+	return 0;
+}
+
+int lacks_follow(struct lacks *lacks, struct route route)
+{
+	_cleanup_(ends_release) struct ends ends = { 0 };
+	_cleanup_free_ char *lacking = NULL;
+	_cleanup_free_ char *source = NULL;
+	int r = find_ends(lacks->program, route, &ends);
+
+	if (r < 0 || !ends.real)
+		return r;
+	/* Both are cut back to the first part that the image lacks. */
+	while (path_locate(ends.inside, &lacking) < 0 && strchr(ends.outside + 1, '/')) {
+		*strrchr(ends.inside, '/') = '\0';
+		*strrchr(ends.outside, '/') = '\0';
+	}
+	return lacking && path_locate(ends.outside, &source) >= 0
+		       ? report(lacks, ends.real, USES, source, path_below(lacking, route.top))
+		       : report(lacks, ends.real, USES, ends.real, NULL);
+}
+
+/* Cuts PATH back to the outermost directory that is in the image, or is a distribution's home. */
+static void widen(const struct app_files *files, char *path)
+{
+	for (char *end = path; (end = strchr(end + 1, '/'));) {
+		_cleanup_free_ char *real = NULL;
+
+		*end = '\0';
+		real = realpath(path, NULL);
+		if (real && (app_files_place(files, real) ||
+			     (app_files_has_home(files) && streq(real, files->home))))
+			return;
+		*end = '/';
+	}
+}
+
+int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use)
+{
+	const struct app_files *files = &lacks->program->files;
+	_cleanup_free_ char *real = realpath(path, NULL);
+	_cleanup_free_ char *source = NULL;
+
+	if (!real || path_within_any(real, &files->excluded))
+		return !real && errno == ENOMEM ? -ENOMEM : 0;
+	/* The image has this machine's own link at /lib. */
+	if (strstr(path, "/.") || strstr(path, "//") || starts_with(path, "/lib")
+		    ? path_locate(path, &source) < 0
+		    : !(source = path_trim(path)))
+		return -ENOMEM;
+	for (size_t i = 0; i < files->additions.count; i++)
+		if (files->additions.items[i].link &&
+		    path_within(source, files->additions.items[i].link))
+			return 0;
+	if (!app_files_may_link(source))
+		return report(lacks, path, use, source, NULL);
+	widen(files, source);
+	return report(lacks, path, use, source, source);
+}
+
+int lacks_make_directory(const struct lacks *lacks, const char *way)
+{
+	_cleanup_(ends_release) struct ends ends = { 0 };
+	_cleanup_free_ char *file = NULL;
+	int r = strstr(way, "..")
+			? 0
+			: find_ends(lacks->program, lacks_working_route(lacks, way), &ends);
+
+	if (r < 0 || !ends.real || !is_directory(ends.real))
+		return r;
+	file = path_join(ends.inside, "file");
+	r = file ? tree_make_parents(file) : -ENOMEM;
+	return r < 0 ? log_errno(lacks->program->files.ctx, r, ends.inside) : 0;
+}
+
+int lacks_conclude(const struct lacks *lacks)
+{
+	return lacks->reported.count == 0
+		       ? 0
+		       : log_error(
+				 lacks->program->files.ctx, -ENOENT,
+				 "the image would lack files that the program uses; bring each along, or name it with --exclude if the program can do without it or will be given it");
+}
+
+void lacks_release(struct lacks *lacks)
+{
+	table_destroy(&lacks->reported, free);
+}

@@ -1,0 +1,41 @@
+/*
+ * The files that a program uses on this machine, and that its image would lack. A tree lacks what
+ * lies near the first jar and has not come along. An OCI image lacks the working directory too, and
+ * the rest of this machine. The functions only report a lack, and lacks_conclude() then fails.
+ */
+#pragma once
+
+#include "image/app/program.h"
+
+/* Set the first, and leave the rest zero. */
+struct lacks {
+	const struct program *program;
+	struct table reported;
+};
+
+#define _cleanup_lacks_ _cleanup_(lacks_release)
+
+/* The program goes the WAY from DIRECTORY, for which the image at TOP has the place BASE. */
+struct route {
+	const char *top;
+	const char *base;
+	const char *directory;
+	const char *way;
+};
+
+/* The route of an OCI image's program from its working directory. */
+struct route lacks_working_route(const struct lacks *lacks, const char *way);
+
+/* That is a lack if it leads to something on this machine, and to nothing in the image. */
+int lacks_follow(struct lacks *lacks, struct route route);
+/* The same for an absolute PATH in an OCI image. USE says how the program comes to it. */
+int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use);
+/* Gives an OCI image an empty directory where the WAY from the working directory leads to one. */
+int lacks_make_directory(const struct lacks *lacks, const char *way);
+int lacks_conclude(const struct lacks *lacks);
+void lacks_release(struct lacks *lacks);
+
+/* Adds to PATHS each of WORDS, and each of their ends and parts that may be a path. */
+int lacks_split_words(const struct strings *words, struct strings *paths);
+/* Whether PATH is one of DIRECTORIES, or is below one. */
+bool path_within_any(const char *path, const struct strings *directories);

@@ -1,0 +1,130 @@
+/*
+ * Preloaded into a training run, this stands in for the functions by which a JDK finds and opens
+ * files. They are named by labels, since the headers rename some and lack others.
+ */
+#include "image/lacks/records.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+static const char *trace;
+
+/* It holds no descriptor, which the program might close or count. */
+static void append(char mark, const char *path)
+{
+	char record[2 * PATH_MAX + 2] = { mark };
+	char *end = record + 1;
+	int fd;
+
+	if (strlen(path) >= PATH_MAX || (*path != '/' && !getcwd(end, PATH_MAX)))
+		return;
+	end += strlen(end);
+	if (end > record + 2)
+		*end++ = '/';
+	end = mempcpy(end, path, strlen(path) + 1);
+	fd = openat(AT_FDCWD, trace, O_WRONLY | O_APPEND | O_CLOEXEC);
+	if (fd >= 0 && (write(fd, record, (size_t)(end - record)) < 0 || close(fd) < 0))
+		abort();
+}
+
+static void note(const char *path, bool has_failed, enum trace_mark mark)
+{
+	int error = errno;
+
+	if (has_failed)
+		mark = error == ENOENT ? TRACE_MISSING : TRACE_NOTHING;
+	if (trace && mark != TRACE_NOTHING && path && *path)
+		append((char)mark, path);
+	errno = error;
+}
+
+/* A JVM that the program starts is traced too. Any other program only tells that it has run. */
+__attribute__((constructor)) static void start(void)
+{
+	trace = getenv(TRACE_VARIABLE);
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	note((const char *)getauxval(AT_EXECFN), false, TRACE_STARTED);
+	if (!strstr(program_invocation_short_name, "java"))
+		trace = NULL;
+}
+
+static void *find_next(void *_Atomic *known, const char *name)
+{
+	if (!*known)
+		*known = dlsym(RTLD_NEXT, name);
+	return *known;
+}
+
+static mode_t take_mode(int flags, va_list *rest)
+{
+	return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(*rest, mode_t) : 0;
+}
+
+/* Declares `real`, whose `call` is the C library's function NAME. */
+#define REAL(name)                               \
+	static void *_Atomic known;              \
+	const union {                            \
+		void *address;                   \
+		__typeof__(traced_##name) *call; \
+	} real = { find_next(&known, #name) }
+
+/* The function NAME does what the C library's does, and then notes its argument `path`. */
+#define TRACED(type, name, parameters, arguments, has_failed, mark) \
+	type traced_##name parameters __asm__(#name);               \
+	type traced_##name parameters                               \
+	{                                                           \
+		REAL(name);                                         \
+		type result = real.call arguments;                  \
+                                                                    \
+		note(path, has_failed, mark);                       \
+		return result;                                      \
+	}
+
+#define OPEN(name)                                                                                \
+	int traced_##name(const char *path, int flags, ...) __asm__(#name);                       \
+	int traced_##name(const char *path, int flags, ...)                                       \
+	{                                                                                         \
+		REAL(name);                                                                       \
+		va_list rest;                                                                     \
+		int fd;                                                                           \
+                                                                                                  \
+		va_start(rest, flags);                                                            \
+		fd = real.call(path, flags, take_mode(flags, &rest));                             \
+		va_end(rest);                                                                     \
+		note(path, fd < 0, (flags & O_ACCMODE) == O_RDONLY ? TRACE_READ : TRACE_WRITTEN); \
+		return fd;                                                                        \
+	}
+#define FOPEN(name)                                                                       \
+	TRACED(void *, name, (const char *path, const char *mode), (path, mode), !result, \
+	       *mode == 'r' ? TRACE_READ : TRACE_WRITTEN)
+#define STAT(name)                                                                      \
+	TRACED(int, name, (const char *path, void *status), (path, status), result < 0, \
+	       TRACE_NOTHING)
+#define XSTAT(name)                                                                               \
+	TRACED(int, name, (int version, const char *path, void *status), (version, path, status), \
+	       result < 0, TRACE_NOTHING)
+
+OPEN(open)
+OPEN(open64)
+FOPEN(fopen)
+FOPEN(fopen64)
+STAT(stat)
+STAT(stat64)
+STAT(lstat)
+STAT(lstat64)
+XSTAT(__xstat64)
+XSTAT(__lxstat64)
+TRACED(int, mkdir, (const char *path, mode_t mode), (path, mode), result < 0, TRACE_MADE)
+TRACED(int, rename, (const char *old, const char *path), (old, path), result < 0, TRACE_WRITTEN)
+TRACED(int, access, (const char *path, int mode), (path, mode), result < 0, TRACE_NOTHING)
+TRACED(void *, opendir, (const char *path), (path), !result, TRACE_NOTHING)
+TRACED(int, statx, (int parent, const char *path, int flags, unsigned mask, void *status),
+       (parent, path, flags, mask, status), result < 0 && parent == AT_FDCWD, TRACE_NOTHING)

@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# The files that a program uses, and that its image must not lack.
+# shellcheck disable=SC2154
+
+load helpers
+load libraries
+load agent
+load image
+load image-small
+
+options=(--no-services --no-archive --name app --jlink-options '')
+
+# Prints what $stderr says of each file, with no $here in it.
+lacks() {
+	sed -n "s,$here/,,g; s/^jvmdb: \(.*; pass\)/\1/p" <<<"$stderr"
+}
+
+# run_oci OPTION... -- ARG...: makes an OCI image, and runs it on a root that it can write.
+run_oci() {
+	need_command umoci
+	((EUID == 0)) || missing "root, for an empty root"
+	rm -rf "$here"/{oci,image,bundle}
+	expect 0 jvmdb image "${options[@]}" --oci "$here/oci" -o "$here/image" "$@"
+	umoci unpack --image "$here/oci:latest" "$here/bundle"
+	ROOT_MODE=rw expect 0 in_bundle "$here/bundle"
+}
+
+check_beside() {
+	refuses "the image would lack" --jdk "$jdk" --train "${options[@]}" -- -jar q/jars/app.jar beside:{plugins/a,plugins/b,../etc/c,none}
+	assert_equal "$(lacks)" "q/jars/plugins/a: the program uses it; pass --add q/jars/plugins=app/plugins
+q/etc/c: the program uses it; pass --add q/etc=etc"
+}
+
+@test "a file that training misses near the jar stops the build, if the original has it" {
+	jar_of q/jars/app.jar Show 'Main-Class: app.Show'
+	mkdir q/{jars/plugins,etc} && touch q/{jars/plugins/{a,b},jars/made,etc/c}
+	each_jdk check_beside
+	refuses "plugins=app/plugins" --train "${options[@]}" -- -cp q/etc:q/jars/app.jar app.Show beside:plugins
+	refuses "plugins=app/plugins" --train "${options[@]}" -- -p q/jars/app.jar -m app/app.Show beside:plugins
+	expect 0 jvmdb image --train "${options[@]}" --add q/etc=etc --exclude q/jars/plugins -o image -- \
+		-jar q/jars/app.jar beside:{plugins/a,../etc/c,made} create:made
+	assert_equal "$(image/bin/app beside:{plugins/a,../etc/c,made} | xargs)" 'false true false'
+}
+
+@test "a distribution keeps its layout, and its settings do not stay behind unasked" {
+	jar_of q/lib/app.jar Show && jar_of q/lib/ext/a.jar A=1
+	mkdir q/{bin,config} && touch q/config/c
+	command=(-- -cp q/lib/app.jar:q/lib/ext/a.jar app.Show)
+	refuses "which may read $here/q/config" "${options[@]}" "${command[@]}"
+	refuses "q/config=app/config" --train "${options[@]}" "${command[@]}" beside:../config/c
+	quick_image --no-services --add q/config "${command[@]}"
+	assert_equal "$(image/bin/app beside:../{lib/app.jar,lib/ext/a.jar,config/c} | xargs)" 'true true true'
+}
+
+@test "an OCI image must have what training reads and runs, but for the inputs that its arguments name" {
+	jar_of target/app.jar Show 'Main-Class: app.Show'
+	mkdir -p work/{conf,data} && cd work
+	echo one >conf/a && echo two >data/b && echo three >word && chmod 600 word
+	printf '%s\n' conf/a data/b word /etc/nsswitch.conf /usr/include/errno.h >list.txt
+	command=(-- -jar ../target/app.jar follow:list.txt 'run:echo four' run:uname)
+	expect 0 jvmdb image --train "${options[@]}" -o ../tree "${command[@]}"
+	expect 2 jvmdb image --train "${options[@]}" --oci ../oci -o ../image "${command[@]}"
+	echo=$(type -P echo)
+	assert_equal "$(lacks)" "work/conf/a: the program uses it; pass --add work/conf=app/conf
+work/data/b: the program uses it; pass --add work/data=app/data
+work/word: the program uses it, but it is not readable by everyone; pass --exclude work/word, unless it is to ship at app/word
+/usr/include/errno.h: the program uses it; pass --add /usr/include/errno.h=/usr/include/errno.h
+$echo: the program runs it; pass --add $echo=$echo"
+
+	added=(--add conf/a --add data=app/data --add word --add /usr/include/errno.h=/usr/include/ --add "$echo=$echo")
+	expect 2 jvmdb image "${options[@]}" --oci ../oci -o ../image --cmd follow:list.txt "${command[@]}"
+	assert_contains "$stderr" "list.txt=app/list.txt"
+	run_oci --train "${added[@]}" --add list.txt --cmd follow:list.txt --cmd 'run:echo four' "${command[@]}"
+	assert_equal "$output" "$(cat conf/a data/b word ../bundle/rootfs/etc/nsswitch.conf /usr/include/errno.h && echo four)"
+}
+
+@test "an absolute path in a text file or in --cmd must lead somewhere in an OCI image" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	touch key list && echo "<key file='$here/key' other='$here/none'/>" >settings.xml
+	refuses "$here/key: app/settings.xml names it" --oci oci --add settings.xml --cmd "$here/list" -- -jar app.jar
+	assert_contains "$stderr" "$here/list: --cmd names it"
+	assert_lacks "$stderr" none
+	refuses "an absolute place takes --oci" --add key=/etc/key -- -jar app.jar
+	refuses "is not where a container has mounts" --oci oci --add key=/tmp/key -- -jar app.jar
+	refuses "has a /etc/passwd of its own" "${options[@]}" --oci oci --add key=/etc/passwd -- -jar app.jar
+}
+
+@test "an OCI image starts in the copy of the working directory, and can write where training has" {
+	jar_of target/app.jar Show 'Main-Class: app.Show'
+	mkdir -p work/{logs,gc,conf} && cd work && echo old >conf/state
+	writes=(write:logs/a.log mkdir:new write:new/b write:conf/state)
+	command=(-- -Xlog:gc:file=gc/gc.log -jar ../target/app.jar)
+	run_oci --train --add conf "${writes[@]/#/--cmd=}" "${command[@]}" "${writes[@]}"
+	assert_equal "$(cd ../image/app && find . -mindepth 1 ! -name app.jar -printf '%P\n' | sort | xargs) $(<../image/app/conf/state)" \
+		'conf conf/state gc logs old'
+
+	expect 2 jvmdb image -o ../other --add . -- -jar ../target/app.jar
+	assert_contains "$stderr" "4 files would ship by accident"
+	assert_contains "$stderr" "logs/a.log: was written by an earlier training run"
+	rm -r new logs/* gc/* && echo mine >conf/state && echo conf/state >list
+	run_oci --add . --cmd follow:list --cmd property:user.dir "${command[@]}"
+	assert_equal "$output" $'mine\n/opt/app/app/work'
+}
+
+@test "the report has the distribution's JNI library for a jar that has none of its own" {
+	need_file /usr/share/java/xerial-sqlite-jdbc.jar
+	jar_of app.jar Show
+	quick_image --no-services -- -cp app.jar:/usr/share/java/xerial-sqlite-jdbc.jar app.Show
+	assert_contains "$output" /jni/libsqlitejdbc.so
+	assert_contains "$output" libsqlite3.so
+}
