@@ -150,22 +150,19 @@ static bool wants_aot(const struct image_request *request, const struct program 
 }
 
 static int try_aot(const struct image_request *request, const struct program *program,
-		   const struct training *training, struct settings *settings)
+		   const struct training *training, struct settings *settings, struct cause *cause)
 {
 	_cleanup_image_dump_ struct image_dump dump = { program->files.ctx, .program = program };
-	struct cause cause;
-	/* It would not see the cache's classes being loaded. */
-	int r = classlist_has(buffer_span(&training->classes), "sun/instrument/InstrumentationImpl")
-			? cause_set(&cause, NO_AOT_CACHE, "the training run had an agent")
-			: image_dump_open(&dump, "aot", &cause);
+	int r;
 
+	/* It would not see the cache's classes being loaded. */
+	if (classlist_has(buffer_span(&training->classes), "sun/instrument/InstrumentationImpl"))
+		return cause_set(cause, NO_AOT_CACHE, "the training run had an agent");
+	r = image_dump_open(&dump, "aot", cause);
 	if (r >= 0)
-		r = aot_dump(&dump, request, &cause);
+		r = aot_dump(&dump, request, cause);
 	if (r == TRAINING_FAILED)
-		r = judge_second_run(request, program, training, &cause);
-	if (r == NO_AOT_CACHE)
-		log_warning(dump.ctx, "the image gets a static archive, and no AOT cache: %s",
-			    cause.text);
+		r = judge_second_run(request, program, training, cause);
 	return r < 0 ? r : save(&dump, settings);
 }
 
@@ -173,17 +170,21 @@ int image_archive_dump(const struct image_request *request, const struct program
 		       const struct training *training, struct settings *settings)
 {
 	_cleanup_image_dump_ struct image_dump dump = { program->files.ctx, .program = program };
-	struct cause cause;
-	int r = wants_aot(request, program) ? try_aot(request, program, training, settings)
-					    : NO_AOT_CACHE;
+	bool is_aot = wants_aot(request, program);
+	struct cause no_aot, cause;
+	int r = is_aot ? try_aot(request, program, training, settings, &no_aot) : NO_AOT_CACHE;
 
 	if (r != NO_AOT_CACHE && r != NO_ARCHIVE_SERVES)
 		return r;
 	r = image_dump_open(&dump, "static", &cause);
 	if (r == NO_ARCHIVE_SERVES)
 		return dump_base(&dump, &cause, settings);
-	if (r >= 0)
-		r = dump_static(&dump, buffer_span(&training->classes));
+	if (r < 0)
+		return r;
+	if (is_aot)
+		log_warning(dump.ctx, "the image gets a static archive, and no AOT cache: %s",
+			    no_aot.text);
+	r = dump_static(&dump, buffer_span(&training->classes));
 	return r < 0 ? r : save(&dump, settings);
 }
 
