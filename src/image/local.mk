@@ -8,6 +8,7 @@ libcore_a_SOURCES += \
 	src/image/settings.c src/image/settings.h src/image/training.c src/image/training.h \
 	src/image/shadow.c src/image/shadow.h src/image/system-jni.c src/image/system-jni.h \
 	src/image/split-packages.c src/image/split-packages.h \
+	src/image/app/additions.c src/image/app/additions.h src/image/app/home.c src/image/app/home.h \
 	src/image/app/ext.c src/image/app/ext.h src/image/app/files.c src/image/app/files.h \
 	src/image/app/gather.c src/image/app/gather.h src/image/app/jars.c src/image/app/jars.h \
 	src/image/app/module-path.c src/image/app/module-path.h \

@@ -3,15 +3,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "format/jmod.h"
 #include "image/app/secrets.h"
-#include "image/launcher/settings.h"
 
-/* A program whose jar is in one of these finds its other files from the directory above. */
-#define JAR_DIRECTORIES "bin boot lib"
-#define SYSTEM_JAR_DIRECTORIES "/bin /boot /lib /usr/bin /usr/lib /usr/local/bin /usr/local/lib"
-/* A container has others mounted there. */
-#define MOUNTED "/dev/* /proc/* /run/* /sys/* /tmp/*"
 #define NOT_PUBLIC "is not readable by everyone"
 
 enum {
@@ -37,64 +30,6 @@ static int exclude(struct app_files *files, const char *path)
 	return real || (path && errno == ENOMEM) ? strings_take(&files->excluded, real) : 0;
 }
 
-static int add(struct app_files *files, const char *path, size_t length, bool is_named)
-{
-	struct addition *addition = ARRAY_ADD(&files->additions);
-
-	if (!addition || !(addition->path = strndup(path, length)))
-		return -ENOMEM;
-	addition->is_named = is_named;
-	addition->real = realpath(addition->path, NULL);
-	return addition->real ? 0 : log_errno(files->ctx, last_error(), addition->path);
-}
-
-bool app_files_may_link(const char *path)
-{
-	return jmod_name_valid(span_of(path + 1)) &&
-	       !text_any_of(MOUNTED, text_matches, span_of(path));
-}
-
-static int take_link(const struct app_files *files, struct addition *addition, const char *place,
-		     bool has_root)
-{
-	addition->link =
-		text_format("%s%s", place, ends_with(place, "/") ? path_name(addition->real) : "");
-	if (!addition->link)
-		return -ENOMEM;
-	return has_root && app_files_may_link(addition->link)
-		       ? 0
-		       : log_error(
-				 files->ctx, -EINVAL,
-				 "--add %s=%s: an absolute place takes --oci, has no . or .., and is not where a container has mounts",
-				 addition->path, place);
-}
-
-/* TEXT is PATH=PLACE, unless all of it is the name of a file. */
-static int parse_addition(struct app_files *files, const char *text, bool has_root)
-{
-	const char *sign = file_exists(text) ? NULL : strrchr(text, '=');
-	int r = add(files, text, sign ? (size_t)(sign - text) : strlen(text), true);
-	struct addition *addition;
-	const char *place;
-
-	if (r < 0 || !sign)
-		return r;
-	addition = &files->additions.items[files->additions.count - 1];
-	if (sign[1] == '/')
-		return take_link(files, addition, sign + 1, has_root);
-	place = addition->place = text_format(
-		"%s%s", sign + 1, ends_with(sign, "/") ? path_name(addition->real) : "");
-	if (!place)
-		return -ENOMEM;
-	if (!jmod_name_valid(span_of(place)) || strchr(place, ':') || streq(place, SETTINGS_PATH) ||
-	    streq(place, ARCHIVE_PATH))
-		return log_error(
-			files->ctx, -EINVAL,
-			"--add %s: the place must be a free path from the top of the image, such as app/conf",
-			text);
-	return 0;
-}
-
 int app_files_open(struct app_files *files, const struct context *ctx,
 		   const struct image_request *request, const char *scratch, const char *top)
 {
@@ -109,74 +44,19 @@ int app_files_open(struct app_files *files, const struct context *ctx,
 	for (size_t i = 0; r >= 0 && i < request->excluded->count; i++)
 		r = exclude(files, request->excluded->items[i]);
 	for (size_t i = 0; r >= 0 && i < request->added->count; i++)
-		r = parse_addition(files, request->added->items[i], request->oci);
+		r = additions_parse(ctx, &files->additions, request->added->items[i], request->oci);
 	return r;
 }
 
 void app_files_close(struct app_files *files)
 {
-	for (size_t i = 0; i < files->additions.count; i++) {
-		free(files->additions.items[i].path);
-		free(files->additions.items[i].real);
-		free(files->additions.items[i].place);
-		free(files->additions.items[i].link);
-	}
-	free(files->additions.items);
+	additions_release(&files->additions);
+	home_release(&files->home);
 	free(files->here);
-	free(files->first_jar);
-	free(files->anchor);
-	free(files->home);
 	strings_release(&files->excluded);
 	strings_release(&files->added);
 	table_destroy(&files->by_source, free);
 	table_destroy(&files->taken, free);
-}
-
-static int set_first_jar(struct app_files *files, char *real)
-{
-	files->first_jar = real;
-	files->anchor = path_directory(real);
-	if (!files->anchor)
-		return -ENOMEM;
-	files->home = text_any_of(JAR_DIRECTORIES, span_is, span_of(path_name(files->anchor))) &&
-				      !text_any_of(SYSTEM_JAR_DIRECTORIES, span_is,
-						   span_of(files->anchor))
-			      ? path_directory(files->anchor)
-			      : strdup(files->anchor);
-	return files->home ? 0 : -ENOMEM;
-}
-
-int app_files_anchor(struct app_files *files, const char *paths)
-{
-	for (struct span rest = span_of(paths); !files->first_jar && rest.size > 0;) {
-		_cleanup_free_ char *path = span_dup(span_split(&rest, ':'));
-		_cleanup_free_ char *real = path ? realpath(path, NULL) : NULL;
-
-		if (!real && errno == ENOMEM)
-			return -ENOMEM;
-		if (real && !is_directory(real))
-			return set_first_jar(files, TAKE_PTR(real));
-	}
-	return 0;
-}
-
-bool app_files_has_home(const struct app_files *files)
-{
-	return files->home && !streq(files->home, files->anchor);
-}
-
-/* Sets *PLACE to NULL unless LOCATED is below DIRECTORY, which BASE stands for. */
-static int keep_way(const char *located, const char *directory, const char *base, char **place)
-{
-	const char *rest = directory ? path_below(located, directory) : NULL;
-
-	*place = NULL;
-	return rest && !strchr(rest, ':') && !(*place = path_join(base, rest)) ? -ENOMEM : 0;
-}
-
-int app_files_way(const struct app_files *files, const char *located, char **place)
-{
-	return keep_way(located, files->home, APP_DIRECTORY, place);
 }
 
 const char *app_files_working_place(const struct app_files *files)
@@ -202,7 +82,7 @@ bool app_files_is_named(const struct app_files *files, const char *real)
 
 int app_files_imply(struct app_files *files, const char *path)
 {
-	return is_directory(path) ? add(files, path, strlen(path), false) : 0;
+	return is_directory(path) ? additions_imply(files->ctx, &files->additions, path) : 0;
 }
 
 int app_files_reserve(struct app_files *files, const char *place, const char **reserved)
@@ -431,9 +311,10 @@ static int copy_beside(struct app_files *files, const char *path, const char *or
 	}
 	if (r < 0)
 		return log_errno(files->ctx, r, path);
-	r = app_files_way(files, located, &wanted);
+	r = home_place(&files->home, located, &wanted);
 	if (r >= 0 && !wanted)
-		r = keep_way(located, files->here, app_files_working_place(files), &wanted);
+		r = place_keeping_way(located, files->here, app_files_working_place(files),
+				      &wanted);
 	if (r >= 0)
 		r = app_files_choose(files, wanted, path_name(located), place);
 	return r < 0 ? r : copy_added(files, trimmed, *place, origin);
@@ -479,7 +360,7 @@ int app_files_find(struct app_files *files, const char *real, const char **place
 
 static bool is_beside(const struct app_files *files, const char *real)
 {
-	return files->anchor && path_within(real, files->anchor);
+	return files->home.anchor && path_within(real, files->home.anchor);
 }
 
 int app_files_bring(struct app_files *files, const char *path, const char **place)
@@ -491,7 +372,8 @@ int app_files_bring(struct app_files *files, const char *path, const char **plac
 	return r < 0 || *place
 		       ? r
 		       : copy_beside(files, path,
-				     is_beside(files, real) ? files->anchor : files->here, place);
+				     is_beside(files, real) ? files->home.anchor : files->here,
+				     place);
 }
 
 int app_files_add_rest(struct app_files *files)

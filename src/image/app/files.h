@@ -5,19 +5,9 @@
 #pragma once
 
 #include "base/table.h"
+#include "image/app/additions.h"
+#include "image/app/home.h"
 #include "image/request.h"
-
-#define APP_DIRECTORY "app"
-
-/* What --add names, or what a framework's layout implies. */
-struct addition {
-	char *path;
-	char *real;
-	char *place;   /* or NULL to leave the choice */
-	char *link;    /* an absolute path that leads to it in an OCI image, or NULL */
-	bool is_named; /* by the user, who has thus accepted what it is */
-	bool is_copied;
-};
 
 /* A zeroed one is closed. */
 struct app_files {
@@ -25,13 +15,10 @@ struct app_files {
 	const char *top;
 	const char *scratch;
 	struct strings excluded; /* with no links */
-	ARRAY(struct addition) additions;
+	struct additions additions;
 	struct strings added; /* the places of what --add and the options have brought */
-	/* These have no links, and are NULL if there is no jar. */
-	char *first_jar;
-	char *anchor; /* the directory of that */
-	char *home;   /* what `app` stands for: the anchor, or the directory above a `lib` */
-	char *here;   /* the working directory */
+	struct home home;
+	char *here; /* the working directory */
 	struct table by_source;
 	struct table taken;
 	size_t count;
@@ -42,14 +29,6 @@ struct app_files {
 int app_files_open(struct app_files *files, const struct context *ctx,
 		   const struct image_request *request, const char *scratch, const char *top);
 void app_files_close(struct app_files *files);
-
-/* Takes the first jar among PATHS, which has colons between them, unless there is one. */
-int app_files_anchor(struct app_files *files, const char *paths);
-
-/* Whether the home lies above the anchor, as that of an unpacked distribution does. */
-bool app_files_has_home(const struct app_files *files);
-/* Whether an OCI image can have a link at the absolute PATH. */
-bool app_files_may_link(const char *path);
 
 /* REAL has no links, here and below. */
 bool app_files_is_excluded(const struct app_files *files, const char *real);
@@ -63,8 +42,6 @@ const char *app_files_place(const struct app_files *files, const char *real);
 int app_files_find(struct app_files *files, const char *real, const char **place);
 /* The working directory of an OCI image. */
 const char *app_files_working_place(const struct app_files *files);
-/* Sets *PLACE to where LOCATED keeps its way from the home, or to NULL if it lies elsewhere. */
-int app_files_way(const struct app_files *files, const char *located, char **place);
 /* Sets *PLACE to WANTED if that is free, and else to a free one for NAME. WANTED may be NULL. */
 int app_files_choose(struct app_files *files, const char *wanted, const char *name,
 		     const char **place);

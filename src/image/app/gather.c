@@ -34,7 +34,7 @@ static int add_main_jar(struct program *program, const struct java_command *comm
 			const char *scratch)
 {
 	const char *place = NULL;
-	int r = program->files.anchor ? siblings_imply(program) : 0;
+	int r = program->files.home.anchor ? siblings_imply(program) : 0;
 
 	if (r >= 0)
 		r = spring_lay_out(program, command, scratch, &place);
@@ -75,7 +75,7 @@ static int add_class_path(struct program *program, const struct java_command *co
 	int r = java_command_class_path(command, &text);
 
 	if (r >= 0)
-		r = app_files_anchor(&program->files, text);
+		r = home_find(&program->files.home, text);
 	if (r < 0 || command->kind == MAIN_JAR)
 		return r < 0 ? r : add_main_jar(program, command, scratch);
 	/* java would take the current directory, which is seldom what an image is to hold. */

@@ -209,7 +209,7 @@ int image_jars_add(struct image_jars *jars, const char *path, enum jar_role role
 	_cleanup_free_ char *way = NULL;
 	int r = wanted || path_locate(copy.path, &located) < 0
 			? 0
-			: app_files_way(jars->files, located, &way);
+			: home_place(&jars->files->home, located, &way);
 
 	if (r >= 0)
 		r = add(jars, &copy, way ? way : wanted, cause);

@@ -138,7 +138,7 @@ int module_path_gather(struct program *program, const struct java_command *comma
 	    add_all(&path.observable, found) < 0)
 		return r < 0 ? r : -ENOMEM;
 	main = module_set_find(found, main_module(command));
-	r = main && main->form != MODULE_JMOD ? app_files_anchor(&program->files, main->path) : 0;
+	r = main && main->form != MODULE_JMOD ? home_find(&program->files.home, main->path) : 0;
 	if (r >= 0)
 		r = resolve(&path, command, jdk);
 	for (size_t i = 0; r >= 0 && i < path.linked.count; i++)

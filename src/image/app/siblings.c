@@ -17,13 +17,13 @@ enum {
 int siblings_imply(struct program *program)
 {
 	static const char *const directories[] = { "app", "lib", "quarkus" };
-	_cleanup_free_ char *index = path_join(program->files.anchor, QUARKUS_INDEX);
+	_cleanup_free_ char *index = path_join(program->files.home.anchor, QUARKUS_INDEX);
 
 	if (!index || !file_exists(index))
 		return index ? 0 : -ENOMEM;
 	program->is_laid_out = true;
 	for (size_t i = 0; i < ARRAY_SIZE(directories); i++) {
-		_cleanup_free_ char *path = path_join(program->files.anchor, directories[i]);
+		_cleanup_free_ char *path = path_join(program->files.home.anchor, directories[i]);
 		int r = path ? app_files_imply(&program->files, path) : -ENOMEM;
 
 		if (r >= 0 && !streq(directories[i], "lib"))
@@ -113,14 +113,15 @@ int siblings_check(const struct program *program, const struct jdk *jdk)
 	bool loads = false;
 	int r;
 
-	if (!files->anchor || program->is_laid_out || app_files_is_excluded(files, files->anchor) ||
-	    app_files_is_excluded(files, files->home))
+	if (!files->home.anchor || program->is_laid_out ||
+	    app_files_is_excluded(files, files->home.anchor) ||
+	    app_files_is_excluded(files, files->home.path))
 		return 0;
 	for (size_t i = 0; i < files->additions.count; i++)
 		if (nested_is_archive(span_of(files->additions.items[i].real)) ||
 		    holds_jars(files->additions.items[i].real))
 			return 0;
-	r = find_left(files, files->anchor, 0, &(size_t){ 0 }, &left);
+	r = find_left(files, files->home.anchor, 0, &(size_t){ 0 }, &left);
 	if (r >= 0 && left)
 		r = is_launcher(program, jdk, &loads);
 	if (r >= 0 && loads)
@@ -130,21 +131,21 @@ int siblings_check(const struct program *program, const struct jdk *jdk)
 	return log_error(
 		files->ctx, -ENOENT,
 		"%s only starts a class loader, which may want %s; bring what it loads with --add, or pass --exclude %s if it loads nothing from there",
-		path_name(paths.items[0]), left, files->anchor);
+		path_name(paths.items[0]), left, files->home.anchor);
 }
 
 int siblings_check_home(const struct app_files *files)
 {
 	_cleanup_strings_ struct strings names = { 0 };
 
-	if (!app_files_has_home(files) || app_files_is_excluded(files, files->home))
+	if (!files->home.is_above || app_files_is_excluded(files, files->home.path))
 		return 0;
-	if (directory_list(files->home, &names) == -ENOMEM)
+	if (directory_list(files->home.path, &names) == -ENOMEM)
 		return -ENOMEM;
 	if (!strings_contain(&names, "bin"))
 		return 0;
 	for (size_t i = 0; i < names.count; i++) {
-		_cleanup_free_ char *path = path_join(files->home, names.items[i]);
+		_cleanup_free_ char *path = path_join(files->home.path, names.items[i]);
 		_cleanup_free_ char *real = path ? realpath(path, NULL) : NULL;
 
 		if (real && text_any_of(PARTS_OF_HOME, span_is, span_of(names.items[i])) &&
@@ -152,7 +153,7 @@ int siblings_check_home(const struct app_files *files)
 			return log_error(
 				files->ctx, -ENOENT,
 				"%s is the home of a program, which may read %s; pass --add %s, or --exclude %s if it reads nothing there, or --train to find out",
-				files->home, path, files->home, files->home);
+				files->home.path, path, files->home.path, files->home.path);
 	}
 	return 0;
 }

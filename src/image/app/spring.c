@@ -195,7 +195,7 @@ static int add_jar(const struct boot_jar *boot, const char *directory, const cha
 		   enum jar_role role, const char **place)
 {
 	const struct app_files *files = &boot->program->files;
-	const char *folder = path_below(files->anchor, files->home);
+	const char *folder = path_below(files->home.anchor, files->home.path);
 	_cleanup_free_ char *wanted = text_format(APP_DIRECTORY "%s%s%s", folder ? "/" : "",
 						  folder ? folder : "", path + strlen(directory));
 	struct cause cause;

@@ -126,7 +126,7 @@ static void widen(const struct app_files *files, char *path)
 		*end = '\0';
 		real = realpath(path, NULL);
 		if (real && (app_files_place(files, real) ||
-			     (app_files_has_home(files) && streq(real, files->home))))
+			     (files->home.is_above && streq(real, files->home.path))))
 			return;
 		*end = '/';
 	}
@@ -149,7 +149,7 @@ int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use
 		if (files->additions.items[i].link &&
 		    path_within(source, files->additions.items[i].link))
 			return 0;
-	if (!app_files_may_link(source))
+	if (!addition_may_link(source))
 		return report(lacks, path, use, source, NULL);
 	widen(files, source);
 	return report(lacks, path, use, source, source);

@@ -14,8 +14,11 @@
 	"/etc/fonts/* /etc/group /etc/host* /etc/ld.so.* /etc/localtime /etc/machine-id "          \
 	"/etc/mime.types /etc/mtab /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /etc/timezone " \
 	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/*"
-/* Libraries ask these what machine they are on, and expect that to fail. */
-#define PROBES "getconf hostname id ldconfig ldd uname"
+/*
+ * Programs ask these what machine or checkout they are in, and expect that to fail. To fetch
+ * anything, git starts another program.
+ */
+#define PROBES "getconf git hostname id ldconfig ldd uname"
 
 struct run {
 	const struct image_request *request;
@@ -60,7 +63,7 @@ static int judge_missing(struct run *run, const char *path)
 	from = path_join(run->copy, run->jar_directory);
 	way = from ? path_relative(from, path) : NULL;
 	return way ? lacks_follow(&run->lacks, (struct route){ run->copy, run->jar_directory,
-							       program->files.anchor, way })
+							       program->files.home.anchor, way })
 		   : -ENOMEM;
 }
 
@@ -140,7 +143,7 @@ int run_files_check(const struct image_request *request, const struct program *p
 		    const struct trace *trace, const char *copy)
 {
 	const struct app_files *files = &program->files;
-	const char *jar = files->first_jar ? app_files_place(files, files->first_jar) : NULL;
+	const char *jar = files->home.jar ? app_files_place(files, files->home.jar) : NULL;
 	_cleanup_(run_release) struct run run = { request, trace, copy,
 						  jar ? path_directory(jar) : NULL,
 						  .lacks = { .program = program } };

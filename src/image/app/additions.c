@@ -1,0 +1,85 @@
+#include "image/app/additions.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "format/jmod.h"
+#include "image/launcher/settings.h"
+
+/* A container has others mounted there. */
+#define MOUNTED "/dev/* /proc/* /run/* /sys/* /tmp/*"
+
+static int add(const struct context *ctx, struct additions *additions, const char *path,
+	       size_t length, bool is_named)
+{
+	struct addition *addition = ARRAY_ADD(additions);
+
+	if (!addition || !(addition->path = strndup(path, length)))
+		return -ENOMEM;
+	addition->is_named = is_named;
+	addition->real = realpath(addition->path, NULL);
+	return addition->real ? 0 : log_errno(ctx, last_error(), addition->path);
+}
+
+bool addition_may_link(const char *path)
+{
+	return jmod_name_valid(span_of(path + 1)) &&
+	       !text_any_of(MOUNTED, text_matches, span_of(path));
+}
+
+static int take_link(const struct context *ctx, struct addition *addition, const char *place,
+		     bool has_root)
+{
+	addition->link =
+		text_format("%s%s", place, ends_with(place, "/") ? path_name(addition->real) : "");
+	if (!addition->link)
+		return -ENOMEM;
+	return has_root && addition_may_link(addition->link)
+		       ? 0
+		       : log_error(
+				 ctx, -EINVAL,
+				 "--add %s=%s: an absolute place takes --oci, has no . or .., and is not where a container has mounts",
+				 addition->path, place);
+}
+
+int additions_parse(const struct context *ctx, struct additions *additions, const char *text,
+		    bool has_root)
+{
+	const char *sign = file_exists(text) ? NULL : strrchr(text, '=');
+	int r = add(ctx, additions, text, sign ? (size_t)(sign - text) : strlen(text), true);
+	struct addition *addition;
+	const char *place;
+
+	if (r < 0 || !sign)
+		return r;
+	addition = &additions->items[additions->count - 1];
+	if (sign[1] == '/')
+		return take_link(ctx, addition, sign + 1, has_root);
+	place = addition->place = text_format(
+		"%s%s", sign + 1, ends_with(sign, "/") ? path_name(addition->real) : "");
+	if (!place)
+		return -ENOMEM;
+	if (!jmod_name_valid(span_of(place)) || strchr(place, ':') || streq(place, SETTINGS_PATH) ||
+	    streq(place, ARCHIVE_PATH))
+		return log_error(
+			ctx, -EINVAL,
+			"--add %s: the place must be a free path from the top of the image, such as app/conf",
+			text);
+	return 0;
+}
+
+int additions_imply(const struct context *ctx, struct additions *additions, const char *path)
+{
+	return add(ctx, additions, path, strlen(path), false);
+}
+
+void additions_release(struct additions *additions)
+{
+	for (size_t i = 0; i < additions->count; i++) {
+		free(additions->items[i].path);
+		free(additions->items[i].real);
+		free(additions->items[i].place);
+		free(additions->items[i].link);
+	}
+	free(additions->items);
+}

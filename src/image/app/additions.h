@@ -1,0 +1,29 @@
+/* What --add names, or what a framework's layout implies. */
+#pragma once
+
+#include "base/context.h"
+
+struct addition {
+	char *path;
+	char *real;
+	char *place;   /* or NULL to leave the choice */
+	char *link;    /* an absolute path that leads to it in an OCI image, or NULL */
+	bool is_named; /* by the user, who has thus accepted what it is */
+	bool is_copied;
+};
+
+/* A zeroed list is empty. */
+struct additions {
+	struct addition *items;
+	size_t count;
+	size_t capacity;
+};
+
+/* TEXT is PATH=PLACE, unless all of it is the name of a file. Only an image that HAS_ROOT takes an
+ * absolute place. */
+int additions_parse(const struct context *ctx, struct additions *additions, const char *text,
+		    bool has_root);
+int additions_imply(const struct context *ctx, struct additions *additions, const char *path);
+void additions_release(struct additions *additions);
+/* Whether an OCI image can have a link at the absolute PATH. */
+bool addition_may_link(const char *path);
