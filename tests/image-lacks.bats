@@ -48,6 +48,8 @@ q/etc/c: the program uses it; pass --add q/etc=etc"
 	command=(-- -cp q/lib/app.jar:q/lib/ext/a.jar app.Show)
 	refuses "which may read $here/q/config" "${options[@]}" "${command[@]}"
 	refuses "q/config=app/config" --train "${options[@]}" "${command[@]}" beside:../config/c
+	(cd q && echo config/c >list && expect 2 jvmdb image --train "${options[@]}" -o ../image -- -cp lib/app.jar app.Show follow:list &&
+		assert_equal "$(lacks)" "q/config/c: the program uses it; pass --add q/config=app/config")
 	quick_image --no-services --add q/config "${command[@]}"
 	assert_equal "$(image/bin/app beside:../{lib/app.jar,lib/ext/a.jar,config/c} | xargs)" 'true true true'
 }
@@ -80,6 +82,12 @@ $echo: the program runs it; pass --add $echo=$echo"
 	refuses "$here/key: app/settings.xml names it" --oci oci --add settings.xml --cmd "$here/list" -- -jar app.jar
 	assert_contains "$stderr" "$here/list: --cmd names it"
 	assert_lacks "$stderr" none
+	outside=$(mktemp -d /var/tmp/site.XXXXXX) && chmod 755 "$outside"
+	echo "root=file://$outside, shell=/bin/sh, page=http://host$outside/" >site.conf && echo "read $here/key" >old.log
+	run jvmdb image --oci oci -o image --add site.conf --add old.log -- -jar app.jar
+	rmdir "$outside"
+	assert_equal "${lines[0]}" "jvmdb: $outside: app/site.conf names it; pass --add $outside=$outside"
+	assert_contains "${lines[1]}" "in 1 place;"
 	refuses "an absolute place takes --oci" --add key=/etc/key -- -jar app.jar
 	refuses "is not where a container has mounts" --oci oci --add key=/tmp/key -- -jar app.jar
 	refuses "has a /etc/passwd of its own" "${options[@]}" --oci oci --add key=/etc/passwd -- -jar app.jar
@@ -97,8 +105,8 @@ $echo: the program runs it; pass --add $echo=$echo"
 	expect 2 jvmdb image -o ../other --add . -- -jar ../target/app.jar
 	assert_contains "$stderr" "4 files would ship by accident"
 	assert_contains "$stderr" "logs/a.log: was written by an earlier training run"
-	rm -r new logs/* gc/* && echo mine >conf/state && echo conf/state >list
-	run_oci --add . --cmd follow:list --cmd property:user.dir "${command[@]}"
+	rm -r new gc/* && echo mine >conf/state && echo conf/state >list
+	run_oci --train --add . --exclude logs --cmd=write:logs/b --cmd follow:list --cmd property:user.dir "${command[@]}" write:logs/b
 	assert_equal "$output" $'mine\n/opt/app/app/work'
 }
 

@@ -51,10 +51,10 @@ refuses() {
 	assert_silent find out tmp -mindepth 1
 }
 
-# Sets $jdk to one that makes AOT caches which can be moved.
-need_aot_jdk() {
+# need_release NUMBER: sets $jdk to one of that release.
+need_release() {
 	for jdk in $(test_releases); do
-		(($(jdk_version "$jdk") != 25)) || return 0
+		(($(jdk_version "$jdk") != $1)) || return 0
 	done
-	missing "JDK 25"
+	missing "JDK $1"
 }

@@ -27,7 +27,7 @@ check_modules() {
 	jar_of mods/app.jar Show
 	jar_of mods/lib.jar A=1 'Implementation-Version: 7'
 	each_jdk check_modules
-	need_aot_jdk
+	need_release 25
 	version=25 check_modules
 	expect 0 jvmdb image --jdk "$jdk" --no-services -o static -- -p mods -m app/app.Show
 	assert_contains "$(shared_classes static/bin/app)" $'\napp.Show'
@@ -35,7 +35,7 @@ check_modules() {
 }
 
 @test "on 25 it makes an AOT cache with profiles and no code, from runs that leave nothing in the image" {
-	need_aot_jdk
+	need_release 25
 	jar_of app.jar Show 'Main-Class: app.Show' 'Class-Path: a.jar b.jar' 'Add-Opens: java.base/java.lang'
 	jar_of a.jar A=1 'Implementation-Version: 1'
 	jar_of b.jar B=1 'Implementation-Version: 2'
@@ -62,7 +62,7 @@ check_modules() {
 }
 
 @test "a second run that fails stops the build only if the image is the cause" {
-	need_aot_jdk
+	need_release 25
 	jar_of app.jar Show
 	mkdir conf last && touch conf/settings last/more
 	options=(--jdk "$jdk" --train --no-services --name app)

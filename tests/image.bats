@@ -298,3 +298,15 @@ check_moved() {
 	assert_equal "$output" word
 	assert_contains "$(shared_classes show/bin/show)" app.Show
 }
+
+# bats test_tags=slow
+@test "a class that names a superclass to which it has no access does not stop the dump" {
+	compile_java . 'Hidden=package a; class Hidden { public static class Key { } }' 'Open=package a; public class Open extends Hidden { }' \
+		'Main=package b; public class Main { static class Sub extends a.Open { Object key = new Key(), text = ""; }
+		public static void main(String[] a) { new Sub(); } }'
+	zip -qr app.jar a b
+	need_release 21
+	expect 0 jvmdb image --jdk "$jdk" --no-services --name app -o image -- -cp app.jar b.Main
+	assert_contains "$stderr" "Sub stops this JDK's dump"
+	assert_contains "$(shared_classes image/bin/app)" b.Main
+}

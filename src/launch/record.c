@@ -24,7 +24,7 @@ int record_probe_base(const struct cache *cache, const struct app *app, struct c
 		&dir, "",
 		(const char *[]){ "-Xshare:on",
 				  dump_has_main_module(app) ? "--dry-run" : "-version", NULL },
-		&why);
+		NULL, &why);
 	return r < 0 ? log_cause(&ctx, r, "the base archive cannot be used", &why) : 0;
 }
 

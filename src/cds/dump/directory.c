@@ -144,11 +144,11 @@ bool dump_has_main_module(const struct app *app)
 }
 
 int dump_directory_java(const struct dump_directory *dir, const char *class_path,
-			const char *const *options, struct cause *cause)
+			const char *const *options, struct buffer *output, struct cause *cause)
 {
 	const struct app *app = dir->app;
 	_cleanup_strings_ struct strings words = { 0 };
-	_cleanup_buffer_ struct buffer output = { 0 };
+	_cleanup_buffer_ struct buffer unheard = { 0 };
 
 	if (strings_add_all(&words, &app->flags.shaping) < 0 ||
 	    (*class_path &&
@@ -163,5 +163,6 @@ int dump_directory_java(const struct dump_directory *dir, const char *class_path
 	if (dump_has_main_module(app) &&
 	    strings_take(&words, text_format("--module=%s", app->command->main)) < 0)
 		return cause_errno(cause, -ENOMEM);
-	return dump_directory_ask(dir, (const char *const *)words.items, &output, cause);
+	return dump_directory_ask(dir, (const char *const *)words.items, output ? output : &unheard,
+				  cause);
 }

@@ -29,12 +29,12 @@ int dump_directory_write(const struct dump_directory *dir, const char *name, str
 /*
  * Runs java with OPTIONS, which ends with NULL and must keep it from running the program, and with
  * the flags and modules of the application. Gives -ECANCELED, and what it said, if it fails, and
- * -EINTR if it was killed.
+ * -EINTR if it was killed. It appends to OUTPUT what java says, unless that is NULL.
  */
 int dump_directory_java(const struct dump_directory *dir, const char *class_path,
-			const char *const *options, struct cause *cause);
+			const char *const *options, struct buffer *output, struct cause *cause);
 
-/* The same with only WORDS. It appends to OUTPUT what java says. */
+/* The same with only WORDS, and an OUTPUT. */
 int dump_directory_ask(const struct dump_directory *dir, const char *const *words,
 		       struct buffer *output, struct cause *cause);
 /* Whether dump_directory_java() names the application's main module. */

@@ -11,10 +11,15 @@
 #include "format/class-log.h"
 #include "format/classlist.h"
 
+#define NO_ACCESS "IllegalAccessError: failed to access class "
+#define ACCESSOR " from class "
+/* The dump has failed on a class that is now among the doubts. */
+#define DUMP_AGAIN (-EALREADY)
+
 enum {
 	/* A class that is hidden can have the dump load others, which may be in doubt in their
 	 * turn. */
-	MAX_ROUNDS = 4
+	MAX_ROUNDS = 8
 };
 
 /* What a dump from a class list works with. */
@@ -55,11 +60,35 @@ static int append_usual_classes(const struct app *app, unsigned features, struct
 	return buffer_status(list);
 }
 
-static int run_dump(const struct list_dump *dump, struct span list, const char *class_path,
+/*
+ * Some releases resolve each superclass that a class names, whether or not its code does, and give
+ * up if it has no access to one. Gives -ECANCELED if that is not what java has SAID.
+ */
+static int doubt_accessor(struct doubts *doubts, const char *said)
+{
+	const char *error = strstr(said, NO_ACCESS);
+	const char *name = error ? strstr(error, ACCESSOR) : NULL;
+	_cleanup_free_ char *class = NULL;
+
+	if (!name)
+		return -ECANCELED;
+	name += strlen(ACCESSOR);
+	class = text_replace(strndup(name, strcspn(name, " \n")), '.', '/');
+	if (!class || strings_search(&doubts->classes, class))
+		return class ? -ECANCELED : -ENOMEM;
+	cause_format(&doubts->first, "%s stops this JDK's dump", class);
+	if (strings_add(&doubts->classes, class) < 0)
+		return -ENOMEM;
+	strings_sort(&doubts->classes);
+	return DUMP_AGAIN;
+}
+
+static int run_dump(struct list_dump *dump, struct span list, const char *class_path,
 		    struct cause *cause)
 {
 	_cleanup_free_ char *archive = archive_option(JSA_STATIC, dump->output);
 	_cleanup_free_ char *log = class_log_option(dump->log);
+	_cleanup_buffer_ struct buffer said = { 0 };
 	_cleanup_free_ char *option = NULL;
 	_cleanup_free_ char *path = NULL;
 	int r = dump_directory_write(dump->dir, "class.list", list, &path);
@@ -70,11 +99,12 @@ static int run_dump(const struct list_dump *dump, struct span list, const char *
 	if (!option || !archive || !log)
 		return -ENOMEM;
 	unlink(dump->log);
-	return dump_directory_java(
+	r = dump_directory_java(
 		dump->dir, class_path,
 		(const char *[]){ "-Xshare:dump", option, archive, log,
 				  dump->kind == JSA_AOT ? "-XX:+AOTClassLinking" : NULL, NULL },
-		cause);
+		&said, cause);
+	return r == -ECANCELED ? doubt_accessor(&dump->doubts, buffer_text(&said)) : r;
 }
 
 static unsigned list_features(const struct app *app)
@@ -113,7 +143,7 @@ static int dump_file(struct list_dump *dump, const char *class_path)
 		tried = digest_of(buffer_span(&text));
 		r = run_dump(dump, buffer_span(&text), class_path, &cause);
 	}
-	return r < 0 ? log_cause(dir->ctx, r, "the dump failed", &cause) : 0;
+	return r < 0 && r != DUMP_AGAIN ? log_cause(dir->ctx, r, "the dump failed", &cause) : r;
 }
 
 static int refuse(const struct context *ctx, const struct doubts *doubts)
@@ -136,6 +166,8 @@ static int dump_audited(struct list_dump *dump, const char *class_path, struct c
 		if (r < 0)
 			return r;
 		r = dump_file(dump, class_path ? class_path : staged);
+		if (r == DUMP_AGAIN)
+			continue;
 		if (r < 0)
 			return r;
 		r = audit_classes(dump->dir, dump->log, record, &found, dump->copies);
@@ -241,7 +273,7 @@ static int prove(const struct dump_directory *dir, const struct cds_archive *arc
 	r = dump_directory_java(dir, class_path,
 				(const char *[]){ kind == JSA_AOT ? "-XX:AOTMode=on" : "-Xshare:on",
 						  "-XX:+VerifySharedSpaces", option, stop, NULL },
-				&cause);
+				NULL, &cause);
 	if (r < 0)
 		return log_cause(dir->ctx, r, "java refuses the new archive", &cause);
 

@@ -86,7 +86,7 @@ static int train_aot(const struct dump_directory *dir, struct strings *argv, boo
 	if (r < 0)
 		return r;
 	r = dump_directory_java(dir, class_path,
-				(const char *[]){ AOT_CREATE_OPTIONS, profile, output, NULL },
+				(const char *[]){ AOT_CREATE_OPTIONS, profile, output, NULL }, NULL,
 				&cause);
 	return r < 0 ? log_cause(dir->ctx, r, "the dump failed", &cause) : 0;
 }

@@ -11,14 +11,19 @@
 
 static int take_jar(struct home *home, char *real)
 {
+	_cleanup_free_ char *scripts = NULL;
+	bool is_above;
+
 	home->jar = real;
 	home->anchor = path_directory(real);
 	if (!home->anchor)
 		return -ENOMEM;
-	home->is_above = text_any_of(JAR_DIRECTORIES, span_is, span_of(path_name(home->anchor))) &&
-			 !text_any_of(SYSTEM_JAR_DIRECTORIES, span_is, span_of(home->anchor));
-	home->path = home->is_above ? path_directory(home->anchor) : strdup(home->anchor);
-	return home->path ? 0 : -ENOMEM;
+	is_above = text_any_of(JAR_DIRECTORIES, span_is, span_of(path_name(home->anchor))) &&
+		   !text_any_of(SYSTEM_JAR_DIRECTORIES, span_is, span_of(home->anchor));
+	home->path = is_above ? path_directory(home->anchor) : strdup(home->anchor);
+	scripts = home->path ? path_join(home->path, "bin") : NULL;
+	home->is_distribution = is_above && scripts && is_directory(scripts);
+	return scripts ? 0 : -ENOMEM;
 }
 
 int home_find(struct home *home, const char *paths)

@@ -8,10 +8,10 @@
 
 /* Its paths have no links, and are NULL until a jar is found. */
 struct home {
-	char *jar;     /* the application's first */
-	char *anchor;  /* the directory of that */
-	char *path;    /* the anchor, or the directory above it */
-	bool is_above; /* as in an unpacked distribution */
+	char *jar;            /* the application's first */
+	char *anchor;         /* the directory of that */
+	char *path;           /* the anchor, or the directory above it */
+	bool is_distribution; /* it is the one above, and has start scripts */
 };
 
 /* Takes the first jar among PATHS, which has colons between them, unless it has one. */

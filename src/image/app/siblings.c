@@ -138,12 +138,10 @@ int siblings_check_home(const struct app_files *files)
 {
 	_cleanup_strings_ struct strings names = { 0 };
 
-	if (!files->home.is_above || app_files_is_excluded(files, files->home.path))
+	if (!files->home.is_distribution || app_files_is_excluded(files, files->home.path))
 		return 0;
 	if (directory_list(files->home.path, &names) == -ENOMEM)
 		return -ENOMEM;
-	if (!strings_contain(&names, "bin"))
-		return 0;
 	for (size_t i = 0; i < names.count; i++) {
 		_cleanup_free_ char *path = path_join(files->home.path, names.items[i]);
 		_cleanup_free_ char *real = path ? realpath(path, NULL) : NULL;

@@ -10,7 +10,7 @@
 #define USES "the program uses it"
 
 enum {
-	MAX_REPORTED = 20
+	MAX_REPORTED = 50
 };
 
 bool path_within_any(const char *path, const struct strings *directories)
@@ -45,7 +45,11 @@ static int report(struct lacks *lacks, const char *path, const char *use, const 
 	const struct context *ctx = lacks->program->files.ctx;
 	const char *objection;
 
-	if (table_get(&lacks->reported, span_of(source)) || lacks->reported.count >= MAX_REPORTED)
+	if (table_get(&lacks->reported, span_of(source)))
+		return 0;
+	if (!table_intern(&lacks->reported, span_of(source), 0))
+		return -ENOMEM;
+	if (lacks->reported.count > MAX_REPORTED)
 		return 0;
 	objection = app_files_objection(source);
 	if (!place)
@@ -57,7 +61,7 @@ static int report(struct lacks *lacks, const char *path, const char *use, const 
 			    place);
 	else
 		log_message(ctx, LEVEL_ERROR, "%s: %s; pass --add %s=%s", path, use, source, place);
-	return table_intern(&lacks->reported, span_of(source), 0) ? 0 : -ENOMEM;
+	return 0;
 }
 
 struct route lacks_working_route(const struct lacks *lacks, const char *way)
@@ -70,7 +74,7 @@ struct route lacks_working_route(const struct lacks *lacks, const char *way)
 /* The two ends of a route. */
 struct ends {
 	char *inside, *outside;
-	char *real; /* of the one outside, or NULL unless the image lacks it and ought not to */
+	char *real; /* of the one outside, or NULL unless the image lacks it */
 };
 
 static void ends_release(struct ends *ends)
@@ -91,11 +95,7 @@ static int find_ends(const struct program *program, struct route route, struct e
 	    strings_contain(&program->jars.absent, ends->inside + strlen(route.top) + 1))
 		return 0;
 	ends->real = realpath(ends->outside, NULL);
-	if (!ends->real)
-		return errno == ENOMEM ? -ENOMEM : 0;
-	if (path_within_any(ends->real, &program->files.excluded))
-		free(TAKE_PTR(ends->real));
-	return 0;
+	return !ends->real && errno == ENOMEM ? -ENOMEM : 0;
 }
 
 int lacks_follow(struct lacks *lacks, struct route route)
@@ -105,7 +105,7 @@ int lacks_follow(struct lacks *lacks, struct route route)
 	_cleanup_free_ char *source = NULL;
 	int r = find_ends(lacks->program, route, &ends);
 
-	if (r < 0 || !ends.real)
+	if (r < 0 || !ends.real || path_within_any(ends.real, &lacks->program->files.excluded))
 		return r;
 	/* Both are cut back to the first part that the image lacks. */
 	while (path_locate(ends.inside, &lacking) < 0 && strchr(ends.outside + 1, '/')) {
@@ -126,7 +126,7 @@ static void widen(const struct app_files *files, char *path)
 		*end = '\0';
 		real = realpath(path, NULL);
 		if (real && (app_files_place(files, real) ||
-			     (files->home.is_above && streq(real, files->home.path))))
+			     (files->home.is_distribution && streq(real, files->home.path))))
 			return;
 		*end = '/';
 	}
@@ -158,6 +158,7 @@ int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use
 int lacks_make_directory(const struct lacks *lacks, const char *way)
 {
 	_cleanup_(ends_release) struct ends ends = { 0 };
+	const struct strings *excluded = &lacks->program->files.excluded;
 	_cleanup_free_ char *file = NULL;
 	int r = strstr(way, "..")
 			? 0
@@ -165,6 +166,9 @@ int lacks_make_directory(const struct lacks *lacks, const char *way)
 
 	if (r < 0 || !ends.real || !is_directory(ends.real))
 		return r;
+	/* One that is excluded is left as an empty volume would be. */
+	if (path_within_any(ends.real, excluded) && !strings_contain(excluded, ends.real))
+		return 0;
 	file = path_join(ends.inside, "file");
 	r = file ? tree_make_parents(file) : -ENOMEM;
 	return r < 0 ? log_errno(lacks->program->files.ctx, r, ends.inside) : 0;
@@ -176,7 +180,8 @@ int lacks_conclude(const struct lacks *lacks)
 		       ? 0
 		       : log_error(
 				 lacks->program->files.ctx, -ENOENT,
-				 "the image would lack files that the program uses; bring each along, or name it with --exclude if the program can do without it or will be given it");
+				 "the image would lack files that the program uses, in %zu place%s; bring each along, or name it with --exclude if the program can do without it or will be given it",
+				 lacks->reported.count, lacks->reported.count == 1 ? "" : "s");
 }
 
 void lacks_release(struct lacks *lacks)

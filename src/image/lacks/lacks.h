@@ -30,7 +30,7 @@ struct route lacks_working_route(const struct lacks *lacks, const char *way);
 int lacks_follow(struct lacks *lacks, struct route route);
 /* The same for an absolute PATH in an OCI image. USE says how the program comes to it. */
 int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use);
-/* Gives an OCI image an empty directory where the WAY from the working directory leads to one. */
+/* Gives the image an empty directory where the WAY from the working directory leads to one. */
 int lacks_make_directory(const struct lacks *lacks, const char *way);
 int lacks_conclude(const struct lacks *lacks);
 void lacks_release(struct lacks *lacks);

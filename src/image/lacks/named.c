@@ -1,52 +1,85 @@
 #include "image/lacks/named.h"
 
+#include <ctype.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "image/lacks/lacks.h"
 
 #define ENDS_OF_PATH " \t\r\n\"'<>,;:)]}"
+#define LOGS "*.log *.log.* *.out */log/* */logs/*"
+/* A path in one of these may be meant for the container, or only be an example. */
+#define OF_THE_SYSTEM \
+	"/bin/* /boot/* /dev/* /etc/* /lib* /proc/* /run/* /sbin/* /sys/* /tmp/* /usr/* /var/[!tw]* /var/tmp /var/tmp/"
 
 enum {
 	MAX_SETTINGS_SIZE = 1 << 20
 };
 
-/* Only a path in the working directory is surely not meant for the container. */
+static bool is_of_this_machine(const struct app_files *files, const char *path)
+{
+	const char *way = path_within(path, files->here);
+
+	if (way)
+		return strlen(way) > 1;
+	return text_matches(span_of(path), "/[!/.]*/[!/.]*") &&
+	       !text_any_of(OF_THE_SYSTEM, text_matches, span_of(path));
+}
+
 static int judge_absolute(struct lacks *lacks, const char *holder, const char *path)
 {
-	const char *way = path_within(path, lacks->program->files.here);
-	_cleanup_free_ char *use = text_format("%s names it", holder);
+	_cleanup_free_ char *use = NULL;
 
-	if (!use)
-		return -ENOMEM;
-	return way && strlen(way) > 1 ? lacks_follow_absolute(lacks, path, use) : 0;
+	if (!is_of_this_machine(&lacks->program->files, path))
+		return 0;
+	use = text_format("%s names it", holder);
+	return use ? lacks_follow_absolute(lacks, path, use) : -ENOMEM;
+}
+
+/* The working directory may have a space in its name. */
+static int judge_paths(struct lacks *lacks, const char *place, const char *text)
+{
+	const char *here = lacks->program->files.here;
+	int r = 0;
+
+	for (const char *rest = text; r >= 0 && (rest = strchr(rest, '/'));) {
+		bool is_start = rest == text ||
+				(!isalnum((unsigned char)rest[-1]) && !strchr("._-}", rest[-1]));
+		size_t end;
+
+		rest += starts_with(rest, "///") ? 2 : 0;
+		end = starts_with(rest, here) ? strlen(here) : 1;
+		end += strcspn(rest + end, ENDS_OF_PATH);
+		if (is_start) {
+			_cleanup_free_ char *path = strndup(rest, end);
+
+			r = path ? judge_absolute(lacks, place, path) : -ENOMEM;
+		}
+		rest += end;
+	}
+	return r;
 }
 
 static int judge_text(struct lacks *lacks, const char *place)
 {
-	const struct app_files *files = &lacks->program->files;
-	_cleanup_free_ char *file = path_join(files->top, place);
+	_cleanup_free_ char *file = path_join(lacks->program->files.top, place);
 	_cleanup_buffer_ struct buffer text = { 0 };
-	size_t length = strlen(files->here);
 	int r = file ? file_load(file, MAX_SETTINGS_SIZE, &text) : -ENOMEM;
 
-	if (r < 0 || span_contains(buffer_span(&text), '\0'))
+	if (r < 0 || span_contains(buffer_span(&text), '\0') ||
+	    text_any_of(LOGS, text_matches, span_of(place)))
 		return r == -ENOMEM ? r : 0;
-	for (const char *rest = buffer_text(&text); r >= 0 && (rest = strstr(rest, files->here));) {
-		size_t end = length + strcspn(rest + length, ENDS_OF_PATH);
-		_cleanup_free_ char *path = strndup(rest, end);
-
-		r = path ? judge_absolute(lacks, place, path) : -ENOMEM;
-		rest += end;
-	}
-	return r;
+	return judge_paths(lacks, place, buffer_text(&text));
 }
 
 /* A mere word may only happen to be the name of a file. */
 static int judge_argument(struct lacks *lacks, const char *path)
 {
 	if (*path == '/')
-		return judge_absolute(lacks, "--cmd", path);
+		return path_within(path, lacks->program->files.here)
+			       ? judge_absolute(lacks, "--cmd", path)
+			       : 0;
 	return strpbrk(path, "/.") ? lacks_follow(lacks, lacks_working_route(lacks, path)) : 0;
 }
 

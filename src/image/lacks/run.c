@@ -14,6 +14,10 @@
 	"/etc/fonts/* /etc/group /etc/host* /etc/ld.so.* /etc/localtime /etc/machine-id "          \
 	"/etc/mime.types /etc/mtab /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /etc/timezone " \
 	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/*"
+/* Every JVM has these mapped, and a program that inspects itself reads them. */
+#define MAPPED                                                                                 \
+	"/usr/lib/debug/* */gconv/* */ld-*.so.* */lib[cmz].so.* */libdl.so.* */libgcc_s.so.* " \
+	"*/libnss_*.so.* */libpthread.so.* */librt.so.* */libstdc++.so.* */" TRACE_LIBRARY
 /*
  * Programs ask these what machine or checkout they are in, and expect that to fail. To fetch
  * anything, git starts another program.
@@ -67,7 +71,7 @@ static int judge_missing(struct run *run, const char *path)
 		   : -ENOMEM;
 }
 
-/* Whether an OCI image need not have the file at PATH, whose way from the working directory is WAY.
+/* Whether an image need not have the file at PATH, whose way from the working directory is WAY.
  */
 static bool is_spare(const struct run *run, const char *path, const char *way)
 {
@@ -78,7 +82,7 @@ static bool is_spare(const struct run *run, const char *path, const char *way)
 	       path_within(real, run->request->jdk->home) ||
 	       text_any_of(CACHES, text_matches, span_of(way ? way - 1 : path)) ||
 	       ((!way || streq(files->here, "/")) &&
-		text_any_of(OF_EVERY_SYSTEM, text_matches, span_of(path)));
+		text_any_of(OF_EVERY_SYSTEM " " MAPPED, text_matches, span_of(path)));
 }
 
 /* What the run has changed is its output. */
@@ -109,13 +113,22 @@ static int judge_written(struct run *run, const char *path, const char *way)
 	return 0;
 }
 
+/* Any other tree reads from the directory that it is started in, as java does. */
+static bool has_working_directory(const struct app_files *files)
+{
+	return app_files_place(files, files->here) ||
+	       (files->home.is_distribution && streq(files->home.path, files->here));
+}
+
 static int judge(struct run *run, enum trace_mark mark, const char *path)
 {
-	const char *way = path_below(path, run->lacks.program->files.here);
+	const struct app_files *files = &run->lacks.program->files;
+	const char *way = path_below(path, files->here);
 
 	if (mark == TRACE_MISSING)
 		return judge_missing(run, path);
-	if (!run->request->oci || is_spare(run, path, way))
+	if ((!run->request->oci && !(way && has_working_directory(files))) ||
+	    is_spare(run, path, way))
 		return 0;
 	if (mark == TRACE_READ)
 		return judge_read(run, path, way, "the program uses it");
