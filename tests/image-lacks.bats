@@ -69,6 +69,10 @@ work/word: the program uses it, but it is not readable by everyone; pass --exclu
 /usr/include/errno.h: the program uses it; pass --add /usr/include/errno.h=/usr/include/errno.h
 $echo: the program runs it; pass --add $echo=$echo"
 
+	echo data/b >settings
+	expect 2 jvmdb image --train "${options[@]}" --oci ../oci -o ../image -- -jar ../target/app.jar database:settings
+	assert_contains "$stderr" "data/b: the program uses it"
+
 	added=(--add conf/a --add data=app/data --add word --add /usr/include/errno.h=/usr/include/ --add "$echo=$echo")
 	expect 2 jvmdb image "${options[@]}" --oci ../oci -o ../image --cmd follow:list.txt "${command[@]}"
 	assert_contains "$stderr" "list.txt=app/list.txt"

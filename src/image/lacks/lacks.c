@@ -141,9 +141,14 @@ int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use
 	if (!real || path_within_any(real, &files->excluded))
 		return !real && errno == ENOMEM ? -ENOMEM : 0;
 	/* The image has this machine's own link at /lib. */
-	if (strstr(path, "/.") || strstr(path, "//") || starts_with(path, "/lib")
-		    ? path_locate(path, &source) < 0
-		    : !(source = path_trim(path)))
+	source = path_trim(path);
+	if (source &&
+	    (strstr(source, "/.") || strstr(source, "//") || starts_with(source, "/lib"))) {
+		_cleanup_free_ char *spelled = TAKE_PTR(source);
+
+		path_locate(spelled, &source);
+	}
+	if (!source)
 		return -ENOMEM;
 	for (size_t i = 0; i < files->additions.count; i++)
 		if (files->additions.items[i].link &&

@@ -21,7 +21,7 @@ static bool is_of_this_machine(const struct app_files *files, const char *path)
 {
 	const char *way = path_within(path, files->here);
 
-	if (way)
+	if (way && !streq(files->here, "/"))
 		return strlen(way) > 1;
 	return text_matches(span_of(path), "/[!/.]*/[!/.]*") &&
 	       !text_any_of(OF_THE_SYSTEM, text_matches, span_of(path));

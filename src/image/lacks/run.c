@@ -124,6 +124,7 @@ static int judge(struct run *run, enum trace_mark mark, const char *path)
 {
 	const struct app_files *files = &run->lacks.program->files;
 	const char *way = path_below(path, files->here);
+	int r;
 
 	if (mark == TRACE_MISSING)
 		return judge_missing(run, path);
@@ -134,7 +135,11 @@ static int judge(struct run *run, enum trace_mark mark, const char *path)
 		return judge_read(run, path, way, "the program uses it");
 	if (mark == TRACE_STARTED && !text_any_of(PROBES, span_is, span_of(path_name(path))))
 		return judge_read(run, path, way, "the program runs it");
-	return mark == TRACE_WRITTEN && way ? judge_written(run, path, way) : 0;
+	if (mark != TRACE_WRITTEN)
+		return 0;
+	/* A database is opened for writing even if it is only read. A lock is empty. */
+	r = file_size(path) > 0 ? judge_read(run, path, way, "the program uses it") : 0;
+	return r >= 0 && way ? judge_written(run, path, way) : r;
 }
 
 static int list_inputs(struct run *run)

@@ -43,6 +43,8 @@ public class Show {
 					System.out.println(Files.readString(Path.of(name)).trim());
 			} else if (word.startsWith("write:")) {
 				Files.writeString(Path.of(rest), "written");
+			} else if (word.startsWith("database:")) {
+				new java.io.RandomAccessFile(Files.readString(Path.of(rest)).trim(), "rw").close();
 			} else if (word.startsWith("mkdir:")) {
 				Files.createDirectory(Path.of(rest));
 			} else if (word.startsWith("run:")) {
