@@ -31,6 +31,7 @@ check_beside() {
 q/etc/c: the program uses it; pass --add q/etc=etc"
 }
 
+# bats test_tags=slow
 @test "a file that training misses near the jar stops the build, if the original has it" {
 	jar_of q/jars/app.jar Show 'Main-Class: app.Show'
 	mkdir q/{jars/plugins,etc} && touch q/{jars/plugins/{a,b},jars/made,etc/c}
@@ -97,6 +98,7 @@ $echo: the program runs it; pass --add $echo=$echo"
 	refuses "has a /etc/passwd of its own" "${options[@]}" --oci oci --add key=/etc/passwd -- -jar app.jar
 }
 
+# bats test_tags=slow
 @test "an OCI image starts in the copy of the working directory, and can write where training has" {
 	jar_of target/app.jar Show 'Main-Class: app.Show'
 	mkdir -p work/{logs,gc,conf} && cd work && echo old >conf/state
