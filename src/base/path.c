@@ -95,6 +95,14 @@ const char *path_within(const char *path, const char *directory)
 	return rest && (*rest == '/' || *rest == '\0') ? rest : NULL;
 }
 
+bool path_within_any(const char *path, const struct strings *directories)
+{
+	for (size_t i = 0; i < directories->count; i++)
+		if (path_within(path, directories->items[i]))
+			return true;
+	return false;
+}
+
 const char *path_below(const char *path, const char *directory)
 {
 	const char *rest = path_within(path, streq(directory, "/") ? "" : directory);

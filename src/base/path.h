@@ -1,6 +1,7 @@
 /* Path names. A function that returns char * allocates, and returns NULL if it cannot. */
 #pragma once
 
+#include "base/array.h"
 #include "base/buffer.h"
 
 char *path_join(const char *directory, const char *name);
@@ -13,6 +14,7 @@ char *path_directory(const char *path);
 char *path_trim(const char *path);
 /* If PATH is DIRECTORY or below it, the rest of PATH; or NULL. */
 const char *path_within(const char *path, const char *directory);
+bool path_within_any(const char *path, const struct strings *directories);
 /* The way down from DIRECTORY, which may be the root, or NULL unless PATH is below it. */
 const char *path_below(const char *path, const char *directory);
 

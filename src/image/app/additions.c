@@ -27,38 +27,31 @@ bool addition_may_link(const char *path)
 	       !text_any_of(MOUNTED, text_matches, span_of(path));
 }
 
-static int take_link(const struct context *ctx, struct addition *addition, const char *place,
-		     bool has_root)
-{
-	addition->link =
-		text_format("%s%s", place, ends_with(place, "/") ? path_name(addition->real) : "");
-	if (!addition->link)
-		return -ENOMEM;
-	return has_root && addition_may_link(addition->link)
-		       ? 0
-		       : log_error(
-				 ctx, -EINVAL,
-				 "--add %s=%s: an absolute place takes --oci, has no . or .., and is not where a container has mounts",
-				 addition->path, place);
-}
-
 int additions_parse(const struct context *ctx, struct additions *additions, const char *text,
 		    bool has_root)
 {
 	const char *sign = file_exists(text) ? NULL : strrchr(text, '=');
 	int r = add(ctx, additions, text, sign ? (size_t)(sign - text) : strlen(text), true);
 	struct addition *addition;
-	const char *place;
+	char *place;
 
 	if (r < 0 || !sign)
 		return r;
 	addition = &additions->items[additions->count - 1];
-	if (sign[1] == '/')
-		return take_link(ctx, addition, sign + 1, has_root);
-	place = addition->place = text_format(
-		"%s%s", sign + 1, ends_with(sign, "/") ? path_name(addition->real) : "");
+	place = text_format("%s%s", sign + 1,
+			    ends_with(sign, "/") ? path_name(addition->real) : "");
 	if (!place)
 		return -ENOMEM;
+	if (*place == '/') {
+		addition->link = place;
+		return has_root && addition_may_link(place)
+			       ? 0
+			       : log_error(
+					 ctx, -EINVAL,
+					 "--add %s: an absolute place takes --oci, has no . or .., and is not where a container has mounts",
+					 text);
+	}
+	addition->place = place;
 	if (!jmod_name_valid(span_of(place)) || strchr(place, ':') || streq(place, SETTINGS_PATH) ||
 	    streq(place, ARCHIVE_PATH))
 		return log_error(

@@ -97,13 +97,8 @@ int program_copy(const struct program *program, const char *purpose, char **top)
 
 bool program_depends_on(const struct program *program, const char *place)
 {
-	if (!ends_with(place, ".jar") || strstr(path_name(place), "SNAPSHOT") ||
-	    !path_within(place, APP_DIRECTORY))
-		return false;
-	for (size_t i = 0; i < program->own.count; i++)
-		if (path_within(place, program->own.items[i]))
-			return false;
-	return true;
+	return ends_with(place, ".jar") && !strstr(path_name(place), "SNAPSHOT") &&
+	       path_within(place, APP_DIRECTORY) && !path_within_any(place, &program->own);
 }
 
 void program_release(struct program *program)

@@ -7,19 +7,10 @@
 #include "base/tree.h"
 
 #define ARGUMENT_SEPARATORS ",:=@"
-#define USES "the program uses it"
 
 enum {
 	MAX_REPORTED = 50
 };
-
-bool path_within_any(const char *path, const struct strings *directories)
-{
-	for (size_t i = 0; i < directories->count; i++)
-		if (path_within(path, directories->items[i]))
-			return true;
-	return false;
-}
 
 int lacks_split_words(const struct strings *words, struct strings *paths)
 {
@@ -113,8 +104,9 @@ int lacks_follow(struct lacks *lacks, struct route route)
 		*strrchr(ends.outside, '/') = '\0';
 	}
 	return lacking && path_locate(ends.outside, &source) >= 0
-		       ? report(lacks, ends.real, USES, source, path_below(lacking, route.top))
-		       : report(lacks, ends.real, USES, ends.real, NULL);
+		       ? report(lacks, ends.real, PROGRAM_USES, source,
+				path_below(lacking, route.top))
+		       : report(lacks, ends.real, PROGRAM_USES, ends.real, NULL);
 }
 
 /* Cuts PATH back to the outermost directory that is in the image, or is a distribution's home. */

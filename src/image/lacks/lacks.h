@@ -7,6 +7,8 @@
 
 #include "image/app/program.h"
 
+#define PROGRAM_USES "the program uses it"
+
 /* Set the first, and leave the rest zero. */
 struct lacks {
 	const struct program *program;
@@ -37,5 +39,3 @@ void lacks_release(struct lacks *lacks);
 
 /* Adds to PATHS each of WORDS, and each of their ends and parts that may be a path. */
 int lacks_split_words(const struct strings *words, struct strings *paths);
-/* Whether PATH is one of DIRECTORIES, or is below one. */
-bool path_within_any(const char *path, const struct strings *directories);

@@ -132,13 +132,13 @@ static int judge(struct run *run, enum trace_mark mark, const char *path)
 	    is_spare(run, path, way))
 		return 0;
 	if (mark == TRACE_READ)
-		return judge_read(run, path, way, "the program uses it");
+		return judge_read(run, path, way, PROGRAM_USES);
 	if (mark == TRACE_STARTED && !text_any_of(PROBES, span_is, span_of(path_name(path))))
 		return judge_read(run, path, way, "the program runs it");
 	if (mark != TRACE_WRITTEN)
 		return 0;
 	/* A database is opened for writing even if it is only read. A lock is empty. */
-	r = file_size(path) > 0 ? judge_read(run, path, way, "the program uses it") : 0;
+	r = file_size(path) > 0 ? judge_read(run, path, way, PROGRAM_USES) : 0;
 	return r >= 0 && way ? judge_written(run, path, way) : r;
 }
 

@@ -128,11 +128,8 @@ static enum layer_kind kind_of(const struct layout *layout, const char *place)
 {
 	if (strings_search(&layout->dependencies, place))
 		return LAYER_DEPENDENCIES;
-	for (size_t i = 0; i < layout->added.count; i++)
-		if (path_within(place, layout->added.items[i]))
-			return LAYER_APPLICATION;
-	return path_within(place, APP_DIRECTORY) || streq(place, ARCHIVE_PATH) ||
-			       streq(place, SETTINGS_PATH)
+	return path_within_any(place, &layout->added) || path_within(place, APP_DIRECTORY) ||
+			       streq(place, ARCHIVE_PATH) || streq(place, SETTINGS_PATH)
 		       ? LAYER_APPLICATION
 		       : LAYER_RUNTIME;
 }
