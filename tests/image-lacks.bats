@@ -96,6 +96,8 @@ $echo: the program runs it; pass --add $echo=$echo"
 	refuses "an absolute place takes --oci" --add key=/etc/key -- -jar app.jar
 	refuses "is not where a container has mounts" --oci oci --add key=/tmp/key -- -jar app.jar
 	refuses "has a /etc/passwd of its own" "${options[@]}" --oci oci --add key=/etc/passwd -- -jar app.jar
+	need_file /etc/mime.types
+	refuses "has a /etc/mime.types of its own" "${options[@]}" --oci oci --add key=/etc/mime.types -- -jar app.jar
 }
 
 # bats test_tags=slow

@@ -145,9 +145,6 @@ int system_add_link(const struct context *ctx, struct layer *layer, const char *
 		if (name[end] && name[end] != '/')
 			continue;
 		known = layer_find(layer, part);
-		/* The file of this machine is there already. */
-		if (known && known->path && !name[end])
-			return 0;
 		if (known && (!name[end] || !S_ISDIR(known->mode) || span_is(part, prefix)))
 			return log_error(
 				ctx, -EEXIST,
