@@ -182,3 +182,16 @@ boot_jar() {
 	quick_image --no-services -- -jar fat.jar
 	assert_equal "$(image/bin/app)" launcher
 }
+
+@test "a jar that the program loads by itself still finds what its Class-Path names" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	jar_of share/a.jar A=1 'Class-Path: b.jar none.jar' && jar_of share/b.jar B=2 "Class-Path: $here/share/c.jar"
+	jar_of share/c.jar C=3 && jar_of plugins/plain.jar '' 'Class-Path: ./ ../common/a.jar' && jar_of common/a.jar A=4
+	ln -s ../share/a.jar plugins/linked.jar
+	quick_image --no-services --add plugins -- -jar app.jar
+	mv share gone
+	assert_equal "$(java -cp app.jar:image/app/plugins/linked.jar app.Show class:lib.{A,B,C} | cut -d ' ' -f 1 | xargs)" 'text-1 text-2 text-3'
+	assert_equal "$(java -cp app.jar:image/app/plugins/plain.jar app.Show class:lib.A)" "text-4 $here/image/app/common/a.jar"
+	assert_equal "$(cd image/app/plugins && echo *)" 'linked.jar plain.jar'
+	cmp {,image/app/}plugins/plain.jar
+}

@@ -8,21 +8,9 @@ load agent
 load image
 load image-small
 
-options=(--no-services --no-archive --name app --jlink-options '')
-
 # Prints what $stderr says of each file, with no $here in it.
 lacks() {
 	sed -n "s,$here/,,g; s/^jvmdb: \(.*; pass\)/\1/p" <<<"$stderr"
-}
-
-# run_oci OPTION... -- ARG...: makes an OCI image, and runs it on a root that it can write.
-run_oci() {
-	need_command umoci
-	((EUID == 0)) || missing "root, for an empty root"
-	rm -rf "$here"/{oci,image,bundle}
-	expect 0 jvmdb image "${options[@]}" --oci "$here/oci" -o "$here/image" "$@"
-	umoci unpack --image "$here/oci:latest" "$here/bundle"
-	ROOT_MODE=rw expect 0 in_bundle "$here/bundle"
 }
 
 check_beside() {
@@ -60,25 +48,25 @@ q/etc/c: the program uses it; pass --add q/etc=etc"
 	mkdir -p work/{conf,data} && cd work
 	echo one >conf/a && echo two >data/b && echo three >word && chmod 600 word
 	printf '%s\n' conf/a data/b word /etc/nsswitch.conf /usr/include/errno.h >list.txt
-	command=(-- -jar ../target/app.jar follow:list.txt 'run:echo four' run:uname)
+	command=(-- -jar ../target/app.jar follow:list.txt 'run:seq 4 4' run:uname)
 	expect 0 jvmdb image --train "${options[@]}" -o ../tree "${command[@]}"
 	expect 2 jvmdb image --train "${options[@]}" --oci ../oci -o ../image "${command[@]}"
-	echo=$(type -P echo)
+	seq=$(type -P seq)
 	assert_equal "$(lacks)" "work/conf/a: the program uses it; pass --add work/conf=app/conf
 work/data/b: the program uses it; pass --add work/data=app/data
 work/word: the program uses it, but it is not readable by everyone; pass --exclude work/word, unless it is to ship at app/word
 /usr/include/errno.h: the program uses it; pass --add /usr/include/errno.h=/usr/include/errno.h
-$echo: the program runs it; pass --add $echo=$echo"
+$seq: the program runs it; pass --add $seq=$seq"
 
 	echo data/b >settings
 	expect 2 jvmdb image --train "${options[@]}" --oci ../oci -o ../image -- -jar ../target/app.jar database:settings
 	assert_contains "$stderr" "data/b: the program uses it"
 
-	added=(--add conf/a --add data=app/data --add word --add /usr/include/errno.h=/usr/include/ --add "$echo=$echo")
+	added=(--add conf/a --add data=app/data --add word --add /usr/include/errno.h=/usr/include/ --add "$seq=$seq")
 	expect 2 jvmdb image "${options[@]}" --oci ../oci -o ../image --cmd follow:list.txt "${command[@]}"
 	assert_contains "$stderr" "list.txt=app/list.txt"
-	run_oci --train "${added[@]}" --add list.txt --cmd follow:list.txt --cmd 'run:echo four' "${command[@]}"
-	assert_equal "$output" "$(cat conf/a data/b word ../bundle/rootfs/etc/nsswitch.conf /usr/include/errno.h && echo four)"
+	run_oci --train "${added[@]}" --add list.txt --cmd follow:list.txt --cmd 'run:seq 4 4' "${command[@]}"
+	assert_equal "$output" "$(cat conf/a data/b word ../bundle/rootfs/etc/nsswitch.conf /usr/include/errno.h && echo 4)"
 }
 
 @test "an absolute path in a text file or in --cmd must lead somewhere in an OCI image" {
@@ -96,8 +84,6 @@ $echo: the program runs it; pass --add $echo=$echo"
 	refuses "an absolute place takes --oci" --add key=/etc/key -- -jar app.jar
 	refuses "is not where a container has mounts" --oci oci --add key=/tmp/key -- -jar app.jar
 	refuses "has a /etc/passwd of its own" "${options[@]}" --oci oci --add key=/etc/passwd -- -jar app.jar
-	need_file /etc/mime.types
-	refuses "has a /etc/mime.types of its own" "${options[@]}" --oci oci --add key=/etc/mime.types -- -jar app.jar
 }
 
 # bats test_tags=slow
@@ -116,12 +102,4 @@ $echo: the program runs it; pass --add $echo=$echo"
 	rm -r new gc/* && echo mine >conf/state && echo conf/state >list
 	run_oci --train --add . --exclude logs --cmd=write:logs/b --cmd follow:list --cmd property:user.dir "${command[@]}" write:logs/b
 	assert_equal "$output" $'mine\n/opt/app/app/work'
-}
-
-@test "the report has the distribution's JNI library for a jar that has none of its own" {
-	need_file /usr/share/java/xerial-sqlite-jdbc.jar
-	jar_of app.jar Show
-	quick_image --no-services -- -cp app.jar:/usr/share/java/xerial-sqlite-jdbc.jar app.Show
-	assert_contains "$output" /jni/libsqlitejdbc.so
-	assert_contains "$output" libsqlite3.so
 }

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2154
 
+options=(--no-services --no-archive --name app --jlink-options '')
+
 setup_file() {
 	local name sources=()
 	cd "$BATS_FILE_TMPDIR" || return
@@ -41,6 +43,16 @@ jar_of() {
 # It makes no archive, which is most of the time.
 quick_image() {
 	expect 0 jvmdb image --no-archive --jlink-options '' --name app -o image "$@"
+}
+
+# run_oci OPTION... -- ARG...: makes an OCI image, and runs it on a root that it can write.
+run_oci() {
+	need_command umoci
+	((EUID == 0)) || missing "root, for an empty root"
+	rm -rf "$here"/{oci,image,bundle}
+	expect 0 jvmdb image "${options[@]}" --oci "$here/oci" -o "$here/image" "$@"
+	umoci unpack --image "$here/oci:latest" "$here/bundle"
+	ROOT_MODE=rw expect 0 in_bundle "$here/bundle"
 }
 
 # refuses TEXT OPTION... -- ARG...

@@ -199,7 +199,11 @@ services() {
 	java_jar engine.jar 'Engine=abstract class Engine implements javax.script.ScriptEngineFactory { }'
 	expect 0 jvmdb depends --modules engine.jar
 	assert_contains "$output" ,java.net.http,
-	assert_lacks "$output" jdk.compiler
+	assert_contains "$output" ,jdk.jshell,
+	java_jar reader.jar 'Reader=class Reader { Object o = java.nio.file.FileSystems.getFileSystem(java.net.URI.create("jrt:/")); }'
+	assert_contains "$(jvmdb depends --modules reader.jar)" ,jdk.jshell,
+	java_jar url.jar 'Url=class Url { boolean is(String url) { return url.startsWith("jrt:"); } }'
+	assert_lacks "$(jvmdb depends --modules url.jar)" jdk.compiler
 }
 
 # bats test_tags=slow

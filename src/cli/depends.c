@@ -36,7 +36,7 @@ static int run_modules(const struct invocation *call)
 		r = loader_add_search(&loader, &linkage.search);
 	if (r < 0)
 		return r;
-	r = modules_find(&loader, &linkage.operands, !flag_set(call, "no-services"), &needs);
+	r = modules_find(&loader, &linkage.operands, !flag_set(call, "no-services"), NULL, &needs);
 	if (r >= 0)
 		r = modules_complete(call->ctx, linkage.libraries.jdk,
 				     !flag_set(call, "no-services"),

@@ -17,6 +17,7 @@
 #include "image/archive.h"
 #include "image/inputs.h"
 #include "image/lacks/named.h"
+#include "image/launcher/settings.h"
 #include "image/layers/write.h"
 #include "image/runtime-modules.h"
 #include "image/runtime.h"
@@ -152,15 +153,28 @@ static int add_launcher(const struct image *image)
 	return r < 0 ? log_errno(image->ctx, r, launcher) : 0;
 }
 
+static int note_system_files(struct image *image, struct system_needs *needs)
+{
+	_cleanup_strings_ struct strings paths = { 0 };
+	int r = system_needs_find(needs, &image->program, &image->training.system_files, &paths);
+
+	for (size_t i = 0; r >= 0 && i < paths.count; i++)
+		r = settings_add(&image->settings, KEYWORD_SYSTEM, paths.items[i]);
+	return r;
+}
+
 static int assemble(struct image *image)
 {
 	const struct image_request *request = image->request;
 	_cleanup_strings_ struct strings modules = { 0 };
+	_cleanup_system_needs_ struct system_needs needs = { 0 };
 	int r = request->training.is_wanted ? train(image) : 0;
 
 	if (r >= 0)
 		r = runtime_modules(request, &image->program, &image->jdk, &image->training.modules,
-				    &modules);
+				    &modules, &needs);
+	if (r >= 0)
+		r = note_system_files(image, &needs);
 	if (r >= 0)
 		r = runtime_add(request, &image->program, &modules);
 	if (r >= 0)

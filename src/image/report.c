@@ -7,7 +7,9 @@
 #include "format/elf.h"
 #include "format/jimage.h"
 #include "image/launcher/settings.h"
+#include "image/settings.h"
 #include "image/system-jni.h"
+#include "image/system-needs.h"
 #include "java/nested.h"
 
 /* What the JDK and the C library open by name, and so list in no header. */
@@ -39,7 +41,7 @@ struct survey {
 	struct elf_platform platform;
 	size_t embedded;
 	struct system_jni jni;
-	struct strings jni_paths; /* of those that the jars need */
+	struct strings files; /* of the system, which the application finds by itself */
 };
 
 static void survey_release(struct survey *survey)
@@ -48,7 +50,7 @@ static void survey_release(struct survey *survey)
 	strings_release(&survey->needed);
 	strings_release(&survey->wanted);
 	system_jni_close(&survey->jni);
-	strings_release(&survey->jni_paths);
+	strings_release(&survey->files);
 }
 
 /* An application may bring libraries for every machine. */
@@ -88,7 +90,7 @@ static int survey_zip(void *data, const char *path, const struct zip *zip, const
 	}
 	return r < 0 || survey->embedded > before
 		       ? r
-		       : system_jni_find(&survey->jni, zip, &survey->jni_paths);
+		       : system_jni_find(&survey->jni, zip, &survey->files);
 }
 
 static int pass_over(void *data, const char *path, const struct cause *cause)
@@ -140,18 +142,32 @@ static int survey_file(struct survey *survey, const char *place, struct image_re
 						 : add_needs(survey, path, &survey->needed);
 }
 
+/* /usr/local may have another library of the same name. */
+static bool is_listed(const struct system_library *library, struct span name, const char *path)
+{
+	struct stat listed, other;
+
+	return span_is(name, library->name) &&
+	       (!library->path || !path || stat(library->path, &listed) < 0 ||
+		stat(path, &other) < 0 ||
+		(listed.st_dev == other.st_dev && listed.st_ino == other.st_ino));
+}
+
 static int add_library(struct image_report *report, struct span name, struct span path)
 {
+	_cleanup_free_ char *copy = path.size > 0 ? span_dup(path) : NULL;
 	struct system_library *library;
 
+	if (path.size > 0 && !copy)
+		return -ENOMEM;
 	for (size_t i = 0; i < report->libraries.count; i++)
-		if (span_is(name, report->libraries.items[i].name))
+		if (is_listed(&report->libraries.items[i], name, copy))
 			return 0;
 	library = ARRAY_ADD(&report->libraries);
 	if (!library)
 		return -ENOMEM;
-	*library = (struct system_library){ span_dup(name), path.size > 0 ? span_dup(path) : NULL };
-	return library->name && (library->path || path.size == 0) ? 0 : -ENOMEM;
+	*library = (struct system_library){ span_dup(name), TAKE_PTR(copy) };
+	return library->name ? 0 : -ENOMEM;
 }
 
 /* Has the dynamic loader say where it would find them, and all that they need. It runs none. */
@@ -189,21 +205,22 @@ static int compare_libraries(const void *a, const void *b)
 		      ((const struct system_library *)b)->name);
 }
 
-/* One that has come along is not the system's to give. */
-static int list_jni(struct survey *survey, struct image_report *report)
+/* A library that has come along is not the system's to give. */
+static int list_file(struct survey *survey, const char *path, struct image_report *report)
 {
-	int r = 0;
+	struct elf_platform platform;
+	bool is_elf = elf_platform_of(path, &platform) >= 0;
 
-	for (size_t i = 0; r >= 0 && i < survey->jni_paths.count; i++) {
-		const char *path = survey->jni_paths.items[i];
-
-		if (strings_contain(&survey->own, path_name(path)))
-			continue;
-		r = add_library(report, span_of(path_name(path)), span_of(path));
-		if (r >= 0)
-			r = add_needs(survey, path, &survey->needed);
-	}
-	return r;
+	if (!is_elf || system_has_utility(path))
+		return add_opened(survey, path, report) < 0
+			       ? -ENOMEM
+			       : add_needs(survey, path, &survey->needed);
+	if (!elf_same_machine(&platform, &survey->platform) ||
+	    strings_contain(&survey->own, path_name(path)))
+		return 0;
+	return add_library(report, span_of(path_name(path)), span_of(path)) < 0
+		       ? -ENOMEM
+		       : strings_add(&survey->wanted, path);
 }
 
 static int list_libraries(struct survey *survey, struct image_report *report)
@@ -257,11 +274,13 @@ int image_report_make(const struct context *ctx, const char *top, struct image_r
 		r = tree_list(top, &places);
 	if (r < 0)
 		return log_errno(ctx, r, top);
-	r = system_jni_open(&survey.jni);
+	r = settings_read_system(ctx, top, &survey.files);
+	if (r >= 0)
+		r = system_jni_open(&survey.jni);
 	for (size_t i = 0; r >= 0 && i < places.count; i++)
 		r = survey_file(&survey, places.items[i], report);
-	if (r >= 0)
-		r = list_jni(&survey, report);
+	for (size_t i = 0; r >= 0 && i < survey.files.count; i++)
+		r = list_file(&survey, survey.files.items[i], report);
 	if (r >= 0)
 		r = list_libraries(&survey, report);
 	return r < 0 ? r : list_modules(ctx, top, &report->modules);

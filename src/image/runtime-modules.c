@@ -26,6 +26,7 @@ static const struct {
 
 struct module_choice {
 	const struct jdk_modules *jdk;
+	struct system_needs *system;
 	struct module_needs needs;
 };
 
@@ -89,7 +90,9 @@ static int select_modules(struct module_choice *choice, const struct image_reque
 
 	if (r >= 0)
 		r = modules_find(&(struct loader){ .libraries = &libraries }, &paths,
-				 !request->no_services, &choice->needs);
+				 !request->no_services,
+				 &(struct class_reader){ system_needs_read, choice->system },
+				 &choice->needs);
 	if (r >= 0)
 		r = add_implied(choice, program);
 	if (r >= 0)
@@ -107,9 +110,9 @@ static int select_modules(struct module_choice *choice, const struct image_reque
 
 int runtime_modules(const struct image_request *request, const struct program *program,
 		    const struct jdk_modules *jdk, const struct strings *trained,
-		    struct strings *modules)
+		    struct strings *modules, struct system_needs *system)
 {
-	_cleanup_(module_choice_release) struct module_choice choice = { .jdk = jdk };
+	_cleanup_(module_choice_release) struct module_choice choice = { jdk, .system = system };
 	int r = select_modules(&choice, request, program, trained);
 
 	for (size_t i = 0; r >= 0 && i < choice.needs.count; i++) {

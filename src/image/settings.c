@@ -130,6 +130,22 @@ int settings_read_inputs(const char *top, struct digest inputs, bool *same)
 	return 0;
 }
 
+int settings_read_system(const struct context *ctx, const char *top, struct strings *paths)
+{
+	_cleanup_free_ char *path = path_join(top, SETTINGS_PATH);
+	_cleanup_mapping_ struct mapping file = { 0 };
+	int r = path ? mapping_open(path, &file) : -ENOMEM;
+
+	for (struct span rest = file.bytes; r >= 0 && rest.size > 0;) {
+		struct span line = span_split(&rest, '\n');
+
+		if (span_starts_with(line, KEYWORD_SYSTEM))
+			r = strings_take(paths, span_dup(span_slice(line, strlen(KEYWORD_SYSTEM),
+								    line.size)));
+	}
+	return r < 0 ? log_errno(ctx, r, path) : 0;
+}
+
 void settings_release(struct settings *settings)
 {
 	strings_release(&settings->lines);

@@ -7,7 +7,7 @@
 /* A zeroed one is empty. */
 struct settings {
 	struct digest inputs;
-	struct strings lines; /* about the archive */
+	struct strings lines; /* about the archive and the system */
 	bool has_archive;
 };
 
@@ -25,4 +25,5 @@ int settings_write(const struct settings *settings, const struct program *progra
 		   enum settings_use use, const char *top);
 /* Gives -ENOENT, and does not log, unless TOP is an image. */
 int settings_read_inputs(const char *top, struct digest inputs, bool *same);
+int settings_read_system(const struct context *ctx, const char *top, struct strings *paths);
 void settings_release(struct settings *settings);

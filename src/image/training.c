@@ -104,8 +104,8 @@ static int run_traced(const struct image_request *request, const struct program 
 		return log_errno(ctx, outcome, argv[0]);
 	r = trace_read(ctx, &trace);
 	/* A lack may be why the run has failed. */
-	if (r >= 0 && run->is_judged)
-		r = run_files_check(request, program, &trace, run->top);
+	if (r >= 0 && run->system_files)
+		r = run_files_check(request, program, &trace, run->top, run->system_files);
 	run_files_mark(program, &trace);
 	return outcome < 0 ? outcome : r;
 }
@@ -160,7 +160,6 @@ static int record(const struct image_request *request, const struct program *pro
 	if (!recording.list || !recording.log || recording_options(&recording, &app, &options) < 0)
 		return -ENOMEM;
 	run.recording = &options;
-	run.is_judged = true;
 	r = training_run(request, program, &run, cause);
 	if (r < 0)
 		return r;
@@ -202,7 +201,9 @@ int training_learn(const struct image_request *request, const struct program *pr
 	if (r >= 0)
 		r = copy_jdk(request, program, jdk, top, &training->whole);
 	if (r >= 0)
-		r = record(request, program, (struct training_run){ &training->whole, .top = top },
+		r = record(request, program,
+			   (struct training_run){ &training->whole, top,
+						  .system_files = &training->system_files },
 			   &recorded, cause);
 	if (r < 0)
 		return r;
@@ -232,4 +233,5 @@ void training_release(struct training *training)
 	jdk_close(&training->whole);
 	buffer_release(&training->classes);
 	strings_release(&training->modules);
+	strings_release(&training->system_files);
 }

@@ -12,7 +12,9 @@ struct training_run {
 	const char *top;                 /* a copy of the image, in which it may write */
 	const char *class_path;          /* or NULL for the program's */
 	const struct strings *recording; /* options that come first */
-	bool is_judged;                  /* it fails if the image lacks a file that it uses */
+	/* Unless this is NULL, it gets those that the run uses, and the run fails if the image
+	 * lacks another file. */
+	struct strings *system_files;
 };
 
 /* It does not log TRAINING_FAILED, which has a CAUSE. */
@@ -23,6 +25,7 @@ int training_run(const struct image_request *request, const struct program *prog
 struct training {
 	struct buffer classes; /* a class list, which names files in the run's copy */
 	struct strings modules;
+	struct strings system_files; /* utilities and shared libraries */
 	struct jdk whole; /* a copy of the JDK, with whatever the program adds to its runtime */
 };
 

@@ -59,7 +59,7 @@ bool services_has_tool(const struct java_module *module, struct span class)
 	return false;
 }
 
-bool services_is_tool(const struct java_module *module)
+static bool is_tool(const struct java_module *module)
 {
 	FOR_EACH_CLAUSE (provides, &module->info, CLAUSE_PROVIDES)
 		if (services_lead_to_tools(provides->name))
@@ -84,7 +84,7 @@ static bool changes(const struct java_module *module, const struct java_module *
 	FOR_EACH_CLAUSE (provides, &module->info, CLAUSE_PROVIDES) {
 		*service = provides->name;
 		if (has_clause(user, CLAUSE_USES, *service) && !span_is(*service, CONTENT_HANDLERS))
-			return !services_is_tool(module) &&
+			return !is_tool(module) &&
 			       !(module->info.resolution & RESOLUTION_INCUBATING);
 	}
 	return false;
@@ -126,9 +126,9 @@ int services_bind(const struct module_set *observable, struct module_set *includ
 
 bool services_may_need_text(struct span text)
 {
-	static const char *const starts[] = { "java.",     "javax.",   "javafx.",  "jdk.",
-					      "sun.",      "com.sun.", "org.w3c.", "org.xml.",
-					      "org.ietf.", "org.jcp.", "netscape." };
+	static const char *const starts[] = { "java.",     "javax.",   "javafx.",   "jdk.",
+					      "sun.",      "com.sun.", "org.w3c.",  "org.xml.",
+					      "org.ietf.", "org.jcp.", "netscape.", JRT_SCHEME };
 
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
 		if (span_starts_with(text, starts[i]))

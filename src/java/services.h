@@ -8,6 +8,8 @@
 #include "format/class-body.h"
 #include "java/module-set.h"
 
+#define JRT_SCHEME "jrt:"
+
 /* MODULE changes what USER does. SERVICE is the one that it provides, or is empty. */
 typedef int service_fn(void *data, const struct java_module *module, const struct java_module *user,
 		       struct span service);
@@ -22,8 +24,7 @@ int services_bind(const struct module_set *observable, struct module_set *includ
 bool services_lead_to_tools(struct span class);
 /* Whether MODULE has a tool that such a CLASS would find. */
 bool services_has_tool(const struct java_module *module, struct span class);
-bool services_is_tool(const struct java_module *module);
 /* Whether CLASS belongs to a language whose scripts can name any class of the JDK. */
 bool services_is_interpreter(const struct class_body *class);
-/* Whether TEXT may be the name of a class of some JDK. */
+/* Whether TEXT may be the name of a class of some JDK, or the URL of its classes. */
 bool services_may_need_text(struct span text);

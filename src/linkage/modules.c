@@ -12,12 +12,14 @@ struct module_search {
 	const struct loader *loader;
 	struct libraries *libraries;
 	bool services;
+	const struct class_reader *reader;
 	struct module_needs *out;
 	struct strings *jars; /* those that count whole */
 	/* Where the search is. */
 	struct scope *scope;
 	const struct code_source *source;
 	struct span class;
+	bool opens_file_systems; /* that class does */
 };
 
 static void module_need_release(struct module_need *need)
@@ -90,6 +92,7 @@ static int add_named(void *data, struct span name)
 
 	if (!class_name_valid(name, '/'))
 		return 0;
+	search->opens_file_systems |= span_is(name, "java/nio/file/FileSystems");
 	if (package && search->services && services_lead_to_tools(name) &&
 	    add_tools(search, name) < 0)
 		return -ENOMEM;
@@ -99,9 +102,8 @@ static int add_named(void *data, struct span name)
 }
 
 /* Such a string is there for Class.forName(), or for a setting that leads to it. */
-static int add_if_class_name(void *data, struct span text)
+static int add_if_class_name(struct module_search *search, struct span text)
 {
-	struct module_search *search = data;
 	const struct jdk_modules *jdk = search->libraries->jdk;
 	_cleanup_buffer_ struct buffer bytes = { 0 };
 	const struct jdk_package *package;
@@ -123,18 +125,25 @@ static int add_if_class_name(void *data, struct span text)
 	return add_module(search, package->module, true, "names", text, "in a string");
 }
 
-static int add_scriptable(struct module_search *search)
+static int add_whole_api(struct module_search *search, const char *verb)
 {
 	const struct jdk_modules *jdk = search->libraries->jdk;
 	_cleanup_module_set_ struct module_set roots = { 0 };
 	int r = resolve_default_roots(&jdk->finder.found, &roots);
 
 	for (size_t i = 0; r >= 0 && i < roots.count; i++)
-		if (!services_is_tool(roots.items[i]))
-			r = add_module(search, name_in_image(jdk, roots.items[i]->info.name), true,
-				       "runs scripts, which may use", roots.items[i]->info.name,
-				       "");
+		r = add_module(search, name_in_image(jdk, roots.items[i]->info.name), true, verb,
+			       roots.items[i]->info.name, "");
 	return r;
+}
+
+static int add_text(void *data, struct span text)
+{
+	struct module_search *search = data;
+
+	return search->opens_file_systems && span_starts_with(text, JRT_SCHEME)
+		       ? add_whole_api(search, "reads the JDK's classes as files, such as those of")
+		       : add_if_class_name(search, text);
 }
 
 static int add_class(struct module_search *search, struct parsed_class *class)
@@ -146,11 +155,16 @@ static int add_class(struct module_search *search, struct parsed_class *class)
 		return 0;
 	search->source = class->source;
 	search->class = class->body.name;
+	search->opens_file_systems = false;
 	r = class_data_refs(&class->data, NAME_GENERIC, add_named, search, &cause);
+	if (r >= 0 && search->reader)
+		r = search->reader->read(search->reader->data, &class->data, search->class);
 	if (r < 0 || !search->services)
 		return r;
-	r = class_data_texts(&class->data, add_if_class_name, search);
-	return r >= 0 && services_is_interpreter(&class->body) ? add_scriptable(search) : r;
+	r = class_data_texts(&class->data, add_text, search);
+	return r >= 0 && services_is_interpreter(&class->body)
+		       ? add_whole_api(search, "runs scripts, which may use")
+		       : r;
 }
 
 static int add_requires(struct module_search *search, const struct code_source *source)
@@ -273,14 +287,14 @@ int module_needs_add(struct module_needs *needs, const struct jdk_modules *jdk, 
 }
 
 int modules_find(const struct loader *loader, const struct strings *jars, bool services,
-		 struct module_needs *out)
+		 const struct class_reader *reader, struct module_needs *out)
 {
 	_cleanup_strings_ struct strings whole = { 0 };
 	int r = strings_add_all(&whole, jars);
 
 	for (size_t i = 0; r >= 0 && i < whole.count; i++)
-		r = examine((struct module_search){ loader, loader->libraries, services, out,
-						    .jars = &whole },
+		r = examine((struct module_search){ loader, loader->libraries, services, reader,
+						    out, .jars = &whole },
 			    whole.items[i]);
 	return r < 0 ? r
 		     : module_needs_add(out, loader->libraries->jdk, span_of(JAVA_BASE), false,

@@ -21,13 +21,19 @@ struct module_needs {
 
 #define _cleanup_module_needs_ _cleanup_(module_needs_release)
 
+/* Learns more from each class that is read. */
+struct class_reader {
+	int (*read)(void *data, const struct class_data *class, struct span name);
+	void *data;
+};
+
 /*
  * Of all the classes of JARS and of their Class-Path, and of the path's classes that those lead to.
  * The jars under a directory count too. With SERVICES, so do tools, classes that strings name, and
- * what an interpreter's scripts could use.
+ * what an interpreter or a compiler could use. READER may be NULL.
  */
 int modules_find(const struct loader *loader, const struct strings *jars, bool services,
-		 struct module_needs *out);
+		 const struct class_reader *reader, struct module_needs *out);
 /* It does nothing if the JDK has no such MODULE. */
 int module_needs_add(struct module_needs *needs, const struct jdk_modules *jdk, struct span module,
 		     bool is_indirect, const char *why);

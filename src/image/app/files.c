@@ -55,6 +55,11 @@ void app_files_close(struct app_files *files)
 	free(files->here);
 	strings_release(&files->excluded);
 	strings_release(&files->added);
+	for (size_t i = 0; i < files->jars.count; i++) {
+		free(files->jars.items[i].real);
+		free(files->jars.items[i].place);
+	}
+	free(files->jars.items);
 	table_destroy(&files->by_source, free);
 	table_destroy(&files->taken, free);
 }
@@ -194,6 +199,15 @@ int app_files_stand_in(struct app_files *files, const char *path, const char *pl
 	return real ? remember(files, real, place) : log_errno(files->ctx, last_error(), path);
 }
 
+static int list_jar(struct app_files *files, const char *path, const char *real, const char *place)
+{
+	struct copied_jar *jar = ARRAY_ADD(&files->jars);
+
+	if (jar)
+		*jar = (struct copied_jar){ strdup(real), strdup(place), is_symlink(path) };
+	return jar && jar->real && jar->place ? 0 : -ENOMEM;
+}
+
 /* What is private stays so. */
 static int copy_one(const char *real, const char *to, mode_t mode, struct strings *names)
 {
@@ -260,6 +274,8 @@ static int copy_tree(struct app_files *files, const char *from, const char *plac
 						error_text(r));
 
 	r = remember(files, real, place);
+	if (r >= 0 && S_ISREG(status.st_mode) && ends_with(place, ".jar"))
+		r = list_jar(files, from, real, place);
 	descent.depth++;
 	descent.origin = real;
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {
@@ -374,6 +390,14 @@ int app_files_bring(struct app_files *files, const char *path, const char **plac
 		       : copy_beside(files, path,
 				     is_beside(files, real) ? files->home.anchor : files->here,
 				     place);
+}
+
+int app_files_bring_to(struct app_files *files, const char *real, const char *wanted,
+		       const char **place)
+{
+	int r = app_files_choose(files, wanted, path_name(real), place);
+
+	return r < 0 ? r : copy_added(files, real, *place, NULL);
 }
 
 int app_files_add_rest(struct app_files *files)

@@ -9,6 +9,12 @@
 #include "image/app/home.h"
 #include "image/request.h"
 
+struct copied_jar {
+	char *real;
+	char *place;
+	bool was_link;
+};
+
 /* A zeroed one is closed. */
 struct app_files {
 	const struct context *ctx;
@@ -17,6 +23,7 @@ struct app_files {
 	struct strings excluded; /* with no links */
 	struct additions additions;
 	struct strings added; /* the places of what --add and the options have brought */
+	ARRAY(struct copied_jar) jars;
 	struct home home;
 	char *here; /* the working directory */
 	struct table by_source;
@@ -54,6 +61,9 @@ int app_files_copy_classes(struct app_files *files, const char *path, const char
 int app_files_copy(struct app_files *files, const char *path, const char *place);
 /* Copies PATH to a place of its choice, unless it is in the image already. */
 int app_files_bring(struct app_files *files, const char *path, const char **place);
+/* Copies REAL to WANTED, or to a free place if that is NULL or taken. */
+int app_files_bring_to(struct app_files *files, const char *real, const char *wanted,
+		       const char **place);
 /* Notes that what is at PLACE was made of the file PATH. */
 int app_files_stand_in(struct app_files *files, const char *path, const char *place);
 /* Copies the additions that nothing has led to. */

@@ -248,6 +248,8 @@ int program_gather(struct program *program, const struct image_request *request,
 	if (r >= 0)
 		r = app_files_add_rest(&program->files);
 	if (r >= 0)
+		r = image_jars_complete(&program->jars);
+	if (r >= 0)
 		r = app_files_conclude(&program->files);
 	if (r >= 0 && !ext_path && request->with->count == 0)
 		r = siblings_check(program, request->jdk);

@@ -10,6 +10,8 @@
 #include "java/file-url.h"
 #include "java/jar-edit.h"
 
+#define ASIDE APP_DIRECTORY "/.class-path"
+
 /* One jar or directory on its way into the image. */
 struct jar_copy {
 	const char *path; /* as java knows it, which its Class-Path counts from */
@@ -19,6 +21,7 @@ struct jar_copy {
 	struct buffer manifest;
 	struct buffer class_path; /* as it is to be */
 	bool edited;
+	bool was_link;
 	struct image_jars *jars;
 };
 
@@ -32,8 +35,9 @@ static void jar_copy_release(struct jar_copy *copy)
 static int add(struct image_jars *jars, struct jar_copy *copy, const char *wanted,
 	       struct cause *cause);
 
-static int write_edited(const struct image_jars *jars, const struct jar_copy *copy, const char *to)
+static int write_edited(const struct image_jars *jars, const struct jar_copy *copy)
 {
+	_cleanup_free_ char *to = path_join(jars->files->top, copy->place);
 	_cleanup_buffer_ struct buffer manifest = { 0 };
 	struct stat status;
 	int r;
@@ -45,7 +49,7 @@ static int write_edited(const struct image_jars *jars, const struct jar_copy *co
 			copy->path);
 	manifest_with_attribute(buffer_span(&copy->manifest), CLASS_PATH_ATTRIBUTE,
 				buffer_span(&copy->class_path), &manifest);
-	if (manifest.failed || copy->class_path.failed)
+	if (!to || manifest.failed || copy->class_path.failed)
 		return -ENOMEM;
 	if (stat(to, &status) < 0 || unlink(to) < 0)
 		return log_errno(jars->files->ctx, last_error(), to);
@@ -142,6 +146,13 @@ static int follow_url(void *data, const struct class_path_url *url)
 	return named.place ? append_url(copy, named.place, is_folder) : 0;
 }
 
+static int follow_urls(struct jar_copy *copy, class_path_fn *follow)
+{
+	int r = class_path_visit_manifest(copy->path, buffer_span(&copy->manifest), follow, copy);
+
+	return r >= 0 && copy->edited ? write_edited(copy->jars, copy) : r;
+}
+
 static int open_jar(const struct image_jars *jars, struct jar_copy *copy, struct cause *cause)
 {
 	int r = jar_open(&copy->jar, copy->path, cause);
@@ -163,7 +174,6 @@ static int add(struct image_jars *jars, struct jar_copy *copy, const char *wante
 {
 	_cleanup_free_ char *real = realpath(copy->path, NULL);
 	_cleanup_free_ char *name = path_trim(copy->path);
-	_cleanup_free_ char *target = NULL;
 	int r;
 
 	if (!real)
@@ -189,12 +199,7 @@ static int add(struct image_jars *jars, struct jar_copy *copy, const char *wante
 	if (r >= 0)
 		r = strings_add(&jars->places, copy->place);
 	if (r >= 0)
-		r = class_path_visit_manifest(copy->path, buffer_span(&copy->manifest), follow_url,
-					      copy);
-	if (r >= 0 && copy->edited)
-		r = (target = path_join(jars->files->top, copy->place))
-			    ? write_edited(jars, copy, target)
-			    : -ENOMEM;
+		r = follow_urls(copy, follow_url);
 	return r == -ENOENT ? -EAGAIN : r;
 }
 
@@ -214,6 +219,70 @@ int image_jars_add(struct image_jars *jars, const char *path, enum jar_role role
 	if (r >= 0)
 		r = add(jars, &copy, way ? way : wanted, cause);
 	*place = copy.place;
+	return r;
+}
+
+static bool leads_somewhere(const struct jar_copy *copy, const struct class_path_url *url)
+{
+	_cleanup_buffer_ struct buffer path = { 0 };
+
+	buffer_printf(&path, "%s/%.*s", copy->jars->files->top,
+		      (int)(path_name(copy->place) - copy->place), copy->place);
+	return *url->plain != '/' && url_decode(span_of(url->plain), &path) && !path.failed &&
+	       file_exists(buffer_text(&path));
+}
+
+/* What a link's jar names stays out of the link's directory, all of which the program may load. */
+static int mend_url(void *data, const struct class_path_url *url)
+{
+	struct jar_copy *copy = data;
+	struct app_files *files = copy->jars->files;
+	_cleanup_free_ char *real = url->plain ? realpath(url->path, NULL) : NULL;
+	_cleanup_free_ char *wanted = copy->was_link ? NULL : place_named_by(copy, url->text);
+	bool is_lost = real && url->is_folder == is_directory(real) &&
+		       !path_within_any(real, &files->excluded) && !leads_somewhere(copy, url);
+	const char *place = is_lost ? app_files_place(files, real) : NULL;
+
+	if (is_lost && !place) {
+		int r = wanted || (wanted = path_join(ASIDE,
+						      path_name(url->is_folder ? real : url->path)))
+				? app_files_bring_to(files, real, wanted, &place)
+				: -ENOMEM;
+
+		if (r < 0)
+			return r;
+	}
+	if (is_lost && !leads_somewhere(copy, url)) {
+		copy->edited = true;
+		return append_url(copy, place, url->is_folder);
+	}
+	buffer_printf(&copy->class_path, "%s%s", copy->class_path.size > 0 ? " " : "", url->text);
+	return 0;
+}
+
+static int complete(struct image_jars *jars, struct copied_jar jar)
+{
+	_cleanup_(jar_copy_release) struct jar_copy copy = { jar.real, .place = jar.place,
+							     .jar = JAR_CLOSED,
+							     .was_link = jar.was_link,
+							     .jars = jars };
+	struct cause cause;
+	int r = jar_open(&copy.jar, jar.real, &cause);
+
+	if (r >= 0)
+		r = jar_manifest(&copy.jar.zip, &copy.manifest, &cause);
+	if (r < 0)
+		return r == -ENOMEM ? r : 0;
+	return follow_urls(&copy, mend_url);
+}
+
+int image_jars_complete(struct image_jars *jars)
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < jars->files->jars.count; i++)
+		if (!strings_contain(&jars->places, jars->files->jars.items[i].place))
+			r = complete(jars, jars->files->jars.items[i]);
 	return r;
 }
 

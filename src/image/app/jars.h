@@ -28,6 +28,11 @@ struct image_jars {
  */
 int image_jars_add(struct image_jars *jars, const char *path, enum jar_role role,
 		   const char *wanted, const char **place, struct cause *cause);
+/*
+ * A loader of the program's own may take any other jar that has come along. This brings what the
+ * Class-Path of those names, where it would lead nowhere from the new place.
+ */
+int image_jars_complete(struct image_jars *jars);
 /* Adds a file of our own making under a free place like NAME. */
 int image_jars_put(struct image_jars *jars, const char *name, struct span content,
 		   const char **place);

@@ -132,10 +132,8 @@ int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use
 
 	if (!real || path_within_any(real, &files->excluded))
 		return !real && errno == ENOMEM ? -ENOMEM : 0;
-	/* The image has this machine's own link at /lib. */
 	source = path_trim(path);
-	if (source &&
-	    (strstr(source, "/.") || strstr(source, "//") || starts_with(source, "/lib"))) {
+	if (source && (strstr(source, "/.") || strstr(source, "//"))) {
 		_cleanup_free_ char *spelled = TAKE_PTR(source);
 
 		path_locate(spelled, &source);

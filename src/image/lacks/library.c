@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <link.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -16,6 +17,8 @@
 #include <unistd.h>
 
 static const char *trace;
+static size_t first_objects;           /* those that were there at the start */
+static unsigned long long loads_noted; /* guarded by the lock of dl_iterate_phdr() */
 
 /* It holds no descriptor, which the program might close or count. */
 static void append(char mark, const char *path)
@@ -35,6 +38,31 @@ static void append(char mark, const char *path)
 		abort();
 }
 
+static int count_object(struct dl_phdr_info *object, size_t size, void *count)
+{
+	(void)object;
+	(void)size;
+	++*(size_t *)count;
+	return 0;
+}
+
+static int note_object(struct dl_phdr_info *object, size_t size, void *count)
+{
+	if (*(size_t *)count == 0 && object->dlpi_adds == loads_noted)
+		return 1;
+	loads_noted = object->dlpi_adds;
+	if (*(size_t *)count >= first_objects)
+		append(TRACE_LOADED, object->dlpi_name);
+	return count_object(object, size, count);
+}
+
+/* Nothing can stand in for dlopen(), since where that searches depends on who calls it. */
+__attribute__((destructor)) static void note_libraries(void)
+{
+	if (trace)
+		dl_iterate_phdr(note_object, &(size_t){ 0 });
+}
+
 static void note(const char *path, bool has_failed, enum trace_mark mark)
 {
 	int error = errno;
@@ -43,15 +71,20 @@ static void note(const char *path, bool has_failed, enum trace_mark mark)
 		mark = error == ENOENT ? TRACE_MISSING : TRACE_NOTHING;
 	if (trace && mark != TRACE_NOTHING && path && *path)
 		append((char)mark, path);
+	note_libraries();
 	errno = error;
 }
 
 /* A JVM that the program starts is traced too. Any other program only tells that it has run. */
 __attribute__((constructor)) static void start(void)
 {
+	dl_iterate_phdr(count_object, &first_objects);
 	trace = getenv(TRACE_VARIABLE);
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 	note((const char *)getauxval(AT_EXECFN), false, TRACE_STARTED);
+	/* That was the script, if this is its interpreter. */
+	if (*program_invocation_name == '/')
+		note(program_invocation_name, false, TRACE_STARTED);
 	if (!strstr(program_invocation_short_name, "java"))
 		trace = NULL;
 }
@@ -111,6 +144,15 @@ static mode_t take_mode(int flags, va_list *rest)
 #define XSTAT(name)                                                                               \
 	TRACED(int, name, (int version, const char *path, void *status), (version, path, status), \
 	       result < 0, TRACE_NOTHING)
+
+int traced_dlclose(void *library) __asm__("dlclose");
+int traced_dlclose(void *library)
+{
+	REAL(dlclose);
+
+	note_libraries();
+	return real.call(library);
+}
 
 OPEN(open)
 OPEN(open64)

@@ -13,5 +13,6 @@ enum trace_mark {
 	TRACE_WRITTEN = 'w', /* or for writing, or was given this name */
 	TRACE_MADE = 'd',    /* a directory was made */
 	TRACE_STARTED = 'x', /* a program was started */
+	TRACE_LOADED = 'l',  /* a shared library was loaded after the start */
 	TRACE_MISSING = 'm', /* it was looked for, and is not there */
 };

@@ -2,9 +2,11 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "format/elf.h"
 #include "image/app/secrets.h"
 #include "image/lacks/lacks.h"
 #include "image/runtime.h"
+#include "image/system-needs.h"
 
 /* A program makes these again where it misses them. */
 #define CACHES "*/.cache/* */.java/* */hsperfdata_*/*"
@@ -22,14 +24,16 @@
  * Programs ask these what machine or checkout they are in, and expect that to fail. To fetch
  * anything, git starts another program.
  */
-#define PROBES "getconf git hostname id ldconfig ldd uname"
+#define PROBES "git ldconfig ldd"
 
 struct run {
 	const struct image_request *request;
 	const struct trace *trace;
 	const char *copy;
+	struct strings *system_files;
 	char *jar_directory;   /* the place of the first jar's, or NULL */
 	struct strings inputs; /* what the arguments of training name, with no links */
+	struct strings needed; /* the names of the libraries that others have led to */
 	struct lacks lacks;
 };
 
@@ -37,6 +41,7 @@ static void run_release(struct run *run)
 {
 	free(run->jar_directory);
 	strings_release(&run->inputs);
+	strings_release(&run->needed);
 	lacks_release(&run->lacks);
 }
 
@@ -128,10 +133,14 @@ static int judge(struct run *run, enum trace_mark mark, const char *path)
 
 	if (mark == TRACE_MISSING)
 		return judge_missing(run, path);
-	if ((!run->request->oci && !(way && has_working_directory(files))) ||
-	    is_spare(run, path, way))
+	if (is_spare(run, path, way) ||
+	    (mark == TRACE_LOADED && strings_contain(&run->needed, path_name(path))))
 		return 0;
-	if (mark == TRACE_READ)
+	if (mark == TRACE_STARTED ? system_has_utility(path) : system_has_library(path))
+		return strings_add(run->system_files, path);
+	if (!run->request->oci && !(way && has_working_directory(files)))
+		return 0;
+	if (mark == TRACE_READ || mark == TRACE_LOADED)
 		return judge_read(run, path, way, PROGRAM_USES);
 	if (mark == TRACE_STARTED && !text_any_of(PROBES, span_is, span_of(path_name(path))))
 		return judge_read(run, path, way, "the program runs it");
@@ -157,16 +166,34 @@ static int list_inputs(struct run *run)
 	return r;
 }
 
+static int list_needed(struct run *run)
+{
+	for (size_t i = 0; i < run->trace->records.count; i++) {
+		const char *record = (const char *)run->trace->records.items[i].data;
+		struct cause cause;
+
+		if (*record == TRACE_LOADED &&
+		    elf_needed_libraries(record + 1, &run->needed, &cause) == -ENOMEM)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 int run_files_check(const struct image_request *request, const struct program *program,
-		    const struct trace *trace, const char *copy)
+		    const struct trace *trace, const char *copy, struct strings *system_files)
 {
 	const struct app_files *files = &program->files;
 	const char *jar = files->home.jar ? app_files_place(files, files->home.jar) : NULL;
-	_cleanup_(run_release) struct run run = { request, trace, copy,
+	_cleanup_(run_release) struct run run = { request,
+						  trace,
+						  copy,
+						  system_files,
 						  jar ? path_directory(jar) : NULL,
 						  .lacks = { .program = program } };
 	int r = jar && !run.jar_directory ? -ENOMEM : list_inputs(&run);
 
+	if (r >= 0)
+		r = list_needed(&run);
 	for (size_t i = 0; r >= 0 && i < trace->records.count; i++) {
 		const uint8_t *record = trace->records.items[i].data;
 

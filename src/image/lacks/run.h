@@ -8,7 +8,7 @@
 void run_files_mark(const struct program *program, const struct trace *trace);
 /*
  * Fails if the image would lack one. The run was in that COPY. An OCI image gets the directories
- * that the run has written into.
+ * that the run has written into. The utilities and libraries of the system go into SYSTEM_FILES.
  */
 int run_files_check(const struct image_request *request, const struct program *program,
-		    const struct trace *trace, const char *copy);
+		    const struct trace *trace, const char *copy, struct strings *system_files);

@@ -27,6 +27,8 @@
 #define KEYWORD_ABSENT "absent "
 /* How an option or a variable starts that the image cannot obey, and must not ignore. */
 #define KEYWORD_REFUSE "refuse "
+/* A file of the system that the application uses. It is only for the report. */
+#define KEYWORD_SYSTEM "system "
 #define KEYWORD_ARGUMENT "argument "
 
 /* What the launcher says, if it is asked, before the reason. */

@@ -13,20 +13,39 @@
 #define BASE_DIRECTORIES \
 	"boot etc home media mnt opt root run srv tmp usr usr/* usr/local/* var var/*"
 
+/* Has *TEXT point to the layer's own copy, unless it is NULL. */
+static bool keep(struct layer *layer, const char **text)
+{
+	if (!*text || strings_add(&layer->texts, *text) < 0)
+		return !*text;
+	*text = layer->texts.items[layer->texts.count - 1];
+	return true;
+}
+
 int layer_add(struct layer *layer, struct layer_entry entry)
 {
 	struct layer_entry *added;
+	size_t *number;
 
-	if (!entry.name || table_get(&layer->names, span_of(entry.name)))
-		return entry.name ? 0 : -ENOMEM;
+	if (!entry.name ||
+	    !(number = table_intern(&layer->numbers, span_of(entry.name), sizeof(*number))))
+		return -ENOMEM;
+	if (*number > 0)
+		return 0;
 	added = ARRAY_ADD(&layer->entries);
 	if (!added)
 		return -ENOMEM;
-	*added = (struct layer_entry){ strdup(entry.name), entry.path ? strdup(entry.path) : NULL,
-				       entry.mode, entry.text ? strdup(entry.text) : NULL };
-	return added->name && (added->path || !entry.path) && (added->text || !entry.text)
-		       ? table_put(&layer->names, span_of(added->name), layer)
+	*number = layer->entries.count;
+	*added = entry;
+	return keep(layer, &added->name) && keep(layer, &added->path) && keep(layer, &added->text)
+		       ? 0
 		       : -ENOMEM;
+}
+
+int layer_make_link(struct layer *layer, struct layer_entry *entry, const char *target)
+{
+	*entry = (struct layer_entry){ entry->name, NULL, S_IFLNK | 0777, target };
+	return keep(layer, &entry->text) ? 0 : -ENOMEM;
 }
 
 static bool matches(struct span name, const char *pattern)
@@ -56,23 +75,18 @@ int layer_add_place(struct layer *layer, const char *top, const char *prefix, co
 	return r;
 }
 
-const struct layer_entry *layer_find(const struct layer *layer, struct span name)
+struct layer_entry *layer_find(const struct layer *layer, struct span name)
 {
-	for (size_t i = 0; i < layer->entries.count; i++)
-		if (span_is(name, layer->entries.items[i].name))
-			return &layer->entries.items[i];
-	return NULL;
+	const size_t *number = table_get(&layer->numbers, name);
+
+	return number ? &layer->entries.items[*number - 1] : NULL;
 }
 
 void layer_release(struct layer *layer)
 {
-	for (size_t i = 0; i < layer->entries.count; i++) {
-		free(layer->entries.items[i].name);
-		free(layer->entries.items[i].path);
-		free(layer->entries.items[i].text);
-	}
+	strings_release(&layer->texts);
 	free(layer->entries.items);
-	table_release(&layer->names);
+	table_destroy(&layer->numbers, free);
 }
 
 static int filter_for(const char *name)

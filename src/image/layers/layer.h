@@ -9,18 +9,19 @@
 #include "base/table.h"
 
 struct layer_entry {
-	char *name; /* with no slash at either end */
+	const char *name; /* with no slash at either end */
 	/* The file, link or directory to take it from, or NULL for one that has the next two. */
-	char *path;
+	const char *path;
 	mode_t mode;
-	char *text; /* the content of a file, or where a link leads */
+	const char *text; /* the content of a file, or where a link leads */
 };
 
 /* A zeroed one is empty. */
 struct layer {
 	ARRAY(struct layer_entry) entries;
-	struct table names;
-	unsigned user; /* gets what is not readable by everyone. The rest is root's. */
+	struct table numbers; /* of the entries by their names, from 1, until it is written */
+	struct strings texts; /* of the entries */
+	unsigned user;        /* gets what is not readable by everyone. The rest is root's. */
 	/* That user can make files below this directory, and owns those that are no jars. Or NULL.
 	 */
 	const char *writable;
@@ -35,7 +36,8 @@ int layer_add(struct layer *layer, struct layer_entry entry);
  * that a base image may have, since an entry would replace the owner and the mode of that.
  */
 int layer_add_place(struct layer *layer, const char *top, const char *prefix, const char *place);
-const struct layer_entry *layer_find(const struct layer *layer, struct span name);
+struct layer_entry *layer_find(const struct layer *layer, struct span name);
+int layer_make_link(struct layer *layer, struct layer_entry *entry, const char *target);
 void layer_release(struct layer *layer);
 
 /* $SOURCE_DATE_EPOCH, or 0. */

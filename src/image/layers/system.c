@@ -33,11 +33,8 @@ static const struct {
 static int add_made(struct layer *layer, struct span name, mode_t mode, const char *text)
 {
 	_cleanup_free_ char *copy = span_dup(name);
-	_cleanup_free_ char *content = text ? strdup(text) : NULL;
 
-	return text && !content
-		       ? -ENOMEM
-		       : layer_add(layer, (struct layer_entry){ copy, NULL, mode, content });
+	return layer_add(layer, (struct layer_entry){ copy, NULL, mode, text });
 }
 
 int system_add_skeleton(struct layer *layer, const char *prefix)
@@ -140,11 +137,21 @@ int system_add_link(const struct context *ctx, struct layer *layer, const char *
 
 	for (size_t end = 1; r >= 0 && end <= strlen(name); end++) {
 		struct span part = span_slice(span_of(name), 0, end);
-		const struct layer_entry *known;
+		struct layer_entry *known;
 
 		if (name[end] && name[end] != '/')
 			continue;
 		known = layer_find(layer, part);
+		/* What the user has named takes the place of this machine's file. */
+		if (known && known->path && !name[end] && !is_directory(known->path))
+			return layer_make_link(layer, known, target);
+		/* Such a link is this machine's own, as /bin often is. */
+		if (known && known->path && name[end] && is_directory(known->path)) {
+			_cleanup_free_ char *real = realpath(known->path, NULL);
+			_cleanup_free_ char *way = real ? path_join(real, name + end + 1) : NULL;
+
+			return way ? system_add_link(ctx, layer, way, prefix, place) : -ENOMEM;
+		}
 		if (known && (!name[end] || !S_ISDIR(known->mode) || span_is(part, prefix)))
 			return log_error(
 				ctx, -EEXIST,
