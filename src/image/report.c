@@ -210,17 +210,16 @@ static int list_file(struct survey *survey, const char *path, struct image_repor
 {
 	struct elf_platform platform;
 	bool is_elf = elf_platform_of(path, &platform) >= 0;
+	int r;
 
 	if (!is_elf || system_has_utility(path))
-		return add_opened(survey, path, report) < 0
-			       ? -ENOMEM
-			       : add_needs(survey, path, &survey->needed);
-	if (!elf_same_machine(&platform, &survey->platform) ||
-	    strings_contain(&survey->own, path_name(path)))
+		r = add_opened(survey, path, report);
+	else if (!elf_same_machine(&platform, &survey->platform) ||
+		 strings_contain(&survey->own, path_name(path)))
 		return 0;
-	return add_library(report, span_of(path_name(path)), span_of(path)) < 0
-		       ? -ENOMEM
-		       : strings_add(&survey->wanted, path);
+	else if ((r = add_library(report, span_of(path_name(path)), span_of(path))) >= 0)
+		r = strings_add(&survey->wanted, path);
+	return r < 0 ? r : add_needs(survey, path, &survey->needed);
 }
 
 static int list_libraries(struct survey *survey, struct image_report *report)

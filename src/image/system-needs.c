@@ -8,7 +8,6 @@
 #include "java/class-uses.h"
 
 #define UTILITY_DIRECTORIES "/bin/ /usr/bin/"
-#define LIBRARIES "/usr{,/local}/lib{,64,/*-linux-*}/lib*.so*"
 #define BETWEEN_WORDS " \t\r\n\"'`|&;()<>"
 
 enum {
@@ -204,9 +203,14 @@ static bool is_named(const struct system_needs *needs, const char *file)
 
 static int find_libraries(const struct system_needs *needs, struct strings *paths)
 {
+	static const char *const patterns[] = { "/usr/lib*/lib*.so*", "/usr/lib/*-linux-*/lib*.so*",
+						"/usr/local/lib*/lib*.so*" };
 	_cleanup_(globfree) glob_t found = { 0 };
-	int r = glob(LIBRARIES, GLOB_BRACE, NULL, &found) == GLOB_NOSPACE ? -ENOMEM : 0;
+	int r = 0;
 
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
+		if (glob(patterns[i], i > 0 ? GLOB_APPEND : 0, NULL, &found) == GLOB_NOSPACE)
+			return -ENOMEM;
 	for (size_t i = 0; r >= 0 && i < found.gl_pathc; i++)
 		if (is_named(needs, path_name(found.gl_pathv[i])))
 			r = strings_add(paths, found.gl_pathv[i]);

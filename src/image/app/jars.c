@@ -9,6 +9,7 @@
 #include "java/closure.h"
 #include "java/file-url.h"
 #include "java/jar-edit.h"
+#include "java/nested.h"
 
 #define ASIDE APP_DIRECTORY "/.class-path"
 
@@ -35,8 +36,9 @@ static void jar_copy_release(struct jar_copy *copy)
 static int add(struct image_jars *jars, struct jar_copy *copy, const char *wanted,
 	       struct cause *cause);
 
-static int write_edited(const struct image_jars *jars, const struct jar_copy *copy)
+static int write_edited(const struct jar_copy *copy)
 {
+	const struct image_jars *jars = copy->jars;
 	_cleanup_free_ char *to = path_join(jars->files->top, copy->place);
 	_cleanup_buffer_ struct buffer manifest = { 0 };
 	struct stat status;
@@ -107,6 +109,12 @@ static int append_url(struct jar_copy *copy, const char *place, bool is_folder)
 	return 0;
 }
 
+static void warn_of_folder(const struct jar_copy *copy, const struct class_path_url *url)
+{
+	log_warning(copy->jars->files->ctx, "%s: its Class-Path has %s, so all of %s comes along",
+		    copy->path, url->text, url->path);
+}
+
 static int follow_url(void *data, const struct class_path_url *url)
 {
 	struct jar_copy *copy = data;
@@ -134,8 +142,7 @@ static int follow_url(void *data, const struct class_path_url *url)
 		return is_file ? strings_add(&jars->deferred, named.path) : 0;
 	}
 	if (is_file && is_folder)
-		log_warning(jars->files->ctx, "%s: its Class-Path has %s, so all of %s comes along",
-			    copy->path, url->text, named.path);
+		warn_of_folder(copy, url);
 
 	r = is_file ? add(jars, &named, wanted, &cause) : -ENOENT;
 	if (r == -ENOENT)
@@ -150,7 +157,7 @@ static int follow_urls(struct jar_copy *copy, class_path_fn *follow)
 {
 	int r = class_path_visit_manifest(copy->path, buffer_span(&copy->manifest), follow, copy);
 
-	return r >= 0 && copy->edited ? write_edited(copy->jars, copy) : r;
+	return r >= 0 && copy->edited ? write_edited(copy) : r;
 }
 
 static int open_jar(const struct image_jars *jars, struct jar_copy *copy, struct cause *cause)
@@ -233,31 +240,38 @@ static bool leads_somewhere(const struct jar_copy *copy, const struct class_path
 }
 
 /* What a link's jar names stays out of the link's directory, all of which the program may load. */
+static int bring_named(const struct jar_copy *copy, const struct class_path_url *url,
+		       const char *real, const char **place)
+{
+	struct app_files *files = copy->jars->files;
+	_cleanup_free_ char *wanted = copy->was_link ? NULL : place_named_by(copy, url->text);
+
+	*place = app_files_place(files, real);
+	if (*place)
+		return 0;
+	if (url->is_folder)
+		warn_of_folder(copy, url);
+	if (!wanted)
+		wanted = path_join(ASIDE, path_name(url->is_folder ? real : url->path));
+	return wanted ? app_files_bring_to(files, real, wanted, place) : -ENOMEM;
+}
+
 static int mend_url(void *data, const struct class_path_url *url)
 {
 	struct jar_copy *copy = data;
-	struct app_files *files = copy->jars->files;
 	_cleanup_free_ char *real = url->plain ? realpath(url->path, NULL) : NULL;
-	_cleanup_free_ char *wanted = copy->was_link ? NULL : place_named_by(copy, url->text);
-	bool is_lost = real && url->is_folder == is_directory(real) &&
-		       !path_within_any(real, &files->excluded) && !leads_somewhere(copy, url);
-	const char *place = is_lost ? app_files_place(files, real) : NULL;
+	const char *place = NULL;
+	int r = 0;
 
-	if (is_lost && !place) {
-		int r = wanted || (wanted = path_join(ASIDE,
-						      path_name(url->is_folder ? real : url->path)))
-				? app_files_bring_to(files, real, wanted, &place)
-				: -ENOMEM;
-
-		if (r < 0)
-			return r;
-	}
-	if (is_lost && !leads_somewhere(copy, url)) {
+	if (real && (url->is_folder ? is_directory(real) : nested_is_archive(span_of(real))) &&
+	    !path_within_any(real, &copy->jars->files->excluded) && !leads_somewhere(copy, url))
+		r = bring_named(copy, url, real, &place);
+	if (r >= 0 && place && !leads_somewhere(copy, url)) {
 		copy->edited = true;
 		return append_url(copy, place, url->is_folder);
 	}
 	buffer_printf(&copy->class_path, "%s%s", copy->class_path.size > 0 ? " " : "", url->text);
-	return 0;
+	return r;
 }
 
 static int complete(struct image_jars *jars, struct copied_jar jar)

@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 static const char *trace;
+static pid_t first_process;
 static size_t first_objects;           /* those that were there at the start */
 static unsigned long long loads_noted; /* guarded by the lock of dl_iterate_phdr() */
 
@@ -56,10 +57,13 @@ static int note_object(struct dl_phdr_info *object, size_t size, void *count)
 	return count_object(object, size, count);
 }
 
-/* Nothing can stand in for dlopen(), since where that searches depends on who calls it. */
+/*
+ * Nothing can stand in for dlopen(), since where that searches depends on who calls it. The child
+ * of a fork may find the lock taken for good.
+ */
 __attribute__((destructor)) static void note_libraries(void)
 {
-	if (trace)
+	if (trace && getpid() == first_process)
 		dl_iterate_phdr(note_object, &(size_t){ 0 });
 }
 
@@ -78,6 +82,7 @@ static void note(const char *path, bool has_failed, enum trace_mark mark)
 /* A JVM that the program starts is traced too. Any other program only tells that it has run. */
 __attribute__((constructor)) static void start(void)
 {
+	first_process = getpid();
 	dl_iterate_phdr(count_object, &first_objects);
 	trace = getenv(TRACE_VARIABLE);
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */

@@ -136,7 +136,8 @@ static int judge(struct run *run, enum trace_mark mark, const char *path)
 	if (is_spare(run, path, way) ||
 	    (mark == TRACE_LOADED && strings_contain(&run->needed, path_name(path))))
 		return 0;
-	if (mark == TRACE_STARTED ? system_has_utility(path) : system_has_library(path))
+	if ((mark == TRACE_STARTED ? system_has_utility(path) : system_has_library(path)) &&
+	    !app_files_objection(path))
 		return strings_add(run->system_files, path);
 	if (!run->request->oci && !(way && has_working_directory(files)))
 		return 0;
