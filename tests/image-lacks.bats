@@ -31,6 +31,36 @@ q/etc/c: the program uses it; pass --add q/etc=etc"
 	assert_equal "$(image/bin/app beside:{plugins/a,../etc/c,made} | xargs)" 'false true false'
 }
 
+@test "a directory that training lists near the jar must come whole, unless the rest is excluded" {
+	jar_of q/app.jar Show 'Main-Class: app.Show' && jar_of q/app-contrib.jar A=1
+	touch q/{README,.hidden}
+	refuses "$here/q: the program lists it, and may want app-contrib.jar;" --train "${options[@]}" -- -jar q/app.jar list:.
+	expect 0 jvmdb image --train "${options[@]}" --add q/app-contrib.jar --exclude q -o image -- -jar q/app.jar list:.
+	assert_equal "$(image/bin/app list:.)" 2
+}
+
+@test "a link is not excluded with the directory that it leads into" {
+	jar_of q/app.jar Show 'Main-Class: app.Show' && jar_of shared/a.jar A=1
+	ln -s ../shared/a.jar q/a.jar
+	refuses "--add $here/q/a.jar=app/a.jar" --train "${options[@]}" --exclude shared -- -jar q/app.jar beside:a.jar
+	expect 0 jvmdb image --train "${options[@]}" --exclude q/a.jar -o image -- -jar q/app.jar beside:a.jar
+}
+
+check_jdk_files() {
+	rm -rf image
+	command=(--jdk "$jdk" --train "${options[@]}" --jlink-options=--no-header-files)
+	refuses "pass --add $jdk/include=include" "${command[@]}" -- -jar app.jar jdk:include/jni.h
+	expect 0 jvmdb image "${command[@]}" --add "$jdk/include=include" -o image -- -jar app.jar jdk:include/jni.h 'tool:javap -version'
+	assert_equal "$(image/bin/app jdk:include/jni.h 'tool:javap -version' | xargs)" \
+		"$(stat -Lc %s "$jdk/include/jni.h") $("$jdk/bin/javap" -version)"
+}
+
+# bats test_tags=slow
+@test "an image must have the files of the JDK that training reads, and gets the tools that it starts" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	each_jdk check_jdk_files
+}
+
 @test "a distribution keeps its layout, and its settings do not stay behind unasked" {
 	jar_of q/lib/app.jar Show && jar_of q/lib/ext/a.jar A=1
 	mkdir q/{bin,config} && touch q/config/c
@@ -61,6 +91,10 @@ $seq: the program runs it; pass --add $seq=$seq"
 	echo data/b >settings
 	expect 2 jvmdb image --train "${options[@]}" --oci ../oci -o ../image -- -jar ../target/app.jar database:settings
 	assert_contains "$stderr" "data/b: the program uses it"
+	echo state >data/c && echo data/c >settings
+	expect 2 jvmdb image --train "${options[@]}" --oci ../oci -o ../image -- -jar ../target/app.jar update:settings
+	assert_contains "$stderr" "data/c: the program uses it"
+	rm data/c
 
 	added=(--add conf/a --add data=app/data --add word --add /usr/include/errno.h=/usr/include/ --add "$seq=$seq")
 	expect 2 jvmdb image "${options[@]}" --oci ../oci -o ../image --cmd follow:list.txt "${command[@]}"
@@ -81,6 +115,9 @@ $seq: the program runs it; pass --add $seq=$seq"
 	rmdir "$outside"
 	assert_equal "${lines[0]}" "jvmdb: $outside: app/site.conf names it; pass --add $outside=$outside"
 	assert_contains "${lines[1]}" "in 1 place;"
+	echo 'bundles=/usr/share/java documents=/usr/share/doc' >paths.conf
+	refuses "/usr/share/java: app/paths.conf names it" --oci oci --add paths.conf -- -jar app.jar
+	assert_contains "$stderr" "in 1 place;"
 	refuses "an absolute place takes --oci" --add key=/etc/key -- -jar app.jar
 	refuses "is not where a container has mounts" --oci oci --add key=/tmp/key -- -jar app.jar
 	refuses "has a /etc/passwd of its own" "${options[@]}" --oci oci --add key=/etc/passwd -- -jar app.jar
@@ -102,4 +139,15 @@ $seq: the program runs it; pass --add $seq=$seq"
 	rm -r new gc/* && echo mine >conf/state && echo conf/state >list
 	run_oci --train --add . --exclude logs --cmd=write:logs/b --cmd follow:list --cmd property:user.dir "${command[@]}" write:logs/b
 	assert_equal "$output" $'mine\n/opt/app/app/work'
+}
+
+@test "a directory that an earlier training run made is not taken for the application's" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	mkdir site && cd site && echo store/data >list
+	expect 0 jvmdb image --train "${options[@]}" --oci ../first -o ../tree -- -jar ../app.jar mkdir:store write:store/data
+	command=(--train "${options[@]}" --oci ../oci -o ../image)
+	expect 2 jvmdb image "${command[@]}" -- -jar ../app.jar follow:list
+	assert_contains "$stderr" "an earlier training run made $here/site/store; move that away"
+	expect 0 jvmdb image "${command[@]}" --exclude store -- -jar ../app.jar follow:list write:store/more
+	assert_equal "$(ls ../image/app)" app.jar
 }

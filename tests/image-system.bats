@@ -69,3 +69,13 @@ utilities() {
 	assert_contains "$output" /jni/libsqlitejdbc.so
 	assert_contains "$output" libsqlite3.so
 }
+
+# bats test_tags=slow
+@test "a program that reads the JDK's classes as files finds those of the incubator too" {
+	need_release 17
+	java_jar app.jar 'App=import java.nio.file.*; class App { public static void main(String[] a) {
+		System.out.println(Files.exists(FileSystems.getFileSystem(java.net.URI.create("jrt:/")).getPath("/modules/jdk.incubator.vector"))); } }'
+	quick_image --jdk "$jdk" -- -cp app.jar App
+	assert_equal "$stderr" ''
+	assert_equal "$(image/bin/app 2>&1)" true
+}

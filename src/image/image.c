@@ -16,6 +16,7 @@
 #include "image/app/gather.h"
 #include "image/archive.h"
 #include "image/inputs.h"
+#include "image/lacks/copy.h"
 #include "image/lacks/named.h"
 #include "image/launcher/settings.h"
 #include "image/layers/write.h"
@@ -156,7 +157,7 @@ static int add_launcher(const struct image *image)
 static int note_system_files(struct image *image, struct system_needs *needs)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r = system_needs_find(needs, &image->program, &image->training.system_files, &paths);
+	int r = system_needs_find(needs, &image->program, &image->training.uses.system, &paths);
 
 	for (size_t i = 0; r >= 0 && i < paths.count; i++)
 		r = settings_add(&image->settings, KEYWORD_SYSTEM, paths.items[i]);
@@ -177,6 +178,9 @@ static int assemble(struct image *image)
 		r = note_system_files(image, &needs);
 	if (r >= 0)
 		r = runtime_add(request, &image->program, &modules);
+	if (r >= 0)
+		r = copy_check_runtime(&image->program, request->jdk->home,
+				       &image->training.uses.jdk);
 	if (r >= 0)
 		r = add_launcher(image);
 	return r < 0 || request->no_archive

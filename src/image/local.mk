@@ -7,6 +7,7 @@ libcore_a_SOURCES += \
 	src/image/runtime-modules.c src/image/runtime-modules.h \
 	src/image/settings.c src/image/settings.h src/image/training.c src/image/training.h \
 	src/image/shadow.c src/image/shadow.h src/image/system-jni.c src/image/system-jni.h \
+	src/image/lacks/copy.c src/image/lacks/copy.h \
 	src/image/system-needs.c src/image/system-needs.h \
 	src/image/split-packages.c src/image/split-packages.h \
 	src/image/app/additions.c src/image/app/additions.h src/image/app/home.c src/image/app/home.h \

@@ -4,11 +4,11 @@
 #include <sys/mman.h>
 
 #include "base/output.h"
+#include "base/path.h"
 #include "base/server.h"
 #include "base/text.h"
 #include "cds/dump/recording.h"
 #include "format/classlist.h"
-#include "image/lacks/run.h"
 #include "image/runtime.h"
 #include "image/shadow.h"
 
@@ -103,10 +103,10 @@ static int run_traced(const struct image_request *request, const struct program 
 	if (outcome < 0 && outcome != TRAINING_FAILED)
 		return log_errno(ctx, outcome, argv[0]);
 	r = trace_read(ctx, &trace);
-	/* A lack may be why the run has failed. */
-	if (r >= 0 && run->system_files)
-		r = run_files_check(request, program, &trace, run->top, run->system_files);
 	run_files_mark(program, &trace);
+	/* A lack may be why the run has failed. */
+	if (r >= 0 && run->uses)
+		r = run_files_check(request, program, &trace, run->top, run->jdk->home, run->uses);
 	return outcome < 0 ? outcome : r;
 }
 
@@ -146,6 +146,27 @@ static int add_modules(const struct jdk_modules *jdk, const struct strings *line
 			return -ENOMEM;
 	}
 	return 0;
+}
+
+/* The launcher of a tool names its main class as MODULE/CLASS. */
+static int add_tool(const struct jdk_modules *jdk, const char *home, const char *place,
+		    struct strings *modules)
+{
+	_cleanup_free_ char *path = path_join(home, place);
+	_cleanup_mapping_ struct mapping tool = { 0 };
+	int r = path ? 0 : -ENOMEM;
+
+	if (r < 0 || !path_within(place, "bin") || mapping_open(path, &tool) < 0)
+		return r;
+	for (size_t i = 0; r >= 0 && i < jdk->image.modules.count; i++) {
+		const char *module = jdk->image.modules.items[i].name;
+		_cleanup_free_ char *start = text_format("%s/", module);
+
+		r = !start                        ? -ENOMEM
+		    : span_has(tool.bytes, start) ? strings_add(modules, module)
+						  : 0;
+	}
+	return r;
 }
 
 static int record(const struct image_request *request, const struct program *program,
@@ -202,9 +223,11 @@ int training_learn(const struct image_request *request, const struct program *pr
 		r = copy_jdk(request, program, jdk, top, &training->whole);
 	if (r >= 0)
 		r = record(request, program,
-			   (struct training_run){ &training->whole, top,
-						  .system_files = &training->system_files },
+			   (struct training_run){ &training->whole, top, .uses = &training->uses },
 			   &recorded, cause);
+	for (size_t i = 0; r >= 0 && i < training->uses.jdk.count; i++)
+		r = add_tool(jdk, request->jdk->home, training->uses.jdk.items[i],
+			     &training->modules);
 	if (r < 0)
 		return r;
 	/* The image's classes are stripped, so their constants have other numbers. */
@@ -233,5 +256,6 @@ void training_release(struct training *training)
 	jdk_close(&training->whole);
 	buffer_release(&training->classes);
 	strings_release(&training->modules);
-	strings_release(&training->system_files);
+	strings_release(&training->uses.system);
+	strings_release(&training->uses.jdk);
 }

@@ -1,7 +1,7 @@
 /* The runs of an application that teach an image which classes and modules it uses. */
 #pragma once
 
-#include "image/app/program.h"
+#include "image/lacks/run.h"
 #include "jdk/modules.h"
 
 /* A run that has ended as it should not. */
@@ -12,9 +12,7 @@ struct training_run {
 	const char *top;                 /* a copy of the image, in which it may write */
 	const char *class_path;          /* or NULL for the program's */
 	const struct strings *recording; /* options that come first */
-	/* Unless this is NULL, it gets those that the run uses, and the run fails if the image
-	 * lacks another file. */
-	struct strings *system_files;
+	struct run_uses *uses; /* unless it is NULL, the run fails if the image lacks a file */
 };
 
 /* It does not log TRAINING_FAILED, which has a CAUSE. */
@@ -25,7 +23,7 @@ int training_run(const struct image_request *request, const struct program *prog
 struct training {
 	struct buffer classes; /* a class list, which names files in the run's copy */
 	struct strings modules;
-	struct strings system_files; /* utilities and shared libraries */
+	struct run_uses uses;
 	struct jdk whole; /* a copy of the JDK, with whatever the program adds to its runtime */
 };
 

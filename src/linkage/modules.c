@@ -125,12 +125,16 @@ static int add_if_class_name(struct module_search *search, struct span text)
 	return add_module(search, package->module, true, "names", text, "in a string");
 }
 
-static int add_whole_api(struct module_search *search, const char *verb)
+static int add_whole_api(struct module_search *search, bool incubating, const char *verb)
 {
 	const struct jdk_modules *jdk = search->libraries->jdk;
+	const struct module_set *system = &jdk->finder.found;
 	_cleanup_module_set_ struct module_set roots = { 0 };
-	int r = resolve_default_roots(&jdk->finder.found, &roots);
+	int r = resolve_default_roots(system, &roots);
 
+	for (size_t i = 0; r >= 0 && incubating && i < system->count; i++)
+		if (system->items[i]->info.resolution & RESOLUTION_INCUBATING)
+			r = module_set_add(&roots, system->items[i]);
 	for (size_t i = 0; r >= 0 && i < roots.count; i++)
 		r = add_module(search, name_in_image(jdk, roots.items[i]->info.name), true, verb,
 			       roots.items[i]->info.name, "");
@@ -142,7 +146,8 @@ static int add_text(void *data, struct span text)
 	struct module_search *search = data;
 
 	return search->opens_file_systems && span_starts_with(text, JRT_SCHEME)
-		       ? add_whole_api(search, "reads the JDK's classes as files, such as those of")
+		       ? add_whole_api(search, true,
+				       "reads the JDK's classes as files, such as those of")
 		       : add_if_class_name(search, text);
 }
 
@@ -163,7 +168,7 @@ static int add_class(struct module_search *search, struct parsed_class *class)
 		return r;
 	r = class_data_texts(&class->data, add_text, search);
 	return r >= 0 && services_is_interpreter(&class->body)
-		       ? add_whole_api(search, "runs scripts, which may use")
+		       ? add_whole_api(search, false, "runs scripts, which may use")
 		       : r;
 }
 

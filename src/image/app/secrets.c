@@ -67,14 +67,15 @@ void secret_mark_trained(const char *path)
 		setxattr(path, TRAINED_ATTRIBUTE, &status.st_mtim, sizeof(status.st_mtim), 0);
 }
 
-static bool is_trained(const char *path)
+bool secret_is_trained(const char *path)
 {
 	struct timespec marked;
 	struct stat status;
 
 	return getxattr(path, TRAINED_ATTRIBUTE, &marked, sizeof(marked)) == sizeof(marked) &&
-	       stat(path, &status) == 0 && marked.tv_sec == status.st_mtim.tv_sec &&
-	       marked.tv_nsec == status.st_mtim.tv_nsec;
+	       stat(path, &status) == 0 &&
+	       (S_ISDIR(status.st_mode) || (marked.tv_sec == status.st_mtim.tv_sec &&
+					    marked.tv_nsec == status.st_mtim.tv_nsec));
 }
 
 /* What a jar holds was put there by its build, and so ships by no accident. */
@@ -86,7 +87,7 @@ const char *secret_find(const char *path)
 
 	if (objection || mapping_open(path, &file) < 0)
 		return objection;
-	if (is_trained(path))
+	if (secret_is_trained(path))
 		return "was written by an earlier training run";
 	if (text_any_of(OPAQUE_ARCHIVES, span_ends_with, name))
 		return IS_OPAQUE;

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "image/app/secrets.h"
 
 #define ARGUMENT_SEPARATORS ",:=@"
 
@@ -29,22 +30,34 @@ int lacks_split_words(const struct strings *words, struct strings *paths)
 	return r;
 }
 
+/* Counts the lack of SOURCE. It gives 1 if that is still to be reported. */
+static int count(struct lacks *lacks, const char *source)
+{
+	if (table_get(&lacks->reported, span_of(source)))
+		return 0;
+	return table_intern(&lacks->reported, span_of(source), 0)
+		       ? lacks->reported.count <= MAX_REPORTED
+		       : -ENOMEM;
+}
+
 /* SOURCE is PATH or a directory above it, and is to be at PLACE, which is NULL if there is none. */
 static int report(struct lacks *lacks, const char *path, const char *use, const char *source,
 		  const char *place)
 {
 	const struct context *ctx = lacks->program->files.ctx;
 	const char *objection;
+	int r = count(lacks, source);
 
-	if (table_get(&lacks->reported, span_of(source)))
-		return 0;
-	if (!table_intern(&lacks->reported, span_of(source), 0))
-		return -ENOMEM;
-	if (lacks->reported.count > MAX_REPORTED)
-		return 0;
+	if (r <= 0)
+		return r;
 	objection = app_files_objection(source);
 	if (!place)
 		log_message(ctx, LEVEL_ERROR, "%s: %s, and no image can have that path", path, use);
+	else if (is_directory(source) && secret_is_trained(source))
+		log_message(
+			ctx, LEVEL_ERROR,
+			"%s: %s, but an earlier training run made %s; move that away, so that training starts as the image will",
+			path, use, source);
 	else if (objection)
 		log_message(ctx, LEVEL_ERROR,
 			    "%s: %s, but %s %s; pass --exclude %s, unless it is to ship at %s",
@@ -89,6 +102,15 @@ static int find_ends(const struct program *program, struct route route, struct e
 	return !ends->real && errno == ENOMEM ? -ENOMEM : 0;
 }
 
+/* A link is not excluded with the directory that it leads into. */
+static bool is_excluded(const struct app_files *files, const char *path, const char *real)
+{
+	_cleanup_free_ char *located = NULL;
+
+	return app_files_is_excluded(files, real) ||
+	       path_within_any(path_locate(path, &located) >= 0 ? located : real, &files->excluded);
+}
+
 int lacks_follow(struct lacks *lacks, struct route route)
 {
 	_cleanup_(ends_release) struct ends ends = { 0 };
@@ -96,7 +118,7 @@ int lacks_follow(struct lacks *lacks, struct route route)
 	_cleanup_free_ char *source = NULL;
 	int r = find_ends(lacks->program, route, &ends);
 
-	if (r < 0 || !ends.real || path_within_any(ends.real, &lacks->program->files.excluded))
+	if (r < 0 || !ends.real || is_excluded(&lacks->program->files, ends.outside, ends.real))
 		return r;
 	/* Both are cut back to the first part that the image lacks. */
 	while (path_locate(ends.inside, &lacking) < 0 && strchr(ends.outside + 1, '/')) {
@@ -107,6 +129,48 @@ int lacks_follow(struct lacks *lacks, struct route route)
 		       ? report(lacks, ends.real, PROGRAM_USES, source,
 				path_below(lacking, route.top))
 		       : report(lacks, ends.real, PROGRAM_USES, ends.real, NULL);
+}
+
+static size_t common_length(const char *a, const char *b)
+{
+	size_t length = 0;
+
+	while (a[length] && a[length] == b[length])
+		length++;
+	return length;
+}
+
+/* The example is the file whose name is most like that of the jar. */
+int lacks_list(struct lacks *lacks, struct route route)
+{
+	const struct app_files *files = &lacks->program->files;
+	const char *jar = path_name(files->home.jar);
+	_cleanup_free_ char *outside = path_join(route.directory, route.way);
+	_cleanup_free_ char *real = outside ? realpath(outside, NULL) : NULL;
+	_cleanup_strings_ struct strings names = { 0 };
+	const char *example = NULL;
+	int r = real ? directory_list(real, &names) : last_error();
+
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		const char *name = names.items[i];
+		_cleanup_free_ char *way = path_join(route.way, name);
+		_cleanup_(ends_release) struct ends ends = { 0 };
+
+		r = way ? find_ends(lacks->program,
+				    (struct route){ route.top, route.base, route.directory, way },
+				    &ends)
+			: -ENOMEM;
+		if (ends.real && *name != '.' && !is_excluded(files, ends.outside, ends.real) &&
+		    !app_files_place(files, ends.real) &&
+		    (!example || common_length(name, jar) > common_length(example, jar)))
+			example = name;
+	}
+	if (r >= 0 && example && (r = count(lacks, real)) > 0)
+		log_message(
+			files->ctx, LEVEL_ERROR,
+			"%s: the program lists it, and may want %s; pass --add for each file that it needs from there, and --exclude %s for the rest",
+			real, example, real);
+	return r == -ENOMEM ? r : 0;
 }
 
 /* Cuts PATH back to the outermost directory that is in the image, or is a distribution's home. */
@@ -130,7 +194,7 @@ int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use
 	_cleanup_free_ char *real = realpath(path, NULL);
 	_cleanup_free_ char *source = NULL;
 
-	if (!real || path_within_any(real, &files->excluded))
+	if (!real || is_excluded(files, path, real))
 		return !real && errno == ENOMEM ? -ENOMEM : 0;
 	source = path_trim(path);
 	if (source && (strstr(source, "/.") || strstr(source, "//"))) {

@@ -30,7 +30,9 @@ struct route lacks_working_route(const struct lacks *lacks, const char *way);
 
 /* That is a lack if it leads to something on this machine, and to nothing in the image. */
 int lacks_follow(struct lacks *lacks, struct route route);
-/* The same for an absolute PATH in an OCI image. USE says how the program comes to it. */
+/* That is a lack if it leads to a directory of which the image has only a part. */
+int lacks_list(struct lacks *lacks, struct route route);
+/* Follows an absolute PATH in an OCI image. USE says how the program comes to it. */
 int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use);
 /* Gives the image an empty directory where the WAY from the working directory leads to one. */
 int lacks_make_directory(const struct lacks *lacks, const char *way);

@@ -7,13 +7,13 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <link.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *trace;
@@ -24,7 +24,7 @@ static unsigned long long loads_noted; /* guarded by the lock of dl_iterate_phdr
 /* It holds no descriptor, which the program might close or count. */
 static void append(char mark, const char *path)
 {
-	char record[2 * PATH_MAX + 2] = { mark };
+	char record[TRACE_MAX_RECORD] = { mark };
 	char *end = record + 1;
 	int fd;
 
@@ -106,6 +106,17 @@ static mode_t take_mode(int flags, va_list *rest)
 	return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(*rest, mode_t) : 0;
 }
 
+/* A database is opened for writing even if it is only read. A lock is empty. */
+static void note_open(const char *path, int flags, int fd)
+{
+	struct stat status;
+
+	if (fd >= 0 && (flags & O_ACCMODE) == O_RDWR && fstat(fd, &status) == 0 &&
+	    status.st_size > 0)
+		note(path, false, TRACE_READ);
+	note(path, fd < 0, (flags & O_ACCMODE) == O_RDONLY ? TRACE_READ : TRACE_WRITTEN);
+}
+
 /* Declares `real`, whose `call` is the C library's function NAME. */
 #define REAL(name)                               \
 	static void *_Atomic known;              \
@@ -126,19 +137,19 @@ static mode_t take_mode(int flags, va_list *rest)
 		return result;                                      \
 	}
 
-#define OPEN(name)                                                                                \
-	int traced_##name(const char *path, int flags, ...) __asm__(#name);                       \
-	int traced_##name(const char *path, int flags, ...)                                       \
-	{                                                                                         \
-		REAL(name);                                                                       \
-		va_list rest;                                                                     \
-		int fd;                                                                           \
-                                                                                                  \
-		va_start(rest, flags);                                                            \
-		fd = real.call(path, flags, take_mode(flags, &rest));                             \
-		va_end(rest);                                                                     \
-		note(path, fd < 0, (flags & O_ACCMODE) == O_RDONLY ? TRACE_READ : TRACE_WRITTEN); \
-		return fd;                                                                        \
+#define OPEN(name)                                                          \
+	int traced_##name(const char *path, int flags, ...) __asm__(#name); \
+	int traced_##name(const char *path, int flags, ...)                 \
+	{                                                                   \
+		REAL(name);                                                 \
+		va_list rest;                                               \
+		int fd;                                                     \
+                                                                            \
+		va_start(rest, flags);                                      \
+		fd = real.call(path, flags, take_mode(flags, &rest));       \
+		va_end(rest);                                               \
+		note_open(path, flags, fd);                                 \
+		return fd;                                                  \
 	}
 #define FOPEN(name)                                                                       \
 	TRACED(void *, name, (const char *path, const char *mode), (path, mode), !result, \
@@ -172,6 +183,6 @@ XSTAT(__lxstat64)
 TRACED(int, mkdir, (const char *path, mode_t mode), (path, mode), result < 0, TRACE_MADE)
 TRACED(int, rename, (const char *old, const char *path), (old, path), result < 0, TRACE_WRITTEN)
 TRACED(int, access, (const char *path, int mode), (path, mode), result < 0, TRACE_NOTHING)
-TRACED(void *, opendir, (const char *path), (path), !result, TRACE_NOTHING)
+TRACED(void *, opendir, (const char *path), (path), !result, TRACE_READ)
 TRACED(int, statx, (int parent, const char *path, int flags, unsigned mask, void *status),
        (parent, path, flags, mask, status), result < 0 && parent == AT_FDCWD, TRACE_NOTHING)

@@ -17,6 +17,18 @@ enum {
 	MAX_SETTINGS_SIZE = 1 << 20
 };
 
+/* No container has those of this machine. */
+static bool leads_to_jars(const char *path)
+{
+	_cleanup_strings_ struct strings names = { 0 };
+
+	directory_list(path, &names);
+	for (size_t i = 0; i < names.count; i++)
+		if (ends_with(names.items[i], ".jar"))
+			return true;
+	return ends_with(path, ".jar");
+}
+
 static bool is_of_this_machine(const struct app_files *files, const char *path)
 {
 	const char *way = path_within(path, files->here);
@@ -24,7 +36,7 @@ static bool is_of_this_machine(const struct app_files *files, const char *path)
 	if (way && !streq(files->here, "/"))
 		return strlen(way) > 1;
 	return text_matches(span_of(path), "/[!/.]*/[!/.]*") &&
-	       !text_any_of(OF_THE_SYSTEM, text_matches, span_of(path));
+	       (!text_any_of(OF_THE_SYSTEM, text_matches, span_of(path)) || leads_to_jars(path));
 }
 
 static int judge_absolute(struct lacks *lacks, const char *holder, const char *path)

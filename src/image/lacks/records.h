@@ -4,13 +4,16 @@
  */
 #pragma once
 
+#include <limits.h>
+
 #define TRACE_LIBRARY "libjvmdb-trace.so"
 #define TRACE_VARIABLE "JVMDB_TRACE"
+#define TRACE_MAX_RECORD (2 * PATH_MAX + 2)
 
 enum trace_mark {
 	TRACE_NOTHING,
-	TRACE_READ = 'r',    /* a file was opened only for reading */
-	TRACE_WRITTEN = 'w', /* or for writing, or was given this name */
+	TRACE_READ = 'r',    /* what a file or a directory holds was opened for reading */
+	TRACE_WRITTEN = 'w', /* a file was opened for writing, or was given this name */
 	TRACE_MADE = 'd',    /* a directory was made */
 	TRACE_STARTED = 'x', /* a program was started */
 	TRACE_LOADED = 'l',  /* a shared library was loaded after the start */

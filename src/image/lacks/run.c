@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "format/elf.h"
 #include "image/app/secrets.h"
-#include "image/lacks/lacks.h"
-#include "image/runtime.h"
+#include "image/lacks/copy.h"
 #include "image/system-needs.h"
 
 /* A program makes these again where it misses them. */
@@ -20,6 +19,8 @@
 #define MAPPED                                                                                 \
 	"/usr/lib/debug/* */gconv/* */ld-*.so.* */lib[cmz].so.* */libdl.so.* */libgcc_s.so.* " \
 	"*/libnss_*.so.* */libpthread.so.* */librt.so.* */libstdc++.so.* */" TRACE_LIBRARY
+/* The modules and the archive that the image gets decide on these. */
+#define OF_THE_RUNTIME "*.jsa *.so"
 /*
  * Programs ask these what machine or checkout they are in, and expect that to fail. To fetch
  * anything, git starts another program.
@@ -30,8 +31,8 @@ struct run {
 	const struct image_request *request;
 	const struct trace *trace;
 	const char *copy;
-	struct strings *system_files;
-	char *jar_directory;   /* the place of the first jar's, or NULL */
+	const char *home; /* of the JDK that it was on */
+	struct run_uses *uses;
 	struct strings inputs; /* what the arguments of training name, with no links */
 	struct strings needed; /* the names of the libraries that others have led to */
 	struct lacks lacks;
@@ -39,7 +40,6 @@ struct run {
 
 static void run_release(struct run *run)
 {
-	free(run->jar_directory);
 	strings_release(&run->inputs);
 	strings_release(&run->needed);
 	lacks_release(&run->lacks);
@@ -51,33 +51,16 @@ void run_files_mark(const struct program *program, const struct trace *trace)
 		const char *record = (const char *)trace->records.items[i].data;
 		struct stat status;
 
-		if (*record == TRACE_WRITTEN && !path_within(record + 1, program->files.scratch) &&
-		    stat(record + 1, &status) == 0 && S_ISREG(status.st_mode) &&
+		if ((*record == TRACE_WRITTEN || *record == TRACE_MADE) &&
+		    !path_within(record + 1, program->files.scratch) &&
+		    stat(record + 1, &status) == 0 &&
+		    (S_ISREG(status.st_mode) || *record == TRACE_MADE) &&
 		    trace_saw_change(trace, &status))
 			secret_mark_trained(record + 1);
 	}
 }
 
-/* A runtime in the copy looks for files of its own there. */
-static int judge_missing(struct run *run, const char *path)
-{
-	const struct program *program = run->lacks.program;
-	const char *place = path_below(path, run->copy);
-	_cleanup_free_ char *from = NULL;
-	_cleanup_free_ char *way = NULL;
-
-	if (!place || !run->jar_directory ||
-	    (runtime_has_additions(program) && !path_within(place, APP_DIRECTORY)))
-		return 0;
-	from = path_join(run->copy, run->jar_directory);
-	way = from ? path_relative(from, path) : NULL;
-	return way ? lacks_follow(&run->lacks, (struct route){ run->copy, run->jar_directory,
-							       program->files.home.anchor, way })
-		   : -ENOMEM;
-}
-
-/* Whether an image need not have the file at PATH, whose way from the working directory is WAY.
- */
+/* Whether an image can do without PATH, whose way from the working directory is WAY. */
 static bool is_spare(const struct run *run, const char *path, const char *way)
 {
 	const struct app_files *files = &run->lacks.program->files;
@@ -90,32 +73,23 @@ static bool is_spare(const struct run *run, const char *path, const char *way)
 		text_any_of(OF_EVERY_SYSTEM " " MAPPED, text_matches, span_of(path)));
 }
 
-/* What the run has changed is its output. */
-static int judge_read(struct run *run, const char *path, const char *way, const char *use)
+/* Whether the run found the file as it read it. What it has written first is its output. */
+static bool is_older(const struct trace *trace, const char *path)
 {
+	size_t read = trace_find(trace, TRACE_READ, span_of(path));
 	struct stat status;
 
-	if (stat(path, &status) < 0 || !S_ISREG(status.st_mode) ||
-	    trace_saw_change(run->trace, &status))
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	       (!trace_saw_change(trace, &status) ||
+		(read > 0 && read < trace_find(trace, TRACE_WRITTEN, span_of(path))));
+}
+
+static int judge_read(struct run *run, const char *path, const char *way, const char *use)
+{
+	if (!is_older(run->trace, path))
 		return 0;
 	return way ? lacks_follow(&run->lacks, lacks_working_route(&run->lacks, way))
 		   : lacks_follow_absolute(&run->lacks, path, use);
-}
-
-/* The program may count on the innermost directory of PATH that it has not made itself. */
-static int judge_written(struct run *run, const char *path, const char *way)
-{
-	_cleanup_free_ char *record = text_format("%c%s", TRACE_MADE, path);
-	char *rest = record ? record + 1 + (way - path) : NULL;
-
-	if (!record)
-		return -ENOMEM;
-	for (char *end; (end = strrchr(rest, '/'));) {
-		*end = '\0';
-		if (!table_get(&run->trace->known, span_of(record)))
-			return lacks_make_directory(&run->lacks, rest);
-	}
-	return 0;
 }
 
 /* Any other tree reads from the directory that it is started in, as java does. */
@@ -125,31 +99,69 @@ static bool has_working_directory(const struct app_files *files)
 	       (files->home.is_distribution && streq(files->home.path, files->here));
 }
 
-static int judge(struct run *run, enum trace_mark mark, const char *path)
+static bool is_judged(const struct run *run, const char *way)
 {
-	const struct app_files *files = &run->lacks.program->files;
-	const char *way = path_below(path, files->here);
-	int r;
+	return run->request->oci || (way && has_working_directory(&run->lacks.program->files));
+}
 
-	if (mark == TRACE_MISSING)
-		return judge_missing(run, path);
+static int judge_jdk(struct run *run, const char *path, const char *place)
+{
+	_cleanup_free_ char *real = realpath(path, NULL);
+
+	if (!real || path_within_any(real, &run->inputs) || !is_older(run->trace, path) ||
+	    text_any_of(OF_THE_RUNTIME, text_matches, span_of(place)))
+		return 0;
+	return strings_add(&run->uses->jdk, place);
+}
+
+static int judge_use(struct run *run, enum trace_mark mark, const char *path)
+{
+	const char *way = path_below(path, run->lacks.program->files.here);
+	const char *place = path_below(path, run->home);
+
+	if (mark == TRACE_READ && path_within(path, run->copy) && is_directory(path))
+		return copy_check_path(&run->lacks, run->copy, path, true);
+	if (place || (place = path_below(path, run->request->jdk->home)))
+		return judge_jdk(run, path, place);
 	if (is_spare(run, path, way) ||
 	    (mark == TRACE_LOADED && strings_contain(&run->needed, path_name(path))))
 		return 0;
 	if ((mark == TRACE_STARTED ? system_has_utility(path) : system_has_library(path)) &&
 	    !app_files_objection(path))
-		return strings_add(run->system_files, path);
-	if (!run->request->oci && !(way && has_working_directory(files)))
+		return strings_add(&run->uses->system, path);
+	if (!is_judged(run, way) ||
+	    (mark == TRACE_STARTED && text_any_of(PROBES, span_is, span_of(path_name(path)))))
 		return 0;
-	if (mark == TRACE_READ || mark == TRACE_LOADED)
-		return judge_read(run, path, way, PROGRAM_USES);
-	if (mark == TRACE_STARTED && !text_any_of(PROBES, span_is, span_of(path_name(path))))
-		return judge_read(run, path, way, "the program runs it");
-	if (mark != TRACE_WRITTEN)
+	return judge_read(run, path, way,
+			  mark == TRACE_STARTED ? "the program runs it" : PROGRAM_USES);
+}
+
+static int judge(struct run *run, enum trace_mark mark, const char *path)
+{
+	if (mark == TRACE_MISSING)
+		return copy_check_path(&run->lacks, run->copy, path, false);
+	return mark == TRACE_WRITTEN || mark == TRACE_MADE ? 0 : judge_use(run, mark, path);
+}
+
+/* The program may count on the innermost directory of PATH that it has never made itself. */
+static int make_directory(struct run *run, enum trace_mark mark, const char *path)
+{
+	const char *way = path_below(path, run->lacks.program->files.here);
+	_cleanup_free_ char *directory = NULL;
+
+	if (mark != TRACE_WRITTEN || !way || !is_judged(run, way) || is_spare(run, path, way))
 		return 0;
-	/* A database is opened for writing even if it is only read. A lock is empty. */
-	r = file_size(path) > 0 ? judge_read(run, path, way, PROGRAM_USES) : 0;
-	return r >= 0 && way ? judge_written(run, path, way) : r;
+	directory = strdup(path);
+	if (!directory)
+		return -ENOMEM;
+	way = directory + (way - path);
+	for (char *end; (end = strrchr(way, '/'));) {
+		*end = '\0';
+		if (!trace_find(run->trace, TRACE_MADE, span_of(directory)) &&
+		    !secret_is_trained(directory))
+			return lacks_make_directory(&run->lacks, way);
+	}
+	return 0;
 }
 
 static int list_inputs(struct run *run)
@@ -167,38 +179,40 @@ static int list_inputs(struct run *run)
 	return r;
 }
 
-static int list_needed(struct run *run)
+static int list_needed(struct run *run, enum trace_mark mark, const char *path)
 {
-	for (size_t i = 0; i < run->trace->records.count; i++) {
-		const char *record = (const char *)run->trace->records.items[i].data;
-		struct cause cause;
+	struct cause cause;
 
-		if (*record == TRACE_LOADED &&
-		    elf_needed_libraries(record + 1, &run->needed, &cause) == -ENOMEM)
-			return -ENOMEM;
+	return mark == TRACE_LOADED && elf_needed_libraries(path, &run->needed, &cause) == -ENOMEM
+		       ? -ENOMEM
+		       : 0;
+}
+
+static int visit_records(struct run *run, int (*visit)(struct run *, enum trace_mark, const char *))
+{
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < run->trace->records.count; i++) {
+		const uint8_t *record = run->trace->records.items[i].data;
+
+		r = visit(run, *record, (const char *)record + 1);
 	}
-	return 0;
+	return r;
 }
 
 int run_files_check(const struct image_request *request, const struct program *program,
-		    const struct trace *trace, const char *copy, struct strings *system_files)
+		    const struct trace *trace, const char *copy, const char *home,
+		    struct run_uses *uses)
 {
-	const struct app_files *files = &program->files;
-	const char *jar = files->home.jar ? app_files_place(files, files->home.jar) : NULL;
-	_cleanup_(run_release) struct run run = { request,
-						  trace,
-						  copy,
-						  system_files,
-						  jar ? path_directory(jar) : NULL,
-						  .lacks = { .program = program } };
-	int r = jar && !run.jar_directory ? -ENOMEM : list_inputs(&run);
+	_cleanup_(run_release) struct run run = { request, trace, copy,
+						  home,    uses,  .lacks = { .program = program } };
+	int r = list_inputs(&run);
 
 	if (r >= 0)
-		r = list_needed(&run);
-	for (size_t i = 0; r >= 0 && i < trace->records.count; i++) {
-		const uint8_t *record = trace->records.items[i].data;
-
-		r = judge(&run, *record, (const char *)record + 1);
-	}
-	return r < 0 ? r : lacks_conclude(&run.lacks);
+		r = visit_records(&run, list_needed);
+	if (r >= 0)
+		r = visit_records(&run, judge);
+	if (r >= 0)
+		r = lacks_conclude(&run.lacks);
+	return r < 0 ? r : visit_records(&run, make_directory);
 }

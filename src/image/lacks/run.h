@@ -4,11 +4,18 @@
 #include "image/app/program.h"
 #include "image/lacks/trace.h"
 
+/* What it has used beside the application. A zeroed one is empty. */
+struct run_uses {
+	struct strings system; /* the paths of utilities and shared libraries */
+	struct strings jdk;    /* the places of files in the JDK */
+};
+
 /* Marks what it has written outside its copy of the image, so that no later build ships that. */
 void run_files_mark(const struct program *program, const struct trace *trace);
 /*
- * Fails if the image would lack one. The run was in that COPY. An OCI image gets the directories
- * that the run has written into. The utilities and libraries of the system go into SYSTEM_FILES.
+ * Fails if the image would lack one. The run was in that COPY, on the JDK at HOME. An OCI image
+ * gets the directories that the run has written into.
  */
 int run_files_check(const struct image_request *request, const struct program *program,
-		    const struct trace *trace, const char *copy, struct strings *system_files);
+		    const struct trace *trace, const char *copy, const char *home,
+		    struct run_uses *uses);

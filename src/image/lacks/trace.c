@@ -1,5 +1,6 @@
 #include "image/lacks/trace.h"
 
+#include <stdio.h>
 #include <sys/mman.h>
 
 #include "base/process.h"
@@ -48,14 +49,16 @@ int trace_read(const struct context *ctx, struct trace *trace)
 		return log_errno(ctx, r, "the trace of the training run's files");
 	for (struct span rest = trace->bytes.bytes; span_contains(rest, '\0');) {
 		struct span record = span_split(&rest, '\0');
+		size_t *number = table_intern(&trace->known, record, sizeof(*number));
 		struct span *added;
 
-		if (table_get(&trace->known, record))
+		if (number && *number > 0)
 			continue;
-		added = ARRAY_ADD(&trace->records);
-		if (!added || table_put(&trace->known, record, trace) < 0)
+		added = number ? ARRAY_ADD(&trace->records) : NULL;
+		if (!added)
 			return -ENOMEM;
 		*added = record;
+		*number = trace->records.count;
 	}
 	return 0;
 }
@@ -67,10 +70,20 @@ bool trace_saw_change(const struct trace *trace, const struct stat *status)
 		       : status->st_ctim.tv_nsec > trace->start.tv_nsec;
 }
 
+size_t trace_find(const struct trace *trace, enum trace_mark mark, struct span path)
+{
+	char record[TRACE_MAX_RECORD];
+	const size_t *number;
+
+	snprintf(record, sizeof(record), "%c%.*s", mark, SPAN_ARGS(path));
+	number = table_get(&trace->known, span_of(record));
+	return number ? *number : 0;
+}
+
 void trace_close(struct trace *trace)
 {
 	free(trace->records.items);
-	table_release(&trace->known);
+	table_destroy(&trace->known, free);
 	mapping_close(&trace->bytes);
 	file_close(&trace->log);
 	file_close(&trace->library);

@@ -27,4 +27,6 @@ int trace_open(const struct context *ctx, struct trace *trace);
 int trace_read(const struct context *ctx, struct trace *trace);
 /* Whether a file has changed since the trace was opened. */
 bool trace_saw_change(const struct trace *trace, const struct stat *status);
+/* The number of such a record, from 1, or 0 if there is none. */
+size_t trace_find(const struct trace *trace, enum trace_mark mark, struct span path);
 void trace_close(struct trace *trace);

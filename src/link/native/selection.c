@@ -259,13 +259,14 @@ static int list_one(void *data, size_t index)
 	return contents_list(&selection->jdk, &selection->choice, selection->ordered.items[index]);
 }
 
-static int warn(const struct selection *selection)
+static int warn(const struct selection *selection, const struct native_options *options)
 {
 	const struct context *ctx = selection->install.ctx;
 	_cleanup_free_ char *package = NULL;
 	struct split_package split;
 
-	for (size_t i = 0; i < selection->modules.count; i++)
+	/* An image may have one only as files for a compiler. java warns if it is ever resolved. */
+	for (size_t i = 0; !options->for_image && i < selection->modules.count; i++)
 		if (selection->modules.items[i]->info.resolution & RESOLUTION_INCUBATING)
 			log_warning(ctx, "%.*s is an incubator module",
 				    MODULE_NAME(selection->modules.items[i]));
@@ -321,7 +322,7 @@ int selection_resolve(struct selection *selection, const struct native_options *
 	if (r < 0)
 		return r;
 	r = hashes_check(&selection->jdk, &selection->modules);
-	return r < 0 ? r : warn(selection);
+	return r < 0 ? r : warn(selection, options);
 }
 
 void selection_close(struct selection *selection)

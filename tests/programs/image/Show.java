@@ -38,6 +38,14 @@ public class Show {
 				Path jar = Path.of(Show.class.getProtectionDomain().getCodeSource().getLocation().toURI());
 
 				System.out.println(jar.resolveSibling(rest).toFile().exists());
+			} else if (word.startsWith("list:")) {
+				Path jar = Path.of(Show.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+
+				System.out.println(jar.resolveSibling(rest).toFile().list().length);
+			} else if (word.startsWith("jdk:")) {
+				System.out.println(Files.readAllBytes(Path.of(System.getProperty("java.home"), rest)).length);
+			} else if (word.startsWith("tool:")) {
+				new ProcessBuilder((System.getProperty("java.home") + "/bin/" + rest).split(" ")).inheritIO().start().waitFor();
 			} else if (word.startsWith("follow:")) {
 				for (String name : Files.readAllLines(Path.of(rest)))
 					System.out.println(Files.readString(Path.of(name)).trim());
@@ -45,6 +53,10 @@ public class Show {
 				Files.writeString(Path.of(rest), "written");
 			} else if (word.startsWith("database:")) {
 				new java.io.RandomAccessFile(Files.readString(Path.of(rest)).trim(), "rw").close();
+			} else if (word.startsWith("update:")) {
+				try (var file = new java.io.RandomAccessFile(Files.readString(Path.of(rest)).trim(), "rw")) {
+					file.write('x');
+				}
 			} else if (word.startsWith("mkdir:")) {
 				Files.createDirectory(Path.of(rest));
 			} else if (word.startsWith("run:")) {
