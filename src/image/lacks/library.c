@@ -16,6 +16,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* musl has these as macros. */
+#undef lstat64
+#undef stat64
+
 static const char *trace;
 static pid_t first_process;
 static size_t first_objects;           /* those that were there at the start */
