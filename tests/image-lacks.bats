@@ -80,6 +80,9 @@ check_jdk_files() {
 	printf '%s\n' conf/a data/b word /etc/nsswitch.conf /usr/include/errno.h >list.txt
 	command=(-- -jar ../target/app.jar follow:list.txt 'run:seq 4 4' run:uname)
 	expect 0 jvmdb image --train "${options[@]}" -o ../tree "${command[@]}"
+	assert_contains "$output" $'data\t/usr/include/errno.h'
+	assert_contains "$output" $'data\t'"$(type -P seq)"
+	assert_lacks "$output" conf/a
 	expect 2 jvmdb image --train "${options[@]}" --oci ../oci -o ../image "${command[@]}"
 	seq=$(type -P seq)
 	assert_equal "$(lacks)" "work/conf/a: the program uses it; pass --add work/conf=app/conf
@@ -115,9 +118,11 @@ $seq: the program runs it; pass --add $seq=$seq"
 	rmdir "$outside"
 	assert_equal "${lines[0]}" "jvmdb: $outside: app/site.conf names it; pass --add $outside=$outside"
 	assert_contains "${lines[1]}" "in 1 place;"
-	echo 'bundles=/usr/share/java documents=/usr/share/doc' >paths.conf
+	echo 'bundles=/usr/share/java/*.jar documents=/usr/share/doc' >paths.conf
 	refuses "/usr/share/java: app/paths.conf names it" --oci oci --add paths.conf -- -jar app.jar
 	assert_contains "$stderr" "in 1 place;"
+	quick_image --no-services --add paths.conf -- -jar app.jar
+	assert_contains "$output" $'data\t/usr/share/java'
 	refuses "an absolute place takes --oci" --add key=/etc/key -- -jar app.jar
 	refuses "is not where a container has mounts" --oci oci --add key=/tmp/key -- -jar app.jar
 	refuses "has a /etc/passwd of its own" "${options[@]}" --oci oci --add key=/etc/passwd -- -jar app.jar
@@ -150,4 +155,57 @@ $seq: the program runs it; pass --add $seq=$seq"
 	assert_contains "$stderr" "an earlier training run made $here/site/store; move that away"
 	expect 0 jvmdb image "${command[@]}" --exclude store -- -jar ../app.jar follow:list write:store/more
 	assert_equal "$(ls ../image/app)" app.jar
+}
+
+@test "what --cmd names is no test input, even if it is a mere word" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	mkdir -p site/conf && cd site && touch conf/{a,b}
+	command=(--oci oci --cmd conf --cmd /usr/include --cmd /tmp --cmd none)
+	expect 2 jvmdb image "${options[@]}" "${command[@]}" -o image -- -jar ../app.jar
+	assert_equal "$(lacks)" "site/conf: the program uses it; pass --add site/conf=app/conf
+/usr/include: --cmd names it; pass --add /usr/include=/usr/include"
+	expect 2 jvmdb image --train "${options[@]}" --oci oci --cmd conf --add conf/a=app/conf/a -o image -- -jar ../app.jar conf follow:conf/b
+	assert_equal "$(lacks)" "site/conf/b: the program uses it; pass --add site/conf/b=app/conf/b"
+}
+
+@test "what a started program reads must be there too, and from the root every path is absolute" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	printf '#!/bin/sh\ncat /usr/include/errno.h >/dev/null\n' >script && chmod +x script
+	for directory in "$here" /; do
+		cd "$directory"
+		expect 2 jvmdb image --train "${options[@]}" --add "$here/script" --oci "$here/oci" -o "$here/image" -- -jar "$here/app.jar" "run:$here/script"
+		assert_equal "$(lacks)" '/usr/include/errno.h: the program uses it; pass --add /usr/include/errno.h=/usr/include/errno.h'
+	done
+}
+
+@test "a directory that training writes into by its absolute path must be added, or left to a volume" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	outside=$(mktemp -d /var/tmp/logs.XXXXXX) && chmod 755 "$outside" && echo "$outside/log" >where
+	command=(--train "${options[@]}" --oci oci -o image)
+	run jvmdb image "${command[@]}" -- -jar app.jar update:where
+	rm "$outside/log"
+	first=${lines[0]}
+	run jvmdb image "${command[@]}" --exclude "$outside" -- -jar app.jar update:where
+	rm -r "$outside"
+	assert_contains "$first" "$outside: the program writes there; pass --exclude $outside"
+	assert_equal "$status" 0
+}
+
+# bats test_tags=slow
+@test "the training of an OCI image has the home that its user will have" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	mkdir -p home/.config/app site && cd site
+	export HOME=$here/home CACHED=/usr/include/errno.h
+	echo mine >"$HOME/.config/app/settings" && touch "$HOME/.warm"
+	command=(-- -jar ../app.jar user:.config/app/settings cache:.warm cache:.cold)
+	expect 2 jvmdb image --train "${options[@]}" --oci oci -o image "${command[@]}"
+	assert_equal "$(lacks)" "home/.config/app/settings: the program uses it; pass --add home/.config/app/settings=/home/app/.config/app/settings
+$CACHED: the program uses it; pass --add $CACHED=$CACHED"
+
+	run_oci --train --exclude "$CACHED" --add "$HOME/.config/app/settings=/home/app/.config/app/settings" \
+		--cmd user:.config/app/settings --cmd user:.warm --cmd zone: --cmd write:/home/app/.config/app/state "${command[@]}"
+	assert_equal "$output" $'mine\nnone\n'"$(env -u TZ java -jar ../app.jar zone:)"
+	expect 0 jvmdb image --train "${options[@]}" --exclude "$CACHED" --exclude "$HOME/.config" --oci oci -o image "${command[@]}"
+	assert_equal "${stderr_lines[0]}" mine
+	assert_equal "$(cd "$HOME" && find . -type f -o -type l | sort | xargs)" './.config/app/settings ./.warm'
 }

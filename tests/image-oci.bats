@@ -79,3 +79,13 @@ layers() {
 	refuses "would replace a link" --prefix / --tar layer.tar -- -jar app.jar
 	refuses "would replace a link" --prefix /lib/app --tar layer.tar -- -jar app.jar
 }
+
+@test "a jar at an absolute place finds what its Class-Path names from there" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	jar_of shared/a-1.jar A=1 'Class-Path: more/b.jar' && ln -s a-1.jar shared/a.jar
+	jar_of shared/more/b.jar B=1 "Class-Path: $here/shared/c.jar" && jar_of shared/c.jar C=1
+	jar_of plugins/d.jar A=2 'Class-Path: ../shared/c.jar'
+	run_oci --add shared/a.jar=/usr/share/java/a.jar --add plugins=/srv/app/plugins \
+		--cmd plugin:/usr/share/java/a.jar --cmd plugin:/srv/app/plugins/d.jar -- -jar app.jar
+	assert_equal "$output" $'text-1\ntext-1'
+}

@@ -43,7 +43,7 @@ static void load_needs(const char *path, unsigned depth)
 	_cleanup_strings_ struct strings needs = { 0 };
 	struct cause cause;
 
-	if (depth == MAX_DEPTH || elf_needed_libraries(path, &needs, &cause) < 0)
+	if (depth == MAX_DEPTH || elf_needs_read(path, &needs, NULL, &cause) < 0)
 		return;
 	for (size_t i = 0; i < needs.count; i++) {
 		_cleanup_free_ char *sibling = find_sibling(needs.items[i]);

@@ -79,6 +79,19 @@ char *path_absolute(const char *directory, const char *path)
 	return text_format("%.*s/%s", (int)length, directory, path);
 }
 
+void path_append_way(struct buffer *path, struct span way)
+{
+	while (way.size > 0) {
+		struct span part = span_split(&way, '/');
+
+		if (span_is(part, "..") && path->size > 0)
+			buffer_truncate(path, (size_t)(path_name(buffer_text(path)) - 1 -
+						       buffer_text(path)));
+		else if (!span_is(part, ".") && !span_is(part, ".."))
+			buffer_printf(path, "/%.*s", SPAN_ARGS(part));
+	}
+}
+
 char *path_trim(const char *path)
 {
 	size_t length = strlen(path);

@@ -24,3 +24,5 @@ int path_locate(const char *path, char **out);
 char *path_relative(const char *directory, const char *path);
 /* The inverse of path_relative(). An absolute PATH is returned as it is. */
 char *path_absolute(const char *directory, const char *path);
+/* Goes the WAY from the absolute PATH, and takes ".." as URLs do, ignoring links. */
+void path_append_way(struct buffer *path, struct span way);

@@ -161,14 +161,15 @@ static void begin(struct elf_library *library, const struct file *file)
 	*library = (struct elf_library){ file, .elf = elf_begin(file->fd, ELF_C_READ, NULL) };
 }
 
-int elf_library_open(struct elf_library *library, const struct file *file, struct cause *cause)
+static int open_object(struct elf_library *library, const struct file *file, bool may_be_program,
+		       struct cause *cause)
 {
 	GElf_Ehdr header;
 
 	begin(library, file);
 	if (!gelf_getehdr(library->elf, &header))
 		return corrupt(cause, "header");
-	if (header.e_type != ET_DYN)
+	if (header.e_type != ET_DYN && (header.e_type != ET_EXEC || !may_be_program))
 		return NOT_A_LIBRARY;
 
 	library->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
@@ -189,6 +190,11 @@ int elf_library_open(struct elf_library *library, const struct file *file, struc
 	}
 	return header.e_shnum > 0 ? tables_from_sections(library, cause)
 				  : tables_from_segment(library, &library->dynamic, cause);
+}
+
+int elf_library_open(struct elf_library *library, const struct file *file, struct cause *cause)
+{
+	return open_object(library, file, false, cause);
 }
 
 void elf_library_close(struct elf_library *library)
@@ -223,7 +229,7 @@ bool elf_next_export(struct elf_walk *walk)
 	return false;
 }
 
-int elf_library_names(const struct elf_library *library, int64_t tag, struct strings *names)
+static int add_names(const struct elf_library *library, int64_t tag, struct strings *names)
 {
 	Elf_Data *dynamic =
 		chunk(library, library->dynamic.p_offset, library->dynamic.p_filesz, ELF_T_DYN);
@@ -243,7 +249,8 @@ int elf_library_names(const struct elf_library *library, int64_t tag, struct str
 	return 0;
 }
 
-int elf_needed_libraries(const char *path, struct strings *names, struct cause *cause)
+int elf_needs_read(const char *path, struct strings *names, struct strings *run_paths,
+		   struct cause *cause)
 {
 	_cleanup_file_ struct file file = FILE_CLOSED;
 	_cleanup_elf_ struct elf_library library = { 0 };
@@ -251,8 +258,12 @@ int elf_needed_libraries(const char *path, struct strings *names, struct cause *
 
 	if (r < 0)
 		return cause_errno(cause, r);
-	r = elf_library_open(&library, &file, cause);
-	return r < 0 ? r : elf_library_names(&library, DT_NEEDED, names);
+	r = open_object(&library, &file, true, cause);
+	if (r >= 0 && run_paths)
+		r = add_names(&library, DT_RUNPATH, run_paths);
+	if (r >= 0 && run_paths)
+		r = add_names(&library, DT_RPATH, run_paths);
+	return r < 0 ? r : add_names(&library, DT_NEEDED, names);
 }
 
 int elf_platform_of(const char *path, struct elf_platform *platform)

@@ -47,10 +47,12 @@ bool elf_next_export(struct elf_walk *walk);
 /* Reads the 32-bit word that the library would have at ADDRESS. */
 int elf_read_word(const struct elf_library *library, uint64_t address, uint32_t *word,
 		  struct cause *cause);
-/* Adds the texts of its dynamic entries with TAG, such as DT_NEEDED. */
-int elf_library_names(const struct elf_library *library, int64_t tag, struct strings *names);
-/* Adds the DT_NEEDED of the library or position-independent program at PATH. */
-int elf_needed_libraries(const char *path, struct strings *names, struct cause *cause);
+/*
+ * Adds the DT_NEEDED of the library or the program at PATH to NAMES. RUN_PATHS may be NULL, and
+ * the first that it gets is the one that counts.
+ */
+int elf_needs_read(const char *path, struct strings *names, struct strings *run_paths,
+		   struct cause *cause);
 
 /* What a program and a library must share to be loaded together. */
 struct elf_platform {

@@ -14,6 +14,7 @@
 #include "cds/name.h"
 #include "format/jmod.h"
 #include "image/app/gather.h"
+#include "image/app/native.h"
 #include "image/archive.h"
 #include "image/inputs.h"
 #include "image/lacks/copy.h"
@@ -97,6 +98,8 @@ static int add_libraries(struct program *program)
 		r = place ? app_files_copy(&program->files, program->libraries.items[i], place)
 			  : -ENOMEM;
 	}
+	if (r >= 0)
+		r = native_files_complete(&program->files);
 	return r < 0 ? r : app_files_conclude(&program->files);
 }
 
@@ -121,8 +124,8 @@ static int gather(struct image *image)
 		r = program_gather(&image->program, request, &image->jdk, image->scratch.path);
 	if (r >= 0)
 		r = add_libraries(&image->program);
-	if (r >= 0 && request->oci)
-		r = named_files_check(request, &image->program);
+	if (r >= 0)
+		r = named_files_check(request, &image->program, &image->training.uses.system);
 	return r < 0 ? r
 		     : image_inputs_digest(request, &image->program, image->launcher,
 					   &image->settings.inputs);
@@ -249,9 +252,9 @@ int image_make(const struct context *ctx, const struct image_request *request,
 			r = move_and_verify(&image);
 		top = image.tree.directory.path;
 	}
+	report->launcher = TAKE_PTR(image.launcher);
 	if (r >= 0)
 		r = image_report_make(ctx, top, report);
-	report->launcher = TAKE_PTR(image.launcher);
 	if (r >= 0)
 		r = layers_write(request, &image.program, report, top, image.prefix);
 	if (r < 0 || current)

@@ -2,9 +2,10 @@
 
 #include "base/path.h"
 #include "base/tree.h"
+#include "image/outer-libraries.h"
 
 /* Raise it when the same inputs should give another image than before. */
-#define RULES_VERSION "3"
+#define RULES_VERSION "4"
 
 static void add_text(struct buffer *facts, const char *text)
 {
@@ -54,6 +55,7 @@ int image_inputs_digest(const struct image_request *request, const struct progra
 	const bool flags[] = { request->no_services, request->no_archive, training->is_wanted,
 			       training->is_wanted && request->oci };
 	_cleanup_strings_ struct strings words = { 0 };
+	_cleanup_strings_ struct strings outer = { 0 };
 	_cleanup_buffer_ struct buffer facts = { 0 };
 
 	facts.failed = program_words(program, "", &words) < 0;
@@ -75,6 +77,10 @@ int image_inputs_digest(const struct image_request *request, const struct progra
 	/* These can change with no new build of the JDK. */
 	add_tree(&facts, request->jdk->home, "conf");
 	add_tree(&facts, request->jdk->home, "lib/security");
+	facts.failed |=
+		outer_libraries_list(request->jdk->home, request->jdk->home, &outer) == -ENOMEM;
+	for (size_t i = 0; i < outer.count; i++)
+		add_file(&facts, "", outer.items[i]);
 	add_tree(&facts, program->files.top, ".");
 	for (size_t i = 0; i < program->linked.count; i++) {
 		add_file(&facts, "", program->linked.items[i]);

@@ -7,22 +7,27 @@ libcore_a_SOURCES += \
 	src/image/runtime-modules.c src/image/runtime-modules.h \
 	src/image/settings.c src/image/settings.h src/image/training.c src/image/training.h \
 	src/image/shadow.c src/image/shadow.h src/image/system-jni.c src/image/system-jni.h \
-	src/image/lacks/copy.c src/image/lacks/copy.h \
+	src/image/outer-libraries.c src/image/outer-libraries.h \
+	src/image/run-path.c src/image/run-path.h \
 	src/image/system-needs.c src/image/system-needs.h \
 	src/image/split-packages.c src/image/split-packages.h \
 	src/image/app/additions.c src/image/app/additions.h src/image/app/home.c src/image/app/home.h \
 	src/image/app/ext.c src/image/app/ext.h src/image/app/files.c src/image/app/files.h \
 	src/image/app/gather.c src/image/app/gather.h src/image/app/jars.c src/image/app/jars.h \
 	src/image/app/module-path.c src/image/app/module-path.h \
+	src/image/app/native.c src/image/app/native.h \
 	src/image/app/options.c src/image/app/options.h \
 	src/image/app/preload.c src/image/app/preload.h \
 	src/image/app/program.c src/image/app/program.h \
 	src/image/app/secrets.c src/image/app/secrets.h \
 	src/image/app/siblings.c src/image/app/siblings.h \
 	src/image/app/spring.c src/image/app/spring.h \
+	src/image/lacks/copy.c src/image/lacks/copy.h \
 	src/image/lacks/lacks.c src/image/lacks/lacks.h \
 	src/image/lacks/named.c src/image/lacks/named.h src/image/lacks/run.c src/image/lacks/run.h \
 	src/image/lacks/trace.c src/image/lacks/trace.h \
+	src/image/lacks/user-home.c src/image/lacks/user-home.h \
+	src/image/layers/links.c src/image/layers/links.h \
 	src/image/layers/oci-layout.c src/image/layers/oci-layout.h \
 	src/image/layers/write.c src/image/layers/write.h
 
@@ -64,6 +69,6 @@ dist_bin_SCRIPTS = share/containers/prepare-image
 dist_man_MANS += docs/man/jvmdb-image.1 docs/man/prepare-image.1
 EXTRA_DIST += \
 	tests/image.bats tests/image-differential.bats tests/image-files.bats \
-	tests/image-lacks.bats \
+	tests/image-lacks.bats tests/image-native.bats tests/image-system.bats \
 	tests/image-launcher.bats tests/image-oci.bats tests/image-real.bats tests/image-train.bats \
 	tests/image.bash tests/image-small.bash tests/upstream.bash tests/programs/image

@@ -7,9 +7,9 @@
 #include "format/elf.h"
 #include "format/jimage.h"
 #include "image/launcher/settings.h"
+#include "image/run-path.h"
 #include "image/settings.h"
 #include "image/system-jni.h"
-#include "image/system-needs.h"
 #include "java/nested.h"
 
 /* What the JDK and the C library open by name, and so list in no header. */
@@ -17,7 +17,9 @@ static const struct {
 	const char *user;
 	const char *need; /* a library, or the path of data */
 } opened_by_name[] = {
+	{ "bin/java", "/etc/localtime" },
 	{ "bin/java", "/etc/mime.types" },
+	{ "bin/java", "/etc/timezone" },
 	{ "bin/java", "/usr/lib/locale/C.utf8" },
 	{ "bin/java", "libgcc_s.so.1" },
 	{ "bin/java", "libnss_dns.so.2" },
@@ -34,7 +36,8 @@ enum {
 };
 
 struct survey {
-	const char *top;
+	char *top; /* with no links */
+	struct image_report *report;
 	struct strings own;    /* the names of the image's files */
 	struct strings needed; /* the names of the libraries that they need */
 	struct strings wanted; /* and of those that count only if this machine has them */
@@ -46,6 +49,7 @@ struct survey {
 
 static void survey_release(struct survey *survey)
 {
+	free(survey->top);
 	strings_release(&survey->own);
 	strings_release(&survey->needed);
 	strings_release(&survey->wanted);
@@ -53,15 +57,69 @@ static void survey_release(struct survey *survey)
 	strings_release(&survey->files);
 }
 
+/* /usr/local may have another library of the same name. */
+static bool is_listed(const struct system_library *library, struct span name, const char *path)
+{
+	struct stat listed, other;
+
+	return span_is(name, library->name) &&
+	       (!library->path || !path || stat(library->path, &listed) < 0 ||
+		stat(path, &other) < 0 ||
+		(listed.st_dev == other.st_dev && listed.st_ino == other.st_ino));
+}
+
+static int add_library(struct image_report *report, struct span name, struct span path)
+{
+	_cleanup_free_ char *copy = path.size > 0 ? span_dup(path) : NULL;
+	struct system_library *library;
+
+	if (path.size > 0 && !copy)
+		return -ENOMEM;
+	for (size_t i = 0; i < report->libraries.count; i++)
+		if (is_listed(&report->libraries.items[i], name, copy))
+			return 0;
+	library = ARRAY_ADD(&report->libraries);
+	if (!library)
+		return -ENOMEM;
+	*library = (struct system_library){ span_dup(name), TAKE_PTR(copy) };
+	return library->name ? 0 : -ENOMEM;
+}
+
+/* A program or a library whose needs are being read. */
+struct user {
+	struct survey *survey;
+	bool is_program;
+	struct strings *names;
+};
+
+/* The JVM has the image's libraries at hand, and another program has not. */
+static int add_need(void *data, const struct run_path_need *need)
+{
+	const struct user *user = data;
+	struct survey *survey = user->survey;
+	_cleanup_free_ char *located = NULL;
+	int r;
+
+	if (!user->is_program && strings_search(&survey->own, need->name))
+		return 0;
+	if (!need->path)
+		return strings_add(user->names, need->name);
+	r = path_locate(need->path, &located);
+	if (r < 0 || path_within(located, survey->top))
+		return r;
+	r = add_library(survey->report, span_of(need->name), span_of(need->path));
+	return r < 0 ? r : strings_add(&survey->wanted, need->path);
+}
+
 /* An application may bring libraries for every machine. */
-static int add_needs(const struct survey *survey, const char *path, struct strings *names)
+static int add_needs(struct survey *survey, const char *path, struct strings *names)
 {
 	struct elf_platform platform;
-	struct cause cause;
 	int r = elf_platform_of(path, &platform);
 
 	if (r >= 0 && elf_same_machine(&platform, &survey->platform))
-		r = elf_needed_libraries(path, names, &cause);
+		r = run_path_walk(path, add_need,
+				  &(struct user){ survey, *platform.interpreter != '\0', names });
 	return r == -ENOMEM ? r : 0;
 }
 
@@ -115,19 +173,20 @@ static int survey_jar(struct survey *survey, const char *path)
 	return r == -ENOMEM ? r : 0;
 }
 
-static int add_opened(struct survey *survey, const char *need, struct image_report *report)
+static int add_opened(struct survey *survey, const char *need)
 {
 	if (need[0] != '/')
 		return strings_add(&survey->wanted, need);
-	return access(need, R_OK) == 0 ? strings_add(&report->data, need) : 0;
+	return access(need, R_OK) == 0 ? strings_add(&survey->report->data, need) : 0;
 }
 
-static int survey_file(struct survey *survey, const char *place, struct image_report *report)
+static int survey_file(struct survey *survey, const char *place)
 {
+	struct image_report *report = survey->report;
 	_cleanup_free_ char *path = path_join(survey->top, place);
 	struct stat status;
 
-	if (!path || strings_add(&survey->own, path_name(place)) < 0)
+	if (!path)
 		return -ENOMEM;
 	if (lstat(path, &status) < 0 || !S_ISREG(status.st_mode))
 		return 0;
@@ -136,65 +195,38 @@ static int survey_file(struct survey *survey, const char *place, struct image_re
 		report->archive_size = (uint64_t)status.st_size;
 	for (size_t i = 0; i < ARRAY_SIZE(opened_by_name); i++)
 		if (streq(place, opened_by_name[i].user) &&
-		    add_opened(survey, opened_by_name[i].need, report) < 0)
+		    add_opened(survey, opened_by_name[i].need) < 0)
 			return -ENOMEM;
 	return nested_is_archive(span_of(place)) ? survey_jar(survey, path)
 						 : add_needs(survey, path, &survey->needed);
 }
 
-/* /usr/local may have another library of the same name. */
-static bool is_listed(const struct system_library *library, struct span name, const char *path)
+/*
+ * Has the dynamic loader say where it would find the library NAME, and all that it needs. It runs
+ * none. The launcher stands for any program, since it has no run path.
+ */
+static int ask_loader(struct survey *survey, const char *name)
 {
-	struct stat listed, other;
-
-	return span_is(name, library->name) &&
-	       (!library->path || !path || stat(library->path, &listed) < 0 ||
-		stat(path, &other) < 0 ||
-		(listed.st_dev == other.st_dev && listed.st_ino == other.st_ino));
-}
-
-static int add_library(struct image_report *report, struct span name, struct span path)
-{
-	_cleanup_free_ char *copy = path.size > 0 ? span_dup(path) : NULL;
-	struct system_library *library;
-
-	if (path.size > 0 && !copy)
-		return -ENOMEM;
-	for (size_t i = 0; i < report->libraries.count; i++)
-		if (is_listed(&report->libraries.items[i], name, copy))
-			return 0;
-	library = ARRAY_ADD(&report->libraries);
-	if (!library)
-		return -ENOMEM;
-	*library = (struct system_library){ span_dup(name), TAKE_PTR(copy) };
-	return library->name ? 0 : -ENOMEM;
-}
-
-/* Has the dynamic loader say where it would find them, and all that they need. It runs none. */
-static int ask_loader(const struct survey *survey, char *loader, const char *names,
-		      struct image_report *report)
-{
-	_cleanup_free_ char *java = path_join(survey->top, "bin/java");
-	_cleanup_free_ char *preload = text_format("LD_PRELOAD=%s", names);
+	const char *directories = getenv("LD_LIBRARY_PATH");
+	_cleanup_free_ char *launcher = path_join(survey->top, survey->report->launcher);
+	_cleanup_free_ char *preload = text_format("LD_PRELOAD=%s", name);
+	_cleanup_free_ char *search =
+		text_format("LD_LIBRARY_PATH=%s", directories ? directories : "");
 	_cleanup_buffer_ struct buffer said = { 0 };
 	char list[] = "--list";
+	char *argv[] = { survey->platform.interpreter, list, launcher, NULL };
 	struct span line;
-	int r = java && preload
-			? process_run(&(struct process){ (char *[]){ loader, list, java, NULL },
-							 (char *[]){ preload, NULL },
+	int r = launcher && preload && search
+			? process_run(&(struct process){ argv, (char *[]){ preload, search, NULL },
 							 .output = &said })
 			: -ENOMEM;
 
 	for (struct lines lines = lines_of(buffer_span(&said));
 	     r >= 0 && lines_next(&lines, &line);) {
-		struct span name = span_split(&line, ' ');
-		_cleanup_free_ char *text = span_dup(name);
+		struct span found = span_split(&line, ' ');
 
-		if (!text)
-			return -ENOMEM;
-		if (span_is(span_split(&line, ' '), "=>") && span_starts_with(line, "/") &&
-		    !strings_search(&survey->own, text))
-			r = add_library(report, name, span_split(&line, ' '));
+		if (span_is(span_split(&line, ' '), "=>") && span_starts_with(line, "/"))
+			r = add_library(survey->report, found, span_split(&line, ' '));
 	}
 	return r == -ENOMEM ? r : 0;
 }
@@ -206,37 +238,34 @@ static int compare_libraries(const void *a, const void *b)
 }
 
 /* A library that has come along is not the system's to give. */
-static int list_file(struct survey *survey, const char *path, struct image_report *report)
+static int list_file(struct survey *survey, const char *path)
 {
 	struct elf_platform platform;
-	bool is_elf = elf_platform_of(path, &platform) >= 0;
 	int r;
 
-	if (!is_elf || system_has_utility(path))
-		r = add_opened(survey, path, report);
+	if (!strstr(path_name(path), ".so") || elf_platform_of(path, &platform) < 0)
+		r = add_opened(survey, path);
 	else if (!elf_same_machine(&platform, &survey->platform) ||
-		 strings_contain(&survey->own, path_name(path)))
+		 strings_search(&survey->own, path_name(path)))
 		return 0;
-	else if ((r = add_library(report, span_of(path_name(path)), span_of(path))) >= 0)
+	else if ((r = add_library(survey->report, span_of(path_name(path)), span_of(path))) >= 0)
 		r = strings_add(&survey->wanted, path);
 	return r < 0 ? r : add_needs(survey, path, &survey->needed);
 }
 
-static int list_libraries(struct survey *survey, struct image_report *report)
+static int list_libraries(struct survey *survey)
 {
-	char *loader = survey->platform.interpreter;
+	struct image_report *report = survey->report;
+	const char *loader = survey->platform.interpreter;
 	int r = strings_add_all(&survey->wanted, &survey->needed);
 
-	strings_sort(&survey->own);
 	strings_sort(&survey->wanted);
 	if (r >= 0 && *loader)
 		r = add_library(report, span_of(path_name(loader)), span_of(loader));
 	for (size_t i = 0; r >= 0 && i < survey->wanted.count; i++) {
 		const char *name = survey->wanted.items[i];
 
-		if (strings_search(&survey->own, name))
-			continue;
-		r = ask_loader(survey, loader, name, report);
+		r = ask_loader(survey, name);
 		if (r >= 0 && strings_contain(&survey->needed, name))
 			r = add_library(report, span_of(name), span_of(""));
 	}
@@ -264,24 +293,28 @@ static int list_modules(const struct context *ctx, const char *top, struct strin
 
 int image_report_make(const struct context *ctx, const char *top, struct image_report *report)
 {
-	_cleanup_(survey_release) struct survey survey = { .top = top };
+	_cleanup_(survey_release) struct survey survey = { realpath(top, NULL), .report = report };
 	_cleanup_strings_ struct strings places = { 0 };
 	_cleanup_free_ char *java = path_join(top, "bin/java");
-	int r = java ? elf_platform_of(java, &survey.platform) : -ENOMEM;
+	int r = java && survey.top ? elf_platform_of(java, &survey.platform) : -ENOMEM;
 
 	if (r >= 0)
 		r = tree_list(top, &places);
 	if (r < 0)
 		return log_errno(ctx, r, top);
-	r = settings_read_system(ctx, top, &survey.files);
+	for (size_t i = 0; r >= 0 && i < places.count; i++)
+		r = strings_add(&survey.own, path_name(places.items[i]));
+	strings_sort(&survey.own);
+	if (r >= 0)
+		r = settings_read_system(ctx, top, &survey.files);
 	if (r >= 0)
 		r = system_jni_open(&survey.jni);
 	for (size_t i = 0; r >= 0 && i < places.count; i++)
-		r = survey_file(&survey, places.items[i], report);
+		r = survey_file(&survey, places.items[i]);
 	for (size_t i = 0; r >= 0 && i < survey.files.count; i++)
-		r = list_file(&survey, survey.files.items[i], report);
+		r = list_file(&survey, survey.files.items[i]);
 	if (r >= 0)
-		r = list_libraries(&survey, report);
+		r = list_libraries(&survey);
 	return r < 0 ? r : list_modules(ctx, top, &report->modules);
 }
 

@@ -23,5 +23,6 @@ struct image_report {
 
 #define _cleanup_image_report_ _cleanup_(image_report_release)
 
+/* REPORT has its launcher already. */
 int image_report_make(const struct context *ctx, const char *top, struct image_report *report);
 void image_report_release(struct image_report *report);

@@ -6,6 +6,7 @@
 #include "base/tree.h"
 #include "format/argfile.h"
 #include "format/elf.h"
+#include "image/outer-libraries.h"
 #include "java/release.h"
 #include "link/link.h"
 #include "link/native/native.h"
@@ -14,8 +15,16 @@
 
 /* Where the JDK looks for trust and for settings that none of its modules brings. */
 static const char *const local_places[] = {
-	"conf/jaxp.properties", "conf/jndi.properties", "conf/security",
-	"conf/stax.properties", "lib/security",
+	"conf/accessibility.properties",
+	"conf/fonts",
+	"conf/jaxp.properties",
+	"conf/jndi.properties",
+	"conf/security",
+	"conf/stax.properties",
+	"conf/swing.properties",
+	"lib/fontconfig.properties",
+	"lib/fonts",
+	"lib/security",
 };
 
 /* A context that keeps back the first error, which is news only if the stock route is no use. */
@@ -163,7 +172,7 @@ static int link_into(const struct context *ctx, const struct image_request *requ
 	if (r < 0)
 		return r;
 	r = tree_move_into(runtime, top);
-	return r < 0 ? log_errno(ctx, r, top) : 0;
+	return r < 0 ? log_errno(ctx, r, top) : outer_libraries_add(ctx, request->jdk->home, top);
 }
 
 /* Copies what the link has not brought of the JDK's PLACE, such as a jssecacerts. */

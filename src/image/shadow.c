@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "image/outer-libraries.h"
 
 enum {
 	LARGE_FILE = 1 << 20,
@@ -46,7 +47,7 @@ int shadow_jdk(const struct context *ctx, const char *home, const char *top)
 {
 	int r = shadow(home, top, 0);
 
-	return r < 0 ? log_errno(ctx, r, top) : 0;
+	return r < 0 ? log_errno(ctx, r, top) : outer_libraries_add(ctx, home, top);
 }
 
 int shadow_settings(const struct context *ctx, const char *home, const char *top)

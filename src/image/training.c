@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "cds/dump/recording.h"
 #include "format/classlist.h"
+#include "image/lacks/user-home.h"
 #include "image/runtime.h"
 #include "image/shadow.h"
 
@@ -88,13 +89,16 @@ static int run_words(const struct training_request *request, struct process java
 }
 
 static int run_traced(const struct image_request *request, const struct program *program,
-		      const struct training_run *run, char *const *argv, struct cause *cause)
+		      const struct training_run *run, const char *user_home, char *const *argv,
+		      struct cause *cause)
 {
 	const struct context *ctx = program->files.ctx;
 	_cleanup_trace_ struct trace trace = TRACE_CLOSED;
 	int r = trace_open(ctx, &trace);
 	int outcome;
 
+	if (r >= 0 && user_home)
+		r = user_home_make(&program->files, run->top, user_home, &trace.environment);
 	if (r < 0)
 		return r;
 	outcome =
@@ -106,7 +110,9 @@ static int run_traced(const struct image_request *request, const struct program 
 	run_files_mark(program, &trace);
 	/* A lack may be why the run has failed. */
 	if (r >= 0 && run->uses)
-		r = run_files_check(request, program, &trace, run->top, run->jdk->home, run->uses);
+		r = run_files_check(request, program, &trace,
+				    (struct run_site){ run->top, run->jdk->home, user_home },
+				    run->uses);
 	return outcome < 0 ? outcome : r;
 }
 
@@ -114,6 +120,7 @@ int training_run(const struct image_request *request, const struct program *prog
 		 const struct training_run *run, struct cause *cause)
 {
 	_cleanup_strings_ struct strings argv = { 0 };
+	_cleanup_free_ char *user_home = request->oci ? text_format("%s-home", run->top) : NULL;
 	off_t start;
 	int r = keep_input();
 
@@ -122,13 +129,15 @@ int training_run(const struct image_request *request, const struct program *prog
 	if (jdk_java_words(run->jdk, &argv) < 0 ||
 	    strings_add(&argv, quiet_option(run->jdk->feature)) < 0 ||
 	    strings_add_all(&argv, run->recording) < 0 ||
+	    (request->oci &&
+	     (!user_home || strings_take(&argv, text_format("-Duser.home=%s", user_home)) < 0)) ||
 	    program_options(program, run->top, &argv) < 0 ||
 	    strings_add_all(&argv, request->training.options) < 0 ||
 	    program_main_words(program, run->top, run->class_path, &argv) < 0 ||
 	    strings_add_all(&argv, &request->command->arguments) < 0)
 		return -ENOMEM;
 	start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-	r = run_traced(request, program, run, argv.items, cause);
+	r = run_traced(request, program, run, user_home, argv.items, cause);
 	if (start >= 0)
 		lseek(STDIN_FILENO, start, SEEK_SET);
 	return r;

@@ -10,20 +10,6 @@
 
 #define SEPARATORS " \t\f"
 
-/* Appends "/PART" for each part of a relative URL, and takes ".." as URLs do, ignoring links. */
-static void append_parts(struct buffer *path, struct span rest)
-{
-	while (rest.size > 0) {
-		struct span part = span_split(&rest, '/');
-
-		if (span_is(part, "..") && path->size > 0)
-			buffer_truncate(path, (size_t)(path_name(buffer_text(path)) - 1 -
-						       buffer_text(path)));
-		else if (!span_is(part, ".") && !span_is(part, ".."))
-			buffer_printf(path, "/%.*s", SPAN_ARGS(part));
-	}
-}
-
 static const char *url_resolve(const char *parent, const char *url, struct buffer *path)
 {
 	_cleanup_buffer_ struct buffer decoded = { 0 };
@@ -40,7 +26,7 @@ static const char *url_resolve(const char *parent, const char *url, struct buffe
 	} else {
 		buffer_append(path, span_slice(span_of(parent), 0,
 					       (size_t)(path_name(parent) - 1 - parent)));
-		append_parts(path, buffer_span(&decoded));
+		path_append_way(path, buffer_span(&decoded));
 	}
 	if (path->size == 0 || (ends_with(rest, "/") && rest[0] != '/'))
 		buffer_append_byte(path, '/');

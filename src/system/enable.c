@@ -161,17 +161,14 @@ static int find_if_linkable(const struct jdk_files *files, bool *linkable, struc
 static int find_if_shim_works(const char *java, bool *works)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	_cleanup_file_ struct file file = FILE_CLOSED;
-	_cleanup_elf_ struct elf_library elf = { 0 };
+	_cleanup_strings_ struct strings needed = { 0 };
 	struct elf_platform platform;
 	struct cause cause;
 
 	/* musl does not take $ORIGIN in the name of a library. */
-	if (elf_platform_of(java, &platform) < 0 || strstr(platform.interpreter, "musl") ||
-	    file_open(java, &file) < 0 || elf_library_open(&elf, &file, &cause) < 0)
+	if (elf_platform_of(java, &platform) < 0 || strstr(platform.interpreter, "musl"))
 		return 0;
-	if (elf_library_names(&elf, DT_RUNPATH, &paths) < 0 ||
-	    elf_library_names(&elf, DT_RPATH, &paths) < 0)
+	if (elf_needs_read(java, &needed, &paths, &cause) == -ENOMEM)
 		return -ENOMEM;
 	for (struct span rest = span_of(paths.count > 0 ? paths.items[0] : ""); rest.size > 0;) {
 		struct span directory = span_split(&rest, ':');

@@ -92,7 +92,7 @@ static int add_siblings(const struct context *ctx, const char *path, struct stri
 {
 	_cleanup_strings_ struct strings needed = { 0 };
 	struct cause cause;
-	int r = elf_needed_libraries(path, &needed, &cause);
+	int r = elf_needs_read(path, &needed, NULL, &cause);
 
 	if (r < 0)
 		return log_cause(ctx, r, path, &cause);

@@ -55,11 +55,11 @@ void app_files_close(struct app_files *files)
 	free(files->here);
 	strings_release(&files->excluded);
 	strings_release(&files->added);
-	for (size_t i = 0; i < files->jars.count; i++) {
-		free(files->jars.items[i].real);
-		free(files->jars.items[i].place);
+	for (size_t i = 0; i < files->copied.count; i++) {
+		free(files->copied.items[i].real);
+		free(files->copied.items[i].place);
 	}
-	free(files->jars.items);
+	free(files->copied.items);
 	table_destroy(&files->by_source, free);
 	table_destroy(&files->taken, free);
 }
@@ -81,6 +81,15 @@ bool app_files_is_named(const struct app_files *files, const char *real)
 	for (size_t i = 0; i < files->additions.count; i++)
 		if (files->additions.items[i].is_named &&
 		    streq(files->additions.items[i].real, real))
+			return true;
+	return false;
+}
+
+bool app_files_is_linked(const struct app_files *files, const char *path)
+{
+	for (size_t i = 0; i < files->additions.count; i++)
+		if (files->additions.items[i].link &&
+		    path_within(path, files->additions.items[i].link))
 			return true;
 	return false;
 }
@@ -145,6 +154,13 @@ static bool is_public(char *real, const struct stat *status, const char *origin)
 	return answer;
 }
 
+bool app_files_is_public(char *real)
+{
+	struct stat status;
+
+	return stat(real, &status) == 0 && is_public(real, &status, "/");
+}
+
 static void refuse(struct app_files *files, const char *path, const char *objection)
 {
 	if (++files->refused <= MAX_REPORTED)
@@ -199,13 +215,13 @@ int app_files_stand_in(struct app_files *files, const char *path, const char *pl
 	return real ? remember(files, real, place) : log_errno(files->ctx, last_error(), path);
 }
 
-static int list_jar(struct app_files *files, const char *path, const char *real, const char *place)
+static int list_copy(struct app_files *files, const char *path, const char *real, const char *place)
 {
-	struct copied_jar *jar = ARRAY_ADD(&files->jars);
+	struct copied_file *file = ARRAY_ADD(&files->copied);
 
-	if (jar)
-		*jar = (struct copied_jar){ strdup(real), strdup(place), is_symlink(path) };
-	return jar && jar->real && jar->place ? 0 : -ENOMEM;
+	if (file)
+		*file = (struct copied_file){ strdup(real), strdup(place), is_symlink(path) };
+	return file && file->real && file->place ? 0 : -ENOMEM;
 }
 
 /* What is private stays so. */
@@ -274,8 +290,8 @@ static int copy_tree(struct app_files *files, const char *from, const char *plac
 						error_text(r));
 
 	r = remember(files, real, place);
-	if (r >= 0 && S_ISREG(status.st_mode) && ends_with(place, ".jar"))
-		r = list_jar(files, from, real, place);
+	if (r >= 0 && S_ISREG(status.st_mode))
+		r = list_copy(files, from, real, place);
 	descent.depth++;
 	descent.origin = real;
 	for (size_t i = 0; r >= 0 && i < names.count; i++) {

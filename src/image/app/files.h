@@ -9,7 +9,7 @@
 #include "image/app/home.h"
 #include "image/request.h"
 
-struct copied_jar {
+struct copied_file {
 	char *real;
 	char *place;
 	bool was_link;
@@ -23,7 +23,7 @@ struct app_files {
 	struct strings excluded; /* with no links */
 	struct additions additions;
 	struct strings added; /* the places of what --add and the options have brought */
-	ARRAY(struct copied_jar) jars;
+	ARRAY(struct copied_file) copied;
 	struct home home;
 	char *here; /* the working directory */
 	struct table by_source;
@@ -40,6 +40,8 @@ void app_files_close(struct app_files *files);
 /* REAL has no links, here and below. */
 bool app_files_is_excluded(const struct app_files *files, const char *real);
 bool app_files_is_named(const struct app_files *files, const char *real);
+/* Whether an OCI image has a link on the absolute PATH, which leads to an addition. */
+bool app_files_is_linked(const struct app_files *files, const char *path);
 /* Has the directory PATH come along as if --add named it, if it is there. */
 int app_files_imply(struct app_files *files, const char *path);
 
@@ -74,5 +76,7 @@ int app_files_add_rest(struct app_files *files);
 int app_files_judge(struct app_files *files, const char *path, bool public);
 /* Why the file at PATH would stop the build if it came along, or NULL. */
 const char *app_files_objection(const char *path);
+/* Whether every user of this machine can read REAL. */
+bool app_files_is_public(char *real);
 /* The functions above only report what must not ship. This one then fails. */
 int app_files_conclude(const struct app_files *files);

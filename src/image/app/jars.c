@@ -274,7 +274,7 @@ static int mend_url(void *data, const struct class_path_url *url)
 	return r;
 }
 
-static int complete(struct image_jars *jars, struct copied_jar jar)
+static int complete(struct image_jars *jars, struct copied_file jar)
 {
 	_cleanup_(jar_copy_release) struct jar_copy copy = { jar.real, .place = jar.place,
 							     .jar = JAR_CLOSED,
@@ -294,9 +294,12 @@ int image_jars_complete(struct image_jars *jars)
 {
 	int r = 0;
 
-	for (size_t i = 0; r >= 0 && i < jars->files->jars.count; i++)
-		if (!strings_contain(&jars->places, jars->files->jars.items[i].place))
-			r = complete(jars, jars->files->jars.items[i]);
+	for (size_t i = 0; r >= 0 && i < jars->files->copied.count; i++) {
+		struct copied_file file = jars->files->copied.items[i];
+
+		if (ends_with(file.place, ".jar") && !strings_contain(&jars->places, file.place))
+			r = complete(jars, file);
+	}
 	return r;
 }
 

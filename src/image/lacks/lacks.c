@@ -68,6 +68,13 @@ static int report(struct lacks *lacks, const char *path, const char *use, const 
 	return 0;
 }
 
+const char *lacks_way_to(const struct lacks *lacks, const char *path)
+{
+	const char *here = lacks->program->files.here;
+
+	return streq(here, "/") ? NULL : path_below(path, here);
+}
+
 struct route lacks_working_route(const struct lacks *lacks, const char *way)
 {
 	const struct app_files *files = &lacks->program->files;
@@ -204,14 +211,42 @@ int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use
 	}
 	if (!source)
 		return -ENOMEM;
-	for (size_t i = 0; i < files->additions.count; i++)
-		if (files->additions.items[i].link &&
-		    path_within(source, files->additions.items[i].link))
-			return 0;
+	if (lacks->system)
+		return strings_add(lacks->system, source);
+	if (app_files_is_linked(files, source))
+		return 0;
 	if (!addition_may_link(source))
 		return report(lacks, path, use, source, NULL);
 	widen(files, source);
 	return report(lacks, path, use, source, source);
+}
+
+int lacks_note(struct lacks *lacks, const char *path, const char *place)
+{
+	_cleanup_free_ char *real = realpath(path, NULL);
+
+	if (!real)
+		return errno == ENOMEM ? -ENOMEM : 0;
+	return is_directory(real) || is_excluded(&lacks->program->files, path, real)
+		       ? 0
+		       : report(lacks, path, PROGRAM_USES, path, place);
+}
+
+int lacks_write(struct lacks *lacks, const char *directory)
+{
+	const struct app_files *files = &lacks->program->files;
+	_cleanup_free_ char *real = realpath(directory, NULL);
+	int r = !real || is_excluded(files, directory, real) ||
+				app_files_is_linked(files, directory)
+			? 0
+			: count(lacks, directory);
+
+	if (r > 0)
+		log_message(
+			files->ctx, LEVEL_ERROR,
+			"%s: the program writes there; pass --exclude %s if the container will have a volume there, or else --add %s=%s",
+			directory, directory, directory, directory);
+	return MIN(r, 0);
 }
 
 int lacks_make_directory(const struct lacks *lacks, const char *way)

@@ -9,9 +9,11 @@
 
 #define PROGRAM_USES "the program uses it"
 
-/* Set the first, and leave the rest zero. */
+/* Set the first two, and leave the rest zero. */
 struct lacks {
 	const struct program *program;
+	struct strings
+		*system; /* gets the absolute paths that a tree needs; NULL for an OCI image */
 	struct table reported;
 };
 
@@ -32,12 +34,18 @@ struct route lacks_working_route(const struct lacks *lacks, const char *way);
 int lacks_follow(struct lacks *lacks, struct route route);
 /* That is a lack if it leads to a directory of which the image has only a part. */
 int lacks_list(struct lacks *lacks, struct route route);
-/* Follows an absolute PATH in an OCI image. USE says how the program comes to it. */
+/* Follows an absolute PATH. USE says how the program comes to it. */
 int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use);
+/* An OCI image lacks the file at PATH, which it would have at the absolute PLACE. */
+int lacks_note(struct lacks *lacks, const char *path, const char *place);
+/* The program of an OCI image writes into the DIRECTORY of that absolute path. */
+int lacks_write(struct lacks *lacks, const char *directory);
 /* Gives the image an empty directory where the WAY from the working directory leads to one. */
 int lacks_make_directory(const struct lacks *lacks, const char *way);
 int lacks_conclude(const struct lacks *lacks);
 void lacks_release(struct lacks *lacks);
 
+/* The way to PATH from the working directory, or NULL. From the root, every path is absolute. */
+const char *lacks_way_to(const struct lacks *lacks, const char *path);
 /* Adds to PATHS each of WORDS, and each of their ends and parts that may be a path. */
 int lacks_split_words(const struct strings *words, struct strings *paths);

@@ -1,6 +1,6 @@
 /*
- * Preloaded into a training run, this stands in for the functions by which a JDK finds and opens
- * files. They are named by labels, since the headers rename some and lack others.
+ * Preloaded into a training run, this stands in for the functions by which a program finds and
+ * opens files. They are named by labels, since the headers rename some and lack others.
  */
 #include "image/lacks/records.h"
 
@@ -14,10 +14,13 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* musl has these as macros. */
 #undef lstat64
+#undef open64
+#undef openat64
 #undef stat64
 
 static const char *trace;
@@ -38,7 +41,7 @@ static void append(char mark, const char *path)
 	if (end > record + 2)
 		*end++ = '/';
 	end = mempcpy(end, path, strlen(path) + 1);
-	fd = openat(AT_FDCWD, trace, O_WRONLY | O_APPEND | O_CLOEXEC);
+	fd = (int)syscall(SYS_openat, AT_FDCWD, trace, O_WRONLY | O_APPEND | O_CLOEXEC);
 	if (fd >= 0 && (write(fd, record, (size_t)(end - record)) < 0 || close(fd) < 0))
 		abort();
 }
@@ -83,19 +86,30 @@ static void note(const char *path, bool has_failed, enum trace_mark mark)
 	errno = error;
 }
 
-/* A JVM that the program starts is traced too. Any other program only tells that it has run. */
+/*
+ * Programs ask these what machine or checkout they are in, and expect that to fail. To fetch
+ * anything, git starts another program.
+ */
+static bool is_probe(const char *path)
+{
+	const char *name = basename(path);
+
+	return !strcmp(name, "git") || !strcmp(name, "ldconfig") || !strcmp(name, "ldd");
+}
+
+/* A program that the run starts is traced too. */
 __attribute__((constructor)) static void start(void)
 {
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	const char *program = (const char *)getauxval(AT_EXECFN);
+
 	first_process = getpid();
 	dl_iterate_phdr(count_object, &first_objects);
-	trace = getenv(TRACE_VARIABLE);
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-	note((const char *)getauxval(AT_EXECFN), false, TRACE_STARTED);
+	trace = program && is_probe(program) ? NULL : getenv(TRACE_VARIABLE);
+	note(program, false, TRACE_STARTED);
 	/* That was the script, if this is its interpreter. */
 	if (*program_invocation_name == '/')
 		note(program_invocation_name, false, TRACE_STARTED);
-	if (!strstr(program_invocation_short_name, "java"))
-		trace = NULL;
 }
 
 static void *find_next(void *_Atomic *known, const char *name)
@@ -141,20 +155,29 @@ static void note_open(const char *path, int flags, int fd)
 		return result;                                      \
 	}
 
-#define OPEN(name)                                                          \
-	int traced_##name(const char *path, int flags, ...) __asm__(#name); \
-	int traced_##name(const char *path, int flags, ...)                 \
-	{                                                                   \
-		REAL(name);                                                 \
-		va_list rest;                                               \
-		int fd;                                                     \
-                                                                            \
-		va_start(rest, flags);                                      \
-		fd = real.call(path, flags, take_mode(flags, &rest));       \
-		va_end(rest);                                               \
-		note_open(path, flags, fd);                                 \
-		return fd;                                                  \
+#define OPEN(name, parameters, arguments, is_known)             \
+	int traced_##name parameters __asm__(#name);            \
+	int traced_##name parameters                            \
+	{                                                       \
+		REAL(name);                                     \
+		va_list rest;                                   \
+		mode_t mode;                                    \
+		int fd;                                         \
+                                                                \
+		va_start(rest, flags);                          \
+		mode = take_mode(flags, &rest);                 \
+		va_end(rest);                                   \
+		fd = real.call arguments;                       \
+		note_open((is_known) ? path : NULL, flags, fd); \
+		return fd;                                      \
 	}
+#define OPEN_HERE(name) OPEN(name, (const char *path, int flags, ...), (path, flags, mode), true)
+#define OPEN_AT(name)                                                                           \
+	OPEN(name, (int parent, const char *path, int flags, ...), (parent, path, flags, mode), \
+	     parent == AT_FDCWD || (fd >= 0 && *path == '/'))
+#define OPEN_FORTIFIED(name)                                                        \
+	TRACED(int, name, (const char *path, int flags), (path, flags), result < 0, \
+	       (flags & O_ACCMODE) == O_RDONLY ? TRACE_READ : TRACE_WRITTEN)
 #define FOPEN(name)                                                                       \
 	TRACED(void *, name, (const char *path, const char *mode), (path, mode), !result, \
 	       *mode == 'r' ? TRACE_READ : TRACE_WRITTEN)
@@ -174,8 +197,12 @@ int traced_dlclose(void *library)
 	return real.call(library);
 }
 
-OPEN(open)
-OPEN(open64)
+OPEN_HERE(open)
+OPEN_HERE(open64)
+OPEN_FORTIFIED(__open_2)
+OPEN_FORTIFIED(__open64_2)
+OPEN_AT(openat)
+OPEN_AT(openat64)
 FOPEN(fopen)
 FOPEN(fopen64)
 STAT(stat)

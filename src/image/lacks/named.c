@@ -29,12 +29,10 @@ static bool leads_to_jars(const char *path)
 	return ends_with(path, ".jar");
 }
 
-static bool is_of_this_machine(const struct app_files *files, const char *path)
+static bool is_of_this_machine(const struct lacks *lacks, const char *path)
 {
-	const char *way = path_within(path, files->here);
-
-	if (way && !streq(files->here, "/"))
-		return strlen(way) > 1;
+	if (path_within(path, lacks->program->files.here))
+		return lacks_way_to(lacks, path);
 	return text_matches(span_of(path), "/[!/.]*/[!/.]*") &&
 	       (!text_any_of(OF_THE_SYSTEM, text_matches, span_of(path)) || leads_to_jars(path));
 }
@@ -43,7 +41,7 @@ static int judge_absolute(struct lacks *lacks, const char *holder, const char *p
 {
 	_cleanup_free_ char *use = NULL;
 
-	if (!is_of_this_machine(&lacks->program->files, path))
+	if (!is_of_this_machine(lacks, path))
 		return 0;
 	use = text_format("%s names it", holder);
 	return use ? lacks_follow_absolute(lacks, path, use) : -ENOMEM;
@@ -65,7 +63,11 @@ static int judge_paths(struct lacks *lacks, const char *place, const char *text)
 		end += strcspn(rest + end, ENDS_OF_PATH);
 		if (is_start) {
 			_cleanup_free_ char *path = strndup(rest, end);
+			char *pattern = path ? strpbrk(path, "*?") : NULL;
 
+			/* That stands for files of its directory. */
+			if (pattern)
+				*(char *)memrchr(path, '/', (size_t)(pattern - path)) = '\0';
 			r = path ? judge_absolute(lacks, place, path) : -ENOMEM;
 		}
 		rest += end;
@@ -85,14 +87,14 @@ static int judge_text(struct lacks *lacks, const char *place)
 	return judge_paths(lacks, place, buffer_text(&text));
 }
 
-/* A mere word may only happen to be the name of a file. */
+/* A word that only happens to be the name of a file takes --exclude. */
 static int judge_argument(struct lacks *lacks, const char *path)
 {
-	if (*path == '/')
-		return path_within(path, lacks->program->files.here)
-			       ? judge_absolute(lacks, "--cmd", path)
-			       : 0;
-	return strpbrk(path, "/.") ? lacks_follow(lacks, lacks_working_route(lacks, path)) : 0;
+	if (*path != '/')
+		return lacks_follow(lacks, lacks_working_route(lacks, path));
+	return lacks_way_to(lacks, path) || (addition_may_link(path) && !streq(path, "/tmp"))
+		       ? lacks_follow_absolute(lacks, path, "--cmd names it")
+		       : 0;
 }
 
 static int make_parent(const struct lacks *lacks, const char *path)
@@ -104,9 +106,10 @@ static int make_parent(const struct lacks *lacks, const char *path)
 	return directory ? lacks_make_directory(lacks, directory) : -ENOMEM;
 }
 
-int named_files_check(const struct image_request *request, const struct program *program)
+int named_files_check(const struct image_request *request, const struct program *program,
+		      struct strings *system)
 {
-	_cleanup_lacks_ struct lacks lacks = { .program = program };
+	_cleanup_lacks_ struct lacks lacks = { program, .system = request->oci ? NULL : system };
 	_cleanup_strings_ struct strings places = { 0 };
 	_cleanup_strings_ struct strings paths = { 0 };
 	int r = tree_list(program->files.top, &places);
@@ -115,8 +118,9 @@ int named_files_check(const struct image_request *request, const struct program 
 		return log_errno(program->files.ctx, r, program->files.top);
 	for (size_t i = 0; r >= 0 && i < places.count; i++)
 		r = judge_text(&lacks, places.items[i]);
-	if (r >= 0)
-		r = lacks_split_words(request->cmd, &paths);
+	if (r < 0 || !request->oci)
+		return r;
+	r = lacks_split_words(request->cmd, &paths);
 	for (size_t i = 0; r >= 0 && i < paths.count; i++)
 		r = judge_argument(&lacks, paths.items[i]);
 	if (r >= 0)

@@ -1,8 +1,11 @@
-/* The files that an OCI image's arguments, options and text files name. */
+/* The files that an image's arguments, options and text files name. */
 #pragma once
 
 #include "image/app/program.h"
 
-/* Fails if the image would lack one. It gets the directories of those that are yet to be written.
+/*
+ * Fails if an OCI image would lack one, and gives it the directories of those that are yet to be
+ * written. For a tree, those with absolute paths go into SYSTEM.
  */
-int named_files_check(const struct image_request *request, const struct program *program);
+int named_files_check(const struct image_request *request, const struct program *program,
+		      struct strings *system);

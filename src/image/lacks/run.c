@@ -5,41 +5,40 @@
 #include "format/elf.h"
 #include "image/app/secrets.h"
 #include "image/lacks/copy.h"
+#include "image/lacks/user-home.h"
+#include "image/layers/system.h"
 #include "image/system-needs.h"
 
 /* A program makes these again where it misses them. */
 #define CACHES "*/.cache/* */.java/* */hsperfdata_*/*"
 /* What the report has, a container is given, or the JDK and its libraries can do without. */
-#define OF_EVERY_SYSTEM                                                                            \
-	"/dev/* /proc/* /run/* /sys/* /var/cache/* /etc/*release /etc/*_version "                  \
-	"/etc/fonts/* /etc/group /etc/host* /etc/ld.so.* /etc/localtime /etc/machine-id "          \
-	"/etc/mime.types /etc/mtab /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /etc/timezone " \
+#define OF_EVERY_SYSTEM                                                                                           \
+	"/dev/* /proc/* /run/* /sys/* /var/cache/* /etc/*release /etc/*_version "                                 \
+	"/etc/fonts/* /etc/group /etc/host* /etc/ld.so.* /etc/localtime /etc/machine-id "                         \
+	"/etc/mime.types /etc/mtab /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /etc/selinux/* /etc/timezone " \
 	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/*"
 /* Every JVM has these mapped, and a program that inspects itself reads them. */
 #define MAPPED                                                                                 \
 	"/usr/lib/debug/* */gconv/* */ld-*.so.* */lib[cmz].so.* */libdl.so.* */libgcc_s.so.* " \
 	"*/libnss_*.so.* */libpthread.so.* */librt.so.* */libstdc++.so.* */" TRACE_LIBRARY
 /* The modules and the archive that the image gets decide on these. */
-#define OF_THE_RUNTIME "*.jsa *.so"
-/*
- * Programs ask these what machine or checkout they are in, and expect that to fail. To fetch
- * anything, git starts another program.
- */
-#define PROBES "git ldconfig ldd"
+#define OF_THE_RUNTIME "*.jsa *.so *.so.*"
+#define TEMPORARY "/tmp /tmp/* /var/tmp"
 
 struct run {
 	const struct image_request *request;
 	const struct trace *trace;
-	const char *copy;
-	const char *home; /* of the JDK that it was on */
+	struct run_site site;
 	struct run_uses *uses;
-	struct strings inputs; /* what the arguments of training name, with no links */
+	char *user_home;       /* of this machine's user, or NULL */
+	struct strings inputs; /* what only the arguments of training name, with no links */
 	struct strings needed; /* the names of the libraries that others have led to */
 	struct lacks lacks;
 };
 
 static void run_release(struct run *run)
 {
+	free(run->user_home);
 	strings_release(&run->inputs);
 	strings_release(&run->needed);
 	lacks_release(&run->lacks);
@@ -69,8 +68,7 @@ static bool is_spare(const struct run *run, const char *path, const char *way)
 	return !real || path_within(path, files->scratch) || path_within_any(real, &run->inputs) ||
 	       path_within(real, run->request->jdk->home) ||
 	       text_any_of(CACHES, text_matches, span_of(way ? way - 1 : path)) ||
-	       ((!way || streq(files->here, "/")) &&
-		text_any_of(OF_EVERY_SYSTEM " " MAPPED, text_matches, span_of(path)));
+	       (!way && text_any_of(OF_EVERY_SYSTEM " " MAPPED, text_matches, span_of(path)));
 }
 
 /* Whether the run found the file as it read it. What it has written first is its output. */
@@ -99,9 +97,13 @@ static bool has_working_directory(const struct app_files *files)
 	       (files->home.is_distribution && streq(files->home.path, files->here));
 }
 
-static bool is_judged(const struct run *run, const char *way)
+/* A tree also finds the settings of the user who starts it. */
+static bool is_judged(const struct run *run, const char *path, const char *way)
 {
-	return run->request->oci || (way && has_working_directory(&run->lacks.program->files));
+	const char *own = run->user_home ? path_below(path, run->user_home) : NULL;
+
+	return run->request->oci ||
+	       (way ? has_working_directory(&run->lacks.program->files) : !own || *own != '.');
 }
 
 static int judge_jdk(struct run *run, const char *path, const char *place)
@@ -116,11 +118,11 @@ static int judge_jdk(struct run *run, const char *path, const char *place)
 
 static int judge_use(struct run *run, enum trace_mark mark, const char *path)
 {
-	const char *way = path_below(path, run->lacks.program->files.here);
-	const char *place = path_below(path, run->home);
+	const char *way = lacks_way_to(&run->lacks, path);
+	const char *place = path_below(path, run->site.jdk);
 
-	if (mark == TRACE_READ && path_within(path, run->copy) && is_directory(path))
-		return copy_check_path(&run->lacks, run->copy, path, true);
+	if (mark == TRACE_READ && path_within(path, run->site.copy) && is_directory(path))
+		return copy_check_path(&run->lacks, run->site.copy, path, true);
 	if (place || (place = path_below(path, run->request->jdk->home)))
 		return judge_jdk(run, path, place);
 	if (is_spare(run, path, way) ||
@@ -129,31 +131,53 @@ static int judge_use(struct run *run, enum trace_mark mark, const char *path)
 	if ((mark == TRACE_STARTED ? system_has_utility(path) : system_has_library(path)) &&
 	    !app_files_objection(path))
 		return strings_add(&run->uses->system, path);
-	if (!is_judged(run, way) ||
-	    (mark == TRACE_STARTED && text_any_of(PROBES, span_is, span_of(path_name(path)))))
+	if (!is_judged(run, path, way))
 		return 0;
 	return judge_read(run, path, way,
 			  mark == TRACE_STARTED ? "the program runs it" : PROGRAM_USES);
 }
 
+/* What the run has made anew is a cache. */
+static int judge_missing(struct run *run, const char *path)
+{
+	const char *rest = run->site.user_home ? path_within(path, run->site.user_home) : NULL;
+	_cleanup_free_ char *original = NULL;
+	_cleanup_free_ char *place = NULL;
+
+	if (!rest)
+		return copy_check_path(&run->lacks, run->site.copy, path, false);
+	if (!run->user_home || file_exists(path) ||
+	    text_any_of(CACHES, text_matches, span_of(rest)))
+		return 0;
+	original = text_format("%s%s", run->user_home, rest);
+	place = text_format(USER_HOME "%s", rest);
+	return original && place ? lacks_note(&run->lacks, original, place) : -ENOMEM;
+}
+
 static int judge(struct run *run, enum trace_mark mark, const char *path)
 {
 	if (mark == TRACE_MISSING)
-		return copy_check_path(&run->lacks, run->copy, path, false);
+		return judge_missing(run, path);
 	return mark == TRACE_WRITTEN || mark == TRACE_MADE ? 0 : judge_use(run, mark, path);
 }
 
 /* The program may count on the innermost directory of PATH that it has never made itself. */
-static int make_directory(struct run *run, enum trace_mark mark, const char *path)
+static int judge_written(struct run *run, enum trace_mark mark, const char *path)
 {
-	const char *way = path_below(path, run->lacks.program->files.here);
+	const char *way = lacks_way_to(&run->lacks, path);
 	_cleanup_free_ char *directory = NULL;
 
-	if (mark != TRACE_WRITTEN || !way || !is_judged(run, way) || is_spare(run, path, way))
+	if (mark != TRACE_WRITTEN ||
+	    !(way ? is_judged(run, path, way) : run->request->oci != NULL) ||
+	    is_spare(run, path, way))
 		return 0;
-	directory = strdup(path);
+	directory = way ? strdup(path) : path_directory(path);
 	if (!directory)
 		return -ENOMEM;
+	if (!way)
+		return text_any_of(TEMPORARY, text_matches, span_of(directory))
+			       ? 0
+			       : lacks_write(&run->lacks, directory);
 	way = directory + (way - path);
 	for (char *end; (end = strrchr(way, '/'));) {
 		*end = '\0';
@@ -164,26 +188,36 @@ static int make_directory(struct run *run, enum trace_mark mark, const char *pat
 	return 0;
 }
 
-static int list_inputs(struct run *run)
+static int list_files(const struct strings *words, const struct strings *but, struct strings *files)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r = lacks_split_words(&run->request->command->arguments, &paths);
+	int r = lacks_split_words(words, &paths);
 
-	if (r >= 0)
-		r = lacks_split_words(run->request->training.options, &paths);
 	for (size_t i = 0; r >= 0 && i < paths.count; i++) {
-		char *real = realpath(paths.items[i], NULL);
+		_cleanup_free_ char *real = realpath(paths.items[i], NULL);
 
-		r = real || errno == ENOMEM ? strings_take(&run->inputs, real) : 0;
+		if (real ? !path_within_any(real, but) : errno == ENOMEM)
+			r = strings_take(files, TAKE_PTR(real));
 	}
 	return r;
+}
+
+static int list_inputs(struct run *run)
+{
+	const struct image_request *request = run->request;
+	_cleanup_strings_ struct strings kept = { 0 };
+	int r = list_files(request->cmd, &run->inputs, &kept);
+
+	if (r >= 0)
+		r = list_files(&request->command->arguments, &kept, &run->inputs);
+	return r < 0 ? r : list_files(request->training.options, &kept, &run->inputs);
 }
 
 static int list_needed(struct run *run, enum trace_mark mark, const char *path)
 {
 	struct cause cause;
 
-	return mark == TRACE_LOADED && elf_needed_libraries(path, &run->needed, &cause) == -ENOMEM
+	return mark == TRACE_LOADED && elf_needs_read(path, &run->needed, NULL, &cause) == -ENOMEM
 		       ? -ENOMEM
 		       : 0;
 }
@@ -201,11 +235,16 @@ static int visit_records(struct run *run, int (*visit)(struct run *, enum trace_
 }
 
 int run_files_check(const struct image_request *request, const struct program *program,
-		    const struct trace *trace, const char *copy, const char *home,
-		    struct run_uses *uses)
+		    const struct trace *trace, struct run_site site, struct run_uses *uses)
 {
-	_cleanup_(run_release) struct run run = { request, trace, copy,
-						  home,    uses,  .lacks = { .program = program } };
+	_cleanup_(run_release) struct run run = {
+		request,
+		trace,
+		site,
+		uses,
+		user_home_find(),
+		.lacks = { program, .system = request->oci ? NULL : &uses->system },
+	};
 	int r = list_inputs(&run);
 
 	if (r >= 0)
@@ -213,6 +252,6 @@ int run_files_check(const struct image_request *request, const struct program *p
 	if (r >= 0)
 		r = visit_records(&run, judge);
 	if (r >= 0)
-		r = lacks_conclude(&run.lacks);
-	return r < 0 ? r : visit_records(&run, make_directory);
+		r = visit_records(&run, judge_written);
+	return r < 0 ? r : lacks_conclude(&run.lacks);
 }

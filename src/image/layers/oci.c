@@ -20,7 +20,7 @@
 #define LAYER_TYPE "application/vnd.oci.image.layer.v1.tar+gzip"
 #define CONFIG_TYPE "application/vnd.oci.image.config.v1+json"
 /* The dynamic loader looks there with no cache. */
-#define LIBRARY_DIRECTORIES "/lib/ /lib64/ /usr/lib/ /usr/lib64/"
+#define LIBRARY_DIRECTORIES "/lib /lib64 /usr/lib /usr/lib64 /lib/*-linux-gnu /usr/lib/*-linux-gnu"
 
 enum layer_kind {
 	LAYER_SYSTEM,
@@ -264,14 +264,20 @@ static int find_architecture(const struct layout *layout, const char **name)
 
 static void append_library_path(const struct layout *layout, struct buffer *json)
 {
+	_cleanup_strings_ struct strings named = { 0 };
 	_cleanup_buffer_ struct buffer text = { 0 };
 
 	for (size_t i = 0; i < layout->libraries.count; i++) {
-		const char *path = layout->libraries.items[i];
+		_cleanup_free_ char *directory = path_directory(layout->libraries.items[i]);
 
-		if (!text_any_of(LIBRARY_DIRECTORIES, span_starts_with, span_of(path)))
-			buffer_printf(&text, "%s%.*s", text.size > 0 ? ":" : "LD_LIBRARY_PATH=",
-				      (int)(path_name(path) - path), path);
+		text.failed |= !directory;
+		if (directory &&
+		    !text_any_of(LIBRARY_DIRECTORIES, text_matches, span_of(directory)) &&
+		    !strings_contain(&named, directory)) {
+			buffer_printf(&text, "%s%s",
+				      text.size > 0 ? ":" : "LD_LIBRARY_PATH=", directory);
+			text.failed |= strings_add(&named, directory) < 0;
+		}
 	}
 	if (text.size > 0 || text.failed)
 		append_text(json, ", ", text.failed ? NULL : strdup(buffer_text(&text)));

@@ -28,6 +28,8 @@ static const struct {
 	{ "proc", S_IFDIR | 0755, NULL },
 	{ "sys", S_IFDIR | 0755, NULL },
 	{ "tmp", S_IFDIR | S_ISVTX | 0777, NULL },
+	{ "var", S_IFDIR | 0755, NULL },
+	{ "var/tmp", S_IFDIR | S_ISVTX | 0777, NULL },
 };
 
 static int add_made(struct layer *layer, struct span name, mode_t mode, const char *text)
@@ -133,6 +135,7 @@ int system_add_link(const struct context *ctx, struct layer *layer, const char *
 {
 	_cleanup_free_ char *target = text_format("/%s/%s", prefix, place);
 	const char *name = path + 1;
+	mode_t directory = S_IFDIR | (path_within(path, USER_HOME) ? 0700 : 0755);
 	int r = target ? 0 : -ENOMEM;
 
 	for (size_t end = 1; r >= 0 && end <= strlen(name); end++) {
@@ -157,7 +160,7 @@ int system_add_link(const struct context *ctx, struct layer *layer, const char *
 				ctx, -EEXIST,
 				"--add: the place %s is not free, since the image has a /%s of its own",
 				path, known->name);
-		r = add_made(layer, part, name[end] ? S_IFDIR | 0755 : S_IFLNK | 0777,
+		r = add_made(layer, part, name[end] ? directory : S_IFLNK | 0777,
 			     name[end] ? NULL : target);
 	}
 	return r;

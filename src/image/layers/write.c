@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "format/jmod.h"
+#include "image/layers/links.h"
 #include "image/layers/oci-layout.h"
 
 /* What is a link or a mount in some base image, where a directory of ours would hide what is there.
@@ -114,19 +115,20 @@ static int add_words(struct strings *words, const char *keyword, const struct st
 	return r;
 }
 
-static int add_links(const struct app_files *files, struct strings *words)
+/* The lowest layer takes nothing that is private. */
+static int add_library(const struct app_files *files, const char *path, struct strings *words)
 {
-	for (size_t i = 0; i < files->additions.count; i++) {
-		const struct addition *addition = &files->additions.items[i];
-		const char *place = addition->link ? app_files_place(files, addition->real) : NULL;
+	_cleanup_free_ char *real = realpath(path, NULL);
 
-		if (place &&
-		    (strings_take(words, text_format(WORD_LINK "%s", addition->link)) < 0 ||
-		     strings_take(words, text_format(WORD_TARGET "%s", place)) < 0))
-			return -ENOMEM;
-	}
-	return strings_take(words,
-			    text_format(WORD_DIRECTORY "%s", app_files_working_place(files)));
+	if (!real)
+		return log_errno(files->ctx, last_error(), path);
+	if (app_files_is_public(real) || app_files_is_excluded(files, real) ||
+	    app_files_is_linked(files, path))
+		return strings_take(words, text_format(WORD_LIBRARY "%s", path));
+	return log_error(
+		files->ctx, -EPERM,
+		"%s: the image needs it, but it is not readable by everyone; pass --add %s=%s to ship it, or --exclude %s",
+		path, path, path, path);
 }
 
 static int describe(const struct program *program, const struct image_report *report,
@@ -142,12 +144,14 @@ static int describe(const struct program *program, const struct image_report *re
 			r = strings_take(words, text_format(WORD_DEPENDENCY "%s", places.items[i]));
 	for (size_t i = 0; r >= 0 && i < report->libraries.count; i++)
 		if (report->libraries.items[i].path)
-			r = strings_take(words, text_format(WORD_LIBRARY "%s",
-							    report->libraries.items[i].path));
+			r = add_library(&program->files, report->libraries.items[i].path, words);
 	if (r >= 0)
 		r = add_words(words, WORD_DATA, &report->data);
 	if (r >= 0)
-		r = add_links(&program->files, words);
+		r = links_describe(&program->files, top, words);
+	if (r >= 0)
+		r = strings_take(words, text_format(WORD_DIRECTORY "%s",
+						    app_files_working_place(&program->files)));
 	if (r >= 0)
 		r = add_words(words, WORD_EXCLUDED, &program->files.excluded);
 	return r < 0 ? r : add_words(words, WORD_ADDED, &program->files.added);

@@ -44,6 +44,21 @@ public class Show {
 				System.out.println(jar.resolveSibling(rest).toFile().list().length);
 			} else if (word.startsWith("jdk:")) {
 				System.out.println(Files.readAllBytes(Path.of(System.getProperty("java.home"), rest)).length);
+			} else if (word.startsWith("user:")) {
+				Path file = Path.of(System.getProperty("user.home"), rest);
+
+				System.out.println(Files.exists(file) ? Files.readString(file).trim() : "none");
+			} else if (word.startsWith("cache:")) {
+				Path file = Path.of(System.getProperty("user.home"), rest);
+
+				if (!Files.exists(file))
+					Files.write(file, Files.readAllBytes(Path.of(System.getenv("CACHED"))));
+			} else if (word.startsWith("plugin:")) {
+				var loader = new java.net.URLClassLoader(new URL[] { Path.of(rest).toUri().toURL() });
+
+				System.out.println(loader.loadClass("lib.C").getConstructor().newInstance());
+			} else if (word.startsWith("zone:")) {
+				System.out.println(java.time.ZoneId.systemDefault());
 			} else if (word.startsWith("tool:")) {
 				new ProcessBuilder((System.getProperty("java.home") + "/bin/" + rest).split(" ")).inheritIO().start().waitFor();
 			} else if (word.startsWith("follow:")) {
