@@ -43,9 +43,9 @@ tool_with() {
 }
 
 @test "the report has a library that only LD_LIBRARY_PATH leads to" {
-	tool_with /none kit/lib
-	LD_LIBRARY_PATH=$here/kit/lib quick_image --no-services --add kit/bin/tool -- -jar app.jar
-	assert_contains "$output" $'library\tlibinner.so\t'"$here/kit/lib/libinner.so"
+	tool_with /none 'my lib'
+	LD_LIBRARY_PATH="$here/my lib" quick_image --no-services --add kit/bin/tool -- -jar app.jar
+	assert_contains "$output" $'library\tlibinner.so\t'"$here/my lib/libinner.so"
 }
 
 # bats test_tags=slow

@@ -53,7 +53,7 @@ int image_inputs_digest(const struct image_request *request, const struct progra
 {
 	const struct training_request *training = &request->training;
 	const bool flags[] = { request->no_services, request->no_archive, training->is_wanted,
-			       training->is_wanted && request->oci };
+			       request->oci != NULL };
 	_cleanup_strings_ struct strings words = { 0 };
 	_cleanup_strings_ struct strings outer = { 0 };
 	_cleanup_buffer_ struct buffer facts = { 0 };

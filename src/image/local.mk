@@ -9,6 +9,7 @@ libcore_a_SOURCES += \
 	src/image/shadow.c src/image/shadow.h src/image/system-jni.c src/image/system-jni.h \
 	src/image/outer-libraries.c src/image/outer-libraries.h \
 	src/image/run-path.c src/image/run-path.h \
+	src/image/system-libraries.c src/image/system-libraries.h \
 	src/image/system-needs.c src/image/system-needs.h \
 	src/image/split-packages.c src/image/split-packages.h \
 	src/image/app/additions.c src/image/app/additions.h src/image/app/home.c src/image/app/home.h \

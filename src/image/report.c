@@ -57,34 +57,6 @@ static void survey_release(struct survey *survey)
 	strings_release(&survey->files);
 }
 
-/* /usr/local may have another library of the same name. */
-static bool is_listed(const struct system_library *library, struct span name, const char *path)
-{
-	struct stat listed, other;
-
-	return span_is(name, library->name) &&
-	       (!library->path || !path || stat(library->path, &listed) < 0 ||
-		stat(path, &other) < 0 ||
-		(listed.st_dev == other.st_dev && listed.st_ino == other.st_ino));
-}
-
-static int add_library(struct image_report *report, struct span name, struct span path)
-{
-	_cleanup_free_ char *copy = path.size > 0 ? span_dup(path) : NULL;
-	struct system_library *library;
-
-	if (path.size > 0 && !copy)
-		return -ENOMEM;
-	for (size_t i = 0; i < report->libraries.count; i++)
-		if (is_listed(&report->libraries.items[i], name, copy))
-			return 0;
-	library = ARRAY_ADD(&report->libraries);
-	if (!library)
-		return -ENOMEM;
-	*library = (struct system_library){ span_dup(name), TAKE_PTR(copy) };
-	return library->name ? 0 : -ENOMEM;
-}
-
 /* A program or a library whose needs are being read. */
 struct user {
 	struct survey *survey;
@@ -107,7 +79,8 @@ static int add_need(void *data, const struct run_path_need *need)
 	r = path_locate(need->path, &located);
 	if (r < 0 || path_within(located, survey->top))
 		return r;
-	r = add_library(survey->report, span_of(need->name), span_of(need->path));
+	r = system_libraries_add(&survey->report->libraries, span_of(need->name),
+				 span_of(need->path));
 	return r < 0 ? r : strings_add(&survey->wanted, need->path);
 }
 
@@ -201,42 +174,6 @@ static int survey_file(struct survey *survey, const char *place)
 						 : add_needs(survey, path, &survey->needed);
 }
 
-/*
- * Has the dynamic loader say where it would find the library NAME, and all that it needs. It runs
- * none. The launcher stands for any program, since it has no run path.
- */
-static int ask_loader(struct survey *survey, const char *name)
-{
-	const char *directories = getenv("LD_LIBRARY_PATH");
-	_cleanup_free_ char *launcher = path_join(survey->top, survey->report->launcher);
-	_cleanup_free_ char *preload = text_format("LD_PRELOAD=%s", name);
-	_cleanup_free_ char *search =
-		text_format("LD_LIBRARY_PATH=%s", directories ? directories : "");
-	_cleanup_buffer_ struct buffer said = { 0 };
-	char list[] = "--list";
-	char *argv[] = { survey->platform.interpreter, list, launcher, NULL };
-	struct span line;
-	int r = launcher && preload && search
-			? process_run(&(struct process){ argv, (char *[]){ preload, search, NULL },
-							 .output = &said })
-			: -ENOMEM;
-
-	for (struct lines lines = lines_of(buffer_span(&said));
-	     r >= 0 && lines_next(&lines, &line);) {
-		struct span found = span_split(&line, ' ');
-
-		if (span_is(span_split(&line, ' '), "=>") && span_starts_with(line, "/"))
-			r = add_library(survey->report, found, span_split(&line, ' '));
-	}
-	return r == -ENOMEM ? r : 0;
-}
-
-static int compare_libraries(const void *a, const void *b)
-{
-	return strcmp(((const struct system_library *)a)->name,
-		      ((const struct system_library *)b)->name);
-}
-
 /* A library that has come along is not the system's to give. */
 static int list_file(struct survey *survey, const char *path)
 {
@@ -248,28 +185,31 @@ static int list_file(struct survey *survey, const char *path)
 	else if (!elf_same_machine(&platform, &survey->platform) ||
 		 strings_search(&survey->own, path_name(path)))
 		return 0;
-	else if ((r = add_library(survey->report, span_of(path_name(path)), span_of(path))) >= 0)
+	else if ((r = system_libraries_add(&survey->report->libraries, span_of(path_name(path)),
+					   span_of(path))) >= 0)
 		r = strings_add(&survey->wanted, path);
 	return r < 0 ? r : add_needs(survey, path, &survey->needed);
 }
 
+/* The launcher stands for any program, since it has no run path. */
 static int list_libraries(struct survey *survey)
 {
-	struct image_report *report = survey->report;
-	const char *loader = survey->platform.interpreter;
-	int r = strings_add_all(&survey->wanted, &survey->needed);
+	struct system_libraries *libraries = &survey->report->libraries;
+	_cleanup_free_ char *launcher = path_join(survey->top, survey->report->launcher);
+	char *loader = survey->platform.interpreter;
+	int r = launcher ? strings_add_all(&survey->wanted, &survey->needed) : -ENOMEM;
 
 	strings_sort(&survey->wanted);
 	if (r >= 0 && *loader)
-		r = add_library(report, span_of(path_name(loader)), span_of(loader));
+		r = system_libraries_add(libraries, span_of(path_name(loader)), span_of(loader));
 	for (size_t i = 0; r >= 0 && i < survey->wanted.count; i++) {
-		const char *name = survey->wanted.items[i];
+		char *name = survey->wanted.items[i];
 
-		r = ask_loader(survey, name);
+		r = system_libraries_ask(libraries, loader, launcher, name);
 		if (r >= 0 && strings_contain(&survey->needed, name))
-			r = add_library(report, span_of(name), span_of(""));
+			r = system_libraries_add(libraries, span_of(name), span_of(""));
 	}
-	ARRAY_SORT(&report->libraries, compare_libraries);
+	system_libraries_sort(libraries);
 	return r;
 }
 
@@ -320,11 +260,7 @@ int image_report_make(const struct context *ctx, const char *top, struct image_r
 
 void image_report_release(struct image_report *report)
 {
-	for (size_t i = 0; i < report->libraries.count; i++) {
-		free(report->libraries.items[i].name);
-		free(report->libraries.items[i].path);
-	}
-	free(report->libraries.items);
+	system_libraries_release(&report->libraries);
 	free(report->launcher);
 	strings_release(&report->modules);
 	strings_release(&report->data);

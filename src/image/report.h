@@ -5,11 +5,7 @@
 
 #include "base/array.h"
 #include "base/context.h"
-
-struct system_library {
-	char *name;
-	char *path; /* on this machine, or NULL if that has none */
-};
+#include "image/system-libraries.h"
 
 /* A zeroed one is empty. */
 struct image_report {
@@ -17,8 +13,8 @@ struct image_report {
 	uint64_t size;  /* of its files, in bytes */
 	uint64_t archive_size;
 	struct strings modules;
-	ARRAY(struct system_library) libraries; /* sorted, with those that they need in turn */
-	struct strings data;                    /* files and directories, such as those of fonts */
+	struct system_libraries libraries; /* sorted, with those that they need in turn */
+	struct strings data;               /* files and directories, such as those of fonts */
 };
 
 #define _cleanup_image_report_ _cleanup_(image_report_release)
