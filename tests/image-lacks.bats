@@ -4,6 +4,7 @@
 
 load helpers
 load libraries
+load linkage
 load agent
 load image
 load image-small
@@ -208,4 +209,43 @@ $CACHED: the program uses it; pass --add $CACHED=$CACHED"
 	expect 0 jvmdb image --train "${options[@]}" --exclude "$CACHED" --exclude "$HOME/.config" --oci oci -o image "${command[@]}"
 	assert_equal "${stderr_lines[0]}" mine
 	assert_equal "$(cd "$HOME" && find . -type f -o -type l | sort | xargs)" './.config/app/settings ./.warm'
+}
+
+@test "a link that the program resolves before it reads must be there too" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	mkdir -p site/v1 && cd site && echo one >v1/a && ln -s v1 current && ln -s v1/a file
+	echo current:a >first && echo file: >second
+	expect 2 jvmdb image --train "${options[@]}" --oci oci --add v1=app/v1 -o image -- -jar ../app.jar resolve:{first,second}
+	assert_equal "$(lacks)" "site/v1: the program uses it; pass --add site/current=app/current
+site/v1/a: the program uses it; pass --add site/file=app/file"
+}
+
+# bats test_tags=slow
+@test "the java that an OCI image starts is its own, and a tree needs the system's" {
+	jar_of app.jar Show 'Main-Class: app.Show'
+	java=$(type -P java)
+	expect 0 jvmdb image --train "${options[@]}" -o tree -- -jar app.jar 'run:java -version'
+	assert_contains "$output" $'data\t'"$java"
+	refuses "$java: the program runs it; have it take java from PATH" --train "${options[@]}" --oci oci -- -jar app.jar "run:$java -version"
+	need_release 25
+	run_oci --jdk "$jdk" --train --cmd 'run:java --version' -- -jar app.jar 'run:java -version'
+	assert_contains "$output" 'openjdk 25'
+}
+
+@test "a file that a class names in a directory of its package's name must be there" {
+	need_file /usr/share/doc
+	java_jar app.jar 'App=package org.Doc; class App { String a = "/usr/share/doc/", b = "/usr/share/java", c = "/etc/doc/none"; }'
+	refuses "/usr/share/doc/: a class names it; pass --add /usr/share/doc=/usr/share/doc" "${options[@]}" --oci oci -- -cp app.jar org.Doc.App
+	assert_contains "$stderr" "in 1 place;"
+	quick_image --no-services -- -cp app.jar org.Doc.App
+	assert_contains "$output" $'data\t/usr/share/doc'
+}
+
+@test "a launcher in bin may want the jars of lib, and a jar's name may end with a slash" {
+	java_jar start.jar 'Start=class Start { public static void main(String[] a) { new java.net.URLClassLoader(new java.net.URL[0]); } }'
+	jar_of q/lib/a.jar A=1 && mkdir q/bin && mv start.jar q/bin
+	refuses "may want $here/q/lib/a.jar; bring what it loads with --add $here/q," "${options[@]}" -- -cp q/bin/start.jar Start
+	jar_of app.jar Show
+	quick_image --no-services -- -cp app.jar/:q/lib/a.jar/ app.Show
+	assert_equal "$(image/bin/app class:lib.A)" "text-1 $here/image/app/q/lib/a.jar"
 }

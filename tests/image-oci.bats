@@ -4,6 +4,7 @@
 
 load helpers
 load libraries
+load linkage
 load agent
 load image
 load image-small
@@ -81,11 +82,13 @@ layers() {
 }
 
 @test "a jar at an absolute place finds what its Class-Path names from there" {
-	jar_of app.jar Show 'Main-Class: app.Show'
+	java_jar app.jar 'App=class App { public static void main(String[] jars) throws Exception { for (String jar : jars)
+		System.out.println(new java.net.URLClassLoader(new java.net.URL[] { new java.io.File(jar).toURI().toURL() })
+			.loadClass("lib.C").getConstructor().newInstance()); } }'
 	jar_of shared/a-1.jar A=1 'Class-Path: more/b.jar' && ln -s a-1.jar shared/a.jar
 	jar_of shared/more/b.jar B=1 "Class-Path: $here/shared/c.jar" && jar_of shared/c.jar C=1
 	jar_of plugins/d.jar A=2 'Class-Path: ../shared/c.jar'
-	run_oci --add shared/a.jar=/usr/share/java/a.jar --add plugins=/srv/app/plugins \
-		--cmd plugin:/usr/share/java/a.jar --cmd plugin:/srv/app/plugins/d.jar -- -jar app.jar
+	run_oci --add=shared/a{,-1}.jar=/usr/share/java/a.jar --add plugins=/srv/app/plugins \
+		--cmd /usr/share/java/a.jar --cmd /srv/app/plugins/d.jar -- -cp app.jar App
 	assert_equal "$output" $'text-1\ntext-1'
 }

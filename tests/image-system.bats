@@ -79,3 +79,13 @@ utilities() {
 	assert_equal "$stderr" ''
 	assert_equal "$(image/bin/app 2>&1)" true
 }
+
+@test "a program that loads classes by names that it is given has all of the API but the tools" {
+	java_jar fixed.jar 'App=class App { Object o = Class.forName("lib.A"); App() throws Exception { } }'
+	quick_image -- -cp fixed.jar App
+	assert_lacks "$output" java.sql
+	rm -r image && jar_of app.jar Show
+	quick_image -- -cp app.jar app.Show
+	assert_lacks "$output" jdk.compiler
+	assert_equal "$(image/bin/app load:java.{sql.Date,net.http.HttpClient} | xargs)" 'class java.sql.Date class java.net.http.HttpClient'
+}

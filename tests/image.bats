@@ -4,6 +4,7 @@
 
 load helpers
 load libraries
+load linkage
 load agent
 load image
 load image-small
@@ -94,10 +95,10 @@ check_moved() {
 @test "by default it has the services and what an operator needs, and the user can take each away" {
 	modules() {
 		rm -rf image
-		quick_image "$@" -- -jar app.jar
+		quick_image "$@" -- -cp app.jar App
 		echo ",$(sed -n 's/^modules\t//p' <<<"$output"),"
 	}
-	jar_of app.jar Show 'Main-Class: app.Show'
+	java_jar app.jar 'App=class App { public static void main(String[] a) { System.out.printf("%tB%n", 86400000L); } }'
 	all=$(modules)
 	for module in java.instrument jdk.{charsets,localedata,zipfs,naming.dns,jfr,management.{jfr,agent},jdwp.agent,jcmd}; do
 		assert_contains "$all" ",$module,"
@@ -109,8 +110,8 @@ check_moved() {
 	fewer=$(modules --exclude-modules jdk.jfr,jdk.localedata)
 	assert_equal "$(tr , '\n' <<<"$all" | grep -vxFf <(tr , '\n' <<<"$fewer") | xargs)" 'jdk.jfr jdk.localedata jdk.management.jfr'
 	assert_equal "$(modules --no-services --include-locales de)" ,java.base,jdk.localedata,
-	assert_equal "$(JAVA_TOOL_OPTIONS=-Duser.language=de image/bin/app month: 2>/dev/null)" Januar
-	assert_lacks "$(JAVA_TOOL_OPTIONS=-Duser.language=fr image/bin/app month: 2>/dev/null)" janvier
+	assert_equal "$(JAVA_TOOL_OPTIONS=-Duser.language=de image/bin/app 2>/dev/null)" Januar
+	assert_lacks "$(JAVA_TOOL_OPTIONS=-Duser.language=fr image/bin/app 2>/dev/null)" janvier
 }
 
 @test "the jars and classes in a directory count, wherever they are in it" {

@@ -160,8 +160,11 @@ static int add_launcher(const struct image *image)
 static int note_system_files(struct image *image, struct system_needs *needs)
 {
 	_cleanup_strings_ struct strings paths = { 0 };
-	int r = system_needs_find(needs, &image->program, &image->training.uses.system, &paths);
+	struct strings *used = &image->training.uses.system;
+	int r = named_paths_check(image->request, &image->program, &needs->own_paths, used);
 
+	if (r >= 0)
+		r = system_needs_find(needs, &image->program, used, &paths);
 	for (size_t i = 0; r >= 0 && i < paths.count; i++)
 		r = settings_add(&image->settings, KEYWORD_SYSTEM, paths.items[i]);
 	return r;

@@ -177,9 +177,12 @@ static int survey_file(struct survey *survey, const char *place)
 /* A library that has come along is not the system's to give. */
 static int list_file(struct survey *survey, const char *path)
 {
+	_cleanup_free_ char *real = realpath(path, NULL);
 	struct elf_platform platform;
 	int r;
 
+	if (!real)
+		return errno == ENOMEM ? -ENOMEM : 0;
 	if (!strstr(path_name(path), ".so") || elf_platform_of(path, &platform) < 0)
 		r = add_opened(survey, path);
 	else if (!elf_same_machine(&platform, &survey->platform) ||
@@ -188,7 +191,7 @@ static int list_file(struct survey *survey, const char *path)
 	else if ((r = system_libraries_add(&survey->report->libraries, span_of(path_name(path)),
 					   span_of(path))) >= 0)
 		r = strings_add(&survey->wanted, path);
-	return r < 0 ? r : add_needs(survey, path, &survey->needed);
+	return r < 0 ? r : add_needs(survey, real, &survey->needed);
 }
 
 /* The launcher stands for any program, since it has no run path. */

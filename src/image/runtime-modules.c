@@ -1,6 +1,8 @@
 #include "image/runtime-modules.h"
 
 #include "base/text.h"
+#include "java/module-resolver.h"
+#include "java/services.h"
 #include "linkage/modules.h"
 
 /* Agents, flight recordings, JMX, a debugger and jcmd. */
@@ -28,6 +30,7 @@ struct module_choice {
 	const struct jdk_modules *jdk;
 	struct system_needs *system;
 	struct module_needs needs;
+	bool loads_any_class;
 };
 
 static void module_choice_release(struct module_choice *choice)
@@ -80,6 +83,28 @@ static int add_implied(struct module_choice *choice, const struct program *progr
 	return r < 0 ? r : add_each(choice, &program->linked_modules, false, "a jmod requires it");
 }
 
+static int read_class(void *data, const struct class_data *class, const struct class_body *body)
+{
+	struct module_choice *choice = data;
+	int r = choice->loads_any_class ? 0 : services_loads_any_class(class, body);
+
+	choice->loads_any_class |= r > 0;
+	return r < 0 ? r : system_needs_read(choice->system, class, body->name);
+}
+
+static int add_api(struct module_choice *choice)
+{
+	_cleanup_module_set_ struct module_set roots = { 0 };
+	int r = resolve_default_roots(&choice->jdk->finder.found, &roots);
+
+	for (size_t i = 0; r >= 0 && i < roots.count; i++)
+		if (!services_is_tool(roots.items[i]))
+			r = module_needs_add(&choice->needs, choice->jdk, roots.items[i]->info.name,
+					     true,
+					     "the program loads classes by names that it is given");
+	return r;
+}
+
 static int select_modules(struct module_choice *choice, const struct image_request *request,
 			  const struct program *program, const struct strings *trained)
 {
@@ -91,8 +116,7 @@ static int select_modules(struct module_choice *choice, const struct image_reque
 	if (r >= 0)
 		r = modules_find(&(struct loader){ .libraries = &libraries }, &paths,
 				 !request->no_services,
-				 &(struct class_reader){ system_needs_read, choice->system },
-				 &choice->needs);
+				 &(struct class_reader){ read_class, choice }, &choice->needs);
 	if (r >= 0)
 		r = add_implied(choice, program);
 	if (r >= 0)
@@ -101,6 +125,8 @@ static int select_modules(struct module_choice *choice, const struct image_reque
 		r = add_each(choice, trained, true, "the training run used it");
 	if (r >= 0 && request->locales)
 		r = add_named(choice, "jdk.localedata", false, "--include-locales needs it");
+	if (r >= 0 && !request->no_services && choice->loads_any_class)
+		r = add_api(choice);
 	if (r >= 0 && !request->no_services)
 		r = add_named(choice, FOR_OPERATORS, true, "an operator may need it");
 	return r < 0 ? r

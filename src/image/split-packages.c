@@ -80,7 +80,7 @@ static int write_front(const struct image_dump *dump, const char *directory, con
 	url_encode(directory, &class_path);
 	buffer_append(&class_path, span_of("/ "));
 	if (dump->command.kind == MAIN_JAR)
-		url_encode(dump->program->main, &class_path);
+		url_encode(path_name(dump->program->main), &class_path);
 	manifest_with_attribute(buffer_span(&old), CLASS_PATH_ATTRIBUTE, buffer_span(&class_path),
 				&manifest);
 	jmod_add_stored(&writer, MANIFEST_NAME, buffer_span(&manifest));
@@ -93,6 +93,7 @@ static int write_front(const struct image_dump *dump, const char *directory, con
 int split_packages_hide(const struct image_dump *dump, char **front)
 {
 	const struct closure *closure = &dump->app.closure;
+	const char *first = dump->program->class_path.items[0];
 	_cleanup_free_ char *directory = path_join(dump->dir.directory.path, "hidden");
 	_cleanup_strings_ struct strings packages = { 0 };
 	int r = directory ? audit_packages(&dump->dir, &packages) : -ENOMEM;
@@ -104,6 +105,8 @@ int split_packages_hide(const struct image_dump *dump, char **front)
 			r = copy_classes(dump, closure->jars.items[i].real, &packages, directory);
 	if (r < 0)
 		return r;
-	*front = path_join(dump->top, FRONT_JAR);
+	/* A program may find its home from the class path. */
+	*front =
+		text_format("%s/%.*s" FRONT_JAR, dump->top, (int)(path_name(first) - first), first);
 	return *front ? write_front(dump, directory, *front) : -ENOMEM;
 }

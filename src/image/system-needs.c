@@ -1,6 +1,7 @@
 #include "image/system-needs.h"
 
 #include <glob.h>
+#include <strings.h>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -35,6 +36,7 @@ struct package_use {
 
 struct class_scan {
 	struct system_needs *needs;
+	struct span package;
 	struct package_use own;
 	bool opens_libraries;
 };
@@ -111,10 +113,36 @@ static int read_member(void *data, const struct member_ref *member)
 	return 0;
 }
 
+/* A distribution has a program find its settings and its data there. */
+static bool is_own_path(struct span package, struct span text)
+{
+	static const char *const parents[] = { "/etc/", "/opt/", "/usr/lib/", "/usr/share/",
+					       "/var/lib/" };
+	struct span name = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(parents); i++) {
+		struct span rest = span_slice(text, MIN(strlen(parents[i]), text.size), text.size);
+
+		if (span_starts_with(text, parents[i]))
+			name = span_split(&rest, '/');
+	}
+	while (name.size > 0 && package.size > 0) {
+		struct span part = span_split(&package, '/');
+
+		if (part.size == name.size &&
+		    strncasecmp((const char *)part.data, (const char *)name.data, name.size) == 0)
+			return true;
+	}
+	return false;
+}
+
 static int read_text(void *data, struct span text)
 {
 	struct class_scan *scan = data;
 
+	if (span_starts_with(text, "/") && is_own_path(scan->package, text) &&
+	    strings_take(&scan->needs->own_paths, span_dup(text)) < 0)
+		return -ENOMEM;
 	/* A path is a command wherever it stands. */
 	*(span_starts_with(text, "/") ? &scan->needs->utilities : &scan->own.utilities) |=
 		utilities_of_command(text);
@@ -124,10 +152,9 @@ static int read_text(void *data, struct span text)
 		       : 0;
 }
 
-int system_needs_read(void *data, const struct class_data *class, struct span name)
+int system_needs_read(struct system_needs *needs, const struct class_data *class, struct span name)
 {
-	struct system_needs *needs = data;
-	struct class_scan scan = { .needs = needs };
+	struct class_scan scan = { needs, .package = class_package(name) };
 	struct package_use *package;
 	int r = class_data_members(class, read_member, &scan);
 
@@ -135,7 +162,7 @@ int system_needs_read(void *data, const struct class_data *class, struct span na
 		r = class_data_texts(class, read_text, &scan);
 	if (r < 0 || (!scan.own.starts_processes && !scan.own.utilities))
 		return r;
-	package = table_intern(&needs->packages, class_package(name), sizeof(*package));
+	package = table_intern(&needs->packages, scan.package, sizeof(*package));
 	if (!package)
 		return -ENOMEM;
 	package->starts_processes |= scan.own.starts_processes;
@@ -247,4 +274,5 @@ void system_needs_release(struct system_needs *needs)
 {
 	table_destroy(&needs->packages, free);
 	table_destroy(&needs->names, free);
+	strings_release(&needs->own_paths);
 }

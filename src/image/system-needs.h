@@ -11,6 +11,8 @@
 struct system_needs {
 	struct table packages;
 	struct table names; /* that may be those of libraries */
+	struct strings
+		own_paths;  /* that classes name, in directories called after their packages */
 	uint64_t utilities; /* a bit for each */
 	bool starts_processes;
 };
@@ -21,8 +23,7 @@ struct system_needs {
 bool system_has_utility(const char *path);
 bool system_has_library(const char *path);
 
-/* NEEDS is a struct system_needs. */
-int system_needs_read(void *needs, const struct class_data *class, struct span name);
+int system_needs_read(struct system_needs *needs, const struct class_data *class, struct span name);
 /*
  * Adds to PATHS, sorted, the files of this machine that the classes and the scripts of PROGRAM
  * name, and those that a run has USED. None is excluded.

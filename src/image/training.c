@@ -88,6 +88,19 @@ static int run_words(const struct training_request *request, struct process java
 	return r < 0 ? r : judge_status(request, r, cause);
 }
 
+/* An OCI image has these, so a java that the program starts is its own. */
+static int name_jdk(const char *home, struct strings *environment)
+{
+	const char *others = getenv("PATH");
+	_cleanup_free_ char *path =
+		text_format("PATH=%s/bin:%s", home, others ? others : "/usr/bin:/bin");
+	_cleanup_free_ char *variable = text_format("JAVA_HOME=%s", home);
+
+	return !path || !variable || environment_set(environment, path) < 0
+		       ? -ENOMEM
+		       : environment_set(environment, variable);
+}
+
 static int run_traced(const struct image_request *request, const struct program *program,
 		      const struct training_run *run, const char *user_home, char *const *argv,
 		      struct cause *cause)
@@ -97,6 +110,8 @@ static int run_traced(const struct image_request *request, const struct program 
 	int r = trace_open(ctx, &trace);
 	int outcome;
 
+	if (r >= 0 && request->oci)
+		r = name_jdk(run->jdk->home, &trace.environment);
 	if (r >= 0 && user_home)
 		r = user_home_make(&program->files, run->top, user_home, &trace.environment);
 	if (r < 0)

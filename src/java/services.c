@@ -1,6 +1,7 @@
 #include "java/services.h"
 
 #include "base/text.h"
+#include "java/class-uses.h"
 #include "java/module-resolver.h"
 
 /* The classes through which a program finds a tool, and the service that each looks for. */
@@ -32,7 +33,7 @@ static const struct {
 #define SCRIPT_ENGINES "javax/script/ScriptEngineFactory"
 /* These have no script engine, or have it in a jar of its own. */
 #define INTERPRETERS \
-	"clojure/lang/Compiler groovy/lang/GroovyShell org/mozilla/javascript/NativeJavaPackage"
+	"bsh/Interpreter clojure/lang/Compiler groovy/lang/GroovyShell org/mozilla/javascript/NativeJavaPackage"
 
 static bool has_clause(const struct java_module *module, enum clause_kind kind, struct span name)
 {
@@ -59,7 +60,7 @@ bool services_has_tool(const struct java_module *module, struct span class)
 	return false;
 }
 
-static bool is_tool(const struct java_module *module)
+bool services_is_tool(const struct java_module *module)
 {
 	FOR_EACH_CLAUSE (provides, &module->info, CLAUSE_PROVIDES)
 		if (services_lead_to_tools(provides->name))
@@ -73,6 +74,36 @@ bool services_is_interpreter(const struct class_body *class)
 	       text_any_of(INTERPRETERS, span_is, class->name);
 }
 
+static bool loads_by_name(const struct member_ref *member)
+{
+	return (span_is(member->owner, "java/lang/Class") && span_is(member->name, "forName")) ||
+	       (span_is(member->owner, "java/io/ObjectInputStream") &&
+		span_is(member->name, "<init>")) ||
+	       (text_any_of("findClass findSystemClass loadClass", span_is, member->name) &&
+		span_ends_with(member->descriptor, ")Ljava/lang/Class;"));
+}
+
+static int stop_at_loading(void *data, const struct member_ref *member)
+{
+	(void)data;
+	return loads_by_name(member) ? -EEXIST : 0;
+}
+
+int services_loads_any_class(const struct class_data *class, const struct class_body *body)
+{
+	struct class_uses uses = { 0 };
+	struct cause cause;
+	int r;
+
+	if (class_data_members(class, stop_at_loading, NULL) == 0)
+		return 0;
+	r = class_uses_read(&uses, &class->file, body, &cause);
+	for (size_t i = 0; r == 0 && i < uses.count; i++)
+		r = loads_by_name(&uses.items[i].member) && uses.items[i].constant.size == 0;
+	free(uses.items);
+	return r == -ENOMEM ? r : r != 0;
+}
+
 static bool changes(const struct java_module *module, const struct java_module *user,
 		    struct span *service)
 {
@@ -84,7 +115,7 @@ static bool changes(const struct java_module *module, const struct java_module *
 	FOR_EACH_CLAUSE (provides, &module->info, CLAUSE_PROVIDES) {
 		*service = provides->name;
 		if (has_clause(user, CLAUSE_USES, *service) && !span_is(*service, CONTENT_HANDLERS))
-			return !is_tool(module) &&
+			return !services_is_tool(module) &&
 			       !(module->info.resolution & RESOLUTION_INCUBATING);
 	}
 	return false;

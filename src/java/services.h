@@ -6,6 +6,7 @@
 #pragma once
 
 #include "format/class-body.h"
+#include "java/class-data.h"
 #include "java/module-set.h"
 
 #define JRT_SCHEME "jrt:"
@@ -24,6 +25,9 @@ int services_bind(const struct module_set *observable, struct module_set *includ
 bool services_lead_to_tools(struct span class);
 /* Whether MODULE has a tool that such a CLASS would find. */
 bool services_has_tool(const struct java_module *module, struct span class);
+bool services_is_tool(const struct java_module *module);
+/* Gives 1 if CLASS loads another whose name is no constant, and so may come from its input. */
+int services_loads_any_class(const struct class_data *class, const struct class_body *body);
 /* Whether CLASS belongs to a language whose scripts can name any class of the JDK. */
 bool services_is_interpreter(const struct class_body *class);
 /* Whether TEXT may be the name of a class of some JDK, or the URL of its classes. */

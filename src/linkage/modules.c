@@ -163,7 +163,7 @@ static int add_class(struct module_search *search, struct parsed_class *class)
 	search->opens_file_systems = false;
 	r = class_data_refs(&class->data, NAME_GENERIC, add_named, search, &cause);
 	if (r >= 0 && search->reader)
-		r = search->reader->read(search->reader->data, &class->data, search->class);
+		r = search->reader->read(search->reader->data, &class->data, &class->body);
 	if (r < 0 || !search->services)
 		return r;
 	r = class_data_texts(&class->data, add_text, search);

@@ -23,7 +23,7 @@ struct module_needs {
 
 /* Learns more from each class that is read. */
 struct class_reader {
-	int (*read)(void *data, const struct class_data *class, struct span name);
+	int (*read)(void *data, const struct class_data *class, const struct class_body *body);
 	void *data;
 };
 

@@ -84,8 +84,10 @@ static int add_class_path(struct program *program, const struct java_command *co
 			program->files.ctx, -EINVAL,
 			"the java command has no class path; write -cp . if that is meant");
 	for (char *rest = *text ? text : NULL; r >= 0 && rest;) {
-		const char *entry = strsep(&rest, ":");
+		_cleanup_free_ char *entry = path_trim(strsep(&rest, ":"));
 
+		if (!entry)
+			return -ENOMEM;
 		if (!*entry)
 			log_warning(
 				program->files.ctx,

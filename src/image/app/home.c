@@ -30,7 +30,8 @@ int home_find(struct home *home, const char *paths)
 {
 	for (struct span rest = span_of(paths); !home->jar && rest.size > 0;) {
 		_cleanup_free_ char *path = span_dup(span_split(&rest, ':'));
-		_cleanup_free_ char *real = path ? realpath(path, NULL) : NULL;
+		_cleanup_free_ char *trimmed = path ? path_trim(path) : NULL;
+		_cleanup_free_ char *real = trimmed ? realpath(trimmed, NULL) : NULL;
 
 		if (!real && errno == ENOMEM)
 			return -ENOMEM;

@@ -110,6 +110,7 @@ int siblings_check(const struct program *program, const struct jdk *jdk)
 	const struct app_files *files = &program->files;
 	_cleanup_strings_ struct strings paths = { 0 };
 	_cleanup_free_ char *left = NULL;
+	const char *whole = files->home.is_distribution ? files->home.path : "";
 	bool loads = false;
 	int r;
 
@@ -121,7 +122,7 @@ int siblings_check(const struct program *program, const struct jdk *jdk)
 		if (nested_is_archive(span_of(files->additions.items[i].real)) ||
 		    holds_jars(files->additions.items[i].real))
 			return 0;
-	r = find_left(files, files->home.anchor, 0, &(size_t){ 0 }, &left);
+	r = find_left(files, files->home.path, 0, &(size_t){ 0 }, &left);
 	if (r >= 0 && left)
 		r = is_launcher(program, jdk, &loads);
 	if (r >= 0 && loads)
@@ -130,8 +131,8 @@ int siblings_check(const struct program *program, const struct jdk *jdk)
 		return r;
 	return log_error(
 		files->ctx, -ENOENT,
-		"%s only starts a class loader, which may want %s; bring what it loads with --add, or pass --exclude %s if it loads nothing from there",
-		path_name(paths.items[0]), left, files->home.anchor);
+		"%s only starts a class loader, which may want %s; bring what it loads with --add%s%s, or pass --exclude %s if it loads nothing from there",
+		path_name(paths.items[0]), left, *whole ? " " : "", whole, files->home.path);
 }
 
 int siblings_check_home(const struct app_files *files)

@@ -8,6 +8,11 @@
 #include "image/app/secrets.h"
 
 #define ARGUMENT_SEPARATORS ",:=@"
+#define OF_EVERY_SYSTEM                                                                           \
+	"/dev/* /proc/* /run/* /sys/* /var/cache/* /etc/*release /etc/*_version /etc/fonts/* "    \
+	"/etc/group /etc/host* /etc/ld.so.* /etc/localtime /etc/machine-id /etc/mime.types "      \
+	"/etc/mtab /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /etc/selinux/* /etc/timezone " \
+	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/*"
 
 enum {
 	MAX_REPORTED = 50
@@ -66,6 +71,11 @@ static int report(struct lacks *lacks, const char *path, const char *use, const 
 	else
 		log_message(ctx, LEVEL_ERROR, "%s: %s; pass --add %s=%s", path, use, source, place);
 	return 0;
+}
+
+bool lacks_is_of_every_system(const char *path)
+{
+	return text_any_of(OF_EVERY_SYSTEM, text_matches, span_of(path));
 }
 
 const char *lacks_way_to(const struct lacks *lacks, const char *path)
@@ -232,18 +242,36 @@ int lacks_note(struct lacks *lacks, const char *path, const char *place)
 		       : report(lacks, path, PROGRAM_USES, path, place);
 }
 
-int lacks_write(struct lacks *lacks, const char *directory)
+/* Counts the lack of the absolute PATH, unless the user has seen to it. */
+static int count_absolute(struct lacks *lacks, const char *path)
 {
 	const struct app_files *files = &lacks->program->files;
-	_cleanup_free_ char *real = realpath(directory, NULL);
-	int r = !real || is_excluded(files, directory, real) ||
-				app_files_is_linked(files, directory)
-			? 0
-			: count(lacks, directory);
+	_cleanup_free_ char *real = realpath(path, NULL);
+
+	if (!real || is_excluded(files, path, real) || app_files_is_linked(files, path))
+		return !real && errno == ENOMEM ? -ENOMEM : 0;
+	return lacks->system ? strings_add(lacks->system, path) : count(lacks, path);
+}
+
+int lacks_start_java(struct lacks *lacks, const char *path)
+{
+	int r = count_absolute(lacks, path);
 
 	if (r > 0)
 		log_message(
-			files->ctx, LEVEL_ERROR,
+			lacks->program->files.ctx, LEVEL_ERROR,
+			"%s: the program runs it; have it take java from PATH or JAVA_HOME, which lead to the image's own",
+			path);
+	return MIN(r, 0);
+}
+
+int lacks_write(struct lacks *lacks, const char *directory)
+{
+	int r = count_absolute(lacks, directory);
+
+	if (r > 0)
+		log_message(
+			lacks->program->files.ctx, LEVEL_ERROR,
 			"%s: the program writes there; pass --exclude %s if the container will have a volume there, or else --add %s=%s",
 			directory, directory, directory, directory);
 	return MIN(r, 0);
@@ -270,12 +298,17 @@ int lacks_make_directory(const struct lacks *lacks, const char *way)
 
 int lacks_conclude(const struct lacks *lacks)
 {
-	return lacks->reported.count == 0
-		       ? 0
-		       : log_error(
-				 lacks->program->files.ctx, -ENOENT,
-				 "the image would lack files that the program uses, in %zu place%s; bring each along, or name it with --exclude if the program can do without it or will be given it",
-				 lacks->reported.count, lacks->reported.count == 1 ? "" : "s");
+	const struct app_files *files = &lacks->program->files;
+
+	if (lacks->reported.count == 0)
+		return 0;
+	if (files->home.is_distribution && !app_files_place(files, files->home.path))
+		log_message(files->ctx, LEVEL_ERROR,
+			    "--add %s would bring the program's whole home", files->home.path);
+	return log_error(
+		files->ctx, -ENOENT,
+		"the image would lack files that the program uses, in %zu place%s; bring each along, or name it with --exclude if the program can do without it or will be given it",
+		lacks->reported.count, lacks->reported.count == 1 ? "" : "s");
 }
 
 void lacks_release(struct lacks *lacks)

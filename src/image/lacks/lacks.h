@@ -38,6 +38,8 @@ int lacks_list(struct lacks *lacks, struct route route);
 int lacks_follow_absolute(struct lacks *lacks, const char *path, const char *use);
 /* An OCI image lacks the file at PATH, which it would have at the absolute PLACE. */
 int lacks_note(struct lacks *lacks, const char *path, const char *place);
+/* The program starts the java at that absolute PATH, which is not its own. */
+int lacks_start_java(struct lacks *lacks, const char *path);
 /* The program of an OCI image writes into the DIRECTORY of that absolute path. */
 int lacks_write(struct lacks *lacks, const char *directory);
 /* Gives the image an empty directory where the WAY from the working directory leads to one. */
@@ -45,6 +47,8 @@ int lacks_make_directory(const struct lacks *lacks, const char *way);
 int lacks_conclude(const struct lacks *lacks);
 void lacks_release(struct lacks *lacks);
 
+/* Whether the report has that absolute PATH, a container is given it, or a JDK can do without. */
+bool lacks_is_of_every_system(const char *path);
 /* The way to PATH from the working directory, or NULL. From the root, every path is absolute. */
 const char *lacks_way_to(const struct lacks *lacks, const char *path);
 /* Adds to PATHS each of WORDS, and each of their ends and parts that may be a path. */

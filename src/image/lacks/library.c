@@ -197,6 +197,18 @@ int traced_dlclose(void *library)
 	return real.call(library);
 }
 
+/* dlsym() may give an old version of it, which takes no null buffer. */
+char *traced_realpath(const char *path, char *buffer) __asm__("realpath");
+char *traced_realpath(const char *path, char *buffer)
+{
+	REAL(realpath);
+	char own[PATH_MAX];
+	char *result = real.call(path, buffer ? buffer : own);
+
+	note(path, false, result ? TRACE_RESOLVED : TRACE_NOTHING);
+	return !result || buffer ? result : strdup(own);
+}
+
 OPEN_HERE(open)
 OPEN_HERE(open64)
 OPEN_FORTIFIED(__open_2)
@@ -211,6 +223,8 @@ STAT(lstat)
 STAT(lstat64)
 XSTAT(__xstat64)
 XSTAT(__lxstat64)
+TRACED(char *, __realpath_chk, (const char *path, char *buffer, size_t size), (path, buffer, size),
+       false, result ? TRACE_RESOLVED : TRACE_NOTHING)
 TRACED(int, mkdir, (const char *path, mode_t mode), (path, mode), result < 0, TRACE_MADE)
 TRACED(int, rename, (const char *old, const char *path), (old, path), result < 0, TRACE_WRITTEN)
 TRACED(int, access, (const char *path, int mode), (path, mode), result < 0, TRACE_NOTHING)

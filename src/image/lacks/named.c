@@ -129,3 +129,15 @@ int named_files_check(const struct image_request *request, const struct program 
 		r = make_parent(&lacks, paths.items[i]);
 	return r < 0 ? r : lacks_conclude(&lacks);
 }
+
+int named_paths_check(const struct image_request *request, const struct program *program,
+		      const struct strings *paths, struct strings *system)
+{
+	_cleanup_lacks_ struct lacks lacks = { program, .system = request->oci ? NULL : system };
+	int r = 0;
+
+	for (size_t i = 0; r >= 0 && i < paths->count; i++)
+		if (!lacks_is_of_every_system(paths->items[i]))
+			r = lacks_follow_absolute(&lacks, paths->items[i], "a class names it");
+	return r < 0 ? r : lacks_conclude(&lacks);
+}

@@ -1,4 +1,4 @@
-/* The files that an image's arguments, options and text files name. */
+/* The files that an image's arguments, options, text files and classes name. */
 #pragma once
 
 #include "image/app/program.h"
@@ -9,3 +9,6 @@
  */
 int named_files_check(const struct image_request *request, const struct program *program,
 		      struct strings *system);
+/* The same for the absolute PATHS that its classes name. */
+int named_paths_check(const struct image_request *request, const struct program *program,
+		      const struct strings *paths, struct strings *system);

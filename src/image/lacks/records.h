@@ -12,10 +12,11 @@
 
 enum trace_mark {
 	TRACE_NOTHING,
-	TRACE_READ = 'r',    /* what a file or a directory holds was opened for reading */
-	TRACE_WRITTEN = 'w', /* a file was opened for writing, or was given this name */
-	TRACE_MADE = 'd',    /* a directory was made */
-	TRACE_STARTED = 'x', /* a program was started */
-	TRACE_LOADED = 'l',  /* a shared library was loaded after the start */
-	TRACE_MISSING = 'm', /* it was looked for, and is not there */
+	TRACE_READ = 'r',     /* what a file or a directory holds was opened for reading */
+	TRACE_WRITTEN = 'w',  /* a file was opened for writing, or was given this name */
+	TRACE_MADE = 'd',     /* a directory was made */
+	TRACE_STARTED = 'x',  /* a program was started */
+	TRACE_LOADED = 'l',   /* a shared library was loaded after the start */
+	TRACE_RESOLVED = 'p', /* its links were resolved */
+	TRACE_MISSING = 'm',  /* it was looked for, and is not there */
 };

@@ -11,12 +11,6 @@
 
 /* A program makes these again where it misses them. */
 #define CACHES "*/.cache/* */.java/* */hsperfdata_*/*"
-/* What the report has, a container is given, or the JDK and its libraries can do without. */
-#define OF_EVERY_SYSTEM                                                                                           \
-	"/dev/* /proc/* /run/* /sys/* /var/cache/* /etc/*release /etc/*_version "                                 \
-	"/etc/fonts/* /etc/group /etc/host* /etc/ld.so.* /etc/localtime /etc/machine-id "                         \
-	"/etc/mime.types /etc/mtab /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /etc/selinux/* /etc/timezone " \
-	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/*"
 /* Every JVM has these mapped, and a program that inspects itself reads them. */
 #define MAPPED                                                                                 \
 	"/usr/lib/debug/* */gconv/* */ld-*.so.* */lib[cmz].so.* */libdl.so.* */libgcc_s.so.* " \
@@ -68,7 +62,8 @@ static bool is_spare(const struct run *run, const char *path, const char *way)
 	return !real || path_within(path, files->scratch) || path_within_any(real, &run->inputs) ||
 	       path_within(real, run->request->jdk->home) ||
 	       text_any_of(CACHES, text_matches, span_of(way ? way - 1 : path)) ||
-	       (!way && text_any_of(OF_EVERY_SYSTEM " " MAPPED, text_matches, span_of(path)));
+	       (!way && (lacks_is_of_every_system(path) ||
+			 text_any_of(MAPPED, text_matches, span_of(path))));
 }
 
 /* Whether the run found the file as it read it. What it has written first is its output. */
@@ -82,10 +77,8 @@ static bool is_older(const struct trace *trace, const char *path)
 		(read > 0 && read < trace_find(trace, TRACE_WRITTEN, span_of(path))));
 }
 
-static int judge_read(struct run *run, const char *path, const char *way, const char *use)
+static int follow(struct run *run, const char *path, const char *way, const char *use)
 {
-	if (!is_older(run->trace, path))
-		return 0;
 	return way ? lacks_follow(&run->lacks, lacks_working_route(&run->lacks, way))
 		   : lacks_follow_absolute(&run->lacks, path, use);
 }
@@ -123,6 +116,9 @@ static int judge_use(struct run *run, enum trace_mark mark, const char *path)
 
 	if (mark == TRACE_READ && path_within(path, run->site.copy) && is_directory(path))
 		return copy_check_path(&run->lacks, run->site.copy, path, true);
+	if (mark == TRACE_STARTED && !way && streq(path_name(path), "java") &&
+	    !path_within(path, run->lacks.program->files.scratch))
+		return lacks_start_java(&run->lacks, path);
 	if (place || (place = path_below(path, run->request->jdk->home)))
 		return judge_jdk(run, path, place);
 	if (is_spare(run, path, way) ||
@@ -131,10 +127,38 @@ static int judge_use(struct run *run, enum trace_mark mark, const char *path)
 	if ((mark == TRACE_STARTED ? system_has_utility(path) : system_has_library(path)) &&
 	    !app_files_objection(path))
 		return strings_add(&run->uses->system, path);
-	if (!is_judged(run, path, way))
+	if (!is_judged(run, path, way) || !is_older(run->trace, path))
 		return 0;
-	return judge_read(run, path, way,
-			  mark == TRACE_STARTED ? "the program runs it" : PROGRAM_USES);
+	return follow(run, path, way, mark == TRACE_STARTED ? "the program runs it" : PROGRAM_USES);
+}
+
+static bool has_read_within(const struct trace *trace, const char *directory)
+{
+	for (size_t i = 0; i < trace->records.count; i++) {
+		const char *record = (const char *)trace->records.items[i].data;
+
+		if (*record == TRACE_READ && path_within(record + 1, directory))
+			return true;
+	}
+	return false;
+}
+
+/* A program that reads where a link leads needs that link too. */
+static int judge_resolved(struct run *run, const char *path)
+{
+	_cleanup_free_ char *real = realpath(path, NULL);
+	const char *way = lacks_way_to(&run->lacks, path);
+
+	if (!real || streq(real, path))
+		return !real && errno == ENOMEM ? -ENOMEM : 0;
+	if (!is_directory(real))
+		return trace_find(run->trace, TRACE_READ, span_of(real)) > 0
+			       ? judge_use(run, TRACE_READ, path)
+			       : 0;
+	return is_symlink(path) && !is_spare(run, path, way) && is_judged(run, path, way) &&
+			       has_read_within(run->trace, real)
+		       ? follow(run, path, way, PROGRAM_USES)
+		       : 0;
 }
 
 /* What the run has made anew is a cache. */
@@ -158,6 +182,8 @@ static int judge(struct run *run, enum trace_mark mark, const char *path)
 {
 	if (mark == TRACE_MISSING)
 		return judge_missing(run, path);
+	if (mark == TRACE_RESOLVED)
+		return judge_resolved(run, path);
 	return mark == TRACE_WRITTEN || mark == TRACE_MADE ? 0 : judge_use(run, mark, path);
 }
 

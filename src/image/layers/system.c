@@ -148,6 +148,10 @@ int system_add_link(const struct context *ctx, struct layer *layer, const char *
 		/* What the user has named takes the place of this machine's file. */
 		if (known && known->path && !name[end] && !is_directory(known->path))
 			return layer_make_link(layer, known, target);
+		/* Two ways may lead to one file. */
+		if (known && S_ISLNK(known->mode) && known->text && streq(known->text, target) &&
+		    !name[end])
+			return 0;
 		/* Such a link is this machine's own, as /bin often is. */
 		if (known && known->path && name[end] && is_directory(known->path)) {
 			_cleanup_free_ char *real = realpath(known->path, NULL);

@@ -53,10 +53,10 @@ public class Show {
 
 				if (!Files.exists(file))
 					Files.write(file, Files.readAllBytes(Path.of(System.getenv("CACHED"))));
-			} else if (word.startsWith("plugin:")) {
-				var loader = new java.net.URLClassLoader(new URL[] { Path.of(rest).toUri().toURL() });
+			} else if (word.startsWith("resolve:")) {
+				String[] parts = Files.readString(Path.of(rest)).replace("\n", "").split(":", 2);
 
-				System.out.println(loader.loadClass("lib.C").getConstructor().newInstance());
+				System.out.println(Files.readString(Path.of(new java.io.File(parts[0]).getCanonicalPath(), parts[1])).trim());
 			} else if (word.startsWith("zone:")) {
 				System.out.println(java.time.ZoneId.systemDefault());
 			} else if (word.startsWith("tool:")) {
