@@ -58,7 +58,6 @@ tool_with() {
 		[[ ! -e $jdk/../libjpeg.so.8 ]] || break
 	done
 	[[ -n $jdk ]] || missing "a JDK of conda"
-	expect 0 jvmdb image --jdk "$jdk" --train "${options[@]}" -o image -- -cp app.jar App
-	assert_lacks "$output" $'\t-\n'
-	assert_equal "$(image/bin/app)" "$("$jdk/bin/java" -cp app.jar App)"
+	run_oci --jdk "$jdk" --train -- -cp app.jar App
+	assert_equal "$output" "$("$jdk/bin/java" -cp app.jar App)"
 }

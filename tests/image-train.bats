@@ -103,3 +103,14 @@ check_modules() {
 	expect 0 jvmdb image --no-services --no-archive --train-time 60 --train-with 'touch ran' -o image -- -cp stuck.jar Stuck
 	[[ -e ran ]]
 }
+
+# bats test_tags=slow
+@test "the recording of an AOT cache has its class path where the image has it, if it has one" {
+	need_release 25
+	expect 0 jvmdb image --jdk "$jdk" --train --no-services --name tool -o tool -- -m jdk.jartool/sun.tools.jar.Main --version
+	assert_contains "$(<tool/lib/launcher.cfg)" 'archive 25 aot'
+	jar_of q/bin/app.jar 'Show A=1' 'Main-Class: app.Show' 'Class-Path: b.jar' && jar_of q/bin/b.jar B=1 'Implementation-Version: 2'
+	expect 0 jvmdb image --jdk "$jdk" --train --no-services -o image -- -jar q/bin/app.jar property:java.class.path
+	assert_contains "$stderr" /app/bin/jvmdb-front.jar
+	assert_equal "$(ls image/app/bin)" $'app.jar\nb.jar'
+}

@@ -93,7 +93,7 @@ static int write_front(const struct image_dump *dump, const char *directory, con
 int split_packages_hide(const struct image_dump *dump, char **front)
 {
 	const struct closure *closure = &dump->app.closure;
-	const char *first = dump->program->class_path.items[0];
+	const char *first;
 	_cleanup_free_ char *directory = path_join(dump->dir.directory.path, "hidden");
 	_cleanup_strings_ struct strings packages = { 0 };
 	int r = directory ? audit_packages(&dump->dir, &packages) : -ENOMEM;
@@ -105,6 +105,7 @@ int split_packages_hide(const struct image_dump *dump, char **front)
 			r = copy_classes(dump, closure->jars.items[i].real, &packages, directory);
 	if (r < 0)
 		return r;
+	first = dump->program->class_path.items[0];
 	/* A program may find its home from the class path. */
 	*front =
 		text_format("%s/%.*s" FRONT_JAR, dump->top, (int)(path_name(first) - first), first);
