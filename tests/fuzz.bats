@@ -265,11 +265,12 @@ dump() {
 	fuzz config 10000
 }
 
-# A jar with some of everything that a skeleton holds.
+# A jar with some of everything that a skeleton holds. Its broken provider is of a service of its own,
+# or every run would search the whole JDK for a caller.
 varied_jar() {
 	java_jar a.jar 'A=class A extends B implements Runnable { native void n() throws Exception; class I {} String s = "javax.a.B";
 		public void run() { try { new B().f(this::run); } catch (NoClassDefFoundError e) {} } }' 'B=class B { void f(Runnable r) {} }'
-	add_entries a.jar 'META-INF/MANIFEST.MF=Main-Class: A\nClass-Path: b.jar\n' META-INF/services/java.lang.Runnable=A
+	add_entries a.jar 'META-INF/MANIFEST.MF=Main-Class: A\nClass-Path: b.jar\n' META-INF/services/B=A
 	cp a.jar in.jar
 	zip -q0 a.jar in.jar
 }

@@ -22,6 +22,7 @@
 #include "java/class-uses.h"
 #include "java/file-url.h"
 #include "java/nested.h"
+#include "java/services.h"
 #include "java/signatures.h"
 #include "java/start-script.h"
 #include "linkage/depends.h"
@@ -144,6 +145,12 @@ static void fuzz_class(struct span input)
 	free(uses.items);
 }
 
+static int read_class(void *data, const struct class_data *class, const struct class_body *body)
+{
+	(void)data;
+	return services_loads_any_class(class, body) < 0 ? -ENOMEM : 0;
+}
+
 /* ./classes has the seeds' classes, and A.class there is a link to the input. ./jdk is a JDK. */
 static void fuzz_linkage(struct span input)
 {
@@ -161,7 +168,8 @@ static void fuzz_linkage(struct span input)
 		abort();
 	input_file(input);
 	if (depends_find(&libraries, &jars, &dependencies) < 0 ||
-	    modules_find(&(struct loader){ .libraries = &libraries }, &jars, true, &needs) < 0 ||
+	    modules_find(&(struct loader){ .libraries = &libraries }, &jars, true,
+			 &(struct class_reader){ read_class, NULL }, &needs) < 0 ||
 	    linkcheck(&libraries,
 		      &(struct linkcheck_request){ &jars, &(struct class_search){ 0 },
 						   &(struct module_options){ 0 },
