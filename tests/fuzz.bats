@@ -265,12 +265,13 @@ dump() {
 	fuzz config 10000
 }
 
-# A jar with some of everything that a skeleton holds. Its broken provider is of a service of its own,
-# or every run would search the whole JDK for a caller.
+# A jar with some of everything that a skeleton holds. Its broken providers lead to a search for callers,
+# in the jar and in a small module of the JDK. A service of java.base would take a second at each run.
 varied_jar() {
 	java_jar a.jar 'A=class A extends B implements Runnable { native void n() throws Exception; class I {} String s = "javax.a.B";
 		public void run() { try { new B().f(this::run); } catch (NoClassDefFoundError e) {} } }' 'B=class B { void f(Runnable r) {} }'
-	add_entries a.jar 'META-INF/MANIFEST.MF=Main-Class: A\nClass-Path: b.jar\n' META-INF/services/B=A
+	add_entries a.jar 'META-INF/MANIFEST.MF=Main-Class: A\nClass-Path: b.jar\n' META-INF/services/B=A \
+		META-INF/services/javax.script.ScriptEngineFactory=A
 	cp a.jar in.jar
 	zip -q0 a.jar in.jar
 }
