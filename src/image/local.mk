@@ -57,11 +57,16 @@ jvmdb-launcher: $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES) libcore.a
 	$(AM_V_CCLD)$(LINK_BARE) -DXXH_INLINE_ALL -ffunction-sections -fdata-sections \
 		-Wl,--gc-sections -o $@ $$(for file in $(LAUNCHER_CODE); do echo '$(srcdir)'/$$file; done)
 
-TRACE_FILES = src/image/lacks/library.c src/image/lacks/records.h
+pkglibexec_PROGRAMS += jvmdb-watch
+jvmdb_watch_SOURCES = src/image/lacks/watcher.c src/image/lacks/records.c
+
+TRACE_CODE = src/image/lacks/attach.c src/image/lacks/library.c src/image/lacks/records.c
+TRACE_FILES = $(TRACE_CODE) src/image/lacks/attach.h src/image/lacks/records.h
 tracedir = $(pkglibexecdir)
 trace_DATA = libjvmdb-trace.so
 libjvmdb-trace.so: $(TRACE_FILES) config.h
-	$(AM_V_CCLD)$(LINK_LOADED) -Wl,-soname,$@ -o $@ $(srcdir)/src/image/lacks/library.c
+	$(AM_V_CCLD)$(LINK_LOADED) -Wl,-soname,$@ -o $@ \
+		$$(for file in $(TRACE_CODE); do echo '$(srcdir)'/$$file; done)
 
 CLEANFILES += jvmdb-launcher libjvmdb-trace.so
 EXTRA_DIST += $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES) $(TRACE_FILES)

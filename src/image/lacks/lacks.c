@@ -12,7 +12,8 @@
 	"/dev/* /proc/* /run/* /sys/* /var/cache/* /etc/*release /etc/*_version /etc/fonts/* "    \
 	"/etc/group /etc/host* /etc/ld.so.* /etc/localtime /etc/machine-id /etc/mime.types "      \
 	"/etc/mtab /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /etc/selinux/* /etc/timezone " \
-	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/*"
+	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/* "          \
+	"/etc/gai.conf /etc/locale.alias /usr/share/locale/*"
 
 enum {
 	MAX_REPORTED = 50

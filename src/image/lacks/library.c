@@ -1,20 +1,22 @@
 /*
  * Preloaded into a training run, this stands in for the functions by which a program finds and
- * opens files. They are named by labels, since the headers rename some and lack others.
+ * opens files. They are named by labels, since the headers rename some and lack others. A program
+ * that the run starts may use no such functions, so it also gets a watcher of its system calls.
  */
+#include "image/lacks/attach.h"
 #include "image/lacks/records.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* musl has these as macros. */
@@ -24,27 +26,10 @@
 #undef stat64
 
 static const char *trace;
+static const char *watcher;
 static pid_t first_process;
 static size_t first_objects;           /* those that were there at the start */
 static unsigned long long loads_noted; /* guarded by the lock of dl_iterate_phdr() */
-
-/* It holds no descriptor, which the program might close or count. */
-static void append(char mark, const char *path)
-{
-	char record[TRACE_MAX_RECORD] = { mark };
-	char *end = record + 1;
-	int fd;
-
-	if (strlen(path) >= PATH_MAX || (*path != '/' && !getcwd(end, PATH_MAX)))
-		return;
-	end += strlen(end);
-	if (end > record + 2)
-		*end++ = '/';
-	end = mempcpy(end, path, strlen(path) + 1);
-	fd = (int)syscall(SYS_openat, AT_FDCWD, trace, O_WRONLY | O_APPEND | O_CLOEXEC);
-	if (fd >= 0 && (write(fd, record, (size_t)(end - record)) < 0 || close(fd) < 0))
-		abort();
-}
 
 static int count_object(struct dl_phdr_info *object, size_t size, void *count)
 {
@@ -60,7 +45,7 @@ static int note_object(struct dl_phdr_info *object, size_t size, void *count)
 		return 1;
 	loads_noted = object->dlpi_adds;
 	if (*(size_t *)count >= first_objects)
-		append(TRACE_LOADED, object->dlpi_name);
+		trace_append(trace, TRACE_LOADED, object->dlpi_name);
 	return count_object(object, size, count);
 }
 
@@ -78,23 +63,29 @@ static void note(const char *path, bool has_failed, enum trace_mark mark)
 {
 	int error = errno;
 
-	if (has_failed)
-		mark = error == ENOENT ? TRACE_MISSING : TRACE_NOTHING;
-	if (trace && mark != TRACE_NOTHING && path && *path)
-		append((char)mark, path);
+	if (trace && path)
+		trace_append(trace, trace_outcome(mark, has_failed ? error : 0), path);
 	note_libraries();
 	errno = error;
 }
 
-/*
- * Programs ask these what machine or checkout they are in, and expect that to fail. To fetch
- * anything, git starts another program.
- */
-static bool is_probe(const char *path)
+static void watch_child(void)
+{
+	if (trace)
+		watcher_attach(watcher, trace);
+}
+
+/* Gives false if this thread is about to start PATH unseen. The JDK's own steps need no watcher. */
+static bool watch(const char *path)
 {
 	const char *name = basename(path);
 
-	return !strcmp(name, "git") || !strcmp(name, "ldconfig") || !strcmp(name, "ldd");
+	if (!trace || !strcmp(name, "jspawnhelper") ||
+	    (getpid() == first_process && !strcmp(name, program_invocation_short_name)) ||
+	    watcher_attach(watcher, trace) || trace_is_probe(path))
+		return true;
+	note(path, false, TRACE_UNWATCHED);
+	return false;
 }
 
 /* A program that the run starts is traced too. */
@@ -105,7 +96,9 @@ __attribute__((constructor)) static void start(void)
 
 	first_process = getpid();
 	dl_iterate_phdr(count_object, &first_objects);
-	trace = program && is_probe(program) ? NULL : getenv(TRACE_VARIABLE);
+	trace = program && trace_is_probe(program) ? NULL : getenv(TRACE_VARIABLE);
+	watcher = getenv(WATCHER_VARIABLE);
+	pthread_atfork(NULL, NULL, watch_child);
 	note(program, false, TRACE_STARTED);
 	/* That was the script, if this is its interpreter. */
 	if (*program_invocation_name == '/')
@@ -124,15 +117,14 @@ static mode_t take_mode(int flags, va_list *rest)
 	return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(*rest, mode_t) : 0;
 }
 
-/* A database is opened for writing even if it is only read. A lock is empty. */
 static void note_open(const char *path, int flags, int fd)
 {
 	struct stat status;
 
 	if (fd >= 0 && (flags & O_ACCMODE) == O_RDWR && fstat(fd, &status) == 0 &&
-	    status.st_size > 0)
+	    trace_is_database(&status))
 		note(path, false, TRACE_READ);
-	note(path, fd < 0, (flags & O_ACCMODE) == O_RDONLY ? TRACE_READ : TRACE_WRITTEN);
+	note(path, fd < 0, trace_mark_of_open(flags));
 }
 
 /* Declares `real`, whose `call` is the C library's function NAME. */
@@ -177,7 +169,7 @@ static void note_open(const char *path, int flags, int fd)
 	     parent == AT_FDCWD || (fd >= 0 && *path == '/'))
 #define OPEN_FORTIFIED(name)                                                        \
 	TRACED(int, name, (const char *path, int flags), (path, flags), result < 0, \
-	       (flags & O_ACCMODE) == O_RDONLY ? TRACE_READ : TRACE_WRITTEN)
+	       trace_mark_of_open(flags))
 #define FOPEN(name)                                                                       \
 	TRACED(void *, name, (const char *path, const char *mode), (path, mode), !result, \
 	       *mode == 'r' ? TRACE_READ : TRACE_WRITTEN)
@@ -187,6 +179,27 @@ static void note_open(const char *path, int flags, int fd)
 #define XSTAT(name)                                                                               \
 	TRACED(int, name, (int version, const char *path, void *status), (version, path, status), \
 	       result < 0, TRACE_NOTHING)
+
+#define START(name, parameters, arguments)                    \
+	int traced_##name parameters __asm__(#name);          \
+	int traced_##name parameters                          \
+	{                                                     \
+		REAL(name);                                   \
+		bool is_watched = watch(path);                \
+		int result = real.call arguments;             \
+                                                              \
+		if (!is_watched && result != 0)               \
+			note(path, false, TRACE_NOT_STARTED); \
+		return result;                                \
+	}
+#define EXEC(name) START(name, (const char *path, char *const *argv), (path, argv))
+#define EXEC_WITH(name) \
+	START(name, (const char *path, char *const *argv, char *const *envp), (path, argv, envp))
+#define SPAWN(name)                                                                        \
+	START(name,                                                                        \
+	      (pid_t * pid, const char *path, const void *actions, const void *attributes, \
+	       char *const *argv, char *const *envp),                                      \
+	      (pid, path, actions, attributes, argv, envp))
 
 int traced_dlclose(void *library) __asm__("dlclose");
 int traced_dlclose(void *library)
@@ -209,6 +222,12 @@ char *traced_realpath(const char *path, char *buffer)
 	return !result || buffer ? result : strdup(own);
 }
 
+EXEC(execv)
+EXEC(execvp)
+EXEC_WITH(execve)
+EXEC_WITH(execvpe)
+SPAWN(posix_spawn)
+SPAWN(posix_spawnp)
 OPEN_HERE(open)
 OPEN_HERE(open64)
 OPEN_FORTIFIED(__open_2)

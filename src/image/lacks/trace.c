@@ -6,25 +6,32 @@
 #include "base/process.h"
 #include "base/text.h"
 
-static int set_variable(struct trace *trace, const char *name, const char *others,
-			const struct file *file)
+static int set_variable(struct trace *trace, const char *name, const char *others, const char *path)
+{
+	_cleanup_free_ char *assignment =
+		text_format("%s=%s%s%s", name, others ? others : "", others ? " " : "", path);
+
+	return assignment ? environment_set(&trace->environment, assignment) : -ENOMEM;
+}
+
+static int name_file(struct trace *trace, const char *name, const char *others,
+		     const struct file *file)
 {
 	_cleanup_free_ char *path = NULL;
-	_cleanup_free_ char *assignment = NULL;
 	int r = process_descriptor_path(file->fd, &path);
 
-	if (r < 0)
-		return r;
-	assignment = text_format("%s=%s%s%s", name, others ? others : "", others ? " " : "", path);
-	return assignment ? environment_set(&trace->environment, assignment) : -ENOMEM;
+	return r < 0 ? r : set_variable(trace, name, others, path);
 }
 
 /* The library goes by a descriptor, since LD_PRELOAD cannot have a path with a space. */
 int trace_open(const struct context *ctx, struct trace *trace)
 {
 	_cleanup_free_ char *library = NULL;
+	_cleanup_free_ char *watcher = NULL;
 	int r = process_installed_path(JVMDB_LIBEXECDIR, TRACE_LIBRARY, &library);
 
+	if (r >= 0)
+		r = process_installed_path(JVMDB_LIBEXECDIR, WATCHER_PROGRAM, &watcher);
 	if (r >= 0)
 		r = file_open(library, &trace->library);
 	if (r >= 0 && (trace->log.fd = memfd_create("trace", MFD_CLOEXEC)) < 0)
@@ -32,9 +39,11 @@ int trace_open(const struct context *ctx, struct trace *trace)
 	for (char **variable = environ; r >= 0 && *variable; variable++)
 		r = strings_add(&trace->environment, *variable);
 	if (r >= 0)
-		r = set_variable(trace, "LD_PRELOAD", getenv("LD_PRELOAD"), &trace->library);
+		r = name_file(trace, "LD_PRELOAD", getenv("LD_PRELOAD"), &trace->library);
 	if (r >= 0)
-		r = set_variable(trace, TRACE_VARIABLE, NULL, &trace->log);
+		r = name_file(trace, TRACE_VARIABLE, NULL, &trace->log);
+	if (r >= 0)
+		r = set_variable(trace, WATCHER_VARIABLE, NULL, watcher);
 	timespec_get(&trace->start, TIME_UTC);
 	return r < 0 ? log_errno(ctx, r, library ? library : TRACE_LIBRARY) : 0;
 }
