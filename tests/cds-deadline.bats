@@ -72,6 +72,29 @@ with_dead_home() {
 	exec 5<&-
 }
 
+# On a slow disk the writer is the helper of the run's own start. The shell adopts the orphans.
+@test "a recording that has to wait for a writer outlasts its run, and is dumped with no other step" {
+	((EUID == 0)) || missing "root, for a process namespace"
+	launch -Xshare:off -cp "$both" Foo
+	await_helpers
+	expect 0 timeout -s KILL 100 unshare -pf --kill-child --mount-proc bash -c 'flock -o cache/jvmdb/CACHEDIR.TAG "$@"
+		until compgen -G "cache/jvmdb/*.jsa.jvmdb"; do sleep 0.1; done' - jvmdb java -cp "$both" Foo
+	launch -cp "$both" Foo
+	assert_shared Foo Bar
+}
+
+# bats test_tags=slow
+@test "but it does not wait for ever" {
+	launch -Xshare:off -cp "$both" Foo
+	await_helpers
+	exec 5<cache/jvmdb/CACHEDIR.TAG
+	flock 5
+	promptly jvmdb java -cp "$both" Foo 5<&-
+	promptly flock cache/jvmdb true
+	exec 5<&-
+	assert_equal "$(archives)" ""
+}
+
 # bats test_tags=slow
 @test "jars that take too long to read are read in the background, and then get their archive" {
 	truncate -s 1100M huge.jar

@@ -187,7 +187,12 @@ static int serve_report(struct helper *helper)
 		r = cache_open(&cache, CACHE_USER, CACHE_WRITE, limit, &cause);
 	if (r < 0 || !cache_has_room(&cache))
 		return r;
+	/* After reply_at_work() the run may end, and the first process then adopts this one. */
+	job.report.is_first_process = getppid() == 1;
 	cache_enter(&cache);
+	/* On a slow disk, the helper of a short run's own start is still writing. */
+	if (job.report.recorded)
+		reply_at_work();
 	cache_lock_writing(&cache);
 	alarm(REPORT_SECONDS);
 	reply_at_work();

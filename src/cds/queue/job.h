@@ -14,6 +14,7 @@ struct run_report {
 	uint64_t is_long, is_running;
 	uint64_t heap;             /* the most that it may take, in bytes */
 	uint64_t shared, unshared; /* its classes, or zeros if it is not known */
+	bool is_first_process;     /* of a container, which the helper adds */
 };
 
 /* A zeroed one is empty. It must not move once it is open. Each number is as wide as a field's. */

@@ -117,14 +117,14 @@ static int find_classes(struct report *report)
 		       : pending_save_list(report->cache, job, buffer_span(&report->list));
 }
 
-/* Such a first process of a container never collects an orphan, unless it is the run itself. */
+/* Such a first process of a container never collects an orphan. */
 static bool orphans_stay(void)
 {
 	static const char *const idlers[] = { "java\n", "sleep\n", "tail\n", "cat\n" };
 	_cleanup_close_ int fd = open("/proc/1/comm", O_RDONLY | O_CLOEXEC);
 	char name[32] = "";
 
-	if (getppid() == 1 || fd < 0 || read(fd, name, sizeof(name) - 1) < 0)
+	if (fd < 0 || read(fd, name, sizeof(name) - 1) < 0)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(idlers); i++)
 		if (streq(name, idlers[i]))
@@ -143,9 +143,9 @@ static int check_start(const struct report *report, struct cause *cause)
 		return cause_set(cause, -EAGAIN,
 				 "%d dumps in the background were killed, or lost their jars",
 				 BACKGROUND_TRIES);
-	if (getppid() == 1 && !run->is_running)
+	if (run->is_first_process && !run->is_running)
 		return cause_set(cause, -EAGAIN, "the container ended with the program");
-	if (orphans_stay())
+	if (!run->is_first_process && orphans_stay())
 		return cause_set(cause, -EAGAIN,
 				 "the container's first process would leave a dump as a zombie");
 	for (struct span rest = buffer_span(&report->list); rest.size > 0;)
