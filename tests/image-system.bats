@@ -79,15 +79,18 @@ make_children() {
 }
 
 # bats test_tags=slow
-@test "where ptrace is not allowed, only a child that training cannot see stops the build" {
+@test "where ptrace is not allowed or a debugger has it, a run that starts a program stops the build" {
+	need_command strace
 	make_children
 	mkdir out
-	CHILD="$here/tools/static /dev/null" expect 2 "$here/tools/dynamic" unwatched jvmdb image -o out/image "${training[@]}"
-	assert_contains "$stderr" 'static: training ran it and cannot tell which files it uses'
-	for command in 'expr 1' 'no-such-program'; do
-		CHILD=$command expect 0 "$here/tools/dynamic" unwatched jvmdb image -o out/image "${training[@]}"
-		rm -r out/*
+	for child in static dynamic; do
+		CHILD="$here/tools/$child /dev/null" expect 2 "$here/tools/dynamic" unwatched jvmdb image -o out/image "${training[@]}"
+		assert_contains "$stderr" "$child: training ran it and cannot tell which files it uses"
 	done
+	CHILD="$here/tools/static /dev/null" ASAN_OPTIONS=detect_leaks=0 expect 2 \
+		strace -f --seccomp-bpf -e trace=reboot -o /dev/null jvmdb image -o out/image "${training[@]}"
+	assert_contains "$stderr" 'static: training ran it and cannot tell which files it uses'
+	CHILD=no-such-program expect 0 "$here/tools/dynamic" unwatched jvmdb image -o out/image "${training[@]}"
 }
 
 # bats test_tags=slow

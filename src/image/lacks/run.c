@@ -178,24 +178,15 @@ static int judge_missing(struct run *run, const char *path)
 	return original && place ? lacks_note(&run->lacks, original, place) : -ENOMEM;
 }
 
-/* The library may have seen it all the same. PATH may be a name that was searched for. */
-static int judge_unwatched(struct run *run, const char *path)
+/* Even if the library saw it start, it may have gone around the C library, as Go does. */
+static int judge_unwatched(const struct run *run, const char *path)
 {
-	const struct trace *trace = run->trace;
-
-	if (trace_find(trace, TRACE_NOT_STARTED, span_of(path)))
+	if (trace_find(run->trace, TRACE_NOT_STARTED, span_of(path)))
 		return 0;
-	for (size_t i = 0; i < trace->records.count; i++) {
-		const char *record = (const char *)trace->records.items[i].data;
-
-		if (*record == TRACE_STARTED && streq(path_name(record + 1), path_name(path)))
-			return 0;
-	}
-	log_message(
-		run->lacks.program->files.ctx, LEVEL_ERROR,
-		"%s: training ran it and cannot tell which files it uses, since ptrace is not allowed here or it is for another architecture",
+	return log_error(
+		run->lacks.program->files.ctx, -EPERM,
+		"%s: training ran it and cannot tell which files it uses, since ptrace is not allowed here, a debugger has it, or it is for another architecture; train elsewhere, or leave out the training and --add its files",
 		path_name(path));
-	return -EPERM;
 }
 
 static int judge(struct run *run, enum trace_mark mark, const char *path)
