@@ -78,7 +78,7 @@ with_dead_home() {
 	launch -Xshare:off -cp "$both" Foo
 	await_helpers
 	expect 0 timeout -s KILL 100 unshare -pf --kill-child --mount-proc bash -c 'flock -o cache/jvmdb/CACHEDIR.TAG "$@"
-		until compgen -G "cache/jvmdb/*.jsa.jvmdb"; do sleep 0.1; done' - jvmdb java -cp "$both" Foo
+		until compgen -G "cache/jvmdb/*.jsa"; do sleep 0.1; done; jvmdb cds wait' - jvmdb java -cp "$both" Foo
 	launch -cp "$both" Foo
 	assert_shared Foo Bar
 }
