@@ -95,9 +95,9 @@ comes_and_goes() {
 		JVMDB_CDS=sometimes started -cp "$both" Foo
 	done
 	((EUID == 0)) || missing "root, for a set-uid context"
-	# The launcher would not find its own libraries there.
+	# The launcher would not find its own libraries there. The loader aborts if it has to drop TMPDIR.
 	loader=$(readelf -l jdk/bin/java | sed -n 's/.*interpreter: \(.*\)]/\1/p')
-	JVMDB_CDS_VERBOSE=1 expect 0 setpriv --egid=4242 --clear-groups \
+	JVMDB_CDS_VERBOSE=1 expect 0 env -u TMPDIR setpriv --egid=4242 --clear-groups \
 		"$loader" --library-path "$jdk/lib" "$jdk/bin/java" -cp "$both" Foo
 	assert_equal "$stderr" ""
 	[[ ! -e cache ]]

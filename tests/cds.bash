@@ -76,6 +76,8 @@ setup() {
 teardown() {
 	[[ -z ${pid:-} ]] || kill -KILL "$pid" 2>/dev/null || :
 	jvmdb cds wait 2>/dev/null || :
+	# Copies of JDKs would add up.
+	rm -rf "${BATS_TEST_TMPDIR:?}"/* 2>/dev/null || :
 }
 
 # on_jdks LIST OLDEST FUNCTION [ARG...]: runs it, side by side, with each JDK of the list but the
