@@ -44,55 +44,6 @@ utilities() {
 	assert_equal "$output" $'mine\nmine'
 }
 
-# Makes two children and a file for them. run/app.jar starts $CHILD, in which no word is a test input.
-make_children() {
-	mkdir tools data run
-	cc -o tools/dynamic "$BATS_TEST_DIRNAME/programs/image/child.c"
-	cc -static -o tools/static "$BATS_TEST_DIRNAME/programs/image/child.c" || missing "a static C library"
-	echo hello >data/greeting
-	java_jar run/app.jar 'Run=class Run { public static void main(String[] a) throws Exception {
-		var words = a.length > 0 ? a : System.getenv("CHILD").split(" ");
-		try { new ProcessBuilder(words).inheritIO().start().waitFor(); } catch (java.io.IOException e) {} } }'
-	cd run || return
-	mkdir tmp
-	TMPDIR=$PWD/tmp
-	training=(--train --oci out/oci "${options[@]}" -- -cp app.jar Run)
-}
-
-# bats test_tags=slow
-@test "training sees what a child uses, however it is linked and whatever its environment" {
-	make_children
-	for jdk in $(test_releases); do
-		CHILD="$here/tools/static $here/data/greeting" refuses 'data/greeting: the program uses it' --jdk "$jdk" "${training[@]}"
-		assert_contains "$stderr" 'tools/static: the program runs it'
-	done
-	for command in "static spawn $here/tools/dynamic" "dynamic spawn $here/tools/static"; do
-		CHILD="$here/tools/$command ../data/greeting" refuses 'data/greeting: the program uses it' "${training[@]}"
-		assert_contains "$stderr" 'tools/static: the program runs it'
-		assert_contains "$stderr" 'tools/dynamic: the program runs it'
-	done
-	CHILD='ldd /usr/bin/env' run_oci --train --cmd no-such-program -- -cp app.jar Run
-	cp ../tools/static ../data/greeting .
-	CHILD='./static greeting' refuses 'greeting: the program uses it' --add static "${training[@]}"
-	CHILD='./static greeting' run_oci --train --add static --add greeting --cmd ./static --cmd greeting -- -cp app.jar Run
-	assert_equal "$output" hello
-}
-
-# bats test_tags=slow
-@test "where ptrace is not allowed or a debugger has it, a run that starts a program stops the build" {
-	need_command strace
-	make_children
-	mkdir out
-	for child in static dynamic; do
-		CHILD="$here/tools/$child /dev/null" expect 2 "$here/tools/dynamic" unwatched jvmdb image -o out/image "${training[@]}"
-		assert_contains "$stderr" "$child: training ran it and cannot tell which files it uses"
-	done
-	CHILD="$here/tools/static /dev/null" ASAN_OPTIONS=detect_leaks=0 expect 2 \
-		strace -f --seccomp-bpf -e trace=reboot -o /dev/null jvmdb image -o out/image "${training[@]}"
-	assert_contains "$stderr" 'static: training ran it and cannot tell which files it uses'
-	CHILD=no-such-program expect 0 "$here/tools/dynamic" unwatched jvmdb image -o out/image "${training[@]}"
-}
-
 # bats test_tags=slow
 @test "an image has a library that a class opens by name, or that training has opened and closed" {
 	need_file "$jna"

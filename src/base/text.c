@@ -181,6 +181,15 @@ bool lines_next(struct lines *lines, struct span *line)
 	return false;
 }
 
+size_t text_common_length(const char *a, const char *b)
+{
+	size_t length = 0;
+
+	while (a[length] && a[length] == b[length])
+		length++;
+	return length;
+}
+
 bool text_any_of(const char *list, bool (*test)(struct span text, const char *item),
 		 struct span text)
 {

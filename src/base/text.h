@@ -50,6 +50,8 @@ struct lines {
 
 struct lines lines_of(struct span text);
 bool lines_next(struct lines *lines, struct span *line);
+/* The length of the start that both have. */
+size_t text_common_length(const char *a, const char *b);
 /* Whether TEST holds for TEXT and some word of LIST, which has spaces between short words. */
 bool text_any_of(const char *list, bool (*test)(struct span text, const char *item),
 		 struct span text);

@@ -26,7 +26,7 @@ libcore_a_SOURCES += \
 	src/image/lacks/copy.c src/image/lacks/copy.h \
 	src/image/lacks/lacks.c src/image/lacks/lacks.h \
 	src/image/lacks/named.c src/image/lacks/named.h src/image/lacks/run.c src/image/lacks/run.h \
-	src/image/lacks/trace.c src/image/lacks/trace.h \
+	src/image/lacks/records.c src/image/lacks/trace.c src/image/lacks/trace.h \
 	src/image/lacks/user-home.c src/image/lacks/user-home.h \
 	src/image/layers/links.c src/image/layers/links.h \
 	src/image/layers/oci-layout.c src/image/layers/oci-layout.h \
@@ -58,7 +58,7 @@ jvmdb-launcher: $(LAUNCHER_CODE) $(LAUNCHER_INCLUDES) libcore.a
 		-Wl,--gc-sections -o $@ $$(for file in $(LAUNCHER_CODE); do echo '$(srcdir)'/$$file; done)
 
 pkglibexec_PROGRAMS += jvmdb-watch
-jvmdb_watch_SOURCES = src/image/lacks/watcher.c src/image/lacks/records.c
+jvmdb_watch_SOURCES = src/image/lacks/watcher.c
 
 TRACE_CODE = src/image/lacks/attach.c src/image/lacks/library.c src/image/lacks/records.c
 TRACE_FILES = $(TRACE_CODE) src/image/lacks/attach.h src/image/lacks/records.h
@@ -75,6 +75,6 @@ dist_bin_SCRIPTS = share/containers/prepare-image
 dist_man_MANS += docs/man/jvmdb-image.1 docs/man/prepare-image.1
 EXTRA_DIST += \
 	tests/image.bats tests/image-differential.bats tests/image-files.bats \
-	tests/image-lacks.bats tests/image-native.bats tests/image-system.bats \
+	tests/image-children.bats tests/image-lacks.bats tests/image-native.bats tests/image-system.bats \
 	tests/image-launcher.bats tests/image-oci.bats tests/image-real.bats tests/image-train.bats \
 	tests/image.bash tests/image-small.bash tests/upstream.bash tests/programs/image

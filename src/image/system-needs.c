@@ -71,6 +71,14 @@ bool system_has_library(const char *path)
 	       text_any_of("*.so *.so.[0-9]*", text_matches, span_of(path));
 }
 
+bool system_has_data(const char *path)
+{
+	return text_any_of(
+		"/etc/*release /etc/*_version /etc/locale.alias /usr/lib*/gconv/* /usr/lib/locale/* "
+		"/usr/lib/os-release /usr/share/locale/* /usr/share/zoneinfo/*",
+		text_matches, span_of(path));
+}
+
 static struct span take_word(struct span *text)
 {
 	struct span word = *text;
@@ -191,6 +199,8 @@ static int read_scripts(struct system_needs *needs, const struct app_files *file
 
 	if (r < 0)
 		return log_errno(files->ctx, r, files->top);
+	for (size_t i = 0; r >= 0 && i < files->programs.count; i++)
+		r = read_script(needs, files->programs.items[i]);
 	for (size_t i = 0; r >= 0 && i < places.count; i++) {
 		_cleanup_free_ char *path = path_join(files->top, places.items[i]);
 
@@ -260,6 +270,8 @@ int system_needs_find(struct system_needs *needs, const struct program *program,
 		r = find_libraries(needs, &found);
 	if (r >= 0)
 		r = strings_add_all(&found, used);
+	if (r >= 0)
+		r = strings_add_all(&found, &program->files.programs);
 	strings_sort(&found);
 	for (size_t i = 0; r >= 0 && i < found.count; i++) {
 		_cleanup_free_ char *real = realpath(found.items[i], NULL);

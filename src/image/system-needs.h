@@ -22,11 +22,12 @@ struct system_needs {
 /* Whether an image gets the file at PATH unasked, once the application is known to use it. */
 bool system_has_utility(const char *path);
 bool system_has_library(const char *path);
+bool system_has_data(const char *path);
 
 int system_needs_read(struct system_needs *needs, const struct class_data *class, struct span name);
 /*
  * Adds to PATHS, sorted, the files of this machine that the classes and the scripts of PROGRAM
- * name, and those that a run has USED. None is excluded.
+ * name, those that a run has USED, and the programs that --add leaves in place. None is excluded.
  */
 int system_needs_find(struct system_needs *needs, const struct program *program,
 		      const struct strings *used, struct strings *paths);

@@ -1,10 +1,13 @@
 #include "image/app/additions.h"
 
+#include <limits.h>
+
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "format/jmod.h"
 #include "image/launcher/settings.h"
+#include "java/nested.h"
 
 /* A container has others mounted there. */
 #define MOUNTED "/dev/* /proc/* /run/* /sys/* /tmp/*"
@@ -25,6 +28,21 @@ bool addition_may_link(const char *path)
 {
 	return jmod_name_valid(span_of(path + 1)) &&
 	       !text_any_of(MOUNTED, text_matches, span_of(path));
+}
+
+bool addition_keeps_path(const struct addition *addition)
+{
+	char real[PATH_MAX];
+
+	return addition->link && realpath(addition->link, real) && streq(real, addition->real);
+}
+
+bool addition_is_program(const struct addition *addition)
+{
+	struct stat status;
+
+	return stat(addition->real, &status) == 0 && S_ISREG(status.st_mode) &&
+	       (status.st_mode & S_IXOTH) && !nested_is_archive(span_of(addition->real));
 }
 
 int additions_parse(const struct context *ctx, struct additions *additions, const char *text,

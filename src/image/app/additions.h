@@ -25,5 +25,8 @@ int additions_parse(const struct context *ctx, struct additions *additions, cons
 		    bool has_root);
 int additions_imply(const struct context *ctx, struct additions *additions, const char *path);
 void additions_release(struct additions *additions);
+/* Whether its link is a path that leads to it on this machine too. */
+bool addition_keeps_path(const struct addition *addition);
+bool addition_is_program(const struct addition *addition);
 /* Whether an OCI image can have a link at the absolute PATH. */
 bool addition_may_link(const char *path);

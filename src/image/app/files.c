@@ -6,6 +6,7 @@
 #include "image/app/secrets.h"
 
 #define NOT_PUBLIC "is not readable by everyone"
+#define ROOT_DIRECTORY APP_DIRECTORY "/.root"
 
 enum {
 	MAX_FILES = 100000,
@@ -55,6 +56,7 @@ void app_files_close(struct app_files *files)
 	free(files->here);
 	strings_release(&files->excluded);
 	strings_release(&files->added);
+	strings_release(&files->programs);
 	for (size_t i = 0; i < files->copied.count; i++) {
 		free(files->copied.items[i].real);
 		free(files->copied.items[i].place);
@@ -161,6 +163,16 @@ bool app_files_is_public(char *real)
 	return stat(real, &status) == 0 && is_public(real, &status, "/");
 }
 
+/* The directories above the first jar and the working directory may be the builder's own. */
+static const char *origin_of(const struct app_files *files, const char *real)
+{
+	const char *anchor = files->home.anchor;
+
+	return anchor && text_common_length(real, anchor) > text_common_length(real, files->here)
+		       ? anchor
+		       : files->here;
+}
+
 static void refuse(struct app_files *files, const char *path, const char *objection)
 {
 	if (++files->refused <= MAX_REPORTED)
@@ -169,7 +181,7 @@ static void refuse(struct app_files *files, const char *path, const char *object
 
 int app_files_judge(struct app_files *files, const char *path, bool public)
 {
-	const char *objection = public ? app_files_objection(path) : secret_find(path);
+	const char *objection = public ? app_files_objection(files, path) : secret_find(path);
 	_cleanup_free_ char *real = realpath(path, NULL);
 
 	if (!real)
@@ -179,13 +191,15 @@ int app_files_judge(struct app_files *files, const char *path, bool public)
 	return 0;
 }
 
-const char *app_files_objection(const char *path)
+const char *app_files_objection(const struct app_files *files, const char *path)
 {
+	_cleanup_free_ char *real = realpath(path, NULL);
 	const char *secret = secret_find(path);
 	struct stat status;
 
-	return !secret && stat(path, &status) == 0 && !(status.st_mode & S_IROTH) ? NOT_PUBLIC
-										  : secret;
+	if (secret || stat(path, &status) < 0)
+		return secret;
+	return real && is_public(real, &status, origin_of(files, real)) ? NULL : NOT_PUBLIC;
 }
 
 int app_files_conclude(const struct app_files *files)
@@ -224,10 +238,12 @@ static int list_copy(struct app_files *files, const char *path, const char *real
 	return file && file->real && file->place ? 0 : -ENOMEM;
 }
 
-/* What is private stays so. */
-static int copy_one(const char *real, const char *to, mode_t mode, struct strings *names)
+/* What is private stays so, also if only its directory made it so. */
+static int copy_one(char *real, const char *to, const struct stat *status, const char *origin,
+		    struct strings *names)
 {
-	mode_t readers = mode & S_IROTH ? 0755 : 0700;
+	mode_t readers = is_public(real, status, origin) ? 0755 : 0700;
+	mode_t mode = status->st_mode;
 	int r;
 
 	if (S_ISREG(mode))
@@ -283,7 +299,7 @@ static int copy_tree(struct app_files *files, const char *from, const char *plac
 
 	if (!admit(files, from, real, &status, &descent) && S_ISDIR(status.st_mode))
 		return 0;
-	r = copy_one(real, to, status.st_mode, &names);
+	r = copy_one(real, to, &status, descent.origin, &names);
 	if (r < 0)
 		return r == -ENOMEM ? r
 				    : log_error(files->ctx, r, "%s: cannot copy: %s", from,
@@ -329,7 +345,16 @@ const char *app_files_place(const struct app_files *files, const char *real)
 }
 
 /* A program may know the way to it from its jar, or else from its working directory. */
-static int copy_beside(struct app_files *files, const char *path, const char *origin,
+static int place_beside(const struct app_files *files, const char *located, char **wanted)
+{
+	int r = home_place(&files->home, located, wanted);
+
+	return r < 0 || *wanted ? r
+				: place_keeping_way(located, files->here,
+						    app_files_working_place(files), wanted);
+}
+
+static int copy_beside(struct app_files *files, const char *path, const char *real,
 		       const char **place)
 {
 	_cleanup_free_ char *trimmed = path_trim(path);
@@ -339,31 +364,53 @@ static int copy_beside(struct app_files *files, const char *path, const char *or
 
 	if (r >= 0 && text_any_of(". ..", span_is, span_of(path_name(trimmed)))) {
 		free(located);
-		r = (located = realpath(path, NULL)) ? 0 : last_error();
+		r = (located = strdup(real)) ? 0 : -ENOMEM;
 	}
 	if (r < 0)
 		return log_errno(files->ctx, r, path);
-	r = home_place(&files->home, located, &wanted);
-	if (r >= 0 && !wanted)
-		r = place_keeping_way(located, files->here, app_files_working_place(files),
-				      &wanted);
+	r = place_beside(files, located, &wanted);
 	if (r >= 0)
 		r = app_files_choose(files, wanted, path_name(located), place);
-	return r < 0 ? r : copy_added(files, trimmed, *place, origin);
+	return r < 0 ? r : copy_added(files, trimmed, *place, origin_of(files, real));
+}
+
+/*
+ * A file that keeps its own path may lead to others from where it really is. So a program stays
+ * there, and the copies of the rest keep their ways to each other.
+ */
+static int copy_foreign(struct app_files *files, const struct addition *addition)
+{
+	_cleanup_free_ char *wanted = NULL;
+	const char *place;
+	int r;
+
+	if (addition_is_program(addition) && app_files_is_public(addition->real))
+		return strings_add(&files->programs, addition->link);
+	r = place_keeping_way(addition->real, "/", ROOT_DIRECTORY, &wanted);
+	if (r >= 0)
+		r = app_files_choose(files, wanted, path_name(addition->real), &place);
+	return r < 0 ? r
+		     : copy_added(files, addition->path, place, origin_of(files, addition->real));
 }
 
 static int copy_addition(struct app_files *files, struct addition *addition)
 {
+	_cleanup_free_ char *beside = NULL;
 	const char *place;
 
 	if (addition->is_copied)
 		return 0;
 	addition->is_copied = true;
 	if (addition->place)
-		return copy_added(files, addition->path, addition->place, NULL);
-	return app_files_place(files, addition->real)
-		       ? 0
-		       : copy_beside(files, addition->path, NULL, &place);
+		return copy_added(files, addition->path, addition->place,
+				  origin_of(files, addition->real));
+	if (app_files_place(files, addition->real))
+		return 0;
+	if (place_beside(files, addition->real, &beside) < 0)
+		return -ENOMEM;
+	return !beside && addition_keeps_path(addition)
+		       ? copy_foreign(files, addition)
+		       : copy_beside(files, addition->path, addition->real, &place);
 }
 
 /* The outermost addition goes first, since the others are then parts of it. */
@@ -390,22 +437,13 @@ int app_files_find(struct app_files *files, const char *real, const char **place
 	return r;
 }
 
-static bool is_beside(const struct app_files *files, const char *real)
-{
-	return files->home.anchor && path_within(real, files->home.anchor);
-}
-
 int app_files_bring(struct app_files *files, const char *path, const char **place)
 {
 	_cleanup_free_ char *real = realpath(path, NULL);
 	int r = real ? app_files_find(files, real, place)
 		     : log_errno(files->ctx, last_error(), path);
 
-	return r < 0 || *place
-		       ? r
-		       : copy_beside(files, path,
-				     is_beside(files, real) ? files->home.anchor : files->here,
-				     place);
+	return r < 0 || *place ? r : copy_beside(files, path, real, place);
 }
 
 int app_files_bring_to(struct app_files *files, const char *real, const char *wanted,

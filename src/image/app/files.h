@@ -22,7 +22,8 @@ struct app_files {
 	const char *scratch;
 	struct strings excluded; /* with no links */
 	struct additions additions;
-	struct strings added; /* the places of what --add and the options have brought */
+	struct strings added;    /* the places of what --add and the options have brought */
+	struct strings programs; /* those that --add leaves at their paths, as the system's */
 	ARRAY(struct copied_file) copied;
 	struct home home;
 	char *here; /* the working directory */
@@ -75,7 +76,7 @@ int app_files_add_rest(struct app_files *files);
  * PUBLIC. */
 int app_files_judge(struct app_files *files, const char *path, bool public);
 /* Why the file at PATH would stop the build if it came along, or NULL. */
-const char *app_files_objection(const char *path);
+const char *app_files_objection(const struct app_files *files, const char *path);
 /* Whether every user of this machine can read REAL. */
 bool app_files_is_public(char *real);
 /* The functions above only report what must not ship. This one then fails. */

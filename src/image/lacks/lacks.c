@@ -9,11 +9,10 @@
 
 #define ARGUMENT_SEPARATORS ",:=@"
 #define OF_EVERY_SYSTEM                                                                           \
-	"/dev/* /proc/* /run/* /sys/* /var/cache/* /etc/*release /etc/*_version /etc/fonts/* "    \
+	"/.dockerenv /dev/* /proc/* /run/* /sys/* /var/cache/* /etc/fonts/* /etc/gai.conf "       \
 	"/etc/group /etc/host* /etc/ld.so.* /etc/localtime /etc/machine-id /etc/mime.types "      \
 	"/etc/mtab /etc/nsswitch.conf /etc/passwd /etc/resolv.conf /etc/selinux/* /etc/timezone " \
-	"/usr/lib/locale/* /usr/lib/os-release /usr/*share/font* /usr/share/zoneinfo/* "          \
-	"/etc/gai.conf /etc/locale.alias /usr/share/locale/*"
+	"/usr/*share/font* /usr/lib/locale/C.utf8*"
 
 enum {
 	MAX_REPORTED = 50
@@ -56,7 +55,7 @@ static int report(struct lacks *lacks, const char *path, const char *use, const 
 
 	if (r <= 0)
 		return r;
-	objection = app_files_objection(source);
+	objection = app_files_objection(&lacks->program->files, source);
 	if (!place)
 		log_message(ctx, LEVEL_ERROR, "%s: %s, and no image can have that path", path, use);
 	else if (is_directory(source) && secret_is_trained(source))
@@ -149,15 +148,6 @@ int lacks_follow(struct lacks *lacks, struct route route)
 		       : report(lacks, ends.real, PROGRAM_USES, ends.real, NULL);
 }
 
-static size_t common_length(const char *a, const char *b)
-{
-	size_t length = 0;
-
-	while (a[length] && a[length] == b[length])
-		length++;
-	return length;
-}
-
 /* The example is the file whose name is most like that of the jar. */
 int lacks_list(struct lacks *lacks, struct route route)
 {
@@ -180,7 +170,7 @@ int lacks_list(struct lacks *lacks, struct route route)
 			: -ENOMEM;
 		if (ends.real && *name != '.' && !is_excluded(files, ends.outside, ends.real) &&
 		    !app_files_place(files, ends.real) &&
-		    (!example || common_length(name, jar) > common_length(example, jar)))
+		    (!example || text_common_length(name, jar) > text_common_length(example, jar)))
 			example = name;
 	}
 	if (r >= 0 && example && (r = count(lacks, real)) > 0)
@@ -295,6 +285,20 @@ int lacks_make_directory(const struct lacks *lacks, const char *way)
 	file = path_join(ends.inside, "file");
 	r = file ? tree_make_parents(file) : -ENOMEM;
 	return r < 0 ? log_errno(lacks->program->files.ctx, r, ends.inside) : 0;
+}
+
+int lacks_find_directory(struct lacks *lacks, const char *way)
+{
+	const struct app_files *files = &lacks->program->files;
+	const struct route route = lacks_working_route(lacks, way);
+	_cleanup_(ends_release) struct ends ends = { 0 };
+	int r = find_ends(lacks->program, route, &ends);
+
+	if (r < 0 || !ends.real || is_excluded(files, ends.outside, ends.real))
+		return r;
+	return strstr(way, "..") || app_files_objection(files, ends.outside)
+		       ? lacks_follow(lacks, route)
+		       : lacks_make_directory(lacks, way);
 }
 
 int lacks_conclude(const struct lacks *lacks)

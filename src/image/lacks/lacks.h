@@ -44,6 +44,8 @@ int lacks_start_java(struct lacks *lacks, const char *path);
 int lacks_write(struct lacks *lacks, const char *directory);
 /* Gives the image an empty directory where the WAY from the working directory leads to one. */
 int lacks_make_directory(const struct lacks *lacks, const char *way);
+/* The same for one that the program has only found, unless it is excluded or must not ship. */
+int lacks_find_directory(struct lacks *lacks, const char *way);
 int lacks_conclude(const struct lacks *lacks);
 void lacks_release(struct lacks *lacks);
 

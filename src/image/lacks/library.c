@@ -6,13 +6,16 @@
 #include "image/lacks/attach.h"
 #include "image/lacks/records.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
+#include <pwd.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -23,10 +26,12 @@
 #undef lstat64
 #undef open64
 #undef openat64
+#undef readdir64
 #undef stat64
 
 static const char *trace;
 static const char *watcher;
+static char *home;
 static pid_t first_process;
 static size_t first_objects;           /* those that were there at the start */
 static unsigned long long loads_noted; /* guarded by the lock of dl_iterate_phdr() */
@@ -98,6 +103,7 @@ __attribute__((constructor)) static void start(void)
 	dl_iterate_phdr(count_object, &first_objects);
 	trace = program && trace_is_probe(program) ? NULL : getenv(TRACE_VARIABLE);
 	watcher = getenv(WATCHER_VARIABLE);
+	home = getenv(HOME_VARIABLE);
 	pthread_atfork(NULL, NULL, watch_child);
 	note(program, false, TRACE_STARTED);
 	/* That was the script, if this is its interpreter. */
@@ -110,6 +116,20 @@ static void *find_next(void *_Atomic *known, const char *name)
 	if (!*known)
 		*known = dlsym(RTLD_NEXT, name);
 	return *known;
+}
+
+/* A record cannot tell where a way from another directory leads. */
+static bool is_known(int parent, const char *path)
+{
+	return parent == AT_FDCWD || (path && *path == '/');
+}
+
+/* A JVM takes user.home from there, and not from HOME. */
+static struct passwd *give_home(struct passwd *user)
+{
+	if (user && home && user->pw_uid == getuid())
+		user->pw_dir = home;
+	return user;
 }
 
 static mode_t take_mode(int flags, va_list *rest)
@@ -125,6 +145,22 @@ static void note_open(const char *path, int flags, int fd)
 	    trace_is_database(&status))
 		note(path, false, TRACE_READ);
 	note(path, fd < 0, trace_mark_of_open(flags));
+}
+
+/* To open a directory is not to list it: every JVM opens the one that it works in. */
+static void note_listing(DIR *directory)
+{
+	char link[32], path[PATH_MAX];
+	int error = errno;
+	ssize_t length;
+
+	if (!trace || telldir(directory) != 0)
+		return;
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", dirfd(directory));
+	length = readlink(link, path, sizeof(path) - 1);
+	path[length < 0 ? 0 : length] = '\0';
+	errno = error;
+	note(path, false, TRACE_LISTED);
 }
 
 /* Declares `real`, whose `call` is the C library's function NAME. */
@@ -147,7 +183,7 @@ static void note_open(const char *path, int flags, int fd)
 		return result;                                      \
 	}
 
-#define OPEN(name, parameters, arguments, is_known)             \
+#define OPEN(name, parameters, arguments, is_noted)             \
 	int traced_##name parameters __asm__(#name);            \
 	int traced_##name parameters                            \
 	{                                                       \
@@ -160,25 +196,34 @@ static void note_open(const char *path, int flags, int fd)
 		mode = take_mode(flags, &rest);                 \
 		va_end(rest);                                   \
 		fd = real.call arguments;                       \
-		note_open((is_known) ? path : NULL, flags, fd); \
+		note_open((is_noted) ? path : NULL, flags, fd); \
 		return fd;                                      \
 	}
 #define OPEN_HERE(name) OPEN(name, (const char *path, int flags, ...), (path, flags, mode), true)
 #define OPEN_AT(name)                                                                           \
 	OPEN(name, (int parent, const char *path, int flags, ...), (parent, path, flags, mode), \
-	     parent == AT_FDCWD || (fd >= 0 && *path == '/'))
+	     is_known(parent, path))
 #define OPEN_FORTIFIED(name)                                                        \
 	TRACED(int, name, (const char *path, int flags), (path, flags), result < 0, \
 	       trace_mark_of_open(flags))
 #define FOPEN(name)                                                                       \
 	TRACED(void *, name, (const char *path, const char *mode), (path, mode), !result, \
 	       *mode == 'r' ? TRACE_READ : TRACE_WRITTEN)
-#define STAT(name)                                                                      \
-	TRACED(int, name, (const char *path, void *status), (path, status), result < 0, \
-	       TRACE_NOTHING)
+#define STAT(name) \
+	TRACED(int, name, (const char *path, void *status), (path, status), result < 0, TRACE_FOUND)
 #define XSTAT(name)                                                                               \
 	TRACED(int, name, (int version, const char *path, void *status), (version, path, status), \
-	       result < 0, TRACE_NOTHING)
+	       result < 0, TRACE_FOUND)
+
+#define READDIR(name)                                       \
+	void *traced_##name(DIR *directory) __asm__(#name); \
+	void *traced_##name(DIR *directory)                 \
+	{                                                   \
+		REAL(name);                                 \
+                                                            \
+		note_listing(directory);                    \
+		return real.call(directory);                \
+	}
 
 #define START(name, parameters, arguments)                    \
 	int traced_##name parameters __asm__(#name);          \
@@ -222,6 +267,26 @@ char *traced_realpath(const char *path, char *buffer)
 	return !result || buffer ? result : strdup(own);
 }
 
+struct passwd *traced_getpwuid(uid_t id) __asm__("getpwuid");
+struct passwd *traced_getpwuid(uid_t id)
+{
+	REAL(getpwuid);
+
+	return give_home(real.call(id));
+}
+
+int traced_getpwuid_r(uid_t id, struct passwd *user, char *buffer, size_t size,
+		      struct passwd **found) __asm__("getpwuid_r");
+int traced_getpwuid_r(uid_t id, struct passwd *user, char *buffer, size_t size,
+		      struct passwd **found)
+{
+	REAL(getpwuid_r);
+	int error = real.call(id, user, buffer, size, found);
+
+	give_home(error ? NULL : *found);
+	return error;
+}
+
 EXEC(execv)
 EXEC(execvp)
 EXEC_WITH(execve)
@@ -236,6 +301,8 @@ OPEN_AT(openat)
 OPEN_AT(openat64)
 FOPEN(fopen)
 FOPEN(fopen64)
+READDIR(readdir)
+READDIR(readdir64)
 STAT(stat)
 STAT(stat64)
 STAT(lstat)
@@ -246,7 +313,8 @@ TRACED(char *, __realpath_chk, (const char *path, char *buffer, size_t size), (p
        false, result ? TRACE_RESOLVED : TRACE_NOTHING)
 TRACED(int, mkdir, (const char *path, mode_t mode), (path, mode), result < 0, TRACE_MADE)
 TRACED(int, rename, (const char *old, const char *path), (old, path), result < 0, TRACE_WRITTEN)
-TRACED(int, access, (const char *path, int mode), (path, mode), result < 0, TRACE_NOTHING)
+TRACED(int, access, (const char *path, int mode), (path, mode), result < 0, TRACE_FOUND)
 TRACED(void *, opendir, (const char *path), (path), !result, TRACE_READ)
 TRACED(int, statx, (int parent, const char *path, int flags, unsigned mask, void *status),
-       (parent, path, flags, mask, status), result < 0 && parent == AT_FDCWD, TRACE_NOTHING)
+       (parent, path, flags, mask, status), result < 0 && is_known(parent, path),
+       is_known(parent, path) ? TRACE_FOUND : TRACE_NOTHING)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "image/lacks/lacks.h"
+#include "image/system-needs.h"
 
 #define ENDS_OF_PATH " \t\r\n\"'<>,;:)]}"
 #define LOGS "*.log *.log.* *.out */log/* */logs/*"
@@ -137,7 +138,7 @@ int named_paths_check(const struct image_request *request, const struct program 
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < paths->count; i++)
-		if (!lacks_is_of_every_system(paths->items[i]))
+		if (!lacks_is_of_every_system(paths->items[i]) && !system_has_data(paths->items[i]))
 			r = lacks_follow_absolute(&lacks, paths->items[i], "a class names it");
 	return r < 0 ? r : lacks_conclude(&lacks);
 }

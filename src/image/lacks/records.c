@@ -20,10 +20,19 @@ void trace_append(const char *trace, enum trace_mark mark, const char *path)
 	end += strlen(end);
 	if (end > record + 2)
 		*end++ = '/';
-	end = mempcpy(end, path, strlen(path) + 1);
+	end = mempcpy(end, path, strlen(path));
+	while (end > record + 2 && (end[-1] == '/' || (end[-1] == '.' && end[-2] == '/')))
+		end--;
+	*end++ = '\0';
 	fd = (int)syscall(SYS_openat, AT_FDCWD, trace, O_WRONLY | O_APPEND | O_CLOEXEC);
 	if (fd >= 0 && (write(fd, record, (size_t)(end - record)) < 0 || close(fd) < 0))
 		abort();
+}
+
+bool trace_lock(int fd, enum trace_lock byte, int command, short type)
+{
+	return fcntl(fd, command, &(struct flock){ .l_type = type, .l_start = byte, .l_len = 1 }) ==
+	       0;
 }
 
 enum trace_mark trace_outcome(enum trace_mark mark, int error)
@@ -42,13 +51,10 @@ bool trace_is_database(const struct stat *status)
 	return status->st_size > 0;
 }
 
-/*
- * Programs ask these what machine or checkout they are in, and expect that to fail. To fetch
- * anything, git starts another program.
- */
+/* Programs ask these what machine they are on, and expect that to fail. */
 bool trace_is_probe(const char *path)
 {
 	const char *name = basename(path);
 
-	return !strcmp(name, "git") || !strcmp(name, "ldconfig") || !strcmp(name, "ldd");
+	return !strcmp(name, "ldconfig") || !strcmp(name, "ldd");
 }

@@ -12,6 +12,7 @@
 #define TRACE_VARIABLE "JVMDB_TRACE"
 #define WATCHER_PROGRAM "jvmdb-watch"
 #define WATCHER_VARIABLE "JVMDB_WATCHER"
+#define HOME_VARIABLE "JVMDB_TRAINING_HOME"
 #define TRACE_MAX_RECORD (2 * PATH_MAX + 2)
 
 enum trace_mark {
@@ -22,9 +23,17 @@ enum trace_mark {
 	TRACE_STARTED = 'x',     /* a program was started */
 	TRACE_LOADED = 'l',      /* a shared library was loaded after the start */
 	TRACE_RESOLVED = 'p',    /* its links were resolved */
+	TRACE_FOUND = 'f',       /* it was looked for or entered, and is there */
+	TRACE_LISTED = 'e',      /* the entries of a directory were read; this path has no links */
 	TRACE_MISSING = 'm',     /* it was looked for, and is not there */
 	TRACE_UNWATCHED = 'u',   /* it was to be started, with no watcher of its system calls */
 	TRACE_NOT_STARTED = 'n', /* and that failed */
+};
+
+/* The bytes of the trace that are locked. */
+enum trace_lock {
+	TRACE_RUN_LASTS,  /* by jvmdb, until the run has ended */
+	TRACE_IS_WATCHED, /* by each watcher */
 };
 
 /* A program may have functions of the same names. */
@@ -32,6 +41,8 @@ enum trace_mark {
 
 /* PATH may be relative to the working directory. TRACE_NOTHING and an empty PATH make no record. */
 void trace_append(const char *trace, enum trace_mark mark, const char *path);
+/* COMMAND and TYPE are those of a lock on an open file description. */
+bool trace_lock(int fd, enum trace_lock byte, int command, short type);
 /* What becomes of MARK for a call that ends with ERROR, which may be 0. */
 enum trace_mark trace_outcome(enum trace_mark mark, int error);
 enum trace_mark trace_mark_of_open(int flags);

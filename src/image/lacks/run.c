@@ -10,14 +10,19 @@
 #include "image/system-needs.h"
 
 /* A program makes these again where it misses them. */
-#define CACHES "*/.cache/* */.java/* */hsperfdata_*/*"
+#define CACHES "*/.cache/* */.java/* */hsperfdata_*"
 /* Every JVM has these mapped, and a program that inspects itself reads them. */
-#define MAPPED                                                                                 \
-	"/usr/lib/debug/* */gconv/* */ld-*.so.* */lib[cmz].so.* */libdl.so.* */libgcc_s.so.* " \
+#define MAPPED                                                                       \
+	"/usr/lib/debug/* */ld-*.so.* */lib[cmz].so.* */libdl.so.* */libgcc_s.so.* " \
 	"*/libnss_*.so.* */libpthread.so.* */librt.so.* */libstdc++.so.* */" TRACE_LIBRARY
 /* The modules and the archive that the image gets decide on these. */
 #define OF_THE_RUNTIME "*.jsa *.so *.so.*"
+#define PROGRAM_LISTS "the program lists it"
 #define TEMPORARY "/tmp /tmp/* /var/tmp"
+/* Any system has these, each with other files. */
+#define SHARED                                                                                   \
+	"/ /dev /etc /home /lib /lib?? /opt /proc /run /sys /tmp /var /var/tmp /bin /sbin /usr " \
+	"/usr/bin /usr/sbin /usr/lib /usr/lib?? /usr/lib/*-linux-gnu /usr/local /usr/local/lib /usr/share"
 
 struct run {
 	const struct image_request *request;
@@ -77,10 +82,58 @@ static bool is_older(const struct trace *trace, const char *path)
 		(read > 0 && read < trace_find(trace, TRACE_WRITTEN, span_of(path))));
 }
 
+static bool is_made(const struct run *run, const char *directory)
+{
+	return trace_find(run->trace, TRACE_MADE, span_of(directory)) ||
+	       secret_is_trained(directory);
+}
+
+static bool is_listed(const struct run *run, const char *directory)
+{
+	char real[PATH_MAX];
+
+	return trace_find(run->trace, TRACE_READ, span_of(directory)) &&
+	       realpath(directory, real) && trace_find(run->trace, TRACE_LISTED, span_of(real));
+}
+
+/* Whether DIRECTORY has much that is not the program's. */
+static bool is_shared(const struct run *run, const char *directory)
+{
+	const struct app_files *files = &run->lacks.program->files;
+
+	return text_any_of(SHARED, text_matches, span_of(directory)) ||
+	       path_within(files->here, directory) || path_within(files->scratch, directory) ||
+	       path_within(run->request->jdk->home, directory) ||
+	       (run->user_home && path_within(run->user_home, directory));
+}
+
+/* The outermost directory above PATH that the run has listed, or else PATH. NULL is -ENOMEM. */
+static char *widen_to_listed(const struct run *run, const char *path)
+{
+	char *wide = NULL;
+
+	if (!strstr(path, "/../") || path_locate(path, &wide) < 0)
+		wide = strdup(path);
+	for (char *end = wide; end && (end = strchr(end + 1, '/'));) {
+		*end = '\0';
+		if (is_listed(run, wide) && !is_shared(run, wide))
+			break;
+		*end = '/';
+	}
+	return wide;
+}
+
 static int follow(struct run *run, const char *path, const char *way, const char *use)
 {
-	return way ? lacks_follow(&run->lacks, lacks_working_route(&run->lacks, way))
-		   : lacks_follow_absolute(&run->lacks, path, use);
+	_cleanup_free_ char *wide = NULL;
+
+	if (way)
+		return lacks_follow(&run->lacks, lacks_working_route(&run->lacks, way));
+	wide = widen_to_listed(run, path);
+	return wide ? lacks_follow_absolute(
+			      &run->lacks, wide,
+			      is_directory(wide) && !is_directory(path) ? PROGRAM_LISTS : use)
+		    : -ENOMEM;
 }
 
 /* Any other tree reads from the directory that it is started in, as java does. */
@@ -109,10 +162,66 @@ static int judge_jdk(struct run *run, const char *path, const char *place)
 	return strings_add(&run->uses->jdk, place);
 }
 
+/* MARK may be TRACE_NOTHING, for any. */
+static bool has_record_below(const struct trace *trace, enum trace_mark mark, const char *directory)
+{
+	for (size_t i = 0; i < trace->records.count; i++) {
+		const char *record = (const char *)trace->records.items[i].data;
+
+		if ((!mark || *record == (char)mark) && path_below(record + 1, directory))
+			return true;
+	}
+	return false;
+}
+
+/* An OCI image gets the DIRECTORY of that absolute path, with nothing in it. */
+static int keep_directory(struct run *run, const char *directory)
+{
+	_cleanup_free_ char *real = realpath(directory, NULL);
+
+	if (!real || !run->request->oci ||
+	    app_files_is_linked(&run->lacks.program->files, directory))
+		return !real && errno == ENOMEM ? -ENOMEM : 0;
+	return addition_may_link(real) && app_files_is_public(real)
+		       ? strings_take(&run->uses->system,
+				      text_format("%s" DIRECTORY_ALONE, directory))
+		       : follow(run, directory, NULL, PROGRAM_USES);
+}
+
+/* A way that leads back up needs the directory that it turns in. */
+static int keep_detour(struct run *run, const char *path)
+{
+	const char *turn = strstr(path, "/../");
+	_cleanup_free_ char *directory = turn ? strndup(path, (size_t)(turn - path)) : NULL;
+
+	return directory ? keep_directory(run, directory) : turn ? -ENOMEM : 0;
+}
+
+static int judge_directory(struct run *run, const char *path)
+{
+	_cleanup_free_ char *real = realpath(path, NULL);
+
+	if (!real || is_shared(run, real) || is_made(run, path) || system_has_data(path))
+		return !real && errno == ENOMEM ? -ENOMEM : 0;
+	if (is_listed(run, path))
+		return follow(run, path, NULL, PROGRAM_LISTS);
+	return has_record_below(run->trace, TRACE_NOTHING, path) ? 0 : keep_directory(run, path);
+}
+
+static bool ships_unasked(const struct run *run, enum trace_mark mark, const char *path)
+{
+	const struct app_files *files = &run->lacks.program->files;
+
+	return (((mark == TRACE_STARTED || mark == TRACE_FOUND) && system_has_utility(path)) ||
+		system_has_library(path) || system_has_data(path)) &&
+	       !app_files_objection(files, path) && !app_files_is_linked(files, path);
+}
+
 static int judge_use(struct run *run, enum trace_mark mark, const char *path)
 {
 	const char *way = lacks_way_to(&run->lacks, path);
 	const char *place = path_below(path, run->site.jdk);
+	int r;
 
 	if (mark == TRACE_READ && path_within(path, run->site.copy) && is_directory(path))
 		return copy_check_path(&run->lacks, run->site.copy, path, true);
@@ -120,27 +229,19 @@ static int judge_use(struct run *run, enum trace_mark mark, const char *path)
 	    !path_within(path, run->lacks.program->files.scratch))
 		return lacks_start_java(&run->lacks, path);
 	if (place || (place = path_below(path, run->request->jdk->home)))
-		return judge_jdk(run, path, place);
+		return mark == TRACE_FOUND ? 0 : judge_jdk(run, path, place);
 	if (is_spare(run, path, way) ||
 	    (mark == TRACE_LOADED && strings_contain(&run->needed, path_name(path))))
 		return 0;
-	if ((mark == TRACE_STARTED ? system_has_utility(path) : system_has_library(path)) &&
-	    !app_files_objection(path))
+	if (!way && (r = keep_detour(run, path)) < 0)
+		return r;
+	if (is_directory(path))
+		return way || !is_judged(run, path, way) ? 0 : judge_directory(run, path);
+	if (ships_unasked(run, mark, path))
 		return strings_add(&run->uses->system, path);
 	if (!is_judged(run, path, way) || !is_older(run->trace, path))
 		return 0;
 	return follow(run, path, way, mark == TRACE_STARTED ? "the program runs it" : PROGRAM_USES);
-}
-
-static bool has_read_within(const struct trace *trace, const char *directory)
-{
-	for (size_t i = 0; i < trace->records.count; i++) {
-		const char *record = (const char *)trace->records.items[i].data;
-
-		if (*record == TRACE_READ && path_within(record + 1, directory))
-			return true;
-	}
-	return false;
 }
 
 /* A program that reads where a link leads needs that link too. */
@@ -156,7 +257,7 @@ static int judge_resolved(struct run *run, const char *path)
 			       ? judge_use(run, TRACE_READ, path)
 			       : 0;
 	return is_symlink(path) && !is_spare(run, path, way) && is_judged(run, path, way) &&
-			       has_read_within(run->trace, real)
+			       has_record_below(run->trace, TRACE_READ, real)
 		       ? follow(run, path, way, PROGRAM_USES)
 		       : 0;
 }
@@ -189,15 +290,25 @@ static int judge_unwatched(const struct run *run, const char *path)
 		path_name(path));
 }
 
+static bool is_used(const struct trace *trace, struct span path)
+{
+	return trace_find(trace, TRACE_READ, path) || trace_find(trace, TRACE_STARTED, path) ||
+	       trace_find(trace, TRACE_LOADED, path);
+}
+
 static int judge(struct run *run, enum trace_mark mark, const char *path)
 {
 	if (mark == TRACE_UNWATCHED || mark == TRACE_NOT_STARTED)
 		return judge_unwatched(run, path);
 	if (mark == TRACE_MISSING)
 		return judge_missing(run, path);
+	if (mark == TRACE_FOUND && is_used(run->trace, span_of(path)))
+		return 0;
 	if (mark == TRACE_RESOLVED)
 		return judge_resolved(run, path);
-	return mark == TRACE_WRITTEN || mark == TRACE_MADE ? 0 : judge_use(run, mark, path);
+	return mark == TRACE_WRITTEN || mark == TRACE_MADE || mark == TRACE_LISTED
+		       ? 0
+		       : judge_use(run, mark, path);
 }
 
 /* The program may count on the innermost directory of PATH that it has never made itself. */
@@ -220,11 +331,21 @@ static int judge_written(struct run *run, enum trace_mark mark, const char *path
 	way = directory + (way - path);
 	for (char *end; (end = strrchr(way, '/'));) {
 		*end = '\0';
-		if (!trace_find(run->trace, TRACE_MADE, span_of(directory)) &&
-		    !secret_is_trained(directory))
+		if (!is_made(run, directory))
 			return lacks_make_directory(&run->lacks, way);
 	}
 	return 0;
+}
+
+static int judge_found_directory(struct run *run, enum trace_mark mark, const char *path)
+{
+	const char *way = lacks_way_to(&run->lacks, path);
+
+	return way && (mark == TRACE_FOUND || mark == TRACE_READ) && is_directory(path) &&
+			       is_judged(run, path, way) && !is_spare(run, path, way) &&
+			       !is_made(run, path)
+		       ? lacks_find_directory(&run->lacks, way)
+		       : 0;
 }
 
 static int list_files(const struct strings *words, const struct strings *but, struct strings *files)
@@ -261,14 +382,36 @@ static int list_needed(struct run *run, enum trace_mark mark, const char *path)
 		       : 0;
 }
 
-static int visit_records(struct run *run, int (*visit)(struct run *, enum trace_mark, const char *))
+typedef int record_visitor(struct run *run, enum trace_mark mark, const char *path);
+
+/* To list a directory of the working one is to find all that it holds. */
+static int visit_entries(struct run *run, record_visitor *visit, const char *directory)
+{
+	const struct app_files *files = &run->lacks.program->files;
+	_cleanup_strings_ struct strings names = { 0 };
+	int r = 0;
+
+	if ((streq(directory, files->here) || lacks_way_to(&run->lacks, directory)) &&
+	    !path_within(directory, files->scratch) && directory_list(directory, &names) == -ENOMEM)
+		return -ENOMEM;
+	for (size_t i = 0; r >= 0 && i < names.count; i++) {
+		_cleanup_free_ char *path = path_join(directory, names.items[i]);
+
+		r = path ? visit(run, TRACE_FOUND, path) : -ENOMEM;
+	}
+	return r;
+}
+
+static int visit_records(struct run *run, record_visitor *visit)
 {
 	int r = 0;
 
 	for (size_t i = 0; r >= 0 && i < run->trace->records.count; i++) {
-		const uint8_t *record = run->trace->records.items[i].data;
+		const char *record = (const char *)run->trace->records.items[i].data;
 
-		r = visit(run, *record, (const char *)record + 1);
+		r = visit(run, (enum trace_mark) * record, record + 1);
+		if (r >= 0 && *record == TRACE_READ && is_listed(run, record + 1))
+			r = visit_entries(run, visit, record + 1);
 	}
 	return r;
 }
@@ -292,5 +435,7 @@ int run_files_check(const struct image_request *request, const struct program *p
 		r = visit_records(&run, judge);
 	if (r >= 0)
 		r = visit_records(&run, judge_written);
+	if (r >= 0)
+		r = visit_records(&run, judge_found_directory);
 	return r < 0 ? r : lacks_conclude(&run.lacks);
 }

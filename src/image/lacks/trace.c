@@ -1,5 +1,6 @@
 #include "image/lacks/trace.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -34,7 +35,8 @@ int trace_open(const struct context *ctx, struct trace *trace)
 		r = process_installed_path(JVMDB_LIBEXECDIR, WATCHER_PROGRAM, &watcher);
 	if (r >= 0)
 		r = file_open(library, &trace->library);
-	if (r >= 0 && (trace->log.fd = memfd_create("trace", MFD_CLOEXEC)) < 0)
+	if (r >= 0 && ((trace->log.fd = memfd_create("trace", MFD_CLOEXEC)) < 0 ||
+		       !trace_lock(trace->log.fd, TRACE_RUN_LASTS, F_OFD_SETLK, F_WRLCK)))
 		r = last_error();
 	for (char **variable = environ; r >= 0 && *variable; variable++)
 		r = strings_add(&trace->environment, *variable);
@@ -52,6 +54,8 @@ int trace_read(const struct context *ctx, struct trace *trace)
 {
 	int r;
 
+	trace_lock(trace->log.fd, TRACE_RUN_LASTS, F_OFD_SETLK, F_UNLCK);
+	trace_lock(trace->log.fd, TRACE_IS_WATCHED, F_OFD_SETLKW, F_WRLCK);
 	trace->log.size = (uint64_t)lseek(trace->log.fd, 0, SEEK_END);
 	r = trace->log.size > 0 ? mapping_of(&trace->log, &trace->bytes) : -ENODATA;
 	if (r < 0)

@@ -23,7 +23,8 @@ struct trace {
 #define _cleanup_trace_ _cleanup_(trace_close)
 
 int trace_open(const struct context *ctx, struct trace *trace);
-/* Every JVM reads some file, so it fails if there is no record. */
+/* It first has what the run left running stopped. Every JVM reads some file, so it fails if there
+ * is no record. */
 int trace_read(const struct context *ctx, struct trace *trace);
 /* Whether a file has changed since the trace was opened. */
 bool trace_saw_change(const struct trace *trace, const struct stat *status);

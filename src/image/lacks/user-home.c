@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "image/lacks/records.h"
 #include "image/layers/system.h"
 
 static const struct {
@@ -11,6 +12,7 @@ static const struct {
 	const char *way;
 } variables[] = {
 	{ "HOME", "" },
+	{ HOME_VARIABLE, "" },
 	{ "XDG_CACHE_HOME", "/.cache" },
 	{ "XDG_CONFIG_HOME", "/.config" },
 	{ "XDG_DATA_HOME", "/.local/share" },

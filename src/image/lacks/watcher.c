@@ -2,17 +2,21 @@
  * jvmdb-watch THREAD TRACE
  *
  * Appends to TRACE what THREAD and its descendants ask of the kernel, however they are linked and
- * whatever their environment. It exits with 0 once a child of its own has attached.
+ * whatever their environment, and stops those that outlast the run. It exits with 0 once a child
+ * of its own has attached.
  */
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/background.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/table.h"
@@ -22,7 +26,12 @@
 #define LOADER "*/ld-*.so*"
 #define OPTIONS                                                                                   \
 	(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | \
-	 PTRACE_O_TRACEEXEC)
+	 PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL)
+
+enum {
+	TICK_MICROSECONDS = 50000,
+	TICKS_TO_END = 100, /* after SIGTERM */
+};
 
 /* The calls that take a path. Its directory, if it has one, is the argument before it. */
 static const struct kind {
@@ -34,12 +43,13 @@ static const struct kind {
 	{ SYS_openat, TRACE_READ, 1, true },         { SYS_execve, TRACE_STARTED, 0, false },
 	{ SYS_execveat, TRACE_STARTED, 1, true },    { SYS_mkdirat, TRACE_MADE, 1, true },
 	{ SYS_readlinkat, TRACE_RESOLVED, 1, true }, { SYS_renameat2, TRACE_WRITTEN, 3, true },
-	{ SYS_faccessat, TRACE_NOTHING, 1, true },   { SYS_statx, TRACE_NOTHING, 1, true },
+	{ SYS_faccessat, TRACE_FOUND, 1, true },     { SYS_statx, TRACE_FOUND, 1, true },
+	{ SYS_chdir, TRACE_FOUND, 0, false },        { SYS_getdents64, TRACE_LISTED, 1, true },
 #ifdef SYS_openat2
-	{ SYS_openat2, TRACE_READ, 1, true },        { SYS_faccessat2, TRACE_NOTHING, 1, true },
+	{ SYS_openat2, TRACE_READ, 1, true },        { SYS_faccessat2, TRACE_FOUND, 1, true },
 #endif
 #ifdef SYS_newfstatat
-	{ SYS_newfstatat, TRACE_NOTHING, 1, true },
+	{ SYS_newfstatat, TRACE_FOUND, 1, true },
 #endif
 #ifdef SYS_renameat
 	{ SYS_renameat, TRACE_WRITTEN, 3, true },
@@ -47,8 +57,8 @@ static const struct kind {
 #ifdef SYS_open
 	{ SYS_open, TRACE_READ, 0, false },          { SYS_mkdir, TRACE_MADE, 0, false },
 	{ SYS_readlink, TRACE_RESOLVED, 0, false },  { SYS_rename, TRACE_WRITTEN, 1, false },
-	{ SYS_access, TRACE_NOTHING, 0, false },     { SYS_stat, TRACE_NOTHING, 0, false },
-	{ SYS_lstat, TRACE_NOTHING, 0, false },
+	{ SYS_access, TRACE_FOUND, 0, false },       { SYS_stat, TRACE_FOUND, 0, false },
+	{ SYS_lstat, TRACE_FOUND, 0, false },
 #endif
 };
 
@@ -57,13 +67,18 @@ struct call {
 	const struct kind *kind; /* NULL for any other */
 	int flags;
 	char *path;
+	pid_t thread; /* or 0 once it has ended */
 };
 
 struct watcher {
 	const char *trace;
+	int locks;             /* the trace, opened */
+	unsigned ticks;        /* since the run has ended */
 	uint32_t architecture; /* of the first thread, and so of KINDS */
 	struct table calls;    /* by thread */
 };
+
+static volatile sig_atomic_t has_ticked;
 
 /* Reads a file of THREAD in /proc, and ends the text with a zero byte. It is empty on failure. */
 static void peek(pid_t thread, const char *name, uint64_t offset, char *text, size_t size)
@@ -77,8 +92,8 @@ static void peek(pid_t thread, const char *name, uint64_t offset, char *text, si
 		close(fd);
 }
 
-/* The absolute path for what THREAD has at ADDRESS, or NULL. */
-static char *read_path(pid_t thread, int directory, uint64_t address)
+/* The absolute path for what THREAD has at ADDRESS, or NULL. An empty one names a descriptor. */
+static char *read_path(pid_t thread, int directory, uint64_t address, bool may_be_empty)
 {
 	_cleanup_free_ char *link = directory == AT_FDCWD
 					    ? text_format("/proc/%d/cwd", thread)
@@ -89,7 +104,7 @@ static char *read_path(pid_t thread, int directory, uint64_t address)
 	peek(thread, "mem", address, path, sizeof(path));
 	if (*path == '/')
 		return strdup(path);
-	start = link ? realpath(link, NULL) : NULL;
+	start = link && (*path || may_be_empty) ? realpath(link, NULL) : NULL;
 	return start && *path ? path_join(start, path) : TAKE_PTR(start);
 }
 
@@ -114,7 +129,8 @@ static void enter(struct call *call, pid_t thread, uint64_t number, const uint64
 		free(call->path);
 		call->path = read_path(
 			thread, kind->has_directory ? (int)arguments[kind->path - 1] : AT_FDCWD,
-			arguments[kind->path]);
+			kind->mark == TRACE_LISTED ? 0 : arguments[kind->path],
+			kind->mark != TRACE_FOUND);
 		call->flags = kind->mark == TRACE_READ ? read_flags(thread, kind, arguments) : 0;
 		call->kind = call->path ? kind : NULL;
 	}
@@ -187,20 +203,27 @@ static void note_program(const struct watcher *watcher, const struct call *call,
 		trace_append(watcher->trace, TRACE_STARTED, first);
 }
 
+static struct call *call_of(struct watcher *watcher, uint64_t thread)
+{
+	struct call *call = table_intern(&watcher->calls, span_of_number(&thread), sizeof(*call));
+
+	if (!call)
+		abort();
+	return call;
+}
+
 static void look(struct watcher *watcher, pid_t thread, bool is_exec)
 {
 	struct __ptrace_syscall_info info = { 0 };
 	unsigned long former = (unsigned long)thread;
-	uint64_t key;
 	struct call *call;
 
 	/* A thread that starts a program takes the number of its process. */
 	if (is_exec)
 		ptrace(PTRACE_GETEVENTMSG, thread, NULL, &former);
-	key = former;
-	call = table_intern(&watcher->calls, span_of_number(&key), sizeof(*call));
-	if (!call)
-		abort();
+	call = call_of(watcher, former);
+	if (former != (unsigned long)thread)
+		call->thread = 0;
 	ptrace(PTRACE_GET_SYSCALL_INFO, thread, sizeof(info), &info);
 	if (call->kind && is_exec)
 		note_program(watcher, call, thread, info.arch == watcher->architecture);
@@ -212,17 +235,49 @@ static void look(struct watcher *watcher, pid_t thread, bool is_exec)
 		enter(call, thread, info.entry.nr, info.entry.args);
 }
 
+static void note_tick(int signal)
+{
+	(void)signal;
+	has_ticked = true;
+}
+
+/* A daemon would serve the next training run unseen. The kernel kills what is left at our exit. */
+static void tick(struct watcher *watcher)
+{
+	has_ticked = false;
+	if (!trace_lock(watcher->locks, TRACE_RUN_LASTS, F_OFD_SETLK, F_RDLCK))
+		return;
+	if (++watcher->ticks > TICKS_TO_END)
+		_exit(EXIT_SUCCESS);
+	for (size_t i = 0; watcher->ticks == 1 && i < watcher->calls.capacity; i++) {
+		const struct call *call = watcher->calls.slots[i].value;
+
+		/* Only the first thread of a process has its number. */
+		if (call && call->thread && syscall(SYS_tgkill, call->thread, call->thread, 0) == 0)
+			kill(call->thread, SIGTERM);
+	}
+}
+
 /* It goes on until no thread is left. Each gets its signals as it would with no watcher. */
 static void follow(struct watcher *watcher)
 {
-	int status;
+	const struct timeval period = { .tv_usec = TICK_MICROSECONDS };
+	int status = 0;
 
-	for (pid_t thread; (thread = waitpid(-1, &status, __WALL)) > 0;) {
+	signals_reset();
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = note_tick }, NULL);
+	setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, NULL);
+	for (pid_t thread; (thread = waitpid(-1, &status, __WALL)) > 0 || errno == EINTR;) {
 		int event = status >> 16;
 		int signal = WSTOPSIG(status);
 		bool is_call = signal == (SIGTRAP | 0x80);
 
-		if (!WIFSTOPPED(status))
+		if (thread > 0)
+			call_of(watcher, (uint64_t)thread)->thread =
+				WIFSTOPPED(status) ? thread : 0;
+		if (has_ticked)
+			tick(watcher);
+		if (thread < 0 || !WIFSTOPPED(status))
 			continue;
 		if (is_call || event == PTRACE_EVENT_EXEC)
 			look(watcher, thread, !is_call);
@@ -239,7 +294,9 @@ static bool attach(struct watcher *watcher, pid_t thread)
 	struct __ptrace_syscall_info info;
 	siginfo_t stop;
 
-	if (ptrace(PTRACE_SEIZE, thread, NULL, (long)OPTIONS) < 0 ||
+	watcher->locks = open(watcher->trace, O_RDONLY | O_CLOEXEC);
+	if (!trace_lock(watcher->locks, TRACE_IS_WATCHED, F_OFD_SETLK, F_RDLCK) ||
+	    ptrace(PTRACE_SEIZE, thread, NULL, (long)OPTIONS) < 0 ||
 	    ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) < 0 ||
 	    waitid(P_PID, (id_t)thread, &stop, WEXITED | WSTOPPED | WNOWAIT | __WALL) < 0 ||
 	    ptrace(PTRACE_GET_SYSCALL_INFO, thread, sizeof(info), &info) < 0)
@@ -248,7 +305,7 @@ static bool attach(struct watcher *watcher, pid_t thread)
 	return true;
 }
 
-/* The watcher is nobody's child and holds nobody's pipe, so no program waits for it. */
+/* The watcher is nobody's child, in nobody's group, and holds nobody's pipe. */
 int main(int argc, char **argv)
 {
 	struct watcher watcher = { .trace = argv[argc - 1] };
@@ -261,6 +318,7 @@ int main(int argc, char **argv)
 		close(done[1]);
 		_exit(read(done[0], &byte, 1) == 1 ? EXIT_SUCCESS : EXIT_FAILURE);
 	}
+	setsid();
 	if (attach(&watcher, (pid_t)strtol(argv[1], NULL, 10)) && write(done[1], &byte, 1) == 1)
 		follow(&watcher);
 	_exit(EXIT_SUCCESS);

@@ -98,6 +98,8 @@ static int follow(const struct host_walk *walk, const char *directory, const cha
 
 	if (steps > MAX_STEPS)
 		return log_errno(walk->ctx, -ELOOP, directory);
+	if (streq(rest, &DIRECTORY_ALONE[1]))
+		return 0;
 	if (length == 0)
 		return follow_all(walk, directory, steps);
 	if (span_is(part, ".") || span_is(part, "..")) {

@@ -6,6 +6,8 @@
 #define USER_ID 65532
 #define USER_TEXT "65532"
 #define USER_HOME "/home/app"
+/* At the end of a path, it leaves out what the directory holds. */
+#define DIRECTORY_ALONE "/."
 
 /* Adds the directories that a container needs, those above PREFIX, and the files that name the
  * user. */
