@@ -23,6 +23,7 @@
 #include <unistd.h>
 
 /* musl has these as macros. */
+#undef fopen64
 #undef lstat64
 #undef open64
 #undef openat64
