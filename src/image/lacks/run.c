@@ -22,7 +22,8 @@
 /* Any system has these, each with other files. */
 #define SHARED                                                                                   \
 	"/ /dev /etc /home /lib /lib?? /opt /proc /run /sys /tmp /var /var/tmp /bin /sbin /usr " \
-	"/usr/bin /usr/sbin /usr/lib /usr/lib?? /usr/lib/*-linux-gnu /usr/local /usr/local/lib /usr/share"
+	"/usr/bin /usr/sbin /usr/lib /usr/lib?? /usr/lib/*-linux-gnu /usr/local "                \
+	"/usr/local/lib /usr/share"
 
 struct run {
 	const struct image_request *request;
@@ -71,29 +72,10 @@ static bool is_spare(const struct run *run, const char *path, const char *way)
 			 text_any_of(MAPPED, text_matches, span_of(path))));
 }
 
-/* Whether the run found the file as it read it. What it has written first is its output. */
-static bool is_older(const struct trace *trace, const char *path)
-{
-	size_t read = trace_find(trace, TRACE_READ, span_of(path));
-	struct stat status;
-
-	return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-	       (!trace_saw_change(trace, &status) ||
-		(read > 0 && read < trace_find(trace, TRACE_WRITTEN, span_of(path))));
-}
-
 static bool is_made(const struct run *run, const char *directory)
 {
 	return trace_find(run->trace, TRACE_MADE, span_of(directory)) ||
 	       secret_is_trained(directory);
-}
-
-static bool is_listed(const struct run *run, const char *directory)
-{
-	char real[PATH_MAX];
-
-	return trace_find(run->trace, TRACE_READ, span_of(directory)) &&
-	       realpath(directory, real) && trace_find(run->trace, TRACE_LISTED, span_of(real));
 }
 
 /* Whether DIRECTORY has much that is not the program's. */
@@ -116,7 +98,7 @@ static char *widen_to_listed(const struct run *run, const char *path)
 		wide = strdup(path);
 	for (char *end = wide; end && (end = strchr(end + 1, '/'));) {
 		*end = '\0';
-		if (is_listed(run, wide) && !is_shared(run, wide))
+		if (trace_is_listed(run->trace, wide) && !is_shared(run, wide))
 			break;
 		*end = '/';
 	}
@@ -156,22 +138,10 @@ static int judge_jdk(struct run *run, const char *path, const char *place)
 {
 	_cleanup_free_ char *real = realpath(path, NULL);
 
-	if (!real || path_within_any(real, &run->inputs) || !is_older(run->trace, path) ||
+	if (!real || path_within_any(real, &run->inputs) || !trace_is_older(run->trace, path) ||
 	    text_any_of(OF_THE_RUNTIME, text_matches, span_of(place)))
 		return 0;
 	return strings_add(&run->uses->jdk, place);
-}
-
-/* MARK may be TRACE_NOTHING, for any. */
-static bool has_record_below(const struct trace *trace, enum trace_mark mark, const char *directory)
-{
-	for (size_t i = 0; i < trace->records.count; i++) {
-		const char *record = (const char *)trace->records.items[i].data;
-
-		if ((!mark || *record == (char)mark) && path_below(record + 1, directory))
-			return true;
-	}
-	return false;
 }
 
 /* An OCI image gets the DIRECTORY of that absolute path, with nothing in it. */
@@ -203,9 +173,9 @@ static int judge_directory(struct run *run, const char *path)
 
 	if (!real || is_shared(run, real) || is_made(run, path) || system_has_data(path))
 		return !real && errno == ENOMEM ? -ENOMEM : 0;
-	if (is_listed(run, path))
+	if (trace_is_listed(run->trace, path))
 		return follow(run, path, NULL, PROGRAM_LISTS);
-	return has_record_below(run->trace, TRACE_NOTHING, path) ? 0 : keep_directory(run, path);
+	return trace_below(run->trace, path) != NOTHING_BELOW ? 0 : keep_directory(run, path);
 }
 
 static bool ships_unasked(const struct run *run, enum trace_mark mark, const char *path)
@@ -239,7 +209,7 @@ static int judge_use(struct run *run, enum trace_mark mark, const char *path)
 		return way || !is_judged(run, path, way) ? 0 : judge_directory(run, path);
 	if (ships_unasked(run, mark, path))
 		return strings_add(&run->uses->system, path);
-	if (!is_judged(run, path, way) || !is_older(run->trace, path))
+	if (!is_judged(run, path, way) || !trace_is_older(run->trace, path))
 		return 0;
 	return follow(run, path, way, mark == TRACE_STARTED ? "the program runs it" : PROGRAM_USES);
 }
@@ -257,7 +227,7 @@ static int judge_resolved(struct run *run, const char *path)
 			       ? judge_use(run, TRACE_READ, path)
 			       : 0;
 	return is_symlink(path) && !is_spare(run, path, way) && is_judged(run, path, way) &&
-			       has_record_below(run->trace, TRACE_READ, real)
+			       trace_below(run->trace, real) == READ_BELOW
 		       ? follow(run, path, way, PROGRAM_USES)
 		       : 0;
 }
@@ -290,19 +260,13 @@ static int judge_unwatched(const struct run *run, const char *path)
 		path_name(path));
 }
 
-static bool is_used(const struct trace *trace, struct span path)
-{
-	return trace_find(trace, TRACE_READ, path) || trace_find(trace, TRACE_STARTED, path) ||
-	       trace_find(trace, TRACE_LOADED, path);
-}
-
 static int judge(struct run *run, enum trace_mark mark, const char *path)
 {
 	if (mark == TRACE_UNWATCHED || mark == TRACE_NOT_STARTED)
 		return judge_unwatched(run, path);
 	if (mark == TRACE_MISSING)
 		return judge_missing(run, path);
-	if (mark == TRACE_FOUND && is_used(run->trace, span_of(path)))
+	if (mark == TRACE_FOUND && trace_is_used(run->trace, path))
 		return 0;
 	if (mark == TRACE_RESOLVED)
 		return judge_resolved(run, path);
@@ -410,7 +374,7 @@ static int visit_records(struct run *run, record_visitor *visit)
 		const char *record = (const char *)run->trace->records.items[i].data;
 
 		r = visit(run, (enum trace_mark) * record, record + 1);
-		if (r >= 0 && *record == TRACE_READ && is_listed(run, record + 1))
+		if (r >= 0 && *record == TRACE_READ && trace_is_listed(run->trace, record + 1))
 			r = visit_entries(run, visit, record + 1);
 	}
 	return r;

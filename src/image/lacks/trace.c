@@ -50,6 +50,24 @@ int trace_open(const struct context *ctx, struct trace *trace)
 	return r < 0 ? log_errno(ctx, r, library ? library : TRACE_LIBRARY) : 0;
 }
 
+static int note_directories(struct trace *trace, struct span record)
+{
+	enum use_below use = *record.data == TRACE_READ ? READ_BELOW : RECORD_BELOW;
+
+	for (size_t end = record.size; end-- > 2;) {
+		enum use_below *known;
+
+		if (record.data[end] != '/')
+			continue;
+		known = table_intern(&trace->directories, span_slice(record, 1, end),
+				     sizeof(*known));
+		if (!known || *known >= use)
+			return known ? 0 : -ENOMEM;
+		*known = use;
+	}
+	return 0;
+}
+
 int trace_read(const struct context *ctx, struct trace *trace)
 {
 	int r;
@@ -68,7 +86,7 @@ int trace_read(const struct context *ctx, struct trace *trace)
 		if (number && *number > 0)
 			continue;
 		added = number ? ARRAY_ADD(&trace->records) : NULL;
-		if (!added)
+		if (!added || note_directories(trace, record) < 0)
 			return -ENOMEM;
 		*added = record;
 		*number = trace->records.count;
@@ -93,10 +111,43 @@ size_t trace_find(const struct trace *trace, enum trace_mark mark, struct span p
 	return number ? *number : 0;
 }
 
+enum use_below trace_below(const struct trace *trace, const char *directory)
+{
+	const enum use_below *use = table_get(&trace->directories, span_of(directory));
+
+	return use ? *use : NOTHING_BELOW;
+}
+
+bool trace_is_older(const struct trace *trace, const char *path)
+{
+	size_t read = trace_find(trace, TRACE_READ, span_of(path));
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	       (!trace_saw_change(trace, &status) ||
+		(read > 0 && read < trace_find(trace, TRACE_WRITTEN, span_of(path))));
+}
+
+bool trace_is_used(const struct trace *trace, const char *path)
+{
+	return trace_find(trace, TRACE_READ, span_of(path)) ||
+	       trace_find(trace, TRACE_STARTED, span_of(path)) ||
+	       trace_find(trace, TRACE_LOADED, span_of(path));
+}
+
+bool trace_is_listed(const struct trace *trace, const char *directory)
+{
+	char real[PATH_MAX];
+
+	return trace_find(trace, TRACE_READ, span_of(directory)) && realpath(directory, real) &&
+	       trace_find(trace, TRACE_LISTED, span_of(real));
+}
+
 void trace_close(struct trace *trace)
 {
 	free(trace->records.items);
 	table_destroy(&trace->known, free);
+	table_destroy(&trace->directories, free);
 	mapping_close(&trace->bytes);
 	file_close(&trace->log);
 	file_close(&trace->library);
