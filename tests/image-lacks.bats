@@ -211,6 +211,27 @@ $CACHED: the program uses it; pass --add $CACHED=$CACHED"
 	assert_equal "$(cd "$HOME" && find . -type f -o -type l | sort | xargs)" './.config/app/settings ./.warm'
 }
 
+@test "a store in the home is proposed whole, and a lack is told in place of the failure that it causes" {
+	java_jar app.jar 'App=class App { public static void main(String[] a) throws Exception {
+		for (String name : a) new java.io.FileReader(System.getProperty("user.home") + "/.store/all/" + name + "/1").close(); } }'
+	mkdir -p home/.store/all/{a,b} site && cd site
+	export HOME=$here/home
+	touch "$HOME"/.store/all/{a,b}/1
+	expect 2 jvmdb image --train "${options[@]}" --oci oci -o image -- -cp ../app.jar App a b
+	assert_contains "$stderr" "--add $HOME/.store/all=/home/app/.store/all would bring it all"
+	assert_lacks "$stderr" --any-status
+	run_oci --train --add "$HOME/.store/all/a/1=/home/app/.store/all/a/1" --add "$HOME/.store/all=/home/app/.store/all" \
+		--cmd a --cmd b -- -cp ../app.jar App a b
+}
+
+@test "additions that keep their paths may lie in each other, and java can tell their times" {
+	java_jar app.jar 'App=class App { public static void main(String[] a) {
+		System.out.println(new java.io.File(a[0]).lastModified() > 0); } }'
+	inner=/usr/include/linux/byteorder
+	run_oci --add "$inner=$inner" --add "$inner/big_endian.h=$inner/" --cmd "$inner/big_endian.h" -- -cp app.jar App
+	assert_equal "$output" true
+}
+
 @test "a link that the program resolves before it reads must be there too" {
 	jar_of app.jar Show 'Main-Class: app.Show'
 	mkdir -p site/v1 && cd site && echo one >v1/a && ln -s v1 current && ln -s v1/a file

@@ -5,6 +5,7 @@
 
 load helpers
 load libraries
+load linkage
 load agent
 load image
 load image-small
@@ -75,6 +76,26 @@ check_modules() {
 	expect 0 jvmdb image "${options[@]}" -o other -- -Xshare:auto -cp conf:app.jar:last app.Show resource:more
 	assert_equal "$(archive_kind other) $(other/bin/app resource:{settings,more} word | xargs)" 'aot word'
 	assert_contains "$(shared_classes other/bin/app)" app.Show
+}
+
+@test "a signal stops the build whatever status is accepted, unless it is ignored" {
+	java_jar app.jar 'App=class App { public static void main(String[] a) throws Exception {
+		new java.io.File("begun").createNewFile();
+		while (!new java.io.File("go").exists()) Thread.sleep(20); } }'
+	command=(jvmdb image --train --any-status "${options[@]}" -o image -- -cp app.jar App)
+	"${command[@]}" 2>said 3>&- &
+	eventually test -e begun
+	kill -TERM $!
+	wait $! || status=$?
+	assert_equal "${status:-0} $(<said)" '2 jvmdb: the training run was interrupted'
+	[[ ! -e image ]]
+
+	rm begun
+	nohup "${command[@]}" >said 2>&1 3>&- &
+	eventually test -e begun
+	kill -HUP $!
+	touch go
+	wait $!
 }
 
 @test "--train-with runs a command beside a server, and fails if either does or the time is up" {

@@ -212,7 +212,7 @@ check_moved() {
 	mkdir other && cp app.jar other
 	(cd other && umask 077 && jvmdb image "${options[@]}" --tar ../second.tar -o 'longer name' -- -jar app.jar)
 	cmp first.tar second.tar
-	assert_equal "$(tar -tvf first.tar --numeric-owner --utc | awk '{ print $2, $4 }' | sort -u)" '0/0 1970-01-01'
+	assert_equal "$(tar -tvf first.tar --numeric-owner --utc | awk '{ print $2, $4 }' | sort -u)" '0/0 1980-01-02'
 	tar -xf first.tar
 	diff -r --no-dereference opt/app image
 

@@ -79,6 +79,7 @@ static int supervise(pid_t child, const sigset_t *signals, const struct process 
 {
 	const struct timespec tick = { .tv_nsec = 100000000 };
 	time_t start = seconds_now();
+	bool interrupted = false;
 	bool late = false;
 	int status = 0;
 	pid_t ended;
@@ -90,6 +91,7 @@ static int supervise(pid_t child, const sigset_t *signals, const struct process 
 		/* What the terminal sends has reached the child already. */
 		if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
 			kill(child, number);
+		interrupted |= number > 0 && number != SIGCHLD && number != SIGQUIT;
 		late = process->time_limit > 0 &&
 		       seconds_now() - start > (time_t)process->time_limit;
 		if (late || (process->must_stop && process->must_stop()))
@@ -97,17 +99,25 @@ static int supervise(pid_t child, const sigset_t *signals, const struct process 
 	}
 	if (ended < 0)
 		return last_error();
+	if (interrupted && process->is_interruptible)
+		return -EINTR;
 	return late && !WIFEXITED(status) ? -ETIME : process_exit_status(status);
 }
 
 void process_hold_signals(struct held_signals *signals)
 {
-	static const int handled[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	static const int handled[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
 	const struct sigaction usual = { .sa_handler = SIG_DFL };
 
 	sigemptyset(&signals->held);
-	for (size_t i = 0; i < ARRAY_SIZE(handled); i++)
-		sigaddset(&signals->held, handled[i]);
+	sigaddset(&signals->held, SIGCHLD);
+	for (size_t i = 0; i < ARRAY_SIZE(handled); i++) {
+		struct sigaction action;
+
+		/* One that is ignored, as under nohup, would arrive once it is blocked. */
+		if (sigaction(handled[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+			sigaddset(&signals->held, handled[i]);
+	}
 	/* An inherited SIG_IGN would discard the child's status. */
 	sigaction(SIGCHLD, &usual, &signals->old_action);
 	sigprocmask(SIG_BLOCK, &signals->held, &signals->old_mask);

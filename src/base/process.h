@@ -18,6 +18,7 @@ struct process {
 	unsigned time_limit;     /* in seconds */
 	bool (*must_stop)(void); /* is asked ten times a second whether to kill the child */
 	bool is_apart;           /* it leads a process group, and its stdin is empty */
+	bool is_interruptible;   /* a signal that asks us to stop gives -EINTR, however it ends */
 };
 
 /* Adds ASSIGNMENT, which is NAME=VALUE, in place of any that ENVIRONMENT has for that name. */

@@ -84,6 +84,7 @@ static int run_words(const struct training_request *request, struct process java
 
 	if (request->client)
 		return run_server(request, java, cause);
+	java.is_interruptible = true;
 	r = process_run(&java);
 	return r < 0 ? r : judge_status(request, r, cause);
 }
@@ -119,16 +120,18 @@ static int run_traced(const struct image_request *request, const struct program 
 	outcome =
 		run_words(&request->training,
 			  (struct process){ argv, .environment = trace.environment.items }, cause);
-	if (outcome < 0 && outcome != TRAINING_FAILED)
+	if (outcome < 0 && outcome != TRAINING_FAILED && outcome != -EINTR)
 		return log_errno(ctx, outcome, argv[0]);
 	r = trace_read(ctx, &trace);
 	run_files_mark(program, &trace);
-	/* A lack may be why the run has failed. */
+	if (outcome == -EINTR)
+		return log_error(ctx, outcome, "the training run was interrupted");
+	/* A lack may be why the run has failed, so it is told in place of that. */
 	if (r >= 0 && run->uses)
 		r = run_files_check(request, program, &trace,
 				    (struct run_site){ run->top, run->jdk->home, user_home },
 				    run->uses);
-	return outcome < 0 ? outcome : r;
+	return r < 0 ? r : outcome;
 }
 
 int training_run(const struct image_request *request, const struct program *program,

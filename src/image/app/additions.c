@@ -79,6 +79,23 @@ int additions_parse(const struct context *ctx, struct additions *additions, cons
 	return 0;
 }
 
+static bool leads_to(const struct addition *outer, const struct addition *inner)
+{
+	const char *rest = outer->link && inner->link ? path_below(inner->link, outer->link) : NULL;
+	_cleanup_free_ char *path = rest ? path_join(outer->real, rest) : NULL;
+	char real[PATH_MAX];
+
+	return path && realpath(path, real) && streq(real, inner->real);
+}
+
+void additions_drop_inner_links(struct additions *additions)
+{
+	for (size_t i = 0; i < additions->count; i++)
+		for (size_t j = 0; j < additions->count; j++)
+			if (leads_to(&additions->items[j], &additions->items[i]))
+				free(TAKE_PTR(additions->items[i].link));
+}
+
 int additions_imply(const struct context *ctx, struct additions *additions, const char *path)
 {
 	return add(ctx, additions, path, strlen(path), false);

@@ -23,6 +23,8 @@ struct additions {
  * absolute place. */
 int additions_parse(const struct context *ctx, struct additions *additions, const char *text,
 		    bool has_root);
+/* One to which the link of another leads needs none of its own. */
+void additions_drop_inner_links(struct additions *additions);
 int additions_imply(const struct context *ctx, struct additions *additions, const char *path);
 void additions_release(struct additions *additions);
 /* Whether its link is a path that leads to it on this machine too. */

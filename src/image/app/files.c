@@ -46,6 +46,7 @@ int app_files_open(struct app_files *files, const struct context *ctx,
 		r = exclude(files, request->excluded->items[i]);
 	for (size_t i = 0; r >= 0 && i < request->added->count; i++)
 		r = additions_parse(ctx, &files->additions, request->added->items[i], request->oci);
+	additions_drop_inner_links(&files->additions);
 	return r;
 }
 

@@ -9,7 +9,7 @@
 #include "image/system-needs.h"
 
 #define ENDS_OF_PATH " \t\r\n\"'<>,;:)]}"
-#define LOGS "*.log *.log.* *.out */log/* */logs/*"
+#define LOGS "*.log *.log.* *.out */log/* */logs/* */conda-meta/*"
 /* A path in one of these may be meant for the container, or only be an example. */
 #define OF_THE_SYSTEM \
 	"/bin/* /boot/* /dev/* /etc/* /lib* /proc/* /run/* /sbin/* /sys/* /tmp/* /usr/* /var/[!tw]* /var/tmp /var/tmp/"

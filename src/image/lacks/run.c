@@ -33,6 +33,7 @@ struct run {
 	char *user_home;       /* of this machine's user, or NULL */
 	struct strings inputs; /* what only the arguments of training name, with no links */
 	struct strings needed; /* the names of the libraries that others have led to */
+	struct strings stores; /* the directories of the home that were proposed whole */
 	struct lacks lacks;
 };
 
@@ -41,6 +42,7 @@ static void run_release(struct run *run)
 	free(run->user_home);
 	strings_release(&run->inputs);
 	strings_release(&run->needed);
+	strings_release(&run->stores);
 	lacks_release(&run->lacks);
 }
 
@@ -232,12 +234,34 @@ static int judge_resolved(struct run *run, const char *path)
 		       : 0;
 }
 
+/* A run often stops at the first file that it misses in a store, such as Maven's repository. */
+static int note_store(struct run *run, const char *rest)
+{
+	const char *end = rest;
+	_cleanup_free_ char *store = NULL;
+
+	if (!text_matches(span_of(rest), "/*/*/*/*") || starts_with(rest, "/.local/"))
+		return 0;
+	for (int i = 0; i < 2; i++)
+		end = strchr(end + 1, '/');
+	store = strndup(rest, (size_t)(end - rest));
+	if (!store || strings_contain(&run->stores, store))
+		return store ? 0 : -ENOMEM;
+	log_message(run->lacks.program->files.ctx, LEVEL_ERROR,
+		    "the run may want more from there; --add %s%s=" USER_HOME
+		    "%s would bring it all",
+		    run->user_home, store, store);
+	return strings_take(&run->stores, TAKE_PTR(store));
+}
+
 /* What the run has made anew is a cache. */
 static int judge_missing(struct run *run, const char *path)
 {
 	const char *rest = run->site.user_home ? path_within(path, run->site.user_home) : NULL;
 	_cleanup_free_ char *original = NULL;
 	_cleanup_free_ char *place = NULL;
+	size_t before = run->lacks.reported.count;
+	int r;
 
 	if (!rest)
 		return copy_check_path(&run->lacks, run->site.copy, path, false);
@@ -246,7 +270,8 @@ static int judge_missing(struct run *run, const char *path)
 		return 0;
 	original = text_format("%s%s", run->user_home, rest);
 	place = text_format(USER_HOME "%s", rest);
-	return original && place ? lacks_note(&run->lacks, original, place) : -ENOMEM;
+	r = original && place ? lacks_note(&run->lacks, original, place) : -ENOMEM;
+	return r >= 0 && run->lacks.reported.count > before ? note_store(run, rest) : r;
 }
 
 /* Even if the library saw it start, it may have gone around the C library, as Go does. */

@@ -107,6 +107,9 @@ static int filter_for(const char *name)
 	return ARCHIVE_FILTER_NONE;
 }
 
+/* 2 January 1980. To java a time of 0 means no file, and a zip has no earlier year in any zone. */
+#define DEFAULT_TIME 315619200
+
 int layer_time(const struct context *ctx, time_t *time)
 {
 	const char *text = getenv("SOURCE_DATE_EPOCH");
@@ -114,7 +117,7 @@ int layer_time(const struct context *ctx, time_t *time)
 	if (text && (strlen(text) > 10 || text[strspn(text, "0123456789")]))
 		return log_error(ctx, -EINVAL, "SOURCE_DATE_EPOCH=%s: not a number of seconds",
 				 text);
-	*time = text ? (time_t)strtoll(text, NULL, 10) : 0;
+	*time = text && *text ? (time_t)strtoll(text, NULL, 10) : DEFAULT_TIME;
 	return 0;
 }
 

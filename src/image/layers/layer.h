@@ -40,7 +40,7 @@ struct layer_entry *layer_find(const struct layer *layer, struct span name);
 int layer_make_link(struct layer *layer, struct layer_entry *entry, const char *target);
 void layer_release(struct layer *layer);
 
-/* $SOURCE_DATE_EPOCH, or 0. */
+/* $SOURCE_DATE_EPOCH, or a fixed time. */
 int layer_time(const struct context *ctx, time_t *time);
 /* Writes a tar file, sorted, and compressed as its NAME says. */
 int layer_write(const struct context *ctx, struct layer *layer, const char *name,
