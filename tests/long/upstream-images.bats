@@ -61,7 +61,9 @@ ask() {
 @test "Specmatic, a server in Kotlin, with a file of its own" {
 	echo '{"openapi": "3.0.1", "info": {"title": "t", "version": "1"}, "paths": {"/word": {"get": {"responses": {"200":' \
 		'{"description": "d", "content": {"text/plain": {"schema": {"type": "string", "enum": ["specified"]}}}}}}}}}' >api.json
-	unpack_image --add api.json --train-with "$(ask http://localhost:9000/word)" -- -jar "$upstream/specmatic/specmatic.jar" stub api.json
+	# It asks git for the checkout that it is in, and goes on without one.
+	unpack_image --exclude={"$(type -P git)",/etc/gitconfig,"$HOME/.gitconfig"} \
+		--add api.json --train-with "$(ask http://localhost:9000/word)" -- -jar "$upstream/specmatic/specmatic.jar" stub api.json
 	assert_contains "$(serves http://localhost:9000/word stub api.json)" specified
 }
 
