@@ -14,7 +14,9 @@
 #include <pthread.h>
 #include <pwd.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,11 +67,26 @@ __attribute__((destructor)) static void note_libraries(void)
 		dl_iterate_phdr(note_object, &(size_t){ 0 });
 }
 
+/* A JVM that records an AOT cache looks at its jars again for each class. The hash is FNV-1a. */
+static bool was_found(const char *path)
+{
+	static _Atomic size_t found[1 << 14];
+	uint64_t hash = 0xcbf29ce484222325;
+	_Atomic size_t *slot;
+
+	if (*path != '/')
+		return false;
+	for (; *path; path++)
+		hash = (hash ^ (uint8_t)*path) * 0x100000001b3;
+	slot = &found[(hash >> 32) % (sizeof(found) / sizeof(*found))];
+	return atomic_exchange(slot, (size_t)hash) == (size_t)hash;
+}
+
 static void note(const char *path, bool has_failed, enum trace_mark mark)
 {
 	int error = errno;
 
-	if (trace && path)
+	if (trace && path && (mark != TRACE_FOUND || has_failed || !was_found(path)))
 		trace_append(trace, trace_outcome(mark, has_failed ? error : 0), path);
 	note_libraries();
 	errno = error;
