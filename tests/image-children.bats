@@ -103,6 +103,13 @@ as_advised() {
 	SCRIPT='test -d .git' refuses '.git: the program uses it, but it is the data of version control' "${training[@]}" "${runner[@]}"
 }
 
+@test "so is a tool of the JDK that it only tests for" {
+	make_shell_runner
+	# shellcheck disable=SC2016
+	SCRIPT='test -x "$JAVA_HOME/bin/javap"' expect 0 jvmdb image -o image --train --oci oci "${options[@]}" "${runner[@]}"
+	[[ -x image/bin/javap ]]
+}
+
 @test "so is a file that the application itself only tests for" {
 	mkdir -p run/tmp
 	java_jar app.jar 'App=class App { public static void main(String[] a) {

@@ -201,7 +201,7 @@ static int judge_use(struct run *run, enum trace_mark mark, const char *path)
 	    !path_within(path, run->lacks.program->files.scratch))
 		return lacks_start_java(&run->lacks, path);
 	if (place || (place = path_below(path, run->request->jdk->home)))
-		return mark == TRACE_FOUND ? 0 : judge_jdk(run, path, place);
+		return judge_jdk(run, path, place);
 	if (is_spare(run, path, way) ||
 	    (mark == TRACE_LOADED && strings_contain(&run->needed, path_name(path))))
 		return 0;
